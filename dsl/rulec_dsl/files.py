@@ -1,0 +1,28 @@
+"""How the checker reaches a ruleset's files, so that it does no I/O of its own."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+
+class Unreadable(Exception):
+    """A file is missing, too large or outside the folder. The message says which, for people."""
+
+    def __init__(self, code: str, message: str, help: str = "") -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.help = help
+
+
+class Files(Protocol):
+    """A ruleset's folder. Paths are relative to it, with `/` between their parts."""
+
+    def read(self, path: str) -> bytes:
+        """The file's bytes. Raises `Unreadable`."""
+
+    def shown(self, path: str) -> str:
+        """The path as diagnostics show it."""
+
+    def paths(self) -> list[str]:
+        """Every file of the ruleset, sorted."""

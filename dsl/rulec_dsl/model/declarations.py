@@ -1,0 +1,275 @@
+"""A whole checked ruleset. Declarations refer to each other by name."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal
+
+from attrs import frozen
+
+from rulec_dsl.diagnostics import Span
+from rulec_dsl.model.examples import DeckExample, Example
+from rulec_dsl.model.expressions import Binder, Expr, Local
+from rulec_dsl.model.statements import Block, Clause
+from rulec_dsl.model.types import Constant, Type
+
+
+@frozen(eq=False)
+class Enum:
+    name: str
+    members: tuple[str, ...]
+    span: Span
+
+
+@frozen(eq=False)
+class Option:
+    """A number, a truth or an enum."""
+
+    name: str
+    type: Type
+    default: Constant
+    sentence: str
+    span: Span
+
+
+@frozen(eq=False)
+class InPlay:
+    """Where a pile's cards' rules hold. `holders` is a list of players; None is the owner."""
+
+    this: Local
+    holders: Expr | None = None
+    condition: Expr | None = None
+
+
+@frozen(eq=False)
+class Field:
+    """A field of the table, of each player or of a kind of card.
+
+    A counter has the name of an enum as `index`, and `type` and `default` are those of one entry.
+    `each Resource` is a counter named after its enum, and `spread`: it shows as one field a member.
+    `changes` is false for a card field that nothing assigns, on any kind. Card fields of one name
+    agree on everything but their range, their default and the kinds in a pile.
+    """
+
+    name: str
+    type: Type
+    default: Constant
+    span: Span
+    index: str | None = None
+    spread: bool = False
+    changes: bool = True
+    seen_by: Literal["all", "nobody", "owner", "others"] = "all"
+    in_play: InPlay | None = None
+
+
+@frozen(eq=False)
+class Kind:
+    name: str
+    fields: Mapping[str, Field]
+    span: Span
+
+
+@frozen(eq=False)
+class RuleUse:
+    rule: str
+    arguments: tuple[Constant, ...] = ()
+
+
+@frozen(eq=False)
+class Face:
+    """A table row. `fields` has every field of the kind but its piles; a counter is a tuple."""
+
+    kind: str
+    name: str
+    copies: int
+    fields: Mapping[str, Constant]
+    rules: tuple[RuleUse, ...]
+    text: str
+    span: Span
+
+
+@frozen(eq=False)
+class CardSource:
+    """A `cards` line. With no pile, the faces are only there for deck lists to name.
+
+    `condition` and `copies` read only `this`, options, `players`, and values that read no more.
+    """
+
+    faces: tuple[str, ...]
+    pile: str | None
+    per_player: bool
+    this: Local
+    condition: Expr | None
+    copies: Expr | None
+    span: Span
+
+
+@frozen(eq=False)
+class DeckSection:
+    name: str
+    pile: str
+
+
+@frozen(eq=False)
+class DeckEntry:
+    section: str
+    face: str
+    count: int
+    span: Span
+
+
+@frozen(eq=False)
+class DeckList:
+    name: str
+    entries: tuple[DeckEntry, ...]
+    span: Span
+
+
+@frozen(eq=False)
+class Value:
+    """A value, or a chart: then `base` is a `Chart`."""
+
+    name: str
+    parameters: tuple[Local, ...]
+    type: Type
+    base: Expr
+    shown: bool
+    sentence: str
+    span: Span
+
+
+@frozen(eq=False)
+class Phase:
+    name: str
+    parameters: tuple[Local, ...]
+    body: Block
+    sentence: str
+    span: Span
+
+
+@frozen(eq=False)
+class Action:
+    """`given` come from where it is offered; the player picks `chosen`."""
+
+    name: str
+    me: Local
+    given: tuple[Local, ...]
+    chosen: tuple[Binder, ...]
+    body: Block
+    sentence: str
+    span: Span
+
+
+@frozen(eq=False)
+class Event:
+    name: str
+    parameters: tuple[Local, ...]
+    sentence: str
+    span: Span
+
+
+@frozen(eq=False)
+class Rule:
+    """A rule of the game, a card's own rule (named as the card) or an ability.
+
+    Rules run by rising `tier`. Each game rule has a tier to itself. Card rules and abilities
+    share one, after the game's, unless `before` or `after` sets them apart. They have `this` and
+    `owner`. An ability's sentence keeps its `{parameter}` gaps.
+    """
+
+    name: str
+    origin: Literal["game", "card", "ability"]
+    sentence: str
+    clauses: tuple[Clause, ...]
+    tier: int
+    span: Span
+    this: Local | None = None
+    owner: Local | None = None
+    parameters: tuple[Local, ...] = ()
+
+
+@frozen(eq=False)
+class Invariant:
+    """Checked after each move, at the end, or `before` or `when` a subject, as in `Hook`."""
+
+    sentence: str
+    condition: Expr
+    span: Span
+    timing: Literal["always", "end", "before", "when"] = "always"
+    subject: str | None = None
+    parameters: tuple[Local, ...] = ()
+
+
+@frozen(eq=False)
+class Preference:
+    """One line of a strategy.
+
+    For an action, `parameters` are its given and chosen ones. For `choose(name)` there is one
+    parameter, and `choice` is that name. `accept` and `skip` have none.
+    """
+
+    avoid: bool
+    action: str
+    choice: str | None
+    parameters: tuple[Local, ...]
+    guard: Expr | None
+    keys: tuple[Expr, ...]
+    span: Span
+
+
+@frozen(eq=False)
+class Strategy:
+    name: str
+    me: Local
+    preferences: tuple[Preference, ...]
+    sentence: str
+    span: Span
+
+
+@frozen(eq=False)
+class Look:
+    """Hints for front ends. `image` is a path inside the ruleset's folder."""
+
+    colour: str | None = None
+    icon: str | None = None
+    image: str | None = None
+
+
+@frozen(eq=False)
+class Model:
+    """Phases, actions, events and values share one set of names. `rules` is in running order.
+
+    `variants` has the sentence of every declared variant, and `applied` those built in. The
+    examples are those of the applied variants or, with none applied, those of the plain game.
+    `fingerprint` changes with the rules and cards, but not with layout, comments or examples.
+    """
+
+    name: str
+    title: str
+    about: str
+    players: range
+    span: Span
+    fingerprint: str
+    enums: Mapping[str, Enum]
+    options: Mapping[str, Option]
+    table: Mapping[str, Field]
+    player: Mapping[str, Field]
+    kinds: Mapping[str, Kind]
+    faces: Mapping[str, Face]
+    card_sources: tuple[CardSource, ...]
+    values: Mapping[str, Value]
+    phases: Mapping[str, Phase]
+    actions: Mapping[str, Action]
+    events: Mapping[str, Event]
+    rules: Mapping[str, Rule]
+    invariants: tuple[Invariant, ...]
+    strategies: Mapping[str, Strategy]
+    examples: tuple[Example | DeckExample, ...]
+    deck_sections: tuple[DeckSection, ...]
+    deck_lists: tuple[DeckList, ...]
+    variants: Mapping[str, str]
+    applied: tuple[str, ...]
+    looks: Mapping[str, Look]
+    bot: str | None = None
+    score_range: tuple[int, int] | None = None
+    most_moves: int | None = None

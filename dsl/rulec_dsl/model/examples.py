@@ -1,0 +1,75 @@
+"""Checked examples."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from rulec_dsl.diagnostics import Span
+from rulec_dsl.model.expressions import Expr, FieldRead
+from rulec_dsl.model.types import Constant
+
+
+@frozen(eq=False)
+class GivenCards:
+    """`names` has an entry for each copy. With `keeps_rest`, they go on top of what is there."""
+
+    pile: FieldRead
+    names: tuple[str, ...]
+    keeps_rest: bool
+    span: Span
+
+
+@frozen(eq=False)
+class GivenValue:
+    place: FieldRead
+    value: Expr
+    span: Span
+
+
+@frozen(eq=False)
+class Plays:
+    seat: int
+    move: str
+    span: Span
+
+
+@frozen(eq=False)
+class Expect:
+    condition: Expr
+    span: Span
+
+
+@frozen(eq=False)
+class ExpectMove:
+    seat: int
+    move: str
+    legal: bool
+    because: str | None
+    span: Span
+
+
+@frozen(eq=False)
+class Example:
+    """`chance` has the texts of the next outcomes."""
+
+    title: str
+    players: int
+    phase: str
+    arguments: tuple[Expr, ...]
+    options: Mapping[str, Constant]
+    chance: tuple[str, ...]
+    given: tuple[GivenCards | GivenValue, ...]
+    steps: tuple[Plays | Expect | ExpectMove, ...]
+    span: Span
+
+
+@frozen(eq=False)
+class DeckExample:
+    """`sections` has a name for each copy. With nothing in `because`, the deck must be legal."""
+
+    title: str
+    sections: Mapping[str, tuple[str, ...]]
+    because: tuple[str, ...]
+    span: Span

@@ -1,0 +1,211 @@
+"""Checked expressions. They are pure, and every conversion in them is explicit."""
+
+from __future__ import annotations
+
+import typing
+
+from attrs import frozen
+
+from rulec_dsl.diagnostics import Span
+from rulec_dsl.model.types import Constant, Type
+
+Scope: typing.TypeAlias = typing.Literal["table", "player", "card"]
+
+
+@frozen(eq=False)
+class Local:
+    """One binding of a name: a parameter, a `let`, a loop's name, `me`, `this` or `owner`."""
+
+    name: str
+    type: Type
+    span: Span
+
+
+@frozen(eq=False)
+class Expr:
+    type: Type
+    span: Span
+
+
+@frozen(eq=False)
+class Binder:
+    """`local in source where condition`. The source is a list; the local has its item type."""
+
+    local: Local
+    source: Expr
+    condition: Expr | None = None
+
+
+@frozen(eq=False)
+class Literal(Expr):
+    """A constant. An enum's name, used as a list, is the tuple of its indexes."""
+
+    value: Constant
+
+
+@frozen(eq=False)
+class LocalRead(Expr):
+    """`type` may be narrower than the local's own, after a test such as `card is Land`."""
+
+    local: Local
+
+
+@frozen(eq=False)
+class OptionRead(Expr):
+    name: str
+
+
+@frozen(eq=False)
+class FieldRead(Expr):
+    """A field. `holder` is None for the table; `index` is given exactly for a counter."""
+
+    scope: Scope
+    name: str
+    holder: Expr | None = None
+    index: Expr | None = None
+
+
+@frozen(eq=False)
+class Contents(Expr):
+    """The cards of a pile, as a list."""
+
+    pile: Expr
+
+
+@frozen(eq=False)
+class Present(Expr):
+    """A `maybe` that a test has shown to be there. It fails if the state has changed since."""
+
+    operand: Expr
+
+
+@frozen(eq=False)
+class ValueCall(Expr):
+    """A value or a chart, after all the rules that change it."""
+
+    name: str
+    arguments: tuple[Expr, ...]
+
+
+@frozen(eq=False)
+class ChartRow:
+    """Covers `low` to `high`; None is an open end. Enum members and truths count as numbers."""
+
+    low: int | None
+    high: int | None
+    result: Expr
+
+
+@frozen(eq=False)
+class Chart(Expr):
+    key: Expr
+    rows: tuple[ChartRow, ...]
+
+
+Operator: typing.TypeAlias = typing.Literal[
+    "+", "-", "*", "divide_down", "divide_up", "mod", "==", "!=", "<", "<=", ">", ">=", "in"
+]
+
+
+@frozen(eq=False)
+class Binary(Expr):
+    """`+` also joins two lists. `in` takes a list on the right. `-x` is `0 - x`."""
+
+    operator: Operator
+    left: Expr
+    right: Expr
+
+
+@frozen(eq=False)
+class Logic(Expr):
+    operator: typing.Literal["and", "or"]
+    operands: tuple[Expr, ...]
+
+
+@frozen(eq=False)
+class Not(Expr):
+    operand: Expr
+
+
+@frozen(eq=False)
+class Conditional(Expr):
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@frozen(eq=False)
+class IsKind(Expr):
+    """False for `nothing`."""
+
+    card: Expr
+    kinds: frozenset[str]
+
+
+@frozen(eq=False)
+class IsNamed(Expr):
+    """False for `nothing`."""
+
+    card: Expr
+    name: str
+
+
+@frozen(eq=False)
+class ListOf(Expr):
+    items: tuple[Expr, ...]
+
+
+@frozen(eq=False)
+class Comprehension(Expr):
+    """A list. In `(x in xs where test)` the element is a read of `x`."""
+
+    element: Expr
+    binders: tuple[Binder, ...]
+
+
+@frozen(eq=False)
+class Ranked(Expr):
+    """Keys are numbers, truths, enums or players; `groups` also takes text."""
+
+    function: typing.Literal["highest", "lowest", "sorted", "groups"]
+    binder: Binder
+    keys: tuple[Expr, ...]
+
+
+BuiltinName: typing.TypeAlias = typing.Literal[
+    # (list); `min(a, b)` arrives as `min([a, b])`, and `x is empty` as `empty(x)`
+    "count", "sum", "any", "all", "min", "max", "empty", "first", "last",
+    "distinct", "reversed", "sole", "ends",
+    "abs",  # (number)
+    "item",  # (list, position from 1)
+    "take",  # (number, list)
+    "subsets",  # (list) or (list, size)
+    "position", "neighbours",  # (item, list)
+    "distance",  # (item, item, list)
+    "range",  # (low, high)
+    "otherwise",  # (maybe, fallback)
+    "players",  # ()
+    "left", "right", "number", "score", "clockwise", "others",  # (player)
+    "name", "owner", "holder",  # (card)
+    "effects",  # (list of cards)
+    "card",  # (effect)
+    # Only in examples:
+    "waiting", "winners", "over",  # ()
+    "moves",  # (player)
+    "points",  # (player, rule name as a text literal)
+    "knows",  # (player, card)
+    "named",  # (card name as a text literal): the card that the example means by it
+]  # fmt: skip
+
+
+@frozen(eq=False)
+class Builtin(Expr):
+    name: BuiltinName
+    arguments: tuple[Expr, ...]
+
+
+@frozen(eq=False)
+class Template:
+    """Text for people, with expressions between its pieces."""
+
+    parts: tuple[str | Expr, ...]

@@ -1,0 +1,318 @@
+"""Checked statements, and the clauses that rules are made of."""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias
+
+from attrs import frozen
+
+from rulec_dsl.diagnostics import Span
+from rulec_dsl.model.expressions import (
+    Binder,
+    Expr,
+    FieldRead,
+    Local,
+    LocalRead,
+    Scope,
+    Template,
+)
+
+
+@frozen(eq=False)
+class Stmt:
+    span: Span
+
+
+Block: TypeAlias = tuple[Stmt, ...]
+
+
+@frozen(eq=False)
+class Let(Stmt):
+    local: Local
+    value: Expr
+
+
+@frozen(eq=False)
+class Assign(Stmt):
+    place: FieldRead | LocalRead
+    operation: Literal["set", "increase", "decrease"]
+    value: Expr
+
+
+@frozen(eq=False)
+class Move(Stmt):
+    """`cards` is a card, a list or a pile. `target` is a card for `before` and `after`."""
+
+    cards: Expr
+    position: Literal["bottom", "top", "before", "after"]
+    target: Expr
+    each: Binder | None = None
+
+
+@frozen(eq=False)
+class Draw(Stmt):
+    count: Expr
+    source: Expr
+    target: Expr
+
+
+@frozen(eq=False)
+class Shuffle(Stmt):
+    pile: Expr
+
+
+@frozen(eq=False)
+class Show(Stmt):
+    """Both are lists. No audience means everybody, spectators too."""
+
+    cards: Expr
+    audience: Expr | None
+
+
+@frozen(eq=False)
+class Tell(Stmt):
+    message: Template
+    audience: Expr | None
+
+
+@frozen(eq=False)
+class Score(Stmt):
+    points: Expr
+    player: Expr
+
+
+@frozen(eq=False)
+class Branch:
+    condition: Expr
+    body: Block
+
+
+@frozen(eq=False)
+class If(Stmt):
+    branches: tuple[Branch, ...]
+    otherwise: Block = ()
+
+
+@frozen(eq=False)
+class For(Stmt):
+    binder: Binder
+    body: Block
+
+
+@frozen(eq=False)
+class AtOnce(Stmt):
+    binder: Binder
+    body: Block
+
+
+@frozen(eq=False)
+class While(Stmt):
+    condition: Expr
+    body: Block
+
+
+@frozen(eq=False)
+class Repeat(Stmt):
+    count: Expr
+    body: Block
+
+
+@frozen(eq=False)
+class Do(Stmt):
+    phase: str
+    arguments: tuple[Expr, ...]
+
+
+@frozen(eq=False)
+class Announce(Stmt):
+    """`body` is what happens, between the `before` and the `when` reactions."""
+
+    event: str
+    arguments: tuple[Expr, ...]
+    body: Block = ()
+
+
+@frozen(eq=False)
+class Offer:
+    """An action on offer, with its given arguments. `final` ones end an `until`."""
+
+    action: str
+    arguments: tuple[Expr, ...]
+    final: bool = True
+
+
+@frozen(eq=False)
+class Acts(Stmt):
+    player: Expr
+    offers: tuple[Offer, ...]
+
+
+@frozen(eq=False)
+class Secretly(Stmt):
+    players: Expr
+    offers: tuple[Offer, ...]
+
+
+@frozen(eq=False)
+class Choose(Stmt):
+    """An optional choice binds its local in `body`; a required one, for the rest of the block."""
+
+    player: Expr
+    binder: Binder
+    looking: bool
+    prompt: Template | None
+    optional: bool = False
+    body: Block = ()
+    otherwise: Block = ()
+
+
+@frozen(eq=False)
+class ChooseMany(Stmt):
+    """Binds `local`, a list, for the rest of the block."""
+
+    player: Expr
+    local: Local
+    source: Expr
+    count: Expr
+    exactly: bool
+    looking: bool
+    prompt: Template | None
+
+
+@frozen(eq=False)
+class May(Stmt):
+    player: Expr
+    prompt: Template
+    body: Block
+    otherwise: Block = ()
+
+
+@frozen(eq=False)
+class Pay(Stmt):
+    """`body` runs for each source that gives something. `capacity` may read the source."""
+
+    player: Expr
+    total: Expr
+    sources: Binder
+    capacity: Expr
+    amount: Local
+    body: Block
+
+
+@frozen(eq=False)
+class Chance(Stmt):
+    binder: Binder
+
+
+@frozen(eq=False)
+class Resolve(Stmt):
+    """`subject` is a card or an effect."""
+
+    subject: Expr
+    player: Expr
+
+
+@frozen(eq=False)
+class Cancel(Stmt):
+    pass
+
+
+@frozen(eq=False)
+class End(Stmt):
+    phase: str
+
+
+@frozen(eq=False)
+class Winners(Stmt):
+    players: Expr
+
+
+@frozen(eq=False)
+class Once(Stmt):
+    phase: str
+    player: Expr | None
+    body: Block
+
+
+@frozen(eq=False)
+class Lasting(Stmt):
+    """Clauses that hold until `phase` ends or, with `next_start`, next starts with `arguments`.
+
+    No arguments match any start. The clauses read the locals around them as they are now.
+    """
+
+    phase: str
+    next_start: bool
+    arguments: tuple[Expr, ...]
+    clauses: tuple[Clause, ...]
+
+
+@frozen(eq=False)
+class Clause:
+    span: Span
+
+
+@frozen(eq=False)
+class Hook(Clause):
+    """A clause about the action, value, field, phase or event called `subject`.
+
+    `parameters` has one local for each of the subject's, named or not. For an action the first
+    is `me`, then come the given parameters, then the chosen ones. For a field there is its
+    holder, unless that is the table.
+    """
+
+    subject: str
+    parameters: tuple[Local, ...]
+    guard: Expr | None
+
+
+@frozen(eq=False)
+class Requirement(Hook):
+    condition: Expr
+    if_able: bool = False
+
+
+@frozen(eq=False)
+class Change(Hook):
+    operation: Literal["set", "increase", "decrease", "multiply", "at_least", "at_most"]
+    amount: Expr
+
+
+@frozen(eq=False)
+class Bound(Hook):
+    scope: Scope
+    operation: Literal["at_least", "at_most"]
+    amount: Expr
+
+
+@frozen(eq=False)
+class Reaction(Hook):
+    timing: Literal["before", "when"]
+    body: Block
+
+
+@frozen(eq=False)
+class OncePer(Clause):
+    """Only in the game's own rules."""
+
+    action: str
+    phase: str
+
+
+@frozen(eq=False)
+class Effect(Clause):
+    """Only directly in a card's rule or an ability."""
+
+    label: str | None
+    guard: Expr | None
+    once_per: str | None
+    body: Block
+
+
+@frozen(eq=False)
+class DeckRequirement(Clause):
+    """`sections` has a list of cards for each deck section. It reads no state and no options."""
+
+    sections: tuple[Local, ...]
+    each: Binder | None
+    condition: Expr

@@ -1,0 +1,1 @@
+"""Takes a checked model; gives running games. No I/O."""

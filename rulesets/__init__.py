@@ -1,0 +1,1 @@
+"""The bundled rulesets: data only, one folder a game."""

@@ -1,0 +1,1 @@
+"""JSON Schemas of views, saves and command output: data only."""
