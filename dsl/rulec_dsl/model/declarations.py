@@ -49,6 +49,8 @@ class Field:
     `each Resource` is a counter named after its enum, and `spread`: it shows as one field a member.
     `changes` is false for a card field that nothing assigns, on any kind. Card fields of one name
     agree on everything but their range, their default and the kinds in a pile.
+    `required` is true for a number or enum card field with no written default that nothing assigns:
+    every table row must give it.
     """
 
     name: str
@@ -60,6 +62,7 @@ class Field:
     changes: bool = True
     seen_by: Literal["all", "nobody", "owner", "others"] = "all"
     in_play: InPlay | None = None
+    required: bool = False
 
 
 @frozen(eq=False)
