@@ -1,0 +1,1 @@
+"""Text in; a syntax tree and diagnostics out. Parsing never fails, and gives no meaning."""

@@ -1,0 +1,925 @@
+"""The syntax tree: what was written and where, with no meaning attached.
+
+Spans take no part in equality, so two trees are equal when they say the same thing. The span of a
+node with a block is its head alone (up to the colon); `Declaration` heads likewise.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from attrs import field, fields, frozen
+
+from rulec_dsl.diagnostics import Span
+
+
+@frozen
+class Node:
+    span: Span = field(eq=False, repr=False)
+
+
+# Expressions. Round brackets leave no node.
+
+
+@frozen
+class Name(Node):
+    """One occurrence of a name, wherever it stands."""
+
+    text: str
+
+
+@frozen
+class Number(Node):
+    """`3`. In ranges, charts and `scores` it may be negative; elsewhere `-3` is a `Negate`."""
+
+    value: int
+
+
+@frozen
+class Truth(Node):
+    value: bool
+
+
+@frozen
+class Nothing(Node):
+    pass
+
+
+@frozen
+class Text(Node):
+    """Words in quotes, with escapes undone. Braces mean nothing here."""
+
+    value: str
+
+
+@frozen
+class Template(Node):
+    """Words with `{gaps}`: a `tell`, a prompt or an ability's sentence. `{{` is a brace."""
+
+    parts: tuple[str | Expression, ...]
+
+
+@frozen
+class Seat(Node):
+    """`player 1`"""
+
+    number: int
+
+
+@frozen
+class ListOf(Node):
+    """`[a, b]`"""
+
+    items: tuple[Expression, ...]
+
+
+@frozen
+class Attribute(Node):
+    """`holder.name`, and `Terrain.forest`."""
+
+    holder: Expression
+    name: Name
+
+
+@frozen
+class Index(Node):
+    """`holder[index]`"""
+
+    holder: Expression
+    index: Expression
+
+
+@frozen
+class Call(Node):
+    """`name(arguments)`"""
+
+    name: Name
+    arguments: tuple[Expression, ...]
+
+
+@frozen
+class Negate(Node):
+    operand: Expression
+
+
+@frozen
+class Arithmetic(Node):
+    operator: Literal["+", "-", "*", "mod", "rounded down", "rounded up"]
+    left: Expression
+    right: Expression
+
+
+@frozen
+class Range(Node):
+    """`low to high`, as a list."""
+
+    low: Expression
+    high: Expression
+
+
+@frozen
+class Compare(Node):
+    """Also `x in xs` with neither `where` nor `by`, even as the argument of `highest`."""
+
+    operator: Literal["==", "!=", "<", "<=", ">", ">=", "in", "not in"]
+    left: Expression
+    right: Expression
+
+
+@frozen
+class Empty(Node):
+    """The word in `xs is empty`."""
+
+
+@frozen
+class Is(Node):
+    """`subject is [not] empty`, `nothing`, `Land` or `"Night Porter"`."""
+
+    subject: Expression
+    negated: bool
+    what: Empty | Nothing | Name | Text
+
+
+@frozen
+class Not(Node):
+    operand: Expression
+
+
+@frozen
+class Logic(Node):
+    """A whole chain of `and`, or of `or`."""
+
+    operator: Literal["and", "or"]
+    operands: tuple[Expression, ...]
+
+
+@frozen
+class Otherwise(Node):
+    value: Expression
+    fallback: Expression
+
+
+@frozen
+class Conditional(Node):
+    """`if test then yes else no`"""
+
+    test: Expression
+    yes: Expression
+    no: Expression
+
+
+@frozen
+class Binder(Node):
+    """`name in source [where test]`"""
+
+    name: Name
+    source: Expression
+    where: Expression | None
+
+
+@frozen
+class Selection(Node):
+    """`(x in xs where test)` or `(x in xs [where test] by keys)`: it has a test, keys or both."""
+
+    binder: Binder
+    keys: tuple[Expression, ...]
+
+
+@frozen
+class Comprehension(Node):
+    """`(result for x in xs where test for …)`"""
+
+    result: Expression
+    binders: tuple[Binder, ...]
+
+
+Expression: TypeAlias = (
+    Name | Number | Truth | Nothing | Text | Seat | ListOf | Attribute | Index | Call | Negate
+    | Arithmetic | Range | Compare | Is | Not | Logic | Otherwise | Conditional | Selection
+    | Comprehension
+)  # fmt: skip
+
+
+# Types
+
+
+@frozen
+class NamedType(Node):
+    """`int`, `bool`, `text`, `Player`, `Card`, `Effect`, an enum, a kind, or `Land or Monster`."""
+
+    names: tuple[Name, ...]
+
+
+@frozen
+class RangeType(Node):
+    """`0 to 6`, `0 or more`, `0 or less`. A chart's row `3` and `players 4` have `low == high`."""
+
+    low: int | None
+    high: int | None
+
+
+@frozen
+class PileType(Node):
+    item: NamedType
+
+
+@frozen
+class ListType(Node):
+    item: Type
+
+
+@frozen
+class MaybeType(Node):
+    item: Type
+
+
+Type: TypeAlias = NamedType | RangeType | PileType | ListType | MaybeType
+
+
+# Shared parts
+
+
+@frozen
+class Parameter(Node):
+    """`name: type`"""
+
+    name: Name
+    type: Type
+
+
+@frozen
+class Use(Node):
+    """A phase, event or action with what it is given: `turn(p)`. No brackets: no arguments."""
+
+    name: Name
+    arguments: tuple[Expression, ...]
+
+
+@frozen
+class Subject(Node):
+    """What a clause is about: `play(card)`. `_` is a name like any other. No brackets: `()`."""
+
+    name: Name
+    parameters: tuple[Name, ...]
+
+
+# Statements
+
+
+@frozen
+class Let(Node):
+    name: Name
+    value: Expression
+
+
+@frozen
+class Assign(Node):
+    """`set target to value`, `increase target by value`, `decrease target by value`"""
+
+    how: Literal["set", "increase", "decrease"]
+    target: Expression
+    value: Expression
+
+
+@frozen
+class Move(Node):
+    """`where` is "bottom" for a plain `to`. For "before" and "after", `target` is a card."""
+
+    cards: Expression
+    where: Literal["bottom", "top", "before", "after"]
+    target: Expression
+    binders: tuple[Binder, ...]
+
+
+@frozen
+class Draw(Node):
+    count: Expression
+    source: Expression
+    target: Expression
+
+
+@frozen
+class Shuffle(Node):
+    pile: Expression
+
+
+@frozen
+class Chance(Node):
+    """`chance chooses name in source [where test]`"""
+
+    binder: Binder
+
+
+@frozen
+class Show(Node):
+    cards: Expression
+    to: Expression | None
+
+
+@frozen
+class Tell(Node):
+    text: Template
+    to: Expression | None
+
+
+@frozen
+class Score(Node):
+    points: Expression
+    player: Expression
+
+
+@frozen
+class Branch(Node):
+    test: Expression
+    body: Block
+
+
+@frozen
+class If(Node):
+    """`if`, each `else if`, and the `else`, which is `()` when there is none."""
+
+    branches: tuple[Branch, ...]
+    otherwise: Block
+
+
+@frozen
+class For(Node):
+    binder: Binder
+    at_once: bool
+    body: Block
+
+
+@frozen
+class While(Node):
+    test: Expression
+    body: Block
+
+
+@frozen
+class Repeat(Node):
+    times: Expression
+    body: Block
+
+
+@frozen
+class Do(Node):
+    phase: Use
+
+
+@frozen
+class End(Node):
+    phase: Name
+
+
+@frozen
+class Winners(Node):
+    players: Expression
+
+
+@frozen
+class Announce(Node):
+    event: Use
+    body: Block
+
+
+@frozen
+class Cancel(Node):
+    pass
+
+
+@frozen
+class Resolve(Node):
+    what: Expression
+    player: Expression
+
+
+@frozen
+class Once(Node):
+    """`once per phase [for player]:`"""
+
+    phase: Name
+    player: Expression | None
+    body: Block
+
+
+@frozen
+class Until(Node):
+    """`until end of phase:` or `until next phase(arguments):`"""
+
+    moment: Literal["end", "next"]
+    phase: Use
+    clauses: tuple[Clause, ...]
+
+
+@frozen
+class Acts(Node):
+    """`player acts [until enders]: offers`"""
+
+    player: Expression
+    until: tuple[Use, ...]
+    offers: tuple[Use, ...]
+
+
+@frozen
+class Secretly(Node):
+    """`all players secretly: offers`"""
+
+    players: Expression
+    offers: tuple[Use, ...]
+
+
+@frozen
+class Choose(Node):
+    """`player [looks and] chooses [up to count | exactly count] binder ["prompt"]`"""
+
+    player: Expression
+    looks: bool
+    amount: Literal["one", "up to", "exactly"]
+    count: Expression | None
+    binder: Binder
+    prompt: Template | None
+
+
+@frozen
+class MayChoose(Node):
+    """`player [looks and] may choose binder ["prompt"]:`"""
+
+    player: Expression
+    looks: bool
+    binder: Binder
+    prompt: Template | None
+    body: Block
+    otherwise: Block
+
+
+@frozen
+class May(Node):
+    """`player may "prompt":`"""
+
+    player: Expression
+    prompt: Template
+    body: Block
+    otherwise: Block
+
+
+@frozen
+class Pay(Node):
+    """`player pays amount from binder up to available as name:`"""
+
+    player: Expression
+    amount: Expression
+    binder: Binder
+    available: Expression
+    name: Name
+    body: Block
+
+
+Statement: TypeAlias = (
+    Let | Assign | Move | Draw | Shuffle | Chance | Show | Tell | Score | If | For | While | Repeat
+    | Do | End | Winners | Announce | Cancel | Resolve | Once | Until | Acts | Secretly | Choose
+    | MayChoose | May | Pay
+)  # fmt: skip
+Block: TypeAlias = tuple[Statement, ...]
+
+
+# Clauses. The grammar lets any clause stand in any rule, card rule, ability or `until`.
+
+
+@frozen
+class Requires(Node):
+    """`subject requires test [if able] [if condition]`"""
+
+    subject: Subject
+    test: Expression
+    if_able: bool
+    condition: Expression | None
+
+
+@frozen
+class AllowedOnce(Node):
+    """`subject is allowed once per phase`"""
+
+    subject: Subject
+    phase: Name
+
+
+@frozen
+class Change(Node):
+    subject: Subject
+    how: Literal["is", "increases", "decreases", "multiplied", "at least", "at most"]
+    value: Expression
+    condition: Expression | None
+
+
+@frozen
+class Reaction(Node):
+    moment: Literal["before", "when"]
+    subject: Subject
+    condition: Expression | None
+    body: Block
+
+
+@frozen
+class DecksRequire(Node):
+    """`decks require test [for binder] [if condition]`"""
+
+    test: Expression
+    binder: Binder | None
+    condition: Expression | None
+
+
+@frozen
+class Effect(Node):
+    """`effect [label] [once per phase] [if condition]:`"""
+
+    label: Name | None
+    once_per: Name | None
+    condition: Expression | None
+    body: Block
+
+
+Clause: TypeAlias = Requires | AllowedOnce | Change | Reaction | DecksRequire | Effect
+
+
+# Declarations
+
+
+@frozen
+class GameLine(Node):
+    """`players 2 to 4`, `bot cautious`, `scores -26 to 0`, `moves up to 500` (a `Number`)."""
+
+    key: Literal["players", "bot", "scores", "moves"]
+    value: RangeType | Name | Number
+
+
+@frozen
+class Game(Node):
+    title: Text
+    about: Text | None
+    lines: tuple[GameLine, ...]
+
+
+@frozen
+class Include(Node):
+    """A `Text` is a file of the folder, and a `Name` one of the standard library."""
+
+    target: Text | Name
+
+
+@frozen
+class Enum(Node):
+    name: Name
+    members: tuple[Name, ...]
+
+
+@frozen
+class Option(Node):
+    name: Name
+    type: Type
+    default: Expression
+    sentence: Text | None
+
+
+@frozen
+class SeenBy(Node):
+    who: Literal["all", "nobody", "owner", "others"]
+
+
+@frozen
+class InPlay(Node):
+    players: Expression | None
+    test: Expression | None
+
+
+@frozen
+class Field(Node):
+    """`name: type [per Enum] [= default] [, seen by …] [, in play …]`.
+
+    With `each`, `name` is the enum in `each Resource: type`.
+    """
+
+    name: Name
+    each: bool
+    type: Type
+    per: Name | None
+    default: Expression | None
+    seen_by: SeenBy | None
+    in_play: InPlay | None
+
+
+@frozen
+class Kind(Node):
+    """`card Land:` with its fields, or `card Land` with none."""
+
+    name: Name
+    fields: tuple[Field, ...]
+
+
+@frozen
+class State(Node):
+    """A `table:` or `player:` block."""
+
+    holder: Literal["table", "player"]
+    fields: tuple[Field, ...]
+
+
+@frozen
+class Cards(Node):
+    """`cards kind from file [sheet …] [encoding …] [into [each player's] pile] [where] [copies]`"""
+
+    kind: Name
+    file: Text
+    sheet: Text | None
+    encoding: Text | None
+    into: Name | None
+    each_player: bool
+    where: Expression | None
+    copies: Expression | None
+
+
+@frozen
+class Value(Node):
+    name: Name
+    shown: bool
+    parameters: tuple[Parameter, ...]
+    type: Type
+    sentence: Text | None
+    base: Expression
+
+
+@frozen
+class ChartRow(Node):
+    key: RangeType | Name | Truth
+    value: Expression
+
+
+@frozen
+class Chart(Node):
+    name: Name
+    shown: bool
+    parameters: tuple[Parameter, ...]
+    type: Type
+    sentence: Text | None
+    rows: tuple[ChartRow, ...]
+
+
+@frozen
+class Phase(Node):
+    name: Name
+    parameters: tuple[Parameter, ...]
+    sentence: Text | None
+    body: Block
+
+
+@frozen
+class Action(Node):
+    """A `Parameter` is given and a `Binder` is chosen. The grammar takes them in any order."""
+
+    name: Name
+    parameters: tuple[Parameter | Binder, ...]
+    sentence: Text | None
+    body: Block
+
+
+@frozen
+class Event(Node):
+    name: Name
+    parameters: tuple[Parameter, ...]
+    sentence: Text | None
+
+
+@frozen
+class Order(Node):
+    """`before other` or `after other`, in a rule's head."""
+
+    side: Literal["before", "after"]
+    other: Name
+
+
+@frozen
+class Rule(Node):
+    name: Name
+    sentence: Text
+    order: Order | None
+    clauses: tuple[Clause, ...]
+
+
+@frozen
+class CardRule(Node):
+    """`card "Night Porter" ["sentence"]:`"""
+
+    card: Text
+    sentence: Text | None
+    clauses: tuple[Clause, ...]
+
+
+@frozen
+class Ability(Node):
+    name: Name
+    parameters: tuple[Parameter, ...]
+    sentence: Template | None
+    clauses: tuple[Clause, ...]
+
+
+@frozen
+class DeckSection(Node):
+    name: Name
+    pile: Name
+
+
+@frozen
+class Decks(Node):
+    sections: tuple[DeckSection, ...]
+    lists: tuple[Text, ...]
+
+
+@frozen
+class Invariant(Node):
+    """`moment` is "move" when the head names none. Each line of the block is a test."""
+
+    sentence: Text
+    moment: Literal["move", "before", "when", "end"]
+    subject: Subject | None
+    tests: tuple[Expression, ...]
+
+
+@frozen
+class Copies(Node):
+    """`2 of "Glade"`"""
+
+    count: int
+    card: Text
+
+
+@frozen
+class Lay(Node):
+    """`target: items [, ...]` in a `given` block. One item may be a field's value, or `[]`."""
+
+    target: Expression
+    items: tuple[Expression | Copies, ...]
+    rest: bool
+
+
+@frozen
+class GivenOption(Node):
+    name: Name
+    value: Expression
+
+
+@frozen
+class GivenChance(Node):
+    outcomes: tuple[Expression | Copies, ...]
+
+
+@frozen
+class Given(Node):
+    """`given 2 players in phase(arguments)`. For `given a deck`, both of those are None."""
+
+    players: Number | None
+    phase: Use | None
+    lines: tuple[Lay | GivenOption | GivenChance, ...]
+
+
+@frozen
+class Plays(Node):
+    player: Expression
+    move: Text
+
+
+@frozen
+class Expect(Node):
+    test: Expression
+
+
+@frozen
+class ExpectMove(Node):
+    """`expect player can "move"`, `expect player cannot "move" [because rule]`"""
+
+    player: Expression
+    can: bool
+    move: Text
+    because: Name | Text | None
+
+
+@frozen
+class ExpectDeck(Node):
+    """`expect legal`, `expect refused [because rule]`"""
+
+    legal: bool
+    because: Name | Text | None
+
+
+Step: TypeAlias = Plays | Expect | ExpectMove | ExpectDeck
+
+
+@frozen
+class Example(Node):
+    title: Text
+    given: Given
+    steps: tuple[Step, ...]
+
+
+@frozen
+class Preference(Node):
+    """`prefer subject [if condition] [by keys]`, `avoid subject [if condition]`"""
+
+    avoid: bool
+    subject: Subject
+    condition: Expression | None
+    keys: tuple[Expression, ...]
+
+
+@frozen
+class Strategy(Node):
+    name: Name
+    sentence: Text | None
+    lines: tuple[Preference, ...]
+
+
+@frozen
+class Hint(Node):
+    """`colour "#2f7d32"`. The grammar takes any name as the key."""
+
+    key: Name
+    value: Text
+
+
+@frozen
+class LookLine(Node):
+    target: Name | Text
+    hints: tuple[Hint, ...]
+
+
+@frozen
+class Look(Node):
+    lines: tuple[LookLine, ...]
+
+
+@frozen
+class Drop(Node):
+    """`drop rule name`, or `drop card "Name"` with a `Text`. Only in a variant."""
+
+    name: Name | Text
+
+
+@frozen
+class Replace(Node):
+    """Only in a variant."""
+
+    declaration: Rule | CardRule | Ability | Value | Chart | Phase | Action | Option
+
+
+@frozen
+class Variant(Node):
+    """Variants do not nest."""
+
+    name: Name
+    sentence: Text | None
+    declarations: tuple[Declaration, ...]
+
+
+@frozen
+class Broken(Node):
+    """A declaration with a syntax error, which has been reported. The span is all of it.
+
+    `kind` is its probable first word ("value" for `shown value`, without `replace`), or "" if that
+    cannot be told. `name` is what it probably declared, and `members` the fields, enum members or
+    deck sections. `words` is every name in it, so that nothing it may use is called unused.
+    """
+
+    kind: str
+    name: Name | Text | None
+    members: tuple[Name, ...]
+    words: frozenset[str]
+
+
+Declaration: TypeAlias = (
+    Game | Include | Enum | Option | Kind | State | Cards | Value | Chart | Phase | Action | Event
+    | Rule | CardRule | Ability | Decks | Invariant | Example | Strategy | Look | Variant | Drop
+    | Replace | Broken
+)  # fmt: skip
+
+
+@frozen
+class File(Node):
+    declarations: tuple[Declaration, ...]
+
+
+def children(node: Node) -> Iterator[Node]:
+    """The nodes directly inside this one."""
+    for attribute in fields(type(node)):
+        value = getattr(node, attribute.name)
+        if isinstance(value, Node):
+            yield value
+        elif isinstance(value, tuple):
+            yield from (item for item in value if isinstance(item, Node))
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """This node and all inside it, each before its children."""
+    waiting = [node]
+    while waiting:
+        current = waiting.pop()
+        yield current
+        waiting.extend(reversed(list(children(current))))
