@@ -1,0 +1,104 @@
+"""Turns whatever stops a command into a message and an exit status."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import typer
+
+import rulec
+from rulec.cli.output import print_diagnostics, print_json, say
+from rulec_dsl import drawing
+from rulec_dsl.diagnostics import Diagnostic
+
+RULES_AT_FAULT = 1
+COMMAND_LINE_AT_FAULT = 2
+INTERRUPTED = 130
+
+# The extra of pyproject.toml that brings each optional module.
+_EXTRAS = {
+    "starlette": "web",
+    "uvicorn": "web",
+    "websockets": "web",
+    "pygls": "lsp",
+    "lsprotocol": "lsp",
+    "dask": "cluster",
+    "distributed": "cluster",
+}
+
+# Typer exports no name for the base of its usage errors, and it has moved between releases.
+_UsageError: Any = typer.BadParameter.__base__
+
+
+def exit_status_of(run: Callable[[], object], *, as_json: bool) -> int:
+    """Run a command. Only a fault in rulec itself gets out as an exception."""
+    try:
+        status = _reporting_failures(run, as_json)
+        sys.stdout.flush()
+    except OSError as error:
+        # Nothing more can be written, and Python would try again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            say(f"error: {describe_os_error(error)}", stream=sys.stderr)
+        return RULES_AT_FAULT
+    return status
+
+
+def describe_os_error(error: OSError) -> str:
+    return (
+        f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+    )
+
+
+def describe_chain(failure: rulec.RuleFailure) -> str:
+    return f"It happened in: {' > '.join(failure.chain)}" if failure.chain else ""
+
+
+def _reporting_failures(run: Callable[[], object], as_json: bool) -> int:
+    def report(kind: str, message: str, diagnostics: Sequence[Diagnostic] = ()) -> None:
+        if as_json:
+            found = [drawing.as_json(diagnostic) for diagnostic in diagnostics]
+            print_json({"error": {"kind": kind, "message": message}, "diagnostics": found})
+        else:
+            sys.stdout.flush()
+            print_diagnostics(diagnostics, stream=sys.stderr)
+            say(f"error: {message}", stream=sys.stderr)
+
+    try:
+        status = run()
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        raise
+    except _UsageError as error:
+        report("usage", error.format_message())
+        if error.ctx and not as_json:
+            say(f"Try `{error.ctx.command_path} --help`.", stream=sys.stderr)
+        return COMMAND_LINE_AT_FAULT
+    except ModuleNotFoundError as error:
+        extra = _EXTRAS.get((error.name or "").partition(".")[0])
+        if extra is None:
+            raise
+        install = f'In the rulec checkout, run: pip install ".[{extra}]"'
+        report("missing-extra", f"This needs `{error.name}`, which is not installed. {install}")
+        return COMMAND_LINE_AT_FAULT
+    except OSError as error:
+        report("file", describe_os_error(error))
+        return COMMAND_LINE_AT_FAULT
+    except rulec.InvalidSettings as error:
+        report("settings", str(error))
+        return COMMAND_LINE_AT_FAULT
+    except rulec.InvalidRuleset as error:
+        report("ruleset", "The game cannot be played until this is mended.", error.diagnostics)
+        return RULES_AT_FAULT
+    except rulec.RuleFailure as error:
+        message = f"A rule went wrong. {describe_chain(error)}".strip()
+        report("rule-failure", message, [error.diagnostic])
+        return RULES_AT_FAULT
+    except rulec.Error as error:
+        report("save" if isinstance(error, rulec.InvalidSave) else "game", str(error))
+        return RULES_AT_FAULT
+    return status if isinstance(status, int) else 0

@@ -1,0 +1,90 @@
+"""The arguments and options that several commands share.
+
+A command declares `players: Players = None`, `variant: Variants = None` and so on, and hands the
+lists to `load_ruleset` and `parse_options`. A mistake in them raises `rulec.InvalidSettings`.
+"""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import rulec
+
+
+class OutputFormat(enum.StrEnum):
+    text = "text"
+    json = "json"
+
+
+GameName = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME", help="A ruleset's folder, its main .rules file, or a bundled name."
+    ),
+]
+Paths = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[PATH]...",
+        help="Folders to search, main files or bundled names. By default, this folder.",
+    ),
+]
+Players = Annotated[int | None, typer.Option("--players", metavar="N", help="How many play.")]
+Seed = Annotated[
+    int | None, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")
+]
+Variants = Annotated[
+    list[str] | None,
+    typer.Option("--variant", metavar="NAME", help="Apply a variant. May be repeated."),
+]
+Options = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="NAME=VALUE", help="Set a game's option. May be repeated."),
+]
+Tables = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--table",
+        metavar="NAME=FILE",
+        help="Read FILE in place of the card table whose file stem is NAME. May be repeated.",
+    ),
+]
+Decks = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--deck", metavar="DECK", help="A deck list's file or bundled name, once for each seat."
+    ),
+]
+Format = Annotated[OutputFormat, typer.Option("--format", help="For people, or for programs.")]
+
+
+def load_ruleset(
+    game: str, variants: Sequence[str] | None = None, tables: Sequence[str] | None = None
+) -> rulec.Ruleset:
+    return rulec.load(game, variants=tuple(variants or ()), tables=parse_tables(tables))
+
+
+def parse_options(options: Sequence[str] | None) -> dict[str, str]:
+    return _pairs(options, "--option", "NAME=VALUE")
+
+
+def parse_tables(tables: Sequence[str] | None) -> dict[str, Path]:
+    pairs = _pairs(tables, "--table", "NAME=FILE")
+    # A shell leaves the `~` of `plush=~/plush.csv` as it is.
+    return {name: Path(file).expanduser() for name, file in pairs.items()}
+
+
+def _pairs(items: Sequence[str] | None, flag: str, shape: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for item in items or ():
+        name, _, value = (part.strip() for part in item.partition("="))
+        if not name or not value:
+            raise rulec.InvalidSettings(f"Write `{flag} {shape}`, not `{flag} {item}`.")
+        if pairs.setdefault(name, value) != value:
+            raise rulec.InvalidSettings(f"`{flag}` gives `{name}` twice, with different values.")
+    return pairs
