@@ -1,0 +1,279 @@
+"""What each alternative of grammar.lark becomes. A block's head is built with an empty block."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from attrs import frozen
+
+from rulec_dsl import limits
+from rulec_dsl.diagnostics import Related, Span
+from rulec_dsl.syntax import nodes as n
+from rulec_dsl.syntax.problem import Problem
+from rulec_dsl.syntax.tokens import Token
+
+_Trait = TypeVar("_Trait", n.SeenBy, n.InPlay)
+_PLACES = {"to": "bottom", "to top of": "top", "before": "before", "after": "after"}
+_CHANGES = {
+    "is": "is",
+    "increases by": "increases",
+    "decreases by": "decreases",
+    "is multiplied by": "multiplied",
+    "is at least": "at least",
+    "is at most": "at most",
+}
+
+
+@frozen
+class Edition(n.Node):
+    number: n.Number
+
+
+@frozen
+class Else(n.Node):
+    """`else:` or `else if test:`, until it is joined to the statement above."""
+
+    test: n.Expression | None
+    body: n.Block
+
+
+def unescape(span: Span, raw: str, offset: int = 0) -> str:
+    """`raw` stands `offset` characters after the opening quote of the text at `span`."""
+
+    def undo(match: re.Match[str]) -> str:
+        if match[1] in '"\\':
+            return match[1]
+        column = span.column + 1 + offset + match.start()
+        raise Problem(
+            "unknown-escape",
+            "A backslash in a text must be followed by a quote or another backslash.",
+            Span(span.source, span.line, column, span.line, column + 1),
+            "Write `\\\\` for a backslash, and `/` between folders. A text has no line breaks.",
+        )
+
+    return re.sub(r"\\(.)", undo, raw) if "\\" in raw else raw
+
+
+def _number(span: Span, token: Token) -> n.Number:
+    digits = token.text.lstrip("0") or "0"
+    if len(digits) > len(str(limits.NUMBER)) or int(digits) > limits.NUMBER:
+        raise Problem("number-too-large", f"A number can be at most {limits.NUMBER:,}.", span)
+    return n.Number(span, int(digits))
+
+
+def _selection(
+    span: Span,
+    head: n.Expression,
+    where: n.Expression | None,
+    keys: tuple[n.Expression, ...] | None,
+) -> n.Selection:
+    if not (
+        isinstance(head, n.Compare) and head.operator == "in" and isinstance(head.left, n.Name)
+    ):
+        raise Problem(
+            "missing-item-name",
+            f"Before `{'where' if where else 'by'}`, give a name to each item of the list.",
+            head.span,
+            "Write it like `card in hand where card.rank > 3`. "
+            "A list with `if` or `otherwise` needs brackets of its own.",
+        )
+    end = span if not keys else (where or head).span
+    extent = Span(span.source, span.line, span.column, end.end_line, end.end_column)
+    return n.Selection(span, n.Binder(extent, head.left, head.right, where), keys or ())
+
+
+def _only(kind: type[_Trait], traits: tuple[n.Node, ...], words: str) -> _Trait | None:
+    found = [trait for trait in traits if isinstance(trait, kind)]
+    if len(found) > 1:
+        first = Related("It is first said here.", found[0].span)
+        message = f"This pile says `{words}` twice."
+        raise Problem("said-twice", message, found[1].span, "Keep one.", related=(first,))
+    return found[0] if found else None
+
+
+def _field(
+    span: Span,
+    each: str | None,
+    name: n.Name,
+    type: n.Type,
+    per: n.Name | None,
+    default: n.Expression | None,
+    *traits: n.Node,
+) -> n.Field:
+    seen_by, in_play = _only(n.SeenBy, traits, "seen by"), _only(n.InPlay, traits, "in play")
+    return n.Field(span, name, bool(each), type, per, default, seen_by, in_play)
+
+
+def _cards(span: Span, *parts: Any) -> n.Cards:
+    kind, file, sheet, encoding, into, where, copies = parts
+    each, pile = into or (None, None)
+    return n.Cards(span, kind, file, sheet, encoding, pile, bool(each), where, copies)
+
+
+def _choose(span: Span, *parts: Any) -> n.Choose:
+    player, looks, how_many, binder, prompt = parts
+    amount, count = how_many or ("one", None)
+    return n.Choose(span, player, bool(looks), amount, count, binder, prompt)
+
+
+def _head(node: Callable[..., n.Node], blocks: int = 1) -> Callable[..., n.Node]:
+    return lambda span, *parts: node(span, *parts, *[()] * blocks)
+
+
+def _tagged(node: Callable[..., n.Node], tag: object) -> Callable[..., n.Node]:
+    return lambda span, *parts: node(span, tag, *parts)
+
+
+def _gathered(node: Callable[..., n.Node], fixed: int = 0) -> Callable[..., n.Node]:
+    """The parts after the first `fixed` make one tuple."""
+    return lambda span, *parts: node(span, *parts[:fixed], parts[fixed:])
+
+
+BUILDERS: dict[str, Callable[..., Any]] = {
+    "items": lambda span, *items: items,
+    "words": lambda span, *tokens: " ".join([token.text for token in tokens]),
+    # Declarations
+    "edition": Edition,
+    "game": _head(n.Game),
+    "include": n.Include,
+    "enum": n.Enum,
+    "kind": _head(n.Kind),
+    "state": _head(n.State),
+    "cards": _cards,
+    "event": n.Event,
+    "decks": _head(n.Decks, 2),
+    "invariant": lambda span, text, moment: n.Invariant(span, text, moment[0], moment[1], ()),
+    "at_end": lambda span: ("end", None),
+    "after_moves": lambda span: ("move", None),
+    "example": lambda span, title: n.Example(span, title, n.Given(span, None, None, ()), ()),
+    "strategy": _head(n.Strategy),
+    "look": _head(n.Look),
+    "variant": _head(n.Variant),
+    "drop": n.Drop,
+    "replace": n.Replace,
+    "option": n.Option,
+    "value": lambda span, shown, name, *rest: n.Value(span, name, bool(shown), *rest),
+    "chart": lambda span, shown, name, parameters, type, sentence: n.Chart(
+        span, name, bool(shown), parameters, type, sentence, ()
+    ),
+    "phase": _head(n.Phase),
+    "action": _head(n.Action),
+    "rule": _head(n.Rule),
+    "card_rule": _head(n.CardRule),
+    "ability": _head(n.Ability),
+    "order": n.Order,
+    "parameter": n.Parameter,
+    # Types
+    "named_type": _gathered(n.NamedType),
+    "pile_type": n.PileType,
+    "list_type": n.ListType,
+    "maybe_type": n.MaybeType,
+    "bounds": lambda span, low, high: n.RangeType(span, low.value, high.value),
+    "or_more": lambda span, low: n.RangeType(span, low.value, None),
+    "or_less": lambda span, high: n.RangeType(span, None, high.value),
+    "exactly": lambda span, number: n.RangeType(span, number.value, number.value),
+    "negative": lambda span, number: n.Number(span, -number.value),
+    # The lines of declarations' blocks
+    "game_players": _tagged(n.GameLine, "players"),
+    "game_bot": _tagged(n.GameLine, "bot"),
+    "game_scores": _tagged(n.GameLine, "scores"),
+    "game_moves": _tagged(n.GameLine, "moves"),
+    "field": _field,
+    "seen_by": n.SeenBy,
+    "in_play": n.InPlay,
+    "chart_row": n.ChartRow,
+    "deck_section": n.DeckSection,
+    "given": _head(n.Given),
+    "given_deck": lambda span: n.Given(span, None, None, ()),
+    "plays": n.Plays,
+    "expect": n.Expect,
+    "expect_can": lambda span, player, move: n.ExpectMove(span, player, True, move, None),
+    "expect_cannot": lambda span, player, *rest: n.ExpectMove(span, player, False, *rest),
+    "expect_legal": lambda span: n.ExpectDeck(span, True, None),
+    "expect_refused": _tagged(n.ExpectDeck, False),
+    "given_option": n.GivenOption,
+    "given_chance": _gathered(n.GivenChance),
+    "lay": lambda span, target, *items: n.Lay(span, target, items, False),
+    "lay_on_top": lambda span, target, *items: n.Lay(span, target, items, True),
+    "laid_copies": lambda span, count, card: n.Copies(span, count.value, card),
+    "prefer": lambda span, what, test, keys: n.Preference(span, False, what, test, keys or ()),
+    "avoid": lambda span, what, test: n.Preference(span, True, what, test, ()),
+    "look_line": _gathered(n.LookLine, 1),
+    "hint": n.Hint,
+    # Clauses
+    "requires": lambda span, what, test, when: n.Requires(span, what, test, False, when),
+    "requires_if_able": lambda span, what, test, when: n.Requires(span, what, test, True, when),
+    "allowed_once": n.AllowedOnce,
+    "change": lambda span, what, how, *rest: _change(span, what, _CHANGES[how], *rest),
+    "reaction": _head(n.Reaction),
+    "decks_require": n.DecksRequire,
+    "effect": _head(n.Effect),
+    "subject": _gathered(n.Subject, 1),
+    # Statements
+    "let": n.Let,
+    "set": _tagged(n.Assign, "set"),
+    "increase": _tagged(n.Assign, "increase"),
+    "decrease": _tagged(n.Assign, "decrease"),
+    "move": lambda span, cards, place, *rest: _move(span, cards, _PLACES[place], *rest),
+    "draw": n.Draw,
+    "shuffle": n.Shuffle,
+    "chance": n.Chance,
+    "show": n.Show,
+    "tell": n.Tell,
+    "score": n.Score,
+    "if_head": _head(n.Branch),
+    "else_if_head": _head(Else),
+    "else_head": lambda span: Else(span, None, ()),
+    "for_head": lambda span, binder, at_once: n.For(span, binder, bool(at_once), ()),
+    "while_head": _head(n.While),
+    "repeat": _head(n.Repeat),
+    "do": n.Do,
+    "end": n.End,
+    "winners": n.Winners,
+    "announce": _head(n.Announce),
+    "cancel": n.Cancel,
+    "resolve": n.Resolve,
+    "once": _head(n.Once),
+    "until_end": _tagged(_head(n.Until), "end"),
+    "until_next": _tagged(_head(n.Until), "next"),
+    "secretly": n.Secretly,
+    "acts": lambda span, player, until, offers: n.Acts(span, player, until or (), offers),
+    "choose": _choose,
+    "may_choose": lambda span, player, looks, binder, prompt: n.MayChoose(
+        span, player, bool(looks), binder, prompt, (), ()
+    ),
+    "may": _head(n.May, 2),
+    "pay": _head(n.Pay),
+    "use": _gathered(n.Use, 1),
+    # Expressions
+    "conditional": n.Conditional,
+    "otherwise": n.Otherwise,
+    "either": _tagged(_gathered(n.Logic, 1), "or"),
+    "both": _tagged(_gathered(n.Logic, 1), "and"),
+    "deny": n.Not,
+    "compare": lambda span, left, operator, right: n.Compare(span, operator, left, right),
+    "is_test": lambda span, subject, negated, what: n.Is(span, subject, bool(negated), what),
+    "range": n.Range,
+    "arithmetic": lambda span, left, operator, right: n.Arithmetic(span, operator, left, right),
+    "divide": lambda span, left, right, rounding: n.Arithmetic(span, rounding, left, right),
+    "negate": n.Negate,
+    "attribute": n.Attribute,
+    "index": n.Index,
+    "seat": lambda span, number: n.Seat(span, number.value),
+    "list_of": _gathered(n.ListOf),
+    "call": _gathered(n.Call, 1),
+    "selection": _selection,
+    "ranking": lambda span, head, keys: _selection(span, head, None, keys),
+    "comprehension": _gathered(n.Comprehension, 1),
+    "binder": n.Binder,
+    "truth": lambda span, token: n.Truth(span, token.text == "true"),
+    "empty": n.Empty,
+    "nothing": n.Nothing,
+    "name": lambda span, token: n.Name(span, token.text),
+    "number": _number,
+    "text": lambda span, token: n.Text(span, unescape(span, token.text)),
+}
+_change: Callable[..., n.Node] = n.Change
+_move = _gathered(n.Move, 3)

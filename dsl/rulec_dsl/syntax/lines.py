@@ -1,0 +1,115 @@
+"""Turns the tokens of one line into a node."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from rulec_dsl import limits
+from rulec_dsl.diagnostics import Source, Span
+from rulec_dsl.syntax import nodes as n
+from rulec_dsl.syntax.automaton import Derivation, Stuck, automaton
+from rulec_dsl.syntax.builders import BUILDERS, unescape
+from rulec_dsl.syntax.outline import Line
+from rulec_dsl.syntax.problem import Problem
+from rulec_dsl.syntax.tokens import Token, tokenise
+
+_PIECE = re.compile(r"(?P<brace>\{\{|\}\}?)|\{(?P<gap>[^{}]*)\}|(?P<open>\{)|[^{}]+")
+
+
+def read_line(source: Source, start: str, line: Line) -> Any:
+    """The node for a line of the grammar's rule `start`. Raises `Problem`."""
+    reading = automaton().read(start, line.tokens)
+    if isinstance(reading, Stuck):
+        from rulec_dsl.syntax.mistakes import explain
+
+        raise explain(source, start, line, reading)
+    line.roles = reading.roles
+    node = _build(source, line.tokens, reading)
+    if len(line.tokens) >= limits.EXPRESSION_DEPTH:
+        _check_depth(node)
+    return node
+
+
+def _build(source: Source, tokens: Sequence[Token], reading: Derivation) -> Any:
+    values: list[Any] = []
+    firsts: list[Token] = []
+    taken = 0
+    last = tokens[0]
+    for step in reading.steps:
+        if step is None:
+            last = tokens[taken]
+            taken += 1
+            values.append(last)
+            firsts.append(last)
+            continue
+        _, size, builder, picks = step
+        base = len(values) - size
+        parts: list[Any] = []
+        for pick in picks:
+            if pick is None:
+                parts.append(None)
+            elif pick >= 0:
+                parts.append(values[base + pick])
+            elif parts:
+                parts += values[base + ~pick]
+            else:
+                parts = values[base + ~pick]  # Grown in place: a long list takes linear time.
+        first = firsts[base] if size else last
+        if builder == "repetition":
+            value = parts
+        elif builder == "same":
+            value = parts[0]
+        else:
+            span = Span(source, first.line, first.column, last.line, last.end_column)
+            value = (_template if builder == "template" else BUILDERS[builder])(span, *parts)
+        values[base:] = (value,)
+        firsts[base:] = (first,)
+    return values[0]
+
+
+def _template(span: Span, token: Token) -> n.Template:
+    parts: list[str | n.Expression] = []
+    words: list[str] = []
+    for match in _PIECE.finditer(token.text):
+        if match.lastgroup is None:
+            words.append(unescape(span, match[0], match.start()))
+        elif match.lastgroup == "brace":
+            words.append(match[0][0])
+        else:
+            parts += ["".join(words), _gap(span, match)]
+            words.clear()
+    parts.append("".join(words))
+    return n.Template(span, tuple(part for part in parts if part != ""))
+
+
+def _gap(span: Span, match: re.Match[str]) -> n.Expression:
+    column = span.column + 1 + match.start()
+    # A text inside a gap has escaped quotes. Spaces take the backslashes' columns.
+    inside = re.sub(r'\\"(.*?)\\"', r' "\1" ', match["gap"] or "")
+    tokens, comment = tokenise(inside, span.line, column)
+    if not tokens or comment:
+        raise Problem(
+            "bad-gap",
+            "This `{` is never closed." if match["open"] else "These braces hold nothing to show.",
+            Span(span.source, span.line, column, span.line, column + len(match[0])),
+            "Write a gap like `{p.score}`, or `{{` for a brace itself.",
+        )
+    expression: n.Expression = read_line(span.source, "test_line", Line("", tokens))
+    return expression
+
+
+def _check_depth(root: n.Node) -> None:
+    waiting = [(root, 0)]
+    while waiting:
+        node, depth = waiting.pop()
+        depth += isinstance(node, n.Expression | n.Type)
+        if depth > limits.EXPRESSION_DEPTH:
+            raise Problem(
+                "too-deep",
+                f"This has more than {limits.EXPRESSION_DEPTH} steps inside one another.",
+                root.span,
+                "Name some of its parts with `let` or `value`, or add up a list with `sum`.",
+            )
+        waiting += [(child, depth) for child in n.children(node)]
