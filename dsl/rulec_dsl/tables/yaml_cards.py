@@ -1,0 +1,97 @@
+"""Finding the cards in a YAML file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from rulec_dsl import limits
+from rulec_dsl.suggestions import nearest
+from rulec_dsl.tables.cells import Cell, Page, listed, quoted
+from rulec_dsl.tables.columns import Column, Columns, loose
+from rulec_dsl.tables.layout import Entry
+from rulec_dsl.tables.problems import Problems, Refused, too_large
+from rulec_dsl.tables.yaml_nodes import Node, read_yaml
+
+_SHAPE = "Start each card with `- name: …`, and write its other fields below that."
+
+
+def yaml_entries(page: Page, columns: Columns, problems: Problems) -> Iterator[Entry]:
+    root = read_yaml(page)
+    if root is None:
+        raise Refused("empty-table", "This table is empty.", page.span(), _SHAPE)
+    # Cards with the same keys share a header, so a misspelt key is reported once.
+    headers: dict[tuple[str, ...], tuple[dict[Column, int], set[Column]]] = {}
+    known: set[str] = set()
+    for name, card in _cards(_unwrap(root, columns), problems):
+        pairs = list(_flatten(card, columns, problems))
+        if name:
+            pairs.insert(0, (evolve(name.cell, text="name"), name.cell))
+        keys = tuple(key.text for key, _ in pairs)
+        if keys not in headers:
+            known.update(keys)
+            if len(known) > limits.TABLE_COLUMNS:
+                raise too_large(limits.TABLE_COLUMNS, "different keys", card.span)
+            headers[keys] = columns.bind(dict(enumerate(key for key, _ in pairs)), problems)
+        bound, excused = headers[keys]
+        cells = {column: pairs[position][1] for column, position in bound.items()}
+        whole = cells.get(columns.name) or Cell("", page, card.start, card.end)
+        yield Entry(None, cells, whole, excused)
+
+
+def _unwrap(root: Node, columns: Columns) -> Node:
+    """The cards, if they stand under one key such as `cards:`, perhaps beside a title."""
+    lists = [value for _, value in root.pairs if value.shape == "list"]
+    if len(lists) == 1 and not any(columns.find(key.text) is columns.name for key, _ in root.pairs):
+        others = [value for _, value in root.pairs if value.shape == "mapping"]
+        # A mapping beside the list may be a card, unless it is there to be merged into some.
+        if all(root.page.text.startswith("&", value.start) for value in others):
+            return lists[0]
+    if len(root.pairs) == 1 and loose(root.pairs[0][0].text) == "cards":
+        return root.pairs[0][1]
+    return root
+
+
+def _cards(root: Node, problems: Problems) -> Iterator[tuple[Node | None, Node]]:
+    """Each card's fields, with its name if that stands outside them."""
+    if root.shape == "text":
+        raise Refused("bad-yaml", "This is not a list of cards.", root.span, _SHAPE)
+    for name, card in root.pairs:
+        if card.shape != "mapping" and not card.is_null:
+            message = f"{quoted(name.text)} is read as a card's name, but has no fields under it."
+            raise Refused("bad-yaml", message, name.span, _SHAPE)
+        yield name, card
+    for card in root.items:
+        if card.shape == "list":
+            problems.error("bad-yaml", "This is a list, but should be a card.", card.span, _SHAPE)
+        elif card.shape == "mapping":
+            yield None, card
+        elif card.text:
+            yield card, card
+
+
+def _flatten(card: Node, columns: Columns, problems: Problems) -> Iterator[tuple[Cell, Cell]]:
+    """A card's keys and values, with `cost: {cotton: 1}` as `cost cotton: 1`."""
+    for key, value in card.pairs:
+        if not columns.is_counter(key.text) or not (value.shape == "mapping" or value.is_null):
+            yield key.cell, value.cell
+            continue
+        for member, entry in value.pairs:
+            title = f"{key.text} {member.text}"
+            if columns.find(title):
+                yield evolve(member.cell, text=title), entry.cell
+                continue
+            members = [
+                column.member
+                for column in columns.all
+                if column.member and loose(column.field or "") == loose(key.text)
+            ]
+            meant = nearest(member.text, members)
+            problems.error(
+                "unknown-column",
+                f"{quoted(key.text)} has no entry {quoted(member.text)}.",
+                member.span,
+                f"Did you mean `{meant}`?" if meant else f"Its entries are {listed(members)}.",
+                replacement=meant,
+            )
