@@ -60,6 +60,9 @@ Decks = Annotated[
         "--deck", metavar="DECK", help="A deck list's file or bundled name, once for each seat."
     ),
 ]
+Seat = Annotated[
+    int | None, typer.Option("--seat", metavar="N", help="See the game as Player N does.")
+]
 Format = Annotated[OutputFormat, typer.Option("--format", help="For people, or for programs.")]
 
 
@@ -71,6 +74,13 @@ def load_ruleset(
 
 def parse_options(options: Sequence[str] | None) -> dict[str, str]:
     return _pairs(options, "--option", "NAME=VALUE")
+
+
+def parse_seat(number: int | None, players: int) -> int | None:
+    """People count players from 1, and the API counts seats from 0."""
+    if number is not None and not 1 <= number <= players:
+        raise rulec.InvalidSettings(f"There is no Player {number}. `--seat` takes 1 to {players}.")
+    return None if number is None else number - 1
 
 
 def parse_tables(tables: Sequence[str] | None) -> dict[str, Path]:

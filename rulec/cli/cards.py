@@ -1,0 +1,66 @@
+"""`rulec cards`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+from rich.cells import cell_len
+from rich.text import Text
+
+import rulec
+from rulec.cli.options import Format, GameName, OutputFormat, Tables, Variants, load_ruleset
+from rulec.cli.output import counted, print_json
+from rulec.cli.screen import Screen
+from rulec.cli.wording import Card, Wording
+from rulec.ruleset import model_of
+from rulec_dsl.tables import card_schema
+
+
+def command(
+    game: GameName,
+    kind: Annotated[
+        str | None, typer.Option("--kind", metavar="KIND", help="Only cards of this kind.")
+    ] = None,
+    schema: Annotated[
+        bool, typer.Option("--schema", help="Print each kind's JSON Schema, for editors.")
+    ] = False,
+    variant: Variants = None,
+    table: Tables = None,
+    output_format: Format = OutputFormat.text,
+) -> None:
+    """List the cards as they were read."""
+    ruleset = load_ruleset(game, variant, table)
+    model = model_of(ruleset)
+    kinds = [name for name in model.kinds if kind is None or name.casefold() == kind.casefold()]
+    if kind is not None and not kinds:
+        known = ", ".join(model.kinds) or "none"
+        raise rulec.InvalidSettings(f"There is no kind of card `{kind}`. This game has: {known}.")
+    cards = [card for card in ruleset.cards if card["kind"] in kinds]
+    if schema:
+        schemas = {name: card_schema(model.kinds[name], model.enums) for name in kinds}
+        print_json(schemas if kind is None else schemas[kinds[0]])
+    elif output_format is OutputFormat.json:
+        print_json({"cards": cards})
+    else:
+        screen, wording = Screen(), Wording(ruleset)
+        for name in kinds:
+            _show_kind(screen, wording, name, [card for card in cards if card["kind"] == name])
+        screen.line(f"{counted(sum(card['copies'] for card in cards), 'card')} in all.")
+
+
+def _show_kind(screen: Screen, wording: Wording, kind: str, cards: list[Card]) -> None:
+    copies = sum(card["copies"] for card in cards)
+    screen.heading(f"{kind}: {counted(len(cards), 'name')}, {counted(copies, 'card')}")
+    rows = [["name", "copies", *cards[0]["fields"]]] if cards else []
+    rows += [[card["name"], str(card["copies"]), *wording.cells(card)] for card in cards]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    if sum(widths) + 2 * len(widths) - 2 > screen.width:
+        screen.details([(Text(f"{c['copies']}x {c['name']}"), wording.about(c)) for c in cards], 0)
+    else:
+        for row, card in zip(rows, [None, *cards], strict=False):
+            cells = (cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))
+            screen.line("  ".join(cells).rstrip(), style="" if card else "bold")
+            if card and card["text"]:
+                screen.line(card["text"], indent=4, style="italic")
+    screen.line()

@@ -1,0 +1,114 @@
+"""The numbered list of a player's moves, and what their typing means."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from rich.text import Text
+
+import rulec
+from rulec.cli.screen import Screen
+from rulec.cli.wording import Wording, piles_among
+
+_MOST_SHOWN = 60
+
+
+def fold(text: str) -> str:
+    """Typing without its case, its width, its spacing, and `_` for a space."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+
+
+class Menu:
+    def __init__(
+        self, wording: Wording, moves: Sequence[rulec.Move], own: Mapping[str, Any]
+    ) -> None:
+        """`own` is the player's part of their view."""
+        self._wording = wording
+        hands = piles_among(wording.model.player)
+        held = {
+            card["name"]: wording.order[card["name"]]
+            for name, field in hands.items()
+            for card in own[name]
+            if card and field.seen_by == "owner"
+        }
+        actions = list(dict.fromkeys(move.action for move in moves))
+
+        def as_the_hand_is_shown(move: rulec.Move) -> tuple[int, int]:
+            return actions.index(move.action), held.get(
+                next(self._cards(move), ""), len(wording.order)
+            )
+
+        self.moves = sorted(moves, key=as_the_hand_is_shown)
+        self.cards = {name for move in moves for name in self._cards(move)}
+
+    def show(
+        self, screen: Screen, described: Collection[str] = (), containing: str | None = None
+    ) -> None:
+        """Cards that are not `described` already are described where they first appear."""
+        listed = self.containing(containing or "")
+        shown = listed[:_MOST_SHOWN] if containing is None else listed
+        digits = len(str(len(self.moves)))
+        seen = set(described)
+        rows = []
+        for number, move in shown:
+            name = next(self._cards(move), None)
+            about = Text()
+            if name is not None and name not in seen:
+                about = self._wording.about(self._wording.printed[name])
+                seen.add(name)
+            rows.append((Text.assemble((f"{number:>{digits}}.", "bold"), " ", move.text), about))
+        if any(about for _, about in rows):
+            screen.details(rows, 1)
+        else:
+            screen.grid([label for label, _ in rows], 1)
+        if len(shown) < len(listed):
+            more = len(listed) - len(shown)
+            screen.line(f"and {more} more: type `moves` for all, or `moves WORD`.", indent=1)
+
+    def containing(self, typed: str) -> list[tuple[int, rulec.Move]]:
+        """The moves that have all these words in them, with their numbers."""
+        words = fold(typed).split()
+        numbered = enumerate(self.moves, 1)
+        return [(n, move) for n, move in numbered if all(w in fold(move.text) for w in words)]
+
+    def find(self, typed: str) -> rulec.Move | None:
+        """The one move that has this number or this text."""
+        key = fold(typed).removesuffix(".")
+        if key.isdecimal():
+            number = int(key) if len(key) < 10 else 0
+            return self.moves[number - 1] if 1 <= number <= len(self.moves) else None
+        if not typed:
+            return self.moves[0] if len(self.moves) == 1 else None
+        for matches in (
+            [move for move in self.moves if move.text == typed],
+            [move for move in self.moves if fold(move.text) == fold(typed)],
+        ):
+            if len(matches) == 1:
+                return matches[0]
+        return None
+
+    def find_by_arguments(self, typed: str) -> rulec.Move | None:
+        """`2c` for `play 2C`, where no other move has these arguments."""
+        matches = [m for m in self.moves if fold(m.text.partition(" ")[2]) == fold(typed)]
+        return matches[0] if len(matches) == 1 and fold(typed) else None
+
+    def spelt(self, typed: str) -> str:
+        """The typing, with each action, card and enum member spelt as the ruleset spells it."""
+        model = self._wording.model
+        members = [member for enum in model.enums.values() for member in enum.members]
+        actions = {fold(name): name for name in [*model.actions, *(m.action for m in self.moves)]}
+        names = {fold(name): name for name in ["Player", *members, *model.faces]}
+        words, spelt = fold(typed).split(), list[str]()
+        while words:
+            known = names if spelt else actions
+            sizes = range(min(len(words), 20), 0, -1)
+            size = next((n for n in sizes if " ".join(words[:n]) in known), 1)
+            phrase, words = " ".join(words[:size]), words[size:]
+            spelt.append(known.get(phrase, phrase))
+        return " ".join(spelt)
+
+    def _cards(self, move: rulec.Move) -> Iterator[str]:
+        arguments = move.args.values() if isinstance(move.args, Mapping) else move.args
+        return (a for a in arguments if isinstance(a, str) and a in self._wording.printed)

@@ -1,0 +1,112 @@
+"""`rulec play`."""
+
+from __future__ import annotations
+
+import random
+from itertools import cycle
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import rulec
+from rulec.bots import default_bot, make_bot
+from rulec.cli.match import Match
+from rulec.cli.options import (
+    Decks,
+    Options,
+    Players,
+    Seat,
+    Seed,
+    Tables,
+    Variants,
+    load_ruleset,
+    parse_options,
+    parse_seat,
+)
+from rulec.cli.output import counted, player_name
+from rulec.cli.prompt import Prompt
+from rulec.cli.saves import check_replaceable, restore, write_save
+from rulec.folder import bundled
+
+
+def command(
+    game: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="GAME", help="A ruleset's folder, its main .rules file, or a bundled name."
+        ),
+    ] = None,
+    players: Players = None,
+    seat: Seat = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Let bots fill every seat.")] = False,
+    bots: Annotated[
+        str | None,
+        typer.Option("--bots", metavar="A,B,...", help="The bots, given to their seats in turn."),
+    ] = None,
+    seed: Seed = None,
+    variant: Variants = None,
+    option: Options = None,
+    table: Tables = None,
+    deck: Decks = None,
+    load: Annotated[
+        Path | None, typer.Option("--load", metavar="FILE", help="Go on with a saved game.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option("--save", metavar="FILE", help="Save the game on leaving.")
+    ] = None,
+) -> None:
+    """Play in the terminal against bots. You are Player 1 unless --seat says otherwise."""
+    notice = ""
+    if save is not None:
+        check_replaceable(save)
+    if load is not None:
+        if players is not None or seed is not None or variant or option or deck:
+            raise rulec.InvalidSettings(
+                "A saved game keeps its players, seed, variants, options and decks. "
+                "Leave them out with `--load`."
+            )
+        restored = restore(load, game, table)
+        ruleset, started, notice = restored.ruleset, restored.game, restored.notice
+    elif game is not None:
+        ruleset = load_ruleset(game, variant, table)
+        started = ruleset.start(players, seed, options=parse_options(option), decks=deck or None)
+    else:
+        raise rulec.InvalidSettings(f"Name a ruleset's folder, or one of: {', '.join(bundled())}.")
+
+    viewer = parse_seat(1 if seat is None and not watch else seat, started.players)
+    match = _seat_bots(ruleset, started, viewer, watch, bots)
+    match.screen.heading(f"{ruleset.title}, {counted(started.players, 'player')}")
+    if ruleset.about:
+        match.screen.line(ruleset.about)
+    if load is not None:
+        match.skip_old_news()
+    if notice:
+        match.screen.line(notice, style="bold yellow")
+    try:
+        if watch or viewer is None:
+            match.watch()
+        else:
+            Prompt(match, viewer, saves_on_leaving=save is not None).run()
+    finally:
+        if save is not None:
+            write_save(save, match.game)
+            match.screen.line(f"Saved to {save}.")
+        match.screen.line(f"The seed was {started.seed}.", style="dim")
+
+
+def _seat_bots(
+    ruleset: rulec.Ruleset, game: rulec.Game, viewer: int | None, watch: bool, bots: str | None
+) -> Match:
+    seats = [seat for seat in range(game.players) if watch or seat != viewer]
+    specs = [spec.strip() for spec in (bots or "").split(",") if spec.strip()]
+    if len(specs) > len(seats):
+        raise rulec.InvalidSettings(
+            f"`--bots` names {counted(len(specs), 'bot')} for {counted(len(seats), 'seat')}. "
+            "Name fewer, or raise `--players`."
+        )
+    chosen = dict(zip(seats, cycle(specs or [default_bot(ruleset)])))
+    seeds = random.Random(f"bots {game.seed}")
+    made = {seat: make_bot(spec, ruleset, seeds.getrandbits(63)) for seat, spec in chosen.items()}
+    names = [f"{player_name(seat)} ({chosen.get(seat, 'you')})" for seat in range(game.players)]
+    return Match(ruleset, game, made, names, viewer, seeds)

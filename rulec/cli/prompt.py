@@ -1,0 +1,261 @@
+"""A person's side of `rulec play`: shows their turn, and carries out what they type."""
+
+from __future__ import annotations
+
+import io
+import re
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from pathlib import Path
+
+from rich.text import Text
+
+import rulec
+from rulec.cli.board import Board
+from rulec.cli.failures import describe_chain, describe_os_error
+from rulec.cli.match import Match
+from rulec.cli.menu import Menu, fold
+from rulec.cli.output import print_diagnostics
+from rulec.cli.saves import write_save
+from rulec.cli.story import show_events
+from rulec.cli.wording import describe, piles_among, spaced
+
+_HELP = {
+    "NUMBER or MOVE": "Make a move. Enter alone makes an only move.",
+    "why not MOVE": "The rule that forbids a move.",
+    "card NAME": "A card's fields and text. Part of its name will do.",
+    "look [PILE]": "The table with its cards described, or all of one pile.",
+    "moves [WORD]": "Your moves again, or those with a word in them.",
+    "rules [WORD]": "The game's rules, or those with a word in them.",
+    "log": "All that you have seen happen.",
+    "undo": "Take back your last move.",
+    "save FILE": "Save the game. Go on later with `rulec play --load FILE`.",
+    "quit": "Leave.",
+}
+
+
+class _Left(Exception):
+    """The player has left the game."""
+
+
+class Prompt:
+    def __init__(self, match: Match, seat: int, *, saves_on_leaving: bool) -> None:
+        self._match = match
+        self._screen = match.screen
+        self._seat = seat
+        self._saves_on_leaving = saves_on_leaving
+        self._saved = list(match.game.history)
+        self._at_terminal = sys.stdin.isatty()
+        self._menu: Menu
+        # Each tells whether the game has changed.
+        self._commands: dict[str, Callable[[str], bool | None]] = {
+            "why": self._why_not,
+            "card": self._card,
+            "look": self._look,
+            "moves": self._moves,
+            "rules": self._rules,
+            "log": self._log,
+            "undo": self._undo,
+            "save": self._save,
+            "help": self._help,
+            "?": self._help,
+            "quit": self._quit,
+            "exit": self._quit,
+        }
+
+    def run(self) -> None:
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+        if self._at_terminal and sys.stdout.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401  (gives `input` line editing and history)
+        self._screen.line("Type a move's number or its text, or `help`. [3] is three hidden cards.")
+        try:
+            self._match.run_bots()
+            while not self._match.game.over:
+                self._show_turn()
+                while not self._obey(self._read("> ")):
+                    pass
+                self._match.run_bots()
+        except EOFError:
+            self._screen.line("The input ended before the game did.")
+        except _Left:
+            self._offer_to_save()
+        except (KeyboardInterrupt, rulec.RuleFailure):
+            self._screen.line()
+            self._offer_to_save()
+            raise
+        else:
+            self._match.show_ending()
+
+    def _read(self, question: str) -> str:
+        try:
+            typed = input(question).strip().removeprefix("\ufeff")
+        except EOFError:
+            self._screen.line()
+            raise
+        if not self._at_terminal:
+            self._screen.line(typed)
+        return typed
+
+    def _show_turn(self, *, full: bool = False) -> None:
+        match, screen = self._match, self._screen
+        view = match.game.view(self._seat)
+        self._menu = Menu(match.wording, match.game.moves(self._seat), view["players"][self._seat])
+        screen.heading(" > ".join(map(spaced, view["phase"][1:])) or match.wording.model.title)
+        board = Board(screen, match.wording, match.names, offered=self._menu.cards, full=full)
+        board.draw(view, self._seat)
+        asking = view.get("asking") or {}
+        question = asking.get("text") or "Your move."
+        if asking.get("chosen"):
+            question += f" So far: {describe(asking['chosen'])}."
+        screen.line()
+        screen.line(question, style="bold green")
+        self._menu.show(screen, board.described)
+        if len(self._menu.moves) == 1:
+            screen.line("Press Enter.", indent=1, style="dim")
+
+    def _obey(self, typed: str) -> bool:
+        """A legal move wins over a command of the same name, unless that starts with `/`."""
+        word, rest = [*typed.removeprefix("/").split(maxsplit=1), "", ""][:2]
+        move = self._menu.find(typed)
+        if move is None and fold(word) in self._commands:
+            return bool(self._commands[fold(word)](rest))
+        move = move or self._menu.find_by_arguments(typed)
+        if move is None and (not typed or fold(typed).isdecimal()):
+            self._screen.line(f"Type a number from 1 to {len(self._menu.moves)}, or `help`.")
+            return False
+        return self._play(move or self._menu.spelt(typed), typed)
+
+    def _play(self, move: str, typed: str) -> bool:
+        try:
+            self._match.game.play(self._seat, move)
+        except rulec.IllegalMove as refusal:
+            self._explain(typed, refusal.reasons)
+            return False
+        except rulec.RuleFailure as failure:
+            print_diagnostics([failure.diagnostic])
+            self._screen.line(f"A rule went wrong, so no move was made. {describe_chain(failure)}")
+            return False
+        self._screen.line()
+        return True
+
+    def _explain(self, typed: str, reasons: Sequence[rulec.Reason]) -> None:
+        by_rule = any(reason.rule for reason in reasons)
+        if not by_rule and self._menu.containing(typed):
+            self._screen.line("That is part of:")
+            self._menu.show(self._screen, containing=typed)
+            return
+        for reason in reasons:
+            rule = f" ({reason.rule})" if reason.rule else ""
+            self._screen.line(Text.assemble((reason.text, "yellow"), (rule, "dim")))
+            for name, value in reason.values.items():
+                self._screen.line(f"{name} is {describe(value)}", indent=2)
+        if not by_rule:
+            known = [*(move.text for move in self._menu.moves), *self._commands]
+            near = get_close_matches(self._menu.spelt(typed), known, n=1, cutoff=0.75)
+            self._screen.line(f"Did you mean `{near[0]}`?" if near else "Type `moves` or `help`.")
+
+    def _why_not(self, rest: str) -> None:
+        typed = re.sub(r"(?i)^not\b", "", rest).strip().removesuffix("?")
+        if not typed:
+            self._screen.line("Type `why not` and then the move.")
+            return
+        move = self._menu.find(typed) or self._menu.spelt(typed)
+        if reasons := self._match.game.why_not(self._seat, move):
+            self._explain(typed, reasons)
+        else:
+            self._screen.line(f"Nothing forbids `{move}`.")
+
+    def _card(self, rest: str) -> None:
+        wording, key = self._match.wording, fold(rest)
+        names = {name: fold(name) for name in wording.printed}
+        near = get_close_matches(key, names.values())
+        found = (
+            [name for name, folded in names.items() if folded == key]
+            or [name for name, folded in names.items() if key in folded]
+            or [name for name, folded in names.items() if folded in near]
+        )
+        if not key:
+            self._screen.line("Type `card` and then its name, or part of it.")
+        elif not found:
+            self._screen.line(f"There is no card `{rest}`.")
+        else:
+            rows = [(Text(name, "bold"), wording.about(wording.printed[name])) for name in found]
+            self._screen.details(rows, 0)
+
+    def _look(self, rest: str) -> None:
+        match = self._match
+        model = match.wording.model
+        piles = {
+            fold(name): name for name in [*piles_among(model.table), *piles_among(model.player)]
+        }
+        if not rest:
+            self._show_turn(full=True)
+        elif fold(rest) in piles:
+            board = Board(self._screen, match.wording, match.names)
+            board.draw_piles(match.game.view(self._seat), piles[fold(rest)])
+        else:
+            self._screen.line(f"There is no pile `{rest}`. The piles are: {', '.join(piles)}.")
+
+    def _moves(self, rest: str) -> None:
+        if self._menu.containing(rest):
+            self._menu.show(self._screen, containing=rest)
+        else:
+            self._screen.line(f"No move has `{rest}` in it.")
+
+    def _rules(self, rest: str) -> None:
+        model = self._match.wording.model
+        sentences = [
+            *((phase.name, phase.sentence) for phase in model.phases.values()),
+            *((action.name, action.sentence) for action in model.actions.values()),
+            *((rule.name, rule.sentence) for rule in model.rules.values() if rule.origin == "game"),
+        ]
+        rows = [
+            (Text(spaced(name), "bold"), Text(sentence))
+            for name, sentence in sentences
+            if sentence and fold(rest) in fold(f"{name} {sentence}")
+        ]
+        self._screen.details(rows or [(Text("No rule says that."), Text())], 0)
+
+    def _log(self, rest: str) -> None:
+        show_events(self._screen, self._match.game.log(self._seat))
+
+    def _undo(self, rest: str) -> bool:
+        move = self._match.undo(self._seat)
+        self._screen.line("You have made no move yet." if move is None else f"Took back `{move}`.")
+        return move is not None
+
+    def _save(self, rest: str) -> None:
+        if not rest:
+            self._screen.line("Type `save` and then a file's name, such as `save game.json`.")
+            return
+        try:
+            path = Path(rest.strip("\"'")).expanduser()
+            write_save(path, self._match.game)
+        except OSError as error:
+            self._screen.line(f"Not saved. {describe_os_error(error)}", style="yellow")
+        except (ValueError, RuntimeError, rulec.Error) as error:
+            self._screen.line(f"Not saved. {error}", style="yellow")
+        else:
+            self._saved = list(self._match.game.history)
+            self._screen.line(f"Saved to {path}.")
+
+    def _help(self, rest: str) -> None:
+        self._screen.details([(Text(usage, "bold"), Text(job)) for usage, job in _HELP.items()], 0)
+        self._screen.line("If a move has a command's name, put / before the command.")
+
+    def _quit(self, rest: str) -> None:
+        raise _Left
+
+    def _offer_to_save(self) -> None:
+        if not self._at_terminal or self._saves_on_leaving:
+            return
+        with suppress(EOFError):
+            while list(self._match.game.history) != self._saved:
+                name = self._read("Save first? Type a file's name, or press Enter to leave: ")
+                if fold(name) in ("", "n", "no", "quit"):
+                    return
+                self._save("" if fold(name) in ("y", "yes") else name.removeprefix("save "))

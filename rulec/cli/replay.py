@@ -1,0 +1,96 @@
+"""`rulec replay`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.text import Text
+
+from rulec.cli.board import Board
+from rulec.cli.failures import RULES_AT_FAULT
+from rulec.cli.options import Format, OutputFormat, Seat, Tables, parse_seat
+from rulec.cli.output import counted, player_name, print_json
+from rulec.cli.saves import Restored, restore
+from rulec.cli.screen import Screen
+from rulec.cli.story import show_events, show_score_sheet
+from rulec.cli.wording import Wording
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A saved game.")],
+    game: Annotated[
+        str | None,
+        typer.Option("--game", metavar="GAME", help="The ruleset, if it is not found by its name."),
+    ] = None,
+    seat: Seat = None,
+    table: Tables = None,
+    output_format: Format = OutputFormat.text,
+) -> None:
+    """Show a saved game, move by move: every move, or with --seat only what one player saw."""
+    restored = restore(file, game, table)
+    viewer = parse_seat(seat, restored.game.players)
+    if output_format is OutputFormat.json:
+        print_json(_as_json(restored, viewer))
+    else:
+        _show(restored, viewer)
+    if restored.stopped is not None:
+        raise typer.Exit(RULES_AT_FAULT)
+
+
+def _show(restored: Restored, seat: int | None) -> None:
+    screen, game = Screen(), restored.game
+    names = [player_name(other) for other in range(game.players)]
+    screen.heading(f"{restored.ruleset.title}, {counted(game.players, 'player')}")
+    if seat is None:
+        _show_every_move(screen, restored)
+    else:
+        show_events(screen, game.log(seat))
+    screen.heading("At the end" if game.over else "Where the game stands")
+    view = game.state() if seat is None else game.view(seat)
+    Board(screen, Wording(restored.ruleset), names).draw(view, seat)
+    if game.over:
+        show_score_sheet(screen, game, names)
+    else:
+        screen.line(f"Waiting for {', '.join(map(player_name, game.waiting))}.")
+    if restored.notice:
+        screen.line()
+        screen.line(restored.notice, style="bold yellow")
+
+
+def _show_every_move(screen: Screen, restored: Restored) -> None:
+    """Each move in full, secret or not, and then what a spectator saw follow."""
+    history = restored.game.history
+    game = restored.game.rewound(0)
+    log = game.log(None)
+    show_events(screen, log)
+    digits = len(str(len(history)))
+    for number, (mover, move) in enumerate(history, 1):
+        game.play(mover, move)
+        told, log = len(log), game.log(None)
+        text = Text(f"{player_name(mover)}: {move}", "bold")
+        screen.hanging(Text(f"{number:>{digits}}. "), text)
+        show_events(screen, [event for event in log[told:] if event["type"] != "move"], digits + 2)
+
+
+def _as_json(restored: Restored, seat: int | None) -> dict[str, Any]:
+    game = restored.game
+    data = {
+        "ruleset": restored.ruleset.name,
+        "players": game.players,
+        "seat": seat,
+        "rules_changed": restored.rules_changed,
+        "saved_moves": restored.saved_moves,
+        "replayed_moves": len(game.history),
+        "stopped": None if restored.stopped is None else str(restored.stopped),
+        "over": game.over,
+        "log": game.log(seat),
+        "view": game.state() if seat is None else game.view(seat),
+    }
+    if seat is None:
+        data["moves"] = [{"seat": mover, "move": move} for mover, move in game.history]
+    if game.over:
+        data["scores"], data["winners"] = list(game.scores), list(game.winners)
+        data["ledger"] = [{"seat": e.seat, "rule": e.rule, "points": e.points} for e in game.ledger]
+    return data

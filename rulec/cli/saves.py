@@ -1,0 +1,136 @@
+"""Reads and writes saved games, and finds the ruleset that a save belongs to."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+import rulec
+from rulec.cli.options import parse_tables
+from rulec.cli.output import counted
+from rulec.folder import bundled
+from rulec.ruleset import model_of
+from rulec.writing import write_atomically
+from rulec_dsl.limits import SAVE_BYTES
+
+
+@frozen
+class Restored:
+    """`stopped` says why the game did not reach the save's last move."""
+
+    ruleset: rulec.Ruleset
+    game: rulec.Game
+    saved_moves: int
+    rules_changed: bool
+    stopped: rulec.InvalidSave | None
+
+    @property
+    def notice(self) -> str:
+        """What to tell somebody who expects the game as it was saved."""
+        changed = "The rules have changed since this game was saved. " * self.rules_changed
+        if self.stopped is not None:
+            reached = f"{len(self.game.history)} of its {counted(self.saved_moves, 'move')}"
+            return f"{changed}Replayed {reached}. {self.stopped}"
+        return changed and f"{changed}Its moves are all still legal, but results may differ."
+
+
+def restore(path: Path, game: str | None, tables: Sequence[str] | None) -> Restored:
+    text, save = _read(path)
+    ruleset = _ruleset_of(path, save, game, tables)
+    changed = model_of(ruleset).fingerprint != save.get("fingerprint")
+    try:
+        return Restored(ruleset, ruleset.restore(text), len(save["moves"]), changed, None)
+    except rulec.InvalidSave as error:
+        if error.game is None:
+            raise rulec.InvalidSave(f"{path}: {error}") from None
+        return Restored(ruleset, error.game, len(save["moves"]), changed, error)
+
+
+def check_replaceable(path: Path) -> None:
+    """A slip of the keyboard must not put a save in place of somebody's rules."""
+    if path.is_file() and path.stat().st_size:
+        try:
+            _read(path)
+        except rulec.InvalidSave:
+            raise rulec.InvalidSettings(
+                f"`{path}` exists and is not a saved game. Choose another name."
+            ) from None
+
+
+def write_save(path: Path, game: rulec.Game) -> None:
+    check_replaceable(path)
+    write_atomically(path, game.save())
+
+
+def _read(path: Path) -> tuple[str, dict[str, Any]]:
+    with path.open("rb") as file:
+        data = file.read(SAVE_BYTES + 1)
+    if len(data) > SAVE_BYTES:
+        raise rulec.InvalidSave(f"{path} is too large: a save has at most {SAVE_BYTES:,} bytes.")
+    try:
+        text = data.decode(json.detect_encoding(data))
+        save = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise rulec.InvalidSave(
+            f"{path} is not a saved game, or is damaged at line {error.lineno}, "
+            f"column {error.colno}."
+        ) from None
+    except (ValueError, RecursionError):
+        save = None
+    match save:
+        case {"ruleset": str(), "moves": list()}:
+            return text, save
+    raise rulec.InvalidSave(f"{path} is not a saved game.")
+
+
+def _ruleset_of(
+    path: Path, save: dict[str, Any], game: str | None, tables: Sequence[str] | None
+) -> rulec.Ruleset:
+    """Of the rulesets that have the save's name, the one with its rules, or else the first."""
+    variants, saved = save.get("variants", []), save.get("tables", {})
+    if not (
+        isinstance(variants, list)
+        and isinstance(saved, dict)
+        and all(isinstance(text, str) and "\0" not in text for text in [*variants, *saved.values()])
+    ):
+        raise rulec.InvalidSave(f"{path} is damaged: its `variants` or `tables` are not names.")
+    files = {name: Path(file) for name, file in saved.items()} | parse_tables(tables)
+    for name, file in files.items():
+        if not file.is_file():
+            raise rulec.InvalidSettings(
+                f"This game was played with the table `{file}`, which is not there. "
+                f"Say where it is with `--table {name}=FILE`."
+            )
+    outcomes: list[rulec.Ruleset | rulec.Error] = []
+    for place in [game] if game else _places(path, save["ruleset"]):
+        try:
+            ruleset = rulec.load(place, variants=variants, tables=files)
+        except rulec.Error as error:
+            outcomes.append(error)
+            continue
+        if model_of(ruleset).fingerprint == save.get("fingerprint"):
+            return ruleset
+        outcomes.append(ruleset)
+    if not outcomes:
+        raise rulec.InvalidSettings(
+            f"{path} is a game of `{save['ruleset']}`, which is not near here. Name its folder: "
+            f"`rulec replay {path} --game GAME`, or `rulec play GAME --load {path}`."
+        )
+    if isinstance(outcomes[0], rulec.Error):
+        raise outcomes[0]
+    return outcomes[0]
+
+
+def _places(save: Path, name: str) -> Iterator[str]:
+    """Folders of this name here and near the save, then the bundled game."""
+    here, near = Path(), save.parent
+    folders = [here, near, near / "..", *here.glob("*"), *near.glob("*"), *here.glob("rulesets/*")]
+    for folder in {folder.resolve(): folder for folder in folders}.items():
+        if folder[0].name == name and any(folder[0].glob("*.rules")):
+            yield str(folder[1])
+    if name in bundled():
+        yield str(bundled()[name])

@@ -1,0 +1,77 @@
+"""Lays text out to the terminal's width: wrapped lines, flowing lists and labelled rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from rulec.cli.console import make_console
+
+_NARROWEST = 30
+_WIDEST = 120
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.console = make_console()
+        self.width = self.console.width = min(max(self.console.width, _NARROWEST), _WIDEST)
+
+    def line(self, text: str | Text = "", *, indent: int = 0, style: str = "") -> None:
+        self.hanging(Text(" " * indent), Text.assemble(text, style=style))
+
+    def heading(self, title: str) -> None:
+        dash = "-" if self.console.options.ascii_only else "─"
+        text = Text.assemble((dash * 2, "dim"), (f" {title} ", "bold"))
+        self.line(text.append(dash * (self.width - text.cell_len), "dim"))
+
+    def hanging(self, lead: Text, text: Text, indent: int | None = None) -> None:
+        """Text after a lead. Further lines are indented, by default to where the text starts."""
+        indent = lead.cell_len if indent is None else indent
+        for part in text.wrap(self.console, self.width - max(indent, lead.cell_len)):
+            self._print(lead + part)
+            lead = Text(" " * indent)
+
+    def flow(self, lead: Text, items: Sequence[Text], indent: int) -> None:
+        """Items between commas. A line breaks inside an item only if that alone is too long."""
+        line = lead.copy()
+        for number, item in enumerate(items, 1):
+            item = item + "," if number < len(items) else item
+            if line.cell_len + 1 + item.cell_len <= self.width:
+                line += Text(" ") + item
+                continue
+            *whole, last = item.wrap(self.console, self.width - indent)
+            self._print(line)
+            for part in whole:
+                self._print(Text(" " * indent) + part)
+            line = Text(" " * indent) + last
+        self._print(line)
+
+    def details(self, rows: Sequence[tuple[Text, Text]], indent: int) -> None:
+        """Labels, each with its description in a second column."""
+        room = self.width // 2 - indent
+        fitting = [label.cell_len for label, about in rows if about and label.cell_len <= room]
+        column = indent + max(fitting, default=2) + 2
+        for label, about in rows:
+            lead = Text(" " * indent) + label
+            if about and label.cell_len <= room:
+                self.hanging(lead + " " * (column - lead.cell_len), about)
+                continue
+            self.line(label, indent=indent)
+            if about:
+                self.line(about, indent=column)
+
+    def grid(self, items: Sequence[Text], indent: int) -> None:
+        """Short items in columns, read downwards."""
+        cell = max((item.cell_len for item in items), default=0) + 2
+        across = max((self.width - indent + 2) // cell, 1)
+        height = max(-(-len(items) // across), min(len(items), 4))
+        for row in range(height):
+            cells = (item + " " * (cell - item.cell_len) for item in items[row::height])
+            line = Text().join(cells)
+            line.rstrip()
+            self.line(line, indent=indent)
+
+    def _print(self, line: Text) -> None:
+        line.rstrip()
+        self.console.print(line, soft_wrap=True)

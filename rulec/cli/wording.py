@@ -1,0 +1,125 @@
+"""Puts a ruleset's fields, values and cards into words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from rich.text import Text
+
+import rulec
+from rulec.cli import relevance
+from rulec.cli.output import player_name
+from rulec.ruleset import model_of
+from rulec_dsl.model import EnumType, Field, ListType, MaybeType, PileType, PlayerType, Type
+
+# As views and `Ruleset.cards` give it.
+Card: TypeAlias = Mapping[str, Any]
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+class Wording:
+    def __init__(self, ruleset: rulec.Ruleset) -> None:
+        self.model = model_of(ruleset)
+        self.printed: dict[str, Card] = {card["name"]: card for card in ruleset.cards}
+        self.order = {name: number for number, name in enumerate(self.printed)}
+        self.chosen_from = relevance.chosen_from(self.model)
+        self.weighed = relevance.weighed(self.model) | self.chosen_from
+
+    def facts(self, values: Mapping[str, Any], declared: Mapping[str, Field]) -> list[str]:
+        """`crowns 4`, `king Player 2`, `crafted`: all but piles and what is 0, false or empty."""
+        facts = []
+        for name, value in values.items():
+            type_ = self._type_of(name, declared)
+            if isinstance(type_, PileType) or _is_blank(value, type_):
+                continue
+            words = describe(value, type_)
+            if value is True:
+                facts.append(spaced(name))
+            elif isinstance(value, dict) or (isinstance(value, list) and len(value) > 1):
+                facts.append(f"{spaced(name)} ({words})")
+            else:
+                facts.append(f"{spaced(name)} {words}")
+        return facts
+
+    def card_facts(self, card: Card, *, changed_only: bool = False) -> list[str]:
+        """With `changed_only`, what the card's name does not already tell."""
+        declared = self.model.kinds[card["kind"]].fields
+        printed = self.printed[card["name"]]["fields"]
+        types: list[Type | None] = [field.type for field in declared.values()]
+        facts = []
+        for name, value in card["fields"].items():
+            changed = name in printed and printed[name] != value
+            if changed_only and name in printed and not changed:
+                continue
+            type_ = self._type_of(name, declared)
+            if (
+                isinstance(type_, EnumType)
+                and name in declared
+                and types.count(type_) == 1
+                and isinstance(value, str)
+            ):
+                facts.append(spaced(value))  # `forest` says as much as `terrain forest`.
+            elif changed and _is_blank(value, type_):
+                facts.append(f"{spaced(name)} {describe(value, type_)}")
+            else:
+                facts += self.facts({name: value}, declared)
+        return facts
+
+    def about(self, card: Card) -> Text:
+        """The card's kind where the game has several, its fields and its rule text."""
+        kind = [card["kind"]] if len(self.model.kinds) > 1 else []
+        text = Text.assemble((", ".join(kind + self.card_facts(card)), "cyan"))
+        if rules := " ".join(self.printed[card["name"]]["text"].split()):
+            text.append(". " if text else "").append(rules, "italic")
+        return text
+
+    def cells(self, card: Card) -> list[str]:
+        declared = self.model.kinds[card["kind"]].fields
+        return [describe(v, self._type_of(name, declared)) for name, v in card["fields"].items()]
+
+    def piles(self, card: Card) -> dict[str, Field]:
+        return piles_among(self.model.kinds[card["kind"]].fields)
+
+    def _type_of(self, name: str, declared: Mapping[str, Field]) -> Type | None:
+        if name in declared:
+            return declared[name].type
+        for field in declared.values():
+            if field.spread and field.index and name in self.model.enums[field.index].members:
+                return field.type
+        return self.model.values[name].type if name in self.model.values else None
+
+
+def piles_among(fields: Mapping[str, Field]) -> dict[str, Field]:
+    return {name: field for name, field in fields.items() if isinstance(field.type, PileType)}
+
+
+def describe(value: Any, type_: Type | None = None) -> str:
+    """A JSON value in words. Only its type tells a seat from a number."""
+    if isinstance(value, dict):
+        entries = ((key, entry) for key, entry in value.items() if not _is_blank(entry, type_))
+        return ", ".join(f"{spaced(key)} {describe(v, type_)}" for key, v in entries) or "none"
+    if isinstance(value, list):
+        return ", ".join(describe(item, type_) for item in value) or "none"
+    if value is None:
+        return "nothing"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return player_name(value) if _holds_players(type_) else str(value)
+
+
+def _holds_players(type_: Type | None) -> bool:
+    while isinstance(type_, ListType | MaybeType):
+        type_ = type_.item
+    return isinstance(type_, PlayerType)
+
+
+def _is_blank(value: Any, type_: Type | None) -> bool:
+    if isinstance(value, dict):
+        return all(_is_blank(entry, type_) for entry in value.values())
+    if value == 0 and (_holds_players(type_) or isinstance(type_, MaybeType)):
+        return value is False
+    return not value
