@@ -22,6 +22,7 @@ from rulec_dsl.tables.schema import card_schema
 from rulec_dsl.tables.values import BLANK, BadCell, Values, whole_number, words_of
 
 _DELIMITED = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
+_WORKBOOKS = (".xlsx", ".xlsm")
 _TOTALS = frozenset({"total", "totals", "total:", "grandtotal", "sum", "合計"})
 
 
@@ -64,7 +65,16 @@ def read_table(
             problems.warn("empty-table", "This table has no cards.", whole_file(name))
     except Refused as refusal:
         problems.found.append(refusal.diagnostic)
-    return Table(tuple(reader.rows.values()), tuple(problems.found))
+    found = problems.found
+    if sheet is not None and PurePath(name).suffix.lower() in _WORKBOOKS:
+        found = [_on_sheet(diagnostic, sheet) for diagnostic in found]
+    return Table(tuple(reader.rows.values()), tuple(found))
+
+
+def _on_sheet(diagnostic: Diagnostic, sheet: str) -> Diagnostic:
+    if not diagnostic.span.source.text and diagnostic.code != "empty-table":
+        return diagnostic
+    return evolve(diagnostic, message=f"{diagnostic.message[:-1]} (sheet {quoted(sheet)}).")
 
 
 def _entries(
@@ -78,7 +88,7 @@ def _entries(
     check_size(name, data)
     ending = PurePath(name).suffix.lower()
     start = whole_file(name)
-    if ending in (".xlsx", ".xlsm"):
+    if ending in _WORKBOOKS:
         from rulec_dsl.tables.workbook import read_workbook
 
         return grid_entries(read_workbook(name, data, sheet, columns), start, columns, problems)

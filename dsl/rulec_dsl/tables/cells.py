@@ -7,7 +7,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from rulec_dsl.diagnostics import Source, Span
 
@@ -60,15 +60,21 @@ class Cell:
 
 @frozen
 class Record:
-    """A row's cells by their position from 0. Blank ones may be left out.
+    """A row's filled cells, by their position from 0. `number` is the row that a spreadsheet shows.
 
-    `number` is the row that a spreadsheet shows, and `width` counts cells if the format does.
+    Formats that write out blank cells give the row's `width`, and the offsets of the `blanks`.
     """
 
     number: int
     cells: Mapping[int, Cell]
     whole: Cell
     width: int | None = None
+    blanks: Mapping[int, int] = Factory(dict)
+
+    def cell(self, position: int) -> Cell | None:
+        if position in self.blanks:
+            return Cell("", self.whole.page, self.blanks[position], self.blanks[position])
+        return self.cells.get(position)
 
 
 def tidy(text: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
 from attrs import frozen
@@ -63,6 +63,10 @@ def loose(text: str) -> str:
     return _PUNCTUATION.sub("", fold(tidy(text))) or text.strip()
 
 
+def _misspells(header: str, spellings: Collection[str]) -> str | None:
+    return nearest(header, spellings) or nearest(_REMARK.sub("", header), spellings)
+
+
 def fits_a_cell(type_: Type) -> bool:
     if isinstance(type_, MaybeType):
         type_ = type_.item
@@ -114,6 +118,7 @@ class Columns:
             for alias in aliases
             if loose(alias) not in declared
         ]
+        self._resemblances: dict[str, str | None] = {}
         self._spellings = dict(reversed(spellings))
         self._loose = {loose(spelling): column for spelling, column in reversed(spellings)}
 
@@ -188,7 +193,11 @@ class Columns:
             return None
         if _NOTE.match(cell.text) or len(cell.text) > limits.CARD_NAME_CHARACTERS:
             return None
-        spelling = nearest(cell.text, missing) or nearest(_REMARK.sub("", cell.text), missing)
+        if cell.text not in self._resemblances:
+            self._resemblances[cell.text] = _misspells(cell.text, self._spellings)
+        spelling = self._resemblances[cell.text]
+        if spelling and spelling not in missing:
+            spelling = _misspells(cell.text, missing)
         entries = (c for c in missing.values() if c.member and loose(c.member) == key)
         meant = missing[spelling] if spelling else next(entries, None)
         if meant:

@@ -30,7 +30,7 @@ _FORMS = tuple(
     )
 )
 _TAB_BEFORE_COUNT = re.compile(r"\t(?=\d+\s*$)")
-_COMMENT = re.compile(r"(?:^| )(?:#|//)")
+_COMMENT = re.compile(r"^#|^//| #(?!\d)| //")
 _BULLET = re.compile(r"[-*•・] ")
 _HEADING = re.compile(r"(?P<open>\[)?(?P<name>.+?)(?: ?\(\d+(?: cards)?\))?(?P<close>[\]:：])?")
 _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
@@ -65,7 +65,7 @@ class DeckBuilder:
         # A name may hold a `#`, so the longest stretch that names a card is taken.
         cuts = [len(line), *reversed([found.start() for found in _COMMENT.finditer(line)][:5])]
         bare = line[: cuts[-1]].strip()
-        if not bare and not self._cards_named(line, 0):
+        if not bare and not self._readings(line):
             return
         readings = next(filter(None, (self._readings(line[:cut].strip()) for cut in cuts)), [])
         heading = _HEADING.fullmatch(bare) if headings else None

@@ -49,12 +49,15 @@ def _split(page: Page, delimiter: str) -> Iterator[Record]:
         number += 1
         row_start, width = at, 0
         cells: dict[int, Cell] = {}
+        blanks: dict[int, int] = {}
         while True:
             value, end = _cell(page, at, delimiter, bare)
             if value and not value.isspace():
                 if width >= limits.TABLE_COLUMNS:
                     raise too_large(limits.TABLE_COLUMNS, "columns", page.span(at, end))
                 cells[width] = Cell(value, page, at, end)
+            else:
+                blanks[width] = at
             width += 1
             if (total := total + 1) > limits.TABLE_CELLS:
                 raise too_large(limits.TABLE_CELLS, "cells", page.span(at, end))
@@ -62,7 +65,7 @@ def _split(page: Page, delimiter: str) -> Iterator[Record]:
             if not text.startswith(delimiter, end):
                 break
         if cells:
-            yield Record(number, cells, Cell("", page, row_start, end), width)
+            yield Record(number, cells, Cell("", page, row_start, end), width, blanks)
 
 
 def _cell(page: Page, at: int, delimiter: str, bare: re.Pattern[str]) -> tuple[str, int]:

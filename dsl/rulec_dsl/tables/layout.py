@@ -34,7 +34,7 @@ def grid_entries(
     for record in chain(early, records):
         if record.number <= header.number or _is_aside(record, header, bound):
             continue
-        cells = {column: record.cells[at] for column, at in bound.items() if at in record.cells}
+        cells = {column: cell for column, at in bound.items() if (cell := record.cell(at))}
         if header.width is not None and max(record.cells) >= header.width:
             problems.error(
                 "extra-cell",
@@ -61,7 +61,9 @@ def _read_header(
     if columns.name in excused:
         # Read on under the misspelt header, so that the cards' names are still known.
         mended = [d.span for d in problems.found if d.replacement == "name"]
-        bound |= {columns.name: at for at, cell in header.cells.items() if cell.span in mended}
+        for at, cell in header.cells.items():
+            if cell.span in mended:
+                bound[columns.name] = at
     elif columns.name not in bound:
         message = "This table has no `name` column."
         raise Refused("missing-column", message, header.whole.span, _header_help(columns))

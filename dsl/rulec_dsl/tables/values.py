@@ -40,6 +40,7 @@ _TRUTHS = {
 _SIGNS = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
 _PLAIN = re.compile(r"([-+]?\d{1,30})(?:[.,]0+)?")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([ ,.'])\d{3}(?:\2\d{3}){0,8})(?:(?!\2)[.,]0+)?")
+_EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,15})?[eE]\+?\d{1,2}")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -57,6 +58,8 @@ def whole_number(text: str) -> int | None:
         return int(plain[1])
     if grouped := _GROUPED.fullmatch(text):
         return int(grouped[1].replace(grouped[2], ""))
+    if _EXPONENT.fullmatch(text) and (number := float(text)).is_integer():
+        return int(number)
     return None
 
 

@@ -76,7 +76,7 @@ class _Workbook:
         self._reader.read_manifest()
         self._reader.read_strings()
         self._reader.read_workbook()
-        self._book = self._reader.wb
+        self._book: Any = self._reader.wb
         apply_stylesheet(self._reader.archive, self._book)
         self._characters = 0
 

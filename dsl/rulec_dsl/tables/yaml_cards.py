@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from attrs import evolve
@@ -14,6 +15,7 @@ from rulec_dsl.tables.layout import Entry
 from rulec_dsl.tables.problems import Problems, Refused, too_large
 from rulec_dsl.tables.yaml_nodes import Node, read_yaml
 
+_NUMBER_SIGN = re.compile(r" (#\d+)")
 _SHAPE = "Start each card with `- name: …`, and write its other fields below that."
 
 
@@ -24,7 +26,7 @@ def yaml_entries(page: Page, columns: Columns, problems: Problems) -> Iterator[E
     # Cards with the same keys share a header, so a misspelt key is reported once.
     headers: dict[tuple[str, ...], tuple[dict[Column, int], set[Column]]] = {}
     known: set[str] = set()
-    for name, card in _cards(_unwrap(root, columns), problems):
+    for name, card in _cards(_unwrap(root, columns), columns, problems):
         pairs = list(_flatten(card, columns, problems))
         if name:
             pairs.insert(0, (evolve(name.cell, text="name"), name.cell))
@@ -36,6 +38,11 @@ def yaml_entries(page: Page, columns: Columns, problems: Problems) -> Iterator[E
             headers[keys] = columns.bind(dict(enumerate(key for key, _ in pairs)), problems)
         bound, excused = headers[keys]
         cells = {column: pairs[position][1] for column, position in bound.items()}
+        for cell in cells.values():
+            if cut := _NUMBER_SIGN.match(page.text, cell.end):
+                message = "To YAML this `#` starts a comment, so the rest of the line is not read."
+                help = "If it is part of the words, put them in quotes."
+                problems.warn("yaml-comment", message, page.span(*cut.span(1)), help)
         whole = cells.get(columns.name) or Cell("", page, card.start, card.end)
         yield Entry(None, cells, whole, excused)
 
@@ -53,7 +60,7 @@ def _unwrap(root: Node, columns: Columns) -> Node:
     return root
 
 
-def _cards(root: Node, problems: Problems) -> Iterator[tuple[Node | None, Node]]:
+def _cards(root: Node, columns: Columns, problems: Problems) -> Iterator[tuple[Node | None, Node]]:
     """Each card's fields, with its name if that stands outside them."""
     if root.shape == "text":
         raise Refused("bad-yaml", "This is not a list of cards.", root.span, _SHAPE)
@@ -67,6 +74,8 @@ def _cards(root: Node, problems: Problems) -> Iterator[tuple[Node | None, Node]]
             problems.error("bad-yaml", "This is a list, but should be a card.", card.span, _SHAPE)
         elif card.shape == "mapping":
             yield None, card
+        elif card.plain and ":" in card.text and columns.find(card.text.partition(":")[0]):
+            problems.error("bad-yaml", "An ordinary space should follow the colon.", card.span)
         elif card.text:
             yield card, card
 

@@ -26,9 +26,8 @@ def read_yaml_deck(page: Page, deck: DeckBuilder, problems: Problems) -> None:
     for key, value in root.pairs:
         deck.section = deck.find_section(key.text)
         is_count = value.shape == "text" and value.text.strip().isdigit()
-        if deck.section and not (is_count and deck.is_card(key.text)):
-            _read_cards(value, deck, problems)
-        elif loose(key.text) in ("cards", "deck") and value.shape != "text":
+        is_section = deck.section and not (is_count and deck.is_card(key.text))
+        if is_section or (loose(key.text) in ("cards", "deck") and value.shape != "text"):
             _read_cards(value, deck, problems)
         elif loose(key.text) in _NOTES and not deck.is_card(key.text):
             continue

@@ -5,6 +5,7 @@ Nothing is given a type here: `No` and `007` stay as they were written.
 
 from __future__ import annotations
 
+import re
 from typing import Literal
 
 import yaml
@@ -16,6 +17,8 @@ from rulec_dsl.tables.cells import Cell, Fault, Page, quoted
 from rulec_dsl.tables.problems import Refused, too_large
 
 _QUOTE_IT = "Words that hold `: `, or that start with a sign such as `*` or `[`, need quotes."
+_LEVELS = "levels inside one another"
+_ODD_SPACE = re.compile(r"^[- ]*+[\w ]*+:([\u00a0\u3000])", re.MULTILINE)
 _TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "seq", "map")}
 _MAPPING = Fault(
     "bad-cell", "holds `key: value` pairs, but should be a value.", "If it is words, quote them."
@@ -81,9 +84,16 @@ def _unreadable(page: Page, error: yaml.MarkedYAMLError) -> Refused:
     mark = (error.context_mark if opened else None) or error.problem_mark
     at = min(mark.index if mark else 0, len(page.text.rstrip()))
     span = page.span(at, at + 1)
+    if "depth" in (error.problem or ""):
+        return too_large(limits.YAML_DEPTH, _LEVELS, span)
     line = page.source.lines[span.line - 1]
     indent = line[: len(line) - len(line.lstrip())]
-    if indent.strip(" "):
+    if odd_space := _ODD_SPACE.search(page.text, 0, at + len(line)):
+        span = page.span(*odd_space.span(1))
+        help = "This is a wide or non-breaking space. Type an ordinary one."
+    elif line.startswith("```"):
+        help = "Delete the lines of backticks."
+    elif indent.strip(" "):
         help = "Indent with ordinary spaces, not with tabs or wide spaces."
     elif "escape" in (error.problem or ""):
         help = "Between double quotes, a backslash is written twice."
@@ -147,7 +157,7 @@ class _Builder:
         for count, limit, things in (
             (self._size, limits.TABLE_CELLS, "values, counting what its aliases repeat"),
             (self._characters, limits.TABLE_CHARACTERS, "characters, with its aliases written out"),
-            (len(self._open) + node.depth, limits.YAML_DEPTH, "levels inside one another"),
+            (len(self._open) + node.depth, limits.YAML_DEPTH, _LEVELS),
         ):
             if count > limit:
                 raise too_large(limit, things, self._page.span(start, end))
