@@ -144,7 +144,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "cards": _cards,
     "event": n.Event,
     "decks": _head(n.Decks, 2),
-    "invariant": lambda span, text, moment: n.Invariant(span, text, moment[0], moment[1], ()),
+    "invariant": lambda span, text, under, when: n.Invariant(
+        span, text, when[0], when[1], (), under
+    ),
     "at_end": lambda span: ("end", None),
     "after_moves": lambda span: ("move", None),
     "example": lambda span, title: n.Example(span, title, n.Given(span, None, None, ()), ()),
@@ -161,8 +163,10 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "phase": _head(n.Phase),
     "action": _head(n.Action),
     "rule": _head(n.Rule),
-    "card_rule": _head(n.CardRule),
-    "ability": _head(n.Ability),
+    "card_rule": lambda span, card, text, order: n.CardRule(span, card, text, (), order),
+    "ability": lambda span, name, parameters, text, order: n.Ability(
+        span, name, parameters, text, (), order
+    ),
     "order": n.Order,
     "parameter": n.Parameter,
     # Types

@@ -712,6 +712,7 @@ class CardRule(Node):
     card: Text
     sentence: Text | None
     clauses: tuple[Clause, ...]
+    order: Order | None
 
 
 @frozen
@@ -720,6 +721,7 @@ class Ability(Node):
     parameters: tuple[Parameter, ...]
     sentence: Template | None
     clauses: tuple[Clause, ...]
+    order: Order | None
 
 
 @frozen
@@ -742,6 +744,7 @@ class Invariant(Node):
     moment: Literal["move", "before", "when", "end"]
     subject: Subject | None
     tests: tuple[Expression, ...]
+    under: Name | None
 
 
 @frozen

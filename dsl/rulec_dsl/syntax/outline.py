@@ -21,14 +21,12 @@ _OPEN_ENDED = frozenset({",", "and", "or", "="})
 class Line:
     """One logical line, and the block under it."""
 
-    __slots__ = ("block", "indent", "roles", "tangle", "tokens", "unpaired")
+    __slots__ = ("block", "indent", "roles", "tangle", "tokens")
 
     def __init__(self, indent: str, tokens: list[Token]) -> None:
         self.indent = indent
         self.tokens = tokens
         self.block: list[Line] = []
-        # A bracket with no partner.
-        self.unpaired: Token | None = None
         # On an outermost line: why the lines under it cannot be nested.
         self.tangle: Problem | None = None
         # Once parsed: what each token turned out to be, a NAME or a keyword.
@@ -62,29 +60,19 @@ def outline(source: Source) -> tuple[list[Line], dict[int, str]]:
 
 
 def _pair_brackets(rows: list[Line]) -> dict[int, int]:
-    """Marks unpaired brackets. Gives, for a row that opens brackets, the row that closes them."""
+    """For each row that opens brackets, the row that closes them. An unclosed one joins nothing."""
     reach: dict[int, int] = {}
-    opened: list[tuple[int, Token]] = []
-
-    def abandon() -> None:
-        for index, token in opened:
-            rows[index].unpaired = token
-        opened.clear()
-
+    opened: list[int] = []
     for index, row in enumerate(rows):
         if opened and _starts_declaration(row):
-            abandon()
+            opened.clear()
         for token in row.tokens:
             if token.kind in CLOSERS:
-                opened.append((index, token))
-            elif token.kind in (")", "]"):
-                if opened:
-                    reach[opened.pop()[0]] = index
-                else:
-                    row.unpaired = row.unpaired or token
-        if opened and row.opens_block:
-            abandon()
-    abandon()
+                opened.append(index)
+            elif opened and token.kind in (")", "]"):
+                reach[opened.pop()] = index
+        if row.opens_block:
+            opened.clear()
     return reach
 
 
@@ -104,7 +92,6 @@ def _join(rows: list[Line]) -> list[Line]:
     for index, row in enumerate(rows):
         if index <= bracketed_until or (lines and _continues(lines[-1], row)):
             lines[-1].tokens += row.tokens
-            lines[-1].unpaired = lines[-1].unpaired or row.unpaired
         else:
             lines.append(row)
         bracketed_until = max(bracketed_until, reach.get(index, -1))
@@ -113,13 +100,17 @@ def _join(rows: list[Line]) -> list[Line]:
 
 def _continues(line: Line, row: Line) -> bool:
     last = line.tokens[-1]
-    if row.tokens[0].kind in ("and", "or"):
+    if row.tokens[0].kind in ("and", "or", "=") and not _is_field(row):
         return not line.opens_block
     if last.kind == "UNCLOSED":
         # The second half of a text that was wrapped: one mistake, not two.
         end = row.tokens[-1]
         return end.kind == "UNCLOSED" and end.text[1:].strip() in ("", ":")
     return last.kind in _OPEN_ENDED and len(row.indent) > len(line.indent)
+
+
+def _is_field(row: Line) -> bool:
+    return len(row.tokens) > 1 and row.tokens[1].kind == ":"
 
 
 def _nest(source: Source, lines: list[Line]) -> list[Line]:

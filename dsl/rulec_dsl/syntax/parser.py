@@ -203,10 +203,7 @@ class _Reader:
         if line.opens_block and not line.block:
             message = "This line ends in a colon, but no indented lines follow it."
             help = "Indent the lines that belong to it."
-            if line.roles[0] in ("action", "announce", "given") or line.roles[:2] == (
-                "card",
-                "NAME",
-            ):
+            if _colon_is_optional(line):
                 help += " If there are none, leave out the colon."
             self.report(Problem("missing-block", message, span_of(self.source, line.tokens), help))
         elif line.block and not line.opens_block:
@@ -214,9 +211,9 @@ class _Reader:
         return line.opens_block and bool(line.block)
 
     def unexpected_indent(self, line: Line) -> Problem:
-        from rulec_dsl.syntax.mistakes import missing_colon, takes_colon
+        from rulec_dsl.syntax.mistakes import missing_colon
 
-        if takes_colon(line):
+        if _colon_is_optional(line):
             return missing_colon(span_after(self.source, line.tokens[-1]))
         return Problem(
             "unexpected-indent",
@@ -305,6 +302,11 @@ def _declares(line: Line) -> bool:
     first, *rest = line.tokens
     field = len(rest) > 1 and rest[0].kind == ":"
     return first.text in DECLARATION_WORDS and not field
+
+
+def _colon_is_optional(line: Line) -> bool:
+    roles = line.roles[1:] if line.roles[:1] == ("replace",) else line.roles
+    return roles[:1] in (("action",), ("announce",), ("given",)) or roles[:2] == ("card", "NAME")
 
 
 def _takes_else(statement: object) -> bool:
