@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 from typing import Any
@@ -23,6 +24,7 @@ from rulec_dsl.tables.values import BLANK, BadCell, Values, whole_number, words_
 
 _DELIMITED = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 _WORKBOOKS = (".xlsx", ".xlsm")
+_TOTAL_HELP = "If it is a sum, move it to a note column. If it is a card, rename it."
 _TOTALS = frozenset({"total", "totals", "total:", "grandtotal", "sum", "合計"})
 
 
@@ -118,7 +120,8 @@ class _RowReader:
         self._values = Values(enums)
         self._validator = Draft202012Validator(card_schema(columns.kind, enums))
         self._by_path = {column.path: column for column in columns.all}
-        self._entries = self._copies = 0
+        self._entries = 0
+        self._sums: Counter[Column] = Counter()
 
     def add(self, entry: Entry) -> None:
         self._entries += 1
@@ -126,15 +129,10 @@ class _RowReader:
             raise too_large(limits.CARD_NAMES, "cards", entry.whole.span)
         if self._entries * len(self._columns.all) > limits.TABLE_CELLS:
             raise too_large(limits.TABLE_CELLS, "cells", entry.whole.span)
-        if self._is_total(entry):
-            message = f"Row {entry.row} adds up the copies above it, so it is not read as a card."
-            self._problems.warn("total-row", message, entry.whole.span, "Clear its name and sum.")
-            return
         name = self._name(entry)
-        if name is None:
+        if name is None or (entry.row and self._is_total(name, entry)):
             return
         row = self._row(name, entry, self._read(name, entry))
-        self._copies += row.copies
         first = self.rows.setdefault(fold(name), row)
         if first is not row:
             self._problems.error(
@@ -146,17 +144,25 @@ class _RowReader:
                 first=first.span,
             )
 
-    def _is_total(self, entry: Entry) -> bool:
-        name = entry.cells.get(self._columns.name)
-        copies = entry.cells.get(self._by_path["copies",])
-        return bool(
-            entry.row
-            and len(self.rows) > 1
-            and name
-            and name.text.strip().casefold().replace(" ", "") in _TOTALS
-            and copies
-            and whole_number(copies.text.strip()) == self._copies
-        )
+    def _is_total(self, name: str, entry: Entry) -> bool:
+        """Whether a row only adds up those above. If it may, a warning says what was done."""
+        numbers = {
+            column: whole_number(cell.text.strip())
+            for column, cell in entry.cells.items()
+            if cell.text and column is not self._columns.name
+        }
+        known = {column: number for column, number in numbers.items() if number}
+        if fold(name) in _TOTALS and known and len(self.rows) > 1:
+            adds_up = any(self._sums[column] == number for column, number in known.items())
+            if adds_up:
+                message = f"Row {entry.row} adds up the rows above it, so it is not read as a card."
+                self._problems.warn("total-row", message, entry.whole.span, _TOTAL_HELP)
+                return True
+            if None not in numbers.values():
+                message = f"Row {entry.row} is read as a card named {quoted(name)}."
+                self._problems.warn("total-row", message, entry.whole.span, _TOTAL_HELP)
+        self._sums.update(known)
+        return False
 
     def _name(self, entry: Entry) -> str | None:
         column = self._columns.name

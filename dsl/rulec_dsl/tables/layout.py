@@ -85,9 +85,9 @@ def _header_help(columns: Columns) -> str:
 
 
 def _is_aside(record: Record, header: Record, bound: Mapping[Column, int]) -> bool:
-    """Whether a row is a `# comment`, or the header again."""
+    """Whether a row is a `# comment`, a pasted code fence, or the header again."""
     filled = [cell for cell in record.cells.values() if cell.text]
-    if len(filled) == 1 and filled[0].text.startswith("# "):
+    if len(filled) == 1 and filled[0].text.startswith(("# ", "```")):
         return True
     return len(bound) > 1 and all(
         at in record.cells and record.cells[at].text == header.cells[at].text

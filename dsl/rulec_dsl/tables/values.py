@@ -6,7 +6,9 @@ Words become JSON. Those that mean nothing stay as they are, for the schema to r
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Mapping
+from itertools import groupby
 from typing import Any
 
 from rulec_dsl import limits
@@ -28,6 +30,7 @@ from rulec_dsl.tables.schema import bounds
 
 BLANK = object()
 
+_ACCENTS = 30
 _DASHES = frozenset("-–—−－")
 _NOTHING = _DASHES | {"nothing", "none", "null", "n/a"}
 # `×` is left out: it is a tick to some and a cross to others.
@@ -72,12 +75,20 @@ def words_of(cell: Cell) -> str:
         raise BadCell(Fault("bad-cell", "is a list, but should be one value.", help))
     if len(cell.text) > limits.CELL_CHARACTERS:
         raise BadCell(Fault("bad-cell", f"has more than {limits.CELL_CHARACTERS:,} characters."))
+    if not cell.text.isascii() and _has_piled_accents(cell.text):
+        raise BadCell(Fault("bad-cell", f"has more than {_ACCENTS} accents on one letter."))
     # Word processors and Excel paste a line break inside a cell as a vertical tab.
     text = tidy(cell.text.replace("\v", "\n"))
     if control := CONTROL.search(text):
         message = f"holds an invisible control character (U+{ord(control[0]):04X})."
         raise BadCell(Fault("bad-cell", message, "Type the cell again."))
     return text
+
+
+def _has_piled_accents(text: str) -> bool:
+    """Normalising a run of combining marks takes time with the square of its length."""
+    runs = groupby(unicodedata.category(character) == "Mn" for character in text)
+    return any(is_mark and len(list(run)) > _ACCENTS for is_mark, run in runs)
 
 
 class Values:

@@ -38,6 +38,8 @@ SAVED_AS = {
     "broken name": CLEAN.replace("Deep Cavern", '" Deep\n\u00a0Cavern\u200b"'),
     "header again": CLEAN.replace("Deep", HEADER + "# Caves\nDeep"),
     "total": CLEAN + "Total,4\n",
+    "total of a field": CLEAN + "TOTAL,,,-1\n",
+    "pasted with its fence": f"```csv\n{CLEAN}```\n",
 }
 YAML = {
     "list": """
@@ -139,6 +141,7 @@ def test_only_character_sets_can_be_stated(encoding):
         ("Deep Cavern", "GL ADE", "duplicate-card", 3, "GL ADE", "`Glade`"),
         ("Glade", "", "blank-cell", 2, "", "column `name`"),
         ("Glade", "\x1b[0m", "bad-cell", 2, "\x1b[0m", "U+001B"),
+        ("Glade", "a" + "\u0301" * 31, "bad-cell", 2, None, "accents"),
         ("remote", "remot", "unknown-column", 1, "remot", "Did you mean `remote`?"),
         ("terrain", "terain", "unknown-column", 1, "terain", "Did you mean `terrain`?"),
         ("copies", "Quantiy", "unknown-column", 1, "Quantiy", "Did you mean `copies`?"),
@@ -189,6 +192,11 @@ def test_rows_are_counted_as_a_spreadsheet_does_and_bad_rows_keep_their_names():
     assert [(row.name, row.text) for row in result.rows] == [("A", "one\ntwo"), ("B", "")]
     assert (only(result).line, only(result).column) == (5, 9)
     assert only(result).message.startswith("Row 4,")
+
+
+def test_a_total_that_does_not_add_up_is_a_card_with_a_warning():
+    result = table("name,copies\nA,1\nB,2\nTotal,9\n", kind=PLAIN)
+    assert (result.rows[-1].name, only(result).code) == ("Total", "total-row")
 
 
 def test_a_declared_field_wins_over_an_alias():
