@@ -1,0 +1,172 @@
+"""`==`, `<`, `in` and `is`."""
+
+from __future__ import annotations
+
+from rulec_dsl import model as m
+from rulec_dsl.check import expressions, names
+from rulec_dsl.check.context import Context, Scope, poison
+from rulec_dsl.check.conversions import as_list, coerce, listed, mismatch
+from rulec_dsl.check.narrowing import widest
+from rulec_dsl.check.report import excerpt, quote
+from rulec_dsl.check.types import UNKNOWN, is_unknown, join, present, unranged
+from rulec_dsl.diagnostics import Span
+from rulec_dsl.syntax import nodes as n
+
+
+def compare(node: n.Compare, scope: Scope) -> m.Expr:
+    ctx, span, operator = scope.ctx, node.span, node.operator
+    if operator == "in" or operator == "not in":
+        item, items = item_and_list(node.left, node.right, scope)
+        found = m.Binary(m.BOOL, span, "in", item, items)
+        return found if operator == "in" else m.Not(m.BOOL, span, found)
+    left, right = expressions.alike((node.left, node.right), scope, None)
+    if operator in ("==", "!="):
+        left, right = listed(widest(left)), listed(widest(right))
+        if both := _comparable(left, right, right.type, scope):
+            left, right = (coerce(side, unranged(both), ctx) for side in (left, right))
+        _check_card_name(left, node.right, scope)
+        _check_card_name(right, node.left, scope)
+    else:
+        want = present(left.type) if isinstance(present(left.type), m.EnumType) else m.INT
+        if not is_unknown(left.type) and not is_unknown(right.type):
+            left = coerce(left, want, ctx)
+            if left.type is not UNKNOWN:
+                right = coerce(right, want, ctx)
+    return m.Binary(m.BOOL, span, operator, left, right)
+
+
+def item_and_list(item: n.Expression, items: n.Expression, scope: Scope) -> tuple[m.Expr, m.Expr]:
+    """Something that is looked for in a list, and the list."""
+    if names.is_ambiguous(items, scope) and not names.is_ambiguous(item, scope):
+        one = expressions.infer(item, scope)
+        many, type = as_list(expressions.infer(items, scope, m.ListType(one.type)), scope.ctx)
+    else:
+        many, type = as_list(expressions.infer(items, scope), scope.ctx)
+        one = expressions.infer(item, scope, type)
+    one = widest(one)
+    if isinstance(type, m.ListType):
+        one = listed(one)
+    if type != m.NOTHING:
+        _comparable(one, many, type, scope)
+    if isinstance(items, n.ListOf):
+        for name in items.items:
+            _check_card_name(one, name, scope)
+    return one, many
+
+
+def _comparable(left: m.Expr, right: m.Expr, type: m.Type, scope: Scope) -> m.Type | None:
+    """The type that `left` shares with `right`, or with its items, which are of `type`."""
+    ctx = scope.ctx
+    both = join(left.type, type)
+    if both or is_unknown(left.type) or is_unknown(type):
+        return both
+    help = ""
+    sides = {present(left.type).__class__, present(type).__class__}
+    if sides == {m.CardType, m.TextType}:
+        help = 'To test which card it is, write `card is "Name"`, or compare `card.name`.'
+    elif sides == {m.EnumType, m.TextType}:
+        help = "Write an enum's member without quotes."
+    elif sides == {m.PlayerType, m.IntType}:
+        help = "A seat is written `player 1`, and its number is `p.number`."
+    elif sides == {m.ListType, m.IntType}:
+        help = "For how many there are, write `count(…)`."
+    elif m.ListType in sides and type is right.type:
+        help = "Compare a list with a list, `[x]`, or look for an item with `x in xs`."
+    ctx.report.error(
+        "wrong-type",
+        f"{excerpt(left.span)} is {ctx.describe(left.type)} and {excerpt(right.span)} is "
+        f"{ctx.describe(right.type)}, so they cannot be compared.",
+        right.span,
+        help,
+    )
+    return None
+
+
+def _check_card_name(name: m.Expr, other: n.Expression, scope: Scope) -> None:
+    if isinstance(name, m.Builtin) and name.name == "name" and isinstance(other, n.Text):
+        if name.arguments[0].type == m.EFFECT:
+            _check_effect_name(other, scope.ctx)
+        else:
+            scope.ctx.face(other)
+
+
+def _check_effect_name(name: n.Text, ctx: Context) -> None:
+    known = [
+        clause.label.text if clause.label else rule
+        for rule, node in ctx.rules.items()
+        for clause in node.clauses
+        if isinstance(clause, n.Effect)
+    ]
+    if name.value not in known and not ctx.program.broken_kinds and not ctx.program.incomplete:
+        help = "An effect's name is its label, or else its ability's or its card's name."
+        message = f"There is no effect called {quote(name.value)}."
+        ctx.report.unknown("unknown-name", message, name.value, name.span, known, help)
+
+
+def is_test(node: n.Is, scope: Scope) -> m.Expr:
+    found = _is(node, scope)
+    return m.Not(m.BOOL, node.span, found) if node.negated else found
+
+
+def _is(node: n.Is, scope: Scope) -> m.Expr:
+    ctx, span, what = scope.ctx, node.span, node.what
+    subject = expressions.infer(node.subject, scope, ctx.any_card)
+    if isinstance(what, n.Empty):
+        if isinstance(subject.type, m.MaybeType) and not isinstance(subject.type.item, m.ListType):
+            help = "To test whether it is there, write `is nothing`."
+            return mismatch(subject, "a list or a pile", ctx, help, m.ListType(m.NOTHING))
+        return m.Builtin(m.BOOL, span, "empty", (as_list(subject, ctx)[0],))
+    subject = widest(subject)
+    if isinstance(what, n.Nothing):
+        own = subject.local.type if isinstance(subject, m.LocalRead) else subject.type
+        if not isinstance(own, m.MaybeType | m.NothingType):
+            help = "Only a `maybe` can be `nothing`. For a list or a pile, write `is empty`."
+            mismatch(subject, "something that may be `nothing`", ctx, help)
+        return m.Binary(m.BOOL, span, "==", subject, m.Literal(m.NOTHING, what.span, None))
+    type = present(subject.type)
+    if not isinstance(type, m.CardType) and type is not UNKNOWN:
+        sign = "!=" if node.negated else "=="
+        mended = f"{subject.span.text} {sign} {what.span.text}"
+        message = f"`is` tests a card, but {excerpt(subject.span)} is {ctx.describe(type)}."
+        ctx.report.error("wrong-type", message, span, f"Write `{mended}`.", replacement=mended)
+        return poison(span)
+    if isinstance(what, n.Text):
+        face = ctx.face(what)
+        if face is None:
+            return _unknown_test(subject, span)
+        _warn_if_impossible(subject, frozenset({face.kind}), node, scope)
+        return m.IsNamed(m.BOOL, span, subject, face.name)
+    if what.text == "Card":
+        return m.IsKind(m.BOOL, span, subject, ctx.every_kind)
+    if what.text in ctx.kinds:
+        ctx.symbols.refer("kind", what.text, what.span)
+        _warn_if_impossible(subject, frozenset({what.text}), node, scope)
+        return m.IsKind(m.BOOL, span, subject, frozenset({what.text}))
+    help = "After `is` comes a kind of card, a card's name in quotes, `empty` or `nothing`."
+    if what.text in ctx.faces:
+        help = f'A card\'s name stands in quotes: `"{what.text}"`.'
+    elif what.text in ctx.members or scope.find(what.text):
+        help = "To compare two things, write `==`."
+    message = f"There is no kind of card called `{what.text}`."
+    ctx.unknown("unknown-kind", message, what, [*ctx.kinds, "empty", "nothing"], help)
+    return _unknown_test(subject, span)
+
+
+def _unknown_test(card: m.Expr, span: Span) -> m.Expr:
+    """A test of unknown meaning. It narrows the card to the unknown, so its fields raise nothing."""
+    return m.IsKind(UNKNOWN, span, card, frozenset())
+
+
+def _warn_if_impossible(card: m.Expr, kinds: frozenset[str], node: n.Is, scope: Scope) -> None:
+    type = present(card.type)
+    # An ability's `this` has only the kinds of today's rows.
+    if isinstance(card, m.LocalRead) and card.local.name == "this":
+        return
+    if isinstance(type, m.CardType) and not type.kinds & kinds:
+        scope.ctx.report.warn(
+            "fixed-test",
+            f"{excerpt(card.span)} is {scope.ctx.describe(type)}, "
+            f"so it is never {node.what.span.text}.",
+            node.span,
+            "Check the name, and which pile the card comes from.",
+        )

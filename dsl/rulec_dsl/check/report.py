@@ -1,0 +1,105 @@
+"""Collects diagnostics, and words the kinds that many constructs share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from rulec_dsl.diagnostics import Diagnostic, Related, Span
+from rulec_dsl.suggestions import nearest
+
+# Each suggestion searches every name, so a file of nothing but mistakes would take quadratic time.
+_MOST_SUGGESTIONS = 200
+
+
+class Report:
+    def __init__(self) -> None:
+        self.diagnostics: list[Diagnostic] = []
+
+    @property
+    def failed(self) -> bool:
+        return any(found.severity == "error" for found in self.diagnostics)
+
+    def error(
+        self,
+        code: str,
+        message: str,
+        span: Span,
+        help: str = "",
+        *related: Related,
+        replacement: str | None = None,
+    ) -> None:
+        self.diagnostics.append(
+            Diagnostic("error", code, message, span, help, related, replacement)
+        )
+
+    def warn(self, code: str, message: str, span: Span, help: str = "", *related: Related) -> None:
+        self.diagnostics.append(Diagnostic("warning", code, message, span, help, related))
+
+    def suggest(self, name: str, candidates: Iterable[str]) -> str | None:
+        if len(self.diagnostics) > _MOST_SUGGESTIONS:
+            return None
+        return nearest(name, (candidate for candidate in candidates if candidate != name))
+
+    def unknown(
+        self,
+        code: str,
+        message: str,
+        name: str,
+        span: Span,
+        candidates: Iterable[str],
+        help: str = "",
+    ) -> None:
+        """A name that means nothing here. `help` is for when no candidate is near."""
+        near = self.suggest(name, candidates)
+        if near is None:
+            self.error(code, message, span, help)
+        elif span.text == name:
+            self.error(code, message, span, f"Did you mean `{near}`?", replacement=near)
+        elif span.text == quote(name):
+            self.error(code, message, span, f"Did you mean {quote(near)}?", replacement=quote(near))
+        else:
+            self.error(code, message, span, f"Did you mean `{near}`?")
+
+    def duplicate(self, name: str, span: Span, what: str, first: Span) -> None:
+        """`what` is the earlier holder of the name: "a phase"."""
+        self.error(
+            "duplicate-name",
+            f"`{name}` is already the name of {what}.",
+            span,
+            "Rename one of the two.",
+            Related("The first is here.", first),
+        )
+
+    def finished(self) -> tuple[Diagnostic, ...]:
+        """Each diagnostic once, by file and place."""
+        unique = dict.fromkeys(self.diagnostics)
+        return tuple(sorted(unique, key=lambda found: (found.file, found.line, found.column)))
+
+
+def quote(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def excerpt(span: Span) -> str:
+    """The words at a place, short enough for a sentence."""
+    text = span.text
+    return f"`{text}`" if len(text) <= 50 else f"`{text[:47]}…`"
+
+
+def listed(names: Iterable[str], last: str = "and") -> str:
+    words = [f"`{name}`" for name in names]
+    if len(words) > 12:
+        words[10:] = [f"{len(words) - 10} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
+
+
+def call_text(name: str, parameters: Sequence[str]) -> str:
+    return f"{name}({', '.join(parameters)})" if parameters else name
+
+
+def capital(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
