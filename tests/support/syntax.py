@@ -56,10 +56,10 @@ phase main:
 SAMPLES = [*REFERENCE, STATEMENTS]
 
 PIECES = [
-    *"()[]{}:,.=+-*/\"'#\\\n\t ", "\n    ", "\n        ", "\r", "\0", "\u3000", "“", "”", "１", "ワ",
+    *"()[]{}:,.=+-*/\"'#\\\n\t ", "\n    ", "\n        ", "\r", "\0", "\u3000", "“", "”",
     "\u0301", "\u2028", "🌲", "...", "&&", "+=", "1.5", "9" * 30, " if ", " else ", " and ", " in ",
     " to ", " for ", " where ", " is ", " not ", " by ", " player ", "variant v:", "replace ",
-    "drop ", "rulec ", "card ", "given ", "'s", " x ", " 1 ",
+    "１", "ワ", "drop ", "rulec ", "card ", "given ", "'s", " x ", " 1 ",
 ]  # fmt: skip
 
 

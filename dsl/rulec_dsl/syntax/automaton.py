@@ -17,7 +17,7 @@ from rulec_dsl.syntax.tokens import RESERVED, Token
 
 END = "$END"
 # Going back is bounded, so that no line takes more than this many tries for each token.
-_TRIES = 20
+_TRIES = 8
 _REMEMBERED_TOKENS = 100
 
 _Stack: TypeAlias = "tuple[int, _Stack] | tuple[int, None]"
@@ -81,7 +81,7 @@ class Automaton:
         forks: list[tuple[int, _Stack, int]] = []
         furthest, stacks = 0, list[_Stack]()
         position, role = 0, words[0]
-        for _ in range(_TRIES * len(words)):
+        for _ in range(_TRIES * (len(words) + 10)):
             if role in self.soft_keywords:
                 if role in self._states[stack[0]]:
                     forks.append((position, stack, len(steps)))

@@ -15,8 +15,8 @@ from rulec_dsl.syntax.problem import Problem
 from rulec_dsl.syntax.tokens import Token
 
 _Trait = TypeVar("_Trait", n.SeenBy, n.InPlay)
-_PLACES = {"to": "bottom", "to top of": "top", "before": "before", "after": "after"}
-_CHANGES = {
+_PLACES: dict[str, Any] = {"to": "bottom", "to top of": "top", "before": "before", "after": "after"}
+_CHANGES: dict[str, Any] = {
     "is": "is",
     "increases by": "increases",
     "decreases by": "decreases",
@@ -114,8 +114,18 @@ def _cards(span: Span, *parts: Any) -> n.Cards:
 
 def _choose(span: Span, *parts: Any) -> n.Choose:
     player, looks, how_many, binder, prompt = parts
-    amount, count = how_many or ("one", None)
-    return n.Choose(span, player, bool(looks), amount, count, binder, prompt)
+    limit: Any = how_many or ("one", None)
+    return n.Choose(span, player, bool(looks), limit[0], limit[1], binder, prompt)
+
+
+def _move(span: Span, *parts: Any) -> n.Move:
+    cards, place, target, *binders = parts
+    return n.Move(span, cards, _PLACES[place], target, tuple(binders))
+
+
+def _change(span: Span, *parts: Any) -> n.Change:
+    subject, how, value, condition = parts
+    return n.Change(span, subject, _CHANGES[how], value, condition)
 
 
 def _head(node: Callable[..., n.Node], blocks: int = 1) -> Callable[..., n.Node]:
@@ -210,7 +220,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "requires": lambda span, what, test, when: n.Requires(span, what, test, False, when),
     "requires_if_able": lambda span, what, test, when: n.Requires(span, what, test, True, when),
     "allowed_once": n.AllowedOnce,
-    "change": lambda span, what, how, *rest: _change(span, what, _CHANGES[how], *rest),
+    "change": _change,
     "reaction": _head(n.Reaction),
     "decks_require": n.DecksRequire,
     "effect": _head(n.Effect),
@@ -220,7 +230,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "set": _tagged(n.Assign, "set"),
     "increase": _tagged(n.Assign, "increase"),
     "decrease": _tagged(n.Assign, "decrease"),
-    "move": lambda span, cards, place, *rest: _move(span, cards, _PLACES[place], *rest),
+    "move": _move,
     "draw": n.Draw,
     "shuffle": n.Shuffle,
     "chance": n.Chance,
@@ -279,5 +289,3 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "number": _number,
     "text": lambda span, token: n.Text(span, unescape(span, token.text)),
 }
-_change: Callable[..., n.Node] = n.Change
-_move = _gathered(n.Move, 3)

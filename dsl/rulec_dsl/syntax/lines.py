@@ -57,6 +57,7 @@ def _build(source: Source, tokens: Sequence[Token], reading: Derivation) -> Any:
             else:
                 parts = values[base + ~pick]  # Grown in place: a long list takes linear time.
         first = firsts[base] if size else last
+        value: Any
         if builder == "repetition":
             value = parts
         elif builder == "same":

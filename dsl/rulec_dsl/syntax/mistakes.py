@@ -17,7 +17,7 @@ from rulec_dsl.syntax.tokens import RESERVED
 from rulec_dsl.syntax.typing_slips import bad_bracket, bad_token
 
 # Guessing reads the line many times over.
-_LONGEST_GUESSED = 400
+_LONGEST_GUESSED = 150
 _LOOK_BACK = 8
 _SUBSTITUTES = [(typed.split(), meant) for typed, meant in wording.SUBSTITUTES.items()]
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
@@ -29,7 +29,7 @@ def explain(source: Source, start: str, line: Line, stuck: Stuck) -> Problem:
         for guess in _GUESSES:
             if problem := guess(scene):
                 return problem
-    return bad_bracket(scene) or _unexpected(scene)
+    return bad_token(scene) or bad_bracket(scene) or _unexpected(scene)
 
 
 def missing_colon(span: Span) -> Problem:
@@ -70,6 +70,8 @@ def _assignment(scene: Scene) -> Problem | None:
     if scene.start != "statement_line" or "acts" not in scene.expected or scene.at_end:
         return None
     if scene.word(0) in wording.FORMS[scene.start] and scene.kind(1) in ("NAME", "("):
+        return None
+    if scene.word(0) == "winners":
         return None
     target, value = scene.span(0, at).text, scene.span(at + 1, end).text
     mended = {
@@ -173,6 +175,9 @@ def _reserved_name(scene: Scene) -> Problem | None:
 
 
 def _misplaced(scene: Scene) -> Problem | None:
+    stray_colon = scene.kind(scene.at) == ":" and scene.fits(scene.at, scene.at + 1)
+    if stray_colon or scene.word(0) in ("winner", "winners"):
+        return None
     for start, (called, home, _) in wording.LINES.items():
         if home and start != scene.start and is_line(start, scene.tokens):
             message = f"This is {called}, where {wording.LINES[scene.start][0]} should stand."
@@ -223,8 +228,17 @@ def _quotes(scene: Scene) -> Problem | None:
     if scene.word(0) == "rule" and at == 2 and scene.fits(at, at, '""'):
         message = "A rule needs its sentence, which players see when it refuses a move."
         return Problem("missing-sentence", message, scene.span(1), _form(scene))
+    if scene.kind(at - 1) == "TEXT" and scene.kind(at) == "NAME":
+        last = max(index for index in range(end) if scene.kind(index) == "TEXT")
+        if last > at and scene.tokens[at - 1].end_column == scene.tokens[at].column:
+            message = "This quote ends the text early."
+            help = 'Inside a text, write a quote as `\\"`.'
+            return Problem("quote-in-text", message, scene.span(at - 1, at + 1), help)
+    if scene.start == "given_line" and scene.kind(at - 1) == scene.kind(at) == "NAME" and at > 2:
+        message = "A card's name needs double quotes round it."
+        return Problem("missing-quotes", message, scene.span(at - 1, at + 1), _form(scene))
     if scene.kind(at) == "TEXT" and "NAME" in scene.expected:
-        if scene.fits(at, at + 1, "name") or scene.fits(at, at, "name"):
+        if scene.helps(at, at + 1, "name") or scene.fits(at, at, "name"):
             message = "A name is needed here: one word, without quotes."
             return Problem("text-for-name", message, scene.span(at), _form(scene))
     elif "TEXT" in scene.expected and "NAME" not in scene.expected and scene.kind(at) == "NAME":
@@ -239,7 +253,9 @@ def _quotes(scene: Scene) -> Problem | None:
 def _split_name(scene: Scene) -> Problem | None:
     at = scene.at
     last = at + 1 if scene.kind(at) == "-" else at
-    if scene.kind(at - 1) != "NAME" or scene.kind(last) != "NAME" or at < 2:
+    if scene.kind(at - 1) != "NAME" or scene.kind(last) != "NAME":
+        return None
+    if at < 2 and scene.start != "field_line":
         return None
     if "+" in scene.expected or not scene.fits(at - 1, last + 1, "name"):
         return None
@@ -248,9 +264,8 @@ def _split_name(scene: Scene) -> Problem | None:
     if scene.fits(at, at, ","):
         help = f"Write `{joined}`, or put a comma between two names."
     elif scene.word(0) == "card":
-        help = (
-            f'Write `{joined}` for a kind of card, or `"{scene.span(1, last + 1).text}"` for one.'
-        )
+        title = scene.span(1, last + 1).text
+        help = f'Write `{joined}` for a kind of card, or `"{title}"` for one card.'
     message = "A name is one word, with no spaces or hyphens."
     return Problem("split-name", message, scene.span(at - 1, last + 1), help)
 
@@ -261,9 +276,14 @@ def _missing_word(scene: Scene) -> Problem | None:
         word for word in scene.expected if _is_word(word) or word in (",", ":", "=")
     )
     fitting = [word for word in candidates if scene.fits(at, at, word)]
-    if "," in fitting and "+" in scene.expected:
-        fitting = [","]
-    if at == 0 or len(fitting) != 1 or scene.fits(at, at, "name"):
+    if fitting == ["exactly"]:
+        message = "Before a number of things to choose, say `exactly` or `up to`."
+        return Problem("missing-word", message, scene.span(at))
+    if "+" in scene.expected:
+        fitting = [word for word in ("of", ",") if word in fitting][:1] or fitting
+    if at == 0 or len(fitting) != 1 or fitting[0] == scene.word(at - 1):
+        return None
+    if scene.fits(at, at, "name"):
         return None
     word = fitting[0]
     message = f"`{word}` is missing after {scene.quote(at - 1)}."
@@ -275,11 +295,20 @@ def _extra_word(scene: Scene) -> Problem | None:
     at = scene.at
     if at == 0 or scene.at_end:
         return None
-    if scene.word(at - 1) == "the" and scene.fits(at - 1, at):
+    articles = ("the",) if "," in scene.expected else ("the", "a", "an")
+    if scene.word(at - 1) in articles and scene.kind(at) == "NAME" and scene.fits(at - 1, at):
         at -= 1
-    elif not scene.fits(at, at + 1) or (scene.kind(at) not in (";", ",", ".", ":") and scene.word(at) not in (
-        "card", "cards", "point", "points", scene.word(at - 1),
-    )):
+    elif not scene.fits(at, at + 1) or (
+        scene.kind(at) not in (";", ",", ".", ":")
+        and scene.word(at)
+        not in (
+            "card",
+            "cards",
+            "point",
+            "points",
+            scene.word(at - 1),
+        )
+    ):
         return None
     message = f"{scene.quote(at)} is not needed here."
     return Problem("extra-word", message, scene.span(at), f"Delete it. {_form(scene)}".strip(), "")
@@ -298,19 +327,21 @@ def _unexpected(scene: Scene) -> Problem:
     known = scene.word(0) in wording.FORMS.get(scene.start, {})
     unknown_statement = at == 1 and "acts" in scene.expected and not known
     if at == 0 or (unknown_statement and scene.kind(0) == "NAME"):
-        message = f"{scene.quote(0)} cannot start {called}."
+        message = f"{scene.quote(0, at + 1)} is not how {called} starts."
         near = wording.nearest(scene.word(0), filter(_is_word, scene.expected_at(0)))
         help = f"Did you mean `{near[0]}`?" if near else shape
         return Problem("unknown-line", message, scene.span(0), help)
     # With a keyword that could also be a name, both readings' wishes would only confuse.
     expected = scene.expected
     if known and at == 1:
-        expected -= {"acts", "chooses", "looks", "may", "pays", "."}
+        expected -= {"acts", "chooses", "looks", "may", "pays", ".", "["}
+        expected -= set() if "NUMBER" in expected else {"("}
     wanted = wording.describe(expected)
     if scene.at_end:
-        message = f"This line stops early. After {scene.quote(at - 1)} comes {wanted}."
-        return Problem("unfinished-line", message, scene.span(at - 1), _form(scene))
-    message = f"{scene.quote(at)} cannot stand here. After {scene.quote(at - 1)} comes {wanted}."
+        message = f"This line stops early. After {scene.quote(at - 1)} should come {wanted}."
+        help = wording.LONG_LINES if scene.line.block else _form(scene)
+        return Problem("unfinished-line", message, scene.span(at - 1), help)
+    message = f"After {scene.quote(at - 1)} should come {wanted}, not {scene.quote(at)}."
     return Problem("unexpected-word", message, scene.span(at), _form(scene))
 
 

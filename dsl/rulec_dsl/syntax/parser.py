@@ -144,7 +144,9 @@ class _Reader:
         errors = len(self.diagnostics)
         node = self.head("declaration_line", line)
         if line.tangle:
-            self.report(line.tangle)
+            # Under a line that strayed to the margin, nothing can line up.
+            if node is not None or probable_kind(line):
+                self.report(line.tangle)
             return None
         if node is not None:
             self.check_place(node, inside_variant)
@@ -212,6 +214,7 @@ class _Reader:
 
     def unexpected_indent(self, line: Line) -> Problem:
         from rulec_dsl.syntax.mistakes import missing_colon
+        from rulec_dsl.syntax.wording import LONG_LINES
 
         if _colon_is_optional(line):
             return missing_colon(span_after(self.source, line.tokens[-1]))
@@ -219,8 +222,7 @@ class _Reader:
             "unexpected-indent",
             "This line is indented, but the line above it does not start a block.",
             span_of(self.source, line.block[0].tokens[:1]),
-            "Line it up with the line above. To go on with a long line, "
-            "break it inside brackets, after a comma, or before `and` or `or`.",
+            f"Line it up with the line above. {LONG_LINES}",
         )
 
     def block(self, start: str, parent: Line, depth: int) -> list[Any]:

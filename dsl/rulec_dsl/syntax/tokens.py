@@ -66,7 +66,7 @@ _TOKEN = re.compile(
 def tokenise(text: str, line: int, offset: int = 0) -> tuple[list[Token], str]:
     """The line's tokens, and its comment. `offset` characters stand before `text` in the line."""
     plain = text if text.isascii() and "\f" not in text else text.translate(_PLAIN)
-    tokens = []
+    tokens: list[Token] = []
     for match in _TOKEN.finditer(plain.rstrip(" \t")):
         kind = match.lastgroup or ""
         start, end = match.span(kind)

@@ -59,6 +59,8 @@ LINES = {
     "test_line": ("a test", "", ""),
 }
 
+LONG_LINES = "A long line can break inside brackets, after `,` or `=`, or before `and` or `or`."
+
 # A whole line that is right, by its first word.
 FORMS = {
     "declaration_line": {
@@ -98,6 +100,7 @@ FORMS = {
         "end": "end turn",
         "winners": "winners are highest(p in players by p.score)",
         "resolve": "resolve card for p",
+        "announce": "announce moved(card)",
         "once": "once per turn:",
         "until": "until end of turn:",
         "all": "all players secretly: offer, pass",
@@ -133,9 +136,15 @@ SUBSTITUTES = {
     "+=": ("increases by", "by"),
     "-=": ("decreases by",),
     "*=": ("is multiplied by",),
-    ":": ("=", "in"),
+    ":": ("=",),
     ";": (",",),
     "'s": (".",),
+    "player 's": ("each player's",),
+    "not empty": ("is not empty",),
+    "not nothing": ("is not nothing",),
+    "winner is": ("winners are",),
+    "winners =": ("winners are",),
+    "hidden": ("seen by nobody",),
     "be": ("=",),
     "equals": ("==",),
     "is not in": ("not in",),
@@ -196,6 +205,7 @@ FOREIGN_WORDS = {
     "unless": "Write `if not (TEST):`.",
     "def": "Declare a `value` to work something out, or a `phase` to do something.",
     "function": "Declare a `value` to work something out, or a `phase` to do something.",
+    "add": "Write `increase x by 1` for a number, or `move card to pile` for a card.",
     "endif": "A block ends where its indentation does.",
 }
 

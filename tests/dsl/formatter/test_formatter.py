@@ -20,8 +20,10 @@ def test_the_reference_is_in_the_standard_layout(text):
 
 def test_spacing_indentation_and_look_alikes():
     typed = (
-        "\n\nrulec 1\ncards K from “k.csv” into each player’s hand\n\n\n\nphase main （p：Player） :\n\n"
-        "\tif a≥ − 1 :  \n\t\tmove(x)to y [ 007 ] . z#why\n\telif f (a,b)-1==2:\n\t\tcancel\naction pass"
+        "\n\nrulec 1\ncards K from “k.csv” into each player’s hand\n\n\n\n"
+        "phase main （p：Player） :\n\n"
+        "\tif a≥ − 1 :  \n\t\tmove(x)to y [ 007 ] . z#why\n"
+        "\telif f (a,b)-1==2:\n\t\tcancel\naction pass"
     )
     expected = """\
 rulec 1
