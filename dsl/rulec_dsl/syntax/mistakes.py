@@ -280,7 +280,7 @@ def _missing_word(scene: Scene) -> Problem | None:
         message = "Before a number of things to choose, say `exactly` or `up to`."
         return Problem("missing-word", message, scene.span(at))
     if "+" in scene.expected:
-        fitting = [word for word in ("of", ",") if word in fitting][:1] or fitting
+        fitting = ["of"] if "of" in fitting else [","] if "," in fitting else fitting
     if at == 0 or len(fitting) != 1 or fitting[0] == scene.word(at - 1):
         return None
     if scene.fits(at, at, "name"):
