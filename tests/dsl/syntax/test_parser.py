@@ -116,6 +116,14 @@ def test_clauses(text, expected):
     assert shape(rule.clauses) == f"[{expected}]"
 
 
+@pytest.mark.parametrize(
+    "cards", ['2 of "A"', '"A", "B", 2 of "C", "D"', '"A", ...', '2 of "A", "B", ...', "..."]
+)
+def test_the_cards_of_a_given_pile_may_stand_in_brackets(cards):
+    example = 'rulec 1\nexample "":\n given 2 players in main:\n  deck: {}'
+    assert tree(example.format(f"[\n{cards},\n]")) == tree(example.format(cards))
+
+
 def test_a_cards_line_keeps_its_parts_apart():
     line = 'cards K from "f" sheet "s" encoding "e" into each player\'s h where w copies c'
     (cards,) = tree(f"rulec 1\n{line}").declarations
