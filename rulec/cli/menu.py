@@ -110,5 +110,4 @@ class Menu:
         return " ".join(spelt)
 
     def _cards(self, move: rulec.Move) -> Iterator[str]:
-        arguments = move.args.values() if isinstance(move.args, Mapping) else move.args
-        return (a for a in arguments if isinstance(a, str) and a in self._wording.printed)
+        return (a for a in move.args if isinstance(a, str) and a in self._wording.printed)

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-import attrs
-
-from rulec_dsl.diagnostics import Span
 from rulec_dsl.model import FieldRead, Model, Requirement
+from rulec_interpreter.walking import walk
 
 
 def chosen_from(model: Model) -> frozenset[str]:
@@ -23,13 +21,4 @@ def weighed(model: Model) -> frozenset[str]:
 
 
 def _fields_read(nodes: Iterable[object]) -> frozenset[str]:
-    names, pending = set(), list(nodes)
-    while pending:
-        node = pending.pop()
-        if isinstance(node, FieldRead):
-            names.add(node.name)
-        if isinstance(node, tuple):
-            pending += node
-        elif attrs.has(type(node)) and not isinstance(node, Span):
-            pending += (getattr(node, field.name) for field in attrs.fields(type(node)))  # type: ignore[arg-type]
-    return frozenset(names)
+    return frozenset(node.name for node in walk(*nodes) if isinstance(node, FieldRead))

@@ -6,9 +6,9 @@ import random
 import pytest
 from jsonschema import Draft202012Validator, ValidationError
 from rich.cells import cell_len
+from rulec.folder import bundled
 
 import rulec
-from rulec.folder import bundled
 from tests.support.cli import check_schema, run, schemas
 
 

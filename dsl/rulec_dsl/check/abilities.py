@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
@@ -103,7 +103,7 @@ def _skip(text: str, at: int) -> int:
 
 
 def _split(arguments: str) -> list[str]:
-    found, at = [], 0
+    found, at = list[str](), 0
     while arguments[at:].strip() and len(found) <= limits.PARAMETERS:
         argument = _ARGUMENT.match(arguments, at)
         assert argument
@@ -124,17 +124,8 @@ def _within(cell: Span, word: str) -> Span:
     return Span(cell.source, cell.line, column, cell.line, column + len(word))
 
 
-def fill(
-    parts: Sequence[str | m.Local], arguments: Mapping[m.Local, m.Constant], ctx: Context
-) -> str:
-    """An ability's sentence, as it reads on one card."""
-    words = []
-    for part in parts:
-        if isinstance(part, str):
-            words.append(part)
-            continue
-        value = arguments[part]
-        if isinstance(part.type, m.EnumType) and isinstance(value, int):
-            value = ctx.enums[part.type.name].members[value].replace("_", " ")
-        words.append(str(value).lower() if isinstance(value, bool) else str(value))
-    return "".join(words)
+def in_words(argument: m.Constant, type: m.Type, ctx: Context) -> str:
+    """An argument as it reads in an ability's sentence."""
+    if isinstance(type, m.EnumType) and isinstance(argument, int):
+        return ctx.enums[type.name].members[argument].replace("_", " ")
+    return str(argument).lower() if isinstance(argument, bool) else str(argument)

@@ -14,7 +14,7 @@ from rulec_dsl.check.context import Context, Scope
 from rulec_dsl.check.report import listed, quote
 from rulec_dsl.check.sources import Location
 from rulec_dsl.check.types import UNKNOWN, is_unknown
-from rulec_dsl.diagnostics import Related
+from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.suggestions import fold
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.tables import Row, read_deck, read_table
@@ -167,7 +167,7 @@ def _pile(name: n.Name, of_player: bool, ctx: Context, for_deck: bool = False) -
 
 
 def declare_sections(ctx: Context) -> None:
-    spans = {}
+    spans: dict[str, Span] = {}
     for decks in ctx.program.of(n.Decks):
         for section in decks.sections:
             name = section.name

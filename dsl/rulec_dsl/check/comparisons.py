@@ -7,7 +7,7 @@ from rulec_dsl.check import expressions, names
 from rulec_dsl.check.context import Context, Scope, poison
 from rulec_dsl.check.conversions import as_list, coerce, listed, mismatch
 from rulec_dsl.check.narrowing import widest
-from rulec_dsl.check.report import excerpt, quote
+from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.types import UNKNOWN, is_unknown, join, present, unranged
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
@@ -84,23 +84,17 @@ def _comparable(left: m.Expr, right: m.Expr, type: m.Type, scope: Scope) -> m.Ty
 
 def _check_card_name(name: m.Expr, other: n.Expression, scope: Scope) -> None:
     if isinstance(name, m.Builtin) and name.name == "name" and isinstance(other, n.Text):
-        if name.arguments[0].type == m.EFFECT:
-            _check_effect_name(other, scope.ctx)
-        else:
-            scope.ctx.face(other)
+        scope.ctx.face(other)
 
 
-def _check_effect_name(name: n.Text, ctx: Context) -> None:
-    known = [
-        clause.label.text if clause.label else rule
-        for rule, node in ctx.rules.items()
-        for clause in node.clauses
-        if isinstance(clause, n.Effect)
-    ]
-    if name.value not in known and not ctx.program.broken_kinds and not ctx.program.incomplete:
-        help = "An effect's name is its label, or else its ability's or its card's name."
-        message = f"There is no effect called {quote(name.value)}."
-        ctx.report.unknown("unknown-name", message, name.value, name.span, known, help)
+def _is_effect(effect: m.Expr, name: n.Name, span: Span, ctx: Context) -> m.Expr:
+    if name.text in ctx.effect_names:
+        ctx.symbols.refer("ability", name.text, name.span)
+    elif not ctx.program.broken_kinds and name.text not in ctx.program.spare_words:
+        message = f"There is no effect called `{name.text}`."
+        help = "Name an effect's label, or an ability that has an effect."
+        ctx.unknown("unknown-effect", message, name, ctx.effect_names, help)
+    return m.IsNamed(m.BOOL, span, effect, name.text)
 
 
 def is_test(node: n.Is, scope: Scope) -> m.Expr:
@@ -124,6 +118,13 @@ def _is(node: n.Is, scope: Scope) -> m.Expr:
             mismatch(subject, "something that may be `nothing`", ctx, help)
         return m.Binary(m.BOOL, span, "==", subject, m.Literal(m.NOTHING, what.span, None))
     type = present(subject.type)
+    if isinstance(what, n.Name) and (
+        type == m.EFFECT or (type is UNKNOWN and what.text in ctx.effect_names)
+    ):
+        return _is_effect(subject, what, span, ctx)
+    if type == m.EFFECT:
+        help = f"Test its card: `{subject.span.text}.card is {what.span.text}`."
+        return mismatch(subject, "a card", ctx, help, ctx.any_card)
     if not isinstance(type, m.CardType) and type is not UNKNOWN:
         sign = "!=" if node.negated else "=="
         mended = f"{subject.span.text} {sign} {what.span.text}"
@@ -153,7 +154,7 @@ def _is(node: n.Is, scope: Scope) -> m.Expr:
 
 
 def _unknown_test(card: m.Expr, span: Span) -> m.Expr:
-    """A test of unknown meaning. It narrows the card to the unknown, so its fields raise nothing."""
+    """A test of unknown meaning. It makes the card unknown, so that its fields pass."""
     return m.IsKind(UNKNOWN, span, card, frozenset())
 
 

@@ -57,12 +57,14 @@ class Context:
     # By owner: "table", "player" or a kind. `spread` maps a member of an `each` to its counter.
     fields: dict[str, dict[str, m.Field]] = Factory(dict)
     spread: dict[str, dict[str, Member]] = Factory(dict)
+    in_play: list[m.Field] = Factory(list)
     options: dict[str, m.Option] = Factory(dict)
     signatures: dict[str, Signature] = Factory(dict)
     faces: dict[str, m.Face] = Factory(dict)
     # Some table could not be read, so a card or an ability's row may exist unseen.
     faces_missing: bool = False
     sections: dict[str, m.DeckSection] = Factory(dict)
+    effect_names: dict[str, None] = Factory(dict)
     rules: dict[str, n.Rule | n.CardRule | n.Ability] = Factory(dict)
 
     @property
@@ -156,6 +158,7 @@ class Lets:
     """The `let`s of one body. One that is assigned takes a type that holds all that it is given."""
 
     declared: set[m.Local] = Factory(set)
+    changeable: set[m.Local] = Factory(set)
     assigned: dict[Span, m.Type] = Factory(dict)
     widened: bool = False
     settled: bool = False
@@ -164,7 +167,7 @@ class Lets:
 class Scope:
     """The names in reach, and what tests have shown about them."""
 
-    __slots__ = ("at_once", "ctx", "example", "facts", "lets", "narrows", "names", "parent")
+    __slots__ = ("at_once", "ctx", "example", "facts", "lets", "names", "narrows", "parent")
 
     def __init__(self, ctx: Context, parent: Scope | None = None, example: bool = False) -> None:
         self.ctx = ctx

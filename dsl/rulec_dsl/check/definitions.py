@@ -165,6 +165,7 @@ def invariants(ctx: Context) -> Iterator[m.Invariant]:
     gone = ctx.program.dropped | ctx.program.replaced
     for node in ctx.program.of(n.Invariant):
         if node.under and node.under.text in gone:
+            ctx.program.set_aside.append(node)
             continue
         if node.under:
             ctx.rule(node.under)

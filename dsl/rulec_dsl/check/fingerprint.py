@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable
-from functools import cache
 
 from attrs import fields
 
@@ -13,6 +12,11 @@ from rulec_dsl.syntax import nodes as n
 
 _NO_BEARING = (n.Example, n.Strategy, n.Look, n.Invariant)
 _UNREAD = ("span", "sentence", "title", "about", "file", "sheet", "encoding", "lists")
+_PARTS = {
+    kind: tuple(part.name for part in fields(kind) if part.name not in _UNREAD)
+    for kind in vars(n).values()
+    if isinstance(kind, type) and issubclass(kind, n.Node)
+}
 
 
 def fingerprint(
@@ -33,16 +37,11 @@ def fingerprint(
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:32]
 
 
-@cache
-def _parts(kind: type[n.Node]) -> tuple[str, ...]:
-    return tuple(part.name for part in fields(kind) if part.name not in _UNREAD)
-
-
 def _write(value: object, words: list[str]) -> None:
     if isinstance(value, n.Node):
         words.append(type(value).__name__)
         # Parts that are left out do not count, so new syntax leaves old fingerprints alone.
-        for part in _parts(type(value)):
+        for part in _PARTS[type(value)]:
             inner = getattr(value, part)
             if inner is not None and inner is not False and inner != ():
                 words.append(part)

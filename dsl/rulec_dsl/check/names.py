@@ -210,7 +210,7 @@ def _properties(type: m.Type, ctx: Context) -> dict[m.BuiltinName, m.Type]:
         )
         holder = m.MaybeType(m.CardType(holders or ctx.every_kind))
         return {"name": m.TEXT, "owner": m.MaybeType(m.PLAYER), "holder": holder}
-    return {"card": ctx.any_card, "name": m.TEXT} if type == m.EFFECT else {}
+    return {"card": ctx.any_card} if type == m.EFFECT else {}
 
 
 def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
@@ -268,6 +268,8 @@ def _report_field(holder: m.Expr, node: n.Name, ctx: Context) -> None:
     value = ctx.signatures.get(text)
     if value and value.role == "value" and len(value.parameters) == 1:
         candidates, help = [], f"`{text}` is a value. Write `{text}({written})`."
+    elif holder.type == m.EFFECT and text == "name":
+        help = f"Test its label or its ability's name with `{written} is NAME`."
     elif item_of(holder.type) and text in ("count", "size", "length"):
         help = f"Write `count({written})`."
     elif item_of(holder.type):

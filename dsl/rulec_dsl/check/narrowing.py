@@ -21,7 +21,7 @@ def path(expression: m.Expr | None, same: Mapping[m.Local, Hashable] | None = No
             return (".", expression.name, holder, index)
         case m.Builtin() | m.ValueCall():
             arguments = (path(argument, same) for argument in expression.arguments)
-            return (type(expression), expression.name, *arguments)
+            return (type(expression).__name__, expression.name, *arguments)
         case m.Literal():
             return (m.Literal, expression.value)
         case m.OptionRead():
@@ -65,7 +65,7 @@ def facts(test: m.Expr | None, outcome: bool, ctx: Context) -> Facts:
             if isinstance(type, m.CardType) and (left := type.kinds - test.kinds):
                 rest = m.CardType(left)
                 return {path(test.card): rest if type == test.card.type else m.MaybeType(rest)}
-        case m.IsNamed() if outcome and test.name in ctx.faces:
+        case m.IsNamed() if outcome and isinstance(present(test.card.type), m.CardType):
             return {path(test.card): m.CardType(frozenset({ctx.faces[test.name].kind}))}
         case m.Binary(operator="==" | "!=") if outcome == (test.operator == "=="):
             return {**_like(test.left, test.right.type), **_like(test.right, test.left.type)}

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from attrs import Factory, define, evolve
 
 from rulec_dsl import model as m
+from rulec_dsl import sentences
 from rulec_dsl.check import abilities, clauses, written_types
 from rulec_dsl.check.context import Context, Scope, sentence_of
 from rulec_dsl.check.types import UNKNOWN
@@ -33,7 +34,7 @@ class Rules:
     ctx: Context
     unused: list[m.Rule] = Factory(list)
     _parameters: dict[str, tuple[m.Local, ...]] = Factory(dict)
-    _sentences: dict[str, list[str | m.Local]] = Factory(dict)
+    _sentences: dict[str, str] = Factory(dict)
     _kinds: dict[str, set[str]] = Factory(lambda: defaultdict(set))
 
     def declare(self) -> None:
@@ -46,6 +47,11 @@ class Rules:
                 ctx.report.duplicate(name, span, _WHAT[type(first)], _name(first)[1])
                 continue
             ctx.rules[name] = node
+            for effect in (clause for clause in node.clauses if isinstance(clause, n.Effect)):
+                if effect.label:
+                    ctx.effect_names[effect.label.text] = None
+                if isinstance(node, n.Ability):
+                    ctx.effect_names[name] = None
             if isinstance(node, n.Ability):
                 self._declare_ability(node)
             elif isinstance(node, n.Rule):
@@ -62,24 +68,20 @@ class Rules:
                 ctx.report.error("wrong-type", message, node.parameters[at].type.span, help)
                 locals[at] = evolve(local, type=UNKNOWN)
         by_name = {local.name: local for local in locals}
-        parts: list[str | m.Local] = []
+        parts: list[str] = []
         for part in node.sentence.parts if node.sentence else ():
             if isinstance(part, str):
                 parts.append(part)
             elif isinstance(part, n.Name) and part.text in by_name:
-                parts.append(by_name[part.text])
+                parts.append(f"{{{part.text}}}")
                 ctx.symbols.refer_local(by_name[part.text], part.span)
             else:
                 text, help = part.span.text, "A gap in an ability's sentence names a parameter."
                 message = f"`{name}` has no parameter `{text}`."
                 ctx.report.unknown("unknown-name", message, text, part.span, by_name, help)
-        self._parameters[name], self._sentences[name] = tuple(locals), parts
-        sentence = self._with_gaps(name)
+        sentence = "".join(parts)
+        self._parameters[name], self._sentences[name] = tuple(locals), sentence
         ctx.symbols.define("ability", name, node.name.span, None, sentence, "", tuple(locals))
-
-    def _with_gaps(self, ability: str) -> str:
-        parts = self._sentences[ability]
-        return "".join(part if isinstance(part, str) else f"{{{part.name}}}" for part in parts)
 
     def attach(self, rows: Mapping[str, Row]) -> None:
         """Gives each card its own rule, the abilities that its row names, and its text."""
@@ -88,21 +90,24 @@ class Rules:
         for name, row in rows.items():
             face, own = ctx.faces[name], ctx.rules.get(name)
             uses = list(cells.uses(row.abilities, row.abilities_span)) if row.abilities else []
-            sentences = [self._filled(use) for use in uses]
+            said = [self._filled(use) for use in uses]
             for use in uses:
                 self._kinds[use.rule].add(face.kind)
             if isinstance(own, n.CardRule):
                 uses.insert(0, m.RuleUse(name))
-                sentences.insert(0, sentence_of(own.sentence))
+                said.insert(0, sentence_of(own.sentence))
             if uses:
-                text = face.text or " ".join(filter(None, sentences))
+                text = face.text or " ".join(filter(None, said))
                 ctx.faces[name] = evolve(face, rules=tuple(uses), text=text)
                 card = m.CardType(frozenset({face.kind}))
                 ctx.symbols.define("card", name, face.span, card, text)
 
     def _filled(self, use: m.RuleUse) -> str:
-        arguments = dict(zip(self._parameters[use.rule], use.arguments, strict=True))
-        return abilities.fill(self._sentences[use.rule], arguments, self.ctx)
+        pairs = zip(self._parameters[use.rule], use.arguments, strict=True)
+        words = {
+            local.name: abilities.in_words(value, local.type, self.ctx) for local, value in pairs
+        }
+        return sentences.fill(self._sentences[use.rule], words)
 
     def check(self) -> dict[str, m.Rule]:
         tiers, checked = _tiers(self.ctx), []
@@ -125,7 +130,7 @@ class Rules:
             sentence = sentence_of(node.sentence) or (face.text if face else "")
         else:
             kinds, locals = self._kinds.get(name, set()), self._parameters[name]
-            sentence = self._with_gaps(name)
+            sentence = self._sentences[name]
         this = scope.provide("this", m.CardType(frozenset(kinds)) if kinds else UNKNOWN, node.span)
         owner = scope.provide("owner", m.PLAYER, node.span)
         for local in locals:

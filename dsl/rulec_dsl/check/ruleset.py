@@ -8,7 +8,21 @@ from types import MappingProxyType
 from attrs import evolve, frozen
 
 from rulec_dsl import model as m
-from rulec_dsl.check import cards, definitions, examples, game, looks, state, strategies
+from rulec_dsl.check import (
+    cards,
+    cycles,
+    dead_rules,
+    definitions,
+    examples,
+    flow,
+    game,
+    looks,
+    purity,
+    secrecy,
+    state,
+    strategies,
+    unused,
+)
 from rulec_dsl.check.context import Context, sentence_of
 from rulec_dsl.check.fingerprint import fingerprint
 from rulec_dsl.check.report import Report
@@ -84,7 +98,6 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
             *checked_rules.values(),
         ]
     )
-    choices = strategies.by_name([*survey.of(m.Choose), *survey.of(m.ChooseMany)])
     model = m.Model(
         name=name,
         title=head.title,
@@ -105,7 +118,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         events=defined.events,
         rules=checked_rules,
         invariants=tuple(definitions.invariants(ctx)),
-        strategies=strategies.check_all(choices, survey.of(m.Pay), head.bot, ctx),
+        strategies=strategies.check_all(survey, head.bot, ctx),
         examples=checked_examples,
         deck_sections=tuple(ctx.sections.values()),
         deck_lists=deck_lists,
@@ -116,7 +129,20 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         score_range=head.score_range,
         most_moves=head.most_moves,
     )
+    _check_whole(model, survey, rules.unused, ctx)
     return model
+
+
+def _check_whole(model: m.Model, survey: Survey, spare: list[m.Rule], ctx: Context) -> None:
+    # Code with an error is missing from the survey, and what it uses would look unused.
+    whole = not ctx.report.failed
+    flow.check_cancels(model, survey, ctx)
+    if cycles.check_values(model, survey, ctx):
+        purity.check_early_code(model, survey, ctx)
+        secrecy.check_strategies(model, survey, ctx)
+    if whole:
+        unused.warn_all(model, survey, spare, ctx)
+        dead_rules.warn_all(model, survey, ctx)
 
 
 def _assigned_names(program: Program) -> Iterator[str]:

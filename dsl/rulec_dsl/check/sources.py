@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from importlib import resources
 from typing import TypeVar
 
@@ -59,7 +60,7 @@ class Location:
     standard: bool = False
 
 
-@define
+@define(slots=False)
 class Program:
     """The declarations that count, in order, with what is known of those that do not."""
 
@@ -83,6 +84,19 @@ class Program:
 
     def of(self, kind: type[_D]) -> list[_D]:
         return [found for found in self.declarations if isinstance(found, kind)]
+
+    @cached_property
+    def spare_words(self) -> frozenset[str]:
+        """The names in what is set aside. Another choice of variants may use them."""
+        nodes = (node for found in self.set_aside for node in n.walk(found))
+        return frozenset(node.text for node in nodes if isinstance(node, n.Name))
+
+    @cached_property
+    def _spare_sorts(self) -> frozenset[type]:
+        return frozenset(type(node) for found in self.set_aside for node in n.walk(found))
+
+    def has_spare(self, sort: type[n.Node]) -> bool:
+        return sort in self._spare_sorts
 
     def may_declare(self, name: str) -> bool:
         return self.incomplete or name in self.broken_names

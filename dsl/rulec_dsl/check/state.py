@@ -247,3 +247,4 @@ def check_in_play(ctx: Context) -> None:
         holders = expressions.expect(written, scope, PLAYERS) if written else None
         condition = expressions.guard(node.in_play.test, scope)
         ctx.fields[owner][field.name] = evolve(field, in_play=m.InPlay(this, holders, condition))
+        ctx.in_play.append(ctx.fields[owner][field.name])

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
 from typing import assert_never
 
 from rulec_dsl import model as m
@@ -38,7 +41,7 @@ def body(nodes: n.Block, scope: Scope) -> m.Block:
 def block(nodes: n.Block, scope: Scope) -> m.Block:
     inner = scope.child()
     checked = [statement(node, inner) for node in nodes]
-    for node, following in zip(nodes, nodes[1:], strict=False):
+    for node, following in pairwise(nodes):
         if isinstance(node, n.End | n.Winners):
             message = f"This never runs, since it comes after {excerpt(node.span)}."
             scope.ctx.report.warn(
@@ -121,6 +124,7 @@ def _let(node: n.Let, scope: Scope) -> m.Stmt:
     value = expect(node.value, scope, wider) if wider else infer(node.value, scope)
     local = scope.bind(node.name, wider or value.type)
     scope.lets.declared.add(local)
+    scope.lets.changeable.add(local)
     return m.Let(node.span, local, value)
 
 
@@ -135,6 +139,16 @@ def _assign(node: n.Assign, scope: Scope) -> m.Stmt | None:
         return None
     value = infer(node.value, scope, place.type)
     if isinstance(place, m.LocalRead):
+        assert scope.lets
+        if place.local not in scope.lets.changeable:
+            ctx.report.error(
+                "cannot-change",
+                f"`{place.local.name}` cannot be changed here: an `at once` or `until` block "
+                "has only a copy of the names around it.",
+                place.span,
+                "Keep it in a field.",
+                Related("It is made here.", place.local.span),
+            )
         _widen(place.local, value.type if node.how == "set" else m.INT, scope)
     if node.how == "set":
         value = coerce(value, place.type, ctx)
@@ -258,7 +272,17 @@ def _for(node: n.For, scope: Scope) -> m.Stmt:
     choices.check_not_nested(node.span, scope)
     coerce(binder.source, PLAYERS, scope.ctx)
     inner.at_once = node.span
-    return m.AtOnce(node.span, binder, block(node.body, inner))
+    with _copied_names(scope):
+        return m.AtOnce(node.span, binder, block(node.body, inner))
+
+
+@contextmanager
+def _copied_names(scope: Scope) -> Iterator[None]:
+    """For code that runs on its own copy of the names around it, and so cannot assign them."""
+    assert scope.lets
+    outer, scope.lets.changeable = scope.lets.changeable, set()
+    yield
+    scope.lets.changeable = outer
 
 
 def _end(node: n.End, scope: Scope) -> m.Stmt:
@@ -282,9 +306,6 @@ def _until(node: n.Until, scope: Scope) -> m.Stmt:
     passed = arguments(use.arguments, phase, use.span, scope) if use.arguments else ()
     inner = scope.child()
     inner.at_once = None
-    assert scope.lets
-    # The clauses keep copies of the names around them, so they cannot assign those.
-    declared, scope.lets.declared = scope.lets.declared, set()
-    checked = clauses.check_all(node.clauses, inner, "until")
-    scope.lets.declared = declared
+    with _copied_names(scope):
+        checked = clauses.check_all(node.clauses, inner, "until")
     return m.Lasting(node.span, use.name.text, node.moment == "next", passed, checked)

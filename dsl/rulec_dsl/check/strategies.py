@@ -2,36 +2,43 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 from rulec_dsl import model as m
 from rulec_dsl.check import clauses, expressions, functions, narrowing
 from rulec_dsl.check.context import Context, Scope, Signature, sentence_of
+from rulec_dsl.check.survey import Survey
 from rulec_dsl.check.types import UNKNOWN, is_unknown, item_of, join
 from rulec_dsl.diagnostics import Related
 from rulec_dsl.syntax import nodes as n
 
-Choices = dict[str, list[m.Choose | m.ChooseMany]]
+_Choice: TypeAlias = m.Choose | m.ChooseMany | m.Pay
+# By their moves' first word, and then by the name that they bind.
+_Choices: TypeAlias = dict[str, dict[str, list[_Choice]]]
+_HOW = {
+    "choose": "For `p chooses victim in players`, write `choose(victim)`.",
+    "pay": "For `p pays 3 from source in …`, write `pay(amount, source)`.",
+}
 
 
-def by_name(statements: Iterable[m.Choose | m.ChooseMany]) -> Choices:
-    named: Choices = defaultdict(list)
-    for choice in statements:
-        local = choice.binder.local if isinstance(choice, m.Choose) else choice.local
-        named[local.name].append(choice)
-    return dict(named)
+def by_name(survey: Survey) -> _Choices:
+    named: _Choices = {"choose": {}, "pay": {}}
+    for one in survey.of(m.Choose):
+        named["choose"].setdefault(one.binder.local.name, []).append(one)
+    for several in survey.of(m.ChooseMany):
+        named["choose"].setdefault(several.local.name, []).append(several)
+    for payment in survey.of(m.Pay):
+        named["pay"].setdefault(payment.sources.local.name, []).append(payment)
+    return named
 
 
-def check_all(
-    choices: Choices, payments: list[m.Pay], bot: n.Name | None, ctx: Context
-) -> dict[str, m.Strategy]:
+def check_all(survey: Survey, bot: n.Name | None, ctx: Context) -> dict[str, m.Strategy]:
     strategies: dict[str, m.Strategy] = {}
+    choices = by_name(survey)
     for node in ctx.program.of(n.Strategy):
         name, scope, sentence = node.name, Scope(ctx), sentence_of(node.sentence)
         me = scope.provide("me", m.PLAYER, node.span)
-        every = (_line(line, choices, payments, scope.child()) for line in node.lines)
-        lines = tuple(line for line in every if not any(map(_is_unknown, line.parameters)))
+        lines = tuple(filter(None, (_line(line, choices, scope.child()) for line in node.lines)))
         if first := strategies.get(name.text):
             ctx.report.duplicate(name.text, name.span, "a strategy", first.span)
         else:
@@ -46,68 +53,52 @@ def check_all(
     return strategies
 
 
-def _is_unknown(local: m.Local) -> bool:
-    return is_unknown(local.type)
-
-
-def _line(
-    node: n.Preference, choices: Choices, payments: list[m.Pay], scope: Scope
-) -> m.Preference:
+def _line(node: n.Preference, choices: _Choices, scope: Scope) -> m.Preference | None:
     ctx, subject, choice = scope.ctx, node.subject, None
     name = subject.name.text
     own = ctx.signatures.get(name)
-    found: Signature | None
-    if (own and own.role == "action") or name not in ("choose", "pay", "accept", "skip"):
+    if (own and own.role == "action") or name not in (*choices, "accept", "skip"):
         found = ctx.signature(subject.name, "action")
-    elif name == "pay":
-        found = _payment(subject, payments, ctx)
-    elif name != "choose":
-        found = Signature("action", name, subject.span, (), ())
-    elif len(subject.parameters) == 1:
-        choice = subject.parameters[0].text
-        local = m.Local(choice, _chosen_type(subject.parameters[0], choices, ctx), subject.span)
-        found = Signature("action", name, subject.span, (local,), ())
+    elif name in choices:
+        found = _built_in(subject, choices[name], ctx)
+        choice = subject.parameters[-1].text if found else None
     else:
-        found, help = None, "For `p chooses victim in players`, write `choose(victim)`."
-        message = "`choose` needs the one name that the choice binds."
-        ctx.report.error("wrong-arguments", message, subject.span, help)
+        found = Signature("action", name, subject.span, (), ())
     locals = clauses.named_parameters(subject, found, scope)
     guard = expressions.guard(node.condition, scope)
     keys = tuple(functions.sort_key(key, scope) for key in node.keys)
-    return m.Preference(node.avoid, name, choice, locals, guard, keys, node.span)
+    return m.Preference(node.avoid, name, choice, locals, guard, keys, node.span) if found else None
 
 
-def _payment(subject: n.Subject, payments: list[m.Pay], ctx: Context) -> Signature | None:
-    if not payments:
-        if not ctx.program.broken_kinds and not ctx.program.applied:
-            ctx.signature(subject.name, "action")
+def _built_in(
+    subject: n.Subject, choices: dict[str, list[_Choice]], ctx: Context
+) -> Signature | None:
+    word, program = subject.name.text, ctx.program
+    amount = (m.Local("amount", m.INT, subject.span),) if word == "pay" else ()
+    if len(subject.parameters) != len(amount) + 1:
+        if not program.may_declare(word):
+            message = f"`{word}` needs the name that the choice binds."
+            ctx.report.error("wrong-arguments", message, subject.span, _HOW[word])
         return None
-    source = _common_type("payments", subject.name, payments, ctx)
-    locals = m.Local("source", source, subject.span), m.Local("amount", m.INT, subject.span)
-    return Signature("action", "pay", payments[0].span, locals, ())
+    name = subject.parameters[-1]
+    if name.text not in choices:
+        # A syntax error may hide the choice, and a variant may add it or take it out.
+        if not program.broken_kinds and name.text not in program.spare_words:
+            message = f"No {'payment' if amount else 'choice'} in the game binds `{name.text}`."
+            ctx.unknown("unknown-choice", message, name, choices, _HOW[word])
+        return None
+    chosen = m.Local(name.text, _common_type(name, choices[name.text], ctx), subject.span)
+    return Signature("action", word, subject.span, (*amount, chosen), ())
 
 
-def _item(choice: m.Choose | m.ChooseMany | m.Pay, ctx: Context) -> m.Type:
+def _item(choice: _Choice, ctx: Context) -> m.Type:
     if isinstance(choice, m.ChooseMany):
         return item_of(choice.local.type) or UNKNOWN
     binder = choice.sources if isinstance(choice, m.Pay) else choice.binder
     return narrowing.facts(binder.condition, True, ctx).get(binder.local, binder.local.type)
 
 
-def _chosen_type(name: n.Name, choices: Choices, ctx: Context) -> m.Type:
-    if name.text not in choices:
-        # A syntax error may hide the choice, and a variant may have taken it out.
-        if not ctx.program.broken_kinds and not ctx.program.applied:
-            message = f"No choice in the game is called `{name.text}`."
-            help = "For `p chooses victim in players`, write `choose(victim)`."
-            ctx.unknown("unknown-choice", message, name, choices, help)
-        return UNKNOWN
-    return _common_type(f"choices called `{name.text}`", name, choices[name.text], ctx)
-
-
-def _common_type(
-    what: str, name: n.Name, choices: Sequence[m.Choose | m.ChooseMany | m.Pay], ctx: Context
-) -> m.Type:
+def _common_type(name: n.Name, choices: list[_Choice], ctx: Context) -> m.Type:
     first, *rest = choices
     type = _item(first, ctx)
     for other in rest:
@@ -115,9 +106,9 @@ def _common_type(
         if both is None and not is_unknown(type):
             ctx.report.error(
                 "wrong-type",
-                f"The {what} are not among the same sort of thing.",
+                f"The choices called `{name.text}` are not among the same sort of thing.",
                 name.span,
-                "One line cannot rank them all.",
+                "Rename one of them.",
                 *(
                     Related(f"Here it is {ctx.describe(_item(one, ctx))}.", one.span)
                     for one in (first, other)

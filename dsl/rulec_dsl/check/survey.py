@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import Any, TypeVar
 
 from attrs import fields, has
@@ -15,11 +14,11 @@ _T = TypeVar("_T")
 _NO_CODE = ("span", "type", "local", "me", "this", "owner", "parameters")
 
 
-@cache
-def _parts(kind: type) -> tuple[str, ...]:
-    if not has(kind) or kind in (m.Local, m.Literal):
-        return ()
-    return tuple(part.name for part in reversed(fields(kind)) if part.name not in _NO_CODE)
+_PARTS = {
+    kind: tuple(part.name for part in reversed(fields(kind)) if part.name not in _NO_CODE)
+    for kind in vars(m).values()
+    if isinstance(kind, type) and has(kind) and kind is not m.Literal
+}
 
 
 def walk(*roots: object) -> Iterator[Any]:
@@ -30,14 +29,19 @@ def walk(*roots: object) -> Iterator[Any]:
         kind = type(node)
         if isinstance(node, tuple):
             waiting += reversed(node)
-        elif node is not None and kind is not str and kind is not bool:
+        elif kind in _PARTS:
             yield node
-            for part in _parts(kind):
+            for part in _PARTS[kind]:
                 waiting.append(getattr(node, part))
 
 
-def find(kind: type[_T], *roots: object) -> Iterator[_T]:
-    return (node for node in walk(*roots) if isinstance(node, kind))
+def parts_of(node: m.Expr) -> Iterator[m.Expr]:
+    """The expressions directly inside one that binds no name."""
+    for name in _PARTS[type(node)]:
+        part = getattr(node, name)
+        for inner in part if isinstance(part, tuple) else (part,):
+            if isinstance(inner, m.Expr):
+                yield inner
 
 
 class Survey:

@@ -115,7 +115,7 @@ class Symbols:
             case m.CardType(kinds) if kinds:
                 owners, built_in = sorted(kinds), _PROPERTIES["card"]
             case m.EffectType():
-                return ["card", "name"]
+                return ["card"]
             case _:
                 return []
         first, *rest = (self._fields(owner) for owner in owners)

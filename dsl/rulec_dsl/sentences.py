@@ -1,0 +1,27 @@
+"""Finishing a designer's sentences: their gaps, and their plurals."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+_GAP = re.compile(r"\{\{|\}\}|\{\s*([^{}\s]+)\s*\}")
+_NUMBER_OR_PLURAL = re.compile(r"\d+|(?<=\w)\(s\)")
+
+
+def agree(sentence: str) -> str:
+    """`card(s)` becomes `card` if the last number before it is 1, and otherwise `cards`."""
+    last = ""
+
+    def one(match: re.Match[str]) -> str:
+        nonlocal last
+        if match[0] != "(s)":
+            last = match[0]
+            return last
+        return "" if last == "1" else "s"
+
+    return _NUMBER_OR_PLURAL.sub(one, sentence) if "(s)" in sentence else sentence
+
+
+def fill(sentence: str, words: Mapping[str, str]) -> str:
+    return agree(_GAP.sub(lambda gap: words.get(gap[1], gap[0]) if gap[1] else gap[0][0], sentence))

@@ -1,0 +1,83 @@
+"""The errors that embedders catch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from attrs import field, frozen
+
+from rulec_dsl.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from rulec_interpreter.game import Game
+
+
+@frozen
+class Reason:
+    """Why a move is refused. `rule` is None where no rule is involved, as out of turn."""
+
+    rule: str | None
+    text: str
+    values: dict[str, Any] = field(factory=dict)
+
+    def __str__(self) -> str:
+        compared = "; ".join(f"{words} is {value}" for words, value in self.values.items())
+        rule = f"{self.rule}: " if self.rule else ""
+        return f"{rule}{self.text}" + (f" ({compared})" if compared else "")
+
+
+class Error(Exception):
+    """The base of every error that rulec raises."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Subclasses take more than a message, and must still cross between processes.
+        return (_rebuild, (type(self), self.args), self.__dict__)
+
+
+def _rebuild(kind: type[Error], arguments: tuple[Any, ...]) -> Error:
+    error = kind.__new__(kind)
+    error.args = arguments
+    return error
+
+
+def _located(diagnostic: Diagnostic) -> str:
+    return f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}: {diagnostic.message}"
+
+
+class InvalidRuleset(Error):
+    """The rules, a card table or a deck list has errors."""
+
+    def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
+        super().__init__("\n".join(_located(d) for d in diagnostics if d.severity == "error"))
+        self.diagnostics = tuple(diagnostics)
+
+
+class InvalidSettings(Error, ValueError):
+    """The caller asked for something that the ruleset or this game does not have."""
+
+
+class IllegalMove(Error):
+    """A move was refused, and the game is as it was."""
+
+    def __init__(self, message: str, reasons: Sequence[Reason]) -> None:
+        super().__init__(message)
+        self.reasons = tuple(reasons)
+
+
+class RuleFailure(Error):
+    """A rule went wrong while running, and the game is as it was before the move."""
+
+    def __init__(self, diagnostic: Diagnostic, chain: Sequence[str]) -> None:
+        trail = f"\n  in {' > '.join(chain)}" if chain else ""
+        super().__init__(_located(diagnostic) + trail)
+        self.diagnostic = diagnostic
+        self.chain = tuple(chain)
+
+
+class InvalidSave(Error):
+    """A save cannot be opened. `game` is as far as it could be replayed, if it started at all."""
+
+    def __init__(self, message: str, game: Game | None = None) -> None:
+        super().__init__(message)
+        self.game = game

@@ -1,0 +1,94 @@
+"""Statements that move cards. The common cases are spelt out; the rest go to the runtime."""
+
+from __future__ import annotations
+
+from rulec_dsl import model as m
+from rulec_interpreter import events
+from rulec_interpreter.generate.expressions import kind_column
+from rulec_interpreter.generate.lists import each
+from rulec_interpreter.generate.writer import Writer, write_statement
+from rulec_interpreter.runtime import piles
+from rulec_interpreter.walking import kinds_in
+
+
+def _takes(target: m.Expr, f: Writer) -> frozenset[str] | None:
+    """The kinds that a table's or a player's pile takes, or None if the pile is not known yet."""
+    if isinstance(target, m.FieldRead) and target.scope != "card":
+        return kinds_in(f.module.slots.field(target.scope, target.name).type)
+    return None
+
+
+def _always_fits(cards: m.Expr, target: m.Expr, f: Writer) -> bool:
+    takes = _takes(target, f)
+    return takes is not None and kinds_in(cards.type) <= takes
+
+
+def _listed(cards: m.Expr, f: Writer) -> str:
+    if isinstance(cards.type, m.CardType):
+        return f"({f.expr(cards)},)"
+    return f"tuple(P[{f.expr(cards)}])" if isinstance(cards.type, m.PileType) else f.kept(cards)
+
+
+def _move_one(node: m.Move, f: Writer) -> None:
+    card, pile = f.value(node.cards), f.value(node.target)
+    takes = _takes(node.target, f)
+    if not _always_fits(node.cards, node.target, f):
+        with f.only_if(f"not {kind_column(takes, f)}[{card}]" if takes else ""):
+            f.line(f.call(piles.check_fit, f"({card},)", pile))
+    f.line(f"P[w[{card}]].remove({card})")
+    f.line(f"P[{pile}].append({card})")
+    f.line(f"w[{card}] = {pile}")
+    f.record(events.CARD, card, pile)
+
+
+def _move_top(source: str, count: str, node: m.Expr, target: m.Expr, f: Writer) -> None:
+    """Moves the top of a pile, or with no count all of it."""
+    cards, pile = f.temp(f"P[{source}]"), f.value(target)
+    fits = _always_fits(node, target, f)
+    with f.block(f"if {cards}" + (f" and {count} > 0" if count and not count.isdigit() else "")):
+        if count == "1":
+            card = f.temp(f"{cards}.pop(0)")
+            if not fits:
+                f.line(f.call(piles.check_fit, f"({card},)", pile))
+            f.line(f"P[{pile}].append({card})")
+            f.line(f"w[{card}] = {pile}")
+            f.record(events.CARD, card, pile)
+            return
+        moved, card = f.temp(f"{cards}[:{count}]"), f.fresh()
+        if not fits:
+            f.line(f.call(piles.check_fit, moved, pile))
+        f.line(f"del {cards}[:{count}]")
+        f.line(f"P[{pile}] += {moved}")
+        f.line(f"for {card} in {moved}: w[{card}] = {pile}")
+        f.note_pass()
+        f.record(events.CARDS, f"(({moved}, {pile}),)")
+
+
+@write_statement.register
+def _move(node: m.Move, f: Writer) -> None:
+    if node.position == "bottom" and not node.each:
+        if isinstance(node.cards.type, m.CardType):
+            _move_one(node, f)
+            return
+        whole = node.cards.pile if isinstance(node.cards, m.Contents) else node.cards
+        if isinstance(whole.type, m.PileType):
+            _move_top(f.expr(whole), "", whole, node.target, f)
+            return
+    moves = f.temp("[]")
+
+    def add() -> None:
+        f.line(f"{moves}.append(({_listed(node.cards, f)}, {f.expr(node.target)}))")
+
+    if node.each:
+        each([node.each], [], add, f)
+    else:
+        add()
+    f.note_pass()
+    f.line(f.call(piles.move_cards, f.module.constant(node.position), moves))
+
+
+@write_statement.register
+def _draw(node: m.Draw, f: Writer) -> None:
+    count = f.value(node.count)
+    if count != "0":
+        _move_top(f.expr(node.source), count, node.source, node.target, f)

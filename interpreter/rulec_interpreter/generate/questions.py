@@ -1,0 +1,114 @@
+"""Modules that only ask about a game. They change nothing, and count no rule as having decided."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+from rulec_dsl import model as m
+from rulec_dsl.diagnostics import Span
+from rulec_interpreter.generate.listeners import gather
+from rulec_interpreter.generate.listing import Offer
+from rulec_interpreter.generate.module import Compiled, Game, Module
+from rulec_interpreter.generate.steps import open_frame
+from rulec_interpreter.generate.writer import Writer, packed
+from rulec_interpreter.lowering import ir
+from rulec_interpreter.lowering.domains import Domains
+from rulec_interpreter.lowering.hooks import Batch
+
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
+
+
+def compared(test: m.Expr) -> list[m.Expr]:
+    """The parts of a test whose values explain its result."""
+    match test:
+        case m.Logic(operands=operands):
+            return [part for operand in operands for part in compared(operand)]
+        case m.Not(operand=operand):
+            return compared(operand)
+        case m.Binary(operator=operator, left=left, right=right) if operator in _COMPARISONS:
+            return [side for side in (left, right) if not _is_written_out(side)]
+        case m.Builtin(name="empty", arguments=(items,)):
+            return [items]
+        case m.IsKind(card=card) | m.IsNamed(card=card):
+            return [card]
+    return [] if _is_written_out(test) else [test]
+
+
+def _is_written_out(part: m.Expr) -> bool:
+    if isinstance(part, m.ListOf):
+        return all(map(_is_written_out, part.items))
+    return isinstance(part, m.Literal) or (isinstance(part, m.Builtin) and part.name == "named")
+
+
+class Questions:
+    """Collects functions under keys of the caller's choosing."""
+
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._names: dict[Hashable, str] = {}
+
+    def _finish(self, key: Hashable, f: Writer, parameters: Sequence[str]) -> None:
+        self._names[key] = f"question_{len(self._names)}"
+        f.finish(self._names[key], parameters, spends=False)
+
+    def values(
+        self,
+        key: Hashable,
+        span: Span,
+        parameters: Sequence[m.Local],
+        parts: Sequence[m.Expr],
+        guard: m.Expr | None = None,
+    ) -> None:
+        """(game, *parameters) gives a tuple of the parts, or None if the guard fails."""
+        f = Writer(self._module, span)
+        names = f.declare(parameters)
+        with f.guarded(guard):
+            f.line(f"return {packed([f.kept(part) for part in parts])}")
+        self._finish(key, f, names)
+
+    def test(
+        self,
+        key: Hashable,
+        origin: ir.Origin | None,
+        parameters: Sequence[m.Local],
+        condition: m.Expr,
+        guard: m.Expr | None = None,
+    ) -> None:
+        """(game, *parameters) gives None if it holds, or else (index in `compared`, value)s."""
+        f = Writer(self._module, condition.span, origin)
+        names = f.declare(parameters)
+        f.watched = {part: index for index, part in enumerate(compared(condition))}
+        f.line("notes = []")
+        with f.guarded(guard):
+            f.line(f"if not {f.expr(condition)}: return notes")
+        self._finish(key, f, names)
+
+    def listeners(self, batch: Batch) -> None:
+        """(game) gives the batch's records."""
+        f = Writer(self._module, batch.listeners[0].clause.span)
+        f.line(f"return {gather(batch, f)}")
+        self._finish(batch, f, [])
+
+    def candidates(self, block: ir.Block, domains: Domains) -> None:
+        """(game, frame, seat) gives each candidate's move and arguments."""
+        assert isinstance(block.exit, ir.Ask)
+        f = open_frame(block, self._module)
+        f.line("out = []")
+        for option in block.exit.options:
+            with f.scope():
+                Offer(option, "seat", domains, f).write_candidates()
+        f.line("return out")
+        self._finish(block, f, ["frame", "seat"])
+
+    def finish(self) -> CompiledQuestions:
+        return CompiledQuestions(self._module.finish(), self._names)
+
+
+class CompiledQuestions(NamedTuple):
+    compiled: Compiled
+    names: dict[Hashable, str]
+
+    def bind(self, game: Game) -> dict[Hashable, Any]:
+        namespace = self.compiled.bind(game)
+        return {key: namespace[name] for key, name in self.names.items()}

@@ -1,0 +1,222 @@
+"""Lowers every kind of choice to `Ask`, and chance to a draw or an `AskChance`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from rulec_dsl import model as m
+from rulec_interpreter.lowering import ir
+from rulec_interpreter.lowering.building import At
+from rulec_interpreter.walking import item_type, read
+
+Lower = Callable[[m.Block], m.Block]
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+class Choices:
+    def __init__(
+        self, model: m.Model, shapes: ir.Shapes, actions: dict[str, ir.Routine], manual: bool
+    ) -> None:
+        self._shapes = shapes
+        self._routines = actions
+        self._manual = manual
+        self.families: list[ir.Family] = []
+        self._actions = {
+            name: self._family(
+                name, *(ir.Parameter(b, b.source, action.me) for b in action.chosen), action=action
+            )
+            for name, action in model.actions.items()
+        }
+        self._shared: dict[str, ir.Family] = {}
+        at = At(model.span)
+        card = at.local("card", m.CardType(frozenset(model.kinds)))
+        self._any_card = m.Binder(card, at.list_of(card.type))
+
+    def _family(
+        self,
+        name: str,
+        *parameters: ir.Parameter,
+        action: m.Action | None = None,
+        is_chance: bool = False,
+    ) -> ir.Family:
+        self.families.append(ir.Family(len(self.families), name, parameters, action, is_chance))
+        return self.families[-1]
+
+    def _plain(self, name: str, body: m.Block, guard: m.Expr | None = None) -> ir.Option:
+        if name not in self._shared:
+            self._shared[name] = self._family(name)
+        return ir.Option(self._shared[name], (), body, guard=guard)
+
+    def _offer(self, at: At, into: list[m.Stmt], offer: m.Offer, seat: m.Local) -> ir.Option:
+        family = self._actions[offer.action]
+        given = tuple(at.let(into, "given", argument) for argument in offer.arguments)
+        results = tuple(at.local(p.binder.local.name, p.binder.local.type) for p in family.parameters)
+        arguments = (read(seat), *given, *map(read, results))
+        call = ir.Call(at.span, self._routines[offer.action], arguments)
+        return ir.Option(family, results, (call,), given)
+
+    def acts(self, acts: m.Acts, origin: ir.Origin) -> m.Block:
+        at = At(acts.span)
+        out: list[m.Stmt] = []
+        seat = at.let(out, "seat", acts.player).local
+        once = all(offer.final for offer in acts.offers)
+        going = None if once else at.let(out, "going", at.truth(True))
+        body: list[m.Stmt] = []
+        options = []
+        for offer in acts.offers:
+            option = self._offer(at, body, offer, seat)
+            if going and offer.final:
+                stop = at.set(going, at.truth(False))
+                option = ir.Option(option.family, option.results, (stop, *option.body), option.given)
+            options.append(option)
+        body.append(ir.Ask(at.span, seat, tuple(options), m.Template((origin.sentence,))))
+        return (*out, m.While(at.span, going, tuple(body))) if going else (*out, *body)
+
+    def secretly(self, secretly: m.Secretly, origin: ir.Origin) -> m.Block:
+        at = At(secretly.span)
+        out: list[m.Stmt] = []
+        seats = at.let(out, "seats", secretly.players)
+        seat, record = at.local("seat", m.PLAYER), at.local("sealed", ir.RECORD)
+        options, shapes, branches = [], [], []
+        for offer in secretly.offers:
+            option = self._offer(at, out, offer, seat)
+            held = (at.local("seat", m.PLAYER), *option.results)
+            shapes.append(self._shapes.add(ir.Shape(at.span, origin, held)))
+            mover, *picks = (
+                at.intrinsic(local.type, "at", read(record), at.number(index))
+                for index, local in enumerate(held, 1)
+            )
+            call = ir.Call(at.span, self._routines[offer.action], (mover, *option.given, *picks))
+            shape = at.intrinsic(m.INT, "at", read(record), at.number(0))
+            is_this = at.test(shape, "==", at.number(shapes[-1]))
+            branches.append(m.Branch(is_this, (at.perform("set_actor", mover), call)))
+            options.append(ir.Option(option.family, option.results, (), option.given))
+        sealed = ir.Sealed(seats, at.local("moves", ir.RECORDS), tuple(shapes))
+        ask = ir.Ask(at.span, seat, tuple(options), m.Template((origin.sentence,)), sealed=sealed)
+        resolve = m.If(at.span, tuple(branches[:-1]), branches[-1].body)
+        body = (resolve,) if resolve.branches else resolve.otherwise
+        return (*out, ask, m.For(at.span, m.Binder(record, read(sealed.local)), body))
+
+    def choose(self, choose: m.Choose, lower: Lower) -> m.Block:
+        at = At(choose.span)
+        out: list[m.Stmt] = []
+        seat = at.let(out, "seat", choose.player)
+        binder = choose.binder
+        if choose.looking:
+            out.append(m.Show(at.span, binder.source, at.list_of(m.PLAYER, seat)))
+        chooser = choose.player.local if isinstance(choose.player, m.LocalRead) else None
+        family = self._family("choose", ir.Parameter(binder, binder.source, chooser, choose.looking))
+        options = [ir.Option(family, (binder.local,), lower(choose.body))]
+        if choose.optional:
+            options.append(self._plain("skip", lower(choose.otherwise)))
+        prompt = choose.prompt or m.Template((f"Choose the {_words(binder.local.name)}.",))
+        return (*out, ir.Ask(at.span, seat.local, tuple(options), prompt))
+
+    def choose_many(self, choose: m.ChooseMany) -> m.Block:
+        at = At(choose.span)
+        item = at.local(choose.local.name, item_type(choose.source.type))
+        out: list[m.Stmt] = [m.Let(at.span, choose.local, at.list_of(item.type))]
+        chosen = read(choose.local)
+        seat = at.let(out, "seat", choose.player)
+        rest = at.let(out, "rest", choose.source)
+        wanted = at.let(out, "wanted", choose.count)
+        if choose.looking:
+            # The player goes through all the cards, not only those that fit.
+            searched = choose.source
+            if isinstance(searched, m.Comprehension) and searched.binders[0].source.type == rest.type:
+                searched = searched.binders[0].source
+            out.append(m.Show(at.span, searched, at.list_of(m.PLAYER, seat)))
+        chooser = choose.player.local if isinstance(choose.player, m.LocalRead) else None
+        parameter = ir.Parameter(m.Binder(item, rest), choose.source, chooser, choose.looking)
+        longer = m.Binary(chosen.type, at.span, "+", chosen, at.list_of(item.type, read(item)))
+        pick = (
+            at.set(chosen, longer),
+            at.set(rest, at.intrinsic(rest.type, "without", rest, read(item))),
+            at.set(wanted, at.minus(wanted, at.number(1))),
+        )
+        none_left = at.builtin(m.BOOL, "empty", rest) if choose.exactly else None
+        options = (
+            ir.Option(self._family("choose", parameter), (item,), pick),
+            self._plain("skip", (at.set(wanted, at.number(0)),), none_left),
+        )
+        how_many = "" if choose.exactly else "up to "
+        default = m.Template((f"Choose the {_words(item.name)}: {how_many}", wanted, " more."))
+        ask = ir.Ask(at.span, seat.local, options, choose.prompt or default, chosen)
+        return (*out, m.While(at.span, at.test(wanted, ">", at.number(0)), (ask,)))
+
+    def may(self, may: m.May, lower: Lower) -> m.Block:
+        at = At(may.span)
+        out: list[m.Stmt] = []
+        seat = at.let(out, "seat", may.player)
+        options = (self._plain("accept", lower(may.body)), self._plain("skip", lower(may.otherwise)))
+        return (*out, ir.Ask(at.span, seat.local, options, may.prompt))
+
+    def pay(self, pay: m.Pay, lower: Lower) -> m.Block:
+        at = At(pay.span)
+        zero, numbers = at.number(0), m.ListType(m.INT)
+        out: list[m.Stmt] = []
+        seat = at.let(out, "seat", pay.player)
+        due = at.let(out, "due", pay.total)
+        source = pay.sources.local
+        has_some = at.both(pay.sources.condition, at.test(pay.capacity, ">", zero))
+        sources = at.let(out, "sources", at.filtered(m.Binder(source, pay.sources.source, has_some)))
+        each_has = m.Comprehension(numbers, at.span, pay.capacity, (m.Binder(source, sources),))
+        capacities = at.let(out, "capacities", each_has)
+        out.append(at.perform("check_payment", due, capacities))
+        turn = at.let(out, "turn", zero)
+
+        amounts = at.intrinsic(numbers, "payable", due, capacities, turn)
+        up_to_total = at.builtin(numbers, "range", zero, pay.total)
+        this_source = at.list_of(source.type, at.intrinsic(source.type, "at", sources, turn))
+        family = self._family(
+            "pay",
+            ir.Parameter(m.Binder(pay.amount, amounts), up_to_total),
+            ir.Parameter(m.Binder(source, this_source), pay.sources.source),
+        )
+        paid = (
+            at.set(due, at.minus(due, read(pay.amount))),
+            at.advance(turn),
+            *at.when(at.test(read(pay.amount), ">", zero), *lower(pay.body)),
+        )
+        option = ir.Option(family, (pay.amount, source), paid)
+        ask = ir.Ask(at.span, seat.local, (option,), m.Template(("There is ", due, " left to pay.")))
+        return (*out, m.While(at.span, at.test(due, ">", zero), (ask,)))
+
+    def chance(self, chance: m.Chance) -> m.Block:
+        at = At(chance.span)
+        local = chance.binder.local
+        parameter = ir.Parameter(chance.binder, chance.binder.source)
+        family = self._family("chance", parameter, is_chance=True)
+        out: list[m.Stmt] = []
+        items = at.let(out, "items", at.filtered(chance.binder))
+        number = at.number(family.number)
+        if self._manual:
+            out.append(ir.AskChance(at.span, local, items, family))
+        else:
+            out.append(m.Let(at.span, local, at.intrinsic(local.type, "pick", number, items)))
+        return (*out, at.perform("note_outcome", number, read(local)))
+
+    def shuffle(self, shuffle: m.Shuffle) -> m.Block:
+        at = At(shuffle.span)
+        if "shuffle" not in self._shared:
+            parameter = ir.Parameter(self._any_card, self._any_card.source)
+            self._shared["shuffle"] = self._family("chance", parameter, is_chance=True)
+        if not self._manual:
+            return (at.perform("shuffle", shuffle.pile),)
+        out: list[m.Stmt] = []
+        pile = at.let(out, "pile", shuffle.pile)
+        out.append(at.perform("note_shuffle", pile))
+        placed = at.let(out, "placed", at.number(0))
+        card = at.local("card", self._any_card.local.type)
+        cards = m.Contents(m.ListType(card.type), at.span, pile)
+        rest = at.intrinsic(cards.type, "starting_at", cards, placed)
+        body = (
+            ir.AskChance(at.span, card, rest, self._shared["shuffle"]),
+            at.perform("place_at", read(card), placed),
+            at.advance(placed),
+        )
+        unfinished = at.test(placed, "<", at.builtin(m.INT, "count", cards))
+        return (*out, m.While(at.span, unfinished, body))

@@ -1,0 +1,120 @@
+"""Moves: shared objects, each with a text and a number, made when first offered."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+
+from rulec_dsl import model as m
+from rulec_interpreter.codecs import Codec, Effects, Listed, Numbers, PlacedCards
+from rulec_interpreter.layout import Layout
+from rulec_interpreter.lowering import ir
+from rulec_interpreter.lowering.lowered import Lowered
+from rulec_interpreter.ranges import Ranges
+
+
+class Move(str):
+    """A legal move, or an outcome of chance. As a string it is its own text."""
+
+    __slots__ = ("_family", "_keys", "action", "args", "id", "weight")
+
+    action: str
+    args: tuple[Any, ...]
+    id: int
+    weight: int
+    _family: int
+    _keys: tuple[Any, ...]
+
+    @property
+    def text(self) -> str:
+        return str(self)
+
+
+def join_words(action: str, parameters: Sequence[ir.Parameter], texts: Sequence[str]) -> str:
+    """Card names hold spaces, so a comma parts two that stand side by side."""
+    out, after_card = action, False
+    for parameter, text in zip(parameters, texts, strict=True):
+        is_card = isinstance(parameter.binder.local.type, m.CardType | m.EffectType)
+        out += (", " if is_card and after_card else " ") + text
+        after_card = is_card
+    return out
+
+
+class MoveTable(dict[Any, Move]):
+    """One family's moves by key: a parameter's own if there is just one, or else a tuple."""
+
+    def __init__(self, family: ir.Family, codecs: list[Codec], start: int) -> None:
+        self.family = family
+        self.codecs = codecs
+        self.start = start
+        self.size = prod(codec.size for codec in codecs)
+
+    def __missing__(self, key: Any) -> Move:
+        return self.setdefault(key, self.make((key,) if len(self.codecs) == 1 else key))
+
+    def make(self, keys: tuple[Any, ...]) -> Move:
+        pairs = list(zip(self.codecs, keys, strict=True))
+        code = 0
+        for codec, key in pairs:
+            code = code * codec.size + codec.code(key)
+        texts = [codec.text(key) for codec, key in pairs]
+        family = self.family
+        move = Move(texts[0] if family.is_chance else join_words(family.name, family.parameters, texts))
+        move.action = family.name
+        move.args = tuple(codec.argument(key) for codec, key in pairs)
+        move.id = self.start + code
+        move.weight = 1
+        move._family = family.number
+        move._keys = keys
+        return move
+
+    def numbered(self, number: int) -> Move:
+        code, keys = number - self.start, []
+        for codec in reversed(self.codecs):
+            code, own = divmod(code, codec.size)
+            keys.append(codec.key(own))
+        return self.make(tuple(reversed(keys)))
+
+
+class MoveSpace:
+    """Every move of games with one set of settings. Outcomes of chance are numbered last."""
+
+    def __init__(self, lowered: Lowered, layout: Layout) -> None:
+        self._lowered = lowered
+        self._layout = layout
+        self._ranges = Ranges(layout, lowered.hooks)
+        self._in_order: list[MoveTable] = []
+        self.size = 0
+        for family in sorted(lowered.families, key=lambda family: family.is_chance):
+            codecs = [self._codec(parameter, family.is_chance) for parameter in family.parameters]
+            self._in_order.append(MoveTable(family, codecs, self.size))
+            self.size += self._in_order[-1].size
+        self.tables = sorted(self._in_order, key=lambda table: table.family.number)
+
+    def numbered(self, number: int) -> Move:
+        index = bisect_right(self._in_order, number, key=lambda table: table.start) - 1
+        return self._in_order[index].numbered(number)
+
+    def _codec(self, parameter: ir.Parameter, is_chance: bool) -> Codec:
+        layout, domains = self._layout, self._lowered.domains
+        item = parameter.binder.local.type
+        naming = domains.naming(parameter)
+        if naming is None:
+            if isinstance(item, m.EnumType):
+                members = layout.model.enums[item.name].members
+                return Listed(range(len(members)), members)
+            if item == m.BOOL:
+                return Listed([False, True], ["false", "true"], [False, True])
+            if item == m.PLAYER:
+                seats = range(layout.players)
+                return Listed(seats, (f"Player {seat + 1}" for seat in seats), seats)
+            return Numbers(self._ranges.offered(parameter.source))
+        if item == m.EFFECT or (naming.by == "place" and not is_chance):
+            cards = PlacedCards(layout, naming, parameter.looking or is_chance, domains.changing)
+            return Effects(cards, layout, self._lowered.hooks) if item == m.EFFECT else cards
+        faces = [number for number, face in enumerate(layout.faces) if face.kind in naming.kinds]
+        by_card = naming.by == "card" and not is_chance
+        keys = [layout.copies[face][0] for face in faces] if by_card else faces
+        return Listed(keys, (layout.faces[face].name for face in faces))

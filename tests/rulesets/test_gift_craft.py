@@ -1,0 +1,103 @@
+"""What Gift Craft's examples cannot check: its cards, an edited copy, and whole games."""
+
+import csv
+import json
+import random
+import re
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import rulec
+from rulec.testing.examples import run_examples
+
+FOLDER = Path(__file__).parents[2] / "rulesets" / "gift_craft"
+
+
+@pytest.fixture(scope="module")
+def ruleset():
+    return rulec.load(FOLDER)
+
+
+def names(pile):
+    return [card["name"] for card in pile]
+
+
+def test_the_examples_pass_and_use_every_rule_and_effect(ruleset):
+    report = run_examples(ruleset)
+    assert [result.title for result in report.results if result.failure] == []
+    assert {"surplus_penalty", "fussy"} <= report.rules.keys()
+    assert [rule for rule, times in report.rules.items() if not times] == []
+
+
+def test_there_are_49_resource_cards_and_25_plush_cards_of_two_faces(ruleset):
+    assert sum(card["copies"] for card in ruleset.cards if card["kind"] == "ResourceCard") == 49
+    faces = [card["fields"] for card in ruleset.cards if card["kind"] == "Plush"]
+    assert list(Counter(face["card"] for face in faces).values()) == [2] * 25
+    starred = [face["card"] for face in faces if face["starred"]]
+    assert len(starred) == len(set(starred)) == 6
+
+
+def test_at_least_30_faces_have_effects_of_at_least_12_kinds():
+    with (FOLDER / "plush.csv").open(encoding="utf-8") as table:
+        effects = [row["abilities"] for row in csv.DictReader(table) if row["abilities"]]
+    assert len(effects) >= 30
+    assert len({re.match(r"\w+", effect)[0] for effect in effects}) >= 12
+
+
+def test_every_face_can_be_displayed_but_never_with_its_back(ruleset):
+    seen = set()
+    for seed in range(100):
+        display = ruleset.start(players=2, seed=seed).view(None)["table"]["display"]
+        assert len({face["fields"]["card"] for face in display}) == 6
+        seen.update(names(display))
+    assert len(seen) == 50
+
+
+def test_a_harsher_surplus_chart_costs_five_more_points(ruleset, tmp_path):
+    main = shutil.copytree(FOLDER, tmp_path / "harsher") / "gift_craft.rules"
+    text = main.read_text(encoding="utf-8")
+    main.write_text(text.replace("5 or more: -15", "5 or more: -20"), encoding="utf-8")
+    harsher = rulec.load(main)
+    losses = Counter()
+    for seed in range(20):
+        before, after = (rules.start(players=6, seed=seed) for rules in (ruleset, harsher))
+        before.playout(seed)
+        after.playout(seed)
+        worst = {
+            entry.seat
+            for entry in before.ledger
+            if (entry.rule, entry.points) == ("surplus_penalty", -15)
+        }
+        for seat in range(6):
+            loss = before.scores[seat] - after.scores[seat]
+            assert loss == (5 if seat in worst else 0)
+            losses[loss] += 1
+    assert losses[5] > 0
+
+
+def test_the_first_cards_laid_face_down_stay_unknown_to_the_end(ruleset):
+    game = ruleset.start(players=4, seed=3)
+    hands = [names(player["hand"]) for player in game.state()["players"]]
+    dealt = Counter(name for hand in hands for name in hand)
+    secrets = [next(name for name in hand if dealt[name] == 1) for hand in hands]
+    for seat, name in enumerate(secrets):
+        game.play(seat, f"lay {name} face_down")
+    game.playout(0)
+    for seat in range(4):
+        told = json.dumps([game.view(seat), game.log(seat)])
+        assert [name for name in secrets if name in told] == [secrets[seat]]
+
+
+def test_thrifty_beats_random_play(ruleset):
+    wins = 0
+    for seed in range(20):
+        game, rng = ruleset.start(players=2, seed=seed, trace=False), random.Random(seed)
+        while not game.over:
+            seat = game.waiting[0]
+            moves = game.preferred(seat, "thrifty") if seat == seed % 2 else game.moves(seat)
+            game.play(seat, rng.choice(moves))
+        wins += list(game.winners) == [seed % 2]
+    assert wins >= 16
