@@ -37,7 +37,7 @@ def walk(*roots: object) -> Iterator[Any]:
 
 def parts_of(node: m.Expr) -> Iterator[m.Expr]:
     """The expressions directly inside one that binds no name."""
-    for name in _PARTS[type(node)]:
+    for name in _PARTS.get(type(node), ()):
         part = getattr(node, name)
         for inner in part if isinstance(part, tuple) else (part,):
             if isinstance(inner, m.Expr):
