@@ -1,0 +1,61 @@
+"""Load a card game's rules, and play it. `docs/embedding.md` describes everything here."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rulec.ruleset import Ruleset, load
+    from rulec_dsl.diagnostics import Diagnostic
+    from rulec_interpreter.errors import (
+        Error,
+        IllegalMove,
+        InvalidRuleset,
+        InvalidSave,
+        InvalidSettings,
+        Reason,
+        RuleFailure,
+    )
+    from rulec_interpreter.game import Game, Points
+    from rulec_interpreter.moves import Move
+    from rulec_interpreter.slots import CHANCE
+
+__all__ = [
+    "CHANCE",
+    "Diagnostic",
+    "Error",
+    "Game",
+    "IllegalMove",
+    "InvalidRuleset",
+    "InvalidSave",
+    "InvalidSettings",
+    "Move",
+    "Points",
+    "Reason",
+    "RuleFailure",
+    "Ruleset",
+    "load",
+]
+
+_HOMES = {
+    "CHANCE": "rulec_interpreter.slots",
+    "Diagnostic": "rulec_dsl.diagnostics",
+    "Game": "rulec_interpreter.game",
+    "Move": "rulec_interpreter.moves",
+    "Points": "rulec_interpreter.game",
+    "Ruleset": "rulec.ruleset",
+    "load": "rulec.ruleset",
+}
+
+if not TYPE_CHECKING:
+    # Names are imported when first used, so that a command loads only what it needs.
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module 'rulec' has no attribute {name!r}")
+        value = getattr(import_module(_HOMES.get(name, "rulec_interpreter.errors")), name)
+        globals()[name] = value
+        return value
+
+    def __dir__() -> list[str]:
+        return __all__

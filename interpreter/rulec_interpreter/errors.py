@@ -21,10 +21,17 @@ class Reason:
     text: str
     values: dict[str, Any] = field(factory=dict)
 
+    @property
+    def compared(self) -> str:
+        """The values, in words."""
+        return "; ".join(
+            f"`{words}` is {str(value).lower() if isinstance(value, bool) else value}"
+            for words, value in self.values.items()
+        )
+
     def __str__(self) -> str:
-        compared = "; ".join(f"{words} is {value}" for words, value in self.values.items())
         rule = f"{self.rule}: " if self.rule else ""
-        return f"{rule}{self.text}" + (f" ({compared})" if compared else "")
+        return f"{rule}{self.text}" + (f" ({self.compared})" if self.values else "")
 
 
 class Error(Exception):

@@ -61,7 +61,9 @@ class MoveTable(dict[Any, Move]):
             code = code * codec.size + codec.code(key)
         texts = [codec.text(key) for codec, key in pairs]
         family = self.family
-        move = Move(texts[0] if family.is_chance else join_words(family.name, family.parameters, texts))
+        move = Move(
+            texts[0] if family.is_chance else join_words(family.name, family.parameters, texts)
+        )
         move.action = family.name
         move.args = tuple(codec.argument(key) for codec, key in pairs)
         move.id = self.start + code

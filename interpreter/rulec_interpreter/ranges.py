@@ -67,11 +67,14 @@ class Ranges:
                 if not field.changes:
                     return _covering(_numbers(tuple(f.fields.get(name) for f in layout.faces)))
                 kinds = layout.model.kinds.values()
-                return _covering([_declared(k.fields[name].type) for k in kinds if name in k.fields])
+                return _covering(
+                    [_declared(k.fields[name].type) for k in kinds if name in k.fields]
+                )
             case m.ListOf(items=items):
                 return _covering([of(item) for item in items])
-            case m.Conditional(then=left, otherwise=right) | m.Binary(
-                left=left, right=right, type=m.ListType()
+            case (
+                m.Conditional(then=left, otherwise=right)
+                | m.Binary(left=left, right=right, type=m.ListType())
             ):
                 return _covering([of(left), of(right)])
             case m.Binary(operator="+", left=left, right=right):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
+    from rulec_interpreter.game import Game
     from rulec_interpreter.moves import Move
     from rulec_interpreter.runtime.together import Race, Sealing
     from rulec_interpreter.setups import Setup
@@ -21,6 +22,7 @@ NOBODY = -2
 class State:
     __slots__ = (
         "_P",
+        "_base",
         "_events",
         "_fired",
         "_forced",
@@ -44,10 +46,13 @@ class State:
     over: bool
     waiting: tuple[int, ...]
     _setup: Setup
+    _base: Game | None  # where the history starts, unless that is the start of a game
     _s: list[Any]  # every field's value, laid out by `Slots` and `Layout`
     _P: list[list[int]]  # each pile's cards, top first
     _w: list[int]  # each card's pile
-    _marks: frozenset[tuple[int, int | None, int | None]]  # what was done "once per": site, card, seat
+    _marks: frozenset[
+        tuple[int, int | None, int | None]
+    ]  # what was done "once per": site, card, seat
     _lasting: tuple[Record, ...]  # the clauses of running `until` statements
     _frame: Any  # the paused frame
     _seat: int

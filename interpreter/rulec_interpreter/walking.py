@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import attrs
@@ -11,9 +10,9 @@ import attrs
 from rulec_dsl import model as m
 
 _NOT_CODE = frozenset(["span", "type", "local", "routine", "candidates", "family", "origin"])
+_PARTS: dict[type, tuple[str, ...]] = {}
 
 
-@cache
 def _parts(kind: type) -> tuple[str, ...]:
     if not attrs.has(kind) or kind in (m.Literal, m.Local):
         return ()
@@ -22,7 +21,9 @@ def _parts(kind: type) -> tuple[str, ...]:
 
 def children(node: Any) -> list[Any]:
     found: list[Any] = []
-    for name in _parts(type(node)):
+    if (kind := type(node)) not in _PARTS:
+        _PARTS[kind] = _parts(kind)
+    for name in _PARTS[kind]:
         part = getattr(node, name)
         if type(part) is tuple:
             found += part

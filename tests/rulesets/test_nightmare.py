@@ -179,7 +179,7 @@ def attacked(tmp_path, defenders_card):
         (0, "decline"),
         (1, "decline"),
         (0, "play Wrong Turn"),
-        (0, "choose player 2"),
+        (0, "choose Player 2"),
     ]:
         game.play(seat, move)
     return game

@@ -24,7 +24,9 @@ def _can_fail(root: m.Expr) -> bool:
         or (isinstance(node, m.LocalRead) and node.type != node.local.type)
         or (isinstance(node, m.FieldRead) and node.scope == "card" and not _is_plain(node.holder))
         or (isinstance(node, m.Builtin) and node.name in _FAILING | _LARGE)
-        or (isinstance(node, m.Binary) and node.operator in ("divide_down", "divide_up", "mod", "*"))
+        or (
+            isinstance(node, m.Binary) and node.operator in ("divide_down", "divide_up", "mod", "*")
+        )
         for node in walk(root)
     )
 

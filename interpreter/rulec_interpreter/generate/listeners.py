@@ -7,7 +7,7 @@ from typing import Any
 
 from rulec_dsl import model as m
 from rulec_interpreter.generate.expressions import card_pile_column, plus
-from rulec_interpreter.generate.module import Game, Module
+from rulec_interpreter.generate.module import Binding, Module
 from rulec_interpreter.generate.writer import Writer, packed
 from rulec_interpreter.lowering.hooks import Batch, Listener
 from rulec_interpreter.runtime.faults import Fault
@@ -71,7 +71,9 @@ def gather(batch: Batch, f: Writer) -> str:
     return f.temp(f.call_own(function))
 
 
-def _card_piles_in_play(model: m.Model) -> dict[str, tuple[m.Field, frozenset[str], frozenset[str]]]:
+def _card_piles_in_play(
+    model: m.Model,
+) -> dict[str, tuple[m.Field, frozenset[str], frozenset[str]]]:
     """By name: the field, the kinds that have it, and the kinds that it takes."""
     found: dict[str, tuple[m.Field, frozenset[str], frozenset[str]]] = {}
     for kind in model.kinds.values():
@@ -130,7 +132,13 @@ class _Scan:
         f.finish(name, [])
 
     def _pile(
-        self, field: m.Field, kinds: frozenset[str], pile: str, owner: str, f: Writer, depth: int = 0
+        self,
+        field: m.Field,
+        kinds: frozenset[str],
+        pile: str,
+        owner: str,
+        f: Writer,
+        depth: int = 0,
     ) -> None:
         """Each card is met once in the whole scan, so these loops are not paid for either."""
         in_play, card = field.in_play, f.fresh()
@@ -171,7 +179,7 @@ def in_play(card: str, f: Writer) -> str:
     fields += [field for kind in model.kinds.values() for field in kind.fields.values()]
     tested = [field for field in fields if field.in_play and field.in_play.condition]
 
-    def codes(game: Game) -> list[int]:
+    def codes(game: Binding) -> list[int]:
         """For each pile: 0 if not in play, 1 if always, or 2 and up for the tests."""
         return [
             2 + tested.index(pile.field) if pile.field in tested else int(bool(pile.field.in_play))

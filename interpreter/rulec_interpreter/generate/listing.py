@@ -11,7 +11,7 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_interpreter.generate import hoisting
 from rulec_interpreter.generate.listeners import clause_table, gather
-from rulec_interpreter.generate.module import Game
+from rulec_interpreter.generate.module import Binding
 from rulec_interpreter.generate.writer import Writer, packed
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.building import At
@@ -65,12 +65,14 @@ class Offer:
         self._is_plain = self._naming in (["card"], ["name"])
         self._context = [seat, *map(f.expr, option.given)]
         if family.action:
-            f.names.update(zip((family.action.me, *family.action.given), self._context, strict=True))
+            f.names.update(
+                zip((family.action.me, *family.action.given), self._context, strict=True)
+            )
 
     def _table(self, part: str, make: Callable[[MoveTable], Any]) -> str:
         number = self._family.number
 
-        def of_game(game: Game) -> Any:
+        def of_game(game: Binding) -> Any:
             assert game.moves
             return make(game.moves.tables[number])
 
@@ -155,6 +157,15 @@ class Offer:
             with self._each(candidates, values) as (_, key):
                 f.line(f"out.append(({table}[{key}], {packed([*context, *values])}))")
 
+    def write_arguments(self, legal: str) -> str:
+        """A list of this option's moves among `legal`, each with its arguments."""
+        f = self._f
+        found = f.temp("[]")
+        with f.loop(f"for move in {legal}"), f.block(f"if move._family == {self._family.number}"):
+            arguments = packed(["move", *self._context[1:], *self._find_picks()])
+            f.line(f"{found}.append({arguments})")
+        return found
+
     def write_legal(self, into: Callable[[str], None]) -> None:
         """Hands `into` the code for the legal moves."""
         f, action = self._f, self._family.action
@@ -182,8 +193,10 @@ class Offer:
             face = f.module.bound("FACE_OF", 0, lambda game: game.layout.face_of.__getitem__)
             candidates = f"map({face}, {candidates})"
         elif not self._is_plain:
-            candidates = f"dict({candidates})" if len(self._binders) == 1 else (
-                f"map({f.module.constant(_FIRST, 'FIRST')}, {candidates})"
+            candidates = (
+                f"dict({candidates})"
+                if len(self._binders) == 1
+                else (f"map({f.module.constant(_FIRST, 'FIRST')}, {candidates})")
             )
         return f"tuple(map({self._table('MOVE', lambda table: table.__getitem__)}, {candidates}))"
 
@@ -238,7 +251,9 @@ class Offer:
                     f.credit(stage.origin, f"len({kept}) < len({candidates})")
                     f.line(f"{candidates} = {kept}")
 
-    def _filter_by_listeners(self, batch: Batch, records: str, candidates: str, if_able: bool) -> None:
+    def _filter_by_listeners(
+        self, batch: Batch, records: str, candidates: str, if_able: bool
+    ) -> None:
         f = self._f
         due = [one for one in batch.listeners if _requirement(one).if_able == if_able]
         if not due:
@@ -255,7 +270,7 @@ class Offer:
                     f.credit(listener.origin, f"{record}[0] == {listener.number} and {fewer}")
                 f.line(f"{candidates} = {kept}")
 
-    def write_picks(self) -> list[str]:
+    def _find_picks(self) -> list[str]:
         """Finds what the move `move` picked."""
         f, values = self._f, []
         for index, binder in enumerate(self._binders):
@@ -270,7 +285,11 @@ class Offer:
                 value = f.temp(key)
             f.names[binder.local] = value
             values.append(value)
-        action = self._family.action
+        return values
+
+    def write_picks(self) -> list[str]:
+        """Takes the move `move`, and gives what it picked."""
+        f, values, action = self._f, self._find_picks(), self._family.action
         for _, clause in f.module.hooks.once_actions.get(action.name, []) if action else []:
             f.line(f"g._marks |= {{({f.module.hooks.once_sites[clause]}, None, {self._seat})}}")
         return values

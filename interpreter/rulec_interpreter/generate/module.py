@@ -37,7 +37,7 @@ class Site(NamedTuple):
     empty: str = ""
 
 
-class Game(NamedTuple):
+class Binding(NamedTuple):
     """What a module's globals may depend on."""
 
     layout: Layout
@@ -49,9 +49,9 @@ class Compiled:
     source: str
     code: CodeType
     sites: list[Site]
-    makers: Mapping[str, Callable[[Game], Any]]
+    makers: Mapping[str, Callable[[Binding], Any]]
 
-    def bind(self, game: Game) -> dict[str, Any]:
+    def bind(self, game: Binding) -> dict[str, Any]:
         namespace = {name: make(game) for name, make in self.makers.items()}
         namespace["__builtins__"] = _BUILTINS
         namespace[SITES] = self.sites
@@ -71,7 +71,7 @@ class Module:
         self.rule_numbers = {name: number for number, name in enumerate(self.model.rules)}
         self.sizes: dict[Hashable, int] = {}
         self._names: dict[Hashable, str] = {}
-        self._makers: dict[str, Callable[[Game], Any]] = {}
+        self._makers: dict[str, Callable[[Binding], Any]] = {}
         self._pending: list[tuple[str, Callable[[str], None]]] = []
         self._lines: list[tuple[str, Site]] = []
         self._tables: list[str] = []
@@ -80,7 +80,7 @@ class Module:
         self._names[key] = f"{stem}_{len(self._names)}"
         return self._names[key]
 
-    def bound(self, stem: str, key: Hashable, make: Callable[[Game], Any]) -> str:
+    def bound(self, stem: str, key: Hashable, make: Callable[[Binding], Any]) -> str:
         """A global that is made anew for each set of settings."""
         if (stem, key) not in self._names:
             self._makers[self._name(stem, (stem, key))] = make

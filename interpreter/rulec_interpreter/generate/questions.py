@@ -9,7 +9,7 @@ from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_interpreter.generate.listeners import gather
 from rulec_interpreter.generate.listing import Offer
-from rulec_interpreter.generate.module import Compiled, Game, Module
+from rulec_interpreter.generate.module import Binding, Compiled, Module
 from rulec_interpreter.generate.steps import open_frame
 from rulec_interpreter.generate.writer import Writer, packed
 from rulec_interpreter.lowering import ir
@@ -101,14 +101,54 @@ class Questions:
         f.line("return out")
         self._finish(block, f, ["frame", "seat"])
 
+    def ranking(
+        self,
+        strategy: m.Strategy,
+        block: ir.Block,
+        lines: Sequence[tuple[m.Preference, ir.Option]],
+        domains: Domains,
+    ) -> None:
+        """(game, frame, seat, legal moves) gives those that the strategy ranks best."""
+        f = open_frame(block, self._module)
+        f.origins, f.names[strategy.me] = (ir.Origin("strategy", strategy.name),), "seat"
+        listed: dict[ir.Option, str] = {}
+        for line, option in lines:
+            if option not in listed:
+                with f.scope():
+                    listed[option] = Offer(option, "seat", domains, f).write_arguments("legal")
+            f.span = line.span
+            with f.scope():
+                _write_preference(line, listed[option], f)
+                if line.avoid:
+                    for pairs in listed.values():
+                        f.line(f"{pairs} = [e for e in {pairs} if e[0] in legal]")
+        f.line("return legal")
+        self._finish(strategy, f, ["frame", "seat", "legal"])
+
     def finish(self) -> CompiledQuestions:
         return CompiledQuestions(self._module.finish(), self._names)
+
+
+def _write_preference(line: m.Preference, pairs: str, f: Writer) -> None:
+    found, best, move = f.temp("[]"), f.fresh(), f.fresh()
+    names = f.declare(line.parameters)
+    head = packed([move, *names]) if names else f"{move}, *_"
+    with f.loop(f"for {head} in {pairs}"), f.guarded(line.guard):
+        if line.keys:
+            key = f.temp(packed([f.expr(one) for one in line.keys]))
+            f.line(f"if not {found} or {key} > {best}: {found}, {best} = [], {key}")
+        with f.only_if(f"{key} == {best}" if line.keys else ""):
+            f.line(f"{found}.append({move})")
+    if line.avoid:
+        f.line(f"legal = [e for e in legal if e not in {found}] or legal")
+    else:
+        f.line(f"if {found}: return {found}")
 
 
 class CompiledQuestions(NamedTuple):
     compiled: Compiled
     names: dict[Hashable, str]
 
-    def bind(self, game: Game) -> dict[Hashable, Any]:
+    def bind(self, game: Binding) -> dict[Hashable, Any]:
         namespace = self.compiled.bind(game)
         return {key: namespace[name] for key, name in self.names.items()}

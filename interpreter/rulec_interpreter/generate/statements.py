@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rulec_dsl import model as m
-from rulec_interpreter import events
+from rulec_interpreter import events, invariants
 from rulec_interpreter.generate import listeners
 from rulec_interpreter.generate.expressions import check_range, kind_column, plus, slot
 from rulec_interpreter.generate.module import Module
@@ -113,7 +113,9 @@ def _assign(node: m.Assign, f: Writer) -> None:
     with f.only_if(f"s[{where}] != {value}" if module.traced else ""):
         f.line(f"s[{where}] = {value}")
         field = module.slots.field(place.scope, place.name)
-        f.record(events.SET, module.constant(place.scope), module.constant(field), holder, index, value)
+        f.record(
+            events.SET, module.constant(place.scope), module.constant(field), holder, index, value
+        )
 
 
 def _check_field(place: m.FieldRead, holder: str, value: str, grows: int, f: Writer) -> None:
@@ -132,7 +134,9 @@ def _check_field(place: m.FieldRead, holder: str, value: str, grows: int, f: Wri
 
 @write_statement.register
 def _show(node: m.Show, f: Writer) -> None:
-    _observed([node.cards], node.audience, lambda cards, seats: f.record(events.SHOW, *cards, seats), f)
+    _observed(
+        [node.cards], node.audience, lambda cards, seats: f.record(events.SHOW, *cards, seats), f
+    )
 
 
 @write_statement.register
@@ -178,7 +182,7 @@ def _credited(node: ir.Credited, f: Writer) -> None:
 @write_statement.register
 def _check_invariant(node: ir.CheckInvariant, f: Writer) -> None:
     if f.module.traced:
-        f.line(f"g._setup.inspector.check(g, {node.number}, {packed(map(f.expr, node.arguments))})")
+        f.line(f.call(invariants.check, str(node.number), packed(map(f.expr, node.arguments))))
 
 
 @write_statement.register

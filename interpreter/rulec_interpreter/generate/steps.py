@@ -81,7 +81,9 @@ class _Steps:
         # A block with one way in is written once anyway, unless its source was itself a copy.
         is_copy = block.sources > 1 or any(one.sources > 1 for one in path)
         fits = not is_copy or size <= self._budget
-        if is_pause or (fits and block not in path and len(path) < _MOST_BLOCKS_IN_A_ROW and f.has_room):
+        if is_pause or (
+            fits and block not in path and len(path) < _MOST_BLOCKS_IN_A_ROW and f.has_room
+        ):
             self._budget -= size * is_copy
             self._write(block, f, (*path, block))
         else:
@@ -111,10 +113,14 @@ class _Steps:
             case ir.Dispatch(record=record, arguments=arguments, candidates=candidates):
                 table = self._module.table(
                     id(candidates),
-                    lambda: {number: self._listener(number, one) for number, one in candidates.items()},
+                    lambda: {
+                        number: self._listener(number, one) for number, one in candidates.items()
+                    },
                 )
                 own, back = f.value(record), self.frame(targets[0], f)
-                f.line(f"return {f.call_own(f'{table}[{own}[0]]', back, own, *map(f.expr, arguments))}")
+                f.line(
+                    f"return {f.call_own(f'{table}[{own}[0]]', back, own, *map(f.expr, arguments))}"
+                )
             case ir.Fork(seats=seats, routine=routine, arguments=arguments):
                 entry = self._lowered.entries[routine]
                 self.require(entry)

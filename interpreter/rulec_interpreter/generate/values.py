@@ -24,7 +24,9 @@ def _operation(clause: m.Clause) -> str:
     return clause.operation
 
 
-def _apply(clause: m.Clause, origin: Origin, total: str, arguments: Sequence[str], f: Writer) -> None:
+def _apply(
+    clause: m.Clause, origin: Origin, total: str, arguments: Sequence[str], f: Writer
+) -> None:
     assert isinstance(clause, m.Change | m.Bound)
     f.span = clause.span
     f.names.update(zip(clause.parameters, arguments, strict=True))

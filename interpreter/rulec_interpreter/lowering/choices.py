@@ -53,7 +53,9 @@ class Choices:
     def _offer(self, at: At, into: list[m.Stmt], offer: m.Offer, seat: m.Local) -> ir.Option:
         family = self._actions[offer.action]
         given = tuple(at.let(into, "given", argument) for argument in offer.arguments)
-        results = tuple(at.local(p.binder.local.name, p.binder.local.type) for p in family.parameters)
+        results = tuple(
+            at.local(p.binder.local.name, p.binder.local.type) for p in family.parameters
+        )
         arguments = (read(seat), *given, *map(read, results))
         call = ir.Call(at.span, self._routines[offer.action], arguments)
         return ir.Option(family, results, (call,), given)
@@ -70,7 +72,9 @@ class Choices:
             option = self._offer(at, body, offer, seat)
             if going and offer.final:
                 stop = at.set(going, at.truth(False))
-                option = ir.Option(option.family, option.results, (stop, *option.body), option.given)
+                option = ir.Option(
+                    option.family, option.results, (stop, *option.body), option.given
+                )
             options.append(option)
         body.append(ir.Ask(at.span, seat, tuple(options), m.Template((origin.sentence,))))
         return (*out, m.While(at.span, going, tuple(body))) if going else (*out, *body)
@@ -108,7 +112,9 @@ class Choices:
         if choose.looking:
             out.append(m.Show(at.span, binder.source, at.list_of(m.PLAYER, seat)))
         chooser = choose.player.local if isinstance(choose.player, m.LocalRead) else None
-        family = self._family("choose", ir.Parameter(binder, binder.source, chooser, choose.looking))
+        family = self._family(
+            "choose", ir.Parameter(binder, binder.source, chooser, choose.looking)
+        )
         options = [ir.Option(family, (binder.local,), lower(choose.body))]
         if choose.optional:
             options.append(self._plain("skip", lower(choose.otherwise)))
@@ -126,7 +132,10 @@ class Choices:
         if choose.looking:
             # The player goes through all the cards, not only those that fit.
             searched = choose.source
-            if isinstance(searched, m.Comprehension) and searched.binders[0].source.type == rest.type:
+            if (
+                isinstance(searched, m.Comprehension)
+                and searched.binders[0].source.type == rest.type
+            ):
                 searched = searched.binders[0].source
             out.append(m.Show(at.span, searched, at.list_of(m.PLAYER, seat)))
         chooser = choose.player.local if isinstance(choose.player, m.LocalRead) else None
@@ -151,7 +160,10 @@ class Choices:
         at = At(may.span)
         out: list[m.Stmt] = []
         seat = at.let(out, "seat", may.player)
-        options = (self._plain("accept", lower(may.body)), self._plain("skip", lower(may.otherwise)))
+        options = (
+            self._plain("accept", lower(may.body)),
+            self._plain("skip", lower(may.otherwise)),
+        )
         return (*out, ir.Ask(at.span, seat.local, options, may.prompt))
 
     def pay(self, pay: m.Pay, lower: Lower) -> m.Block:
@@ -162,7 +174,9 @@ class Choices:
         due = at.let(out, "due", pay.total)
         source = pay.sources.local
         has_some = at.both(pay.sources.condition, at.test(pay.capacity, ">", zero))
-        sources = at.let(out, "sources", at.filtered(m.Binder(source, pay.sources.source, has_some)))
+        sources = at.let(
+            out, "sources", at.filtered(m.Binder(source, pay.sources.source, has_some))
+        )
         each_has = m.Comprehension(numbers, at.span, pay.capacity, (m.Binder(source, sources),))
         capacities = at.let(out, "capacities", each_has)
         out.append(at.perform("check_payment", due, capacities))
@@ -182,7 +196,9 @@ class Choices:
             *at.when(at.test(read(pay.amount), ">", zero), *lower(pay.body)),
         )
         option = ir.Option(family, (pay.amount, source), paid)
-        ask = ir.Ask(at.span, seat.local, (option,), m.Template(("There is ", due, " left to pay.")))
+        ask = ir.Ask(
+            at.span, seat.local, (option,), m.Template(("There is ", due, " left to pay."))
+        )
         return (*out, m.While(at.span, at.test(due, ">", zero), (ask,)))
 
     def chance(self, chance: m.Chance) -> m.Block:

@@ -54,7 +54,12 @@ class Domains:
         self._piles: list[tuple[m.Scope, m.Field]] = [
             *(("table", field) for field in model.table.values() if is_pile(field)),
             *(("player", field) for field in model.player.values() if is_pile(field)),
-            *(("card", f) for kind in model.kinds.values() for f in kind.fields.values() if is_pile(f)),
+            *(
+                ("card", f)
+                for kind in model.kinds.values()
+                for f in kind.fields.values()
+                if is_pile(f)
+            ),
         ]
         copies: Counter[str] = Counter()
         for source in model.card_sources:
@@ -97,7 +102,9 @@ class Domains:
     def is_short(family: ir.Family) -> bool:
         """Whether the family can offer no more moves than there are cards."""
         picks = [parameter.binder.local.type for parameter in family.parameters]
-        return len(picks) < 2 and not any(isinstance(one, m.IntType | m.EffectType) for one in picks)
+        return len(picks) < 2 and not any(
+            isinstance(one, m.IntType | m.EffectType) for one in picks
+        )
 
     @staticmethod
     def _source(scope: m.Scope, field: m.Field, own: bool) -> Source:
@@ -135,7 +142,11 @@ class Domains:
                 return within(left, right)
             case m.Ranked(binder=binder):
                 return within(binder.source)
-            case m.Builtin(name=name, arguments=arguments) if name in {*_SELECTIONS, "first", "last"}:
+            case m.Builtin(name=name, arguments=arguments) if name in {
+                *_SELECTIONS,
+                "first",
+                "last",
+            }:
                 return within(arguments[-1])
             case m.Comprehension(element=element, binders=binders):
                 inner = dict(lists)

@@ -146,7 +146,9 @@ class Steps:
         block.exit = statement
         if isinstance(statement, ir.Ask) and not statement.sealed:
             options = statement.options
-            return self._join([self._cut(o.body, self._follow(block, at.span)) for o in options], at)
+            return self._join(
+                [self._cut(o.body, self._follow(block, at.span)) for o in options], at
+            )
         return self._follow(block, at.span)
 
     def _join(self, ends: list[ir.Block], at: At) -> ir.Block:
@@ -200,7 +202,9 @@ def _use(node: m.Stmt | m.Expr | None) -> tuple[list[m.Local], list[m.Local]]:
         return free_locals(node.items), [node.local]
     if not isinstance(node, ir.Ask):
         return free_locals(node), []
-    used = free_locals(node.prompt, node.chosen, node.sealed.seats if node.sealed else read(node.seat))
+    used = free_locals(
+        node.prompt, node.chosen, node.sealed.seats if node.sealed else read(node.seat)
+    )
     for option in node.options:
         used += free_locals(option.guard, *option.given)
         if not option.family.action:

@@ -95,8 +95,12 @@ class Routines:
         for clause in until.clauses:
             assert isinstance(clause, m.Hook)
             captured = tuple(dict.fromkeys([*awaited, *this, *free_locals(clause)]))
-            listener = self._hooks.add_lasting(context.origin, context.rule, until, clause, captured)
-            out.append(at.perform("start_lasting", at.number(listener.number), *map(read, captured)))
+            listener = self._hooks.add_lasting(
+                context.origin, context.rule, until, clause, captured
+            )
+            out.append(
+                at.perform("start_lasting", at.number(listener.number), *map(read, captured))
+            )
         return tuple(out)
 
     def _lower_phase(self, routine: ir.Routine, phase: m.Phase) -> None:
@@ -130,7 +134,9 @@ class Routines:
             if (timing, subject) not in self._announcers:
                 own = tuple(at.local(local.name, local.type) for local in parameters)
                 self._announcers[timing, subject] = self._new(None, own, at.span)
-            return (ir.Call(at.span, self._announcers[timing, subject], tuple(map(read, parameters))),)
+            return (
+                ir.Call(at.span, self._announcers[timing, subject], tuple(map(read, parameters))),
+            )
 
         if not (self._cancels and self._hooks.stages("before", subject)):
             return (*tell("before"), *body, *tell("when"))
@@ -143,7 +149,9 @@ class Routines:
     def _lower_announcer(self, routine: ir.Routine, timing: ir.Timing, subject: str) -> None:
         at = At(routine.span)
         arguments = tuple(map(read, routine.parameters))
-        stands = at.intrinsic(m.BOOL, "event_stands") if self._cancels and timing == "before" else None
+        stands = (
+            at.intrinsic(m.BOOL, "event_stands") if self._cancels and timing == "before" else None
+        )
         gathering: list[m.Stmt] = []
         running: list[m.Stmt] = []
         for stage in self._hooks.stages(timing, subject):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from rulec_interpreter.runtime.faults import Fault
+
 if TYPE_CHECKING:
     from rulec_interpreter.game import Game
 
@@ -34,7 +36,10 @@ def knows(game: Game, seat: int, card: int) -> bool:
 
 
 def named(game: Game, name: str) -> int:
-    return game._setup.named_card(name)
+    setup = game._setup
+    if name not in setup.layout.names:
+        raise Fault("no-such-card", f'This game has no "{name}".', "Lay one out under `given`.")
+    return setup.named.get(name, setup.layout.names.index(name))
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

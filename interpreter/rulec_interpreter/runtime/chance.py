@@ -77,6 +77,8 @@ def pick(game: State, family: int, items: Sequence[Any]) -> Any:
     wanted, game._forced = game._forced[0], game._forced[1:]
     possible = outcomes(game, family, items)
     if wanted not in possible:
+        wanted = wanted.replace("player ", "Player ")
+    if wanted not in possible:
         raise Fault("impossible-outcome", f"Chance can give {', '.join(possible)}, not {wanted}.")
     return possible[possible.index(wanted)]._keys[0]
 

@@ -64,7 +64,9 @@ def leave_phase(game: State, frame: Record | None, phase: str, own: str | None) 
         phase_ends(game, own)
     while frame is not None:
         if frame[0] == STRETCH_END:
-            raise Fault("ends-outside", f"`{phase}` began outside this `at once`, so cannot end here.")
+            raise Fault(
+                "ends-outside", f"`{phase}` began outside this `at once`, so cannot end here."
+            )
         shape = shapes[frame[0]]
         if shape.phase == phase:
             outer: Record = frame[1]

@@ -34,6 +34,14 @@ def too_many_steps() -> Fault:
     )
 
 
+def endless_game() -> Fault:
+    return Fault(
+        "endless-game",
+        f"The game has not ended after {limits.MOVES_PER_GAME:,} moves.",
+        "Look for a loop that players can keep going for ever.",
+    )
+
+
 def too_many_moves() -> Fault:
     return Fault(
         "too-many-moves",

@@ -72,8 +72,10 @@ def holder(game: State, card: int) -> int | None:
 
 
 def tell(game: State, template: m.Template, values: tuple[Any, ...], seats: Any) -> None:
+    parts = [part for part in template.parts if isinstance(part, m.Expr)]
     places = {
         card: (game._w[card], game._P[game._w[card]].index(card))
-        for card in game._setup.words.cards_in(template, values)
+        for part, value in zip(parts, values, strict=True)
+        for card in game._setup.words.cards_in(value, part.type)
     }
     game._events.append((events.TELL, template, values, places, seats))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from rulec_interpreter import events
@@ -21,6 +23,9 @@ class Sealing(NamedTuple):
     offers: dict[int, tuple[Move, ...]]
     sealed: dict[int, Move]
 
+    def take(self, game: State, seat: int, move: Move) -> Record | None:
+        return _seal(game, self, seat, move)
+
 
 class Race(NamedTuple):
     """`at once`: each unfinished seat's frame, and the moves listed since the last one.
@@ -34,6 +39,13 @@ class Race(NamedTuple):
     after: Record
     queued: tuple[tuple[int, Record], ...] = ()
     rolling: int | None = None
+
+    def take(self, game: State, seat: int, move: Move) -> Record | None:
+        if self.rolling is not None:
+            seat = self.rolling
+        frame = self.frames[seat]
+        game._s[STRETCH] = seat + 1
+        return _run(game, self, seat, game._setup.steps[frame[0]](game, frame, move))
 
 
 def _check_not_nested(game: State) -> None:
@@ -49,11 +61,11 @@ def begin_sealing(game: State, frame: Record, seats: Iterable[int]) -> Record | 
         # Through the main loop, since a `while` may come back here without end.
         return (NOBODY_SEALS, frame)
     game._frame, game._seat, game.waiting = frame, NOBODY, tuple(offers)
-    game._together = Sealing(offers, {})
+    game._together, game._offered = Sealing(offers, {}), ()
     return None
 
 
-def seal(game: State, sealing: Sealing, seat: int, move: Move) -> Record | None:
+def _seal(game: State, sealing: Sealing, seat: int, move: Move) -> Record | None:
     sealed = {**sealing.sealed, seat: move}
     if game._events is not None:
         game._events.append((events.SEAL, seat, move))
@@ -91,14 +103,6 @@ def end_stretch(game: State, frame: Record) -> None:
     game._frame = None
 
 
-def race_on(game: State, race: Race, seat: int, move: Move) -> Record | None:
-    if race.rolling is not None:
-        seat = race.rolling
-    frame = race.frames[seat]
-    game._s[STRETCH] = seat + 1
-    return _run(game, race, seat, game._setup.steps[frame[0]](game, frame, move))
-
-
 def _run(game: State, race: Race, seat: int, frame: Record | None) -> Record | None:
     """Runs a seat's stretch up to its next choice, and then any that have yet to begin."""
     steps, frames, queued = game._setup.steps, dict(race.frames), race.queued
@@ -133,7 +137,7 @@ def _run(game: State, race: Race, seat: int, frame: Record | None) -> Record | N
         game._together = None
         return race.after
     game._together = Race(offers, frames, race.after, queued, rolling)
-    game._frame, game._seat = race.after, NOBODY
+    game._frame, game._seat, game._offered = race.after, NOBODY, ()
     game.waiting = tuple(frames) if rolling is None else (CHANCE,)
     return None
 
@@ -145,3 +149,32 @@ def paused_frame(game: State, seat: int | None) -> Record:
     if not isinstance(race, Race) or seat is None:
         return frame
     return race.frames.get(race.rolling or 0 if seat == CHANCE else seat, frame)
+
+
+def list_moves(game: State, seat: int) -> tuple[Move, ...]:
+    """During `at once`, another seat's move may have changed what this one can do."""
+    assert game._together
+    frame = paused_frame(game, seat)
+    offered: tuple[Move, ...] = game._setup.listings[frame[0]](game, frame, seat)
+    game._together.offers[seat] = offered
+    return offered
+
+
+def take_any(game: State, luck: int) -> tuple[int, Move, Record | None]:
+    """Begins a playout's move where chance or several seats are waiting."""
+    together, waiting = game._together, game.waiting
+    if together is None:
+        move, frame = _weighted(game._offered, luck), game._frame
+        return CHANCE, move, game._setup.steps[frame[0]](game, frame, move)
+    seat = waiting[0]
+    if type(together) is Race:
+        # A seat goes on while it can, and then any other may be next.
+        seat = next(iter(together.offers), waiting[(luck >> 32) % len(waiting)])
+    offered = together.offers.get(seat) or list_moves(game, seat)
+    move = _weighted(offered, luck) if seat == CHANCE else offered[luck % len(offered)]
+    return seat, move, together.take(game, seat, move)
+
+
+def _weighted(outcomes: tuple[Move, ...], luck: int) -> Move:
+    totals = list(accumulate(outcome.weight for outcome in outcomes))
+    return outcomes[bisect_right(totals, luck % totals[-1])]

@@ -1,0 +1,397 @@
+"""A running game: the class that embedders hold."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NoReturn
+
+from attrs import frozen
+
+from rulec_dsl import limits
+from rulec_interpreter import events, invariants, refusals, strategies
+from rulec_interpreter.errors import IllegalMove, InvalidSettings, Reason, RuleFailure
+from rulec_interpreter.failures import placed
+from rulec_interpreter.knowledge.observer import KNOWN, Observer
+from rulec_interpreter.knowledge.views import View
+from rulec_interpreter.moves import Move
+from rulec_interpreter.resample import resample
+from rulec_interpreter.runtime import control, faults, together
+from rulec_interpreter.settings import unknown
+from rulec_interpreter.setups import Setup
+from rulec_interpreter.slots import CHANCE
+from rulec_interpreter.state import NOBODY, State
+from rulec_interpreter.words import player
+
+_STEPS = limits.STEPS_PER_MOVE
+_MOST_MOVES = limits.MOVES_PER_GAME
+_NO_MARKS: frozenset[Any] = frozenset()
+_SEED_LIMIT = 2**256
+# A Lehmer generator picks a playout's moves. It needs no warming up, unlike `random`.
+_MODULUS, _MULTIPLIER = 2**61 - 1, 437799614237992725
+
+_new = object.__new__
+_copy = list.copy
+
+
+@frozen
+class Points:
+    """An entry of the ledger."""
+
+    seat: int
+    rule: str
+    points: int
+
+
+def check_seed(seed: Any) -> int:
+    if seed is None:
+        return int.from_bytes(os.urandom(12))
+    # NumPy's integers are welcome.
+    if not hasattr(seed, "__index__") or abs(int(seed)) >= _SEED_LIMIT:
+        raise InvalidSettings("A seed is a whole number of at most 256 bits.")
+    return int(seed)
+
+
+class Game(State):
+    """A game in progress. `Ruleset.start` and `Ruleset.restore` make one."""
+
+    __slots__ = ("_history", "_moves_left", "_observers")
+
+    _history: Any  # (the history before, seat, move), or None
+    _moves_left: int
+    _observers: dict[int | None, Observer] | None
+
+    def __init__(self) -> None:
+        raise TypeError("Start a game with `ruleset.start(...)`.")
+
+    @staticmethod
+    def _laid_out(setup: Setup, seed: int) -> Game:
+        game, layout = _new(Game), setup.layout
+        game._setup = setup
+        game._s = layout.values[:]
+        game._P = list(map(_copy, layout.contents))
+        game._w = layout.where[:]
+        game._key = b"%d" % seed
+        game._marks = _NO_MARKS
+        game.over = False
+        game.waiting = game._offered = game._lasting = game._winners = game._forced = ()
+        game._frame = game._together = game._history = game._base = game._observers = None
+        game._seat = NOBODY
+        game._fuel = _STEPS
+        game._stride = setup.stride
+        game._moves_left = _MOST_MOVES
+        if setup.traced:
+            game._events, game._fired = [], [0] * len(setup.model.rules)
+        else:
+            game._events = game._fired = None
+        return game
+
+    @staticmethod
+    def _start(setup: Setup, seed: int) -> Game:
+        game = Game._laid_out(setup, seed)
+        game._begin()
+        return game
+
+    def _begin(self, *arguments: Any) -> None:
+        steps = self._setup.steps
+        try:
+            frame = self._setup.begin(self, *arguments)
+            while frame:
+                frame = steps[frame[0]](self, frame)
+            if self._events is not None:
+                invariants.check_after_move(self)
+        except Exception as error:
+            raise self._explained(error) from None
+
+    def _become_base(self) -> None:
+        """Makes this position the one that the game's history starts from."""
+        self._history = self._base = None
+        self._base = self.clone()
+        self._base._base = self._base
+
+    @property
+    def players(self) -> int:
+        """How many seats there are."""
+        return self._setup.layout.players
+
+    @property
+    def seed(self) -> int | None:
+        """The seed, which tells every hidden card. A resample has none."""
+        return int(self._key) if self._base is None else None
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's points so far."""
+        return tuple(control.scores(self))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats that won. Empty until the game is over, and if everybody lost."""
+        return self._winners
+
+    @property
+    def history(self) -> tuple[tuple[int, str], ...]:
+        """The seat and text of every move so far, secret ones too."""
+        made, link = [], self._history
+        while link is not None:
+            link, seat, move = link
+            made.append((seat, move.text))
+        return tuple(reversed(made))
+
+    @property
+    def ledger(self) -> list[Points]:
+        """Every point given so far. It sums to `scores`."""
+        self._require_trace("ledger")
+        return [Points(*event[1:]) for event in self._events if event[0] == events.SCORE]
+
+    @property
+    def rule_counts(self) -> dict[str, int]:
+        """How often each rule, card rule and ability has decided something."""
+        self._require_trace("rule_counts")
+        counts = dict(zip(self._setup.model.rules, self._fired, strict=True))
+        for event in self._events:
+            if event[0] == events.RULE:
+                counts[event[1]] += 1
+        return counts
+
+    def moves(self, seat: int) -> tuple[Move, ...]:
+        """The seat's legal moves. It has none unless it is in `waiting`."""
+        if seat == self._seat:
+            return self._offered
+        if seat not in self.waiting:
+            if seat != CHANCE:
+                self._check_seat(seat)
+            return ()
+        assert self._together
+        offered = self._together.offers.get(seat)
+        if offered is None:
+            self._fuel = _STEPS
+            try:
+                offered = together.list_moves(self, seat)
+            except Exception as error:
+                raise self._explained(error) from None
+        return offered
+
+    def play(self, seat: int, move: Move | str) -> None:
+        """Make a move. If this raises, the game is as it was."""
+        if seat == self._seat:
+            offered = self._offered
+        else:
+            offered = self.moves(seat) if seat in self.waiting else ()
+        try:
+            move = offered[offered.index(move)]
+        except ValueError:
+            self._refuse(seat, move)
+        steps = self._setup.steps
+        self._fuel = _STEPS
+        try:
+            if self._together is None:
+                frame = self._frame
+                frame = steps[frame[0]](self, frame, move)
+            else:
+                frame = self._together.take(self, seat, move)
+            while frame:
+                frame = steps[frame[0]](self, frame)
+            if self._events is not None:
+                invariants.check_after_move(self)
+            if not self._moves_left:
+                raise faults.endless_game()
+        except BaseException as error:
+            self._recover(error)
+        self._moves_left -= 1
+        self._history = (self._history, seat, move)
+
+    def playout(self, seed: int | None = None) -> None:
+        """Finish the game with uniformly random moves, and outcomes of chance by their weights."""
+        if type(seed) is not int:
+            seed = check_seed(seed)
+        state = (seed + _MULTIPLIER) ** 3 % _MODULUS or 1
+        steps, traced = self._setup.steps, self._events is not None
+        history, left = self._history, self._moves_left
+        try:
+            while not self.over:
+                state = state * _MULTIPLIER % _MODULUS
+                self._fuel = _STEPS
+                seat = self._seat
+                if seat >= 0:
+                    offered, frame = self._offered, self._frame
+                    move = offered[state % len(offered)]
+                    frame = steps[frame[0]](self, frame, move)
+                else:
+                    seat, move, frame = together.take_any(self, state)
+                while frame:
+                    frame = steps[frame[0]](self, frame)
+                if traced:
+                    invariants.check_after_move(self)
+                if not left:
+                    raise faults.endless_game()
+                left -= 1
+                history = (history, seat, move)
+        except BaseException as error:
+            self._history = history
+            self._recover(error)
+        self._history, self._moves_left = history, left
+
+    def why_not(self, seat: int, text: str) -> list[Reason]:
+        """What forbids a move. Empty if it is legal."""
+        if self.over:
+            return [Reason(None, "The game is over.")]
+        if seat not in self.waiting:
+            names = ", ".join("chance" if one == CHANCE else player(one) for one in self.waiting)
+            return [Reason(None, f"It is not your move. The game is waiting for {names}.")]
+        legal = self.moves(seat)
+        if text in legal:
+            return []
+        return refusals.why_not(self, together.paused_frame(self, seat), seat, str(text), legal)
+
+    def preferred(self, seat: int, strategy: str) -> tuple[Move, ...]:
+        """The seat's legal moves that one of the ruleset's strategies ranks best."""
+        known = self._setup.model.strategies
+        if strategy not in known:
+            raise unknown("strategy", strategy, known)
+        legal = self.moves(seat)
+        if len(legal) < 2 or seat == CHANCE:
+            return legal
+        frame = together.paused_frame(self, seat)
+        return strategies.preferred(self, frame, seat, known[strategy], legal)
+
+    def view(self, seat: int | None) -> dict[str, Any]:
+        """What the seat knows now, as JSON data. The seat None is a spectator."""
+        self._require_trace("view")
+        return View(self, self._observer(seat)).data()
+
+    def log(self, seat: int | None) -> list[dict[str, Any]]:
+        """The seat's own moves and all that it has observed, as JSON data."""
+        self._require_trace("log")
+        return self._observer(seat).log.entries()
+
+    def state(self) -> dict[str, Any]:
+        """Everything, in the shape of a view."""
+        return View(self, None).data()
+
+    def clone(self, trace: bool | None = None) -> Game:
+        """An independent copy, traced as this game is unless `trace` says otherwise."""
+        other = _new(Game)
+        other._setup = self._setup
+        other._s = self._s[:]
+        other._P = list(map(_copy, self._P))
+        other._w = self._w[:]
+        other._key = self._key
+        other._marks = self._marks
+        other._lasting = self._lasting
+        other._frame = self._frame
+        other._seat = self._seat
+        other._offered = self._offered
+        other._together = self._together
+        other._winners = self._winners
+        other._forced = self._forced
+        other._fuel = self._fuel
+        other._stride = self._stride
+        other._history = self._history
+        other._moves_left = self._moves_left
+        other._base = self._base
+        other.over = self.over
+        other.waiting = self.waiting
+        other._events = other._fired = other._observers = None
+        if self._events is None:
+            return self._replayed(self._history, True) if trace else other
+        if trace is None or trace:
+            other._events, other._fired = self._events[:], self._fired[:]
+            other._observers = self._observers and self._observers.copy()
+            for observer in (self._observers or {}).values():
+                observer.shared = True
+        else:
+            other._setup = self._setup.components.setup(False, self._setup.phase)
+        return other
+
+    def resample(self, seat: int, seed: int | None = None, trace: bool = True) -> Game:
+        """A copy with all that the seat does not know drawn afresh. It cannot be saved."""
+        self._require_trace("resample")
+        return resample(self, seat, check_seed(seed), trace)
+
+    def rewound(self, moves: int) -> Game:
+        """A copy of the game as it was after this many moves of its `history`."""
+        links = [self._history]
+        while links[-1] is not None:
+            links.append(links[-1][0])
+        if moves not in range(len(links)):
+            raise InvalidSettings(f"This game has had {len(links) - 1} moves, not {moves!r}.")
+        return self._replayed(links[-1 - moves], self._events is not None)
+
+    def save(self) -> str:
+        """JSON text for `Ruleset.restore`. It tells every hidden card."""
+        if self._base is not None:
+            raise InvalidSettings("A resampled game cannot be saved.")
+        from rulec_interpreter import saves
+
+        return saves.write(self)
+
+    def __copy__(self) -> Game:
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self.clone()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A game cannot be pickled. Send `game.save()` and restore it.")
+
+    def __repr__(self) -> str:
+        stage = "over" if self.over else f"waiting for {list(self.waiting)}"
+        return f"<Game of {self._setup.model.name}, {self.players} players, {stage}>"
+
+    def _check_seat(self, seat: object) -> None:
+        if seat not in range(self.players):
+            raise InvalidSettings(f"There is no seat {seat!r}. They are 0 to {self.players - 1}.")
+
+    def _require_trace(self, member: str) -> None:
+        if self._events is None:
+            raise InvalidSettings(f"`{member}` needs a traced game, and this has `trace=False`.")
+
+    def _observer(self, seat: int | None) -> Observer:
+        if seat is not None:
+            self._check_seat(seat)
+            seat = int(seat)
+        if self._observers is None:
+            self._observers = {}
+        observer = self._observers.get(seat)
+        if observer is None:
+            observer = Observer(self._setup, seat, self._setup.layout.where, KNOWN)
+        elif observer.shared and observer.read < len(self._events):
+            observer = observer.copy()
+        self._observers[seat] = observer
+        observer.catch_up(self._events)
+        return observer
+
+    def _refuse(self, seat: int, move: object) -> NoReturn:
+        reasons = self.why_not(seat, str(move))
+        reasons = reasons or [Reason(None, "A move is a `Move` or its text.")]
+        raise IllegalMove(f"`{move}` is refused. {' '.join(map(str, reasons))}", reasons) from None
+
+    def _explained(self, error: Exception) -> RuleFailure:
+        if isinstance(error, faults.NoMove):
+            error = refusals.no_move(self, error)
+        return placed(error, self._setup)
+
+    def _recover(self, error: BaseException) -> NoReturn:
+        """Failures are rare, so a move keeps no copy: the game is played again from its base."""
+        try:
+            raise self._explained(error) if isinstance(error, Exception) else error from None
+        finally:
+            before = self._replayed(self._history, self._events is not None)
+            for name in (*State.__slots__, *Game.__slots__):
+                setattr(self, name, getattr(before, name))
+
+    def _replayed(self, history: Any, traced: bool) -> Game:
+        base = self._base
+        if base is None:
+            game = Game._start(self._setup.components.setup(traced, "main"), int(self._key))
+        elif traced and base._events is None:
+            raise InvalidSettings("A game resampled with `trace=False` cannot be traced again.")
+        else:
+            game = base.clone(traced)
+        made = []
+        while history is not None:
+            made.append(history[1:])
+            history = history[0]
+        for seat, move in reversed(made):
+            game.play(seat, move)
+        return game

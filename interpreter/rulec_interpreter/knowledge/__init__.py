@@ -1,0 +1,1 @@
+"""What each seat knows. `observer` alone decides it; views, logs and resamples only ask."""

@@ -1,0 +1,102 @@
+"""Finds, and replaces, every mention of a card outside the piles: in fields, frames and marks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+from rulec_dsl import model as m
+from rulec_interpreter.lowering import ir
+from rulec_interpreter.runtime.together import Race
+from rulec_interpreter.slots import is_pile
+from rulec_interpreter.state import Record, State
+
+# What a mention needs of a card that takes this one's place: to be of one of some kinds, to be of
+# the same kind, or to be this very card.
+Need: TypeAlias = frozenset[str] | str
+SAME_KIND, SAME_CARD = "kind", "card"
+
+
+def _may_mention(type_: m.Type) -> bool:
+    while isinstance(type_, m.ListType | m.MaybeType):
+        type_ = type_.item
+    return isinstance(type_, m.CardType | m.EffectType | m.PileType) or type_ == ir.RECORD
+
+
+class References:
+    def __init__(self, game: State, replace: Callable[[int, Need], int]) -> None:
+        self._game = game
+        self._replace = replace
+        self._layout = game._setup.layout
+        self._lowered = game._setup.lowered
+
+    def rewrite(self) -> None:
+        game = self._game
+        for slot, type_ in self._slots():
+            game._s[slot] = self._value(game._s[slot], type_, False)
+        game._lasting = tuple(map(self._record, game._lasting))
+        game._marks = frozenset(
+            (site, card if card is None else self._replace(card, SAME_CARD), seat)
+            for site, card, seat in game._marks
+        )
+        game._frame = self._frames(game._frame)
+        if isinstance(race := game._together, Race):
+            game._together = Race(
+                {},
+                {seat: self._frames(frame) for seat, frame in race.frames.items()},
+                game._frame,
+                tuple((seat, self._frames(frame)) for seat, frame in race.queued),
+                race.rolling,
+            )
+
+    def _slots(self) -> Iterator[tuple[int, m.Type]]:
+        layout, slots = self._layout, self._layout.slots
+        starts = [(slots.field(*key), start, layout.players if key[0] == "player" else 1)
+                  for key, start in slots.offsets.items()]  # fmt: skip
+        cards = len(layout.face_of)
+        starts += [(slots.card_fields[name], at, cards) for name, at in layout.card_offsets.items()]
+        for field, start, holders in starts:
+            if not is_pile(field) and _may_mention(field.type):
+                for slot in range(start, start + holders * slots.width(field)):
+                    yield slot, field.type
+
+    def _frames(self, frame: Record | None) -> Any:
+        stack = []
+        while frame is not None:
+            stack.append(frame)
+            frame = frame[1]
+        for old in reversed(stack):
+            frame = (old[0], frame, *self._locals(old[0], old[2:]))
+        return frame
+
+    def _record(self, record: Record) -> Record:
+        return (record[0], *self._locals(record[0], record[1:]))
+
+    def _locals(self, number: int, values: Record) -> Iterator[Any]:
+        shape = self._lowered.shapes[number]
+        for local, value in zip(shape.locals, values, strict=True):
+            if local is shape.this:
+                yield self._replace(value, SAME_CARD)
+            elif _may_mention(local.type):
+                yield self._value(value, local.type, local in self._lowered.narrowed)
+            else:
+                yield value
+
+    def _value(self, value: Any, type_: m.Type, narrowed: bool) -> Any:
+        if value is None:
+            return None
+        match type_:
+            case m.MaybeType(item=item):
+                return self._value(value, item, narrowed)
+            case m.ListType(item=item):
+                return tuple([self._value(one, item, narrowed) for one in value])
+            case m.CardType(kinds=kinds):
+                return self._replace(value, SAME_KIND if narrowed else kinds)
+            case m.EffectType():
+                self._replace(value // max(self._lowered.hooks.most_effects, 1), SAME_CARD)
+            case m.PileType():
+                if (host := self._layout.piles[value].host) is not None:
+                    self._replace(host, SAME_CARD)
+            case ir.RECORD:
+                return self._record(value)
+        return value

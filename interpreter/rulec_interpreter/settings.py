@@ -1,0 +1,105 @@
+"""What a caller chooses at the start of a game, checked against the ruleset."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from rulec_dsl import limits
+from rulec_dsl import model as m
+from rulec_dsl.suggestions import fold, nearest
+from rulec_interpreter.errors import InvalidSettings
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class Deck(NamedTuple):
+    """A deck list without its places in a file. An entry is a section, a card and a count."""
+
+    name: str
+    entries: tuple[tuple[str, str, int], ...]
+
+    @classmethod
+    def of(cls, listed: m.DeckList) -> Deck:
+        return cls(listed.name, tuple((e.section, e.face, e.count) for e in listed.entries))
+
+
+class Settings(NamedTuple):
+    """`options` has a value for each option, in the order that they are declared."""
+
+    players: int
+    options: tuple[m.Constant, ...]
+    decks: tuple[Deck, ...]
+    manual: bool
+    # Cards that an example adds.
+    extra: tuple[str, ...] = ()
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InvalidSettings:
+    names = list(known)
+    near = nearest(str(name), names)
+    hint = f"Did you mean `{near}`?" if near else f"This game has: {', '.join(names) or 'none'}."
+    return InvalidSettings(f"There is no {what} `{name}`. {hint}")
+
+
+def check_players(model: m.Model, players: object) -> int:
+    allowed = model.players
+    if players is None:
+        return allowed[0]
+    if isinstance(players, int) and not isinstance(players, bool) and players in allowed:
+        return players
+    counts = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
+    raise InvalidSettings(f"{model.title} is for {counts} players, not {players!r}.")
+
+
+def check_options(model: m.Model, given: Mapping[str, object]) -> tuple[m.Constant, ...]:
+    for name in given:
+        if name not in model.options:
+            raise unknown("option", name, model.options)
+    return tuple(
+        _option(model, option, given[name]) if name in given else option.default
+        for name, option in model.options.items()
+    )
+
+
+def _option(model: m.Model, option: m.Option, value: object) -> m.Constant:
+    """Text will do for any value, as a command line has nothing else."""
+    match option.type:
+        case m.EnumType(name=enum):
+            members = model.enums[enum].members
+            for index, member in enumerate(members):
+                if isinstance(value, str) and fold(value) == fold(member):
+                    return index
+            wanted = f"one of {', '.join(members)}"
+        case m.IntType(low=low, high=high):
+            low = -limits.NUMBER if low is None else low
+            high = limits.NUMBER if high is None else high
+            if (number := _number(value)) is not None and low <= number <= high:
+                return number
+            wanted = f"a whole number from {low:,} to {high:,}"
+        case _:
+            truth = _TRUTHS.get(value.lower()) if isinstance(value, str) else value
+            if isinstance(truth, bool):
+                return truth
+            wanted = "true or false"
+    raise InvalidSettings(f"The option `{option.name}` is {wanted}, not {value!r}.")
+
+
+def _number(value: object) -> int | None:
+    if isinstance(value, bool) or not isinstance(value, int | str):
+        return None
+    try:
+        return int(value)
+    except ValueError:
+        return None
+
+
+def default_decks(model: m.Model, players: int) -> tuple[Deck, ...]:
+    if not model.deck_sections:
+        return ()
+    if not model.deck_lists:
+        raise InvalidSettings(
+            f"{model.title} has no deck lists of its own. Give one for each seat."
+        )
+    lists = model.deck_lists
+    return tuple(Deck.of(lists[seat % len(lists)]) for seat in range(players))

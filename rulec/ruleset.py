@@ -1,0 +1,237 @@
+"""Loading a ruleset, and starting its games."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from attrs import evolve
+
+from rulec.folder import Folder, locate, read_file
+from rulec.validation import Tables, check
+from rulec_dsl import model as m
+from rulec_dsl.files import Files, Unreadable
+from rulec_dsl.tables import read_deck, show_fields
+from rulec_interpreter.decks import DeckRules
+from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
+from rulec_interpreter.game import Game, check_seed
+from rulec_interpreter.program import MOST_SETTINGS_KEPT, Program
+from rulec_interpreter.settings import (
+    Deck,
+    Settings,
+    check_options,
+    check_players,
+    default_decks,
+    unknown,
+)
+from rulec_interpreter.setups import Setup
+from rulec_interpreter.walking import kinds_in
+
+PathName: TypeAlias = str | os.PathLike[str]
+
+
+def load(
+    game: PathName, variants: Sequence[str] = (), tables: Mapping[str, PathName] | None = None
+) -> Ruleset:
+    """Read and check a ruleset: its folder, its main `.rules` file, or a bundled name.
+
+    `tables` gives files to read in place of the card tables that have these file stems.
+    """
+    main = locate(game)
+    variants = [variants] if isinstance(variants, str) else variants
+    name = main.resolve().parent.name
+    return from_files(Folder(main.parent), main.name, name, variants, read_tables(tables or {}))
+
+
+def read_tables(tables: Mapping[str, PathName]) -> Tables:
+    return {stem: (str(path), _read(path)) for stem, path in tables.items()}
+
+
+def _read(path: PathName) -> bytes:
+    try:
+        return read_file(Path(path))
+    except Unreadable as problem:
+        raise InvalidSettings(problem.message) from None
+
+
+def from_files(
+    files: Files, main: str, name: str, variants: Sequence[str] = (), tables: Tables | None = None
+) -> Ruleset:
+    """For front ends whose files are not on disk."""
+    checked = check(files, main, name=name, variants=variants, tables=tables or {})
+    if checked.model is None:
+        errors = [found for found in checked.diagnostics if found.severity == "error"]
+        if all(error.code in ("unknown-variant", "unknown-table") for error in errors):
+            raise InvalidSettings(f"{errors[0].message} {errors[0].help}".strip())
+        raise InvalidRuleset(checked.diagnostics)
+    return Ruleset(checked.model, files, main, tables or {})
+
+
+class Ruleset:
+    """A checked game, made by `load`. It never changes, and threads may share it."""
+
+    def __init__(self, model: m.Model, files: Files, main: str, tables: Tables) -> None:
+        self._model = model
+        self._files, self._main, self._tables = files, main, tables
+        self._program = Program(model, {stem: path for stem, (path, _) in tables.items()})
+        self._setups: dict[object, Setup] = {}
+
+    @property
+    def name(self) -> str:
+        """The name of its folder."""
+        return self._model.name
+
+    @property
+    def title(self) -> str:
+        return self._model.title
+
+    @property
+    def about(self) -> str:
+        return self._model.about
+
+    @property
+    def players(self) -> range:
+        """The numbers of players that it is for."""
+        return self._model.players
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        """Every variant that `load` can apply."""
+        return tuple(self._model.variants)
+
+    @property
+    def options(self) -> dict[str, int | bool | str]:
+        """Each option's default."""
+        model, found = self._model, dict[str, Any]()
+        for name, option in model.options.items():
+            default: Any = option.default
+            is_enum = isinstance(option.type, m.EnumType)
+            found[name] = model.enums[option.type.name].members[default] if is_enum else default  # type: ignore[union-attr]
+        return found
+
+    @property
+    def decks(self) -> tuple[str, ...]:
+        """The names of its own deck lists."""
+        return tuple(deck.name for deck in self._model.deck_lists)
+
+    @property
+    def strategies(self) -> tuple[str, ...]:
+        return tuple(self._model.strategies)
+
+    @property
+    def cards(self) -> list[dict[str, Any]]:
+        """Each card as it was read: its `kind`, `name`, `copies`, `fields` and rule `text`."""
+        model = self._model
+        return [
+            {
+                "kind": face.kind,
+                "name": face.name,
+                "copies": face.copies,
+                "fields": show_fields(face, model.kinds[face.kind], model.enums),
+                "text": face.text,
+            }
+            for face in model.faces.values()
+        ]
+
+    def start(
+        self,
+        players: int | None = None,
+        seed: int | None = None,
+        *,
+        options: Mapping[str, int | bool | str] | None = None,
+        decks: Sequence[PathName] | None = None,
+        chance: Literal["seeded", "manual"] = "seeded",
+        trace: bool = True,
+    ) -> Game:
+        """Start a game. `decks` has a deck list's name or file for each seat."""
+        # Types are part of the key, since `True == 1`.
+        key = (players, type(players), options and repr(options), chance, trace)
+        setup = None if decks or (players and type(players) is not int) else self._setups.get(key)
+        if setup is None:
+            setup = self._program.setup(
+                self._settings(players, options, decks, chance), bool(trace)
+            )
+            if not decks and len(self._setups) < MOST_SETTINGS_KEPT:
+                self._setups[key] = setup
+        if type(seed) is not int or seed >> 64:
+            seed = check_seed(seed)
+        game = Game._laid_out(setup, seed)
+        game._begin()
+        return game
+
+    def restore(self, text: str | bytes, *, trace: bool = True) -> Game:
+        """Play a saved game again, up to where it was saved."""
+        from rulec_interpreter import saves
+
+        return saves.restore(self._program, text, trace)
+
+    def __repr__(self) -> str:
+        return f"<Ruleset {self.name}>"
+
+    def _settings(
+        self,
+        players: int | None,
+        options: Mapping[str, object] | None,
+        decks: Sequence[PathName] | None,
+        chance: str,
+    ) -> Settings:
+        model = self._model
+        if chance not in ("seeded", "manual"):
+            raise InvalidSettings(f'`chance` is "seeded" or "manual", not {chance!r}.')
+        if decks and not model.deck_sections:
+            raise InvalidSettings(f"{model.title} is not played with deck lists.")
+        if isinstance(decks, str | os.PathLike):
+            decks = [decks]
+        if players is None and decks and len(decks) in model.players:
+            players = len(decks)
+        seats = check_players(model, players)
+        if decks and len(decks) != seats:
+            raise InvalidSettings(f"Give a deck for each of the {seats} seats, not {len(decks)}.")
+        chosen = tuple(map(self._deck, decks)) if decks else default_decks(model, seats)
+        return Settings(seats, check_options(model, options or {}), chosen, chance == "manual")
+
+    def _deck(self, deck: PathName) -> Deck:
+        model = self._model
+        for listed in model.deck_lists:
+            if deck == listed.name:
+                return Deck.of(listed)
+        if not os.path.exists(deck):
+            raise unknown("deck list", deck, self.decks)
+        name, data = str(deck), _read(deck)
+        return self._program.once_lately(("deck", name, data), lambda: self._read_deck(name, data))
+
+    def _read_deck(self, name: str, data: bytes) -> Deck:
+        model = self._model
+        sections = {one.name: kinds_in(model.player[one.pile].type) for one in model.deck_sections}
+        deck, diagnostics = read_deck(name, data, sections, model.faces)
+        if deck is None:
+            raise InvalidRuleset(diagnostics)
+        if breaches := self._program.once(DeckRules, lambda: DeckRules(model)).breaches(deck):
+            raise InvalidRuleset([breach.diagnostic for breach in breaches])
+        return Deck.of(deck)
+
+
+# What follows is for rulec's own front ends, and is not public.
+
+
+def model_of(ruleset: Ruleset) -> m.Model:
+    return ruleset._model
+
+
+def program_of(ruleset: Ruleset) -> Program:
+    return ruleset._program
+
+
+def with_variants(ruleset: Ruleset, variants: Sequence[str]) -> Ruleset:
+    return from_files(ruleset._files, ruleset._main, ruleset.name, variants, ruleset._tables)
+
+
+def without_invariants(ruleset: Ruleset) -> Ruleset:
+    model = evolve(ruleset._model, invariants=())
+    return Ruleset(model, ruleset._files, ruleset._main, ruleset._tables)
+
+
+def generated_code(ruleset: Ruleset, players: int, trace: bool) -> str:
+    return ruleset._program.compiled(check_players(ruleset._model, players), False, trace).source

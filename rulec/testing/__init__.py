@@ -1,0 +1,1 @@
+"""What `rulec test` does: runs examples, and searches for broken games."""

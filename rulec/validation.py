@@ -1,0 +1,57 @@
+"""Checks a ruleset whole: the plain game, each variant, and the deck lists under each."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from attrs import evolve
+
+from rulec_dsl import model as m
+from rulec_dsl.check import Checked, check_ruleset
+from rulec_dsl.diagnostics import Diagnostic
+from rulec_dsl.files import Files
+
+Tables = Mapping[str, tuple[str, bytes]]
+_NO_TABLES: Tables = MappingProxyType({})
+
+
+def check(
+    files: Files, main: str, *, name: str, variants: Sequence[str] = (), tables: Tables = _NO_TABLES
+) -> Checked:
+    """One choice of variants."""
+    checked = check_ruleset(files, main, name=name, variants=variants, tables=tables)
+    faults = _deck_faults(checked.model) if checked.model else []
+    return (
+        evolve(checked, model=None, diagnostics=(*checked.diagnostics, *faults))
+        if faults
+        else checked
+    )
+
+
+def _deck_faults(model: m.Model) -> list[Diagnostic]:
+    if not model.deck_lists:
+        return []
+    from rulec_interpreter.decks import DeckRules
+
+    rules = DeckRules(model)
+    return [breach.diagnostic for deck in model.deck_lists for breach in rules.breaches(deck)]
+
+
+def validate(
+    files: Files, main: str, *, name: str, tables: Tables = _NO_TABLES
+) -> list[Diagnostic]:
+    """Every diagnostic, once."""
+    plain = check(files, main, name=name, tables=tables)
+    variants = [symbol.name for symbol in plain.symbols.definitions if symbol.kind == "variant"]
+    found: dict[object, Diagnostic] = {}
+    for variant in (None, *variants):
+        checked = (
+            check(files, main, name=name, variants=[variant], tables=tables) if variant else plain
+        )
+        for one in checked.diagnostics:
+            found.setdefault(
+                (posixpath.normpath(one.file), one.line, one.column, one.code, one.message), one
+            )
+    return list(found.values())
