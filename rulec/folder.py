@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
-
 from rulec_dsl import limits
 from rulec_dsl.files import Unreadable
 from rulec_dsl.suggestions import nearest

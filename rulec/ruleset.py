@@ -146,14 +146,15 @@ class Ruleset:
         trace: bool = True,
     ) -> Game:
         """Start a game. `decks` has a deck list's name or file for each seat."""
-        # Types are part of the key, since `True == 1`.
-        key = (players, type(players), options and repr(options), chance, trace)
-        setup = None if decks or (players and type(players) is not int) else self._setups.get(key)
+        # Options are keyed by their text, since `True == 1`.
+        key = (players, repr(options) if options else None, chance, trace)
+        is_usual = not decks and (players is None or type(players) is int)
+        setup = self._setups.get(key) if is_usual else None
         if setup is None:
             setup = self._program.setup(
                 self._settings(players, options, decks, chance), bool(trace)
             )
-            if not decks and len(self._setups) < MOST_SETTINGS_KEPT:
+            if is_usual and len(self._setups) < MOST_SETTINGS_KEPT:
                 self._setups[key] = setup
         if type(seed) is not int or seed >> 64:
             seed = check_seed(seed)

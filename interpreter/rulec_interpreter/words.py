@@ -79,7 +79,7 @@ class Words:
         if name != layout.names[card]:
             return name
         suffixes = effect_suffixes(self._hooks, layout.faces[layout.face_of[card]])
-        return layout.names[card] + suffixes[number]
+        return f"{name}{suffixes[number]}"
 
     def pile(self, pile: int, naming: Naming) -> str:
         found = self._layout.piles[pile]

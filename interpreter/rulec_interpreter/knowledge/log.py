@@ -139,8 +139,7 @@ def _sentence(words: str) -> str:
 
 def _moving(entry: Entry) -> str:
     cards, source, target = entry["cards"], entry["from"], entry["to"]
-    counts: Counter[str | None] = Counter(cards)
-    hidden = counts.pop(None, 0)
+    counts, hidden = Counter(filter(None, cards)), cards.count(None)
     names = [f"{count}x {name}" if count > 1 else name for name, count in counts.items()]
     if hidden > 1:
         names.append(f"{hidden} hidden cards")
