@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 _LONGEST = 200
 _SHORTLIST = 30
+_SHORTEST_STEM = 4
 
 
 def fold(name: str) -> str:
@@ -38,6 +39,20 @@ def nearest(name: str, candidates: Iterable[str]) -> str | None:
         and distance < max(len(wanted), len(key))
     ]
     return min(ranked)[2] if ranked else None
+
+
+def akin(name: str, candidates: Iterable[str]) -> str | None:
+    """The one candidate that is another form of the name: `closing` for `closed`."""
+    wanted = fold(name)
+    stem = wanted[: max(_SHORTEST_STEM, len(wanted) - 3)]
+    if not _SHORTEST_STEM <= len(wanted) <= _LONGEST:
+        return None
+    found = {
+        candidate
+        for candidate in candidates
+        if candidate != name and ((key := fold(candidate)).startswith(stem) or key.endswith(wanted))
+    }
+    return found.pop() if len(found) == 1 else None
 
 
 def edit_distance(a: str, b: str) -> int:

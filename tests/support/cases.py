@@ -47,15 +47,23 @@ def read_cases(pattern):
     return cases
 
 
-def assert_reports(case, diagnostics, lines_before=0):
-    """The diagnostics are exactly those expected. `lines_before` were put before the case's text.
+def assert_reports(case, diagnostics, line_of):
+    """The diagnostics are exactly those expected. `line_of` gives one's line in the case.
 
     The expected words may stand in the message or in the help.
     """
-    found = sorted(diagnostics, key=lambda d: (d.line, d.severity, d.code))
+    found = sorted(diagnostics, key=lambda d: (line_of(d), d.severity, d.code))
     expected = sorted(case.expected)
-    said = "\n".join(f"{d.line - lines_before}: [{d.code}] {d.message} {d.help}" for d in found)
-    places = [(d.line - lines_before, d.severity, d.code) for d in found]
+    said = "\n".join(f"{line_of(d)}: [{d.code}] {d.message} {d.help}" for d in found)
+    places = [(line_of(d), d.severity, d.code) for d in found]
     assert places == [item[:3] for item in expected], f"{case.id} gave:\n{said}"
     for diagnostic, item in zip(found, expected, strict=True):
         assert item.words in f"{diagnostic.message} {diagnostic.help}", f"{case.id} gave:\n{said}"
+
+
+def mend(text, diagnostic):
+    """The text with the diagnostic's replacement in place of its span."""
+    span, lines = diagnostic.span, text.split("\n")
+    before = "\n".join([*lines[: span.line - 1], lines[span.line - 1][: span.column - 1]])
+    after = "\n".join([lines[span.end_line - 1][span.end_column - 1 :], *lines[span.end_line :]])
+    return before + diagnostic.replacement + after

@@ -84,7 +84,7 @@ def _check_cover(rows: list[_Stretch], type: m.Type, chart: Signature, ctx: Cont
             covered, reaching = end, span
     if covered < high:
         gaps.append((covered + 1, high))
-    if gaps:
+    if gaps and not ctx.program.may_have(""):
         help = "Add a row. The game stops with an error if it looks up a key that has none."
         if isinstance(type, m.IntType):
             help += " If that cannot happen, give the parameter a range, such as `0 or more`."

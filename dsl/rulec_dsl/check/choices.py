@@ -7,7 +7,7 @@ from typing import assert_never
 from rulec_dsl import model as m
 from rulec_dsl.check import expressions, statements
 from rulec_dsl.check.context import Context, Scope
-from rulec_dsl.check.types import PLAYERS, UNKNOWN, is_choosable, is_unknown, item_of
+from rulec_dsl.check.types import NO_ITEM, PLAYERS, UNKNOWN, is_choosable, is_unknown, item_of
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.syntax import nodes as n
 
@@ -58,14 +58,17 @@ def chosen(node: n.Binder, scope: Scope) -> m.Binder:
 
 def _check_choosable(item: m.Type, span: Span, ctx: Context) -> None:
     if not is_choosable(item) and not is_unknown(item):
-        what = "an empty list" if item == m.NOTHING else ctx.describe(m.ListType(item))
-        ctx.report.error(
-            "cannot-choose",
-            f"Nobody can choose from {what}.",
-            span,
-            "A choice is among numbers, truths, enum members, players, cards or effects. "
-            "For several cards, write `chooses up to 3 cards in …`.",
-        )
+        what = "an empty list" if item is NO_ITEM else ctx.describe(m.ListType(item))
+        help = "A choice is among numbers, truths, enum members, players, cards or effects. "
+        if item == m.TEXT:
+            help += "For words, declare an `enum`."
+        elif isinstance(item, m.PileType):
+            help += "To pick a pile, choose its player or a member of an `enum`."
+        elif isinstance(item, m.MaybeType):
+            help += "Leave out `nothing` first: `(x in xs where x is not nothing)`."
+        else:
+            help += "For several cards, write `chooses up to 3 cards in …`."
+        ctx.report.error("cannot-choose", f"Nobody can choose from {what}.", span, help)
 
 
 def _choose(node: n.Choose, player: m.Expr, scope: Scope) -> m.Stmt:

@@ -115,6 +115,11 @@ def named_parameters(
             help,
             Related("It is declared here.", found.span),
         )
+    if not written:
+        scope.unnamed = found
+    elif found:
+        for local in declared:
+            scope.provide(local.name, UNKNOWN, subject.span)
     for name in written:
         scope.bind(name, UNKNOWN)
     return tuple(m.Local("_", local.type, subject.span) for local in declared)

@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from rulec_dsl import model as m
 from rulec_dsl.check import expressions, names
+from rulec_dsl.check.built_in_names import owners_of
 from rulec_dsl.check.context import Context, Scope, poison
 from rulec_dsl.check.conversions import as_list, coerce, listed, mismatch
 from rulec_dsl.check.narrowing import widest
 from rulec_dsl.check.report import excerpt
-from rulec_dsl.check.types import UNKNOWN, is_unknown, join, present, unranged
+from rulec_dsl.check.types import (
+    EMPTY_LIST,
+    UNKNOWN,
+    fits,
+    is_unknown,
+    item_of,
+    join,
+    present,
+    unranged,
+)
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
 
@@ -39,19 +49,29 @@ def item_and_list(item: n.Expression, items: n.Expression, scope: Scope) -> tupl
     """Something that is looked for in a list, and the list."""
     if names.is_ambiguous(items, scope) and not names.is_ambiguous(item, scope):
         one = expressions.infer(item, scope)
-        many, type = as_list(expressions.infer(items, scope, m.ListType(one.type)), scope.ctx)
+        many, _ = as_list(expressions.infer(items, scope, m.ListType(one.type)), scope.ctx)
+        one = _sought(one, many, scope)
     else:
-        many, type = as_list(expressions.infer(items, scope), scope.ctx)
-        one = expressions.infer(item, scope, type)
-    one = widest(one)
-    if isinstance(type, m.ListType):
-        one = listed(one)
-    if type != m.NOTHING:
-        _comparable(one, many, type, scope)
+        many, _ = as_list(expressions.infer(items, scope), scope.ctx)
+        one = item_in(item, many, scope)
     if isinstance(items, n.ListOf):
         for name in items.items:
             _check_card_name(one, name, scope)
     return one, many
+
+
+def item_in(item: n.Expression, many: m.Expr, scope: Scope) -> m.Expr:
+    return _sought(expressions.infer(item, scope, item_of(many.type)), many, scope)
+
+
+def _sought(one: m.Expr, many: m.Expr, scope: Scope) -> m.Expr:
+    one, type = widest(one), item_of(many.type) or UNKNOWN
+    if isinstance(present(type), m.ListType):
+        one = listed(one)
+    both = _comparable(one, many, type, scope)
+    if both and not is_unknown(both) and not (fits(type, both) and fits(one.type, both)):
+        return mismatch(one, scope.ctx.describe(type), scope.ctx)
+    return one
 
 
 def _comparable(left: m.Expr, right: m.Expr, type: m.Type, scope: Scope) -> m.Type | None:
@@ -62,12 +82,16 @@ def _comparable(left: m.Expr, right: m.Expr, type: m.Type, scope: Scope) -> m.Ty
         return both
     help = ""
     sides = {present(left.type).__class__, present(type).__class__}
-    if sides == {m.CardType, m.TextType}:
+    if sides == {m.CardType, m.TextType} and type is not right.type and left.type == m.TEXT:
+        help = f"Write `any(c is {left.span.text} for c in {right.span.text})`."
+    elif sides == {m.CardType, m.TextType}:
         help = 'To test which card it is, write `card is "Name"`, or compare `card.name`.'
     elif sides == {m.EnumType, m.TextType}:
         help = "Write an enum's member without quotes."
     elif sides == {m.PlayerType, m.IntType}:
         help = "A seat is written `player 1`, and its number is `p.number`."
+    elif sides == {m.BoolType, m.IntType}:
+        help = "A truth is `true` or `false`, and is a test by itself."
     elif sides == {m.ListType, m.IntType}:
         help = "For how many there are, write `count(…)`."
     elif m.ListType in sides and type is right.type:
@@ -108,7 +132,7 @@ def _is(node: n.Is, scope: Scope) -> m.Expr:
     if isinstance(what, n.Empty):
         if isinstance(subject.type, m.MaybeType) and not isinstance(subject.type.item, m.ListType):
             help = "To test whether it is there, write `is nothing`."
-            return mismatch(subject, "a list or a pile", ctx, help, m.ListType(m.NOTHING))
+            return mismatch(subject, "a list or a pile", ctx, help, EMPTY_LIST)
         return m.Builtin(m.BOOL, span, "empty", (as_list(subject, ctx)[0],))
     subject = widest(subject)
     if isinstance(what, n.Nothing):
@@ -146,11 +170,19 @@ def _is(node: n.Is, scope: Scope) -> m.Expr:
     help = "After `is` comes a kind of card, a card's name in quotes, `empty` or `nothing`."
     if what.text in ctx.faces:
         help = f'A card\'s name stands in quotes: `"{what.text}"`.'
+    elif field := _field_with_member(type, what.text, ctx):
+        help = f"Write `{subject.span.text}.{field} {'!=' if node.negated else '=='} {what.text}`."
     elif what.text in ctx.members or scope.find(what.text):
         help = "To compare two things, write `==`."
     message = f"There is no kind of card called `{what.text}`."
     ctx.unknown("unknown-kind", message, what, [*ctx.kinds, "empty", "nothing"], help)
     return _unknown_test(subject, span)
+
+
+def _field_with_member(card: m.Type, member: str, ctx: Context) -> str | None:
+    enums = [m.EnumType(found.enum) for found in ctx.members.get(member, ())]
+    fields = (field for kind in owners_of(card) for field in ctx.fields[kind].values())
+    return next((field.name for field in fields if present(field.type) in enums), None)
 
 
 def _unknown_test(card: m.Expr, span: Span) -> m.Expr:

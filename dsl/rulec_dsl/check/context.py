@@ -18,6 +18,7 @@ from rulec_dsl.syntax import nodes as n
 
 Role: TypeAlias = Literal["value", "phase", "action", "event"]
 Facts: TypeAlias = Mapping[Hashable, m.Type]
+_FOR_THE_GAME = "The whole game is the phase `main`: `end main`, `before main`, `when main`."
 
 
 @define
@@ -97,7 +98,9 @@ class Context:
                 f"There is no {wanted} called `{name.text}`.",
                 name,
                 (other.name for other in self.signatures.values() if other.role in roles),
-                f"Declare it with `{roles[0]} {name.text}`.",
+                _FOR_THE_GAME
+                if name.text == "game"
+                else f"Declare it with `{roles[0]} {name.text}`.",
             )
         return None
 
@@ -110,6 +113,8 @@ class Context:
             "action": f"An action is offered with `PLAYER acts: {name.text}`.",
             "event": f"An event is set off with `announce {name.text}`.",
         }
+        if wanted == "an action" and found.role == "phase":
+            use["phase"] += f" A rule can stop it with `before {name.text}` and `cancel`."
         self.report.error(
             "wrong-role",
             f"`{name.text}` is {types.article(found.role)}, but {wanted} is needed here.",
@@ -160,6 +165,8 @@ class Lets:
     declared: set[m.Local] = Factory(set)
     changeable: set[m.Local] = Factory(set)
     assigned: dict[Span, m.Type] = Factory(dict)
+    # Every name that the body has made so far, in reach or not.
+    bound: dict[str, Span] = Factory(dict)
     widened: bool = False
     settled: bool = False
 
@@ -167,7 +174,17 @@ class Lets:
 class Scope:
     """The names in reach, and what tests have shown about them."""
 
-    __slots__ = ("at_once", "ctx", "example", "facts", "lets", "names", "narrows", "parent")
+    __slots__ = (
+        "at_once",
+        "ctx",
+        "example",
+        "facts",
+        "lets",
+        "names",
+        "narrows",
+        "parent",
+        "unnamed",
+    )
 
     def __init__(self, ctx: Context, parent: Scope | None = None, example: bool = False) -> None:
         self.ctx = ctx
@@ -178,6 +195,8 @@ class Scope:
         self.example: bool = parent.example if parent else example
         self.at_once: Span | None = parent.at_once if parent else None
         self.lets: Lets | None = parent.lets if parent else None
+        # The subject of a clause that leaves its parameters out.
+        self.unnamed: Signature | None = parent.unnamed if parent else None
 
     def child(self, facts: Facts | None = None) -> Scope:
         inner = Scope(self.ctx, self)
@@ -206,6 +225,8 @@ class Scope:
     def admit(self, local: m.Local) -> None:
         if local.name != "_":
             self.names[local.name] = local
+            if self.lets:
+                self.lets.bound.setdefault(local.name, local.span)
             self.ctx.symbols.define("local", local.name, local.span, local.type)
 
     def provide(self, name: str, type: m.Type, span: Span) -> m.Local:

@@ -7,6 +7,7 @@ from rulec_dsl.check import types
 from rulec_dsl.check.context import Context, poison
 from rulec_dsl.check.narrowing import widest
 from rulec_dsl.check.report import excerpt, quote
+from rulec_dsl.check.report import listed as in_words
 from rulec_dsl.check.types import UNKNOWN, fits, item_of, present
 
 
@@ -55,7 +56,7 @@ def coerce(expression: m.Expr, want: m.Type, ctx: Context) -> m.Expr:
     if converted is None:
         if types.is_unknown(want):
             return poison(expression.span)
-        return mismatch(expression, ctx.describe(want), ctx, _advice(expression, want), want)
+        return mismatch(expression, ctx.describe(want), ctx, _advice(expression, want, ctx), want)
     _check_range(converted, present(want), ctx)
     return converted
 
@@ -109,8 +110,8 @@ def absent(expression: m.Expr, ctx: Context) -> m.Expr:
     return poison(expression.span)
 
 
-def _advice(expression: m.Expr, want: m.Type) -> str:
-    text = expression.span.text
+def _advice(expression: m.Expr, want: m.Type, ctx: Context) -> str:
+    text = expression.span.text if len(expression.span.text) <= 50 else "…"
     match expression.type, present(want):
         case m.IntType(), m.BoolType():
             return f"Compare it with something: `{text} > 0`."
@@ -138,7 +139,22 @@ def _advice(expression: m.Expr, want: m.Type) -> str:
             return f"Test `{text} is {min(some & kinds)}` first."
         case m.TextType(), m.EnumType() if isinstance(expression, m.Literal):
             return "Write an enum's member without quotes."
-        case m.TextType(), m.CardType() if isinstance(expression, m.Literal):
+        case m.TextType(), m.IntType() | m.BoolType() if isinstance(expression, m.Literal):
+            return "Write numbers and truths without quotes."
+        case m.CardType(kinds), m.IntType():
+            fields = ctx.fields[min(kinds)].values() if kinds else ()
+            numbers = [
+                f"{text}.{field.name}"
+                for field in fields
+                if isinstance(field.type, m.IntType)
+                and all(field.name in ctx.fields[k] for k in kinds)
+            ]
+            return f"Say which of its numbers: {in_words(numbers, 'or')}." if numbers else ""
+        case m.PlayerType(), m.CardType() | m.ListType(m.CardType()):
+            return "Name one of the player's piles after a dot."
+        case m.TextType(), m.CardType() | m.ListType(m.CardType()) if isinstance(
+            expression, m.Literal
+        ):
             name = quote(str(expression.value))
             return f"To find a card by its name, write `first(c in PILE where c is {name})`."
     return ""

@@ -86,13 +86,13 @@ def _ranges(
             if len(values) == len(items):
                 yield path(test.left, same), _among(frozenset(values), outcome)
         case m.Binary() if test.operator in _MIRRORED:
-            yield from _compared(test, outcome, same)
+            yield from _compared(test, outcome, same, ctx)
         case _:
             yield path(test, same), _among(frozenset({outcome}), True)
 
 
 def _compared(
-    test: m.Binary, outcome: bool, same: dict[m.Local, Hashable]
+    test: m.Binary, outcome: bool, same: dict[m.Local, Hashable], ctx: Context
 ) -> Iterator[tuple[Hashable, _Range]]:
     sign = test.operator if outcome else _NEGATED[test.operator]
     for one, other, operator in (
@@ -102,17 +102,27 @@ def _compared(
         key, value = path(one, same), other.value if isinstance(other, m.Literal) else 0
         if not isinstance(other, m.Literal):
             key = ("minus", key, path(other, same))
-        elif isinstance(one, m.Literal):
-            return
-        elif isinstance(one.type, m.IntType):
-            low, high = one.type.low, one.type.high
-            yield key, _Range(-math.inf if low is None else low, math.inf if high is None else high)
+        else:
+            yield key, _possible(one, ctx)
         if operator in ("==", "!="):
             yield key, _among(frozenset({value}), operator == "==")
         elif isinstance(value, int) and operator[0] == "<":
             yield key, _Range(high=value - (operator == "<"))
         elif isinstance(value, int):
             yield key, _Range(low=value + (operator == ">"))
+
+
+def _possible(value: m.Expr, ctx: Context) -> _Range:
+    match value:
+        case m.Literal():
+            return _Range(only=frozenset({value.value}))
+        case m.Builtin(name="count", arguments=(m.Builtin(name="players"),)):
+            return _Range(ctx.players[0], ctx.players[-1])
+        case m.Builtin(name="count" | "abs"):
+            return _Range(low=0)
+        case m.Expr(type=m.IntType(low, high)):
+            return _Range(-math.inf if low is None else low, math.inf if high is None else high)
+    return _Range()
 
 
 def _limits(
@@ -132,12 +142,25 @@ def warn_all(model: m.Model, survey: Survey, ctx: Context) -> None:
         *survey.of(m.Reaction),
         *survey.of(m.Effect),
     ]
-    for clause in guarded:
-        guard = clause.guard
-        if guard and any(allowed.empty for allowed in _limits(guard, True, {}, ctx).values()):
-            message = f"This never applies, since {excerpt(guard.span)} cannot be true."
+    tests = [
+        *((clause.guard, "This never applies") for clause in guarded),
+        *((branch.condition, "This block never runs") for branch in survey.of(m.Branch)),
+        *((loop.condition, "This block never runs") for loop in survey.of(m.While)),
+        *(
+            (rule.condition, "The move is always refused")
+            for rule in survey.of(m.Requirement)
+            if not isinstance(rule.condition, m.Literal)
+        ),
+    ]
+    for test, outcome in tests:
+        if (
+            test
+            and any(allowed.empty for allowed in _limits(test, True, {}, ctx).values())
+            and not ctx.program.is_standard(test.span)
+        ):
+            message = f"{outcome}, since {excerpt(test.span)} cannot be true."
             help = "Check its `and`s and `or`s, and the ranges of the numbers."
-            ctx.report.warn("never-applies", message, guard.span, help)
+            ctx.report.warn("never-applies", message, test.span, help)
     _idle_cards(model, survey, ctx)
     _idle_bounds(survey, ctx)
     _rivals(model, survey, ctx)

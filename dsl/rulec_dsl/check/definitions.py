@@ -10,6 +10,7 @@ from attrs import Factory, define
 from rulec_dsl import model as m
 from rulec_dsl.check import charts, choices, clauses, expressions, state, statements, written_types
 from rulec_dsl.check.context import Context, Role, Scope, Signature, sentence_of
+from rulec_dsl.check.narrowing import narrowed_type
 from rulec_dsl.check.types import article, is_unknown
 from rulec_dsl.syntax import nodes as n
 
@@ -46,7 +47,8 @@ class Definitions:
             if isinstance(node, n.Value | n.Chart):
                 signature.result = written_types.resolve(node.type, ctx)
             if first := ctx.signatures.get(name.text):
-                ctx.report.duplicate(name.text, name.span, article(first.role), first.span)
+                help = ctx.program.advice_on_duplicate(node) if role != "event" else ""
+                ctx.report.duplicate(name.text, name.span, article(first.role), first.span, help)
                 ctx.program.broken_names.add(name.text)
             elif role == "value" and not locals and not state.is_free_global(name, ctx):
                 ctx.program.broken_names.add(name.text)
@@ -82,7 +84,7 @@ class Definitions:
                 message = "A parameter with a type must come before those that are chosen."
                 self.ctx.report.error("misplaced", message, parameter.span, "Move it to the front.")
         signature.parameters = tuple(
-            m.Local(local.name, scope.narrowed(local) or local.type, local.span)
+            m.Local(local.name, narrowed_type(local, scope), local.span)
             for local in (*signature.parameters, *(binder.local for binder in binders))
         )
         self._heads[signature.name] = scope, me, tuple(binders)
@@ -155,10 +157,15 @@ def _check_main(ctx: Context) -> None:
             message = "`phase main` cannot have parameters, since the game starts there."
             ctx.report.error("no-main", message, main.parameters[0].span, "Remove them.")
     elif not ctx.program.may_declare("main") and (games := ctx.program.of(n.Game)):
-        help = "Add `phase main:`, with the steps of the whole game."
-        ctx.report.error(
-            "no-main", "The game has no `phase main` to start in.", games[0].span, help
-        )
+        message = "The game has no `phase main` to start in."
+        phases = [name for name, found in ctx.signatures.items() if found.role == "phase"]
+        if near := ctx.report.suggest("main", phases):
+            span = ctx.signatures[near].span
+            ctx.report.error("no-main", message, span, "Did you mean `main`?", replacement="main")
+        else:
+            help = "Add `phase main:`, with the steps of the whole game."
+            ctx.report.error("no-main", message, games[0].span, help)
+        ctx.program.broken_names.add("main")
 
 
 def invariants(ctx: Context) -> Iterator[m.Invariant]:

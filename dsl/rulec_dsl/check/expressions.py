@@ -9,10 +9,10 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check import comparisons, functions, names
 from rulec_dsl.check.context import Scope, Signature, poison
-from rulec_dsl.check.conversions import as_list, coerce, listed, mismatch, unite
+from rulec_dsl.check.conversions import as_list, coerce, convert, listed, mismatch, unite
 from rulec_dsl.check.narrowing import learn, narrow, widest
 from rulec_dsl.check.report import call_text, counted
-from rulec_dsl.check.types import EMPTY_LIST, UNKNOWN, depth, item_of, present
+from rulec_dsl.check.types import EMPTY_LIST, UNKNOWN, depth, fits, item_of, present
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.syntax import nodes as n
 
@@ -74,9 +74,9 @@ def arguments(
     """What is passed to a value, phase, action or event."""
     wanted = callee.given if callee else ()
     if callee and len(nodes) == len(wanted):
-        return tuple(
-            expect(node, scope, local.type) for node, local in zip(nodes, wanted, strict=True)
-        )
+        pairs = zip(nodes, wanted, strict=True)
+        given = [infer(node, scope, local.type) for node, local in pairs]
+        return _passed(given, callee, span, scope)
     if callee:
         help = f"Write `{call_text(callee.name, [local.name for local in wanted])}`."
         if len(callee.parameters) > len(wanted):
@@ -92,6 +92,18 @@ def arguments(
     for node in nodes:
         infer(node, scope, UNKNOWN)
     return tuple(poison(span) for _ in wanted)
+
+
+def _passed(given: list[m.Expr], callee: Signature, span: Span, scope: Scope) -> tuple[m.Expr, ...]:
+    wanted = [local.type for local in callee.given]
+    wrong = [at for at, one in enumerate(given) if not convert(one, wanted[at])]
+    if len(wrong) == 2 and all(convert(given[a], wanted[b]) for a, b in (wrong, wrong[::-1])):
+        help = f"It takes `{call_text(callee.name, [local.name for local in callee.given])}`."
+        message = f"The arguments of `{callee.name}` are in the wrong order."
+        declared = Related("It is declared here.", callee.span)
+        scope.ctx.report.error("wrong-arguments", message, span, help, declared)
+        return tuple(poison(span) for _ in given)
+    return tuple(coerce(one, type, scope.ctx) for one, type in zip(given, wanted, strict=True))
 
 
 def template(node: n.Template, scope: Scope) -> m.Template:
@@ -163,11 +175,29 @@ def _infer(node: n.Expression, scope: Scope, hint: m.Type | None) -> m.Expr:
 
 
 def _logic(node: n.Logic, scope: Scope) -> m.Expr:
-    inner, operands = scope.child(), []
+    inner, operands = scope.child(), list[m.Expr]()
     for operand in node.operands:
-        operands.append(test(operand, inner))
+        before = operands[-1] if operands else None
+        if isinstance(before, m.Binary) and before.operator in ("==", "!="):
+            operands.append(_test_after_comparison(operand, before, inner))
+        else:
+            operands.append(test(operand, inner))
         learn(inner, operands[-1], node.operator == "and")
     return m.Logic(m.BOOL, node.span, node.operator, tuple(operands))
+
+
+def _test_after_comparison(node: n.Expression, before: m.Binary, scope: Scope) -> m.Expr:
+    """People write `suit == hearts or spades`."""
+    operand = infer(node, scope, before.left.type)
+    if (
+        isinstance(operand, m.Literal)
+        and operand.type != m.BOOL
+        and fits(operand.type, before.left.type)
+    ):
+        whole = f"{before.left.span.text} {before.operator} {operand.span.text}"
+        help = f"Write the comparison again: `{whole}`. For several, use `in [a, b, c]`."
+        return mismatch(operand, "a test", scope.ctx, help)
+    return coerce(operand, m.BOOL, scope.ctx)
 
 
 def _text(node: n.Text, scope: Scope, hint: m.Type | None) -> m.Expr:
@@ -204,7 +234,15 @@ def _arithmetic(node: n.Arithmetic, scope: Scope, hint: m.Type | None) -> m.Expr
         return mismatch(left, "a number", ctx, help)
     if node.operator == "+" and left.type == m.TEXT:
         return mismatch(left, "a number", ctx, 'Build a message with gaps: `tell "{p} wins"`.')
-    if node.operator == "+" and isinstance(left.type, m.CardType | m.PlayerType):
+    if node.operator in "+-" and left.type == m.PLAYER and isinstance(right.type, m.IntType):
+        seat = left.span.text
+        help = f"The next seat is `{seat}.left`, and the one before is `{seat}.right`."
+        return mismatch(left, "a number", ctx, help)
+    if (
+        node.operator == "+"
+        and isinstance(left.type, m.CardType | m.PlayerType)
+        and not isinstance(right.type, m.IntType)
+    ):
         return mismatch(left, "a number or a list", ctx, "A list is written `[a, b]`.")
     left, right = coerce(left, m.INT, ctx), coerce(right, m.INT, ctx)
     if node.operator not in "+-*" and isinstance(right, m.Literal) and right.value == 0:
@@ -222,6 +260,11 @@ def _joinable(side: m.Expr) -> m.Expr:
 def _range(node: n.Range, scope: Scope) -> m.Expr:
     ends = expect(node.low, scope, m.INT), expect(node.high, scope, m.INT)
     low, high = (_limits(end) for end in ends)
+    written = all(isinstance(end, m.Literal) and end.type == m.INT for end in ends)
+    if written and (low.low or 0) > (high.high or 0):
+        help = f"A range counts upwards. To count down, write `reversed({high.high} to {low.low})`."
+        message = f"The range `{node.span.text}` holds no number."
+        scope.ctx.report.error("empty-range", message, node.span, help)
     return m.Builtin(m.ListType(m.IntType(low.low, high.high)), node.span, "range", ends)
 
 

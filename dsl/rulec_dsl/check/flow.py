@@ -1,12 +1,19 @@
-"""What can lead to what: which phases, actions and effects each piece of code sets off."""
+"""What can lead to what: which phases, actions and reactions each piece of code sets off."""
 
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Hashable, Iterator
 
 from rulec_dsl import model as m
 from rulec_dsl.check.context import Context
 from rulec_dsl.check.survey import Survey
+
+# Stand in the graph beside phases, actions and events, whose names cannot be these.
+_EFFECTS = "any effect"
+_BEFORE = "any `before`"
+# After one of these, a link may be missing from the graph.
+_GAPS = ("unknown-phase", "unknown-action", "unknown-event", "wrong-role", "duplicate-name")
 
 
 def callers(survey: Survey) -> dict[str, set[object]]:
@@ -21,28 +28,83 @@ def callers(survey: Survey) -> dict[str, set[object]]:
     return found
 
 
-def check_cancels(model: m.Model, survey: Survey, ctx: Context) -> None:
-    """`cancel` needs a `before` reaction to be running, so some reaction must lead to it."""
-    cancels = [(node, home) for node, home in survey.placed(m.Cancel) if isinstance(home, m.Phase)]
-    if not cancels or ctx.program.broken_kinds or ctx.program.incomplete:
+def _statements(block: m.Block) -> Iterator[m.Stmt]:
+    """Without those of an `until`'s reactions, which run at another time."""
+    waiting = list(block)
+    while waiting:
+        yield (statement := waiting.pop())
+        waiting += (*getattr(statement, "body", ()), *getattr(statement, "otherwise", ()))
+        for branch in getattr(statement, "branches", ()):
+            waiting += branch.body
+
+
+def _sets_off(statement: m.Stmt) -> list[str]:
+    match statement:
+        case m.Do(phase=name) | m.Announce(event=name):
+            return [name]
+        case m.Acts(offers=offers) | m.Secretly(offers=offers):
+            return [offer.action for offer in offers]
+    return [_EFFECTS] if isinstance(statement, m.Resolve) else []
+
+
+def check_exits(model: m.Model, survey: Survey, ctx: Context) -> None:
+    """`cancel` needs a `before` reaction to be running, and `end` needs its phase."""
+    program = ctx.program
+    if not survey.of(m.Cancel) and not survey.of(m.End):
         return
-    callees = defaultdict(list)
-    for name, homes in callers(survey).items():
-        for home in homes:
-            callees[home].append(model.phases.get(name) or model.actions.get(name))
-    reacting = {home for _, home in survey.placed(m.Reaction)}
-    reached: set[object] = {*reacting, *model.rules.values()}
+    if program.broken_kinds or program.incomplete or ctx.report.has(_GAPS):
+        return
+    bodies: dict[Hashable, m.Block] = {
+        **{name: phase.body for name, phase in model.phases.items()},
+        **{name: action.body for name, action in model.actions.items()},
+        **{clause: clause.body for clause in survey.of(m.Reaction)},
+        **{clause: clause.body for clause in survey.of(m.Effect)},
+    }
+    leads = defaultdict[Hashable, list[Hashable]](list)
+    leads[_EFFECTS] += survey.of(m.Effect)
+    for reaction in survey.of(m.Reaction):
+        leads[reaction.subject].append(reaction)
+        if reaction.timing == "before":
+            leads[_BEFORE].append(reaction)
+    exits: list[tuple[m.Cancel | m.End, Hashable]] = []
+    for home, body in bodies.items():
+        for statement in _statements(body):
+            leads[home] += _sets_off(statement)
+            if isinstance(statement, m.Cancel | m.End):
+                exits.append((statement, home))
+    under: dict[str, set[Hashable]] = {"main": _reached("main", leads)}
+    for leaving, home in exits:
+        needed = leaving.phase if isinstance(leaving, m.End) else _BEFORE
+        if home == needed or home not in under["main"]:
+            continue
+        if needed not in under:
+            under[needed] = _reached(needed, leads)
+        if home not in under[needed]:
+            _report(leaving, home, ctx)
+
+
+def _reached(start: str, leads: dict[Hashable, list[Hashable]]) -> set[Hashable]:
+    reached: set[Hashable] = {start}
     waiting = list(reached)
     while waiting:
-        new = set(callees[waiting.pop()]) - reached
+        new = set(leads[waiting.pop()]) - reached
         reached |= new
         waiting += new
-    for cancel, phase in cancels:
-        if phase not in reached and phase.name not in ctx.program.spare_words:
-            ctx.report.error(
-                "nothing-to-cancel",
-                f"There is no event to cancel: no reaction leads to the phase `{phase.name}`.",
-                cancel.span,
-                f"`cancel` stops an event from a `before` reaction. To leave the phase, write "
-                f"`end {phase.name}`.",
-            )
+    return reached
+
+
+def _report(leaving: m.Cancel | m.End, home: Hashable, ctx: Context) -> None:
+    if isinstance(leaving, m.End):
+        message = f"The phase `{leaving.phase}` is never running when this is reached."
+        help = "`end` leaves a phase that has led here. To end the game, write `end main`."
+        ctx.report.error("nothing-to-end", message, leaving.span, help)
+        return
+    help = "`cancel` stops an event from a rule's `before` reaction."
+    if isinstance(home, m.Reaction):
+        help = f"A `when` comes too late to stop anything. Write `before {home.subject}`."
+    elif isinstance(home, str) and ctx.signatures[home].role == "phase":
+        help += f" To leave the phase, write `end {home}`."
+    elif isinstance(home, str):
+        help += f" To forbid the move, write a rule: `{home} requires …`."
+    message = "There is no event to cancel here: no `before` reaction leads to this line."
+    ctx.report.error("nothing-to-cancel", message, leaving.span, help)

@@ -9,8 +9,9 @@ from rulec_dsl import model as m
 from rulec_dsl.check import comparisons, expressions
 from rulec_dsl.check.context import Scope, Signature, poison
 from rulec_dsl.check.conversions import as_list, coerce, mismatch, unite
+from rulec_dsl.check.narrowing import narrowed_type
 from rulec_dsl.check.report import listed
-from rulec_dsl.check.types import PLAYERS, UNKNOWN, is_unknown, item_of
+from rulec_dsl.check.types import NO_ITEM, PLAYERS, UNKNOWN, is_unknown, item_of
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
 
@@ -70,7 +71,8 @@ def call(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
         return _BUILT_IN.get(name, _of_list)(node, scope, hint)
     _report_call(node, forms, scope)
     for argument in node.arguments:
-        if not isinstance(argument, n.Compare | n.Selection) and not forms:
+        is_rule = isinstance(argument, n.Name) and argument.text in ctx.rules
+        if not isinstance(argument, n.Compare | n.Selection) and not forms and not is_rule:
             expressions.infer(argument, scope, UNKNOWN)
     return poison(node.span)
 
@@ -94,12 +96,17 @@ def _report_call(node: n.Call, forms: tuple[str, ...] | None, scope: Scope) -> N
     elif word := _OTHER_WORDS.get(name):
         help = f"Did you mean `{word}`?"
         ctx.report.error("unknown-value", message, node.name.span, help, replacement=word)
+    elif name in ("random", "roll", "rand", "dice"):
+        help = "Chance is a statement: `chance chooses n in 1 to 6`, or `shuffle PILE`."
+        ctx.report.error("unknown-value", message, node.name.span, help)
     elif any(name in fields for fields in ctx.fields.values()):
         help = f"`{name}` is a field. Read it as `x.{name}`, or by its name if it is the table's."
         ctx.report.error("unknown-value", message, node.name.span, help)
     else:
         values = (found.name for found in ctx.signatures.values() if found.role == "value")
-        ctx.unknown("unknown-value", message, node.name, [*values, *FORMS])
+        known = [*values, *FORMS, *(EXAMPLE_FORMS if scope.example else ())]
+        help = f"Declare it with `value {name}(…)`."
+        ctx.unknown("unknown-value", message, node.name, known, help)
 
 
 def _built(node: n.Call, type: m.Type, *arguments: m.Expr) -> m.Expr:
@@ -129,7 +136,7 @@ def _of_list(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
 
 def _sum(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     items, item = _list(node.arguments[0], scope)
-    if not isinstance(item, m.IntType | m.NothingType):
+    if not isinstance(item, m.IntType) and item is not NO_ITEM:
         help = "Say what to add up: `sum(c.rank for c in cards)`. `count(…)` gives how many."
         mismatch(items, "a list of numbers", scope.ctx, help)
     return _built(node, m.INT, items)
@@ -138,7 +145,7 @@ def _sum(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
 def _any_or_all(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     name = node.name.text
     items, item = _list(node.arguments[0], scope)
-    if isinstance(item, m.BoolType | m.NothingType):
+    if item in (m.BOOL, NO_ITEM, UNKNOWN):
         return _built(node, m.BOOL, items)
     if name == "any" and _binder(node.arguments[0]):
         return m.Not(m.BOOL, node.span, m.Builtin(m.BOOL, node.span, "empty", (items,)))
@@ -171,7 +178,7 @@ def _ranked(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
         items, item = _list(argument, scope)
         binder = m.Binder(m.Local("item", item, argument.span), items)
     local = binder.local
-    type = inner.narrowed(local) or local.type
+    type = narrowed_type(local, inner)
     allowed = (*ORDERED, m.TextType) if function == "groups" else ORDERED
     if isinstance(argument, n.Selection) and argument.keys:
         keys = tuple(sort_key(key, inner, allowed) for key in argument.keys)
@@ -212,10 +219,10 @@ def _subsets(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
 
 def _search(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     *wanted, among = node.arguments
-    found = [comparisons.item_and_list(one, among, scope) for one in wanted]
-    items = found[0][1]
+    one, items = comparisons.item_and_list(wanted[0], among, scope)
+    more = [comparisons.item_in(other, items, scope) for other in wanted[1:]]
     type = items.type if node.name.text == "neighbours" else m.INT
-    return _built(node, type, *(one for one, _ in found), items)
+    return _built(node, type, one, *more, items)
 
 
 def _of_player(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:

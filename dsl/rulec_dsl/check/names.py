@@ -2,31 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import reduce
 
 from rulec_dsl import model as m
-from rulec_dsl.check import expressions, functions
+from rulec_dsl.check import expressions, functions, unknown_names
+from rulec_dsl.check.built_in_names import IN_EXAMPLES, owners_of, properties
 from rulec_dsl.check.context import Context, Member, Scope, poison
 from rulec_dsl.check.conversions import absent, as_list, coerce
-from rulec_dsl.check.report import capital, excerpt, listed
-from rulec_dsl.check.types import PLAYERS, UNKNOWN, article, is_unknown, item_of, join, present
+from rulec_dsl.check.report import excerpt, listed
+from rulec_dsl.check.types import PLAYERS, UNKNOWN, is_unknown, join, present
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
-
-_IN_EXAMPLES: dict[str, tuple[m.BuiltinName, m.Type]] = {
-    "waiting": ("waiting", PLAYERS),
-    "winners": ("winners", PLAYERS),
-    "over": ("over", m.BOOL),
-}
-_PROVIDED = {
-    "me": "`me` is the player who acts, in an action, a clause about an action or a strategy. "
-    "Elsewhere, name the player with a parameter or a `for`.",
-    "this": "`this` is the card, in a card's rule, an ability, `in play` or a `cards` line.",
-    "owner": "`owner` is the card's player, in a card's rule or an ability. "
-    "Elsewhere, write `card.owner`.",
-}
-_OTHER_LANGUAGES = {"True": "true", "False": "false", "None": "nothing", "null": "nothing"}
 
 
 def is_ambiguous(node: n.Expression, scope: Scope) -> bool:
@@ -64,8 +50,8 @@ def name(node: n.Name, scope: Scope, hint: m.Type | None) -> m.Expr:
     if text in ctx.enums:
         ctx.symbols.refer("enum", text, span)
         return _members_of(text, span, ctx)
-    if scope.example and text in _IN_EXAMPLES:
-        return m.Builtin(_IN_EXAMPLES[text][1], span, _IN_EXAMPLES[text][0], ())
+    if scope.example and text in IN_EXAMPLES:
+        return m.Builtin(IN_EXAMPLES[text][1], span, IN_EXAMPLES[text][0], ())
     if len(members) == 1:
         return _member(members[0], node, span, ctx)
     if members and hint is not UNKNOWN:
@@ -73,61 +59,8 @@ def name(node: n.Name, scope: Scope, hint: m.Type | None) -> m.Expr:
         message = f"`{text}` is a member of {listed(member.enum for member in members)}."
         ctx.report.error("ambiguous-name", message, span, f"Write {listed(written, 'or')}.")
     elif not members:
-        _report_name(node, scope, hint)
+        unknown_names.report_name(node, scope, hint)
     return poison(span)
-
-
-def _report_name(node: n.Name, scope: Scope, hint: m.Type | None) -> None:
-    ctx, text = scope.ctx, node.text
-    if ctx.program.may_declare(text):
-        return
-    if text in _PROVIDED:
-        message = f"There is no `{text}` here."
-        ctx.report.error("not-available", message, node.span, _PROVIDED[text])
-        return
-    if text in _IN_EXAMPLES:
-        ctx.report.error("not-available", f"`{text}` can only be read in an example.", node.span)
-        return
-    message, help, mended = f"Nothing here is called `{text}`.", "", None
-    if text in ctx.fields["player"]:
-        who = next((name for name in scope.visible() if _is_player(scope.find(name))), None)
-        help = f"Each player has their own. Say whose: `{who or 'p'}.{text}`."
-        mended = who and f"{who}.{text}"
-    elif text in ctx.faces:
-        help = f'A card\'s name stands in quotes: `"{text}"`.'
-    elif text in _OTHER_LANGUAGES:
-        mended = _OTHER_LANGUAGES[text]
-        help = f"Write `{mended}`."
-    elif text in ctx.kinds:
-        message = f"`{text}` is a kind of card, so it cannot be read."
-        help = f"Test a card with `card is {text}`."
-    elif text in ctx.signatures:
-        ctx.wrong_role(node, ctx.signatures[text], "a value or a field")
-        return
-    if help:
-        ctx.report.error("unknown-name", message, node.span, help, replacement=mended)
-        return
-    candidates = list(_names_in_reach(scope))
-    if isinstance(hint, m.EnumType):
-        members = ctx.enums[hint.name].members
-        candidates, help = [*members, *candidates], f"{hint.name} has {listed(members)}."
-    elif any(text in ctx.fields[kind] for kind in ctx.kinds):
-        candidates, help = [], f"It is a field of cards. Say which card's: `card.{text}`."
-    ctx.unknown("unknown-name", message, node, candidates, help)
-
-
-def _is_player(local: m.Local | None) -> bool:
-    return local is not None and local.type == m.PLAYER
-
-
-def _names_in_reach(scope: Scope) -> Iterator[str]:
-    ctx = scope.ctx
-    yield from scope.visible()
-    yield from (*ctx.fields["table"], *ctx.options, *ctx.members, *ctx.enums)
-    yield from (name for name, found in ctx.signatures.items() if found.role == "value")
-    yield from ("players", "true", "false", "nothing")
-    if scope.example:
-        yield from _IN_EXAMPLES
 
 
 def _member(member: Member, node: n.Name, span: Span, ctx: Context) -> m.Expr:
@@ -138,13 +71,6 @@ def _member(member: Member, node: n.Name, span: Span, ctx: Context) -> m.Expr:
 def _members_of(enum: str, span: Span, ctx: Context) -> m.Expr:
     indexes = tuple(range(len(ctx.enums[enum].members)))
     return m.Literal(m.ListType(m.EnumType(enum)), span, indexes)
-
-
-def _owners(type: m.Type) -> list[str]:
-    """Where the fields of something of this type are declared."""
-    if isinstance(type, m.CardType):
-        return sorted(type.kinds)
-    return ["player"] if type == m.PLAYER else []
 
 
 def _field(
@@ -169,7 +95,7 @@ def _field(
 
 
 def declaration(read: m.FieldRead, ctx: Context) -> m.Field:
-    owner = _owners(read.holder.type)[0] if read.holder else "table"
+    owner = owners_of(read.holder.type)[0] if read.holder else "table"
     return ctx.fields[owner][read.name]
 
 
@@ -198,21 +124,6 @@ def counter_in(expression: m.Expr) -> m.FieldRead | None:
     return None
 
 
-def _properties(type: m.Type, ctx: Context) -> dict[m.BuiltinName, m.Type]:
-    if type == m.PLAYER:
-        return {"left": type, "right": type, "number": m.INT, "score": m.INT}
-    if isinstance(type, m.CardType):
-        holders = frozenset(
-            kind
-            for kind in ctx.kinds
-            for field in ctx.fields[kind].values()
-            if isinstance(field.type, m.PileType) and field.type.kinds & type.kinds
-        )
-        holder = m.MaybeType(m.CardType(holders or ctx.every_kind))
-        return {"name": m.TEXT, "owner": m.MaybeType(m.PLAYER), "holder": holder}
-    return {"card": ctx.any_card} if type == m.EFFECT else {}
-
-
 def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
     ctx, span, text = scope.ctx, node.span, node.name.text
     if isinstance(node.holder, n.Name) and not scope.find(enum := node.holder.text):
@@ -234,12 +145,12 @@ def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
     holder = _holder(node.holder, scope)
     if is_unknown(holder.type):
         return poison(span)
-    if found := _field(_owners(holder.type), holder, node.name, span, ctx):
+    if found := _field(owners_of(holder.type), holder, node.name, span, ctx):
         return _whole(found, ctx)
-    for property, type in _properties(holder.type, ctx).items():
+    for property, type in properties(holder.type, ctx).items():
         if property == text:
             return m.Builtin(type, span, property, (holder,))
-    _report_field(holder, node.name, ctx)
+    unknown_names.report_field(holder, node.name, ctx)
     return poison(span)
 
 
@@ -250,45 +161,13 @@ def _holder(node: n.Expression, scope: Scope) -> m.Expr:
     return holder
 
 
-def _report_field(holder: m.Expr, node: n.Name, ctx: Context) -> None:
-    text, owners, written = node.text, _owners(holder.type), holder.span.text
-    names = {owner: [*ctx.fields[owner], *ctx.spread[owner]] for owner in owners}
-    having = [owner for owner in owners if text in names[owner]]
-    if having:
-        lacking = next((owner for owner in owners if owner not in having), owners[-1])
-        ctx.report.error(
-            "needs-kind-test",
-            f"{excerpt(holder.span)} may be {article(lacking)}, which has no field `{text}`.",
-            node.span,
-            f"Test `{written} is {having[0]}` first.",
-        )
-        return
-    candidates = [*(name for own in names.values() for name in own), *_properties(holder.type, ctx)]
-    help = f"It has {listed(dict.fromkeys(candidates))}." if candidates else ""
-    value = ctx.signatures.get(text)
-    if value and value.role == "value" and len(value.parameters) == 1:
-        candidates, help = [], f"`{text}` is a value. Write `{text}({written})`."
-    elif holder.type == m.EFFECT and text == "name":
-        help = f"Test its label or its ability's name with `{written} is NAME`."
-    elif item_of(holder.type) and text in ("count", "size", "length"):
-        help = f"Write `count({written})`."
-    elif item_of(holder.type):
-        help = f"Take one item with `first(…)`, or read each: `(x.{text} for x in {written})`."
-    elif text in ctx.fields["table"] and holder.type == m.PLAYER:
-        candidates, help = [], f"`{text}` belongs to the table. Write it with nothing before it."
-    message = f"{capital(ctx.describe(holder.type))} has no field `{text}`."
-    if isinstance(holder.type, m.BoolType):
-        message = f"A truth has no field `{text}`."
-    ctx.unknown("unknown-field", message, node, candidates, help)
-
-
 def index(node: n.Index, scope: Scope) -> m.Expr:
     ctx, span = scope.ctx, node.span
     holder = _holder(node.holder, scope)
     if counter := counter_in(holder):
         assert counter.index
         return _entry(counter, expressions.expect(node.index, scope, counter.index.type), span)
-    owners = _owners(holder.type)
+    owners = owners_of(holder.type)
     if isinstance(node.holder, n.Name) and isinstance(holder, m.Literal):
         owners = ["table"] if node.holder.text in ctx.fields["table"] else []
     if owners:

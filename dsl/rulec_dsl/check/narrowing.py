@@ -6,7 +6,10 @@ from collections.abc import Hashable, Mapping
 
 from rulec_dsl import model as m
 from rulec_dsl.check.context import Context, Facts, Scope
-from rulec_dsl.check.types import UNKNOWN, item_of, join, present
+from rulec_dsl.check.types import NO_ITEM, UNKNOWN, item_of, join, present
+
+# Known where a test such as `card is Land` has an error, and so might have shown anything.
+_DOUBT = object()
 
 
 def path(expression: m.Expr | None, same: Mapping[m.Local, Hashable] | None = None) -> Hashable:
@@ -33,7 +36,7 @@ def narrow(expression: m.Expr, scope: Scope) -> m.Expr:
     """The expression with the type that the tests around it allow."""
     if not scope.narrows or not isinstance(expression.type, m.MaybeType | m.CardType):
         return expression
-    type = scope.narrowed(path(expression))
+    type = scope.narrowed(path(expression)) or scope.narrowed(_DOUBT)
     if type is None or type == expression.type:
         return expression
     if isinstance(expression, m.LocalRead):
@@ -41,6 +44,10 @@ def narrow(expression: m.Expr, scope: Scope) -> m.Expr:
         if not scope.lets or local.span not in scope.lets.assigned:
             return m.LocalRead(type, expression.span, local)
     return m.Present(type, expression.span, expression)
+
+
+def narrowed_type(local: m.Local, scope: Scope) -> m.Type:
+    return narrow(m.LocalRead(local.type, local.span, local), scope).type
 
 
 def widest(expression: m.Expr) -> m.Expr:
@@ -58,8 +65,14 @@ def facts(test: m.Expr | None, outcome: bool, ctx: Context) -> Facts:
             return _all_of(each) if (test.operator == "and") == outcome else _one_of(each)
         case m.IsKind() if test.type is UNKNOWN:
             return {path(test.card): UNKNOWN}
+        case (
+            m.IsKind(card=subject)
+            | m.IsNamed(card=subject)
+            | m.Binary(left=subject, right=m.Literal(value=None))
+        ) if subject.type is UNKNOWN:
+            return {_DOUBT: UNKNOWN}
         case m.IsKind() if outcome:
-            return {path(test.card): m.CardType(test.kinds)}
+            return {path(test.card): meet(m.CardType(test.kinds), test.card.type)}
         case m.IsKind():
             type = present(test.card.type)
             if isinstance(type, m.CardType) and (left := type.kinds - test.kinds):
@@ -74,13 +87,13 @@ def facts(test: m.Expr | None, outcome: bool, ctx: Context) -> Facts:
                 if other.type == m.NOTHING and isinstance(one.type, m.MaybeType):
                     return {path(one): one.type.item}
         case m.Binary(operator="in") if outcome:
-            return _like(test.left, item_of(test.right.type) or m.NOTHING)
+            return _like(test.left, item_of(test.right.type) or UNKNOWN)
     return {}
 
 
 def _like(expression: m.Expr, other: m.Type) -> Facts:
     """What is known of an expression that equals something of another type."""
-    if isinstance(other, m.MaybeType) or other == m.NOTHING:
+    if isinstance(other, m.MaybeType) or other in (m.NOTHING, NO_ITEM):
         return {}
     type = meet(present(expression.type), other)
     return {} if type == expression.type else {path(expression): type}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
-from rulec_dsl.suggestions import nearest
+from rulec_dsl.suggestions import akin, nearest
 
 # Each suggestion searches every name, so a file of nothing but mistakes would take quadratic time.
 _MOST_SUGGESTIONS = 200
@@ -18,6 +18,9 @@ class Report:
     @property
     def failed(self) -> bool:
         return any(found.severity == "error" for found in self.diagnostics)
+
+    def has(self, codes: Sequence[str]) -> bool:
+        return any(found.code in codes for found in self.diagnostics)
 
     def error(
         self,
@@ -50,8 +53,14 @@ class Report:
         help: str = "",
     ) -> None:
         """A name that means nothing here. `help` is for when no candidate is near."""
+        if len(self.diagnostics) > _MOST_SUGGESTIONS:
+            candidates = ()
+        candidates = list(candidates)
         near = self.suggest(name, candidates)
         if near is None:
+            if kin := akin(name, candidates):
+                written = quote(kin) if span.text == quote(name) else f"`{kin}`"
+                help = f"Did you mean {written}? {help}".strip()
             self.error(code, message, span, help)
         elif span.text == name:
             self.error(code, message, span, f"Did you mean `{near}`?", replacement=near)
@@ -60,13 +69,13 @@ class Report:
         else:
             self.error(code, message, span, f"Did you mean `{near}`?")
 
-    def duplicate(self, name: str, span: Span, what: str, first: Span) -> None:
+    def duplicate(self, name: str, span: Span, what: str, first: Span, help: str = "") -> None:
         """`what` is the earlier holder of the name: "a phase"."""
         self.error(
             "duplicate-name",
             f"`{name}` is already the name of {what}.",
             span,
-            "Rename one of the two.",
+            help or "Rename one of the two.",
             Related("The first is here.", first),
         )
 

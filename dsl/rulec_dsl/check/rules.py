@@ -11,6 +11,8 @@ from rulec_dsl import model as m
 from rulec_dsl import sentences
 from rulec_dsl.check import abilities, clauses, written_types
 from rulec_dsl.check.context import Context, Scope, sentence_of
+from rulec_dsl.check.cycles import piles_in_play
+from rulec_dsl.check.survey import walk
 from rulec_dsl.check.types import UNKNOWN
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.syntax import nodes as n
@@ -44,7 +46,10 @@ class Rules:
                 continue
             name, span = _name(node)
             if first := ctx.rules.get(name):
-                ctx.report.duplicate(name, span, _WHAT[type(first)], _name(first)[1])
+                help = ctx.program.advice_on_duplicate(node)
+                if isinstance(node, n.CardRule) and isinstance(first, n.CardRule):
+                    help = help or "A card has one rule. Put all its clauses under the first."
+                ctx.report.duplicate(name, span, _WHAT[type(first)], _name(first)[1], help)
                 continue
             ctx.rules[name] = node
             for effect in (clause for clause in node.clauses if isinstance(clause, n.Effect)):
@@ -140,6 +145,28 @@ class Rules:
         if isinstance(node, n.CardRule):
             return m.Rule(name, "card", sentence, checked, tier, span, this, owner)
         return m.Rule(name, "ability", sentence, checked, tier, span, this, owner, locals)
+
+
+def check_owners(model: m.Model, ctx: Context) -> None:
+    """A card in a pile of the table has an `owner` only if the pile says whom it is in play for."""
+    for rule in model.rules.values():
+        piles = piles_in_play(rule, ctx)
+        if not piles or not all(
+            model.table.get(pile.name) is pile and pile.in_play and not pile.in_play.holders
+            for pile in piles
+        ):
+            continue
+        code = walk(*(clause for clause in rule.clauses if isinstance(clause, m.Hook)))
+        reads = (node for node in code if isinstance(node, m.LocalRead))
+        if read := next((node for node in reads if node.local is rule.owner), None):
+            ctx.report.error(
+                "not-available",
+                f"There is no `owner` here: this card is in play only in `{piles[0].name}`, "
+                "which is the table's.",
+                read.span,
+                "To make its rules hold once for each player, write `in play for players`.",
+                Related("The pile is declared here.", piles[0].span),
+            )
 
 
 def _tiers(ctx: Context) -> dict[str, int]:

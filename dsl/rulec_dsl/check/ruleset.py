@@ -18,6 +18,7 @@ from rulec_dsl.check import (
     game,
     looks,
     purity,
+    repeats,
     secrecy,
     state,
     strategies,
@@ -26,7 +27,7 @@ from rulec_dsl.check import (
 from rulec_dsl.check.context import Context, sentence_of
 from rulec_dsl.check.fingerprint import fingerprint
 from rulec_dsl.check.report import Report
-from rulec_dsl.check.rules import Rules
+from rulec_dsl.check.rules import Rules, check_owners
 from rulec_dsl.check.sources import Program, gather
 from rulec_dsl.check.survey import Survey
 from rulec_dsl.check.symbols import Symbols
@@ -51,15 +52,20 @@ def check_ruleset(
     name: str,
     variants: Sequence[str] = (),
     tables: Mapping[str, tuple[str, bytes]] = MappingProxyType({}),
+    report: Report | None = None,
 ) -> Checked:
     """Checks the ruleset whose main file is `main`. Bad input gives diagnostics, never a raise.
 
     `tables` maps a card table's file stem to the shown path and bytes to read instead.
+    An editor may pass its own `report`, to learn which names could stand at a place.
     """
-    report = Report()
+    report = report or Report()
     ctx = Context(report, Symbols(), gather(files, main, variants, report))
     model = _check(ctx, name, tables)
-    return Checked(None if report.failed else model, report.finished(), ctx.symbols)
+    report.diagnostics = [ctx.program.brought_home(found) for found in report.diagnostics]
+    return Checked(
+        None if report.failed else model, repeats.fold(report.finished(), ctx.symbols), ctx.symbols
+    )
 
 
 def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> m.Model:
@@ -134,13 +140,13 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
 
 
 def _check_whole(model: m.Model, survey: Survey, spare: list[m.Rule], ctx: Context) -> None:
-    # Code with an error is missing from the survey, and what it uses would look unused.
-    whole = not ctx.report.failed
-    flow.check_cancels(model, survey, ctx)
+    flow.check_exits(model, survey, ctx)
+    check_owners(model, ctx)
     if cycles.check_values(model, survey, ctx):
         purity.check_early_code(model, survey, ctx)
         secrecy.check_strategies(model, survey, ctx)
-    if whole:
+    # Code with an error is missing from the survey, and what it uses would look unused.
+    if not ctx.report.failed:
         unused.warn_all(model, survey, spare, ctx)
         dead_rules.warn_all(model, survey, ctx)
 

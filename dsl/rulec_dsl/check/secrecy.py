@@ -43,7 +43,8 @@ class _Leak:
 _Known: TypeAlias = dict[Hashable, _Whose]
 _Call: TypeAlias = tuple[str, tuple[_Whose, ...]]
 _CARD = "a card that the player may not see"
-_SIZES = ("count", "empty", "position", "distance", "number")
+_PLACE = "where a hidden card lies"
+_SIZES = ("count", "empty", "number")
 _SELECTIONS = {"take": 1, "neighbours": 1}
 # Past this many, a value's arguments count only as hidden or not, which keeps the work bounded.
 _CALLS_A_VALUE = 64
@@ -177,30 +178,33 @@ class _Reader:
                 return True
         return False
 
-    def assume(self, test: m.Expr | None, known: _Known, outcome: bool = True) -> _Known:
-        """Reads a test, and gives what is known where it comes out this way."""
+    def assume(self, test: m.Expr | None, known: _Known) -> _Known:
+        return self._outcomes(test, known)[0]
+
+    def _outcomes(self, test: m.Expr | None, known: _Known) -> tuple[_Known, _Known]:
+        """Reads a test, and gives what is known where it holds and where it does not."""
         if isinstance(test, m.Not):
-            return self.assume(test.operand, known, not outcome)
+            return self._outcomes(test.operand, known)[::-1]
         if isinstance(test, m.Logic):
             inner = known
             for operand in test.operands:
-                inner = self.assume(operand, inner, test.operator == "and")
-            return inner if (test.operator == "and") == outcome else known
+                inner = self._outcomes(operand, inner)[test.operator == "or"]
+            return (inner, known) if test.operator == "and" else (known, inner)
         if not isinstance(test, m.Binary) or test.operator not in ("==", "!=", "in"):
             if test:
                 self.read(test, known)
-            return known
+            return known, known
         left, right = self.read(test.left, known), self.read(test.right, known)
         literal = isinstance(test.left, m.Literal) or isinstance(test.right, m.Literal)
-        if (left is _Whose.HIDDEN) != (right is _Whose.HIDDEN) and not literal:
-            self.leaks.append(_Leak(test.span, test.span, "where a hidden card lies"))
-        same = outcome != (test.operator == "!=")
-        for side, other in ((test.left, right), (test.right, left)):
-            if side.type == m.PLAYER and other is _Whose.MINE and (same or test.operator != "in"):
-                return {**known, narrowing.path(side): _Whose.MINE if same else _Whose.OTHERS}
-            if side.type == m.PLAYER and other is _Whose.OTHERS and same:
-                return {**known, narrowing.path(side): other}
-        return known
+        if _Whose.HIDDEN in (left, right) and not literal:
+            self.leaks.append(_Leak(test.span, test.span, _PLACE))
+        same = differs = known
+        for side, other in ((test.right, left), (test.left, right)):
+            if side.type == m.PLAYER and other in (_Whose.MINE, _Whose.OTHERS):
+                same = {**known, narrowing.path(side): other}
+                if other is _Whose.MINE and test.operator != "in":
+                    differs = {**known, narrowing.path(side): _Whose.OTHERS}
+        return (differs, same) if test.operator == "!=" else (same, differs)
 
     def read(self, node: m.Expr, known: _Known) -> _Whose:
         if isinstance(node, m.LocalRead):
@@ -221,9 +225,8 @@ class _Reader:
             case m.Logic() | m.Not() | m.Binary(operator="==" | "!=" | "in"):
                 self.assume(node, known)
             case m.Conditional():
-                yes = self.read(node.then, self.assume(node.condition, known))
-                no = self.read(node.otherwise, self.assume(node.condition, known, False))
-                return _either([yes, no])
+                yes, no = self._outcomes(node.condition, known)
+                return _either([self.read(node.then, yes), self.read(node.otherwise, no)])
             case m.Comprehension():
                 for binder in node.binders:
                     known = self._bind(binder, known)
@@ -276,7 +279,10 @@ class _Reader:
                 return _Whose.OTHERS if each[0] is _Whose.MINE else _Whose.ANYBODY
             case "owner":
                 return _Whose.ANYBODY if each[0] is _Whose.HIDDEN else each[0]
-            case "clockwise":
+            case "position" | "distance" | "neighbours" if _Whose.HIDDEN in each:
+                self.leaks.append(_Leak(node.span, node.span, _PLACE))
+                return _Whose.ANYBODY
+            case "clockwise" | "position" | "distance":
                 return _Whose.ANYBODY
             case "otherwise":
                 return _either(each)

@@ -8,11 +8,11 @@ from functools import cached_property
 from importlib import resources
 from typing import TypeVar
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from rulec_dsl import limits
 from rulec_dsl.check.report import Report, listed
-from rulec_dsl.diagnostics import Related, Source, Span
+from rulec_dsl.diagnostics import Diagnostic, Related, Source, Span
 from rulec_dsl.files import Files, Unreadable
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax import parse, read_source
@@ -29,6 +29,7 @@ _REPLACEABLE: dict[type, str] = {
     n.Action: "action",
     n.Option: "option",
 }
+_TABLES = (".csv", ".tsv", ".xlsx", ".yaml", ".yml")
 _DECLARE_NOTHING = ("example", "invariant", "look", "game", "cards", "rulec")
 
 
@@ -70,6 +71,8 @@ class Program:
     declarations: list[n.Declaration] = Factory(list)
     locations: dict[Source, Location] = Factory(dict)
     reached: set[Location] = Factory(set)
+    # For each file of the standard library, the ruleset's own `include` that led to it.
+    borrowed: dict[Source, Span] = Factory(dict)
     variants: dict[str, n.Variant] = Factory(dict)
     applied: tuple[str, ...] = ()
     # Of variants that were not chosen, and what the chosen ones took out.
@@ -109,6 +112,25 @@ class Program:
         location = self.locations.get(span.source)
         return location is not None and location.standard
 
+    def advice_on_duplicate(self, declaration: n.Node) -> str:
+        if declaration.span in self.from_variants:
+            return "To take its place in this variant, write `replace` at the start of the line."
+        return ""
+
+    def brought_home(self, found: Diagnostic) -> Diagnostic:
+        """A designer cannot mend the standard library, so its errors stand at their own lines."""
+        include = self.borrowed.get(found.span.source)
+        if include is None:
+            return found
+        there = Related("The standard library has it here.", found.span)
+        for own in found.related:
+            if own.span.source not in self.borrowed and found.code == "duplicate-name":
+                return evolve(found, span=own.span, related=(there,))
+        message = f"The standard library's `{include.text}` does not fit this game. {found.message}"
+        help = "Declare what it needs. The manual's page on the standard library lists that."
+        related = (there, *found.related)
+        return Diagnostic(found.severity, found.code, message, include, help, related)
+
     def locate(self, path: n.Text) -> Location | None:
         """The file that a path means, from the file that it is written in."""
         here = self.locations[path.span.source]
@@ -132,13 +154,21 @@ class Program:
         except Unreadable as problem:
             help, near = problem.help, None
             if span.source in self.locations and location.path not in (paths := files.paths()):
-                near = self.report.suggest(location.path, paths)
+                meant = (path for path in paths if _same_file(path, location.path))
+                near = next(meant, None) or self.report.suggest(location.path, paths)
             if near:
                 folder = posixpath.dirname(self.locations[span.source].path)
                 near = f'"{posixpath.relpath(f"/{near}", f"/{folder}")}"'
                 help = f"Did you mean {near}?"
             self.report.error(problem.code, problem.message, span, help, replacement=near)
             return None
+
+
+def _same_file(path: str, written: str) -> bool:
+    """But for its folder, or an ending that was left out or has changed."""
+    stems = (posixpath.basename(one).split(".")[0].casefold() for one in (path, written))
+    is_table = {posixpath.splitext(one)[1] in _TABLES for one in (path, written)}
+    return len(set(stems)) == 1 and (len(is_table) == 1 or "." not in written)
 
 
 def gather(files: Files, main: str, variants: Sequence[str], report: Report) -> Program:
@@ -167,6 +197,7 @@ class _Reader:
         self.chosen = chosen
         self.edits: list[n.Drop | n.Replace] = []
         self.examples: list[n.Node] = []
+        self.surplus = 0
 
     def open(self, location: Location, span: Span) -> tuple[n.Declaration, ...]:
         program = self.program
@@ -185,6 +216,8 @@ class _Reader:
             return ()
         source, problems = read_source(*read)
         program.locations[source] = location
+        if location.standard:
+            program.borrowed[source] = program.borrowed.get(span.source, span)
         program.report.diagnostics += problems
         if any(problem.severity == "error" for problem in problems):
             program.incomplete = True
@@ -197,7 +230,11 @@ class _Reader:
 
     def include(self, target: n.Text | n.Name) -> tuple[n.Declaration, ...]:
         location = None
-        if isinstance(target, n.Text):
+        if isinstance(target, n.Text) and target.value.lower().endswith(_TABLES):
+            help = f"A card table is read with `cards KIND from {target.span.text} into PILE`."
+            message = "Only a `.rules` file can be included."
+            self.program.report.error("misplaced", message, target.span, help)
+        elif isinstance(target, n.Text):
             location = self.program.locate(target)
         elif f"{target.text}.rules" in STANDARD.paths():
             location = Location(f"{target.text}.rules", standard=True)
@@ -250,6 +287,12 @@ class _Reader:
             )
         elif first := program.variants.get(name.text):
             program.report.duplicate(name.text, name.span, "a variant", first.name.span)
+        elif len(program.variants) == limits.VARIANTS:
+            self.surplus += 1
+            if self.surplus == 1:
+                message = f"A ruleset may have at most {limits.VARIANTS} variants."
+                help = "A choice between numbers or names can be an `option`."
+                program.report.error("too-many-variants", message, name.span, help)
         else:
             program.variants[name.text] = variant
             if name.text in self.chosen:
@@ -265,6 +308,8 @@ class _Reader:
             pass
         elif broken.name and broken.kind:
             program.broken_names.add(_text(broken.name))
+        elif broken.kind and not broken.members:
+            program.incomplete = True
         else:
             program.broken_names |= broken.words
 

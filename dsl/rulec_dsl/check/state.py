@@ -162,6 +162,11 @@ def _is_free(field: m.Field, node: n.Field, owner: str, ctx: Context) -> bool:
             ctx.report.error(
                 "reserved-name", message, field.span, "Remove the field, or rename it."
             )
+        elif (owner, name) == ("player", "score"):
+            help = "Remove the field. Give points with `score 3 for p`, and read them as `p.score`."
+            message = "Every player already has a `score`, which decides who wins."
+            ctx.report.error("reserved-name", message, field.span, help)
+            ctx.program.broken_names.add(name)
         elif owner != "table" or field.spread or is_free_global(node.name, ctx):
             continue
         if field.spread:

@@ -9,11 +9,12 @@ from typing import assert_never
 
 from rulec_dsl import model as m
 from rulec_dsl.check import choices, clauses, names
+from rulec_dsl.check.built_in_names import owners_of
 from rulec_dsl.check.context import Context, Lets, Scope
 from rulec_dsl.check.conversions import coerce, mismatch
 from rulec_dsl.check.expressions import arguments, bind, expect, infer, template, test
 from rulec_dsl.check.narrowing import learn, path, widest
-from rulec_dsl.check.report import excerpt
+from rulec_dsl.check.report import excerpt, listed
 from rulec_dsl.check.types import PLAYERS, UNKNOWN, is_unknown, item_of, join, unranged
 from rulec_dsl.diagnostics import Related
 from rulec_dsl.syntax import nodes as n
@@ -178,7 +179,8 @@ def _widen(local: m.Local, given: m.Type, scope: Scope) -> None:
 
 
 def report_unchangeable(place: m.Expr, ctx: Context) -> None:
-    if is_unknown(place.type):
+    is_score = isinstance(place, m.Builtin) and place.name == "score"
+    if is_unknown(place.type) or (is_score and ctx.program.may_declare("score")):
         return
     what, help = "not a field", "Only a field, or a name made with `let`, can be changed."
     match place:
@@ -209,7 +211,11 @@ def _pile(node: n.Expression, scope: Scope) -> m.Expr:
     if isinstance(pile.type, m.ListType):
         help = "A list only names cards. A pile is a field where they lie."
     elif isinstance(pile.type, m.PlayerType | m.CardType):
-        help = f"Say which of its piles: `{pile.span.text}.…`."
+        fields = (f for owner in owners_of(pile.type) for f in scope.ctx.fields[owner].values())
+        piles = {
+            f"{pile.span.text}.{f.name}": None for f in fields if isinstance(f.type, m.PileType)
+        }
+        help = f"Name a pile: {listed(piles, 'or')}." if piles else ""
     return mismatch(pile, "a pile", scope.ctx, help, m.PileType(scope.ctx.every_kind))
 
 

@@ -12,9 +12,16 @@ class _Unknown(m.NothingType):
     pass
 
 
+@frozen
+class _NoItem(m.NothingType):
+    pass
+
+
 # The type of whatever already has an error. It fits everywhere, so no second error follows.
 UNKNOWN: m.Type = _Unknown()
-EMPTY_LIST = m.ListType(m.NOTHING)
+# What `[]` holds. It fits any list, which `[nothing]` does not.
+NO_ITEM: m.Type = _NoItem()
+EMPTY_LIST = m.ListType(NO_ITEM)
 PLAYERS = m.ListType(m.PLAYER)
 
 NAMED: dict[str, m.Type] = {
@@ -77,13 +84,13 @@ def fits(have: m.Type, want: m.Type) -> bool:
         return True
     match have, want:
         case _, m.MaybeType(item):
-            return have == m.NOTHING or fits(present(have), item)
+            return isinstance(have, m.NothingType) or fits(present(have), item)
         case m.IntType(), m.IntType():
             return True
         case (m.CardType(some), m.CardType(kinds)) | (m.PileType(some), m.PileType(kinds)):
             return some <= kinds
         case m.ListType(item), m.ListType(wanted):
-            return item == m.NOTHING or fits(item, wanted)
+            return item is NO_ITEM or fits(item, wanted)
     return False
 
 
@@ -91,8 +98,10 @@ def join(a: m.Type, b: m.Type) -> m.Type | None:
     """The narrowest type that holds both, if there is one."""
     if a is UNKNOWN or b is UNKNOWN:
         return UNKNOWN
-    if a == b:
+    if a == b or b is NO_ITEM:
         return a
+    if a is NO_ITEM:
+        return b
     match a, b:
         case (m.NothingType(), other) | (other, m.NothingType()):
             return maybe(other)
@@ -111,8 +120,6 @@ def join(a: m.Type, b: m.Type) -> m.Type | None:
     left, right = item_of(a), item_of(b)
     if left is None or right is None:
         return None
-    if m.NOTHING in (left, right):
-        return m.ListType(right if left == m.NOTHING else left)
     item = join(left, right)
     return item and m.ListType(item)
 
@@ -168,8 +175,8 @@ def describe(type: m.Type, every: frozenset[str]) -> str:
             return "`nothing`"
         case m.MaybeType(item):
             return f"{describe(item, every)} or `nothing`"
-        case m.ListType(m.NothingType()):
-            return "a list"
+        case m.ListType(m.NothingType() as item):
+            return "a list of `nothing`" if item == m.NOTHING else "a list"
         case m.ListType(item):
             return f"a list of {_plural(item, every)}"
         case m.PileType(kinds):

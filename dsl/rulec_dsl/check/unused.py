@@ -34,6 +34,7 @@ def warn_all(model: m.Model, survey: Survey, spare: Sequence[m.Rule], ctx: Conte
     _steps(model, survey, others, ctx)
     _values(model, survey, others, ctx)
     _fields(model, survey, others, ctx)
+    _lets(survey, ctx)
     _cards(model, ctx)
     _files(ctx)
 
@@ -104,6 +105,17 @@ def _fields(model: m.Model, survey: Survey, others: Survey, ctx: Context) -> Non
                 message = f"Nothing reads or changes the field `{name}`."
                 help = "Use it or remove it. A field that is only for display can be `text`."
                 _warn("unused-field", name, message, field.span, help, ctx)
+
+
+def _lets(survey: Survey, ctx: Context) -> None:
+    read = {one.local for one in survey.of(m.LocalRead)}
+    for local in (let.local for let in survey.of(m.Let)):
+        if local not in read and local.name != "_":
+            help = (
+                "`let` makes a new name, for the rest of its block only. "
+                f"To change what is already there, write `set {local.name} to …`."
+            )
+            ctx.report.warn("unused-name", f"Nothing reads `{local.name}`.", local.span, help)
 
 
 def _cards(model: m.Model, ctx: Context) -> None:

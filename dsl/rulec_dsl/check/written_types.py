@@ -62,7 +62,8 @@ def _named(name: n.Name, ctx: Context) -> m.Type:
         ctx.symbols.refer("kind", text, name.span)
         return m.CardType(frozenset({text}))
     message = f"There is no type called `{text}`."
-    if (word := _OTHER_WORDS.get(text.lower())) and not ctx.program.may_declare(text):
+    word = _OTHER_WORDS.get(text.lower())
+    if word and not ctx.program.may_declare(text) and not ctx.report.suggest(text, ctx.kinds):
         ctx.report.error("unknown-type", message, name.span, f"Write `{word}`.", replacement=word)
     else:
         help = f"Declare a kind of card with `card {text}`, or a set of names with `enum {text}:`."

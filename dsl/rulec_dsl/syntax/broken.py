@@ -13,14 +13,17 @@ from rulec_dsl.syntax.tokens import DECLARATION_WORDS, RESERVED, Token, span_of
 def _head(line: Line) -> list[Token]:
     tokens = line.tokens
     for prefix in ("replace", "shown"):
-        if len(tokens) > 1 and tokens[0].text == prefix:
+        if len(tokens) > 1 and _mended(tokens[0]) == prefix:
             tokens = tokens[1:]
     return tokens
 
 
 def probable_kind(line: Line) -> str:
     """The declaration's first word, mended if it is misspelt; or ""."""
-    first = _head(line)[0]
+    return _mended(_head(line)[0])
+
+
+def _mended(first: Token) -> str:
     if first.kind != "NAME":
         return ""
     if first.text in DECLARATION_WORDS:
@@ -58,7 +61,20 @@ def broken(source: Source, lines: list[Line]) -> n.Broken:
         if token.kind == "UNCLOSED" or (token.kind == "TEXT" and "{" in token.text):
             words.update(re.findall(r"\w+", token.text))
     found = tuple(name_of(token) for token in members if _is_word(token))
+    # An indented declaration lies in the block above it, and is lost with that block.
+    swallowed = {line.tokens[0].text for line in all_lines[1:] if _looks_declared(line)}
+    if swallowed and kind != "include":
+        kind, name = "include" if "include" in swallowed else "", None
     return n.Broken(span_of(source, tokens), kind, name, found, frozenset(words))
+
+
+def _looks_declared(line: Line) -> bool:
+    match [token.kind for token in line.tokens], line.tokens[0].text:
+        case ["NAME", ":"], "table" | "player" | "decks":
+            return True
+        case ["NAME", "NAME" | "TEXT", *_], word:
+            return word in DECLARATION_WORDS and word not in ("player", "decks")
+    return False
 
 
 def _is_word(token: Token) -> bool:

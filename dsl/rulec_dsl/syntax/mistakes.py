@@ -179,6 +179,8 @@ def _misplaced(scene: Scene) -> Problem | None:
     if stray_colon or scene.word(0) in ("winner", "winners"):
         return None
     for start, (called, home, _) in wording.LINES.items():
+        if start in wording.PLAIN_LINES and scene.start not in wording.PLAIN_LINES[start]:
+            continue
         if home and start != scene.start and is_line(start, scene.tokens):
             message = f"This is {called}, where {wording.LINES[scene.start][0]} should stand."
             help = f"It belongs {home}. Check its indentation."

@@ -54,6 +54,8 @@ _LIKELY_BLOCKS = {
     "phase": "statement_line",
     "action": "statement_line",
 }
+_ASTRAY = ("misplaced-line", "unknown-line", "unexpected-word")
+_MISALIGNED = ("unexpected-indent", "uneven-indent")
 
 
 @frozen
@@ -80,7 +82,30 @@ def parse_outline(source: Source, lines: list[Line]) -> Parsed:
     declarations = reader.file(lines)
     whole = Span(source, 1, 1, len(source.lines), len(source.lines[-1]) + 1)
     diagnostics = sorted(reader.diagnostics, key=lambda found: (found.line, found.column))
-    return Parsed(n.File(whole, declarations), tuple(diagnostics))
+    return Parsed(n.File(whole, declarations), _without_echoes(diagnostics, lines))
+
+
+def _without_echoes(diagnostics: list[Diagnostic], outer: list[Line]) -> tuple[Diagnostic, ...]:
+    """A line that should have been indented leaves the one above unfinished, and is astray too."""
+    unfinished = {d.line for d in diagnostics if d.code in ("missing-block", "unfinished-line")}
+    if not unfinished:
+        return tuple(diagnostics)
+    astray = {found.line for found in diagnostics if found.code in _ASTRAY}
+    echoes: set[tuple[int, str]] = set()
+    owed: str | None = None
+    for line in (line for top in outer for line in top.walk()):
+        row = line.tokens[0].line
+        if owed is not None and len(line.indent) > len(owed):
+            echoes.update((row, code) for code in _MISALIGNED)
+        elif owed is not None and (row in astray or line.block):
+            echoes.update((row, code) for code in _ASTRAY)
+            owed = line.indent if row in astray or not line.opens_block else None
+        else:
+            owed = None
+        bare = not line.block and line.tokens[-1].kind in (":", "=")
+        if bare and not unfinished.isdisjoint(token.line for token in line.tokens):
+            owed = line.indent
+    return tuple(found for found in diagnostics if (found.line, found.code) not in echoes)
 
 
 class _Reader:
@@ -96,7 +121,7 @@ class _Reader:
         return len(self.diagnostics) >= limits.SYNTAX_ERRORS
 
     def file(self, lines: list[Line]) -> tuple[n.Declaration, ...]:
-        if not lines or lines[0].tokens[0].text.lower() != "rulec":
+        if not lines or not _is_edition(lines[0]):
             row = lines[0].tokens[0].line if lines else 1
             message = f"A rules file starts with the line `rulec {EDITION}`."
             help = "It says which edition of the language the file is written in."
@@ -145,7 +170,8 @@ class _Reader:
         node = self.head("declaration_line", line)
         if line.tangle:
             # Under a line that strayed to the margin, nothing can line up.
-            if node is not None or probable_kind(line):
+            strayed = node is None and self.diagnostics[-1].code == "misplaced-line"
+            if node is not None or (probable_kind(line) and not strayed):
                 self.report(line.tangle)
             return None
         if node is not None:
@@ -244,7 +270,8 @@ class _Reader:
         """Looks for further mistakes under a head that failed, if its kind is plain."""
         if not line.block or self.exhausted:
             return
-        if not line.opens_block and self.diagnostics[-1].code != "missing-colon":
+        code = self.diagnostics[-1].code
+        if code == "misplaced-line" or (not line.opens_block and code != "missing-colon"):
             return
         words = [token.text for token in line.tokens]
         inner = None
@@ -297,6 +324,12 @@ class _Reader:
                 self.report(Problem("missing-given", message, item.span, help))
                 return node
         return n.Example(node.span, node.title, given, tuple(steps))
+
+
+def _is_edition(line: Line) -> bool:
+    """Even a misspelt one, whose mistake is then the only one."""
+    kinds = [token.kind for token in line.tokens]
+    return line.tokens[0].text.lower() == "rulec" or kinds == ["NAME", "NUMBER"]
 
 
 def _declares(line: Line) -> bool:

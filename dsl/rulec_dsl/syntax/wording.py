@@ -46,10 +46,14 @@ LINES = {
     ),
     "given_line": (
         "a line of `given`",
-        "",
+        "under an example's `given …:`",
         'Its lines look like `player 1.hand: "Ace", 2 of "King"` or `round: 3`.',
     ),
-    "chart_line": ("a chart's row", "", "A row looks like `1 to 2: -3` or `3 or more: -15`."),
+    "chart_line": (
+        "a chart's row",
+        "under its `chart …:`",
+        "A row looks like `1 to 2: -3` or `3 or more: -15`.",
+    ),
     "decks_line": (
         "a line of `decks`",
         "",
@@ -57,6 +61,12 @@ LINES = {
     ),
     "look_line": ("a line of `look`", "", 'A line looks like `forest: colour "green", icon "🌲"`.'),
     "test_line": ("a test", "", ""),
+}
+
+# So much fits these that a line is taken for one only where it plainly strayed from their block.
+PLAIN_LINES = {
+    "given_line": ("declaration_line", "example_line"),
+    "chart_line": ("declaration_line",),
 }
 
 LONG_LINES = "A long line can break inside brackets, after `,` or `=`, or before `and` or `or`."

@@ -6,7 +6,7 @@ import pytest
 import rulec_dsl.syntax
 from rulec_dsl.diagnostics import Source
 from rulec_dsl.syntax import parse
-from tests.support.cases import assert_reports, read_cases
+from tests.support.cases import assert_reports, mend, read_cases
 
 CASES = read_cases("syntax*.rules")
 
@@ -15,17 +15,10 @@ def errors(text):
     return parse(Source("game.rules", text)).diagnostics
 
 
-def mend(text, diagnostic):
-    span, lines = diagnostic.span, text.split("\n")
-    before = "\n".join([*lines[: span.line - 1], lines[span.line - 1][: span.column - 1]])
-    after = "\n".join([lines[span.end_line - 1][span.end_column - 1 :], *lines[span.end_line :]])
-    return before + diagnostic.replacement + after
-
-
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 def test_each_mistake_is_named_once(case):
     found = errors("rulec 1\n" + case.text)
-    assert_reports(case, found, lines_before=1)
+    assert_reports(case, found, lambda diagnostic: diagnostic.line - 1)
     for diagnostic in found:
         assert not re.search(r"\$END|NUMBER|_line|Token", diagnostic.message + diagnostic.help)
 
