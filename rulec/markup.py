@@ -7,7 +7,7 @@ import re
 from rulec_dsl.drawing import harmless
 
 # Signs that mean something anywhere or at the start of a line, and what makes a bare link.
-_MEANINGFUL = re.compile(r"[\\`*_\[\]<>&|~#$@]|^[-+=]|:(?=//|\w+:)|(?<=www)\.")
+_MEANINGFUL = re.compile(r"[\\`*_\[\]<>&|~#$@]|^[-+=](?!\d)|:(?=//|\w+:)|(?<=www)\.")
 _NUMBERED = re.compile(r"^(\d+)([.)])")
 
 

@@ -1,0 +1,123 @@
+"""The names inside card tables and deck lists that the checker reads but does not record."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import PurePath
+
+from rulec.lsp.index import Index
+from rulec.lsp.spelling import listed_in, spelt
+from rulec_dsl import model as m
+from rulec_dsl.check.sources import Program
+from rulec_dsl.diagnostics import Span
+from rulec_dsl.syntax import nodes as n
+from rulec_dsl.tables.cells import Cell, Page
+from rulec_dsl.tables.columns import Column, Columns
+from rulec_dsl.tables.deck_lines import DeckBuilder
+from rulec_dsl.tables.decoding import decode
+from rulec_dsl.tables.delimited import read_delimited
+from rulec_dsl.tables.layout import grid_entries
+from rulec_dsl.tables.problems import Problems, Refused
+from rulec_dsl.tables.yaml_cards import yaml_entries
+from rulec_dsl.tables.yaml_nodes import read_yaml
+
+_HEADING = re.compile(r"^[ \t]*\[?(\w[\w ]*?)(?= ?(?:\(\d|[\]:：]|$))", re.MULTILINE)
+
+
+def add_all(index: Index, model: m.Model, nodes: Iterable[n.Node], program: Program) -> None:
+    used = {line.span for line in model.card_sources}
+    for node in nodes:
+        if isinstance(node, n.Cards) and node.span in used:
+            with suppress(Refused):
+                _add_table(index, model, node, program)
+    for deck in model.deck_lists:
+        _add_deck(index, model, deck)
+
+
+def _add_table(index: Index, model: m.Model, node: n.Cards, program: Program) -> None:
+    location = program.locate(node.file)
+    file = location and program.read(location, node.file.span)
+    ending = PurePath(node.file.value).suffix.lower()
+    if not file or ending.startswith(".xls"):
+        return
+    problems, columns = Problems(), Columns(model.kinds[node.kind.text], model.enums)
+    page = decode(*file, node.encoding.value if node.encoding else None, problems)
+    if ending in (".yaml", ".yml"):
+        headers = list(_keys(page, columns))
+        entries = yaml_entries(page, columns, problems)
+    else:
+        records = list(read_delimited(page, "," if ending == ".csv" else "\t", columns))
+        header = columns.best_header(records)[1]
+        titles = {at: cell.text for at, cell in header.cells.items()} if header else {}
+        headers = [
+            (cell.text, cell)
+            for record in records
+            if {at: cell.text for at, cell in record.cells.items()} == titles
+            for cell in record.cells.values()
+        ]
+        entries = grid_entries(iter(records), page.span(), columns, problems)
+    for title, cell in headers:
+        _add_header(index, columns, title, cell.span)
+    for entry in entries:
+        for column, cell in entry.cells.items():
+            _add_members(index, model, column, cell)
+
+
+def _keys(page: Page, columns: Columns) -> Iterator[tuple[str, Cell]]:
+    """Each key that holds a card's field, with the title of its column."""
+    root = read_yaml(page)
+    waiting, seen = [("", root)] if root else [], set()
+    while waiting:
+        prefix, node = waiting.pop()
+        if node in seen:
+            continue
+        seen.add(node)
+        waiting += [("", item) for item in node.items]
+        for key, value in node.pairs:
+            is_counter = columns.is_counter(key.text)
+            if is_counter or value.shape != "mapping":
+                yield prefix + key.text, key.cell
+            waiting.append((f"{key.text} " if is_counter else "", value))
+
+
+def _add_header(index: Index, columns: Columns, title: str, span: Span) -> None:
+    column, kind = columns.find(title), columns.kind
+    for name, field in kind.fields.items():
+        own = column is not None and column.field == name
+        if not own and not (field.index and columns.is_counter(title)):
+            continue
+        owner = index.find("enum", name) if field.spread else index.find("field", name, kind.name)
+        after = "" if own else r"\W*$"
+        for found in spelt(name, span, before=r"^\W*", after=after):
+            if not field.spread or title.lower().startswith(f"{name.lower()} ") or not own:
+                index.mention(owner, found)
+        if own and column and column.member and field.index:
+            for found in spelt(column.member, span, after=r"\W*$"):
+                index.mention(index.find("member", column.member, field.index), found)
+
+
+def _add_members(index: Index, model: m.Model, column: Column, cell: Cell) -> None:
+    type = column.type
+    while isinstance(type, m.MaybeType | m.ListType):
+        type = type.item
+    if isinstance(type, m.EnumType) and (cell.text or cell.items):
+        for member in model.enums[type.name].members:
+            for item in cell.items or (cell,):
+                for found in listed_in(member, item.span):
+                    index.mention(index.find("member", member, type.name), found)
+
+
+def _add_deck(index: Index, model: m.Model, deck: m.DeckList) -> None:
+    for entry in deck.entries:
+        found = next(spelt(entry.face, entry.span, before=r"(?<![^\W\dx])"), None)
+        if found:
+            index.mention(index.find("card", entry.face), found)
+    page = Page(deck.span.source.name, deck.span.source.text)
+    sections = {section.name: frozenset[str]() for section in model.deck_sections}
+    reader = DeckBuilder(sections, {}, Problems())
+    for heading in _HEADING.finditer(page.text):
+        span = page.span(*heading.span(1))
+        if (section := reader.find_section(heading[1])) and not index.meanings(span):
+            index.mention(index.find("section", section), span)

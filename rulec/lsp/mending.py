@@ -1,0 +1,157 @@
+"""Finishes half-written lines, so that the checker can say what fits at the cursor."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from attrs import frozen
+
+from rulec_dsl.diagnostics import Source
+from rulec_dsl.syntax.automaton import END, Derivation, automaton
+from rulec_dsl.syntax.outline import Line, outline
+from rulec_dsl.syntax.tokens import Token, indent_of, tokenise
+
+# Stands at the cursor. The checker does not know it, and so lists what it might be a slip for.
+HOLE = "rulec_cursor"
+
+_FILLERS = {"NAME": "x", "NUMBER": "0", "TEXT": '""'}
+# Those that close something come first. Operators would only make the line longer.
+_ENDINGS = (
+    ")", "]", ":", "NUMBER", "NAME", "TEXT", "in", "to", "for", "from", "by", "then", "else", "=",
+    "acts", "plays", "is", "as", "up", "times", "secretly", "rounded", "down", "into", "players",
+)  # fmt: skip
+_MOST_TRIES = 1500
+_MOST_TOKENS = 200
+# For each sort of line: the sort in its block, by its first word.
+_BLOCKS = {
+    "declaration_line": {
+        "game": "game_line",
+        **dict.fromkeys(("table", "player", "card"), "field_line"),
+        **dict.fromkeys(("rule", "ability"), "clause_line"),
+        **{word: f"{word}_line" for word in ("chart", "decks", "example", "strategy", "look")},
+        "invariant": "test_line",
+        "variant": "declaration_line",
+    },
+    "example_line": {"given": "given_line"},
+    "statement_line": {"until": "clause_line"},
+}
+_STUBS = {
+    "game_line": "players 2",
+    "field_line": "x: int",
+    "chart_line": "0: 0",
+    "decks_line": "x into x",
+    "test_line": "true",
+    "example_line": "given 2 players in main",
+    "given_line": "chance: 0",
+    "strategy_line": "avoid skip",
+    "look_line": 'x: icon ""',
+    "clause_line": "x is 0",
+    "statement_line": "let _ = 0",
+    "declaration_line": "event x",
+}
+
+
+@frozen
+class Mended:
+    """`sort` is the grammar's rule for the cursor's line, and `before` its tokens up to there.
+
+    `expected` is what the grammar allows next. `variant` is the one that the cursor is in, and
+    `first_line` is where its declaration starts.
+    """
+
+    text: str
+    sort: str
+    before: tuple[Token, ...]
+    expected: frozenset[str]
+    variant: str | None
+    first_line: int
+
+
+def mend(lines: Sequence[str], row: int) -> Mended:
+    """`lines` has the hole in it, on line `row` from 1. Only its declaration is mended."""
+    mended = list(lines)
+    outermost = outline(Source("", "\n".join(lines)))[0]
+    top = [line for line in outermost if line.tokens[0].line <= row][-1]
+    words = [token.text for token in top.tokens]
+    variant = words[1] if words[0] == "variant" and words[1:] else None
+    here: tuple[str, tuple[Token, ...]] = ("", ())
+    for line, sort in _sorted_lines(top, "declaration_line"):
+        holes = [at for at, token in enumerate(line.tokens) if HOLE in token.text]
+        if holes:
+            here = sort, tuple(line.tokens[: holes[0]])
+        _mend_line(line, sort, holes[0] + 1 if holes else 1, mended)
+    return Mended("\n".join(mended), *here, _expected(*here), variant, top.tokens[0].line)
+
+
+def _sorted_lines(line: Line, sort: str) -> Iterator[tuple[Line, str]]:
+    waiting = [(line, sort)]
+    while waiting:
+        line, sort = waiting.pop()
+        yield line, sort
+        waiting += [(inner, _inner_sort(line.tokens, sort)) for inner in reversed(line.block)]
+
+
+def _inner_sort(tokens: Sequence[Token], sort: str) -> str:
+    head = [token for token in tokens[:4] if token.text not in ("replace", "shown")] or tokens
+    if (
+        sort == "declaration_line"
+        and head[0].text == "card"
+        and head[1:]
+        and head[1].kind == "TEXT"
+    ):
+        return "clause_line"
+    return _BLOCKS.get(sort, {}).get(head[0].text, "statement_line")
+
+
+def _mend_line(line: Line, sort: str, least: int, lines: list[str]) -> None:
+    """Keeps as many tokens as can be kept, and `least` at least. It moves none of them."""
+    tokens, first, last = line.tokens, line.tokens[0], line.tokens[-1]
+    reading = automaton().read(sort, tokens)
+    kept = len(tokens) if isinstance(reading, Derivation) else reading.position
+    ending = _ending(sort, tokens[:kept], bool(line.block)) if kept >= least else None
+    if ending == [] and kept == len(tokens) and line.opens_block == bool(line.block):
+        return
+    if ending is None:
+        kept, ending = 0, [_STUBS[sort]]
+    row, column = (tokens[kept - 1].line, tokens[kept - 1].end_column) if kept else (first.line, 1)
+    indent = indent_of(lines[first.line - 1])
+    start = lines[row - 1][: column - 1] if kept else indent
+    text = f"{start} {' '.join(ending)}" if kept else start + ending[0]
+    if text.rstrip().endswith(":") and not line.block:
+        text += f"\n{indent}    {_STUBS[_inner_sort(tokens, sort)]}"
+    # Lines that are added here do not count, since `lines` keeps one entry for each old line.
+    lines[row - 1 : last.line] = [text, *[""] * (last.line - row)]
+    if line.block and not text.rstrip().endswith(":"):
+        for inner in line.block:
+            for token in (token for one in inner.walk() for token in one.tokens):
+                lines[token.line - 1] = ""
+        line.block.clear()
+
+
+def _ending(sort: str, tokens: Sequence[Token], needs_colon: bool) -> list[str] | None:
+    """The fewest words that make a whole line of these tokens."""
+    waiting: deque[list[Token]] = deque([[]])
+    for _ in range(_MOST_TRIES if len(tokens) <= _MOST_TOKENS else 1):
+        if not waiting:
+            break
+        added = waiting.popleft()
+        line = [*tokens, *added]
+        expected = _expected(sort, line)
+        if END in expected and not (needs_colon and ":" in expected):
+            return [token.text if token.kind != "TEXT" else '""' for token in added]
+        fitting = [word for word in _ENDINGS if word in expected]
+        # One operand is as good as another.
+        operands = [word for word in fitting if word in _FILLERS]
+        for word in [word for word in fitting if word not in operands[1:]][:3]:
+            waiting.append([*added, *tokenise(_FILLERS.get(word, word), 0)[0]])
+    return None
+
+
+def _expected(sort: str, tokens: Sequence[Token]) -> frozenset[str]:
+    if not sort:
+        return frozenset()
+    reading = automaton().read(sort, [*tokens, Token("ODD", "", 0, 0, 0)])
+    if isinstance(reading, Derivation) or reading.position < len(tokens):
+        return frozenset()
+    return automaton().expected(sort, reading)

@@ -1,0 +1,79 @@
+"""The book as Markdown, with tables as GitHub has them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rulec import markup
+from rulec.rulebook import document as d
+
+
+def as_markdown(book: d.Section) -> str:
+    writer = _Writer(d.targets(book))
+    lines: list[str] = []
+    for section, level in book.walk():
+        lines += [f"{'#' * min(level, 6)} {markup.escape(section.title)}", ""]
+        for block in writer.blocks(section.blocks):
+            lines += [*block, ""]
+    return "\n".join(lines)
+
+
+class _Writer:
+    def __init__(self, targets: Mapping[str, str]) -> None:
+        self.targets = targets
+
+    def blocks(self, blocks: Sequence[d.Block]) -> Iterator[list[str]]:
+        for block in blocks:
+            match block:
+                case d.Paragraph():
+                    yield [self.runs(block.runs)]
+                case d.List():
+                    yield list(self.items(block))
+                case d.Table():
+                    yield list(self.table(block))
+
+    def items(self, block: d.List) -> Iterator[str]:
+        for number, item in enumerate(block.items, 1):
+            # Two lists in a row stay apart only if their marks differ.
+            mark = {"steps": f"{number}. ", "actions": "* "}.get(block.style, "- ")
+            yield mark + self.runs(item.runs)
+            for inner, lines in zip(item.blocks, self.blocks(item.blocks), strict=True):
+                gap = [] if isinstance(inner, d.List) else [""]
+                yield from (line and " " * len(mark) + line for line in [*gap, *lines])
+
+    def table(self, table: d.Table) -> Iterator[str]:
+        def row(cells: Sequence[d.Runs]) -> str:
+            return f"| {' | '.join(self.runs(cell, in_table=True) for cell in cells)} |"
+
+        yield row([[text] for text in table.head])
+        rules = ("--:" if table.is_numeric(at) else "---" for at in range(len(table.head)))
+        yield f"|{'|'.join(rules)}|"
+        yield from map(row, table.rows)
+
+    def runs(self, runs: d.Runs, *, in_table: bool = False) -> str:
+        # Neighbouring texts are escaped as one, since markup could lie across them.
+        parts, plain = [], ""
+        for run in runs:
+            if isinstance(run, d.Tag):
+                run = f"{run.icon} {run.text}" if run.icon else run.text
+            elif isinstance(run, d.Link) and run.target not in self.targets:
+                run = run.text
+            if isinstance(run, str):
+                plain += run
+                continue
+            parts += [_escaped(plain), self.marked(run, in_table)]
+            plain = ""
+        return "".join([*parts, _escaped(plain)]).strip()
+
+    def marked(self, run: d.Strong | d.Code | d.Link, in_table: bool) -> str:
+        if isinstance(run, d.Code):
+            return markup.code(run.text.replace("|", "\\|") if in_table else run.text)
+        text = markup.escape(run.text)
+        return (
+            f"[{text}](#{self.targets[run.target]})" if isinstance(run, d.Link) else f"**{text}**"
+        )
+
+
+def _escaped(text: str) -> str:
+    inner = markup.escape(text)
+    return " " * text[:1].isspace() + inner + " " * (bool(inner) and text[-1:].isspace())

@@ -1,0 +1,241 @@
+"""Statements as numbered steps: the order of the phases, and whatever has no sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from rulec.rulebook.document import (
+    Code,
+    Item,
+    Link,
+    List,
+    Run,
+    Runs,
+    capital,
+    joined,
+    spaced,
+    title,
+)
+from rulec.rulebook.phrases import Phrases
+from rulec_dsl import model as m
+
+# Phases may call each other without end, and the overview has to fit a page.
+_DEEPEST = 4
+
+
+def phase_link(name: str) -> Link:
+    return Link(title(name), f"phase {name}")
+
+
+class Steps:
+    def __init__(self, model: m.Model) -> None:
+        self.model = model
+        self.words = Phrases(model)
+        self._expanded = {"main"}
+        for action in model.actions.values():
+            self.words.call(action.me, "you")
+
+    def overview(self, body: m.Block, depth: int = 1) -> list[Item]:
+        """The phases that a block runs, and those that they run."""
+        items: list[Item] = []
+        for statement in body:
+            if isinstance(statement, m.Do):
+                name, inner = statement.phase, list[Item]()
+                if name not in self._expanded and depth < _DEEPEST:
+                    self._expanded.add(name)
+                    self.words.start_afresh()
+                    inner = self.overview(self.model.phases[name].body, depth + 1)
+                # One step alone would pass for the whole phase.
+                is_telling = len(inner) > 1 or any(item.blocks for item in inner)
+                items.append(Item([phase_link(name)], numbered(inner) if is_telling else []))
+            for head, block in self._heads(statement):
+                inner = self.overview(block, depth)
+                if len(inner) == 1 and len(inner[0].runs) == 1 and head[0] != "otherwise":
+                    items.append(Item([*inner[0].runs, ", ", *head], inner[0].blocks))
+                elif inner:
+                    items.append(Item(sentence(head, ":"), numbered(inner)))
+        return items
+
+    def _all(self, body: m.Block) -> list[Item]:
+        items = []
+        for statement in body:
+            heads = list(self._heads(statement))
+            items += [
+                Item(sentence(head, ":"), numbered(self._all(block))) for head, block in heads
+            ]
+            if not heads:
+                items.append(Item(sentence(self._simple(statement), ".")))
+        return items
+
+    def of_phase(self, phase: m.Phase) -> list[Item]:
+        self.words.start_afresh()
+        return self._all(phase.body)
+
+    def of_action(self, action: m.Action) -> list[Item]:
+        self.words.start_afresh()
+        choices = [Item(["Choose ", *self._pick(binder), "."]) for binder in action.chosen]
+        return choices + self._all(action.body)
+
+    def winners(self, node: m.Expr) -> list[Run]:
+        if isinstance(node, m.Ranked) and node.function in ("highest", "lowest"):
+            source = node.binder.source
+            if isinstance(source, m.Builtin) and source.name == "players":
+                return self._ranking(node)
+        if isinstance(node, m.Literal | m.ListOf) and node.span.text == "[]":
+            return ["everybody loses"]
+        return ["the game is won by ", self.words.of(node)]
+
+    def _ranking(self, node: m.Ranked) -> list[Run]:
+        self.words.call(node.binder.local, "them")
+        keys: list[Run] = []
+        for key in node.keys:
+            is_turned = isinstance(key, m.Binary) and key.span.text.startswith("-")
+            words = self.words.of(key.right if isinstance(key, m.Binary) and is_turned else key)
+            if isinstance(words, str):
+                words = words.replace("their ", "").removeprefix("the ")
+            is_high = (node.function == "highest") != is_turned
+            end = "highest" if is_high else "lowest"
+            if isinstance(words, str) and (words.startswith("number of ") or words.endswith("s")):
+                words, end = words.removeprefix("number of "), "most" if is_high else "fewest"
+            keys += [["the ", ". A tie goes to the ", ", then to the "][min(len(keys) // 4, 2)]]
+            keys += [f"{end} ", words, "" if keys[1:] else " wins"]
+        among = node.binder.condition
+        self.words.call(node.binder.local, "the player")
+        start: list[Run] = (
+            ["counting a player only if ", self.words.test(among), ", "] if among else []
+        )
+        return [*start, *keys, ". Players who are still tied share the win"]
+
+    def _heads(self, node: m.Stmt) -> Iterator[tuple[Runs, m.Block]]:
+        """The words that lead to each of a statement's blocks."""
+        of, test = self.words.of, self.words.test
+        match node:
+            case m.If():
+                for at, branch in enumerate(node.branches):
+                    yield ["or else, if " if at else "if ", test(branch.condition)], branch.body
+            case m.For() | m.AtOnce():
+                yield self._each(node.binder, at_once=isinstance(node, m.AtOnce)), node.body
+            case m.While():
+                yield ["again and again while ", test(node.condition)], node.body
+            case m.Repeat(count=m.Literal()):
+                yield [of(node.count), " times"], node.body
+            case m.Repeat():
+                yield ["as many times as ", of(node.count)], node.body
+            case m.Once():
+                yield [f"once in each {spaced(node.phase)}"], node.body
+            case m.May():
+                yield [of(node.player), " may answer yes to ", self._said(node.prompt)], node.body
+            case m.Choose(optional=True):
+                yield [of(node.player), " may choose ", *self._pick(node.binder)], node.body
+            case m.Pay():
+                source = of(node.sources.source)
+                yield [of(node.player), " must pay ", of(node.total), " from ", source], node.body
+            case m.Announce(body=[_, *_]):
+                yield [f"{spaced(node.event)}, unless a rule stops it"], node.body
+        if isinstance(node, m.If | m.May | m.Choose) and node.otherwise:
+            yield ["otherwise"], node.otherwise
+
+    def _each(self, binder: m.Binder, *, at_once: bool = False) -> list[Run]:
+        source, noun = binder.source, self.words.noun(binder.local)
+        runs: list[Run] = [f"for each {noun}"]
+        if isinstance(source, m.Builtin) and source.name == "clockwise":
+            runs += [", clockwise from ", self.words.of(source.arguments[0])]
+        elif not (isinstance(source, m.Builtin) and source.name == "players"):
+            runs += [" in " if isinstance(source, m.Contents) else " among ", self.words.of(source)]
+        if at_once:
+            runs.append(", all at the same time")
+        return [*runs, ", if ", self.words.test(binder.condition)] if binder.condition else runs
+
+    def _pick(self, binder: m.Binder) -> list[Run]:
+        runs = [f"one {self.words.noun(binder.local)} from ", self.words.of(binder.source)]
+        return [*runs, " where ", self.words.test(binder.condition)] if binder.condition else runs
+
+    def _said(self, template: m.Template) -> str:
+        parts = (self.words.of(one) if isinstance(one, m.Expr) else one for one in template.parts)
+        return f"“{''.join(part if isinstance(part, str) else part.text for part in parts)}”"
+
+    def _offers(self, offers: Sequence[m.Offer]) -> list[Run]:
+        return joined(([spaced(offer.action)] for offer in offers), " or ")
+
+    def _simple(self, node: m.Stmt) -> Runs:
+        of = self.words.of
+        match node:
+            case m.Do():
+                return [phase_link(node.phase)]
+            case m.Shuffle():
+                return ["shuffle ", of(node.pile)]
+            case m.Draw():
+                count = of(node.count)
+                cards = [count, " card" if count == "1" else " cards"]
+                if not isinstance(node.count, m.Literal):
+                    cards = ["as many cards as ", count]
+                return ["draw ", *cards, " from ", of(node.source), " to ", of(node.target)]
+            case m.Move():
+                place = {"bottom": "to", "top": "to the top of"}.get(node.position, node.position)
+                each = [", ", *self._each(node.each)] if node.each else []
+                return ["move ", of(node.cards), f" {place} ", of(node.target), *each]
+            case m.Assign():
+                by = " to " if node.operation == "set" else " by "
+                return [f"{node.operation} ", of(node.place), by, of(node.value)]
+            case m.Let():
+                return ["call ", of(node.value), f" “{self.words.noun(node.local)}”"]
+            case m.Score():
+                return ["add ", of(node.points), " to the score for ", of(node.player)]
+            case m.Show():
+                return [
+                    "show ",
+                    of(node.cards),
+                    " to ",
+                    of(node.audience) if node.audience else "all",
+                ]
+            case m.Tell():
+                return [
+                    "tell ",
+                    of(node.audience) if node.audience else "all",
+                    ": ",
+                    self._said(node.message),
+                ]
+            case m.Acts() if all(offer.final for offer in node.offers):
+                return [of(node.player), " must ", *self._offers(node.offers)]
+            case m.Acts():
+                free = self._offers([offer for offer in node.offers if not offer.final])
+                ends = self._offers([offer for offer in node.offers if offer.final])
+                return [
+                    of(node.player),
+                    " may ",
+                    *free,
+                    " any number of times, ending with ",
+                    *ends,
+                ]
+            case m.Secretly():
+                return [of(node.players), " all secretly ", *self._offers(node.offers)]
+            case m.Choose():
+                return [of(node.player), " must choose ", *self._pick(node.binder)]
+            case m.ChooseMany():
+                amount = " must choose " if node.exactly else " may choose up to "
+                return [of(node.player), amount, of(node.count), " from ", of(node.source)]
+            case m.Chance():
+                return ["chance picks ", *self._pick(node.binder)]
+            case m.Announce():
+                return [self.model.events[node.event].sentence.rstrip(".") or spaced(node.event)]
+            case m.Resolve():
+                return ["carry out ", of(node.subject), " for ", of(node.player)]
+            case m.Winners():
+                return self.winners(node.players)
+            case m.End():
+                return [
+                    "this ends ",
+                    "the game" if node.phase == "main" else phase_link(node.phase),
+                ]
+            case m.Cancel():
+                return ["what was about to happen does not"]
+        return [Code(node.span.text)]
+
+
+def numbered(items: Sequence[Item]) -> list[List]:
+    return [List("steps", items)] if items else []
+
+
+def sentence(runs: Runs, end: str) -> list[Run]:
+    first, *rest = runs
+    return [capital(first) if isinstance(first, str) else first, *rest, end]
