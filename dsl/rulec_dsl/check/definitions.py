@@ -134,14 +134,16 @@ def _check_shown(value: Signature, ctx: Context) -> None:
     match [local.type for local in value.parameters]:
         case []:
             owners = []
-        case [m.PlayerType()]:
+        case [m.PlayerType()] | [m.PlayerType(), m.EnumType()]:
             owners = ["player"]
         case [m.CardType(kinds)]:
             owners = sorted(kinds)
         case types:
             owners = []
             if len(types) > 1 or not is_unknown(types[0]):
-                message = "A `shown` value has no parameter, or one: a player or a card."
+                message = (
+                    "A `shown` value takes nothing, a player or a card, or a player and an enum."
+                )
                 help = "It is shown on that player or card. Leave out `shown`."
                 ctx.report.error("misplaced", message, value.span, help)
     for owner in owners:

@@ -132,11 +132,15 @@ class View:
     def shown_values(self, seat: int | None) -> dict[str, Any]:
         """The table's, or a player's."""
         types, arguments = ([], ()) if seat is None else ([m.PLAYER], (seat,))
-        return {
-            value.name: self._value(value, *arguments)
-            for value in self._shown
-            if [parameter.type for parameter in value.parameters] == types
-        }
+        found = {}
+        for value in self._shown:
+            match [parameter.type for parameter in value.parameters]:
+                case [m.PlayerType(), m.EnumType(name=enum)] if seat is not None:
+                    members = enumerate(self._setup.model.enums[enum].members)
+                    found[value.name] = {name: self._value(value, seat, n) for n, name in members}
+                case taken if taken == types:
+                    found[value.name] = self._value(value, *arguments)
+        return found
 
     def _value(self, value: m.Value, *arguments: int) -> Any:
         setup = self._setup
