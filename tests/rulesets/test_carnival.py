@@ -53,6 +53,12 @@ def test_the_examples_pass_and_use_every_rule_and_ability(ruleset):
     assert [rule for rule, times in report.rules.items() if not times] == []
 
 
+def test_a_view_gives_each_players_free_land_points_by_terrain(ruleset):
+    for player in ruleset.start(players=5, seed=0).view(None)["players"]:
+        held = Counter(land["fields"]["terrain"] for land in player["lands"])
+        assert player["free_points"] == {t: held[t] for t in [*ORDINARY, "dreamland"]}
+
+
 def test_the_deck_has_206_cards(ruleset):
     table = ruleset.start(players=2, seed=0).state()
     deck = table["table"]["deck"] + [card for p in table["players"] for card in p["hand"]]
@@ -115,9 +121,9 @@ def test_a_seat_is_never_told_of_a_card_that_it_has_not_met(ruleset, seed):
 
 
 def test_the_others_see_the_same_whichever_card_is_kept(ruleset):
-    start = ruleset.start(players=3, seed=1)
-    hand = start.state()["players"][0]["hand"]
-    assert len({card["kind"] for card in hand}) >= 3
+    starts = (ruleset.start(players=3, seed=seed) for seed in range(100))
+    deals = ((start, start.state()["players"][0]["hand"]) for start in starts)
+    start, hand = next(deal for deal in deals if len({card["kind"] for card in deal[1]}) == 5)
     sights = set()
     for name in set(names(hand)):
         game = start.clone()

@@ -91,6 +91,17 @@ def test_the_first_cards_laid_face_down_stay_unknown_to_the_end(ruleset):
         assert [name for name in secrets if name in told] == [secrets[seat]]
 
 
+def test_face_down_cards_lie_among_the_drafted_unseen(ruleset):
+    game = ruleset.start(players=3, seed=1)
+    while "draft" in game.view(0)["phase"]:
+        seat = game.waiting[0]
+        game.play(seat, min(game.moves(seat), key=lambda move: move.args[1] != "face_down"))
+    for seat, player in enumerate(game.view(0)["players"]):
+        assert len(player["drafted"]) == 6
+        assert player["drafted"].count(None) == (2 if seat else 0)
+    assert game.view(None)["table"]["discard"] == [None] * 3
+
+
 def test_thrifty_beats_random_play(ruleset):
     wins = 0
     for seed in range(20):

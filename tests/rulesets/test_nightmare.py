@@ -16,6 +16,7 @@ from rulec.folder import Folder
 from rulec.ruleset import model_of
 from rulec.testing.examples import run_examples
 from rulec.validation import validate
+from tests.rulesets.soak import soak
 
 FOLDER = Path(__file__).parents[2] / "rulesets" / "nightmare_tcg"
 RULESET = rulec.load(FOLDER)
@@ -161,6 +162,57 @@ def test_a_save_carries_its_decks(tmp_path):
     assert set(names_within(restored.state()["players"][0])) == {*MAIN[:10], *SIX_LOCALES}
 
 
+ECHOES = """
+card "Tatters" "Whenever a bell rings, ring the other.":
+    when bell(high) if high and rings < {limit}:
+        increase rings by 1
+        announce bell(false)
+
+card "Gravel" "The same.":
+    when bell(high) if not high and rings < {limit}:
+        increase rings by 1
+        announce bell(true)
+
+table:
+    rings: int
+
+event bell(high: bool)
+
+rule bell_rope "Ending a turn rings the high bell.":
+    when end_turn:
+        announce bell(true)
+"""
+
+
+def before_the_echo(tmp_path, limit):
+    """Seat 0 is about to end a turn, with two cards in play that trigger each other."""
+    folder = shutil.copytree(FOLDER, tmp_path / "echoes")
+    with (folder / "effects.rules").open("a", encoding="utf-8") as file:
+        file.write(ECHOES.format(limit=limit))
+    deck = write_deck(tmp_path / "deck.txt", deck_of(["Tatters", "Gravel", *MAIN[:5], *MAIN[-3:]]))
+    game = rulec.load(folder).start(seed=1, decks=[deck, deck])
+    while True:
+        seat = game.waiting[0]
+        row = {"row": game.state()["players"][seat]["row"]}
+        if {"Tatters", "Gravel"} <= set(names_within(row)) and "end_turn" in game.moves(seat):
+            return game, seat
+        game.play(seat, game.preferred(seat, "town_planner")[0])
+
+
+def test_two_cards_that_trigger_each_other_for_ever_are_both_named(tmp_path):
+    game, seat = before_the_echo(tmp_path, 10**9)
+    before = game.state()
+    with pytest.raises(rulec.RuleFailure, match=r"(?s)(?=.*Tatters)(?=.*Gravel)"):
+        game.play(seat, "end_turn")
+    assert game.state() == before
+
+
+def test_a_chain_of_a_hundred_triggers_finishes(tmp_path):
+    game, seat = before_the_echo(tmp_path, 100)
+    game.play(seat, "end_turn")
+    assert game.state()["table"]["rings"] == 100
+
+
 def attacked(tmp_path, defenders_card):
     """A game in which seat 0 has just aimed at seat 1, who holds this card and four plain ones."""
     tops = ["Wrong Turn", defenders_card]
@@ -193,3 +245,7 @@ def test_a_defender_is_asked_whatever_they_hold(tmp_path):
     for game in armed, unarmed:
         game.play(1, "allow")
     assert armed.log(0) == unarmed.log(0)
+
+
+def test_six_random_players_keep_the_declared_bounds_and_build_every_locale():
+    assert soak(RULESET, 6, games=2) >= {*STARTING, *LOCALES}
