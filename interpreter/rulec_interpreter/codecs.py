@@ -159,21 +159,41 @@ class PlacedCards(Codec):
                 return card
         return tuple(game._s[slot] for slot in layout.card_slots(card))
 
+    def _likeness(self, game: State, seat: int, card: int) -> tuple[int, int, Any]:
+        """Equal for cards that make one move."""
+        pile = game._w[card]
+        if self._always_seen or self._layout.sees(seat, pile, game._w):
+            return self._layout.face_of[card], pile, self._condition(game, card)
+        return HIDDEN, pile, game._P[pile].index(card)
+
+    def keyed(self, game: State, seat: int, cards: Sequence[int]) -> list[tuple[Any, int]]:
+        """Every card with its key, which copies may share."""
+        named = self.name(game, seat, cards)
+        if len(named) == len(cards):
+            return list(named.items())
+        keys = {self._likeness(game, seat, card): key for key, card in named.items()}
+        found = ((keys.get(self._likeness(game, seat, card)), card) for card in cards)
+        return [(key, card) for key, card in found if key is not None]
+
+    def find(self, game: State, seat: int, cards: Sequence[int], key: Any) -> int:
+        if self._always_seen and type(key) is int:
+            face_of = self._layout.face_of
+            for card in cards:
+                if face_of[card] == key:
+                    return card
+        return self.name(game, seat, cards)[key]
+
     def name(self, game: State, seat: int, cards: Sequence[int]) -> dict[Any, int]:
         """The card that each key stands for."""
-        layout, where = self._layout, game._w
-        face_of = layout.face_of
         if self._always_seen:
-            by_face = {face_of[card]: card for card in cards}
+            face_of, by_face = self._layout.face_of, {}
+            for card in cards:
+                by_face[face_of[card]] = card
             if len(by_face) == len(cards):
                 return by_face
         different: dict[Any, int] = {}
         for card in cards:
-            pile = where[card]
-            if self._always_seen or layout.sees(seat, pile, where):
-                different.setdefault((face_of[card], pile, self._condition(game, card)), card)
-            else:
-                different[HIDDEN, pile, game._P[pile].index(card)] = card
+            different.setdefault(self._likeness(game, seat, card), card)
         faces = [face for face, _, _ in different]
         clashes = Counter(faces) if len(set(faces)) < len(faces) else None
         named: dict[Any, int] = {}
@@ -246,14 +266,21 @@ class Effects(Codec):
         self.size = cards.size * self._stride
 
     def name(self, game: State, seat: int, effects: Sequence[int]) -> dict[Any, int]:
-        numbers: dict[int, list[int]] = {}
-        for effect in effects:
-            numbers.setdefault(effect // self._stride, []).append(effect % self._stride)
-        return {
-            (key, number): card * self._stride + number
-            for key, card in self.cards.name(game, seat, list(numbers)).items()
-            for number in numbers[card]
-        }
+        named: dict[Any, int] = {}
+        for key, effect in self.keyed(game, seat, effects):
+            named.setdefault(key, effect)
+        return named
+
+    def keyed(self, game: State, seat: int, effects: Sequence[int]) -> list[tuple[Any, int]]:
+        stride = self._stride
+        cards = list(dict.fromkeys([effect // stride for effect in effects]))
+        keys = {card: key for key, card in self.cards.keyed(game, seat, cards)}
+        return [
+            ((keys[one // stride], one % stride), one) for one in effects if one // stride in keys
+        ]
+
+    def find(self, game: State, seat: int, effects: Sequence[int], key: Any) -> int:
+        return self.name(game, seat, effects)[key]
 
     def code(self, key: tuple[Any, int]) -> int:
         return self.cards.code(key[0]) * self._stride + key[1]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from attrs import frozen
@@ -14,8 +15,10 @@ from rulec_interpreter.failures import placed
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
 from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.moves import Move
+from rulec_interpreter.playout import MULTIPLIER, play_together
 from rulec_interpreter.resample import resample
 from rulec_interpreter.runtime import control, faults, together
+from rulec_interpreter.runtime.chance import LUCK_MODULUS
 from rulec_interpreter.settings import unknown
 from rulec_interpreter.setups import Setup
 from rulec_interpreter.slots import CHANCE
@@ -26,8 +29,6 @@ _STEPS = limits.STEPS_PER_MOVE
 _MOST_MOVES = limits.MOVES_PER_GAME
 _NO_MARKS: frozenset[Any] = frozenset()
 _SEED_LIMIT = 2**256
-# A Lehmer generator picks a playout's moves. It needs no warming up, unlike `random`.
-_MODULUS, _MULTIPLIER = 2**61 - 1, 437799614237992725
 
 _new = object.__new__
 _copy = list.copy
@@ -97,6 +98,11 @@ class Game(State):
             frame = self._setup.begin(self, *arguments)
             while frame:
                 frame = steps[frame[0]](self, frame)
+            if self._seat != NOBODY:
+                frame = self._frame
+                self._offered = self._setup.listings[frame[0]](self, frame, self._seat)
+            else:
+                together.list_offers(self, NOBODY)
             if self._events is not None:
                 invariants.check_after_move(self)
         except Exception as error:
@@ -153,6 +159,16 @@ class Game(State):
                 counts[event[1]] += 1
         return counts
 
+    @property
+    def all_moves(self) -> Sequence[Move]:
+        """Every move that has an id in games with these settings: `all_moves[move.id] == move`."""
+        return self._setup.moves.listed(of_chance=False)
+
+    @property
+    def all_outcomes(self) -> Sequence[Move]:
+        """Likewise every outcome of chance. Their ids go on from `len(all_moves)`."""
+        return self._setup.moves.listed(of_chance=True)
+
     def moves(self, seat: int) -> tuple[Move, ...]:
         """The seat's legal moves. It has none unless it is in `waiting`."""
         if seat == self._seat:
@@ -191,6 +207,11 @@ class Game(State):
                 frame = self._together.take(self, seat, move)
             while frame:
                 frame = steps[frame[0]](self, frame)
+            if self._seat != NOBODY:
+                frame = self._frame
+                self._offered = self._setup.listings[frame[0]](self, frame, self._seat)
+            elif self._together:
+                together.list_offers(self, seat)
             if self._events is not None:
                 invariants.check_after_move(self)
             if not self._moves_left:
@@ -204,32 +225,29 @@ class Game(State):
         """Finish the game with uniformly random moves, and outcomes of chance by their weights."""
         if type(seed) is not int:
             seed = check_seed(seed)
-        state = (seed + _MULTIPLIER) ** 3 % _MODULUS or 1
-        steps, traced = self._setup.steps, self._events is not None
-        history, left = self._history, self._moves_left
+        luck = seed + MULTIPLIER
+        luck = luck * luck % LUCK_MODULUS or 1
+        steps, pickers = self._setup.steps, self._setup.pickers
         try:
             while not self.over:
-                state = state * _MULTIPLIER % _MODULUS
-                self._fuel = _STEPS
                 seat = self._seat
-                if seat >= 0:
-                    offered, frame = self._offered, self._frame
-                    move = offered[state % len(offered)]
-                    frame = steps[frame[0]](self, frame, move)
-                else:
-                    seat, move, frame = together.take_any(self, state)
+                if seat == NOBODY:
+                    luck = play_together(self, luck)
+                    continue
+                luck = luck * MULTIPLIER % LUCK_MODULUS
+                self._fuel, frame = _STEPS, self._frame
+                move = pickers[frame[0]](self, frame, seat, luck)
+                self._history = (self._history, seat, move)
+                frame = steps[frame[0]](self, frame, move)
                 while frame:
                     frame = steps[frame[0]](self, frame)
-                if traced:
+                if self._events is not None:
                     invariants.check_after_move(self)
-                if not left:
+                if not self._moves_left:
                     raise faults.endless_game()
-                left -= 1
-                history = (history, seat, move)
+                self._moves_left -= 1
         except BaseException as error:
-            self._history = history
             self._recover(error)
-        self._history, self._moves_left = history, left
 
     def why_not(self, seat: int, text: str) -> list[Reason]:
         """What forbids a move. Empty if it is legal."""
@@ -245,14 +263,15 @@ class Game(State):
 
     def preferred(self, seat: int, strategy: str) -> tuple[Move, ...]:
         """The seat's legal moves that one of the ruleset's strategies ranks best."""
-        known = self._setup.model.strategies
-        if strategy not in known:
-            raise unknown("strategy", strategy, known)
-        legal = self.moves(seat)
+        setup, legal = self._setup, self.moves(seat)
+        if strategy not in setup.model.strategies:
+            raise unknown("strategy", strategy, setup.model.strategies)
         if len(legal) < 2 or seat == CHANCE:
             return legal
-        frame = together.paused_frame(self, seat)
-        return strategies.preferred(self, frame, seat, known[strategy], legal)
+        frame = self._frame if self._together is None else together.paused_frame(self, seat)
+        rank = setup.rankings.get((strategy, frame[0]))
+        rank = rank or strategies.ranking(setup, strategy, frame[0])
+        return tuple(setup.ask(self, rank, frame, seat, legal))
 
     def view(self, seat: int | None) -> dict[str, Any]:
         """What the seat knows now, as JSON data. The seat None is a spectator."""
@@ -376,9 +395,13 @@ class Game(State):
         try:
             raise self._explained(error) if isinstance(error, Exception) else error from None
         finally:
-            before = self._replayed(self._history, self._events is not None)
-            for name in (*State.__slots__, *Game.__slots__):
-                setattr(self, name, getattr(before, name))
+            before = self._replayed(None, self._events is not None)
+            try:
+                # A playout's history may end in the move that fails. It then fails again here.
+                before._play_again(self._history)
+            finally:
+                for name in (*State.__slots__, *Game.__slots__):
+                    setattr(self, name, getattr(before, name))
 
     def _replayed(self, history: Any, traced: bool) -> Game:
         base = self._base
@@ -388,10 +411,13 @@ class Game(State):
             raise InvalidSettings("A game resampled with `trace=False` cannot be traced again.")
         else:
             game = base.clone(traced)
+        game._play_again(history)
+        return game
+
+    def _play_again(self, history: Any) -> None:
         made = []
         while history is not None:
             made.append(history[1:])
             history = history[0]
         for seat, move in reversed(made):
-            game.play(seat, move)
-        return game
+            self.play(seat, move)

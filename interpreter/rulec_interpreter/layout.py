@@ -29,6 +29,8 @@ class Layout:
         self.copies: list[list[int]] = [[] for _ in self.faces]
         for card, number in enumerate(self.face_of):
             self.copies[number].append(card)
+        # For each card, the first copy in the game.
+        self.samples = [self.copies[number][0] for number in self.face_of]
         self.names = self.column(lambda face: face.name)
         self.kinds = self.column(lambda face: face.kind)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Sequence
 from math import prod
-from typing import Any
+from typing import Any, SupportsIndex, overload
 
 from rulec_dsl import model as m
 from rulec_interpreter.codecs import Codec, Effects, Listed, Numbers, PlacedCards
@@ -80,6 +80,28 @@ class MoveTable(dict[Any, Move]):
         return self.make(tuple(reversed(keys)))
 
 
+class NumberedMoves(Sequence[Move]):
+    """The moves that have some range of ids. Each is made when it is asked for."""
+
+    def __init__(self, space: MoveSpace, ids: range) -> None:
+        self._space, self._ids = space, ids
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Move: ...
+    @overload
+    def __getitem__(self, index: slice) -> NumberedMoves: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Move | NumberedMoves:
+        if isinstance(index, slice):
+            return NumberedMoves(self._space, self._ids[index])
+        return self._space.numbered(self._ids[index])
+
+    def __repr__(self) -> str:
+        return f"<Moves with ids in {self._ids}>"
+
+
 class MoveSpace:
     """Every move of games with one set of settings. Outcomes of chance are numbered last."""
 
@@ -94,6 +116,10 @@ class MoveSpace:
             self._in_order.append(MoveTable(family, codecs, self.size))
             self.size += self._in_order[-1].size
         self.tables = sorted(self._in_order, key=lambda table: table.family.number)
+
+    def listed(self, of_chance: bool) -> NumberedMoves:
+        first = sum(table.size for table in self.tables if not table.family.is_chance)
+        return NumberedMoves(self, range(first, self.size) if of_chance else range(first))
 
     def numbered(self, number: int) -> Move:
         index = bisect_right(self._in_order, number, key=lambda table: table.start) - 1
@@ -117,6 +143,5 @@ class MoveSpace:
             cards = PlacedCards(layout, naming, parameter.looking or is_chance, domains.changing)
             return Effects(cards, layout, self._lowered.hooks) if item == m.EFFECT else cards
         faces = [number for number, face in enumerate(layout.faces) if face.kind in naming.kinds]
-        by_card = naming.by == "card" and not is_chance
-        keys = [layout.copies[face][0] for face in faces] if by_card else faces
+        keys = faces if is_chance else [layout.copies[face][0] for face in faces]
         return Listed(keys, (layout.faces[face].name for face in faces))

@@ -40,7 +40,9 @@ class Refusals:
         assert isinstance(self._block.exit, ir.Ask)
         self.ask = self._block.exit
         self._answers = setup.components.answers(("refusals", frame[0]), self._write)
-        self.candidates: dict[Move, tuple[Any, ...]] = dict(self._ask(self._block, frame, seat))
+        self.candidates: dict[Move, tuple[Any, ...]] = {}
+        for move, arguments in self._ask(self._block, frame, seat):
+            self.candidates.setdefault(move, arguments)
 
     def _write(self, questions: Questions) -> None:
         lowered = self._setup.lowered

@@ -74,6 +74,9 @@ class Setup:
         namespace = compiled.bind(components.binding)
         self.begin: Callable[..., Any] = namespace["BEGIN"]
         self.listings: dict[int, Callable[..., Any]] = namespace["LISTINGS"]
+        self.pickers: dict[int, Callable[..., Any]] = namespace["PICKERS"]
+        # Filled as strategies are used: by name and step.
+        self.rankings: dict[tuple[str, int], Callable[..., Any]] = {}
         self.decoders: dict[int, Callable[..., Any]] = namespace["DECODERS"]
         steps = {
             ir.GAME_END: control.finish_by_score,

@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rulec_dsl import model as m
 from rulec_interpreter.generate.questions import Questions
 from rulec_interpreter.lowering import ir
-from rulec_interpreter.moves import Move
-from rulec_interpreter.state import Record, State
+from rulec_interpreter.setups import Setup
 
 
-def preferred(
-    game: State, frame: Record, seat: int, strategy: m.Strategy, legal: Sequence[Move]
-) -> tuple[Move, ...]:
-    setup = game._setup
-    block = setup.lowered.pauses[frame[0]]
+def ranking(setup: Setup, name: str, step: int) -> Callable[..., Any]:
+    """A function from (game, frame, seat, legal moves) to the best of those moves."""
+    strategy, block = setup.model.strategies[name], setup.lowered.pauses[step]
     ask = block.exit
     assert isinstance(ask, ir.Ask)
 
     def write(questions: Questions) -> None:
         questions.ranking(strategy, block, list(_lines(strategy, ask)), setup.lowered.domains)
 
-    rank: Any = setup.components.answers((strategy.name, frame[0]), write)[strategy]
-    return tuple(setup.ask(game, rank, frame, seat, legal))
+    setup.rankings[name, step] = setup.components.answers((name, step), write)[strategy]
+    return setup.rankings[name, step]
 
 
 def _lines(strategy: m.Strategy, ask: ir.Ask) -> Iterator[tuple[m.Preference, ir.Option]]:

@@ -4,23 +4,31 @@ from __future__ import annotations
 
 from rulec_dsl import model as m
 from rulec_interpreter import events
-from rulec_interpreter.generate.expressions import kind_column
 from rulec_interpreter.generate.lists import each
 from rulec_interpreter.generate.writer import Writer, write_statement
 from rulec_interpreter.runtime import piles
+from rulec_interpreter.slots import is_pile
 from rulec_interpreter.walking import kinds_in
 
 
-def _takes(target: m.Expr, f: Writer) -> frozenset[str] | None:
-    """The kinds that a table's or a player's pile takes, or None if the pile is not known yet."""
-    if isinstance(target, m.FieldRead) and target.scope != "card":
-        return kinds_in(f.module.slots.field(target.scope, target.name).type)
-    return None
+def _fields(target: m.Expr, f: Writer) -> list[tuple[bool, m.Field]]:
+    """The pile fields that the target may be, each with whether it is a card's."""
+    if isinstance(target, m.Conditional):
+        return _fields(target.then, f) + _fields(target.otherwise, f)
+    model = f.module.model
+    fields = [(False, field) for field in (*model.table.values(), *model.player.values())]
+    fields += [(True, field) for kind in model.kinds.values() for field in kind.fields.values()]
+    name = target.name if isinstance(target, m.FieldRead) else None
+    return [(held, one) for held, one in fields if is_pile(one) and name in (None, one.name)]
 
 
 def _always_fits(cards: m.Expr, target: m.Expr, f: Writer) -> bool:
-    takes = _takes(target, f)
-    return takes is not None and kinds_in(cards.type) <= takes
+    kinds = kinds_in(cards.type)
+    are_hosts = any(any(map(is_pile, f.module.model.kinds[kind].fields.values())) for kind in kinds)
+    return all(
+        kinds <= kinds_in(field.type) and not (held and are_hosts)
+        for held, field in _fields(target, f)
+    )
 
 
 def _listed(cards: m.Expr, f: Writer) -> str:
@@ -31,12 +39,12 @@ def _listed(cards: m.Expr, f: Writer) -> str:
 
 def _move_one(node: m.Move, f: Writer) -> None:
     card, pile = f.value(node.cards), f.value(node.target)
-    takes = _takes(node.target, f)
     if not _always_fits(node.cards, node.target, f):
-        with f.only_if(f"not {kind_column(takes, f)}[{card}]" if takes else ""):
-            f.line(f.call(piles.check_fit, f"({card},)", pile))
+        f.line(f.call(piles.check_fit, f"({card},)", pile))
     f.line(f"P[w[{card}]].remove({card})")
-    f.line(f"P[{pile}].append({card})")
+    f.line(
+        f"P[{pile}].insert(0, {card})" if node.position == "top" else f"P[{pile}].append({card})"
+    )
     f.line(f"w[{card}] = {pile}")
     f.record(events.CARD, card, pile)
 
@@ -66,10 +74,11 @@ def _move_top(source: str, count: str, node: m.Expr, target: m.Expr, f: Writer) 
 
 @write_statement.register
 def _move(node: m.Move, f: Writer) -> None:
+    is_beside = node.position in ("before", "after")
+    if isinstance(node.cards.type, m.CardType) and not is_beside and not node.each:
+        _move_one(node, f)
+        return
     if node.position == "bottom" and not node.each:
-        if isinstance(node.cards.type, m.CardType):
-            _move_one(node, f)
-            return
         whole = node.cards.pile if isinstance(node.cards, m.Contents) else node.cards
         if isinstance(whole.type, m.PileType):
             _move_top(f.expr(whole), "", whole, node.target, f)
@@ -84,7 +93,8 @@ def _move(node: m.Move, f: Writer) -> None:
     else:
         add()
     f.note_pass()
-    f.line(f.call(piles.move_cards, f.module.constant(node.position), moves))
+    fits = str(_always_fits(node.cards, node.target, f))
+    f.line(f.call(piles.move_cards, f.module.constant(node.position), moves, fits))
 
 
 @write_statement.register

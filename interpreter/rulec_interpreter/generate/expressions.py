@@ -107,11 +107,26 @@ def _absent(words: str) -> faults.Fault:
     return faults.Fault("nothing", f"`{words}` is nothing here.", "Test it again after it changes.")
 
 
+def _other_kind(words: str) -> faults.Fault:
+    message = f"`{words}` is another kind of card than when it was tested."
+    return faults.Fault(
+        "nothing", message, "Test it again after it changes, or keep it with `let`."
+    )
+
+
 @write_expression.register
 def _present(node: m.Present, f: Writer) -> str:
     value = f.value(node.operand)
-    with f.block(f"if {value} is None"):
-        f.fail(_absent, f.module.constant(node.span.text))
+    words = f.module.constant(node.span.text)
+    shown, declared = (
+        one.item if isinstance(one, m.MaybeType) else one for one in (node.type, node.operand.type)
+    )
+    if shown is node.type:
+        with f.block(f"if {value} is None"):
+            f.fail(_absent, words)
+    if isinstance(shown, m.CardType) and shown != declared:
+        with f.block(f"if {value} is not None and not {kind_column(shown.kinds, f)}[{value}]"):
+            f.fail(_other_kind, words)
     return value
 
 
@@ -143,6 +158,11 @@ def _binary(node: m.Binary, f: Writer) -> str:
     if operator == "in":
         f.note_pass()
         return f"({f.kept(node.left)} in {f.expr(node.right)})"
+    if is_list != isinstance(node.right.type, m.ListType) or isinstance(
+        node.left.type, m.MaybeType
+    ):
+        # One side may be `nothing`, and the other a list.
+        return f"({f.kept(node.left)} {operator} {f.kept(node.right)})"
     left, right = f.expr(node.left), f.expr(node.right)
     if "None" in (left, right):
         return f"({left} {operator} {right})"

@@ -45,8 +45,9 @@ def invariants(node: m.Expr, varying: set[m.Local], always: bool, f: Writer) -> 
     inner = varying
     for index, part in enumerate(children(node)):
         if isinstance(part, m.Binder):
+            parts.append((part.source, always and inner is varying))
+            parts += [(part.condition, False)] if part.condition else []
             inner = inner | {part.local}
-            parts += [(one, False) for one in (part.source, part.condition) if one]
         elif isinstance(part, m.Expr):
             is_eager = isinstance(node, m.Binary | m.ValueCall | m.FieldRead | m.ListOf)
             is_first = index == 0 and not isinstance(node, m.Comprehension)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rulec_dsl import model as m
@@ -56,8 +57,26 @@ def clause_table(
     return module.table(key, lambda: {one.number: function(one) for one in listeners})
 
 
-def gather(batch: Batch, f: Writer) -> str:
-    """The records of the batch's listeners that are in force, in their order."""
+def _owner_position(listener: Listener) -> int | None:
+    """Which parameter the clause's `if` requires to be `owner`."""
+    clause, rule = listener.clause, listener.rule
+    assert isinstance(clause, m.Hook) and rule
+    guard = clause.guard
+    is_and = isinstance(guard, m.Logic) and guard.operator == "and"
+    for test in guard.operands if isinstance(guard, m.Logic) and is_and else [guard]:
+        match test:
+            case m.Binary(operator="==", left=m.LocalRead(local=a), right=m.LocalRead(local=b)):
+                other = b if a is rule.owner else a if b is rule.owner else None
+                if other in clause.parameters:
+                    return clause.parameters.index(other)
+    return None
+
+
+def gather(batch: Batch, f: Writer, arguments: Sequence[str] = ()) -> str:
+    """The records of the batch's listeners that are in force, in their order.
+
+    Given the subject's arguments, it may leave out those that are only about another player.
+    """
     module = f.module
     if module.stateless:
         return "()"
@@ -67,8 +86,14 @@ def gather(batch: Batch, f: Writer) -> str:
         with f.loop(f"for {record} in g._lasting"):
             f.line(f"if {record}[0] in {numbers}: {found}.append({record})")
         return found
-    function = module.function("gather", batch, lambda name: _Scan(module, batch).write(name))
-    return f.temp(f.call_own(function))
+    positions = Counter(map(_owner_position, batch.listeners))
+    about = next(
+        (i for i, _ in positions.most_common() if i is not None and i < len(arguments)), None
+    )
+    function = module.function(
+        "gather", (batch, about), lambda name: _Scan(module, batch, about).write(name)
+    )
+    return f.temp(f.call_own(function, *([] if about is None else [arguments[about]])))
 
 
 def _card_piles_in_play(
@@ -87,12 +112,16 @@ def _card_piles_in_play(
 class _Scan:
     """Writes the function that goes through the piles in play which can hold a listening card."""
 
-    def __init__(self, module: Module, batch: Batch) -> None:
+    def __init__(self, module: Module, batch: Batch, about: int | None, others: bool = False):
+        """With `others`, only for listeners that do not need parameter `about` to be `owner`."""
         self._module = module
         self._batch = batch
+        self._about = about
+        self._key = (batch, about if others else None)
         self._by_rule: dict[str, list[int]] = {}
         for listener in batch.listeners:
-            self._by_rule.setdefault(listener.origin.name, []).append(listener.number)
+            if not others or _owner_position(listener) != about:
+                self._by_rule.setdefault(listener.origin.name, []).append(listener.number)
         self._kinds = {face.kind for face in module.model.faces.values() if self._entries(face)}
         self._card_piles = _card_piles_in_play(module.model)
         self._leading = set(self._kinds)
@@ -109,7 +138,16 @@ class _Scan:
         )
 
     def _matters(self, field: m.Field) -> bool:
-        return bool(field.in_play and kinds_in(field.type) & self._leading)
+        if not field.in_play:
+            return False
+        kinds, test = kinds_in(field.type), field.in_play.condition
+        own = kinds & self._kinds
+        if isinstance(test, m.IsKind) and isinstance(test.card, m.LocalRead):
+            own &= test.kinds
+        inner = self._card_piles.values()
+        return bool(own) or any(
+            hosts & kinds and takes & self._leading for _, hosts, takes in inner
+        )
 
     def write(self, name: str) -> None:
         module, clause = self._module, self._batch.listeners[0].clause
@@ -119,17 +157,28 @@ class _Scan:
         for field in filter(self._matters, module.model.table.values()):
             self._pile(field, kinds_in(field.type), str(offsets["table", field.name]), "None", f)
         owned = list(filter(self._matters, module.model.player.values()))
-        if owned:
+        about = self._about is not None and not any(x.in_play and x.in_play.holders for x in owned)
+        others = _Scan(module, self._batch, self._about, others=True) if about else self
+        if about and not others._by_rule:
+            self._seat(owned, "about", f)
+        elif owned:
             count = module.slots.players
             orders = tuple((*range(first, count), *range(first)) for first in range(count))
             first = f"s[{ACTOR}]" if isinstance(clause, m.Reaction) else "0"
             # Seats are few, so this loop is not paid for.
             with f.block(f"for seat in {module.constant(orders, 'ORDER')}[{first}]"):
-                for field in owned:
-                    pile = plus(offsets["player", field.name], "seat")
-                    self._pile(field, kinds_in(field.type), pile, "seat", f)
+                with f.only_if("seat == about" * about):
+                    self._seat(owned, "seat", f)
+                if about:
+                    with f.block("else"):
+                        others._seat(list(filter(others._matters, owned)), "seat", f)
         f.line("return out")
-        f.finish(name, [])
+        f.finish(name, [] if self._about is None else ["about"])
+
+    def _seat(self, fields: list[m.Field], seat: str, f: Writer) -> None:
+        for field in fields:
+            pile = plus(self._module.slots.offsets["player", field.name], seat)
+            self._pile(field, kinds_in(field.type), pile, seat, f)
 
     def _pile(
         self,
@@ -147,7 +196,7 @@ class _Scan:
         with f.scope(), f.block(f"for {card} in P[{pile}]"):
             f.names[in_play.this] = card
             if kinds & self._kinds:
-                column = self._module.column(self._batch, self._entries)
+                column = self._module.column(self._key, self._entries)
                 with f.block(f"if {column}[{card}]"), f.guarded(in_play.condition):
                     holder = f.fresh() if in_play.holders else owner
                     seats = f"for {holder} in {f.expr(in_play.holders)}" if in_play.holders else ""
@@ -169,7 +218,7 @@ class _Scan:
             self._pile(field, takes, "pile", "seat", f, 1)
             f.finish(name, ["out", "pile", "seat"])
 
-        return self._module.function("gather_inside", (self._batch, pile_name), write)
+        return self._module.function("gather_inside", (self._key, pile_name), write)
 
 
 def in_play(card: str, f: Writer) -> str:

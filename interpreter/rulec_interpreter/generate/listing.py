@@ -1,44 +1,22 @@
-"""Listing the legal moves of a choice, and finding again what a move picked."""
+"""Applies the rules to an option's candidates: to list its moves, or to test just one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from operator import itemgetter
-from typing import Any
+from collections.abc import Callable, Sequence
 
-from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_interpreter.generate import hoisting
+from rulec_interpreter.generate.candidates import Candidates
 from rulec_interpreter.generate.listeners import clause_table, gather
-from rulec_interpreter.generate.module import Binding
 from rulec_interpreter.generate.writer import Writer, packed
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.building import At
-from rulec_interpreter.lowering.domains import Domains, is_one_pile, selects
+from rulec_interpreter.lowering.domains import Domains
 from rulec_interpreter.lowering.hooks import Batch, Direct, Listener
-from rulec_interpreter.moves import MoveTable
-from rulec_interpreter.runtime import faults
-
-_FIRST = itemgetter(0)
-
-
-def _is_distinct(items: m.Expr) -> bool:
-    match items:
-        case m.Literal(value=tuple(values)):
-            return len(set(values)) == len(values)
-        case m.ListOf(items=members):
-            return len(members) < 2
-        case m.Comprehension(binders=(binder,)):
-            return selects(items) and _is_distinct(binder.source)
-        case m.Builtin(name=name):
-            return name in ("players", "clockwise", "others", "range", "distinct")
-    return is_one_pile(items) or isinstance(items, ir.Intrinsic)
 
 
 def _write_test(listener: Listener, f: Writer) -> list[str]:
-    clause = listener.clause
-    assert isinstance(clause, m.Requirement)
+    clause = _requirement(listener)
     parameters = f.declare(clause.parameters)
     with f.guarded(clause.guard):
         f.line(f"return {f.expr(clause.condition)}")
@@ -47,188 +25,100 @@ def _write_test(listener: Listener, f: Writer) -> list[str]:
 
 
 class Offer:
-    """Writes the code for one option of one choice.
-
-    A *candidate* is a pick that the action's own parameters allow, whatever the rules say. With one
-    parameter that needs no place, it is the picked value itself. Otherwise it is the move's key,
-    followed by each value.
-    """
+    """Writes the code for one option of one choice."""
 
     def __init__(self, option: ir.Option, seat: str, domains: Domains, f: Writer) -> None:
         self._f = f
-        self._option = option
-        self._family = family = option.family
-        self._seat = seat
-        self._binders = [parameter.binder for parameter in family.parameters]
-        namings = map(domains.naming, family.parameters)
-        self._naming = [naming.by if naming else "card" for naming in namings]
-        self._is_plain = self._naming in (["card"], ["name"])
-        self._context = [seat, *map(f.expr, option.given)]
-        if family.action:
-            f.names.update(
-                zip((family.action.me, *family.action.given), self._context, strict=True)
-            )
+        self.candidates = Candidates(option, seat, domains, f)
+        self._context = self.candidates.context
+        hooks, action = f.module.hooks, option.family.action
+        stages = hooks.stages("requires", action.name) if action else []
+        self._once = hooks.once_actions.get(action.name, []) if action else []
+        self._early = [s for s in stages if isinstance(s, Direct) and self._ignores_picks(s)]
+        # The rules that must be asked about each candidate.
+        self.later = [stage for stage in stages if stage not in self._early]
 
-    def _table(self, part: str, make: Callable[[MoveTable], Any]) -> str:
-        number = self._family.number
-
-        def of_game(game: Binding) -> Any:
-            assert game.moves
-            return make(game.moves.tables[number])
-
-        return self._f.module.bound(part, number, of_game)
-
-    def _faces(self) -> str:
-        return self._f.module.bound("FACES", 0, lambda game: game.layout.face_of)
-
-    def _items(self, index: int) -> str:
-        binder = self._binders[index]
-        return self._f.expr(At(binder.source.span).filtered(binder))
-
-    def _named(self, index: int) -> str:
-        """A mapping from each key of a parameter that needs places to its card or effect."""
-        name = self._table(f"NAME{index}", lambda table: table.codecs[index].name)  # type: ignore[attr-defined]
-        self._f.note_pass()
-        return f"{name}(g, {self._seat}, {self._items(index)})"
-
-    def _values(self, index: int) -> str:
-        """The different values of a parameter that needs no place."""
-        f, items = self._f, self._items(index)
-        if self._naming[index] == "name":
-            f.note_pass()
-            items = f.atom(items)
-            face = f.module.bound("FACE_OF", 0, lambda game: game.layout.face_of.__getitem__)
-            return f"dict(zip(map({face}, {items}), {items})).values()"
-        return items if _is_distinct(self._binders[index].source) else f"dict.fromkeys({items})"
-
-    def _key(self, index: int, value: str) -> str:
-        return f"{self._faces()}[{value}]" if self._naming[index] == "name" else value
-
-    def _candidates(self) -> str:
-        f = self._f
-        if self._is_plain:
-            return f.temp(self._values(0))
-        if len(self._binders) == 1:
-            return f.temp(f"{self._named(0)}.items()")
-        found = f.temp("[]")
-        self._nest(found, [], [])
-        return found
-
-    def _nest(self, found: str, keys: list[str], values: list[str]) -> None:
-        f, index = self._f, len(values)
-        if index == len(self._binders):
-            f.line(f"{found}.append({packed([packed(keys), *values])})")
-            return
-        if self._naming[index] == "place":
-            items, key, value = f"{self._named(index)}.items()", f.fresh(), f.fresh()
-            head = f"for {key}, {value} in {items}"
-        else:
-            items, value = self._values(index), f.fresh()
-            head, key = f"for {value} in {items}", self._key(index, value)
-        f.names[self._binders[index].local] = value
-        with f.loop(head):
-            self._nest(found, [*keys, key], [*values, value])
-        if index == len(self._binders) - 1 and index:
-            with f.block(f"if len({found}) > {limits.LIST_LENGTH}"):
-                f.fail(faults.too_many_moves)
-
-    @contextmanager
-    def _each(self, candidates: str, values: Sequence[str]) -> Iterator[tuple[str, str]]:
-        """A loop that gives each candidate and its key, and puts its picks in `values`."""
-        f = self._f
-        item = values[0] if self._is_plain else f.fresh()
-        with f.loop(f"for {item} in {candidates}"):
-            if self._is_plain:
-                yield item, self._key(0, item)
-            else:
-                key = f.fresh()
-                f.line(f"{packed([key, *values])} = {item}")
-                yield item, key
-
-    def write_candidates(self) -> None:
-        """Adds (move, the action's arguments) to `out` for every candidate, legal or not."""
-        f, table = self._f, self._table("MOVES", lambda table: table)
-        context = self._context if self._family.action else []
-        with f.guarded(self._option.guard):
-            if not self._binders:
-                f.line(f"out.append(({table}[()], {packed(context)}))")
-                return
-            candidates, values = self._candidates(), [f.fresh() for _ in self._binders]
-            with self._each(candidates, values) as (_, key):
-                f.line(f"out.append(({table}[{key}], {packed([*context, *values])}))")
-
-    def write_arguments(self, legal: str) -> str:
-        """A list of this option's moves among `legal`, each with its arguments."""
-        f = self._f
-        found = f.temp("[]")
-        with f.loop(f"for move in {legal}"), f.block(f"if move._family == {self._family.number}"):
-            arguments = packed(["move", *self._context[1:], *self._find_picks()])
-            f.line(f"{found}.append({arguments})")
-        return found
+    @property
+    def weighs_all(self) -> bool:
+        """Whether one candidate's move cannot be told legal without looking at the others."""
+        holders = [h for s in self.later for h in ([s] if isinstance(s, Direct) else s.listeners)]
+        return self.candidates.every_copy or any(_requirement(h).if_able for h in holders)
 
     def write_legal(self, into: Callable[[str], None]) -> None:
         """Hands `into` the code for the legal moves."""
-        f, action = self._f, self._family.action
-        stages = f.module.hooks.stages("requires", action.name) if action else []
-        early = [s for s in stages if isinstance(s, Direct) and self._is_about_nothing_picked(s)]
-        allowed = self._is_allowed(early)
-        with f.only_if(allowed), f.guarded(self._option.guard):
-            later = [stage for stage in stages if stage not in early]
-            if not self._binders and not later:
-                into(self._table("ONLY", lambda table: (table[()],)))
+        f, candidates = self._f, self.candidates
+        with f.only_if(self.write_allowed()), f.guarded(candidates.option.guard):
+            if not candidates.binders and not self.later:
+                into(candidates.table("ONLY", lambda table: (table[()],)))
                 return
-            candidates = self._candidates() if self._binders else f.temp("(((),),)")
-            gathered = {stage: gather(stage, f) for stage in later if isinstance(stage, Batch)}
-            for if_able in (False, True):
-                for stage in later:
-                    if isinstance(stage, Batch):
-                        self._filter_by_listeners(stage, gathered[stage], candidates, if_able)
-                    elif _requirement(stage).if_able == if_able:
-                        self._filter(stage, candidates)
-            into(self._moves(candidates))
+            found = candidates.write_all()
+            with f.block(f"if {found}"):
+                self._filter_all(found)
+                into(candidates.moves(found))
 
-    def _moves(self, candidates: str) -> str:
-        f = self._f
-        if self._naming == ["name"]:
-            face = f.module.bound("FACE_OF", 0, lambda game: game.layout.face_of.__getitem__)
-            candidates = f"map({face}, {candidates})"
-        elif not self._is_plain:
-            candidates = (
-                f"dict({candidates})"
-                if len(self._binders) == 1
-                else (f"map({f.module.constant(_FIRST, 'FIRST')}, {candidates})")
-            )
-        return f"tuple(map({self._table('MOVE', lambda table: table.__getitem__)}, {candidates}))"
+    def _filter_all(self, found: str) -> None:
+        batches = [stage for stage in self.later if isinstance(stage, Batch)]
+        gathered = {batch: gather(batch, self._f, self._context) for batch in batches}
+        for if_able in (False, True):
+            for stage in self.later:
+                if isinstance(stage, Batch):
+                    self._filter_by_listeners(stage, gathered[stage], found, if_able)
+                elif _requirement(stage).if_able == if_able:
+                    self._filter(stage, found)
 
-    def _is_about_nothing_picked(self, stage: Direct) -> bool:
+    def _ignores_picks(self, stage: Direct) -> bool:
         clause = _requirement(stage)
         picked = clause.parameters[len(self._context) :]
         tests = [test for test in (clause.guard, clause.condition) if test]
         return not clause.if_able and not any(hoisting.depends_on(test, picked) for test in tests)
 
-    def _is_allowed(self, stages: list[Direct]) -> str:
+    def write_allowed(self) -> str:
         """Tests the rules that bar the whole action, before any candidate is looked at."""
-        f, action = self._f, self._family.action
-        once = f.module.hooks.once_actions.get(action.name, []) if action else []
-        if not stages and not once:
+        f = self._f
+        if not self._early and not self._once:
             return ""
         allowed = f.temp("True")
-        for origin, clause in once:
+        for origin, clause in self._once:
             site = f.module.hooks.once_sites[clause]
-            with f.block(f"if ({site}, None, {self._seat}) in g._marks"):
+            with f.block(f"if ({site}, None, {self.candidates.seat}) in g._marks"):
                 f.line(f"{allowed} = False")
                 f.credit(origin)
-        for index, stage in enumerate(stages):
-            requirement = _requirement(stage)
-            with f.scope(stage.origin), f.only_if(allowed if index or once else ""):
-                f.span = requirement.span
-                f.names.update(zip(requirement.parameters, self._context, strict=False))
-                with f.guarded(requirement.guard):
-                    f.line(f"{allowed} = {f.expr(requirement.condition)}")
-                    f.credit(stage.origin, f"not {allowed}")
+        for index, stage in enumerate(self._early):
+            with f.only_if(allowed if index or self._once else ""):
+                self._test(stage, allowed, [])
         return allowed
 
-    def _filter(self, stage: Direct, candidates: str) -> None:
+    def _test(self, stage: Direct, allowed: str, values: Sequence[str]) -> None:
+        f, clause = self._f, _requirement(stage)
+        with f.scope(stage.origin):
+            f.span = clause.span
+            f.names.update(zip(clause.parameters, [*self._context, *values], strict=False))
+            with f.guarded(clause.guard):
+                f.line(f"{allowed} = {f.expr(clause.condition)}")
+                f.credit(stage.origin, f"not {allowed}")
+
+    def write_passes(self, values: Sequence[str]) -> str:
+        """Tests one candidate. Not for an offer that `weighs_all`."""
+        f = self._f
+        if not self.later:
+            return ""
+        allowed = f.temp("True")
+        for index, stage in enumerate(self.later):
+            with f.only_if(allowed if index else ""):
+                if isinstance(stage, Direct):
+                    self._test(stage, allowed, values)
+                    continue
+                table = clause_table((stage, False), stage.listeners, _write_test, f)
+                record = f.fresh()
+                with f.loop(f"for {record} in {gather(stage, f, self._context)}"):
+                    test = f.call_own(f"{table}[{record}[0]]", record, *self._context, *values)
+                    with f.block(f"if not {test}"):
+                        f.line(f"{allowed} = False")
+                        self._credit(stage, record, "")
+                        f.line("break")
+        return allowed
+
+    def _filter(self, stage: Direct, found: str) -> None:
         f, clause = self._f, _requirement(stage)
         picked = clause.parameters[len(self._context) :]
         at = At(clause.span)
@@ -239,59 +129,62 @@ class Offer:
         once = at.both(*(_negated(one) for one in passes[:fixed]))
         rest = passes[fixed:]
         test = rest[0] if len(rest) == 1 else m.Logic(m.BOOL, at.span, "or", tuple(rest))
-        with f.scope(stage.origin), f.block(f"if {candidates}"):
+        with f.scope(stage.origin), f.block(f"if {found}"):
             f.span = clause.span
             f.names.update(zip(clause.parameters, self._context, strict=False))
             with f.guarded(once):
                 hoisting.hoist(hoisting.invariants(test, set(picked), True, f), f)
                 kept = f.temp("[]")
-                with self._each(candidates, f.declare(picked)) as (item, _):
+                with self.candidates.each(found, f.declare(picked)) as (item, _):
                     f.line(f"if {f.expr(test)}: {kept}.append({item})")
                 with f.only_if(kept if clause.if_able else ""):
-                    f.credit(stage.origin, f"len({kept}) < len({candidates})")
-                    f.line(f"{candidates} = {kept}")
+                    f.credit(stage.origin, f"len({kept}) < len({found})")
+                    f.line(f"{found} = {kept}")
 
-    def _filter_by_listeners(
-        self, batch: Batch, records: str, candidates: str, if_able: bool
-    ) -> None:
+    def _filter_by_listeners(self, batch: Batch, records: str, found: str, if_able: bool) -> None:
         f = self._f
         due = [one for one in batch.listeners if _requirement(one).if_able == if_able]
         if not due:
             return
         table, record = clause_table((batch, if_able), due, _write_test, f), f.fresh()
         with f.loop(f"for {record} in {records}"), f.block(f"if {record}[0] in {table}"):
-            kept, values = f.temp("[]"), [f.fresh() for _ in self._binders]
-            with self._each(candidates, values) as (item, _):
+            kept, values = f.temp("[]"), [f.fresh() for _ in self.candidates.binders]
+            with self.candidates.each(found, values) as (item, _):
                 test = f.call_own(f"{table}[{record}[0]]", record, *self._context, *values)
                 f.line(f"if {test}: {kept}.append({item})")
             with f.only_if(kept if if_able else ""):
-                for listener in due if f.module.traced else ():
-                    fewer = f"len({kept}) < len({candidates})"
-                    f.credit(listener.origin, f"{record}[0] == {listener.number} and {fewer}")
-                f.line(f"{candidates} = {kept}")
+                self._credit(batch, record, f"len({kept}) < len({found})")
+                f.line(f"{found} = {kept}")
 
-    def _find_picks(self) -> list[str]:
-        """Finds what the move `move` picked."""
-        f, values = self._f, []
-        for index, binder in enumerate(self._binders):
-            key = f"move._keys[{index}]"
-            if self._naming[index] == "place":
-                value = f.temp(f"{self._named(index)}[{key}]")
-            elif self._naming[index] == "name":
-                items, key, value = self._items(index), f.temp(key), f.fresh()
-                with f.loop(f"for {value} in {items}"):
-                    f.line(f"if {self._key(index, value)} == {key}: break")
-            else:
-                value = f.temp(key)
-            f.names[binder.local] = value
-            values.append(value)
+    def _credit(self, batch: Batch, record: str, test: str) -> None:
+        module = self._f.module
+        if module.traced:
+            known = module.rule_numbers
+            rules = {x.number: known[x.origin.name] for x in batch.listeners if x.rule}
+            table = module.bound("RULES", batch, lambda _: rules)
+            with self._f.block(f"if {record}[0] in {table}" + (f" and {test}" if test else "")):
+                self._f.line(f"g._fired[{table}[{record}[0]]] += 1")
+
+    def write_picks(self, samples: Sequence[bool] = ()) -> list[str]:
+        """Finds what the legal move `move` picked."""
+        f, candidates = self._f, self.candidates
+        if not candidates.every_copy:
+            return candidates.write_picks(samples)
+        # The first of the copies that the rules allow.
+        key = f.temp("move._keys[0]" if len(candidates.binders) == 1 else "move._keys")
+        found = f.temp(f"[e for e in {candidates.write_all()} if e[0] == {key}]")
+        with f.block(f"if len({found}) > 1"):
+            self._filter_all(found)
+        values = f.declare(binder.local for binder in candidates.binders)
+        candidates.unpack(f"{found}[0]", values)
         return values
 
-    def write_picks(self) -> list[str]:
-        """Takes the move `move`, and gives what it picked."""
-        f, values, action = self._f, self._find_picks(), self._family.action
-        for _, clause in f.module.hooks.once_actions.get(action.name, []) if action else []:
-            f.line(f"g._marks |= {{({f.module.hooks.once_sites[clause]}, None, {self._seat})}}")
+    def write_taking(self) -> list[str]:
+        """Like `write_picks`, for a move that is being made."""
+        f, values = self._f, self.write_picks()
+        for _, clause in self._once:
+            mark = packed([str(f.module.hooks.once_sites[clause]), "None", self.candidates.seat])
+            f.line(f"g._marks |= {{{mark}}}")
         return values
 
 

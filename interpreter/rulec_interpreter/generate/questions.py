@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
+from rulec_interpreter.generate.candidates import Candidates
 from rulec_interpreter.generate.listeners import gather
 from rulec_interpreter.generate.listing import Offer
 from rulec_interpreter.generate.module import Binding, Compiled, Module
@@ -15,6 +16,7 @@ from rulec_interpreter.generate.writer import Writer, packed
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.domains import Domains
 from rulec_interpreter.lowering.hooks import Batch
+from rulec_interpreter.lowering.identity import Looks
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
@@ -97,7 +99,7 @@ class Questions:
         f.line("out = []")
         for option in block.exit.options:
             with f.scope():
-                Offer(option, "seat", domains, f).write_candidates()
+                _write_candidates(Candidates(option, "seat", domains, f, every_copy=True), f)
         f.line("return out")
         self._finish(block, f, ["frame", "seat"])
 
@@ -111,17 +113,10 @@ class Questions:
         """(game, frame, seat, legal moves) gives those that the strategy ranks best."""
         f = open_frame(block, self._module)
         f.origins, f.names[strategy.me] = (ir.Origin("strategy", strategy.name),), "seat"
-        listed: dict[ir.Option, str] = {}
         for line, option in lines:
-            if option not in listed:
-                with f.scope():
-                    listed[option] = Offer(option, "seat", domains, f).write_arguments("legal")
             f.span = line.span
             with f.scope():
-                _write_preference(line, listed[option], f)
-                if line.avoid:
-                    for pairs in listed.values():
-                        f.line(f"{pairs} = [e for e in {pairs} if e[0] in legal]")
+                _write_preference(line, Offer(option, "seat", domains, f), domains, f)
         f.line("return legal")
         self._finish(strategy, f, ["frame", "seat", "legal"])
 
@@ -129,20 +124,39 @@ class Questions:
         return CompiledQuestions(self._module.finish(), self._names)
 
 
-def _write_preference(line: m.Preference, pairs: str, f: Writer) -> None:
-    found, best, move = f.temp("[]"), f.fresh(), f.fresh()
-    names = f.declare(line.parameters)
-    head = packed([move, *names]) if names else f"{move}, *_"
-    with f.loop(f"for {head} in {pairs}"), f.guarded(line.guard):
-        if line.keys:
-            key = f.temp(packed([f.expr(one) for one in line.keys]))
-            f.line(f"if not {found} or {key} > {best}: {found}, {best} = [], {key}")
-        with f.only_if(f"{key} == {best}" if line.keys else ""):
-            f.line(f"{found}.append({move})")
+def _write_candidates(candidates: Candidates, f: Writer) -> None:
+    context = candidates.context if candidates.family.action else []
+    with f.guarded(candidates.option.guard):
+        found, values = candidates.write_all(), [f.fresh() for _ in candidates.binders]
+        with candidates.each(found, values) as (_, key):
+            f.line(f"out.append(({candidates.table()}[{key}], {packed([*context, *values])}))")
+
+
+def _write_preference(line: m.Preference, offer: Offer, domains: Domains, f: Writer) -> None:
+    found, best, given = f.temp("[]"), f.fresh(), offer.candidates.context[1:]
+    family = offer.candidates.family
+    with f.loop("for move in legal"), f.block(f"if move._family == {family.number}"):
+        if line.parameters:
+            samples = [
+                domains.scrutiny.of(local, [line.guard, *line.keys]) == Looks.AT_FACE
+                for local in line.parameters[len(given) :]
+            ]
+            f.names.update(zip(line.parameters, [*given, *offer.write_picks(samples)], strict=True))
+        _write_rank(line, found, best, f)
     if line.avoid:
         f.line(f"legal = [e for e in legal if e not in {found}] or legal")
     else:
         f.line(f"if {found}: return {found}")
+
+
+def _write_rank(line: m.Preference, found: str, best: str, f: Writer) -> None:
+    with f.guarded(line.guard):
+        if line.keys:
+            keys = [f.expr(one) for one in line.keys]
+            key = f.temp(keys[0] if len(keys) == 1 else packed(keys))
+            f.line(f"if not {found} or {key} > {best}: {found}, {best} = [], {key}")
+        with f.only_if(f"{key} == {best}" if line.keys else ""):
+            f.line(f"{found}.append(move)")
 
 
 class CompiledQuestions(NamedTuple):

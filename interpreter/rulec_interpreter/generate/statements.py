@@ -53,7 +53,7 @@ def _intrinsic(node: ir.Intrinsic, f: Writer) -> str:
 
 @write_expression.register
 def _listeners(node: ir.Listeners, f: Writer) -> str:
-    return listeners.gather(f.module.hooks.batches[node.number], f)
+    return listeners.gather(f.module.hooks.batches[node.number], f, [*map(f.expr, node.arguments)])
 
 
 def set_actor(seat: str, f: Writer) -> None:

@@ -1,4 +1,4 @@
-"""The module that plays a game: a function for each step, and for each choice its listing.
+"""The module that plays a game: a function for each step, and a few more for each choice.
 
 A step takes the game and a frame. It gives the next frame to run, or None once it has paused.
 A choice's step also takes the move.
@@ -6,9 +6,11 @@ A choice's step also takes the move.
 
 from __future__ import annotations
 
-from rulec_dsl import limits
+from collections.abc import Callable
+
 from rulec_dsl import model as m
 from rulec_interpreter import events
+from rulec_interpreter.generate.choosing import write_listing, write_picking
 from rulec_interpreter.generate.listeners import open_record
 from rulec_interpreter.generate.listing import Offer
 from rulec_interpreter.generate.lists import seat_table
@@ -17,7 +19,7 @@ from rulec_interpreter.generate.statements import plain_function, set_actor
 from rulec_interpreter.generate.writer import Writer, packed
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.lowered import Lowered
-from rulec_interpreter.runtime import chance, control, faults, together
+from rulec_interpreter.runtime import control, together
 from rulec_interpreter.slots import CHANCE, Slots
 from rulec_interpreter.walking import walk
 
@@ -44,6 +46,7 @@ class _Steps:
         self._module = module
         self.steps: dict[int, str] = {}
         self.listings: dict[int, str] = {}
+        self.pickers: dict[int, str] = {}
         self.decoders: dict[int, str] = {}
         self._budget = 0
 
@@ -144,40 +147,30 @@ class _Steps:
         return self._module.function("listen", routine, write)
 
     def _pause(self, block: ir.Block, ask: ir.Ask | ir.AskChance, f: Writer) -> None:
-        listing = self._module.function("moves", block, lambda name: self._list(name, block, ask))
-        self.listings[block.number] = listing
+        module = self._module
+
+        def chooser(stem: str, write: Callable[..., None], *more: str) -> str:
+            def write_function(name: str) -> None:
+                inner = open_frame(block, module)
+                write(ask, self._lowered.domains, inner)
+                inner.finish(name, ["frame", "seat", *more], spends=False)
+
+            return module.function(stem, block, write_function)
+
+        self.listings[block.number] = chooser("moves", write_listing)
+        self.pickers[block.number] = chooser("pick", write_picking, "luck")
         if isinstance(ask, ir.Ask) and ask.sealed:
-            self.decoders[block.number] = self._module.function(
+            self.decoders[block.number] = module.function(
                 "unseal", block, lambda name: self._unseal(name, block, ask)
             )
             seats = f.expr(ask.sealed.seats)
             f.line(f"return {f.call(together.begin_sealing, self.frame(block, f), seats)}")
             return
         seat = f.name(ask.seat) if isinstance(ask, ir.Ask) else str(CHANCE)
-        f.line(f"g._frame = frame = {self.frame(block, f)}")
+        f.line(f"g._frame = {self.frame(block, f)}")
         f.line(f"g._seat = {seat}")
         f.line(f"g.waiting = {seat_table('only', f)}[{seat}]")
-        f.line(f"g._offered = {listing}(g, frame, {seat})")
         f.line("return")
-
-    def _list(self, name: str, block: ir.Block, ask: ir.Ask | ir.AskChance) -> None:
-        f = open_frame(block, self._module)
-        if isinstance(ask, ir.AskChance):
-            f.line(f"return {f.call(chance.outcomes, str(ask.family.number), f.expr(ask.items))}")
-            f.finish(name, ["frame", "seat"])
-            return
-        f.line("out = ()")
-        for option in ask.options:
-            with f.scope():
-                offer = Offer(option, "seat", self._lowered.domains, f)
-                offer.write_legal(lambda moves: f.line(f"out += {moves}"))
-        with f.block("if not out"):
-            f.fail(faults.NoMove, "frame", "seat")
-        if any(not self._lowered.domains.is_short(option.family) for option in ask.options):
-            with f.block(f"if len(out) > {limits.LEGAL_MOVES}"):
-                f.fail(faults.too_many_moves)
-        f.line("return out")
-        f.finish(name, ["frame", "seat"], spends=False)
 
     def _unseal(self, name: str, block: ir.Block, ask: ir.Ask) -> None:
         assert ask.sealed
@@ -185,7 +178,7 @@ class _Steps:
         for option, shape in zip(ask.options, ask.sealed.shapes, strict=True):
             is_last = option is ask.options[-1]
             with f.scope(), f.only_if("" if is_last else f"move._family == {option.family.number}"):
-                picks = Offer(option, "seat", self._lowered.domains, f).write_picks()
+                picks = Offer(option, "seat", self._lowered.domains, f).write_taking()
                 f.line(f"return {packed([str(shape), 'seat', *picks])}")
         f.finish(name, ["frame", "seat", "move"], spends=False)
 
@@ -206,7 +199,7 @@ class _Steps:
             is_last = option is ask.options[-1]
             with f.only_if("" if is_last else f"move._family == {option.family.number}"):
                 with f.scope():
-                    picks = Offer(option, seat, self._lowered.domains, f).write_picks()
+                    picks = Offer(option, seat, self._lowered.domains, f).write_taking()
                 for local, pick in zip(option.results, picks, strict=True):
                     f.line(f"{f.name(local)} = {pick}")
                 f.record(events.MOVE, seat, "move", packed(picks))
@@ -232,5 +225,6 @@ def compile_game(lowered: Lowered, slots: Slots, traced: bool, phase: str) -> Co
     module.drain()
     module.export("STEPS", steps.steps)
     module.export("LISTINGS", steps.listings)
+    module.export("PICKERS", steps.pickers)
     module.export("DECODERS", steps.decoders)
     return module.finish()

@@ -57,7 +57,7 @@ def apply_rules(
     stages: Sequence[Direct | Batch], total: str, arguments: Sequence[str], f: Writer
 ) -> None:
     """Changes the variable `total`: setting first, then adding, multiplying and bounding."""
-    gathered = {stage: gather(stage, f) for stage in stages if isinstance(stage, Batch)}
+    gathered = {stage: gather(stage, f, arguments) for stage in stages if isinstance(stage, Batch)}
     for operations in _ORDER:
         for stage in stages:
             if isinstance(stage, Direct):

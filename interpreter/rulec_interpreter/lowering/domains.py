@@ -11,6 +11,7 @@ from attrs import frozen
 from rulec_dsl import model as m
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.hooks import Hooks
+from rulec_interpreter.lowering.identity import Looks, Scrutiny
 from rulec_interpreter.slots import is_pile
 from rulec_interpreter.walking import kinds_in
 
@@ -51,6 +52,7 @@ class Domains:
     def __init__(self, model: m.Model, hooks: Hooks) -> None:
         self._model = model
         self._hooks = hooks
+        self.scrutiny = Scrutiny(model, hooks)
         self._piles: list[tuple[m.Scope, m.Field]] = [
             *(("table", field) for field in model.table.values() if is_pile(field)),
             *(("player", field) for field in model.player.values() if is_pile(field)),
@@ -97,6 +99,15 @@ class Domains:
             if is_one_pile(parameter.source) and not kinds & self.changing:
                 return Naming("name", kinds, sources)
         return Naming("place", kinds, sources)
+
+    def looks(self, family: ir.Family, index: int) -> Looks:
+        """How closely the later parameters and the rules look at a picked card."""
+        picked, *later = (parameter.binder for parameter in family.parameters[index:])
+        looks = self.scrutiny.of(picked.local, later)
+        if family.action:
+            position = 1 + len(family.action.given) + index
+            looks = max(looks, self.scrutiny.of_hooks("requires", family.name, position))
+        return looks
 
     @staticmethod
     def is_short(family: ir.Family) -> bool:

@@ -84,6 +84,7 @@ class Listeners(m.Expr):
     """The records of the listeners in batch `number` that are in force now."""
 
     number: int
+    arguments: tuple[m.Expr, ...]
 
 
 @frozen(eq=False)

@@ -156,7 +156,7 @@ class Routines:
         running: list[m.Stmt] = []
         for stage in self._hooks.stages(timing, subject):
             if isinstance(stage, Batch):
-                gathered = ir.Listeners(ir.RECORDS, at.span, stage.number)
+                gathered = ir.Listeners(ir.RECORDS, at.span, stage.number, arguments)
                 records = at.let(gathering, "listeners", gathered)
                 record = at.local("listener", ir.RECORD)
                 candidates = {one.number: self._listening[one.number] for one in stage.listeners}

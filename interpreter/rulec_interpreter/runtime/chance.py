@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Sequence
 from hashlib import shake_128
+from itertools import accumulate
 from struct import unpack
 from typing import TYPE_CHECKING, Any
 
@@ -16,17 +18,13 @@ from rulec_interpreter.state import State
 if TYPE_CHECKING:
     from rulec_interpreter.moves import Move
 
+# A playout's luck is a random number below this prime.
+LUCK_MODULUS = 2**61 - 1
+
 
 def numbers(key: bytes, counter: int, count: int) -> tuple[int, ...]:
     """64-bit numbers. Saves depend on them, so this must never change."""
     return unpack(f"<{count}Q", shake_128(b"%b/%d" % (key, counter)).digest(8 * count))
-
-
-def stream(key: bytes) -> Iterator[int]:
-    counter = 0
-    while True:
-        yield from numbers(key, counter, 128)
-        counter += 1
 
 
 def _draw(game: State, count: int) -> tuple[int, ...]:
@@ -103,6 +101,11 @@ def outcomes(game: State, family: int, items: Sequence[Any]) -> tuple[Move, ...]
             found[key] = table.make((key,))
             found[key]._keys = (item,)
     return tuple(sorted(found.values(), key=lambda outcome: outcome.id))
+
+
+def weighted(possible: tuple[Move, ...], luck: int) -> Move:
+    totals = list(accumulate(outcome.weight for outcome in possible))
+    return possible[bisect_right(totals, luck % totals[-1])]
 
 
 def note_outcome(game: State, family: int, item: Any) -> None:

@@ -10,6 +10,8 @@ from rulec_interpreter import events
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.state import State
 
+_MOST_CARDS_TAKEN_SINGLY = 16
+
 
 def check_fit(game: State, cards: Iterable[int], pile: int) -> None:
     layout = game._setup.layout
@@ -28,39 +30,47 @@ def check_fit(game: State, cards: Iterable[int], pile: int) -> None:
             host = layout.piles[game._w[host]].host
 
 
-def _put(game: State, cards: tuple[int, ...], position: str, target: int) -> int:
-    piles, where = game._P, game._w
-    beside = position in ("before", "after")
-    pile = where[target] if beside else target
-    if beside and target in cards:
-        raise Fault("beside-itself", f"A card cannot be moved {position} itself.")
-    check_fit(game, cards, pile)
-    if len(cards) > 8:
-        leaving = set(cards)
-        for source in {where[card] for card in cards}:
-            piles[source][:] = [card for card in piles[source] if card not in leaving]
-    else:
-        for card in cards:
-            piles[where[card]].remove(card)
-    for card in cards:
-        where[card] = pile
-    if beside:
-        index = piles[pile].index(target) + (position == "after")
-    else:
-        index = 0 if position == "top" else len(piles[pile])
-    piles[pile][index:index] = cards
-    return pile
-
-
-def move_cards(game: State, position: str, moves: Iterable[tuple[Sequence[int], int]]) -> None:
+def move_cards(
+    game: State, position: str, moves: Iterable[tuple[Sequence[int], int]], fits: bool
+) -> None:
     """Makes several moves at one instant. Their lists of cards are already fixed."""
-    made = []
-    for cards, target in moves:
-        if cards:
-            once_each = tuple(dict.fromkeys(cards))
-            made.append((once_each, _put(game, once_each, position, target)))
+    piles, where, made = game._P, game._w, []
+    beside = position in ("before", "after")
+    for listed, target in moves:
+        if not listed:
+            continue
+        cards, source = list(listed), piles[where[listed[0]]]
+        pile = where[target] if beside else target
+        if beside and target in cards:
+            raise Fault("beside-itself", f"A card cannot be moved {position} itself.")
+        if not fits:
+            check_fit(game, cards, pile)
+        if source[: len(cards)] == cards:
+            del source[: len(cards)]
+        else:
+            cards = _take_out(game, cards)
+        for card in cards:
+            where[card] = pile
+        if position == "bottom":
+            piles[pile] += cards
+        else:
+            index = piles[pile].index(target) + (position == "after") if beside else 0
+            piles[pile][index:index] = cards
+        made.append((cards, pile))
     if made and game._events is not None:
         game._events.append((events.CARDS, tuple(made)))
+
+
+def _take_out(game: State, cards: list[int]) -> list[int]:
+    """Gives each card once."""
+    piles, where, leaving = game._P, game._w, dict.fromkeys(cards)
+    if len(leaving) > _MOST_CARDS_TAKEN_SINGLY:
+        for source in {where[card] for card in leaving}:
+            piles[source][:] = [card for card in piles[source] if card not in leaving]
+    else:
+        for card in leaving:
+            piles[where[card]].remove(card)
+    return list(leaving)
 
 
 def owner(game: State, card: int) -> int | None:

@@ -1,11 +1,11 @@
-"""The two kinds of simultaneous play. Their records never change, so clones share them."""
+"""The two kinds of simultaneous play. A move replaces their records, so clones share them."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from attrs import define
 
 from rulec_interpreter import events
 from rulec_interpreter.lowering.ir import NOBODY_SEALS, STRETCH_END
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from rulec_interpreter.moves import Move
 
 
-class Sealing(NamedTuple):
+@define(eq=False)
+class Sealing:
     """`secretly`: the moves on offer to every seat that takes part, and those that are in."""
 
     offers: dict[int, tuple[Move, ...]]
@@ -27,7 +28,8 @@ class Sealing(NamedTuple):
         return _seal(game, self, seat, move)
 
 
-class Race(NamedTuple):
+@define(eq=False)
+class Race:
     """`at once`: each unfinished seat's frame, and the moves listed since the last one.
 
     While the host is asked for chance, `rolling` is the seat whose stretch needs it, and `queued`
@@ -55,8 +57,7 @@ def _check_not_nested(game: State) -> None:
 
 def begin_sealing(game: State, frame: Record, seats: Iterable[int]) -> Record | None:
     _check_not_nested(game)
-    listing = game._setup.listings[frame[0]]
-    offers = {seat: listing(game, frame, seat) for seat in sorted(set(seats))}
+    offers: dict[int, tuple[Move, ...]] = dict.fromkeys(sorted(seats), ())
     if not offers:
         # Through the main loop, since a `while` may come back here without end.
         return (NOBODY_SEALS, frame)
@@ -116,27 +117,20 @@ def _run(game: State, race: Race, seat: int, frame: Record | None) -> Record | N
             return None
         if game._frame is None:
             frames.pop(seat, None)
-            offers = {}
         elif game._seat in (seat, CHANCE):
             frames[seat] = game._frame
-            offers = {game._seat: game._offered}
             if game._seat == CHANCE:
                 rolling = seat
                 break
         else:
-            raise Fault(
-                "asks-another-player",
-                f"Player {seat + 1}'s part of `at once` asks Player {game._seat + 1} to choose.",
-                "Inside `at once`, only that player can be asked.",
-                game._setup.lowered.shapes[game._frame[0]].span,
-            )
+            raise asks_another(game, seat)
         if not queued:
             break
         (seat, frame), queued = queued[0], queued[1:]
     if not frames:
         game._together = None
         return race.after
-    game._together = Race(offers, frames, race.after, queued, rolling)
+    game._together = Race({}, frames, race.after, queued, rolling)
     game._frame, game._seat, game._offered = race.after, NOBODY, ()
     game.waiting = tuple(frames) if rolling is None else (CHANCE,)
     return None
@@ -160,21 +154,22 @@ def list_moves(game: State, seat: int) -> tuple[Move, ...]:
     return offered
 
 
-def take_any(game: State, luck: int) -> tuple[int, Move, Record | None]:
-    """Begins a playout's move where chance or several seats are waiting."""
-    together, waiting = game._together, game.waiting
-    if together is None:
-        move, frame = _weighted(game._offered, luck), game._frame
-        return CHANCE, move, game._setup.steps[frame[0]](game, frame, move)
-    seat = waiting[0]
+def list_offers(game: State, mover: int) -> None:
+    """After a move: all seats' moves where sealing begins, and else the likeliest seat's."""
+    together = game._together
     if type(together) is Race:
-        # A seat goes on while it can, and then any other may be next.
-        seat = next(iter(together.offers), waiting[(luck >> 32) % len(waiting)])
-    offered = together.offers.get(seat) or list_moves(game, seat)
-    move = _weighted(offered, luck) if seat == CHANCE else offered[luck % len(offered)]
-    return seat, move, together.take(game, seat, move)
+        list_moves(game, mover if mover in game.waiting else game.waiting[0])
+    elif type(together) is Sealing and not together.sealed:
+        offers, frame = together.offers, game._frame
+        listing = game._setup.listings[frame[0]]
+        for seat in offers:
+            offers[seat] = listing(game, frame, seat)
 
 
-def _weighted(outcomes: tuple[Move, ...], luck: int) -> Move:
-    totals = list(accumulate(outcome.weight for outcome in outcomes))
-    return outcomes[bisect_right(totals, luck % totals[-1])]
+def asks_another(game: State, seat: int) -> Fault:
+    return Fault(
+        "asks-another-player",
+        f"Player {seat + 1}'s part of `at once` asks Player {game._seat + 1} to choose.",
+        "Inside `at once`, only that player can be asked.",
+        game._setup.lowered.shapes[game._frame[0]].span,
+    )
