@@ -168,6 +168,19 @@ class Ruleset:
 
         return saves.restore(self._program, text, trace)
 
+    def __copy__(self) -> Ruleset:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Ruleset:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Generated code cannot be pickled, so the files are read again."""
+        files, model = self._files, self._model
+        files = Folder(files.path.absolute()) if isinstance(files, Folder) else files
+        sources = (files, self._main, model.name, model.applied, dict(self._tables))
+        return (_unpickled, (model.fingerprint, *sources))
+
     def __repr__(self) -> str:
         return f"<Ruleset {self.name}>"
 
@@ -223,6 +236,22 @@ def model_of(ruleset: Ruleset) -> m.Model:
 
 def program_of(ruleset: Ruleset) -> Program:
     return ruleset._program
+
+
+def require_unchanged(ruleset: Ruleset, fingerprint: str) -> Ruleset:
+    if ruleset._model.fingerprint != fingerprint:
+        raise InvalidSettings(f"The rules of {ruleset.title} have changed since this was stored.")
+    return ruleset
+
+
+def _unpickled(fingerprint: str, *sources: Any) -> Ruleset:
+    return require_unchanged(from_files(*sources), fingerprint)
+
+
+def paths_of(ruleset: Ruleset) -> tuple[str, dict[str, str]]:
+    """Its main file, and the file of each replaced table."""
+    tables = {stem: path for stem, (path, _) in ruleset._tables.items()}
+    return ruleset._files.shown(ruleset._main), tables
 
 
 def with_variants(ruleset: Ruleset, variants: Sequence[str]) -> Ruleset:
