@@ -34,7 +34,7 @@ class Memory:
 
 
 @cache
-def _read(folder):
+def read_folder(folder):
     endings = (".rules", ".csv", ".txt", ".yaml", ".tsv")
     paths = (path for path in sorted(folder.rglob("*")) if path.suffix in endings)
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
@@ -42,12 +42,12 @@ def _read(folder):
 
 def files_of(game):
     """A copy of a bundled game's files, by their paths."""
-    return dict(_read(GAMES[game]))
+    return dict(read_folder(GAMES[game]))
 
 
 def fair(rules="", **more):
     """The files of a small game with something of every type, and `rules` in `case.rules`."""
-    return {**_read(FAIR), "case.rules": f"rulec 1\n{rules}", **more}
+    return {**read_folder(FAIR), "case.rules": f"rulec 1\n{rules}", **more}
 
 
 def check(files, name="fair", **settings):

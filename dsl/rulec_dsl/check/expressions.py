@@ -226,6 +226,9 @@ def _arithmetic(node: n.Arithmetic, scope: Scope, hint: m.Type | None) -> m.Expr
     if node.operator == "+" and (item_of(left.type) or item_of(right.type)):
         if left.type is UNKNOWN or right.type is UNKNOWN:
             return poison(span)
+        for side in (left, right):
+            if isinstance(side.type, m.MaybeType | m.NothingType):
+                return mismatch(side, "a list", ctx)
         if m.IntType not in (type(left.type), type(right.type)):
             sides, joined = unite([_joinable(left), _joinable(right)], "Lists joined by `+`", ctx)
             return m.Binary(joined, span, "+", *sides)

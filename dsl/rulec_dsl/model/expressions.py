@@ -74,7 +74,10 @@ class Contents(Expr):
 
 @frozen(eq=False)
 class Present(Expr):
-    """A `maybe` that a test has shown to be there. It fails if the state has changed since."""
+    """Something that a test has shown to be there, or to be of fewer kinds.
+
+    It fails if the state has changed since, and it no longer has this type.
+    """
 
     operand: Expr
 

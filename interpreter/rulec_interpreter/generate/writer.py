@@ -112,8 +112,11 @@ class Writer:
         code = self.expr(node)
         is_list = isinstance(node.type, m.ListType)
         is_fixed = isinstance(node, m.Literal | m.FieldRead) or (
-            isinstance(node, m.Builtin) and node.name in ("players", "clockwise", "others", "range")
+            isinstance(node, m.Builtin) and node.name in ("players", "clockwise", "others")
         )
+        if isinstance(node.type, m.MaybeType) and isinstance(node.type.item, m.ListType):
+            code = self.atom(code)
+            return f"(None if {code} is None else tuple({code}))"
         return f"tuple({code})" if is_list and not is_fixed else code
 
     def run(self, statements: Iterable[m.Stmt]) -> None:
