@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -30,6 +30,7 @@ from rulec_interpreter.setups import Setup
 from rulec_interpreter.walking import kinds_in
 
 PathName: TypeAlias = str | os.PathLike[str]
+_PATH = (str, os.PathLike)
 
 
 def load(
@@ -39,13 +40,28 @@ def load(
 
     `tables` gives files to read in place of the card tables that have these file stems.
     """
+    if not isinstance(game, _PATH):
+        raise InvalidSettings(f"A ruleset is a folder, a file or a bundled name, not {game!r}.")
     main = locate(game)
-    variants = [variants] if isinstance(variants, str) else variants
+    variants = _listed(variants, str, "`variants` is a list of names")
     name = main.resolve().parent.name
     return from_files(Folder(main.parent), main.name, name, variants, read_tables(tables or {}))
 
 
+def _listed(given: Any, kind: Any, wanted: str) -> list[Any]:
+    """One item will do for a list of one."""
+    is_list = isinstance(given, Iterable) and not isinstance(given, kind)
+    items = list(given) if is_list else [given] * (given is not None)
+    if not all(isinstance(item, kind) for item in items):
+        raise InvalidSettings(f"{wanted}, not {given!r}.")
+    return items
+
+
 def read_tables(tables: Mapping[str, PathName]) -> Tables:
+    if not isinstance(tables, Mapping) or not all(
+        isinstance(stem, str) and isinstance(path, _PATH) for stem, path in tables.items()
+    ):
+        raise InvalidSettings(f"`tables` has a file for each table's name, not {tables!r}.")
     return {stem: (str(path), _read(path)) for stem, path in tables.items()}
 
 
@@ -148,7 +164,7 @@ class Ruleset:
         """Start a game. `decks` has a deck list's name or file for each seat."""
         # Options are keyed by their text, since `True == 1`.
         key = (players, repr(options) if options else None, chance, trace)
-        is_usual = not decks and (players is None or type(players) is int)
+        is_usual = not decks and type(chance) is str and (players is None or type(players) is int)
         setup = self._setups.get(key) if is_usual else None
         if setup is None:
             setup = self._program.setup(
@@ -196,8 +212,7 @@ class Ruleset:
             raise InvalidSettings(f'`chance` is "seeded" or "manual", not {chance!r}.')
         if decks and not model.deck_sections:
             raise InvalidSettings(f"{model.title} is not played with deck lists.")
-        if isinstance(decks, str | os.PathLike):
-            decks = [decks]
+        decks = _listed(decks, _PATH, "`decks` has a deck list's name or file for each seat")
         if players is None and decks and len(decks) in model.players:
             players = len(decks)
         seats = check_players(model, players)

@@ -88,3 +88,7 @@ class InvalidSave(Error):
     def __init__(self, message: str, game: Game | None = None) -> None:
         super().__init__(message)
         self.game = game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A game cannot be pickled, and the message is still worth sending.
+        return (_rebuild, (type(self), self.args), self.__dict__ | {"game": None})

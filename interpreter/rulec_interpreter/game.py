@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from attrs import frozen
@@ -29,6 +31,7 @@ _STEPS = limits.STEPS_PER_MOVE
 _MOST_MOVES = limits.MOVES_PER_GAME
 _NO_MARKS: frozenset[Any] = frozenset()
 _SEED_LIMIT = 2**256
+_LONGEST_QUOTE = 2 * limits.PARAMETERS * limits.CARD_NAME_CHARACTERS
 
 _new = object.__new__
 _copy = list.copy
@@ -47,9 +50,16 @@ def check_seed(seed: Any) -> int:
     if seed is None:
         return int.from_bytes(os.urandom(12))
     # NumPy's integers are welcome.
-    if not hasattr(seed, "__index__") or abs(int(seed)) >= _SEED_LIMIT:
-        raise InvalidSettings("A seed is a whole number of at most 256 bits.")
-    return int(seed)
+    with suppress(TypeError):
+        if abs(number := int(operator.index(seed))) < _SEED_LIMIT:
+            return number
+    raise InvalidSettings("A seed is a whole number of at most 256 bits.")
+
+
+def _cut(move: object) -> str:
+    """A refused move is quoted, and may be anybody's input."""
+    text = str(move)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
 
 
 class Game(State):
@@ -171,7 +181,7 @@ class Game(State):
 
     def moves(self, seat: int) -> tuple[Move, ...]:
         """The seat's legal moves. It has none unless it is in `waiting`."""
-        if seat == self._seat:
+        if seat == self._seat != NOBODY:
             return self._offered
         if seat not in self.waiting:
             if seat != CHANCE:
@@ -182,17 +192,18 @@ class Game(State):
         if offered is None:
             self._fuel = _STEPS
             try:
-                offered = together.list_moves(self, seat)
+                offered = together.list_moves(self, int(seat))
             except Exception as error:
                 raise self._explained(error) from None
         return offered
 
     def play(self, seat: int, move: Move | str) -> None:
         """Make a move. If this raises, the game is as it was."""
-        if seat == self._seat:
+        if seat is self._seat:
             offered = self._offered
         else:
-            offered = self.moves(seat) if seat in self.waiting else ()
+            # A NumPy integer must not reach the history or the state.
+            offered, seat = self.moves(seat), int(seat)
         try:
             move = offered[offered.index(move)]
         except ValueError:
@@ -251,27 +262,30 @@ class Game(State):
 
     def why_not(self, seat: int, text: str) -> list[Reason]:
         """What forbids a move. Empty if it is legal."""
+        legal = self.moves(seat)
         if self.over:
             return [Reason(None, "The game is over.")]
         if seat not in self.waiting:
             names = ", ".join("chance" if one == CHANCE else player(one) for one in self.waiting)
             return [Reason(None, f"It is not your move. The game is waiting for {names}.")]
-        legal = self.moves(seat)
+        if not isinstance(text, str):
+            return [Reason(None, "A move is a `Move` or its text.")]
         if text in legal:
             return []
-        return refusals.why_not(self, together.paused_frame(self, seat), seat, str(text), legal)
+        seat = int(seat)
+        return refusals.why_not(self, together.paused_frame(self, seat), seat, _cut(text), legal)
 
     def preferred(self, seat: int, strategy: str) -> tuple[Move, ...]:
         """The seat's legal moves that one of the ruleset's strategies ranks best."""
         setup, legal = self._setup, self.moves(seat)
-        if strategy not in setup.model.strategies:
+        if not isinstance(strategy, str) or strategy not in setup.model.strategies:
             raise unknown("strategy", strategy, setup.model.strategies)
         if len(legal) < 2 or seat == CHANCE:
             return legal
         frame = self._frame if self._together is None else together.paused_frame(self, seat)
         rank = setup.rankings.get((strategy, frame[0]))
         rank = rank or strategies.ranking(setup, strategy, frame[0])
-        return tuple(setup.ask(self, rank, frame, seat, legal))
+        return tuple(setup.ask(self, rank, frame, int(seat), legal))
 
     def view(self, seat: int | None) -> dict[str, Any]:
         """What the seat knows now, as JSON data. The seat None is a spectator."""
@@ -325,14 +339,15 @@ class Game(State):
     def resample(self, seat: int, seed: int | None = None, trace: bool = True) -> Game:
         """A copy with all that the seat does not know drawn afresh. It cannot be saved."""
         self._require_trace("resample")
-        return resample(self, seat, check_seed(seed), trace)
+        self._check_seat(seat)
+        return resample(self, int(seat), check_seed(seed), trace)
 
     def rewound(self, moves: int) -> Game:
         """A copy of the game as it was after this many moves of its `history`."""
         links = [self._history]
         while links[-1] is not None:
             links.append(links[-1][0])
-        if moves not in range(len(links)):
+        if not hasattr(moves, "__index__") or moves not in range(len(links)):
             raise InvalidSettings(f"This game has had {len(links) - 1} moves, not {moves!r}.")
         return self._replayed(links[-1 - moves], self._events is not None)
 
@@ -380,10 +395,10 @@ class Game(State):
         observer.catch_up(self._events)
         return observer
 
-    def _refuse(self, seat: int, move: object) -> NoReturn:
-        reasons = self.why_not(seat, str(move))
-        reasons = reasons or [Reason(None, "A move is a `Move` or its text.")]
-        raise IllegalMove(f"`{move}` is refused. {' '.join(map(str, reasons))}", reasons) from None
+    def _refuse(self, seat: int, move: str) -> NoReturn:
+        reasons = self.why_not(seat, move)
+        message = f"`{_cut(move)}` is refused. {' '.join(map(str, reasons))}"
+        raise IllegalMove(message, reasons) from None
 
     def _explained(self, error: Exception) -> RuleFailure:
         if isinstance(error, faults.NoMove):

@@ -31,6 +31,10 @@ class Move(str):
     def text(self) -> str:
         return str(self)
 
+    def __getstate__(self) -> object:
+        # Pickle's oldest protocols take slots only from a class that defines this.
+        return super().__getstate__()
+
 
 def join_words(action: str, parameters: Sequence[ir.Parameter], texts: Sequence[str]) -> str:
     """Card names hold spaces, so a comma parts two that stand side by side."""

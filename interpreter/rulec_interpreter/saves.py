@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from importlib import resources
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,7 @@ from rulec_interpreter.settings import (
     default_decks,
     unknown,
 )
+from rulec_interpreter.setups import Setup
 from rulec_interpreter.slots import CHANCE
 from rulec_interpreter.words import player
 
@@ -31,7 +33,11 @@ FORMAT = 1
 
 
 def write(game: Game) -> str:
-    setup = game._setup
+    return text_of(game._setup, int(game._key), game.history)
+
+
+def text_of(setup: Setup, seed: int, history: Sequence[tuple[int, str]]) -> str:
+    """The moves need not be playable: a save may show how a rule fails."""
     model, settings = setup.model, setup.components.settings
     head = {
         "format": FORMAT,
@@ -46,11 +52,12 @@ def write(game: Game) -> str:
         },
         "decks": [deck._asdict() for deck in settings.decks] or None,
         "chance": "manual" if settings.manual else "seeded",
-        "seed": game.seed,
+        # JavaScript would round a larger number, and so deal other cards.
+        "seed": seed if abs(seed) <= 2**53 else str(seed),
     }
     # A line for each setting and each move, so that people can read and compare saves.
     lines = [f' "{key}": {json.dumps(value, ensure_ascii=False)},' for key, value in head.items()]
-    moves = ",\n".join(f"  {json.dumps(move, ensure_ascii=False)}" for move in game.history)
+    moves = ",\n".join(f"  {json.dumps(move, ensure_ascii=False)}" for move in history)
     text = "\n".join(["{", *lines, ' "moves": [', *[moves] * bool(moves), " ]", "}", ""])
     if len(text.encode(errors="replace")) > limits.SAVE_BYTES:
         raise InvalidSave(f"This game is too long: a save has at most {limits.SAVE_BYTES:,} bytes.")
@@ -61,7 +68,7 @@ def restore(program: Program, text: str | bytes, traced: bool) -> Game:
     save = _parse(text)
     try:
         game = Game._start(
-            program.setup(_settings(program, save), traced), check_seed(save["seed"])
+            program.setup(_settings(program, save), traced), check_seed(int(save["seed"]))
         )
     except Error as error:
         raise InvalidSave(f"The saved game cannot be started. {error}") from error
@@ -71,6 +78,8 @@ def restore(program: Program, text: str | bytes, traced: bool) -> Game:
         except Error as error:
             mover = "chance" if seat == CHANCE else player(seat)
             message = f"Move {number}, `{move}` by {mover}, cannot be replayed. {error}"
+            if save["ruleset"] != program.model.name:
+                message += f" This is a save of `{save['ruleset']}`, not `{program.model.name}`."
             raise InvalidSave(message, game) from error
     return game
 
@@ -86,7 +95,7 @@ def _validator() -> Any:
 
 
 def _parse(text: str | bytes) -> dict[str, Any]:
-    if not isinstance(text, str | bytes):
+    if not isinstance(text, str | bytes | bytearray):
         raise InvalidSave("A save is text, as `game.save()` gives it.")
     if len(text) > limits.SAVE_BYTES:
         raise InvalidSave(f"A save has at most {limits.SAVE_BYTES:,} bytes.")

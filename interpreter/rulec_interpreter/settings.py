@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from numbers import Integral
 from typing import NamedTuple
 
 from rulec_dsl import limits
@@ -46,13 +47,15 @@ def check_players(model: m.Model, players: object) -> int:
     allowed = model.players
     if players is None:
         return allowed[0]
-    if isinstance(players, int) and not isinstance(players, bool) and players in allowed:
-        return players
+    if isinstance(players, Integral) and not isinstance(players, bool) and int(players) in allowed:
+        return int(players)
     counts = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
     raise InvalidSettings(f"{model.title} is for {counts} players, not {players!r}.")
 
 
 def check_options(model: m.Model, given: Mapping[str, object]) -> tuple[m.Constant, ...]:
+    if not isinstance(given, Mapping):
+        raise InvalidSettings(f"`options` has a value for each name, not {given!r}.")
     for name in given:
         if name not in model.options:
             raise unknown("option", name, model.options)
@@ -79,14 +82,15 @@ def _option(model: m.Model, option: m.Option, value: object) -> m.Constant:
             wanted = f"a whole number from {low:,} to {high:,}"
         case _:
             truth = _TRUTHS.get(value.lower()) if isinstance(value, str) else value
-            if isinstance(truth, bool):
-                return truth
+            # NumPy's truth is a class of its own.
+            if type(truth).__name__ in ("bool", "bool_"):
+                return bool(truth)
             wanted = "true or false"
     raise InvalidSettings(f"The option `{option.name}` is {wanted}, not {value!r}.")
 
 
 def _number(value: object) -> int | None:
-    if isinstance(value, bool) or not isinstance(value, int | str):
+    if isinstance(value, bool) or not isinstance(value, Integral | str):
         return None
     try:
         return int(value)

@@ -110,11 +110,12 @@ class Methods:
         self, game: str, seat: int, bot: str | None = None, seed: int | None = None
     ) -> dict[str, Any]:
         ruleset, found = self._games[game]
-        if not found.moves(seat) or seat == rulec.CHANCE:
+        legal = found.moves(seat)
+        if not legal or seat == rulec.CHANCE:
             raise rulec.InvalidSettings(f"No player is waiting to move in seat {seat}.")
         seed = secrets.randbits(64) if seed is None else seed
         chooser = make_bot(bot or default_bot(ruleset), ruleset, seed)
-        return _move_as_json(chooser.choose(found, seat))
+        return _move_as_json(legal[legal.index(chooser.choose(found, seat))])
 
     def id_counts(self, game: str) -> dict[str, int]:
         found = self._game(game)
