@@ -8,11 +8,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from itertools import pairwise
-from typing import Annotated
-
-import typer
 
 from rulec.cli.failures import exit_status_of
 from rulec.cli.output import prepare_streams
@@ -44,34 +40,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> object:
-    app = typer.Typer(
-        add_completion=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback()(_top)
-    chosen = next((word for word in words if not word.startswith("-")), None)
-    for name, summary in COMMANDS.items():
-        function = import_module(f"rulec.cli.{name}").command if name == chosen else lambda: None
-        app.command(name, short_help=summary)(function)
-    return typer.main.get_command(app).main(words, prog_name="rulec", standalone_mode=False)
+    # Designers validate after every edit. With no option to parse, that does without `typer`.
+    if words[0] == "validate" and not any(word.startswith("-") for word in words):
+        from rulec.cli.checking import check
 
+        return check(words[1:])
+    from rulec.cli.parsing import run
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"rulec {version('rulec')}")
-        raise typer.Exit
-
-
-def _top(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Write a card game's rules once; check, test, play and balance it.
-
-    Try: rulec play gift_craft
-    """
+    return run(words, COMMANDS)

@@ -6,16 +6,18 @@ import enum
 import json
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from rich.text import Text
 
-from rulec.cli.screen import Screen
+from rulec.cli.screen import Screen, unbroken
 from rulec.cli.wording import Card, Wording, piles_among, spaced
 from rulec_dsl.model import Field
+from rulec_interpreter.walking import kinds_in
 
 _FEW = 10
-_MANY = 16
+_MANY = 20
 
 
 class _Detail(enum.Enum):
@@ -45,100 +47,153 @@ class Board:
         self._opened = False
         self.described: set[str] = set()
 
-    def draw(self, view: Mapping[str, Any], seat: int | None) -> None:
+    def draw(
+        self, view: Mapping[str, Any], seat: int | None, since: Mapping[str, Any] | None = None
+    ) -> None:
+        """What is as it was in the view `since` is left out, or cut short if it is the seat's."""
         model = self._wording.model
-        self._holder("Table", view["table"], model.table, whose="table")
+        self._holder("Table", view["table"], model.table, "table", since["table"] if since else {})
         seats = list(range(len(view["players"])))
         first = 0 if seat is None else seat + 1
         for other in seats[first:] + seats[:first]:
-            whose = "own" if other == seat else "other"
-            self._holder(self._names[other], view["players"][other], model.player, whose=whose)
+            now, before = view["players"][other], since["players"][other] if since else {}
+            if other == seat:
+                self._holder(self._names[other], now, model.player, "own", before)
+            elif now != before:
+                self._holder(self._names[other], now, model.player, "other", {})
 
     def draw_piles(self, view: Mapping[str, Any], name: str) -> None:
         """Describe every known card in the table's or the players' piles of this name."""
         model = self._wording.model
-        self._opened = True
+        self._opened = self._full = True
         holders = [("Table", view["table"], model.table)]
         holders += [(n, p, model.player) for n, p in zip(self._names, view["players"], strict=True)]
         for title, values, declared in holders:
-            if values.get(name):
-                self._holder(title, {name: values[name]}, declared, whose="other")
+            if name in declared and values[name]:
+                self._holder(title, {name: values[name]}, declared, "other", {})
             elif name in declared:
                 self._screen.line(f"{title}: {spaced(name)} is empty.")
 
     def _holder(
-        self, title: str, values: Mapping[str, Any], declared: Mapping[str, Field], *, whose: str
+        self,
+        title: str,
+        values: Mapping[str, Any],
+        declared: Mapping[str, Field],
+        whose: str,
+        before: Mapping[str, Any],
     ) -> None:
+        wording = self._wording
         piles = {name: field for name, field in piles_among(declared).items() if values.get(name)}
-        facts = [Text(fact, "yellow") for fact in self._wording.facts(values, declared)]
+        if not self._full:
+            # A card that a player was dealt is theirs to see, whether or not a rule reads it.
+            unwanted = wording.backstage - (set() if whose == "table" else set(piles))
+            values = {name: value for name, value in values.items() if name not in unwanted}
+            piles = {name: field for name, field in piles.items() if name in values}
+        facts = [Text(fact, "yellow") for fact in wording.facts(values, declared)]
         hidden = [name for name in piles if not any(values[name])]
         facts += [Text(f"{spaced(name)} [{len(values[name])}]") for name in hidden]
-        if not facts and not piles and whose == "table":
+        unchanged = {name for name in piles if values[name] == before.get(name)}
+        listed = [n for n in piles if n not in hidden and not (whose == "table" and n in unchanged)]
+        if not facts and not listed and whose == "table":
             return
         style = "bold green" if whose == "own" else "bold"
         self._screen.flow(Text.assemble((f"{title}:", style)), facts, 4)
         # A hand comes last, next to the moves.
-        for name in sorted(piles, key=lambda name: piles[name].seen_by == "owner"):
-            if name not in hidden:
-                self._pile(piles[name], values[name], whose, 2)
+        for name in sorted(listed, key=lambda name: name in wording.hands):
+            self._pile(piles[name], values[name], whose, 2, short=name in unchanged)
 
-    def _pile(self, field: Field, cards: Sequence[Card | None], whose: str, indent: int) -> None:
+    def _pile(
+        self, field: Field, cards: Sequence[Card | None], whose: str, indent: int, *, short: bool
+    ) -> None:
+        wording = self._wording
         label = Text.assemble(" " * indent, (f"{spaced(field.name)}:", "bold"))
         known = [card for card in cards if card]
-        if any(self._wording.piles(card) for card in known):
-            self._row(label, cards, whose, indent + 2)
+        holds = [card["fields"][name] for card in known for name in wording.piles(card)]
+        if any(holds) or (holds and (len(cards) > 1 or field.in_play)):
+            self._row(field, cards, whose, indent)
             return
-        if field.seen_by == "owner" and field.name in self._wording.chosen_from:
-            known.sort(key=lambda card: self._wording.order[card["name"]])
+        if field.name in wording.hands:
+            known.sort(key=lambda card: wording.order[card["name"]])
         groups = _grouped(known)
         detail = self._detail(field, groups, whose)
-        unknown = [Text(f"{len(cards) - len(known)} hidden", "dim")] * (len(known) < len(cards))
-        if detail is _Detail.TEXT:
+        unknown = _unknown(cards)
+        if detail is _Detail.TEXT and not short:
             self._screen.line(label)
-            rows = [(_named(card, copies), self._wording.about(card)) for card, copies in groups]
+            kind = len(kinds_in(field.type)) > 1
+            rows = [(_named(card, n), wording.about(card, kind=kind)) for card, n in groups]
             self._screen.details(rows + [(text, Text()) for text in unknown], indent + 2)
             self.described.update(card["name"] for card in known)
             return
         if detail is _Detail.COUNT:
             items = [Text(f"{len(known)} cards", "dim"), Text(f"the last {known[-1]['name']}")]
         else:
-            items = [self._brief(card, copies, detail) for card, copies in groups]
+            items = [self._brief(card, n, detail is not _Detail.NAMES) for card, n in groups]
         self._screen.flow(label, items + unknown, indent + 2)
 
     def _detail(self, field: Field, groups: Sequence[tuple[Card, int]], whose: str) -> _Detail:
+        wording = self._wording
         few = len(groups) <= _FEW
-        active = field.in_play is not None or field.name in self._wording.chosen_from
-        matters = active or field.name in self._wording.weighed
+        active = field.in_play is not None or field.name in wording.chosen_from
+        matters = active or field.name in wording.weighed
         if not few and not active and not self._opened:
             return _Detail.NAMES if matters and len(groups) <= _MANY else _Detail.COUNT
-        if self._full or self._opened:
+        if self._full:
             return _Detail.TEXT
-        if whose == "other" or all(card["name"] in self._offered for card, _ in groups):
+        if whose == "other" or all(
+            card["name"] in self._offered or wording.is_plain(card) for card, _ in groups
+        ):
             return _Detail.NAMES
         if active and few and (whose == "table" or field.seen_by == "owner"):
             return _Detail.TEXT
-        return _Detail.FIELDS if matters and (few or whose == "own") else _Detail.NAMES
+        roomy = few or whose == "own" or len(groups) <= _MANY
+        return _Detail.FIELDS if matters and roomy else _Detail.NAMES
 
-    def _row(self, label: Text, cards: Sequence[Card | None], whose: str, indent: int) -> None:
-        """Cards that hold piles keep their order, and take a line each."""
-        self._screen.line(label)
-        for card in cards:
-            if card is None:
-                self._screen.line("a hidden card", indent=indent, style="dim")
-                continue
-            piles = self._wording.piles(card)
-            filled = [name for name in piles if card["fields"].get(name)]
-            if self._full or self._opened:
-                self._screen.details([(_named(card, 1), self._wording.about(card))], indent)
-            else:
-                detail = _Detail.FIELDS if whose != "other" else _Detail.NAMES
-                self._screen.line(self._brief(card, 1, detail), indent=indent)
-            for name in filled:
-                self._pile(piles[name], card["fields"][name], whose, indent + 2)
+    def _row(self, field: Field, cards: Sequence[Card | None], whose: str, indent: int) -> None:
+        """Cards that hold piles keep their order and take a line each, under their sort's name."""
+        self._screen.line(f"{spaced(field.name)}, from the left:", indent=indent, style="bold")
+        sort = self._wording.sorted_by(field)
+        for member, run in groupby(cards, lambda card: card and card["fields"].get(sort)):
+            if member:
+                self._screen.line(spaced(f"{member} {sort}:"), indent=indent + 2, style="magenta")
+            for card in run:
+                at = indent + (4 if member else 2)
+                if card is None:
+                    self._screen.line("a hidden card", indent=at, style="dim")
+                else:
+                    self._host(card, {sort: member}, whose, at)
 
-    def _brief(self, card: Card, copies: int, detail: _Detail) -> Text:
-        facts = self._wording.card_facts(card, changed_only=detail is _Detail.NAMES)
-        return _named(card, copies).append(f" ({', '.join(facts)})" if facts else "", "cyan")
+    def _host(self, card: Card, said: Mapping[str, Any], whose: str, indent: int) -> None:
+        """A card of a row, with what it holds. `said` has the fields that its heading gave."""
+        wording = self._wording
+        piles = wording.piles(card)
+        filled = {name: card["fields"][name] for name in piles if card["fields"][name]}
+        line = self._brief(card, 1, True, said, kind=not piles)
+        inner = [held for pile in filled.values() for held in pile if held]
+        if self._full:
+            self._screen.details([(_named(card, 1), wording.about(card))], indent)
+        elif len(piles) == len(filled) == 1 and not any(map(wording.piles, inner)):
+            items = [self._brief(held, n, whose != "other", said) for held, n in _grouped(inner)]
+            lead = Text(" " * indent) + line + ":"
+            self._screen.flow(lead, items + _unknown(*filled.values()), indent + 4)
+            return
+        else:
+            self._screen.line(line, indent=indent)
+        for name, pile in filled.items():
+            self._pile(piles[name], pile, whose, indent + 2, short=False)
+
+    def _brief(
+        self,
+        card: Card,
+        copies: int,
+        printed: bool,
+        said: Mapping[str, Any] | None = None,
+        *,
+        kind: bool = False,
+    ) -> Text:
+        """Without `printed`, only what the card's name does not tell."""
+        facts = [card["kind"]] * kind + self._wording.brief_facts(card, printed, said or {})
+        words = f" ({', '.join(map(unbroken, facts))})" if facts else ""
+        return _named(card, copies).append(words, "cyan")
 
 
 def _grouped(cards: Sequence[Card]) -> list[tuple[Card, int]]:
@@ -149,3 +204,7 @@ def _grouped(cards: Sequence[Card]) -> list[tuple[Card, int]]:
 
 def _named(card: Card, copies: int) -> Text:
     return Text(f"{copies}x {card['name']}" if copies > 1 else card["name"])
+
+
+def _unknown(cards: Sequence[Card | None]) -> list[Text]:
+    return [Text(f"{cards.count(None)} hidden", "dim")] if None in cards else []

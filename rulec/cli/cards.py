@@ -56,7 +56,13 @@ def _show_kind(screen: Screen, wording: Wording, kind: str, cards: list[Card]) -
     rows += [[card["name"], str(card["copies"]), *wording.cells(card)] for card in cards]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     if sum(widths) + 2 * len(widths) - 2 > screen.width:
-        screen.details([(Text(f"{c['copies']}x {c['name']}"), wording.about(c)) for c in cards], 0)
+        screen.details(
+            [
+                (Text(f"{c['copies']}x {c['name']}"), wording.about(c, kind=False, whole=True))
+                for c in cards
+            ],
+            0,
+        )
     else:
         for row, card in zip(rows, [None, *cards], strict=False):
             cells = (cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))

@@ -5,9 +5,6 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any
-
-import typer
 
 import rulec
 from rulec.cli.output import print_diagnostics, print_json, say
@@ -29,8 +26,13 @@ _EXTRAS = {
     "distributed": "cluster",
 }
 
-# Typer exports no name for the base of its usage errors, and it has moved between releases.
-_UsageError: Any = typer.BadParameter.__base__
+
+class UsageMistake(Exception):
+    """The command line could not be read. `command` is as far as it got, such as `rulec play`."""
+
+    def __init__(self, message: str, command: str | None) -> None:
+        super().__init__(message)
+        self.command = command
 
 
 def exit_status_of(run: Callable[[], object], *, as_json: bool) -> int:
@@ -69,14 +71,14 @@ def _reporting_failures(run: Callable[[], object], as_json: bool) -> int:
 
     try:
         status = run()
-    except (KeyboardInterrupt, typer.Abort):
+    except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
         raise
-    except _UsageError as error:
-        report("usage", error.format_message())
-        if error.ctx and not as_json:
-            say(f"Try `{error.ctx.command_path} --help`.", stream=sys.stderr)
+    except UsageMistake as error:
+        report("usage", str(error))
+        if error.command and not as_json:
+            say(f"Try `{error.command} --help`.", stream=sys.stderr)
         return COMMAND_LINE_AT_FAULT
     except ModuleNotFoundError as error:
         extra = _EXTRAS.get((error.name or "").partition(".")[0])

@@ -5,15 +5,18 @@ from __future__ import annotations
 import random
 import time
 from collections.abc import Mapping, Sequence
+from itertools import dropwhile
 
 import rulec
 from rulec.bots import Bot
 from rulec.cli.board import Board
+from rulec.cli.news import digest
 from rulec.cli.screen import Screen
 from rulec.cli.story import show_events, show_score_sheet
 from rulec.cli.wording import Wording
 
 _SECONDS_BETWEEN_NEWS = 0.3
+_NEWS_AT_THE_START = ("move", "tell", "show", "over")
 
 
 class Match:
@@ -34,8 +37,17 @@ class Match:
         self._viewer = viewer
         self._chance = chance
         self._told = 0
+        # A person is shown the table before each move.
+        is_watched = len(bots) == game.players
+        self._unreported = self.wording.backstage | set(
+            () if is_watched else self.wording.model.table
+        )
 
     def watch(self) -> None:
+        if not self.game.over:
+            self.show_news()
+            self._show_board()
+            self.screen.line()
         self.run_bots()
         self.show_ending()
 
@@ -57,7 +69,11 @@ class Match:
 
     def show_news(self) -> None:
         log = self.game.log(self._viewer)
-        show_events(self.screen, log[self._told :])
+        news = log[self._told :]
+        if not self._told:
+            # The board shows how the game was set up.
+            news = list(dropwhile(lambda event: event["type"] not in _NEWS_AT_THE_START, news))
+        show_events(self.screen, digest(news, self._unreported))
         self._told = len(log)
 
     def skip_old_news(self) -> None:
@@ -74,11 +90,13 @@ class Match:
 
     def show_ending(self) -> None:
         self.screen.heading("At the end")
-        view = self.game.view(self._viewer)
-        Board(self.screen, self.wording, self.names).draw(view, None)
+        self._show_board()
         show_score_sheet(self.screen, self.game, self.names)
 
-    def _choose(self, seat: int) -> rulec.Move:
+    def _show_board(self) -> None:
+        Board(self.screen, self.wording, self.names).draw(self.game.view(self._viewer), None)
+
+    def _choose(self, seat: int) -> str:
         if seat in self._bots:
             return self._bots[seat].choose(self.game, seat)
         outcomes = self.game.moves(seat)  # Only a loaded game can have manual chance.

@@ -10,7 +10,9 @@ from rich.text import Text
 
 import rulec
 from rulec.cli.screen import Screen
-from rulec.cli.wording import Wording, piles_among
+from rulec.cli.wording import Wording
+from rulec_dsl.model import Action, EffectType
+from rulec_interpreter.walking import kinds_in
 
 _MOST_SHOWN = 60
 
@@ -26,38 +28,35 @@ class Menu:
     ) -> None:
         """`own` is the player's part of their view."""
         self._wording = wording
-        hands = piles_among(wording.model.player)
-        held = {
-            card["name"]: wording.order[card["name"]]
-            for name, field in hands.items()
-            for card in own[name]
-            if card and field.seen_by == "owner"
-        }
-        actions = list(dict.fromkeys(move.action for move in moves))
-
-        def as_the_hand_is_shown(move: rulec.Move) -> tuple[int, int]:
-            return actions.index(move.action), held.get(
-                next(self._cards(move), ""), len(wording.order)
-            )
-
-        self.moves = sorted(moves, key=as_the_hand_is_shown)
+        held = {card["name"] for name in wording.hands for card in own[name] if card}
+        self.moves: list[rulec.Move] = []
+        for action in dict.fromkeys(move.action for move in moves):
+            named = {move: next(self._cards(move), "") for move in moves if move.action == action}
+            # Cards from the hand come in the order that the hand is shown in.
+            from_hand = held.issuperset(named.values())
+            self.moves += sorted(named, key=lambda m: wording.order[named[m]] if from_hand else 0)
         self.cards = {name for move in moves for name in self._cards(move)}
 
     def show(
         self, screen: Screen, described: Collection[str] = (), containing: str | None = None
     ) -> None:
-        """Cards that are not `described` already are described where they first appear."""
+        """Actions, and cards that are not `described` yet, are described where they first come."""
         listed = self.containing(containing or "")
         shown = listed[:_MOST_SHOWN] if containing is None else listed
         digits = len(str(len(self.moves)))
-        seen = set(described)
+        seen, explained = set(described), set[str]()
+        several = len({move.action for move in self.moves}) > 1
         rows = []
         for number, move in shown:
-            name = next(self._cards(move), None)
-            about = Text()
-            if name is not None and name not in seen:
-                about = self._wording.about(self._wording.printed[name])
-                seen.add(name)
+            about = self._about(move, seen)
+            action = self._wording.model.actions.get(move.action)
+            if action and action.sentence and move.action not in explained:
+                explained.add(move.action)
+                is_clear = not several and len(move.args) == len(list(self._cards(move))) == 1
+                if not move.args or (several and not about):
+                    about = Text(action.sentence, "dim")
+                elif not is_clear and not _uses_effect(action):
+                    rows.append((Text(" " * (digits + 2) + action.sentence, "dim"), Text()))
             rows.append((Text.assemble((f"{number:>{digits}}.", "bold"), " ", move.text), about))
         if any(about for _, about in rows):
             screen.details(rows, 1)
@@ -109,5 +108,22 @@ class Menu:
             spelt.append(known.get(phrase, phrase))
         return " ".join(spelt)
 
+    def _about(self, move: rulec.Move, seen: set[str]) -> Text:
+        wording, names = self._wording, list(self._cards(move))
+        if len(names) != 1:
+            return Text()
+        card, action = wording.printed[names[0]], wording.model.actions.get(move.action)
+        if action and _uses_effect(action):
+            return wording.effect(card["name"], move.text.rpartition(": ")[2])
+        if card["name"] in seen or wording.is_plain(card):
+            return Text()
+        seen.add(card["name"])
+        types = [binder.local.type for binder in action.chosen] if action else []
+        return wording.about(card, kind=not any(len(kinds_in(one)) == 1 for one in types))
+
     def _cards(self, move: rulec.Move) -> Iterator[str]:
         return (a for a in move.args if isinstance(a, str) and a in self._wording.printed)
+
+
+def _uses_effect(action: Action) -> bool:
+    return any(isinstance(binder.local.type, EffectType) for binder in action.chosen)

@@ -21,6 +21,14 @@ class OutputFormat(enum.StrEnum):
     json = "json"
 
 
+def whole_number(text: str) -> int:
+    """An option's `parser`. Typer's own does not say what was typed."""
+    try:
+        return int(text)
+    except ValueError:
+        raise typer.BadParameter(f"`{text}` is not a whole number.") from None
+
+
 GameName = Annotated[
     str,
     typer.Argument(
@@ -34,9 +42,14 @@ Paths = Annotated[
         help="Folders to search, main files or bundled names. By default, this folder.",
     ),
 ]
-Players = Annotated[int | None, typer.Option("--players", metavar="N", help="How many play.")]
+Players = Annotated[
+    int | None, typer.Option("--players", metavar="N", parser=whole_number, help="How many play.")
+]
 Seed = Annotated[
-    int | None, typer.Option("--seed", metavar="N", help="The same seed gives the same result.")
+    int | None,
+    typer.Option(
+        "--seed", metavar="N", parser=whole_number, help="The same seed gives the same result."
+    ),
 ]
 Variants = Annotated[
     list[str] | None,
@@ -61,7 +74,8 @@ Decks = Annotated[
     ),
 ]
 Seat = Annotated[
-    int | None, typer.Option("--seat", metavar="N", help="See the game as Player N does.")
+    int | None,
+    typer.Option("--seat", metavar="N", parser=whole_number, help="See the game as Player N does."),
 ]
 Format = Annotated[OutputFormat, typer.Option("--format", help="For people, or for programs.")]
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import io
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 from rich.text import Text
 
@@ -49,6 +50,8 @@ class Prompt:
         self._saved = list(match.game.history)
         self._at_terminal = sys.stdin.isatty()
         self._menu: Menu
+        self._shown: Mapping[str, Any] | None = None
+        self._shown_after: object = None
         # Each tells whether the game has changed.
         self._commands: dict[str, Callable[[str], bool | None]] = {
             "why": self._why_not,
@@ -106,16 +109,29 @@ class Prompt:
         self._menu = Menu(match.wording, match.game.moves(self._seat), view["players"][self._seat])
         screen.heading(" > ".join(map(spaced, view["phase"][1:])) or match.wording.model.title)
         board = Board(screen, match.wording, match.names, offered=self._menu.cards, full=full)
-        board.draw(view, self._seat)
+        history = match.game.history
+        follows_on = not full and history[:-1] == self._shown_after and len(history) > 0
+        board.draw(view, self._seat, since=self._shown if follows_on else None)
+        self._shown, self._shown_after = view, history
         asking = view.get("asking") or {}
         question = asking.get("text") or "Your move."
         if asking.get("chosen"):
             question += f" So far: {describe(asking['chosen'])}."
         screen.line()
         screen.line(question, style="bold green")
+        screen.details(self._cards_named(question, board.described | self._menu.cards), 1)
         self._menu.show(screen, board.described)
         if len(self._menu.moves) == 1:
             screen.line("Press Enter.", indent=1, style="dim")
+
+    def _cards_named(self, question: str, described: set[str]) -> list[tuple[Text, Text]]:
+        wording = self._match.wording
+        return [
+            (Text(name), wording.about(card))
+            for name, card in wording.printed.items()
+            if re.search(rf"\b{re.escape(name)}\b", question) and name not in described
+            if not wording.is_plain(card)
+        ]
 
     def _obey(self, typed: str) -> bool:
         """A legal move wins over a command of the same name, unless that starts with `/`."""
@@ -183,7 +199,7 @@ class Prompt:
         elif not found:
             self._screen.line(f"There is no card `{rest}`.")
         else:
-            rows = [(Text(name, "bold"), wording.about(wording.printed[name])) for name in found]
+            rows = [(Text(n, "bold"), wording.about(wording.printed[n], whole=True)) for n in found]
             self._screen.details(rows, 0)
 
     def _look(self, rest: str) -> None:

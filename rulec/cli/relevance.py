@@ -1,24 +1,67 @@
-"""Tells from a ruleset which piles bear on a player's decisions, so that they get the room."""
+"""Tells from a ruleset which fields bear on a player's decisions, so that they get the room."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
-from rulec_dsl.model import FieldRead, Model, Requirement
+from rulec_dsl import model as m
 from rulec_interpreter.walking import walk
 
+_ASKING = (m.Acts, m.Secretly, m.Choose, m.ChooseMany, m.May, m.Pay, m.Resolve)
 
-def chosen_from(model: Model) -> frozenset[str]:
+
+def chosen_from(model: m.Model) -> frozenset[str]:
     """The fields that actions take their arguments from."""
-    return _fields_read(binder.source for a in model.actions.values() for binder in a.chosen)
+    return _fields(walk(*(binder.source for a in model.actions.values() for binder in a.chosen)))
 
 
-def weighed(model: Model) -> frozenset[str]:
+def weighed(model: m.Model) -> frozenset[str]:
     """The fields that values and restrictions read."""
-    clauses = (clause for rule in model.rules.values() for clause in rule.clauses)
-    restrictions = [clause for clause in clauses if isinstance(clause, Requirement)]
-    return _fields_read([*restrictions, *(value.base for value in model.values.values())])
+    restrictions = [clause for clause in _clauses(model) if isinstance(clause, m.Requirement)]
+    return _fields(walk(*restrictions, *(value.base for value in model.values.values())))
 
 
-def _fields_read(nodes: Iterable[object]) -> frozenset[str]:
-    return frozenset(node.name for node in walk(*nodes) if isinstance(node, FieldRead))
+def backstage(model: m.Model) -> frozenset[str]:
+    """The fields that serve only to set the game up, or to check it."""
+
+    def asks_nobody(statement: object) -> bool:
+        return not any(isinstance(node, _ASKING) for node in _reached(model, [statement]))
+
+    main = model.phases["main"].body
+    opening: list[object] = [*takewhile(asks_nobody, main)]
+    playing: list[object] = [*main[len(opening) :], *model.actions.values()]
+    playing += [value for value in model.values.values() if value.shown]
+    playing += [field.in_play for field in [*model.table.values(), *model.player.values()]]
+    early = _phases(_reached(model, opening)) - _phases(_reached(model, playing))
+    for clause in _clauses(model):
+        is_early = isinstance(clause, m.Reaction) and clause.subject in early
+        (opening if is_early else playing).append(clause)
+    checking = [invariant.condition for invariant in model.invariants]
+    return _fields(_reached(model, opening + checking)) - _fields(_reached(model, playing))
+
+
+def _clauses(model: m.Model) -> list[m.Clause]:
+    return [clause for rule in model.rules.values() for clause in rule.clauses]
+
+
+def _reached(model: m.Model, roots: Iterable[object]) -> Iterator[object]:
+    """The nodes under the roots, and those of the phases and values that they use."""
+    waiting, met = list(roots), set[str]()
+    while waiting:
+        for node in walk(waiting.pop()):
+            yield node
+            if isinstance(node, m.Do) and node.phase not in met:
+                met.add(node.phase)
+                waiting += model.phases[node.phase].body
+            elif isinstance(node, m.ValueCall) and node.name not in met:
+                met.add(node.name)
+                waiting.append(model.values[node.name].base)
+
+
+def _fields(nodes: Iterable[object]) -> frozenset[str]:
+    return frozenset(node.name for node in nodes if isinstance(node, m.FieldRead))
+
+
+def _phases(nodes: Iterable[object]) -> frozenset[str]:
+    return frozenset(node.phase for node in nodes if isinstance(node, m.Do))

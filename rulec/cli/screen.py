@@ -10,6 +10,15 @@ from rulec.cli.console import make_console
 
 _NARROWEST = 30
 _WIDEST = 120
+_TALLEST = 6
+_LONGEST_TIED = 20
+# Stands for a space until a line is printed. `rich` would break a line at a no-break space.
+_TIE = "\ue000"
+
+
+def unbroken(words: str) -> str:
+    """Words that a `Screen` keeps on one line, such as `cost 3`."""
+    return words.replace(" ", _TIE) if len(words) < _LONGEST_TIED else words
 
 
 class Screen:
@@ -34,7 +43,9 @@ class Screen:
 
     def flow(self, lead: Text, items: Sequence[Text], indent: int) -> None:
         """Items between commas. A line breaks inside an item only if that alone is too long."""
-        line = lead.copy()
+        *before, line = lead.wrap(self.console, self.width)
+        for part in before:
+            self._print(part)
         for number, item in enumerate(items, 1):
             item = item + "," if number < len(items) else item
             if line.cell_len + 1 + item.cell_len <= self.width:
@@ -65,7 +76,8 @@ class Screen:
         """Short items in columns, read downwards."""
         cell = max((item.cell_len for item in items), default=0) + 2
         across = max((self.width - indent + 2) // cell, 1)
-        height = max(-(-len(items) // across), min(len(items), 4))
+        fewest = -(-len(items) // across)
+        height = max(fewest, len(items) if len(items) <= _TALLEST else _TALLEST - 2)
         for row in range(height):
             cells = (item + " " * (cell - item.cell_len) for item in items[row::height])
             line = Text().join(cells)
@@ -74,4 +86,5 @@ class Screen:
 
     def _print(self, line: Text) -> None:
         line.rstrip()
+        line.plain = line.plain.replace(_TIE, " ")
         self.console.print(line, soft_wrap=True)

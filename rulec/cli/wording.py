@@ -10,11 +10,17 @@ from rich.text import Text
 import rulec
 from rulec.cli import relevance
 from rulec.cli.output import player_name
+from rulec.cli.screen import unbroken
 from rulec.ruleset import model_of
+from rulec_dsl import model as m
 from rulec_dsl.model import EnumType, Field, ListType, MaybeType, PileType, PlayerType, Type
+from rulec_dsl.sentences import fill
+from rulec_interpreter.walking import kinds_in
 
 # As views and `Ruleset.cards` give it.
 Card: TypeAlias = Mapping[str, Any]
+
+_LONGEST_CODE = 3
 
 
 def spaced(name: str) -> str:
@@ -28,13 +34,20 @@ class Wording:
         self.order = {name: number for number, name in enumerate(self.printed)}
         self.chosen_from = relevance.chosen_from(self.model)
         self.weighed = relevance.weighed(self.model) | self.chosen_from
+        self.backstage = relevance.backstage(self.model)
+        held = piles_among(self.model.player).values()
+        self.hands = {field.name for field in held if field.seen_by == "owner"} & self.chosen_from
 
     def facts(self, values: Mapping[str, Any], declared: Mapping[str, Field]) -> list[str]:
         """`crowns 4`, `king Player 2`, `crafted`: all but piles and what is 0, false or empty."""
         facts = []
         for name, value in values.items():
             type_ = self._type_of(name, declared)
-            if isinstance(type_, PileType) or _is_blank(value, type_):
+            # What started above 0 is worth showing when it has run out.
+            ran_out = (
+                name in declared and value == 0 and type(value) is int and declared[name].default
+            )
+            if isinstance(type_, PileType) or (_is_blank(value, type_) and not ran_out):
                 continue
             words = describe(value, type_)
             if value is True:
@@ -57,9 +70,10 @@ class Wording:
                 continue
             type_ = self._type_of(name, declared)
             if (
-                isinstance(type_, EnumType)
+                isinstance(type_.item if isinstance(type_, MaybeType) else type_, EnumType)
                 and name in declared
                 and types.count(type_) == 1
+                and not any(field.spread for field in declared.values())
                 and isinstance(value, str)
             ):
                 facts.append(spaced(value))  # `forest` says as much as `terrain forest`.
@@ -69,13 +83,61 @@ class Wording:
                 facts += self.facts({name: value}, declared)
         return facts
 
-    def about(self, card: Card) -> Text:
+    def brief_facts(self, card: Card, printed: bool, said: Mapping[str, Any]) -> list[str]:
+        """For a card in a list. They leave out texts, and the values in `said`."""
+        declared = self.model.kinds[card["kind"]].fields
+        fields = {
+            name: value
+            for name, value in self._in_use(card)["fields"].items()
+            if not (name in said and said[name] == value)
+            and not isinstance(self._type_of(name, declared), m.TextType)
+        }
+        changed_only = not printed or self.is_plain(card)
+        return self.card_facts({**card, "fields": fields}, changed_only=changed_only)
+
+    def about(self, card: Card, *, kind: bool = True, whole: bool = False) -> Text:
         """The card's kind where the game has several, its fields and its rule text."""
-        kind = [card["kind"]] if len(self.model.kinds) > 1 else []
-        text = Text.assemble((", ".join(kind + self.card_facts(card)), "cyan"))
+        facts = [card["kind"]] if kind and len(self.model.kinds) > 1 else []
+        facts += self.card_facts(card if whole else self._in_use(card))
+        text = Text.assemble((", ".join(map(unbroken, facts)), "cyan"))
         if rules := " ".join(self.printed[card["name"]]["text"].split()):
             text.append(". " if text else "").append(rules, "italic")
         return text
+
+    def effect(self, name: str, label: str) -> Text:
+        """What the move `use NAME: LABEL` does: its ability's text, or else the card's."""
+        face = self.model.faces[name]
+        uses = [use for use in face.rules if use.rule == label]
+        if len(uses) != 1:
+            return Text(" ".join(face.text.split()), "italic")
+        rule = self.model.rules[label]
+        words = {
+            local.name: spaced(self.model.enums[local.type.name].members[value])
+            if isinstance(local.type, EnumType) and isinstance(value, int)
+            else describe(value)
+            for local, value in zip(rule.parameters, uses[0].arguments, strict=True)
+        }
+        return Text(fill(rule.sentence, words), "italic")
+
+    def is_plain(self, card: Card) -> bool:
+        """Whether its name, such as `QS` or `7`, is a code for all that is printed on it."""
+        name = card["name"]
+        return (
+            len(name) <= _LONGEST_CODE
+            and name == name.upper()
+            and name.isascii()
+            and not (self.printed[name]["text"])
+        )
+
+    def sorted_by(self, pile: Field) -> str:
+        """An enum field that every card of the pile has, such as its town. Or else no name."""
+        kinds = [self.model.kinds[kind].fields for kind in sorted(kinds_in(pile.type))]
+        shared = (name for name in kinds[0] if all(name in fields for fields in kinds))
+        return next((name for name in shared if isinstance(kinds[0][name].type, EnumType)), "")
+
+    def _in_use(self, card: Card) -> Card:
+        fields = card["fields"].items()
+        return {**card, "fields": {name: v for name, v in fields if name not in self.backstage}}
 
     def cells(self, card: Card) -> list[str]:
         declared = self.model.kinds[card["kind"]].fields

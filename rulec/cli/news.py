@@ -1,0 +1,63 @@
+"""Cuts a log down to what a person who is following the game needs to be told."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from rulec.cli.wording import spaced
+
+Event: TypeAlias = Mapping[str, Any]
+
+_MOST_CARDS_NAMED = 4
+_CHANGE = re.compile(r"(?:(Player \d+)'s )?(.+?): (.*?)( \([+-]\d+\))?\.")
+
+
+def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
+    """Without what only repeats a move, and with each player's changes in one sentence.
+
+    Changes to the fields in `ignored` are left out.
+    """
+    ignored = {spaced(name).casefold() for name in ignored}
+    told: list[Event] = []
+    changes: dict[str, dict[str, str]] = {}
+    moves: list[str] = []
+    last = None
+    for event in events:
+        kind, text = event["type"], event["text"]
+        if kind in ("move", "tell", "over"):
+            told += _summed_up(changes)
+            changes = {}
+        if kind == "move":
+            moves = [*moves, event["move"]] if last == "move" else [event["move"]]
+        last = kind
+        if kind == "set" and (change := _CHANGE.fullmatch(text)):
+            player, field, value, step = change.groups("")
+            if field.casefold() in ignored:
+                continue
+            if player:
+                fields = changes.setdefault(player, {})
+                fields[field] = value if field in fields else value + step
+                continue
+        elif kind == "show" and _naming(text.partition(" in ")[0], moves):
+            continue
+        elif kind == "cards" and len(cards := event["cards"]) > _MOST_CARDS_NAMED:
+            event = {"type": kind, "text": re.sub("^.* go ", f"{len(cards)} cards go ", text)}
+        elif kind == "cards" and len(cards) == 1 and (move := _naming(cards[0], moves)):
+            moves.remove(move)
+            continue
+        told.append(event)
+    return [*told, *_summed_up(changes)]
+
+
+def _naming(card: str | None, moves: Sequence[str]) -> str | None:
+    """The move that has named this card. `choose X` does not say what becomes of X."""
+    name = re.compile(rf" {re.escape(card or 'a hidden card')}(,| |$)")
+    return next((m for m in moves if name.search(m) and not m.startswith("choose ")), None)
+
+
+def _summed_up(changes: Mapping[str, Mapping[str, str]]) -> Iterator[Event]:
+    for player, fields in changes.items():
+        facts = (field if value == "yes" else f"{field} {value}" for field, value in fields.items())
+        yield {"type": "set", "text": f"{player} now: {', '.join(facts)}."}

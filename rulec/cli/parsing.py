@@ -1,0 +1,53 @@
+"""Reads a command line with `typer`, and runs its command."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+
+from rulec.cli.failures import UsageMistake
+
+# Typer exports no name for the base of its usage errors, and it has moved between releases.
+_UsageError: Any = typer.BadParameter.__base__
+
+
+def run(words: list[str], commands: Mapping[str, str]) -> object:
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_top)
+    chosen = next((word for word in words if not word.startswith("-")), None)
+    for name, summary in commands.items():
+        function = import_module(f"rulec.cli.{name}").command if name == chosen else lambda: None
+        app.command(name, short_help=summary)(function)
+    try:
+        return typer.main.get_command(app).main(words, prog_name="rulec", standalone_mode=False)
+    except typer.Abort:
+        raise KeyboardInterrupt from None
+    except _UsageError as error:
+        raise UsageMistake(error.format_message(), error.ctx and error.ctx.command_path) from None
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"rulec {version('rulec')}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Write a card game's rules once; check, test, play and balance it.
+
+    Try: rulec play gift_craft
+    """
