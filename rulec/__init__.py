@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rulec.bots import Bot, make_bot
     from rulec.ruleset import Ruleset, load
     from rulec_dsl.diagnostics import Diagnostic
     from rulec_interpreter.errors import (
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CHANCE",
+    "Bot",
     "Diagnostic",
     "Error",
     "Game",
@@ -36,9 +38,11 @@ __all__ = [
     "RuleFailure",
     "Ruleset",
     "load",
+    "make_bot",
 ]
 
 _HOMES = {
+    "Bot": "rulec.bots",
     "CHANCE": "rulec_interpreter.slots",
     "Diagnostic": "rulec_dsl.diagnostics",
     "Game": "rulec_interpreter.game",
@@ -46,6 +50,7 @@ _HOMES = {
     "Points": "rulec_interpreter.game",
     "Ruleset": "rulec.ruleset",
     "load": "rulec.ruleset",
+    "make_bot": "rulec.bots",
 }
 
 if not TYPE_CHECKING:

@@ -1,39 +1,75 @@
-"""Players that the computer plays."""
+"""Players that the computer plays. Only `Bot` and `make_bot` are public, as `rulec`'s."""
 
 from __future__ import annotations
 
 import random
+import re
+from collections.abc import Callable
 from typing import Protocol
 
 import rulec
+from rulec.bots.greedy import Greedy
+from rulec.bots.mcts import TreeSearch
 from rulec.ruleset import model_of
+from rulec_dsl.suggestions import nearest
+
+MOST_PLAYOUTS = 1_000_000
+_SEARCHES: dict[str, tuple[Callable[[int, int], Bot], int]] = {
+    "greedy": (Greedy, 3),
+    "mcts": (TreeSearch, 100),
+}
 
 
 class Bot(Protocol):
+    """Plays one seat of one game."""
+
+    def choose(self, game: rulec.Game, seat: int) -> rulec.Move | str:
+        """One of `game.moves(seat)`, or its text. It leaves the game as it is."""
+
+
+class _Random:
+    def __init__(self, seed: int) -> None:
+        self._random = random.Random(seed).random
+
     def choose(self, game: rulec.Game, seat: int) -> rulec.Move:
-        """One of `game.moves(seat)`."""
+        moves = game.moves(seat)
+        return moves[int(self._random() * len(moves))]
 
 
-class _Ranking:
-    """Picks by chance among the moves that a strategy ranks best, or among all."""
-
-    def __init__(self, strategy: str | None, seed: int) -> None:
-        self._strategy = strategy
-        self._random = random.Random(seed)
+class _Strategy:
+    def __init__(self, name: str, seed: int) -> None:
+        self._name = name
+        self._random = random.Random(seed).random
 
     def choose(self, game: rulec.Game, seat: int) -> rulec.Move:
-        moves = game.preferred(seat, self._strategy) if self._strategy else game.moves(seat)
-        return self._random.choice(moves)
+        moves = game.preferred(seat, self._name)
+        return moves[int(self._random() * len(moves))]
 
 
 def make_bot(spec: str, ruleset: rulec.Ruleset, seed: int) -> Bot:
-    """`spec` is `random` or the name of one of the ruleset's strategies."""
+    """`random`, `greedy`, `mcts`, either search with a budget (`mcts:200`), or a strategy's name.
+
+    It never runs a file, so `spec` may come from anybody. A search needs a traced game.
+    """
     if spec in ruleset.strategies:
-        return _Ranking(spec, seed)
+        return _Strategy(spec, seed)
     if spec == "random":
-        return _Ranking(None, seed)
-    known = ", ".join(["random", *ruleset.strategies])
-    raise rulec.InvalidSettings(f"There is no bot `{spec}`. This game has: {known}.")
+        return _Random(seed)
+    name, colon, budget = spec.partition(":")
+    if name not in _SEARCHES:
+        known = ["random", *_SEARCHES, *ruleset.strategies]
+        if name in known:
+            raise rulec.InvalidSettings(f"The bot `{name}` takes no budget. Write `{name}`.")
+        near = nearest(name, known)
+        hint = f"Did you mean `{near}`?" if near else f"This game has: {', '.join(known)}."
+        raise rulec.InvalidSettings(f"There is no bot `{spec}`. {hint}")
+    search, usual = _SEARCHES[name]
+    if colon and not (re.fullmatch("[0-9]{1,9}", budget) and 1 <= int(budget) <= MOST_PLAYOUTS):
+        raise rulec.InvalidSettings(
+            f"The budget in `{spec}` must be a number of playouts from 1 to {MOST_PLAYOUTS:,}, "
+            f"as in `{name}:{usual}`."
+        )
+    return search(int(budget) if colon else usual, seed)
 
 
 def default_bot(ruleset: rulec.Ruleset) -> str:

@@ -10,7 +10,8 @@ from typing import Annotated
 import typer
 
 import rulec
-from rulec.bots import default_bot, make_bot
+from rulec.bots import default_bot
+from rulec.bots.entrants import Entrant
 from rulec.cli.match import Match
 from rulec.cli.options import (
     Decks,
@@ -107,6 +108,9 @@ def _seat_bots(
         )
     chosen = dict(zip(seats, cycle(specs or [default_bot(ruleset)])))
     seeds = random.Random(f"bots {game.seed}")
-    made = {seat: make_bot(spec, ruleset, seeds.getrandbits(63)) for seat, spec in chosen.items()}
+    made = {
+        seat: Entrant.named(spec).make(ruleset, seeds.getrandbits(63))
+        for seat, spec in chosen.items()
+    }
     names = [f"{player_name(seat)} ({chosen.get(seat, 'you')})" for seat in range(game.players)]
     return Match(ruleset, game, made, names, viewer, seeds)

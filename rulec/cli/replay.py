@@ -32,14 +32,14 @@ def command(
     restored = restore(file, game, table)
     viewer = parse_seat(seat, restored.game.players)
     if output_format is OutputFormat.json:
-        print_json(_as_json(restored, viewer))
+        print_json(replay_as_json(restored, viewer))
     else:
-        _show(restored, viewer)
+        show_replay(restored, viewer)
     if restored.stopped is not None:
         raise typer.Exit(RULES_AT_FAULT)
 
 
-def _show(restored: Restored, seat: int | None) -> None:
+def show_replay(restored: Restored, seat: int | None) -> None:
     screen, game = Screen(), restored.game
     names = [player_name(other) for other in range(game.players)]
     screen.heading(f"{restored.ruleset.title}, {counted(game.players, 'player')}")
@@ -74,7 +74,7 @@ def _show_every_move(screen: Screen, restored: Restored) -> None:
         show_events(screen, [event for event in log[told:] if event["type"] != "move"], digits + 2)
 
 
-def _as_json(restored: Restored, seat: int | None) -> dict[str, Any]:
+def replay_as_json(restored: Restored, seat: int | None) -> dict[str, Any]:
     game = restored.game
     data = {
         "ruleset": restored.ruleset.name,

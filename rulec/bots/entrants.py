@@ -1,0 +1,100 @@
+"""The bots that a command line names, the user's own Python among them."""
+
+from __future__ import annotations
+
+import hashlib
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from types import ModuleType
+
+from attrs import frozen
+
+import rulec
+from rulec.bots import Bot, make_bot
+from rulec.folder import read_file
+from rulec_dsl.files import Unreadable
+
+_LOADING = Lock()
+
+
+class BotFailure(rulec.Error):
+    """A user's bot raised an exception or broke the protocol."""
+
+
+@frozen
+class Entrant:
+    """A Python bot carries its file's text, so that another machine can make it too."""
+
+    spec: str
+    source: bytes | None = None
+
+    @classmethod
+    def named(cls, spec: str) -> Entrant:
+        """A `make_bot` name, or `FILE.py:NAME`."""
+        if spec.endswith(".py"):
+            raise rulec.InvalidSettings(f"Name the bot's class too, as in `{spec}:MyBot`.")
+        path = spec.rpartition(":")[0]
+        if not path.endswith(".py"):
+            return cls(spec)
+        try:
+            return cls(spec, read_file(Path(path).expanduser()))
+        except Unreadable as problem:
+            raise rulec.InvalidSettings(problem.message) from None
+
+    def make(self, ruleset: rulec.Ruleset, seed: int) -> Bot:
+        if self.source is None:
+            return make_bot(self.spec, ruleset, seed)
+        path, _, name = self.spec.rpartition(":")
+        with _LOADING, _blaming(path):
+            factory = getattr(_module(path, self.source), name, None)
+        if not callable(factory):
+            raise rulec.InvalidSettings(f"`{path}` has no class or function `{name}`.")
+        with _blaming(path, f" A bot is made by `{name}(ruleset, seed)`."):
+            return _Watched(factory(ruleset, seed), path)
+
+
+def parse_bots(text: str | None) -> list[Entrant]:
+    return [Entrant.named(spec.strip()) for spec in (text or "").split(",") if spec.strip()]
+
+
+@cache
+def _module(path: str, source: bytes) -> ModuleType:
+    module = ModuleType(f"rulec_bot_{hashlib.sha256(source).hexdigest()[:16]}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    # Like a script, it may import its neighbours.
+    sys.path.append(str(Path(path).expanduser().resolve().parent))
+    exec(compile(source, path, "exec", dont_inherit=True), module.__dict__)
+    return module
+
+
+@contextmanager
+def _blaming(path: str, hint: str = "") -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == path]
+        place = f"{path}:{lines[-1]}" if lines else path
+        cause = f"{type(error).__name__}: {error}".rstrip(".")
+        raise BotFailure(f"{place}: {cause}.{'' if lines else hint}") from error
+
+
+class _Watched:
+    def __init__(self, bot: Bot, path: str) -> None:
+        self._bot, self._path = bot, path
+
+    def choose(self, game: rulec.Game, seat: int) -> rulec.Move:
+        moves, made = game.moves(seat), len(game.history)
+        with _blaming(self._path):
+            move = self._bot.choose(game, seat)
+        if len(game.history) != made:
+            raise BotFailure(f"{self._path}: `choose` played in the game itself. Use a `resample`.")
+        if not isinstance(move, str) or move not in moves:
+            raise BotFailure(f"{self._path}: `choose` gave {move!r}, which is not a legal move.")
+        return moves[moves.index(move)]

@@ -1,0 +1,70 @@
+"""`--replay SEED`: one game of a `simulate` or `compare` run, played again and shown."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import typer
+
+import rulec
+from rulec.cli.failures import RULES_AT_FAULT
+from rulec.cli.options import OutputFormat
+from rulec.cli.output import player_name, print_json, say
+from rulec.cli.replay import replay_as_json, show_replay
+from rulec.cli.saves import Restored
+from rulec.cli.studies import bots_aside
+from rulec.lab.mishaps import save_name
+from rulec.lab.playing import Mishap, play
+from rulec.lab.recipes import Recipe, table_for
+from rulec.writing import write_atomically
+
+
+def rerun(
+    recipes: Sequence[Recipe],
+    labels: Sequence[str],
+    seed: int,
+    folder: Path | None,
+    output_format: OutputFormat,
+) -> None:
+    as_json = output_format is OutputFormat.json
+    if as_json and len(recipes) > 1:
+        raise rulec.InvalidSettings("`compare --replay` shows text. For JSON, add `--save-to`.")
+    has_mishap = False
+    for side, (recipe, label) in enumerate(zip(recipes, labels, strict=True)):
+        table = table_for(recipe)
+        with bots_aside():
+            played = play(table, seed)
+        save = played.save if isinstance(played, Mishap) else played.game.save()
+        if save is None:
+            assert isinstance(played, Mishap)
+            raise rulec.Error(f"This game failed while it was being set up. {played.message}")
+        if folder is not None:
+            folder.mkdir(parents=True, exist_ok=True)
+            write_atomically(folder / save_name(recipe.rules.name, seed, side, len(recipes)), save)
+        restored = _restored(table.ruleset, save)
+        has_mishap |= isinstance(played, Mishap)
+        if as_json:
+            print_json(replay_as_json(restored, None))
+            continue
+        bots, decks = table.seating.of(seed)
+        say(f"{label}, seed {seed}" if label else f"Seed {seed}")
+        for seat, bot in enumerate(bots):
+            say(f"{player_name(seat)}: {bot.spec}" + (f", with {decks[seat]}" if decks else ""))
+        show_replay(restored, None)
+        if isinstance(played, Mishap) and restored.stopped is None:
+            say(played.message)
+        say()
+    if has_mishap:
+        raise typer.Exit(RULES_AT_FAULT)
+
+
+def _restored(ruleset: rulec.Ruleset, save: str) -> Restored:
+    moves = len(json.loads(save)["moves"])
+    try:
+        return Restored(ruleset, ruleset.restore(save), moves, False, None)
+    except rulec.InvalidSave as error:
+        if error.game is None:
+            raise
+        return Restored(ruleset, error.game, moves, False, error)

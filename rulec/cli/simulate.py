@@ -1,0 +1,68 @@
+"""`rulec simulate`."""
+
+from __future__ import annotations
+
+from rulec.bots.entrants import parse_bots
+from rulec.cli import studies
+from rulec.cli.options import (
+    Format,
+    GameName,
+    Options,
+    OutputFormat,
+    Players,
+    Seed,
+    Tables,
+    Variants,
+    parse_options,
+    parse_tables,
+)
+from rulec.lab.recipes import make_recipe, read_rules
+from rulec.lab.reports import simulated, spreadsheet
+from rulec.lab.summary import summarise
+
+_LAYOUTS = studies.Layouts("Balance report", simulated.lay_out, spreadsheet.simulated)
+
+
+def command(
+    game: GameName,
+    games: studies.Games = studies.USUAL_GAMES,
+    bots: studies.Bots = None,
+    players: Players = None,
+    seed: Seed = None,
+    variant: Variants = None,
+    option: Options = None,
+    table: Tables = None,
+    deck: studies.RotatedDecks = None,
+    report: studies.Reports = None,
+    jobs: studies.Jobs = None,
+    scheduler: studies.Scheduler = None,
+    max_moves: studies.MaxMoves = None,
+    replay: studies.Replay = None,
+    save_to: studies.SaveFolder = None,
+    output_format: Format = OutputFormat.text,
+) -> None:
+    """Let bots play many games, and report on the seats, decks, cards and rules."""
+    studies.check_reports(report or ())
+    rules = read_rules(game, variant or (), parse_tables(table))
+    with studies.bots_aside():
+        recipe = make_recipe(
+            rules, players, parse_bots(bots), deck or (), parse_options(option), max_moves
+        )
+    if replay is not None:
+        from rulec.cli.rerun import rerun
+
+        rerun([recipe], [""], replay, save_to, output_format)
+        return
+    run = studies.play([recipe], seed, games, jobs, scheduler, save_to)
+    line = studies.command_line(
+        run,
+        ["simulate", game],
+        players=players,
+        bots=bots,
+        variant=variant,
+        option=option,
+        table=table,
+        deck=deck,
+        max_moves=max_moves,
+    )
+    studies.deliver(run, summarise(run), _LAYOUTS, line, report or (), output_format)

@@ -1,0 +1,252 @@
+"""What `simulate` and `compare` share: options, the run with its progress bar, and reports."""
+
+from __future__ import annotations
+
+import json
+import os
+import secrets
+import shlex
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+import rulec
+from rulec.cli.console import make_console
+from rulec.cli.failures import INTERRUPTED, RULES_AT_FAULT, describe_os_error
+from rulec.cli.options import OutputFormat, whole_number
+from rulec.cli.output import print_json, say
+from rulec.lab.mishaps import MishapFolder
+from rulec.lab.recipes import Recipe
+from rulec.lab.reports import terminal
+from rulec.lab.reports.document import Document
+from rulec.lab.reports.page import page
+from rulec.lab.running import Run
+from rulec.lab.seating import MOST_GAMES
+from rulec.writing import write_atomically
+from rulec_dsl import limits
+
+USUAL_GAMES = 1_000
+USUAL_FOLDER = Path("rulec-games")
+_MOST_JOBS = 1_024
+_LARGEST_SEED = 2**128
+
+
+def _up_to(most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not 1 <= whole_number(text) <= most:
+            raise typer.BadParameter(f"`{text}` is not from 1 to {most:,}.")
+        return int(text)
+
+    return parse
+
+
+Games = Annotated[
+    int, typer.Option("--games", metavar="N", parser=_up_to(MOST_GAMES), help="How many to play.")
+]
+Bots = Annotated[
+    str | None,
+    typer.Option(
+        "--bots",
+        metavar="A,B,...",
+        help="Rotated through the seats: random (the default), greedy, mcts, mcts:200, "
+        "a strategy's name, or FILE.py:NAME.",
+    ),
+]
+RotatedDecks = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--deck",
+        metavar="DECK",
+        help="A deck list's file or bundled name. May be repeated. By default, all of the game's.",
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs", metavar="N", parser=_up_to(_MOST_JOBS), help="Processes. By default, one a core."
+    ),
+]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+]
+Reports = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--report", metavar="FILE", help="Write a .html, .csv or .json file too. May be repeated."
+    ),
+]
+MaxMoves = Annotated[
+    int | None,
+    typer.Option(
+        "--max-moves",
+        metavar="N",
+        parser=_up_to(limits.MOVES_PER_GAME),
+        help="Count a longer game as unfinished.",
+    ),
+]
+SaveFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--save-to",
+        metavar="FOLDER",
+        help=f"Where failed games go (by default {USUAL_FOLDER}), or the game of --replay.",
+    ),
+]
+Replay = Annotated[
+    int | None,
+    typer.Option(
+        "--replay",
+        metavar="SEED",
+        parser=whole_number,
+        help="Show one game of the run, move by move.",
+    ),
+]
+
+
+class Layouts(NamedTuple):
+    kind: str
+    document: Callable[[Mapping[str, Any], str], Document]
+    spreadsheet: Callable[[Mapping[str, Any]], str]
+
+
+def check_reports(reports: Sequence[Path]) -> None:
+    """Before the games are played, not after."""
+    for path in reports:
+        if path.suffix.lower() not in (".html", ".csv", ".json"):
+            raise rulec.InvalidSettings(f"A report ends in .html, .csv or .json, unlike `{path}`.")
+        if path.is_dir():
+            raise rulec.InvalidSettings(f"`{path}` is a folder.")
+        try:
+            TemporaryFile(dir=path.parent).close()
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        if path.is_file() and path.stat().st_size and not _is_replaceable(path):
+            raise rulec.InvalidSettings(f"`{path}` exists and is no report. Choose another name.")
+
+
+def _is_replaceable(path: Path) -> bool:
+    """A slip of the keyboard must not put a report in place of a card table."""
+    if path.suffix.lower() != ".csv":
+        return True
+    with path.open("rb") as file:
+        heading = file.readline(1_000)
+    return all(word in heading for word in (b"table", b"action", b"measure"))
+
+
+def play(
+    recipes: Sequence[Recipe],
+    seed: int | None,
+    games: int,
+    jobs: int | None,
+    scheduler: str | None,
+    folder: Path | None,
+) -> Run:
+    if jobs is not None and scheduler is not None:
+        raise rulec.InvalidSettings("Give `--jobs` or `--scheduler`, not both.")
+    if seed is None:
+        # Small, so that games' seeds stay exact in spreadsheets and JavaScript.
+        seed = secrets.randbelow(10**6)
+    elif abs(seed) > _LARGEST_SEED:
+        raise rulec.InvalidSettings("A run's seed is a whole number of at most 128 bits.")
+    names = [recipe.rules.name for recipe in recipes]
+    run = Run(recipes, seed, games, MishapFolder(folder or USUAL_FOLDER, names, seed))
+    with _progress(games) as progress, bots_aside():
+        run.play(jobs, scheduler, progress)
+    return run
+
+
+@contextmanager
+def bots_aside() -> Iterator[None]:
+    """What a Python bot prints must not mix with the results."""
+    with redirect_stdout(sys.stderr):
+        yield
+
+
+@contextmanager
+def _progress(games: int) -> Iterator[Callable[[int, str], None]]:
+    if not sys.stderr.isatty():
+        said = {""}
+
+        def say_once(done: int, note: str) -> None:
+            if note not in said:
+                said.add(note)
+                say(f"{note}.", stream=sys.stderr)
+
+        yield say_once
+        return
+    from rich import progress
+
+    # With no thread to refresh it, the process can still be forked.
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        console=make_console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    usual = "Playing (Ctrl-C for the results so far)"
+    task = bar.add_task(usual, total=games)
+    with bar:
+        yield lambda done, note: bar.update(
+            task, completed=done, description=note or usual, refresh=True
+        )
+
+
+def command_line(run: Run, words: Sequence[str], **options: object) -> str:
+    """A command that gives the same results. An option's value may be a list, or None."""
+    given = {**options, "games": run.done or run.games, "seed": run.seed}
+    flags = [
+        word
+        for name, value in given.items()
+        for one in (value if isinstance(value, list) else [value])
+        if one is not None
+        for word in (f"--{name.replace('_', '-')}", str(one))
+    ]
+    return shlex.join(["rulec", *words, *flags])
+
+
+def deliver(
+    run: Run,
+    data: Mapping[str, Any],
+    layouts: Layouts,
+    command: str,
+    reports: Sequence[Path],
+    output_format: OutputFormat,
+) -> None:
+    """Files come first, as a reader of the terminal's output may stop early."""
+    document = layouts.document(data, command)
+    contents = {
+        ".html": lambda: page(document, layouts.kind),
+        ".csv": lambda: layouts.spreadsheet(data),
+        ".json": lambda: json.dumps(data, indent=2, ensure_ascii=False) + "\n",
+    }
+    troubles = [run.folder.trouble] if run.folder.trouble else []
+    written = []
+    for path in reports:
+        try:
+            write_atomically(path, contents[path.suffix.lower()]().encode(errors="replace"))
+            written.append(os.fspath(path))
+        except OSError as error:
+            troubles.append(error)
+    if output_format is OutputFormat.json:
+        print_json(data)
+    else:
+        terminal.show(document, make_console())
+    sys.stdout.flush()
+    if written:
+        say(f"Wrote {', '.join(written)}.", stream=sys.stderr)
+    for trouble in troubles:
+        say(f"error: {describe_os_error(trouble)}", stream=sys.stderr)
+    if run.interrupted:
+        raise typer.Exit(INTERRUPTED)
+    if troubles or run.stopped or any(side.mishaps for side in run.sides):
+        raise typer.Exit(RULES_AT_FAULT)

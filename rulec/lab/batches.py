@@ -1,0 +1,47 @@
+"""The work that is sent to a process or a cluster: some seeds, played on every side."""
+
+from __future__ import annotations
+
+import time
+
+from attrs import frozen
+
+from rulec.lab.measures import Measurer, Sample
+from rulec.lab.playing import Mishap, play
+from rulec.lab.recipes import Recipe, table_for
+from rulec.lab.tally import PairTally, Tally
+
+
+@frozen
+class Batch:
+    """`pairs` sets each later side against the first. A mishap comes with its side's number."""
+
+    sides: list[Tally]
+    pairs: list[PairTally]
+    mishaps: list[tuple[int, Mishap]]
+    games: int
+    seconds: float
+
+
+def play_batch(recipes: tuple[Recipe, ...], seeds: range) -> Batch:
+    tables = [table_for(recipe) for recipe in recipes]
+    started = time.perf_counter()
+    measurers = [Measurer(table.model.faces) for table in tables]
+    sides, pairs = [Tally() for _ in tables], [PairTally() for _ in tables[1:]]
+    mishaps = []
+    for seed in seeds:
+        samples: dict[int, Sample] = {}
+        for side, table in enumerate(tables):
+            played = play(table, seed)
+            if isinstance(played, Mishap):
+                mishaps.append((side, played))
+                continue
+            samples[side] = measurers[side].sample(played)
+            sides[side].add(seed, samples[side])
+            if side and 0 in samples:
+                pairs[side - 1].add(samples[0], samples[side])
+    for side_tally in sides:
+        side_tally.settle()
+    for pair_tally in pairs:
+        pair_tally.settle()
+    return Batch(sides, pairs, mishaps, len(seeds), time.perf_counter() - started)

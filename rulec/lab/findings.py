@@ -1,0 +1,156 @@
+"""Picks out the seats, bots, decks and cards whose results are more than luck."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import frozen
+
+from rulec.lab.measures import WIN, Use
+from rulec.lab.statistics import RISK, beyond_chance, critical_z, share_z
+from rulec.lab.tally import Tally
+from rulec.lab.vocabulary import counted, subject_of, written
+
+# With enough games every card differs a little. These are the least differences worth a mention:
+# in the share of wins, and in standard deviations of a score.
+_LEAST_SHARE = 0.05
+_LEAST_DEVIATIONS = 0.25
+# Scores are too uneven for a normal approximation with fewer games.
+_LEAST_GAMES_FOR_SCORES = 15
+_ALL_BUT_CERTAIN = 0.999
+
+
+@frozen
+class _Test:
+    """`effect` is in standard deviations. It and `z` are positive where the subject does well."""
+
+    table: str
+    name: str
+    action: str | None
+    measure: str
+    games: int
+    seen: float
+    expected: float
+    effect: float
+    z: float
+    matters: bool = True
+
+
+def findings(tally: Tally, players: int) -> list[dict[str, Any]]:
+    """The largest first, by the size that each surely has. Bots are no fault of a game: last."""
+    main = {test: test.z for test in _group_tests(tally, players)}
+    cards = {test: test.z for test in _card_tests(tally)}
+    passed = beyond_chance(main, cards)
+    bar = critical_z(len(main) + len(cards) or 1, RISK)
+
+    def order(test: _Test) -> tuple[Any, ...]:
+        surely = abs(test.effect) * max(1 - bar / abs(test.z), 0.01)
+        return test.table == "bots", -surely, test.name, test.action or "", test.measure
+
+    found: dict[tuple[str, str], list[_Test]] = {}
+    for test in sorted((test for test in passed if test.matters), key=order):
+        # Of two rivals, one's loss only repeats the other's gain.
+        rivals = len(tally.subjects(test.table, "win_share"))
+        if test.table == "cards" or test.z > 0 or rivals > 2:
+            found.setdefault((test.table, test.name), []).append(test)
+    return [_finding(tests) for tests in found.values()]
+
+
+def _share_test(subject: tuple[Any, ...], won: float, expected: float, games: int) -> _Test:
+    seen, usual = won / games, expected / games
+    effect = 2 * (math.asin(math.sqrt(min(seen, 1))) - math.asin(math.sqrt(min(usual, 1))))
+    table, name, action = subject
+    matters = table != "cards" or abs(seen - usual) >= _LEAST_SHARE
+    z = share_z(won, expected, games)
+    return _Test(table, name, action, "win_share", games, seen, usual, effect, z, matters)
+
+
+def _group_tests(tally: Tally, players: int) -> Iterator[_Test]:
+    for table in ("seats", "bots", "decks"):
+        names = [name for (name,) in tally.subjects(table, "win_share")]
+        for name in names if len(names) > 1 else []:
+            won, fair = tally.of(table, "win_share", name), tally.of(table, "fair_share", name)
+            expected = fair.x / WIN / players
+            yield _share_test((table, name, None), won.x / WIN, expected, won.games)
+
+
+def _card_tests(tally: Tally) -> Iterator[_Test]:
+    """Each player is held to what their bot and deck usually get, so a card is not credited with
+    the strength of those who like it."""
+    if not tally.finished:
+        return
+    usual = {}
+    for (role,) in tally.subjects("roles", "wins"):
+        wins, score = tally.of("roles", "wins", role), tally.of("roles", "score", role)
+        usual[role] = (float(wins.ratio), float(score.ratio))
+    deviation = _score_deviation(tally)
+    winning = tally.of("game", "winning_score")
+    direction = -1 if winning.n and winning.ratio < tally.of("game", "score").ratio else 1
+    by_use: dict[Use, list[tuple[tuple[str, ...], list[int]]]] = defaultdict(list)
+    for (use, roles), sums in sorted(tally.leads.items()):
+        by_use[use].append((roles, sums))
+    for use, groups in by_use.items():
+        contested = games = seats = scored = 0
+        won = likely_wins = likely_points = strayed = 0.0
+        for roles, (count, wins_sum, score_sum, squares) in groups:
+            chance = sum(usual[role][0] for role in roles)
+            points = sum(usual[role][1] for role in roles)
+            if chance < _ALL_BUT_CERTAIN:
+                contested += count
+                won += wins_sum / WIN
+                likely_wins += count * chance
+            games += count
+            seats += count * len(roles)
+            scored += score_sum
+            likely_points += count * points
+            strayed += squares - 2 * points * score_sum + count * points**2
+        if contested:
+            yield _share_test(("cards", *use), won, likely_wins, contested)
+        if games >= _LEAST_GAMES_FOR_SCORES and deviation:
+            # The larger of the spread that was seen and the usual one guards both tails.
+            excess = direction * (scored - likely_points)
+            z = excess / math.sqrt(max(strayed, seats * deviation**2))
+            effect, means = excess / seats / deviation, (scored / seats, likely_points / seats)
+            matters = abs(effect) >= _LEAST_DEVIATIONS
+            yield _Test("cards", *use, "mean_score", games, *means, effect, z, matters)
+
+
+def _score_deviation(tally: Tally) -> float:
+    counts = sorted((score, n) for (kind, score), n in tally.spreads.items() if kind == "score")
+    total = sum(n for _, n in counts)
+    mean = sum(score * n for score, n in counts) / total
+    return math.sqrt(sum((score - mean) ** 2 * n for score, n in counts) / total)
+
+
+def _finding(tests: list[_Test]) -> dict[str, Any]:
+    first = tests[0]
+    verdict = "strong" if first.z > 0 else "weak"
+    if first.table == "cards":
+        alike = [one for one in tests if one.action == first.action and one.z * first.z > 0]
+        evidence = ", and ".join(map(_evidence, alike))
+        text = f"{first.name} looks {verdict}. Whoever took it most ({first.action}) {evidence}."
+    else:
+        text = (
+            f"{subject_of(first.table, first.name)} is {'ahead' if first.z > 0 else 'behind'}. "
+            f"It won {written(first.seen, True)} of {counted(first.games, 'game')}, "
+            f"where {written(first.expected, True)} would be fair."
+        )
+    return {
+        "table": first.table,
+        "name": int(first.name) if first.table == "seats" else first.name,
+        "action": first.action,
+        "verdict": verdict,
+        "text": text,
+    }
+
+
+def _evidence(test: _Test) -> str:
+    if test.measure == "win_share":
+        return (
+            f"won {written(test.seen, True)} of {counted(test.games, 'game')} "
+            f"({written(test.expected, True)} expected)"
+        )
+    return f"scored {written(test.seen, False)} ({written(test.expected, False)} expected)"

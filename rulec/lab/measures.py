@@ -1,0 +1,145 @@
+"""Turns a finished game into whole numbers.
+
+Every measure is a ratio of two sums over games, such as wins over seats. A game's *sample* has its
+part of each. The game is the unit of chance, as its seats' results depend on each other.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple, TypeAlias
+
+import rulec
+from rulec.lab.playing import Played
+from rulec.lab.seating import Seats
+from rulec_dsl import limits
+
+# A win, in parts that any number of winners can share.
+WIN = math.lcm(*range(1, limits.PLAYERS + 1))
+
+# The table, the measure, and what it is of: ("cards", "win_share", "Storm Drake", "play").
+Key: TypeAlias = tuple[str, ...]
+Use: TypeAlias = tuple[str, str]  # a card, and an action that names it
+# A use, and the roles, wins and points of the players who made it most often in a game.
+Lead: TypeAlias = tuple[Use, tuple[str, ...], int, int]
+
+# These are left out of a sample where they are 0, but every game counts for them.
+FOR_EVERY_GAME = frozenset(["times", "points", "offered", "taken"])
+
+
+class Sample(NamedTuple):
+    parts: dict[Key, tuple[int, int]]
+    leads: list[Lead]
+    scores: tuple[int, ...]
+    moves: int
+    margin: int
+
+
+class Measurer(dict[rulec.Move, tuple[Use, ...]]):
+    """Remembers the cards that each move names."""
+
+    def __init__(self, cards: Iterable[str]) -> None:
+        self._cards = frozenset(cards)
+
+    def __missing__(self, move: rulec.Move) -> tuple[Use, ...]:
+        named = dict.fromkeys(name for name in move.args if name in self._cards)
+        return self.setdefault(move, tuple((name, move.action) for name in named))
+
+    def sample(self, played: Played) -> Sample:
+        game = played.game
+        scores, winners, players = game.scores, game.winners, game.players
+        wins = [WIN // len(winners) if seat in winners else 0 for seat in range(players)]
+        moves = sum(map(len, played.made))
+        losing = [score for score, win in zip(scores, wins, strict=True) if not win]
+        margin = min([abs(scores[seat] - low) for seat in winners for low in losing], default=0)
+        parts: dict[Key, tuple[int, int]] = {
+            ("game", "score"): (sum(scores), players),
+            ("game", "shared_wins"): (int(len(winners) > 1), 1),
+            ("game", "no_winner"): (int(not winners), 1),
+            ("game", "moves"): (moves, 1),
+            ("game", "choices"): (played.choices, moves),
+            ("game", "forced"): (played.forced, moves),
+        }
+        if winners:
+            parts["game", "winning_score"] = (sum(scores[seat] for seat in winners), len(winners))
+            parts["game", "margin"] = (margin, 1)
+        roles, groups = _groups(played.seats)
+        for (table, name), seats in groups:
+            won = sum([wins[seat] for seat in seats])
+            parts[table, "win_share", name] = (won, WIN)
+            parts[table, "fair_share", name] = (sum(wins) * len(seats), WIN * players)
+            parts[table, "mean_score", name] = (sum([scores[seat] for seat in seats]), len(seats))
+        for seat, role in enumerate(roles):
+            for measure, amount, unit in (("wins", wins[seat], WIN), ("score", scores[seat], 1)):
+                total, count = parts.get(("roles", measure, role), (0, 0))
+                parts["roles", measure, role] = (total + amount, count + unit)
+        points: dict[str, int] = {}
+        for entry in game.ledger:
+            points[entry.rule] = points.get(entry.rule, 0) + entry.points
+        for rule, total in points.items():
+            parts["points", "points", rule] = (total, 1)
+        for rule, times in game.rule_counts.items():
+            if times:
+                parts["rules", "times", rule] = (times, 1)
+        leads = self._cards_of(played, wins, roles, parts)
+        return Sample(parts, leads, scores, moves, margin)
+
+    def _cards_of(
+        self,
+        played: Played,
+        wins: list[int],
+        roles: tuple[str, ...],
+        parts: dict[Key, tuple[int, int]],
+    ) -> list[Lead]:
+        uses_of, scores = self.__getitem__, played.game.scores
+        offers: Counter[Use] = Counter()
+        takers: dict[Use, dict[int, int]] = {}
+        for seat, (offered, made) in enumerate(zip(played.offered, played.made, strict=True)):
+            offers.update(set(chain.from_iterable(map(uses_of, offered))))
+            for use in chain.from_iterable(map(uses_of, made)):
+                times = takers.setdefault(use, {})
+                times[seat] = times.get(seat, 0) + 1
+        for use, count in offers.items():
+            offered_key, _, rate_key, _ = _card_keys(use)
+            parts[offered_key] = (count, 1)
+            parts[rate_key] = (0, count)
+        leads: list[Lead] = []
+        for use, times in takers.items():
+            _, taken_key, rate_key, won_key = _card_keys(use)
+            parts[taken_key] = (len(times), 1)
+            parts[rate_key] = (len(times), offers[use])
+            if len(times) == 1:
+                (seat,) = times
+                parts[won_key] = (wins[seat], WIN)
+                leads.append((use, (roles[seat],), wins[seat], scores[seat]))
+                continue
+            parts[won_key] = (sum([wins[seat] for seat in times]), WIN * len(times))
+            most = max(times.values())
+            keenest = [seat for seat in times if times[seat] == most]
+            won, scored = sum([wins[s] for s in keenest]), sum([scores[s] for s in keenest])
+            leads.append((use, tuple(sorted([roles[seat] for seat in keenest])), won, scored))
+        return leads
+
+
+@lru_cache(limits.CARD_NAMES)
+def _card_keys(use: Use) -> tuple[Key, ...]:
+    return tuple(("cards", one, *use) for one in ("offered", "taken", "take_rate", "win_share"))
+
+
+@lru_cache(1024)
+def _groups(seats: Seats) -> tuple[tuple[str, ...], list[tuple[tuple[str, str], list[int]]]]:
+    """Each seat's role, and the seats of each seat, bot and deck.
+
+    A role is a bot with a deck against certain others. It says what to expect of a player.
+    """
+    bots = [bot.spec for bot in seats.bots]
+    players = list(zip(bots, seats.decks or [""] * len(bots), strict=True))
+    groups: dict[tuple[str, str], list[int]] = {}
+    for seat, (bot, deck) in enumerate(players):
+        for group in [("seats", str(seat)), ("bots", bot), *[("decks", deck)] * bool(deck)]:
+            groups.setdefault(group, []).append(seat)
+    return tuple(repr((player, sorted(players))) for player in players), list(groups.items())

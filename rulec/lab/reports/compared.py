@@ -1,0 +1,135 @@
+"""Lays out the results of `rulec compare`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from rulec.lab.comparison import describe
+from rulec.lab.reports.document import Column, Document, Figure, Name, Row, Sheet, Verdict
+from rulec.lab.reports.simulated import (
+    BOTS_ARE_NOT_PEOPLE,
+    Data,
+    facts,
+    failure_warnings,
+    list_warning,
+    stop_warning,
+)
+from rulec.lab.vocabulary import MEASURES
+
+_MOST_CARDS_APART = 10
+_SECTIONS = {
+    "Seats, bots and decks": ("seats", "bots", "decks"),
+    "The game": ("game",),
+    "Points by rule": ("points",),
+    "Cards": ("cards",),
+    "Rules": ("rules",),
+}
+_IN_THE_TERMINAL = ("Changed cards", "Seats, bots and decks", "The game")
+
+
+def lay_out(data: Data, command: str) -> Document:
+    sides, changes = data["sides"], data["changes"]
+    warnings = [text for side in sides for text in failure_warnings(side, f"{side['label']}: ")]
+    verdicts = [
+        Verdict(
+            f"{change['label']}, against {sides[0]['label']}",
+            change["verdict"],
+            [finding["text"] for finding in change["findings"]],
+        )
+        for change in changes
+    ]
+    differing = [change for change in changes if change["identical"] < change["pairs"]]
+    sheets = [sheet for change in differing for sheet in _sheets(data, change)]
+    return Document(
+        data["title"],
+        [f"{facts(sides[0])[0]} a side", *facts(sides[0])[1:]],
+        [*stop_warning(data), *warnings, *list_warning(data)],
+        verdicts,
+        [],
+        [*_sweep(data), *sheets],
+        [
+            "Every side played the same seeds, with the same bots and decks in the same seats. "
+            "The small figures and the lines through the dots are 95% confidence intervals. "
+            "A difference of shares is in percentage points.",
+            "One interval in twenty misses 0 by luck alone. A change is called clear only after "
+            "allowing for the number of measures compared.",
+            BOTS_ARE_NOT_PEOPLE,
+        ],
+        command,
+    )
+
+
+def _watched(data: Data) -> list[str]:
+    cards: list[str] = data["changed_cards"]
+    return cards if len(cards) <= _MOST_CARDS_APART else []
+
+
+def _sweep(data: Data) -> Iterator[Sheet]:
+    """The sides in one table, where there are several to set beside each other."""
+    sides = [side for side in data["sides"] if side["finished"]]
+    if len(data["sides"]) < 3 or not sides:
+        return
+    numbers = [re.search(r"=([-+]?[0-9]+)( \(as it is\))?$", side["label"]) for side in sides]
+    if all(numbers):
+        order = [int(number[1]) for number in numbers if number]
+        sides = [sides[place] for place in sorted(range(len(sides)), key=order.__getitem__)]
+    uses = {(card["name"], card["action"]) for side in sides for card in side["cards"]}
+    for name, action in sorted(use for use in uses if use[0] in _watched(data)):
+        rows = [
+            Row(
+                [
+                    Name(side["label"]),
+                    Figure.of(card, "offered"),
+                    Figure.of(card, "take_rate"),
+                    Figure.of(card, "win_share", side["seats"][0]["fair_share"]),
+                ]
+            )
+            for side in sides
+            for card in side["cards"]
+            if (card["name"], card["action"]) == (name, action)
+        ]
+        titles = [Column("On offer"), Column("Taken if offered"), Column("Their win share", True)]
+        about = "The takers' win share is a correlation, not a cause."
+        yield Sheet(f"The sweep: {name} ({action})", about, [Column("Side"), *titles], rows)
+    rivals = next((table for table in ("bots", "decks") if len(sides[0][table]) > 1), "")
+    first = next(iter(sides[0][rivals])) if rivals else "Player 1"
+    rows = []
+    for side in sides:
+        group = side[rivals][first] if rivals else side["seats"][0]
+        figures = [Figure.of(side["game"], measure) for measure in ("score", "moves")]
+        share = Figure.of(group, "win_share", group["fair_share"])
+        rows.append(Row([Name(side["label"]), *figures, share]))
+    titles = [Column("Mean score"), Column("Moves a game"), Column(f"Win share: {first}", True)]
+    yield Sheet("The sweep", "", [Column("Side"), *titles], rows)
+
+
+def _sheets(data: Data, change: Data) -> Iterator[Sheet]:
+    differences, watched = change["differences"], _watched(data)
+    own = [row for row in differences if row["table"] == "cards" and row["name"] in watched]
+    sections = {"Changed cards": own} | {
+        title: [row for row in differences if row["table"] in tables and row not in own]
+        for title, tables in _SECTIONS.items()
+    }
+    is_sweep = len(data["changes"]) > 1
+    columns = [Column("Measure"), Column("Before"), Column("After"), Column("Difference", True)]
+    for title, found in sections.items():
+        is_main = title in _IN_THE_TERMINAL
+        if not is_main:
+            found.sort(key=lambda row: not row["clear"])
+        rows = [_row(row) for row in found if row["before"] or row["after"]]
+        brief = rows if is_main and not is_sweep else []
+        yield Sheet(f"{change['label']}: {title}" if is_sweep else title, "", columns, rows, brief)
+
+
+def _row(row: Data) -> Row:
+    is_share = MEASURES[row["measure"]].is_share
+    return Row(
+        [
+            Name(describe(dict(row))),
+            Figure(row["before"], is_share=is_share),
+            Figure(row["after"], is_share=is_share),
+            Figure(row["difference"], row["difference_interval"], is_share, signed=True, mark=0),
+        ],
+        ("up" if row["difference"] > 0 else "down") if row["clear"] else "",
+    )

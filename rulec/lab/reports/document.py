@@ -1,0 +1,102 @@
+"""What a report says, apart from how it is drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from attrs import field, frozen
+
+from rulec.lab.vocabulary import MEASURES, written
+
+
+@frozen
+class Figure:
+    """`mark` is where a chart draws its line: a fair share, or no change."""
+
+    value: float | None
+    interval: Sequence[float] | None = None
+    is_share: bool = False
+    signed: bool = False
+    mark: float | None = None
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any], measure: str, mark: float | None = None) -> Figure:
+        return cls(row[measure], row[f"{measure}_interval"], MEASURES[measure].is_share, mark=mark)
+
+    @property
+    def text(self) -> str:
+        return written(self.value, self.is_share, signed=self.signed)
+
+    @property
+    def range(self) -> str:
+        """Empty if there is no interval, or it is a point."""
+        if not self.interval or self.interval[0] == self.interval[1]:
+            return ""
+        low, high = (written(end, self.is_share, signed=self.signed) for end in self.interval)
+        return f"{low.removesuffix('%')} to {high.removesuffix('%')}"
+
+
+@frozen
+class Name:
+    text: str
+    detail: str = ""
+
+
+Cell: TypeAlias = Name | Figure | int | str
+
+
+@frozen
+class Column:
+    """A `minor` one is left out of the terminal, and of a phone's screen."""
+
+    title: str
+    chart: bool = False
+    minor: bool = False
+
+
+@frozen
+class Row:
+    """`flag` is a word for why it stands out."""
+
+    cells: Sequence[Cell]
+    flag: str = ""
+
+
+@frozen
+class Sheet:
+    """`brief` has the rows for a terminal, where not all would fit."""
+
+    title: str
+    about: str
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    brief: Sequence[Row] | None = None
+
+
+@frozen
+class Histogram:
+    title: str
+    unit: str
+    bars: Sequence[Mapping[str, int]]
+
+
+@frozen
+class Verdict:
+    """A list of findings, under a sentence."""
+
+    title: str
+    lead: str
+    items: Sequence[str]
+
+
+@frozen
+class Document:
+    title: str
+    facts: Sequence[str]
+    warnings: Sequence[str]
+    verdicts: Sequence[Verdict]
+    notes: Sequence[str]
+    parts: Sequence[Sheet | Sequence[Histogram]]
+    method: Sequence[str] = field(default=())
+    command: str = ""

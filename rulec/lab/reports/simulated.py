@@ -1,0 +1,231 @@
+"""Lays out the results of `rulec simulate`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeAlias
+
+from rulec.lab.reports.document import (
+    Column,
+    Document,
+    Figure,
+    Histogram,
+    Name,
+    Row,
+    Sheet,
+    Verdict,
+)
+from rulec.lab.seating import seed_of
+from rulec.lab.vocabulary import GAME_MEASURES, MEASURES, counted, listed, subject_of
+
+Data: TypeAlias = Mapping[str, Any]
+
+CORRELATION = (
+    "A card's win share is a correlation: players who are already ahead may be the ones who can "
+    "take it. To learn what a card causes, change it and run rulec compare."
+)
+BOTS_ARE_NOT_PEOPLE = "These are bots' games. People may value cards differently."
+_BRIEF_ROWS = 6
+_RECORDS = {
+    "highest_score": "Highest score",
+    "lowest_score": "Lowest score",
+    "widest_margin": "Widest margin",
+    "longest": "Most moves",
+    "shortest": "Fewest moves",
+}
+
+
+def lay_out(data: Data, command: str) -> Document:
+    findings = data["findings"]
+    flags = {(one["table"], one["name"], one["action"]): one["verdict"] for one in findings}
+    lead = "No seat, bot, deck or card differs by more than chance explains."
+    if findings:
+        lead = "The largest first." + f" {CORRELATION}" * any(key[0] == "cards" for key in flags)
+    shapes = data["histograms"]
+    histograms = [
+        Histogram("Final scores", "score", shapes["score"]),
+        Histogram("Winner's margin", "game", shapes["margin"]),
+        Histogram("Moves a game", "game", shapes["moves"]),
+    ]
+    parts: list[Sheet | list[Histogram]] = [
+        *_groups(data, flags),
+        _game(data),
+        [histogram for histogram in histograms if len(histogram.bars) > 1],
+        _points(data),
+        _cards(data, flags),
+        _rules(data),
+        _records(data),
+    ]
+    return Document(
+        data["title"],
+        facts(data),
+        [*stop_warning(data), *failure_warnings(data), *list_warning(data)],
+        [Verdict("What stands out", lead, [one["text"] for one in findings])]
+        if data["finished"]
+        else [],
+        data["notes"],
+        parts if data["finished"] else [],
+        [
+            "The small figures and the lines through the dots are 95% confidence intervals. "
+            "A shared win is split among its winners. Bots and decks take turns in the seats.",
+            "Findings allow for the number of things compared, so at most about one report in "
+            "twenty points at something that is only luck. Each player is held to what their bot "
+            "and deck usually achieve.",
+            BOTS_ARE_NOT_PEOPLE,
+        ],
+        command,
+    )
+
+
+def facts(data: Data) -> list[str]:
+    settings = data["settings"]
+    found = [counted(data["games"], "game"), counted(settings["players"], "player")]
+    found += [
+        f"{kind}: {', '.join(settings[kind])}" for kind in ("bots", "variants") if settings[kind]
+    ]
+    found += [
+        f"{name}={value}"
+        for kind in ("options", "tables")
+        for name, value in settings[kind].items()
+    ]
+    return [*found, f"seed {data['seed']}"]
+
+
+def stop_warning(data: Data) -> list[str]:
+    if not data["stopped"]:
+        return []
+    return [
+        f"Only {data['games']:,} of {data['games_wanted']:,} games were played. {data['stopped']}"
+    ]
+
+
+def failure_warnings(data: Data, side: str = "") -> Iterator[str]:
+    if data["failures"]:
+        yield (
+            f"{side}Of {counted(data['games'], 'game')}, {data['failed']:,} failed and "
+            f"{data['unfinished']:,} did not finish. The figures are for the other "
+            f"{data['finished']:,}, which may not be typical."
+        )
+    for failure in data["failures"]:
+        saved = f", saved as {failure['save']}" if failure["save"] else ""
+        yield (
+            f"{counted(failure['games'], 'game')}, first seed {failure['seed']}{saved}: "
+            f"{failure['message']}"
+        )
+
+
+def list_warning(data: Data) -> list[str]:
+    return [f"They are all listed in {data['failure_list']}."] * bool(data["failure_list"])
+
+
+def _groups(data: Data, flags: Mapping[Any, str]) -> Iterator[Sheet]:
+    seats = {row["seat"]: row for row in data["seats"]}
+    for table, groups in (("seats", seats), ("bots", data["bots"]), ("decks", data["decks"])):
+        if table != "seats" and len(groups) < 2:
+            continue
+        rows = [
+            Row(
+                [
+                    Name(subject_of(table, name) if table == "seats" else name),
+                    Figure.of(row, "win_share", row["fair_share"]),
+                    Figure(row["fair_share"], is_share=True),
+                    Figure.of(row, "mean_score"),
+                    row["games"],
+                ],
+                {"strong": "ahead", "weak": "behind"}.get(flags.get((table, name, None), ""), ""),
+            )
+            for name, row in groups.items()
+        ]
+        columns = [
+            Column(table[:-1].capitalize()),
+            Column("Win share", chart=True),
+            Column("Fair", minor=table == "seats"),
+            Column("Mean score"),
+            Column("Games", minor=True),
+        ]
+        yield Sheet(table.capitalize(), "", columns, rows)
+
+
+def _game(data: Data) -> Sheet:
+    shown = [name for name in GAME_MEASURES if name != "no_winner" or data["game"][name]]
+    rows = [Row([Name(MEASURES[m].title.capitalize()), Figure.of(data["game"], m)]) for m in shown]
+    return Sheet("The game", "", [Column("Measure"), Column("Value")], rows)
+
+
+def _points(data: Data) -> Sheet:
+    rows = [
+        Row([Name(row["rule"], row["text"]), Figure.of(row, "points", 0)]) for row in data["points"]
+    ]
+    brief = sorted(rows, key=lambda row: -abs(_value(row, 1)))[: 2 * _BRIEF_ROWS]
+    columns = [Column("Rule"), Column("Points a player", chart=True)]
+    return Sheet("Points by rule", "", columns, rows, [row for row in rows if row in brief])
+
+
+def _value(row: Row, column: int) -> float:
+    figure = row.cells[column]
+    assert isinstance(figure, Figure)
+    return figure.value or 0
+
+
+def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
+    fair = data["seats"][0]["fair_share"]
+
+    def surely_ahead(card: Data) -> tuple[float, float]:
+        """By the near end of the interval, so that a card taken twice does not come first."""
+        if card["win_share"] is None:
+            return 0, 0
+        low, high = card["win_share_interval"]
+        return max(low - fair, 0) + min(high - fair, 0), card["win_share"] - fair
+
+    rows = [
+        Row(
+            [
+                Name(card["name"], card["kind"]),
+                card["action"],
+                Figure.of(card, "offered"),
+                Figure.of(card, "take_rate"),
+                card["times_taken"],
+                Figure.of(card, "win_share", fair),
+            ],
+            flags.get(("cards", card["name"], card["action"]), ""),
+        )
+        for card in sorted(data["cards"], key=surely_ahead, reverse=True)
+    ]
+    columns = [
+        Column("Card"),
+        Column("Action"),
+        Column("On offer"),
+        Column("Taken if offered"),
+        Column("Takers", minor=True),
+        Column("Their win share", chart=True),
+    ]
+    about = (
+        "The share of players who could choose a card at some time in a game, the share of those "
+        "who did, and how often they won. A win share is a correlation, not a cause."
+    )
+    if rows and data["never_offered"]:
+        about += f" No move named {listed(data['never_offered'], 4)}."
+    brief = rows[:_BRIEF_ROWS] + rows[_BRIEF_ROWS:][-_BRIEF_ROWS:]
+    return Sheet("Cards", about, columns, rows, brief)
+
+
+def _rules(data: Data) -> Sheet:
+    rows = [
+        Row([Name(row["rule"], row["text"]), Figure.of(row, "times")])
+        for row in sorted(data["rules"], key=lambda row: -(row["times"] or 0))
+    ]
+    about = "How often each rule acted, changed a value or barred a move."
+    columns = [Column("Rule"), Column("Times a game")]
+    return Sheet("Rules", about, columns, rows, rows[:_BRIEF_ROWS])
+
+
+def _records(data: Data) -> Sheet:
+    records = data["records"]
+    rows = [
+        Row([Name(title), records[kind]["value"], str(records[kind]["seed"])])
+        for kind, title in _RECORDS.items()
+        if kind in records
+    ]
+    first, last = (seed_of(data["seed"], number) for number in (0, data["games"] - 1))
+    about = f"To see any game, add --replay SEED to the command. The seeds are {first} to {last}."
+    return Sheet("Games to look at", about, [Column("Game"), Column("Value"), Column("Seed")], rows)

@@ -1,0 +1,70 @@
+"""Results as one CSV table, with a row for each figure."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from rulec.lab.vocabulary import MEASURES
+
+_COUNTS = ("games", "finished", "failed", "unfinished", "times_offered", "times_taken")
+# What a spreadsheet would run, or turn into another number, a date or a truth.
+_NOT_KEPT = re.compile(
+    r"[\t\r\n].*|\s*[-+=@'].*|0\d+|\d{16,}|\d+[-/:.,e][-+/:.,\d]+%?|\d+%|true|false",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def as_text(text: str) -> str:
+    return f"'{text}" if _NOT_KEPT.fullmatch(unicodedata.normalize("NFKC", text)) else text
+
+
+def _written(heading: str, rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    # Excel needs the byte order mark. Quotes keep a name whole where `;` parts the cells.
+    text.write(f"\ufeff{heading}\r\n")
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue()
+
+
+def simulated(data: Mapping[str, Any]) -> str:
+    return _written("table,name,action,measure,value,low,high", _figures(data))
+
+
+def _figures(data: Mapping[str, Any]) -> Iterator[list[object]]:
+    subjects = [
+        ("run", "", data),
+        *(("seats", f"Player {row['seat'] + 1}", row) for row in data["seats"]),
+        *((table, name, row) for table in ("bots", "decks") for name, row in data[table].items()),
+        ("game", "", data["game"]),
+        *(("points", row["rule"], row) for row in data["points"]),
+        *(("cards", row["name"], row) for row in data["cards"]),
+        *(("rules", row["rule"], row) for row in data["rules"]),
+    ]
+    for table, name, row in subjects:
+        for measure, value in row.items():
+            if measure in _COUNTS or (table != "run" and measure in (*MEASURES, "fair_share")):
+                interval = row.get(f"{measure}_interval") or (None, None)
+                yield [table, name, row.get("action"), measure, value, *interval]
+
+
+def compared(data: Mapping[str, Any]) -> str:
+    rows = (
+        [
+            change["label"],
+            row["table"],
+            f"Player {row['name'] + 1}" if row["table"] == "seats" else row["name"],
+            *(row[key] for key in ("action", "measure", "before", "after", "difference")),
+            *(row["difference_interval"] or (None, None)),
+            "yes" if row["clear"] else "no",
+        ]
+        for change in data["changes"]
+        for row in change["differences"]
+    )
+    return _written("change,table,name,action,measure,before,after,difference,low,high,clear", rows)

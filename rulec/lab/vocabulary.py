@@ -1,0 +1,77 @@
+"""What each measure is called, and how its figures are written."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from rulec.lab.statistics import Estimate
+
+
+class Measure(NamedTuple):
+    """One that is `per_player` is added up for a game, and shown for one of its players."""
+
+    title: str
+    is_share: bool = False
+    per_player: bool = False
+
+
+MEASURES = {
+    "win_share": Measure("win share", is_share=True),
+    "mean_score": Measure("mean score"),
+    "score": Measure("mean score"),
+    "winning_score": Measure("winning score"),
+    "margin": Measure("winner's margin"),
+    "shared_wins": Measure("shared wins", is_share=True),
+    "no_winner": Measure("games that nobody won", is_share=True),
+    "moves": Measure("moves a game"),
+    "choices": Measure("choices a turn"),
+    "forced": Measure("turns with no choice", is_share=True),
+    "points": Measure("points a player", per_player=True),
+    "times": Measure("times a game"),
+    "offered": Measure("on offer", is_share=True, per_player=True),
+    "taken": Measure("taken", is_share=True, per_player=True),
+    "take_rate": Measure("taken if offered", is_share=True),
+}
+GAME_MEASURES = (
+    "score",
+    "winning_score",
+    "margin",
+    "shared_wins",
+    "no_winner",
+    "moves",
+    "choices",
+    "forced",
+)
+CARD_MEASURES = ("offered", "taken", "take_rate", "win_share")
+
+
+def as_json(name: str, estimate: Estimate) -> dict[str, Any]:
+    return {name: estimate.value, f"{name}_interval": estimate.interval and list(estimate.interval)}
+
+
+def written(value: float | None, is_share: bool, *, signed: bool = False) -> str:
+    if value is None:
+        return "-"
+    size = abs(value)
+    places = 1 if is_share or size >= 10 else 3 if 0 < size < 0.1 else 2
+    text = f"{size * 100 if is_share else size:,.{places}f}"
+    sign = "" if not text.strip("0.") else "-" if value < 0 else "+" * signed
+    return f"{sign}{text}{'%' * is_share}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(names: list[str], most: int = 6) -> str:
+    rest = f", and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def subject_of(table: str, name: object, action: str | None = None) -> str:
+    """A seat, bot, deck, rule or card, at the start of a sentence."""
+    if table == "seats":
+        return f"Player {int(str(name)) + 1}"
+    if table == "cards":
+        return f"{name} ({action})"
+    return {"bots": "Bot ", "decks": "Deck ", "rules": "Rule "}.get(table, "") + str(name)
