@@ -236,8 +236,9 @@ class Game(State):
         """Finish the game with uniformly random moves, and outcomes of chance by their weights."""
         if type(seed) is not int:
             seed = check_seed(seed)
-        luck = seed + MULTIPLIER
-        luck = luck * luck % LUCK_MODULUS or 1
+        # Neighbouring seeds must not give related games.
+        luck = (seed + MULTIPLIER) % LUCK_MODULUS
+        luck = (luck * luck % LUCK_MODULUS ^ luck >> 3) % LUCK_MODULUS or 1
         steps, pickers = self._setup.steps, self._setup.pickers
         try:
             while not self.over:

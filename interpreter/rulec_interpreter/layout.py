@@ -13,12 +13,18 @@ class Layout:
     """Cards are numbers from 0. `faces` holds only the rows that this game has a card of."""
 
     def __init__(
-        self, slots: Slots, options: Mapping[str, m.Constant], cards: Iterable[tuple[m.Face, int]]
+        self,
+        slots: Slots,
+        options: Mapping[str, m.Constant],
+        cards: Iterable[tuple[m.Face, int]],
+        arranged: bool = False,
     ) -> None:
         self.slots = slots
         self.model = slots.model
         self.players = slots.players
         self.options = options
+        # Whether an example will move the cards before play begins.
+        self.arranged = arranged
         numbers: dict[m.Face, int] = {}
         self.face_of: list[int] = []
         self.where: list[int] = []

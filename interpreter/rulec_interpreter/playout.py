@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rulec_interpreter.game import Game
 
 # Luck comes from a Lehmer generator, which unlike `random` costs nothing to seed.
-MULTIPLIER = 437799614237992725
+MULTIPLIER = 771645345
 _STEPS = limits.STEPS_PER_MOVE
 
 
@@ -51,7 +51,7 @@ def _move_by_move(game: Game, luck: int) -> int:
     while together := game._together:
         waiting = game.waiting
         if seat not in waiting:
-            seat = waiting[0 if type(together) is Sealing else (luck >> 32) % len(waiting)]
+            seat = waiting[0 if type(together) is Sealing else (luck >> 15) % len(waiting)]
         assert seat is not None
         luck = luck * MULTIPLIER % LUCK_MODULUS
         game._fuel, paused = _STEPS, paused_frame(game, seat)
@@ -93,7 +93,7 @@ def _run_all(game: Game, race: Race, luck: int) -> tuple[int, Record | None]:
     steps, pickers = game._setup.steps, game._setup.pickers
     waiting = list(race.frames)
     while waiting:
-        seat = waiting.pop((luck >> 32) % len(waiting))
+        seat = waiting.pop((luck >> 15) % len(waiting))
         game._s[STRETCH], game._seat, frame = seat + 1, seat, race.frames[seat]
         while frame:
             if game._seat != seat:

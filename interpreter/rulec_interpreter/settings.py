@@ -32,8 +32,8 @@ class Settings(NamedTuple):
     options: tuple[m.Constant, ...]
     decks: tuple[Deck, ...]
     manual: bool
-    # Cards that an example adds.
-    extra: tuple[str, ...] = ()
+    # The cards that an example adds. Only an example has this, since it arranges the piles too.
+    extra: tuple[str, ...] | None = None
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InvalidSettings:

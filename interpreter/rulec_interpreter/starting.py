@@ -29,7 +29,7 @@ def lay_out(program: Program, settings: Settings) -> Layout:
     for seat, deck in enumerate(settings.decks):
         for section, name, count in deck.entries:
             batches.append((model.faces[name], count, piles[section] + seat, model.span))
-    batches += [(model.faces[name], 1, slots.outside, model.span) for name in settings.extra]
+    batches += [(model.faces[name], 1, slots.outside, model.span) for name in settings.extra or ()]
     cards: list[tuple[m.Face, int]] = []
     for face, count, pile, span in batches:
         if count < 0:
@@ -41,7 +41,7 @@ def lay_out(program: Program, settings: Settings) -> Layout:
             message = f'"{face.name}" cannot start in `{slots.piles[pile].field.name}`.'
             raise _failure("wrong-kind", message, span)
         cards += [(face, pile)] * count
-    return Layout(slots, options, cards)
+    return Layout(slots, options, cards, arranged=settings.extra is not None)
 
 
 def _failure(code: str, message: str, span: Span) -> RuleFailure:

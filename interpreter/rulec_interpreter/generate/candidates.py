@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeAlias
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_interpreter.generate import hoisting
+from rulec_interpreter.generate.lists import by_name
 from rulec_interpreter.generate.module import Binding
 from rulec_interpreter.generate.writer import Writer, packed
 from rulec_interpreter.lowering import ir
@@ -22,10 +23,13 @@ from rulec_interpreter.lowering.domains import Domains, is_one_pile, selects
 from rulec_interpreter.lowering.identity import Looks
 from rulec_interpreter.moves import MoveTable
 from rulec_interpreter.runtime import faults
-from rulec_interpreter.runtime.samples import Samples
-from rulec_interpreter.walking import kinds_in
 
 _FIRST = itemgetter(0)
+
+# Writes the rules' test of the picked values, and gives its result, or "" if there are no rules.
+Test: TypeAlias = Callable[[], str]
+# The code for a count, and what writes an attempt at number `i` that returns its move if legal.
+Draws: TypeAlias = tuple[str, Callable[[Sequence[str], Test], None]]
 
 
 def _is_distinct(items: m.Expr) -> bool:
@@ -98,9 +102,13 @@ class Candidates:
         if binder.condition or not isinstance(binder.source, m.Contents):
             items = f.atom(self._items(index))
             return f"({items} and dict.fromkeys(map({sample}, {items})))"
-        kinds = kinds_in(binder.source.type)
-        of_pile = f.module.bound("OF_PILE", kinds, lambda game: Samples(game.layout, kinds).of_pile)
-        return f"{of_pile}(g, {f.expr(binder.source.pile)})"
+        return by_name("of_pile", binder.source, f)
+
+    def _whole_pile(self, index: int) -> m.Contents | None:
+        """The pile, if the parameter is any card of one pile, by its name."""
+        source = self.binders[index].source
+        is_named = self._by[index] == "name" and not self.binders[index].condition
+        return source if is_named and isinstance(source, m.Contents) else None
 
     def _pairs(self, index: int) -> str:
         """Each key of a parameter that needs places, with its card or effect."""
@@ -109,28 +117,93 @@ class Candidates:
             return f"{self._codec(index, 'keyed')}(g, {self.seat}, {items})"
         return f"({items} and {self._codec(index, 'name')}(g, {self.seat}, {items}).items())"
 
-    def write_all(self) -> str:
+    def write_all(self, only_move: bool = False) -> str:
+        """With `only_move`, just those that have the key of `move`."""
         f = self.f
         if not self.binders:
             return f.temp("(((),),)")
         if self._is_plain:
             return f.temp(self._values(0))
-        if self._by == ["place"]:
+        if self._by == ["place"] and not only_move:
             return f.temp(self._pairs(0))
         found = f.temp("[]")
-        self._nest(found, [], [])
+        self._nest(found, [], [], only_move)
         return found
 
-    def write_axes(self) -> list[str] | None:
-        """Each parameter's values, if every combination of them is a candidate."""
-        picked = [binder.local for binder in self.binders]
-        parts = [one.source for one in self.binders]
-        parts += [At(one.source.span).filtered(one) for one in self.binders]
-        if "place" in self._by or any(hoisting.depends_on(part, picked) for part in parts):
-            return None
-        return [self.f.temp(f"tuple({self._values(index)})") for index in range(len(picked))]
+    def write_draws(self) -> Draws:
+        """The candidates, or a few more, numbered so that a playout can try one at a time."""
+        f, picked = self.f, [binder.local for binder in self.binders]
+        if self._by == ["place"] and not self.every_copy:
+            return self._draws_unnamed()
+        if self._is_plain and (pile := self._whole_pile(0)):
+            return self._draws_by_name(pile)
+        lists = [At(one.source.span).filtered(one) for one in self.binders]
+        is_product = not any(hoisting.depends_on(one, picked) for one in lists)
+        if is_product and not self.every_copy and "place" not in self._by:
+            return self._draws_of_product()
+        found = f.temp(f"tuple({self.write_all()})")
 
-    def _nest(self, found: str, keys: list[str], values: list[str]) -> None:
+        def attempt(values: Sequence[str], test: Test) -> None:
+            key = self.unpack(f"{found}[i]", values)
+            if not self.every_copy:
+                self._return_if(test(), key)
+                return
+            # The first copy stands for all that make the same move.
+            copies = f.temp(f"[e for e in {found} if e[0] == {key}]")
+            with f.block(f"if {copies}[0] is {found}[i]"), self.each(copies, values):
+                self._return_if(test(), key)
+
+        return f"len({found})", attempt
+
+    def _return_if(self, test: str, key: str) -> None:
+        with self.f.only_if(test):
+            self.f.line(f"return {self.table()}[{key}]")
+
+    def _draws_unnamed(self) -> Draws:
+        f, items = self.f, self._items(0)
+        items = f.temp(
+            items if _is_distinct(self.binders[0].source) else f"tuple(dict.fromkeys({items}))"
+        )
+
+        def attempt(values: Sequence[str], test: Test) -> None:
+            f.line(f"{values[0]} = {items}[i]")
+            with f.only_if(test()):
+                key, value = f.fresh(), f.fresh()
+                named = f"{self._codec(0, 'name')}(g, {self.seat}, {items}).items()"
+                with f.loop(f"for {key}, {value} in {named}"):
+                    self._return_if(f"{value} == {values[0]}", key)
+
+        return f"len({items})", attempt
+
+    def _draws_by_name(self, pile: m.Contents) -> Draws:
+        f = self.f
+        samples = f.temp(by_name("maybe_in", pile, f))
+
+        def attempt(values: Sequence[str], test: Test) -> None:
+            f.line(f"{values[0]} = {samples}[i]")
+            with f.block(f"if {by_name('holds', pile, f, values[0])}"):
+                self._return_if(test(), values[0])
+
+        return f"len({samples})", attempt
+
+    def _draws_of_product(self) -> Draws:
+        f = self.f
+        axes = [f.temp(f"tuple({self._values(index)})") for index in range(len(self.binders))]
+        count = " * ".join(f"len({axis})" for axis in axes) or "1"
+        if len(axes) > 1:
+            with f.block(f"if {count} > {limits.LIST_LENGTH}"):
+                f.fail(faults.too_many_moves)
+
+        def attempt(values: Sequence[str], test: Test) -> None:
+            place = "i"
+            for value, axis in zip(values, axes, strict=True):
+                f.line(f"{value} = {axis}[{place}{'' if axis == axes[-1] else f' % len({axis})'}]")
+                place += f" // len({axis})"
+            self._return_if(test(), values[0] if len(values) == 1 else packed(values))
+
+        return count, attempt
+
+    def _nest(self, found: str, keys: list[str], values: list[str], only_move: bool) -> None:
         f, index = self.f, len(values)
         if index == len(self.binders):
             f.line(f"{found}.append({packed([keys[0] if index == 1 else packed(keys), *values])})")
@@ -146,8 +219,8 @@ class Candidates:
                 f"{self._samples()}[{value}]" if by_sample else value,
             )
         f.names[self.binders[index].local] = value
-        with f.loop(head):
-            self._nest(found, [*keys, key], [*values, value])
+        with f.loop(head), f.only_if(f"{key} == move._keys[{index}]" * only_move):
+            self._nest(found, [*keys, key], [*values, value], only_move)
         if index == len(self.binders) - 1 and index:
             with f.block(f"if len({found}) > {limits.LIST_LENGTH}"):
                 f.fail(faults.too_many_moves)
@@ -184,7 +257,11 @@ class Candidates:
             if self._by[index] == "place":
                 items = self._items(index)
                 value = f.temp(f"{self._codec(index, 'find')}(g, {self.seat}, {items}, {value})")
-            elif self._by[index] == "name" and not (samples and samples[index]):
+            elif samples and samples[index]:
+                pass
+            elif (pile := self._whole_pile(index)) and self._domains.is_stock(pile.pile):
+                value = f.temp(by_name("first_in_stock", pile, f, value))
+            elif self._by[index] == "name":
                 items, key, value = self._items(index), value, f.fresh()
                 with f.loop(f"for {value} in {items}"):
                     f.line(f"if {self._samples()}[{value}] == {key}: break")

@@ -42,7 +42,7 @@ class Offer:
     def weighs_all(self) -> bool:
         """Whether one candidate's move cannot be told legal without looking at the others."""
         holders = [h for s in self.later for h in ([s] if isinstance(s, Direct) else s.listeners)]
-        return self.candidates.every_copy or any(_requirement(h).if_able for h in holders)
+        return any(_requirement(h).if_able for h in holders)
 
     def write_legal(self, into: Callable[[str], None]) -> None:
         """Hands `into` the code for the legal moves."""
@@ -77,7 +77,9 @@ class Offer:
         f = self._f
         if not self._early and not self._once:
             return ""
-        allowed = f.temp("True")
+        allowed = f.fresh()
+        if self._once or _requirement(self._early[0]).guard:
+            f.line(f"{allowed} = True")
         for origin, clause in self._once:
             site = f.module.hooks.once_sites[clause]
             with f.block(f"if ({site}, None, {self.candidates.seat}) in g._marks"):
@@ -171,8 +173,7 @@ class Offer:
         if not candidates.every_copy:
             return candidates.write_picks(samples)
         # The first of the copies that the rules allow.
-        key = f.temp("move._keys[0]" if len(candidates.binders) == 1 else "move._keys")
-        found = f.temp(f"[e for e in {candidates.write_all()} if e[0] == {key}]")
+        found = candidates.write_all(only_move=True)
         with f.block(f"if len({found}) > 1"):
             self._filter_all(found)
         values = f.declare(binder.local for binder in candidates.binders)

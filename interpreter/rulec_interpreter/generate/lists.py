@@ -11,6 +11,8 @@ from rulec_interpreter.generate.expressions import plus
 from rulec_interpreter.generate.values import usable_effects
 from rulec_interpreter.generate.writer import Writer, packed, write_expression
 from rulec_interpreter.runtime import asking, lists, piles
+from rulec_interpreter.runtime.samples import Samples
+from rulec_interpreter.walking import kinds_in
 
 _RUNTIME: dict[str, Callable[..., Any]] = {
     "ends": lists.ends,
@@ -141,6 +143,33 @@ def _search(name: str, loop: m.Comprehension, f: Writer) -> str:
     return found if name == "any" else f"(not {found})"
 
 
+def by_name(method: str, pile: m.Contents, f: Writer, *arguments: str) -> str:
+    """A call of a method of `Samples`."""
+    kinds = kinds_in(pile.type)
+    function = f.module.bound(
+        method.upper(), kinds, lambda game: getattr(Samples(game.layout, kinds), method)
+    )
+    f.note_pass()
+    return f"{function}({', '.join(['g', f.expr(pile.pile), *arguments])})"
+
+
+def _holds_name(loop: m.Comprehension, f: Writer) -> str | None:
+    """The code for `any(c.name == card.name for c in pile)`, if that is what the loop asks."""
+    match loop:
+        case m.Comprehension(
+            binders=(m.Binder(local=item, source=m.Contents() as pile, condition=None),),
+            element=m.Binary(
+                operator="==",
+                left=m.Builtin(name="name", arguments=(m.LocalRead() as one,)),
+                right=m.Builtin(name="name", arguments=(m.LocalRead() as other,)),
+            ),
+        ) if (one.local is item) != (other.local is item):
+            samples = f.module.bound("SAMPLES", 0, lambda game: game.layout.samples)
+            card = f.expr(other if one.local is item else one)
+            return by_name("holds", pile, f, f"{samples}[{card}]")
+    return None
+
+
 def seat_table(name: str, f: Writer) -> str:
     count = f.module.slots.players
     around = [tuple((seat + step) % count for step in range(count)) for seat in range(count)]
@@ -175,7 +204,7 @@ def _builtin(node: m.Builtin, f: Writer) -> str:
     if loop and name in ("count", "sum"):
         return _total(name, loop, f)
     if loop and name in ("any", "all", "empty"):
-        return _search(name, loop, f)
+        return (name == "any" and _holds_name(loop, f)) or _search(name, loop, f)
     if name in ("min", "max") and isinstance(subject, m.ListOf) and len(subject.items) == 2:
         one, other = map(f.value, subject.items)
         return f"({one} if {one} {'<' if name == 'min' else '>'} {other} else {other})"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal
 
 from attrs import frozen
@@ -13,7 +14,7 @@ from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.hooks import Hooks
 from rulec_interpreter.lowering.identity import Looks, Scrutiny
 from rulec_interpreter.slots import is_pile
-from rulec_interpreter.walking import kinds_in
+from rulec_interpreter.walking import children, kinds_in, walk
 
 _SELECTIONS = {"take", "distinct", "reversed", "sole", "ends", "neighbours", "effects"}
 _MOST_VALUES_FOLLOWED = 6
@@ -99,6 +100,25 @@ class Domains:
             if is_one_pile(parameter.source) and not kinds & self.changing:
                 return Naming("name", kinds, sources)
         return Naming("place", kinds, sources)
+
+    @cached_property
+    def _restocked(self) -> frozenset[str] | None:
+        """The pile fields that may gain cards or change their order, or None for all of them."""
+        model, found = self._model, set[str]()
+        declared = [*model.phases.values(), *model.actions.values(), *model.rules.values()]
+        for node in walk(*declared, *model.values.values()):
+            if isinstance(node, m.Move) and node.position in ("before", "after"):
+                return None
+            parts = [node.target] if isinstance(node, m.Draw | m.Move) else children(node)
+            if not isinstance(node, m.Contents):
+                found |= {part.name for part in parts if isinstance(part, m.FieldRead)}
+        return frozenset(found)
+
+    def is_stock(self, pile: m.Expr) -> bool:
+        """Whether the pile is in plain view, and cards only ever leave it."""
+        if not isinstance(pile, m.FieldRead) or pile.scope != "table" or self._restocked is None:
+            return False
+        return self._model.table[pile.name].seen_by == "all" and pile.name not in self._restocked
 
     def looks(self, family: ir.Family, index: int) -> Looks:
         """How closely the later parameters and the rules look at a picked card."""

@@ -18,8 +18,8 @@ from rulec_interpreter.state import State
 if TYPE_CHECKING:
     from rulec_interpreter.moves import Move
 
-# A playout's luck is a random number below this prime.
-LUCK_MODULUS = 2**61 - 1
+# A playout's luck is a random number below this prime, the largest that Python keeps in one word.
+LUCK_MODULUS = 2**30 - 35
 
 
 def numbers(key: bytes, counter: int, count: int) -> tuple[int, ...]:

@@ -1,7 +1,11 @@
-"""The different cards in a pile, each given as its sample: the first copy in the game."""
+"""Finding cards in a pile by name. A name is given as its sample: its first copy in the game.
+
+A pile of many copies, such as a supply, is searched name by name and not card by card.
+"""
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Collection
 
 from rulec_interpreter.layout import Layout
@@ -10,37 +14,64 @@ from rulec_interpreter.state import State
 _FEWEST_CARDS_TO_GO_BY_NAME = 24
 
 
+class _Starts(dict[int, dict[int, tuple[int, int]]]):
+    """By pile and sample: the first and last copies that start there, or else any copy."""
+
+    def __init__(self, layout: Layout, copies: dict[int, list[int]]) -> None:
+        self._where = layout.where
+        self._copies = copies
+
+    def __missing__(self, pile: int) -> dict[int, tuple[int, int]]:
+        found = {}
+        for sample, copies in self._copies.items():
+            there = [card for card in copies if self._where[card] == pile] or copies
+            found[sample] = there[0], there[-1]
+        return self.setdefault(pile, found)
+
+
 class Samples:
     def __init__(self, layout: Layout, kinds: frozenset[str]) -> None:
-        self._layout = layout
-        self._sample = layout.samples.__getitem__
-        self._copies = [
-            copies
+        self._samples = layout.samples
+        self._copies = {
+            copies[0]: copies
             for face, copies in zip(layout.faces, layout.copies, strict=True)
             if face.kind in kinds
-        ]
+        }
+        self._all = tuple(self._copies)
         self._many = max(_FEWEST_CARDS_TO_GO_BY_NAME, 3 * len(self._copies))
-        self._witnesses: dict[int, list[tuple[int, list[int]]]] = {}
+        self._starts = _Starts(layout, self._copies)
+        self._in_order = not layout.arranged
 
     def of_pile(self, game: State, pile: int) -> Collection[int]:
         cards = game._P[pile]
         if len(cards) < self._many:
-            return dict.fromkeys(map(self._sample, cards))
-        # A pile of many copies, such as a supply, is searched name by name. The copy that started
-        # lowest in it is nearly always still there.
-        if pile not in self._witnesses:
-            start = self._layout.where
-            self._witnesses[pile] = [
-                (max(copies, key=lambda card: (start[card] == pile, card)), copies)
-                for copies in self._copies
-            ]
-        where = game._w
+            return dict.fromkeys(map(self._samples.__getitem__, cards))
+        where, copies = game._w, self._copies
         return [
-            copies[0]
-            for witness, copies in self._witnesses[pile]
-            if where[witness] == pile or _any_in(pile, copies, where)
+            sample
+            for sample, (_, last) in self._starts[pile].items()
+            if where[last] == pile or pile in map(where.__getitem__, copies[sample])
         ]
 
+    def maybe_in(self, game: State, pile: int) -> tuple[int, ...]:
+        """Like `of_pile`, but it may give more: see `holds`."""
+        cards = game._P[pile]
+        if len(cards) < self._many:
+            return tuple(dict.fromkeys(map(self._samples.__getitem__, cards)))
+        return self._all
 
-def _any_in(pile: int, cards: list[int], where: list[int]) -> bool:
-    return pile in map(where.__getitem__, cards)
+    def holds(self, game: State, pile: int, sample: int | None) -> bool:
+        cards = game._P[pile]
+        if len(cards) < self._many or sample not in self._copies:
+            return sample in map(self._samples.__getitem__, cards)
+        where = game._w
+        last = self._starts[pile][sample][1]
+        return where[last] == pile or pile in map(where.__getitem__, self._copies[sample])
+
+    def first_in_stock(self, game: State, pile: int, sample: int) -> int:
+        """For a pile that cards only leave, and whose cards therefore stay in order."""
+        cards, samples = game._P[pile], self._samples
+        index = bisect_left(cards, self._starts[pile][sample][0]) if self._in_order else 0
+        while samples[cards[index]] != sample:
+            index += 1
+        return cards[index]
