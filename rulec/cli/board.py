@@ -109,7 +109,7 @@ class Board:
         label = Text.assemble(" " * indent, (f"{spaced(field.name)}:", "bold"))
         known = [card for card in cards if card]
         holds = [card["fields"][name] for card in known for name in wording.piles(card)]
-        if any(holds) or (holds and (len(cards) > 1 or field.in_play)):
+        if any(holds) or (holds and field.seen_by == "all" and (len(cards) > 1 or field.in_play)):
             self._row(field, cards, whose, indent)
             return
         if field.name in wording.hands:

@@ -53,7 +53,8 @@ class Menu:
             if action and action.sentence and move.action not in explained:
                 explained.add(move.action)
                 is_clear = not several and len(move.args) == len(list(self._cards(move))) == 1
-                if not move.args or (several and not about):
+                is_alone = sum(other.action == move.action for other in self.moves) == 1
+                if is_alone and not about and not is_clear:
                     about = Text(action.sentence, "dim")
                 elif not is_clear and not _uses_effect(action):
                     rows.append((Text(" " * (digits + 2) + action.sentence, "dim"), Text()))

@@ -74,7 +74,9 @@ class Prompt:
         if self._at_terminal and sys.stdout.isatty():
             with suppress(ImportError):
                 import readline  # noqa: F401  (gives `input` line editing and history)
-        self._screen.line("Type a move's number or its text, or `help`. [3] is three hidden cards.")
+        self._screen.line(
+            "Type a move, `look` to read the cards, or `help`. [3] is three hidden cards."
+        )
         try:
             self._match.run_bots()
             while not self._match.game.over:

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from rulec.cli.board import Board
 from rulec.cli.failures import RULES_AT_FAULT
+from rulec.cli.news import digest
 from rulec.cli.options import Format, OutputFormat, Seat, Tables, parse_seat
 from rulec.cli.output import counted, player_name, print_json
 from rulec.cli.saves import Restored, restore
@@ -40,16 +41,16 @@ def command(
 
 
 def show_replay(restored: Restored, seat: int | None) -> None:
-    screen, game = Screen(), restored.game
+    screen, wording, game = Screen(), Wording(restored.ruleset), restored.game
     names = [player_name(other) for other in range(game.players)]
     screen.heading(f"{restored.ruleset.title}, {counted(game.players, 'player')}")
     if seat is None:
-        _show_every_move(screen, restored)
+        _show_every_move(screen, restored, wording.backstage)
     else:
-        show_events(screen, game.log(seat))
+        show_events(screen, digest(game.log(seat), wording.backstage))
     screen.heading("At the end" if game.over else "Where the game stands")
     view = game.state() if seat is None else game.view(seat)
-    Board(screen, Wording(restored.ruleset), names).draw(view, seat)
+    Board(screen, wording, names).draw(view, seat)
     if game.over:
         show_score_sheet(screen, game, names)
     else:
@@ -59,19 +60,20 @@ def show_replay(restored: Restored, seat: int | None) -> None:
         screen.line(restored.notice, style="bold yellow")
 
 
-def _show_every_move(screen: Screen, restored: Restored) -> None:
+def _show_every_move(screen: Screen, restored: Restored, ignored: frozenset[str]) -> None:
     """Each move in full, secret or not, and then what a spectator saw follow."""
     history = restored.game.history
     game = restored.game.rewound(0)
     log = game.log(None)
-    show_events(screen, log)
+    show_events(screen, digest(log, ignored))
     digits = len(str(len(history)))
     for number, (mover, move) in enumerate(history, 1):
         game.play(mover, move)
         told, log = len(log), game.log(None)
         text = Text(f"{player_name(mover)}: {move}", "bold")
         screen.hanging(Text(f"{number:>{digits}}. "), text)
-        show_events(screen, [event for event in log[told:] if event["type"] != "move"], digits + 2)
+        news = digest(log[told:], ignored)
+        show_events(screen, [event for event in news if event["type"] != "move"], digits + 2)
 
 
 def replay_as_json(restored: Restored, seat: int | None) -> dict[str, Any]:

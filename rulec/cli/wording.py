@@ -136,8 +136,14 @@ class Wording:
         return next((name for name in shared if isinstance(kinds[0][name].type, EnumType)), "")
 
     def _in_use(self, card: Card) -> Card:
-        fields = card["fields"].items()
-        return {**card, "fields": {name: v for name, v in fields if name not in self.backstage}}
+        """Without the fields that only the setup reads, or that repeat a word of its name."""
+        words = card["name"].split()
+        fields = {
+            name: value
+            for name, value in card["fields"].items()
+            if name not in self.backstage and value not in words
+        }
+        return {**card, "fields": fields}
 
     def cells(self, card: Card) -> list[str]:
         declared = self.model.kinds[card["kind"]].fields

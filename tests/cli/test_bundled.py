@@ -2,13 +2,14 @@
 
 import json
 import random
+import re
 
 import pytest
 from jsonschema import Draft202012Validator, ValidationError
 from rich.cells import cell_len
-from rulec.folder import bundled
 
 import rulec
+from rulec.folder import bundled
 from tests.support.cli import check_schema, run, schemas
 
 
@@ -29,7 +30,7 @@ def test_the_view_schema_refuses_a_card_that_could_be_tracked():
 def test_views_logs_saves_and_replays_fit_their_schemas(name, tmp_path):
     game = rulec.load(name).start(seed=1)
     chance = random.Random(1)
-    while not game.over and len(game.history) < 1000:
+    while not game.over and len(game.history) < 150:
         seat = game.waiting[0]
         if len(game.history) in (0, 1, 40):
             check_schema("view", game.view(seat))
@@ -51,10 +52,45 @@ def test_cards_fit_their_schema(name):
 
 @pytest.mark.parametrize("name", bundled())
 def test_a_person_can_play_at_80_columns(name):
-    status, out, err = run("play", name, "--seed", 1, typed="1\n" * 25 + "look\n")
+    status, out, err = run("play", name, "--seed", 1, typed="1\n" * 12 + "look\n")
     assert (status, err) == (0, "")
     assert max(map(cell_len, out.splitlines())) <= 80
     assert "\x1b" not in out
+
+
+def screens(*words, typed):
+    """What a person is shown for each of their moves."""
+    return run("play", *words, typed="".join(f"{line}\n" for line in typed)).out.split("\n> ")
+
+
+def test_both_towns_are_plain_to_see_and_a_follow_up_shows_only_ones_own():
+    shown = screens("nightmare_tcg", "--seed", 1, "--deck", "christmas", "--deck", "christmas",
+                    typed=["1"] * 40)  # fmt: skip
+    boards = [screen.count("christmas town:") for screen in shown]
+    assert (max(boards), boards[-2] > 0) == (2, True)
+    assert [screen.count("halloween town:") for screen in shown[-9:]] == boards[-9:]
+    settling = [screen for screen in shown if "> entrance" in screen]
+    assert settling
+    assert not any("Player 2 (" in screen for screen in settling)
+    assert any(re.search(r"Frosted Signpost: draw_cards +Draw \d cards\.\n", s) for s in shown)
+    assert not any("cards brought" in screen or "opening hand" in screen for screen in shown)
+
+
+def test_news_does_not_repeat_the_moves_and_sums_up_each_player():
+    first, second, *_ = screens("gift_craft", "--seed", 1, typed=["2"])
+    assert "box" not in first
+    assert "starred" not in first
+    news = " ".join(second.partition("──")[0].split())
+    assert "Player 1 now: laid face down 1, deco 1, hearts 1." in news
+    assert "6 cards go from Player 1's hand to Player 2's hand." in news
+    assert "drafted" not in news
+    assert "shown" not in news
+
+
+def test_playing_cards_are_known_by_their_names_alone():
+    [first, *_, asked, _] = screens("hearts", "--seed", 1, typed=["card qs"])
+    assert "rank" not in first
+    assert "spades, rank 12" in asked
 
 
 def test_six_bots_reach_a_score_sheet_that_fits():

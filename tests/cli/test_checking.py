@@ -27,8 +27,8 @@ def test_validate_points_at_a_misspelt_field(market, tmp_path):
     assert status == 1
     assert f"market/market.rules:{line_of('me.coins')}:" in out
     assert "1 error" in out
-    [found] = check_schema("validate", run("validate", "--format", "json").json)["diagnostics"]
-    assert (found["line"], found["severity"]) == (line_of("me.coins"), "error")
+    found = check_schema("validate", run("validate", "--format", "json").json)["diagnostics"]
+    assert [one["line"] for one in found if one["severity"] == "error"] == [line_of("me.coins")]
 
 
 def test_warnings_fail_only_when_strict(market, tmp_path):
@@ -44,6 +44,15 @@ def test_validate_reads_a_replaced_table(market, tmp_path):
     status, out, _ = run("validate", market, "--table", "goods=new.csv")
     assert status == 1
     assert "new.csv:4:" in out
+
+
+def test_validate_checks_a_players_own_deck(tmp_path):
+    deck = tmp_path / "mine.txt"
+    deck.write_text("Main:\n5x night porter\n", encoding="utf-8")
+    status, out, _ = run("validate", "nightmare_tcg", "--deck", deck, "--deck", "christmas")
+    assert status == 1
+    assert "mine.txt:2:" in out
+    assert "at most four cards of a name" in out
 
 
 def test_test_reports_examples_and_the_rules_that_they_miss(market):

@@ -81,11 +81,11 @@ def test_validate_imports_only_what_it_uses(market):
     done = process("validate", market, flags=["-X", "importtime"])
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert done.returncode == 0
-    assert "lark" in imported
-    assert not imported & {"rich", "hypothesis", "openpyxl"}
+    assert "rulec_dsl.check" in imported
+    assert not imported & {"typer", "rich", "hypothesis", "openpyxl", "rulec_interpreter.game"}
 
 
-@pytest.mark.parametrize("words", [("cards",), ("cards", "--format", "json")])
+@pytest.mark.parametrize("words", [("cards",), ("validate",)])
 def test_a_closed_pipe_is_no_error_message(market, words):
     reader, writer = os.pipe()
     os.close(reader)

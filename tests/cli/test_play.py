@@ -30,7 +30,7 @@ def saved_moves(name="game.json"):
 
 def test_the_view_groups_copies_counts_hidden_cards_and_names_players(market):
     out = play()
-    assert ["2x", "Apple", "Good,", "red,", "price", "1"] in rows(out)
+    assert ["2x", "Apple", "red,", "price", "1"] in rows(out)
     assert "Player 2 (dear): coins 3, hand [5]" in out
     assert "opener Player 1" in out
     assert "Soft and white." in out
@@ -51,7 +51,7 @@ def test_a_whole_game_ends_in_a_score_sheet_by_rule(market):
 def test_the_others_moves_and_a_cards_own_pile_are_shown(market):
     out = answer("1")
     assert out.count("sell ワタ") == 2  # The bot's move, and ours on offer.
-    assert "    Front\n      goods: Apple, ワタ\n    Back\n" in out
+    assert "  stalls, from the left:\n    Front: Apple (red, price 1), ワタ" in out
 
 
 @pytest.mark.parametrize("typed", ["2", "２", "2.", "sell ワタ", "Sell　ﾜﾀ", "ワタ"])

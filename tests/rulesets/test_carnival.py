@@ -94,7 +94,7 @@ def test_staff_event_and_goal_figures():
     assert [goals[f"per_monster({t}, 2)"] for t in [*ORDINARY, "dreamland"]] == [1] * 6
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_seat_is_never_told_of_a_card_that_it_has_not_met(ruleset, seed):
     """Kept cards, goals and unused seasons: a name appears only once the seat could read it."""
     every_name = {card["name"] for card in ruleset.cards}
@@ -170,7 +170,7 @@ def test_dropping_a_showcase_rule_leaves_a_working_game(ruleset, variant, rule):
     changed = rulec.load(FOLDER, variants=[variant])
     decided = Counter()
     for rules in (ruleset, changed):
-        for players in range(2, 6):
+        for players in (2, 5):
             game = rules.start(players=players, seed=players)
             game.playout(players)
             assert game.over

@@ -2,10 +2,12 @@
 
 from fractions import Fraction
 
-import pyspiel
 import pytest
 
 import rulec
+from tests.support import needs
+
+pyspiel = needs.module("pyspiel", "openspiel")
 
 KUHN_CARDS = ["Jack", "Queen", "King", "Ace"]
 KUHN_MOVES = {"check": "Pass", "fold": "Pass", "bet": "Bet", "call": "Bet"}
@@ -27,6 +29,9 @@ class Walk:
         if game.waiting != (rulec.CHANCE,):
             return self.bet(game, self.peer_game.new_initial_state(), deck)
         outcomes = game.moves(rulec.CHANCE)
+        # Nothing below the hands and the board is ever drawn, so one order of the rest will do.
+        if len(deck) > game.players:
+            outcomes = outcomes[:1]
         total = Fraction(0)
         for outcome in outcomes:
             child = game.clone()

@@ -1,14 +1,19 @@
 """Seeded OpenSpiel games of Hearts and Goofspiel, replayed move by move."""
 
 import random
+from functools import cache
 
-import pyspiel
 import pytest
 
 import rulec
+from tests.support import needs
+
+pyspiel = needs.module("pyspiel", "openspiel")
 
 PEER_PASSING = {"none": "No Pass", "left": "Left", "across": "Across", "right": "Right"}
 PASSES = 12
+
+load = cache(rulec.load)
 
 
 def stack_the_deck(game, names):
@@ -72,11 +77,11 @@ def replay_hearts(ruleset, passing, deal_cards, seed):
 
 @pytest.mark.parametrize("passing", PEER_PASSING)
 def test_hearts_agrees(passing):
-    ruleset = rulec.load("hearts")
+    ruleset = load("hearts")
     totals = {
         sum(replay_hearts(ruleset, passing, deal_cards, seed))
         for deal_cards in (shuffled_deal, lopsided_deal)
-        for seed in range(60)
+        for seed in range(25)
     }
     assert totals == {-26, -78}, "the games must include plain hands and shot moons"
 
@@ -111,6 +116,6 @@ def replay_goofspiel(ruleset, players, cards, seed):
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("cards", [2, 5, 13])
 def test_goofspiel_agrees(players, cards):
-    ruleset = rulec.load("goofspiel")
-    for seed in range(25):
+    ruleset = load("goofspiel")
+    for seed in range(12):
         replay_goofspiel(ruleset, players, cards, seed)

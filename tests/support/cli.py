@@ -89,7 +89,7 @@ phase main:
     for p in players:
         shuffle p.hand
     repeat 2 times:
-        for p in players:
+        for p in clockwise(opener):
             do selling(p)
 
 phase selling(p: Player):
