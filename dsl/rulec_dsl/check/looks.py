@@ -29,7 +29,10 @@ def check_all(ctx: Context) -> dict[str, m.Look]:
 
 def _target(node: n.Name | n.Text, ctx: Context) -> str:
     if isinstance(node, n.Text):
-        ctx.face(node)
+        reported = len(ctx.report.diagnostics)
+        if not ctx.face(node) and len(ctx.report.diagnostics) > reported:
+            # Renaming a card in a spreadsheet must not stop the game for the sake of an icon.
+            ctx.report.diagnostics[-1] = evolve(ctx.report.diagnostics[-1], severity="warning")
         return node.value
     text = node.text
     meanings = [
