@@ -6,7 +6,7 @@ in `docs/adapters.md` say what each entry is.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import inf
 from typing import Any, TypeAlias
 
@@ -45,7 +45,9 @@ class Encoder:
         self._phase = self._one_hot("phase", model.phases, most=inf)
         self._chosen_count = self._entry("chosen/count", 0, inf)
         members = (member for enum in model.enums.values() for member in enum.members)
-        self._chosen = self._one_hot("chosen", dict.fromkeys([*model.faces, *members]), most=inf)
+        self._chosen = self._one_hot(
+            "chosen/holds", dict.fromkeys([*model.faces, *members]), most=inf
+        )
         self._table = self._holder("table", model.table, [])
         self._holders = [self._holder(name, model.player, [m.PLAYER]) for name in self._seats]
         self.low, self.high = np.array(self._bounds, np.float32).T.copy()
@@ -88,19 +90,20 @@ class Encoder:
     def _faces(self, kinds: frozenset[str]) -> list[str]:
         return [name for name, face in self._model.faces.items() if face.kind in kinds]
 
-    def _shown(self, fits: Callable[[list[m.Type]], bool]) -> list[m.Field]:
-        """Shown values stand among a view's fields."""
-        return [
-            m.Field(value.name, value.type, None, value.span)
-            for value in self._model.values.values()
-            if value.shown and fits([parameter.type for parameter in value.parameters])
-        ]
+    def _shown(self, fits: Callable[[list[m.Type]], bool]) -> Iterator[m.Field]:
+        """Shown values stand among a view's fields. One that also takes an enum is a counter."""
+        for value in self._model.values.values():
+            types, index = [parameter.type for parameter in value.parameters], None
+            if types and isinstance(last := types[-1], m.EnumType):
+                types, index = types[:-1], last.name
+            if value.shown and fits(types):
+                yield m.Field(value.name, value.type, None, value.span, index)
 
     def _state_of(self, kind: m.Kind) -> list[m.Field]:
         """What a card's name does not tell."""
         fields = kind.fields.values()
         own = [field for field in fields if field.changes or isinstance(field.type, m.PileType)]
-        return own + self._shown(lambda types: bool(types) and kind.name in kinds_in(types[0]))
+        return [*own, *self._shown(lambda types: bool(types) and kind.name in kinds_in(types[0]))]
 
     def _holder(self, name: str, fields: Mapping[str, m.Field], takes: list[m.Type]) -> Writer:
         """The table or a player. The state of its cards is summed by their names."""
@@ -190,9 +193,13 @@ class Encoder:
                 count = _counting(self._one_hot(name, self._seats, most))
                 return lambda out, other, seat: count(out, self._relative(other, seat), seat)
             case m.MaybeType(item=item):
-                return self._items(f"{name}/known", most, self._value(name, item, summed), False)
+                return self._items(
+                    f"{name}/known", most, self._value(f"{name}/is", item, summed), False
+                )
             case m.ListType(item=item):
-                return self._items(f"{name}/count", inf, self._value(name, item, True), True)
+                return self._items(
+                    f"{name}/count", inf, self._value(f"{name}/holds", item, True), True
+                )
         return _ignore
 
     def _items(self, name: str, most: float, write_item: Writer, is_list: bool) -> Writer:

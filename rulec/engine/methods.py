@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from attrs import asdict
 
 import rulec
-from rulec.bots import default_bot, make_bot
+from rulec.bots import default_bot
 
 PROTOCOL = 1
 _T = TypeVar("_T")
@@ -114,7 +114,7 @@ class Methods:
         if not legal or seat == rulec.CHANCE:
             raise rulec.InvalidSettings(f"No player is waiting to move in seat {seat}.")
         seed = secrets.randbits(64) if seed is None else seed
-        chooser = make_bot(bot or default_bot(ruleset), ruleset, seed)
+        chooser = rulec.make_bot(bot or default_bot(ruleset), ruleset, seed)
         return _move_as_json(legal[legal.index(chooser.choose(found, seat))])
 
     def id_counts(self, game: str) -> dict[str, int]:

@@ -2,11 +2,20 @@
 
 import random
 from functools import cache
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+from referencing import Registry, Resource
 
 import rulec
 from rulec.folder import bundled
+from tests.support.cli import schemas
 
 BUNDLED = list(bundled())
+MECHANICS = sorted(
+    file.parent.as_posix()
+    for file in Path(__file__).parents[2].glob("examples/mechanics/*/*.rules")
+)
 load = cache(rulec.load)
 
 # It declares no bounds for toolkits.
@@ -101,3 +110,11 @@ def advanced(game, moves, seed=0):
     for _ in zip(range(moves + 1), positions(game, seed), strict=False):
         pass
     return game
+
+
+def check_definition(name, data):
+    """Raise unless the data fits a definition of `schemas/engine.json`. Gives the data back."""
+    resources = [(file, Resource.from_contents(schema)) for file, schema in schemas().items()]
+    registry = Registry().with_resources(resources)
+    Draft202012Validator({"$ref": f"engine.json#/$defs/{name}"}, registry=registry).validate(data)
+    return data

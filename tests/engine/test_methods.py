@@ -1,0 +1,184 @@
+"""The engine's methods, against the Python API and `schemas/engine.json`."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import rulec
+from rulec.engine.methods import Methods
+from tests.support.cli import check_schema, schemas, write_market
+from tests.support.embedding import load, write_fair
+
+METHODS = {name for name in vars(Methods) if not name.startswith("_")}
+DOC = (Path(__file__).parents[2] / "docs" / "engine.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def sealing(engine, fair_path):
+    """The handle of a game in which seat 0 holds Gold and Lead, and seat 1 two Tin."""
+    ruleset = engine("load", path=fair_path)["ruleset"]
+    game = engine("start", ruleset=ruleset, players=2, chance="manual")["game"]
+    for card in ("Gold", "Lead", "Tin", "Tin", "Tin", "Lead"):
+        engine("play", game=game, seat=-1, move=card)
+    return game
+
+
+def test_every_method_agrees_with_the_api(engine, tmp_path):
+    folder = write_market(tmp_path)
+    assert engine("version")["protocol"] == 1
+    about = engine("load", path=str(folder), variants=["credit"])
+    assert (about["title"], about["players"], about["options"]) == ("Market", [2, 3], {"bonus": 0})
+    rules, ruleset = about["ruleset"], rulec.load(folder, ["credit"])
+    assert engine("cards", ruleset=rules) == ruleset.cards
+    handle = engine("start", ruleset=rules, players=3, seed=2**70, options={"bonus": 1})["game"]
+    game = ruleset.start(3, 2**70, options={"bonus": 1})
+
+    def ask(method, **params):
+        return engine(method, game=handle, **params)
+
+    assert [(one["text"], one["id"]) for one in ask("moves", seat=0)] == [
+        (move, move.id) for move in game.moves(0)
+    ]
+    assert ask("id_counts") == {"moves": len(game.all_moves), "outcomes": len(game.all_outcomes)}
+    dearest = ask("choose", seat=0)
+    assert (dearest["action"], dearest["args"]) == ("sell", ["Gold Crown"])
+    assert ask("preferred", seat=0, strategy="dear") == [dearest]
+    assert ask("choose", seat=0, bot="random", seed=1) in ask("moves", seat=0)
+    assert ask("why_not", seat=0, move="sell ワタ") == []
+    status = ask("play", seat=0, move="sell ワタ")
+    game.play(0, "sell ワタ")
+    assert (status["waiting"], status["scores"], status["over"]) == ([1], [3, 0, 0], False)
+    assert ask("status") == status
+    for seat in (0, None):
+        assert (ask("view", seat=seat), ask("log", seat=seat)) == (game.view(seat), game.log(seat))
+    assert ask("log", seat=1, start=2) == game.log(1)[2:]
+    assert (ask("state"), ask("rule_counts")) == (game.state(), game.rule_counts)
+    assert ask("history") == [[0, "sell ワタ"]]
+    assert ask("ledger") == [
+        {"seat": 0, "rule": "sales", "points": 4},
+        {"seat": 0, "rule": "blue_tax", "points": -1},
+    ]
+    assert ask("save") == game.save()
+    copies = [
+        (ask("clone", trace=False), game.clone()),
+        (ask("resample", seat=1, seed=3), game.resample(1, 3)),
+        (ask("rewound", moves=0), game.rewound(0)),
+        (engine("restore", ruleset=rules, text=game.save()), game.clone()),
+    ]
+    assert engine("unload", ruleset=rules) is None
+    for opened, twin in copies:
+        twin.playout(4)
+        ending = engine("playout", game=opened["game"], seed=4)
+        assert (ending["scores"], ending["winners"]) == (list(twin.scores), list(twin.winners))
+    assert ask("status") == status
+    assert ask("close") is None
+    assert engine.called == METHODS
+
+
+def test_the_schema_and_the_manual_list_every_method_and_parameter():
+    definitions = schemas()["engine.json"]["$defs"]
+    assert set(definitions["request"]["properties"]["method"]["enum"]) == METHODS
+    table = DOC.partition("## Errors")[0]
+    rows = dict(re.findall(r"^\| `(\w+)` \|([^|]*)\|[^|]*\|$", table, re.MULTILINE))
+    assert set(rows) == METHODS
+    for method, listed in rows.items():
+        params = definitions[f"{method}.params"]
+        marked = [
+            name + "?" * (name not in params.get("required", ())) for name in params["properties"]
+        ]
+        assert re.findall(r"[\w?]+", listed) == marked
+
+
+def test_the_manuals_conversation(engine):
+    exchanges = re.findall(r"^→ (.*)\n← (.*)$", DOC, re.MULTILINE)
+    assert len(exchanges) > 3
+    for request, response in exchanges:
+        check_schema("engine", json.loads(request))
+        assert engine.send(request) == [json.loads(response)]
+
+
+def test_many_games_at_a_time(engine):
+    games = {}
+    for name in ("kuhn_poker", "leduc_poker"):
+        ruleset = engine("load", path=name)["ruleset"]
+        for seed in range(5):
+            games[engine("start", ruleset=ruleset, seed=seed)["game"]] = load(name).start(seed=seed)
+    while games:
+        for handle, game in list(games.items()):
+            seat = game.waiting[0]
+            move = game.moves(seat)[-1]
+            game.play(seat, move)
+            status = engine("play", game=handle, seat=seat, move=move)
+            assert (status["over"], status["scores"]) == (game.over, list(game.scores))
+            if game.over:
+                del games[handle]
+
+
+def test_a_closed_handle_never_comes_back(engine, sealing):
+    engine("close", game=sealing)
+    assert engine("start", ruleset="r1")["game"] != sealing
+    assert engine.refusal("close", game=sealing).code == -32602
+
+
+def test_numbers_and_nulls_as_other_languages_write_them(engine, sealing):
+    params = '{"ruleset": "r1", "players": 2.0, "seed": 1e3, "options": null, "trace": null}'
+    (response,) = engine.send(
+        f'{{"jsonrpc": "2.0", "id": 1, "method": "start", "params": {params}}}'
+    )
+    game = response["result"]["game"]
+    assert json.loads(engine("save", game=game))["seed"] == 1000
+    assert engine("view", game=game, seat=1)["seat"] == 1
+
+
+@pytest.mark.parametrize(
+    ("method", "params", "words"),
+    [
+        ("load", {}, "needs `path`"),
+        ("load", {"path": "kuhn_pokr"}, "Did you mean `kuhn_poker`"),
+        ("load", {"path": "\ud800\0"}, "no ruleset"),
+        ("load", {"path": "hearts", "variants": [1]}, "`variants.0` must be string"),
+        ("start", {"ruleset": "g1"}, "No ruleset"),
+        ("start", {"ruleset": "r1", "player": 2}, "Did you mean `players`"),
+        ("start", {"ruleset": "r1", "players": 7}, "1 to 3 players"),
+        ("start", {"ruleset": "r1", "seed": 1e30}, "`seed` must be integer"),
+        ("start", {"ruleset": "r1", "chance": "x"}, '"seeded" or "manual"'),
+        ("start", {"ruleset": "r1", "options": {"rounds": [1]}}, "`options.rounds`"),
+        ("moves", {"game": "g1", "seat": True}, "`seat` must be integer"),
+        ("moves", {"game": "g1", "seat": None}, "`seat` must be integer"),
+        ("moves", {"game": "g1", "seat": 2}, "no seat 2"),
+        ("view", {"game": "g1"}, "needs `seat`"),
+        ("view", {"game": "g9", "seat": 0}, "No game"),
+        ("play", {"game": "g1", "seat": 0, "move": ["x"] * 10**4}, "`move` must be string"),
+        ("choose", {"game": "g1", "seat": -1}, "No player is waiting"),
+        ("choose", {"game": "g1", "seat": 0, "bot": "mine.py:Bot"}, "no bot"),
+    ],
+    ids=lambda value: ascii(value)[:24],
+)
+def test_bad_parameters_are_named(engine, sealing, method, params, words):
+    refusal = engine.refusal(method, **params)
+    assert refusal.code == -32602
+    assert words in str(refusal)
+    assert len(str(refusal)) < 300
+
+
+def test_the_apis_errors_keep_their_details(engine, sealing, tmp_path):
+    broken = engine.refusal("load", path=str(write_fair(tmp_path, ("shuffle bag", "shuffle bog"))))
+    assert (broken.code, broken.data["diagnostics"][0]["line"]) == (1, 26)
+
+    illegal = engine.refusal("play", game=sealing, seat=0, move="stake Lead")
+    assert (illegal.code, illegal.data["reasons"][0]["rule"]) == (2, "no_lead")
+    assert illegal.data["reasons"] == engine("why_not", game=sealing, seat=0, move="stake Lead")
+
+    engine("play", game=sealing, seat=0, move="stake Gold")
+    status = engine("play", game=sealing, seat=1, move="stake Tin")
+    failure = engine.refusal("play", game=sealing, seat=0, move="faint")
+    assert (failure.code, "nerve" in failure.data["diagnostic"]["message"]) == (3, True)
+    assert engine("status", game=sealing) == status
+
+    text = engine("save", game=sealing).replace("stake Tin", "stake Gold")
+    partial = engine.refusal("restore", ruleset="r1", text=text)
+    assert (partial.code, partial.data["status"]["waiting"]) == (4, [1])
+    assert engine("play", game=partial.data["status"]["game"], seat=1, move="stake Tin")
+    assert engine.refusal("restore", ruleset="r1", text="{").data == {"status": None}
