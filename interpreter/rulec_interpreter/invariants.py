@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from rulec_dsl import limits
 from rulec_interpreter.errors import Reason
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.slots import CHANCE
@@ -39,6 +40,8 @@ def check(game: State, number: int, arguments: tuple[Any, ...] = ()) -> None:
 
 def check_after_move(game: State) -> None:
     """A move that waits for the host's chance is not over yet."""
+    if len(game._events) > limits.EVENTS_PER_GAME:
+        raise Fault("endless-game", f"The game has had over {limits.EVENTS_PER_GAME:,} changes.")
     if CHANCE in game.waiting:
         return
     for number, invariant in enumerate(game._setup.model.invariants):

@@ -28,10 +28,10 @@ class Case(NamedTuple):
     expected: list[Expected]
 
 
-def read_cases(pattern):
-    """The cases of the files in tests/dsl/mistakes that match, such as `syntax*.rules`."""
+def read_cases(pattern, folder=MISTAKES):
+    """The cases of the folder's files that match, such as `syntax*.rules`."""
     cases = []
-    for path in sorted(MISTAKES.glob(pattern)):
+    for path in sorted(folder.glob(pattern)):
         first_line = 1
         for chunk in re.split(r"^# ---.*\n", path.read_text("utf-8"), flags=re.MULTILINE):
             lines = chunk.split("\n")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rulec_interpreter import events
+from rulec_interpreter.runtime.lists import allow
 from rulec_interpreter.slots import STRETCH
 from rulec_interpreter.state import State
 
@@ -19,6 +20,7 @@ def mark_once(game: State, site: int, card: int | None, seat: int | None) -> boo
 
 def start_lasting(game: State, *record: Any) -> None:
     game._lasting += (record,)
+    allow(game, len(game._lasting))
     if game._events is not None:
         game._events.append((events.UNSEEN,))
 

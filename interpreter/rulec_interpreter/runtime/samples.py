@@ -60,7 +60,7 @@ class Samples:
             return tuple(dict.fromkeys(map(self._samples.__getitem__, cards)))
         return self._all
 
-    def holds(self, game: State, pile: int, sample: int | None) -> bool:
+    def holds(self, game: State, pile: int, sample: int) -> bool:
         cards = game._P[pile]
         if len(cards) < self._many or sample not in self._copies:
             return sample in map(self._samples.__getitem__, cards)
