@@ -6,6 +6,8 @@ prints through `output` or `console`, and raises what `failures` reports.
 
 from __future__ import annotations
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
@@ -35,6 +37,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line and give its exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     prepare_streams()
+    if arguments is None:
+        # Starting up makes no garbage, yet searching for it takes a sixth of `validate`'s time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     as_json = "--format=json" in words or ("--format", "json") in pairwise(words)
     return exit_status_of(lambda: _run(words), as_json=as_json)
 

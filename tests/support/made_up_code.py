@@ -21,12 +21,14 @@ _FUNCTIONS = (
     "count sum any all min max abs first last reversed distinct sole ends subsets clockwise others "
     "effects sorted highest groups stock size bonus"
 )
+_FUNCTIONS_OF_TWO = "min take subsets position neighbours cost"
+_SIGNS = "+ + + - * mod == == != < in in and or otherwise to"
 # `$` is any expression, and `@` one of the three names that code can bind.
 EXPRESSIONS = [
     *(f"$.{field}" for field in _FIELDS.split()),
     *(f"{function}($)" for function in _FUNCTIONS.split()),
-    *(f"{function}($, $)" for function in "min take subsets position neighbours cost".split()),
-    *(f"($ {sign} $)" for sign in "+ + + - * mod == == != < in in and or otherwise to".split()),
+    *(f"{function}($, $)" for function in _FUNCTIONS_OF_TWO.split()),
+    *(f"($ {sign} $)" for sign in _SIGNS.split()),
     *(f"($ is {what})" for what in ("empty", "nothing", "not nothing", "Land", '"Imp"', "ring")),
     *(f"{ranking}(@ in $ by $)" for ranking in ("highest", "lowest", "sorted", "groups")),
     "($ / $ rounded up)", "(-$)", "(not $)", "$[$]", "[$]", "[$, $]", "distance($, $, $)",
@@ -43,7 +45,8 @@ STATEMENTS = [
     "$ looks and chooses @ in $ where $", "p chooses up to $ x in $\ntell \"{x}\"",
     "p chooses exactly $ @ in $ where $", "p may choose x in $:\n    tell \"{x}\"",
     "p pays $ from @ in $ up to $ as k:\n    score k for p", "repeat $ times:\n    do stir",
-    "for x in $:\n    do stir\n    tell \"{x}\"", "for q in $ at once:\n    q may \"?\":\n        do stir",
+    "for x in $:\n    do stir\n    tell \"{x}\"",
+    "for q in $ at once:\n    q may \"?\":\n        do stir",
     "let x = $\nset x to $\ntell \"{x} {x == x}\"", "let x = $\nset x to x + $\ntell \"{x}\"",
     "let x = $\nmove x to discard\nmove x to deck", "once per stir for $:\n    do stir",
     "if chosen is Land:\n    do stir\n    move $ to chosen.guests",

@@ -5,23 +5,22 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal
 
-from attrs import frozen
-
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.examples import DeckExample, Example
 from rulec_dsl.model.expressions import Binder, Expr, Local
 from rulec_dsl.model.statements import Block, Clause
 from rulec_dsl.model.types import Constant, Type
+from rulec_dsl.records import record
 
 
-@frozen(eq=False)
+@record
 class Enum:
     name: str
     members: tuple[str, ...]
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Option:
     """A number, a truth or an enum."""
 
@@ -32,7 +31,7 @@ class Option:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class InPlay:
     """Where a pile's cards' rules hold. `holders` is a list of players; None is the owner."""
 
@@ -41,7 +40,7 @@ class InPlay:
     condition: Expr | None = None
 
 
-@frozen(eq=False)
+@record
 class Field:
     """A field of the table, of each player or of a kind of card.
 
@@ -65,20 +64,20 @@ class Field:
     required: bool = False
 
 
-@frozen(eq=False)
+@record
 class Kind:
     name: str
     fields: Mapping[str, Field]
     span: Span
 
 
-@frozen(eq=False)
+@record
 class RuleUse:
     rule: str
     arguments: tuple[Constant, ...] = ()
 
 
-@frozen(eq=False)
+@record
 class Face:
     """A table row. `fields` has every field of the kind but its piles; a counter is a tuple."""
 
@@ -91,7 +90,7 @@ class Face:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class CardSource:
     """A `cards` line. With no pile, the faces are only there for deck lists to name.
 
@@ -107,13 +106,13 @@ class CardSource:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class DeckSection:
     name: str
     pile: str
 
 
-@frozen(eq=False)
+@record
 class DeckEntry:
     section: str
     face: str
@@ -121,14 +120,14 @@ class DeckEntry:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class DeckList:
     name: str
     entries: tuple[DeckEntry, ...]
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Value:
     """A value, or a chart: then `base` is a `Chart`."""
 
@@ -141,7 +140,7 @@ class Value:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Phase:
     name: str
     parameters: tuple[Local, ...]
@@ -150,7 +149,7 @@ class Phase:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Action:
     """`given` come from where it is offered; the player picks `chosen`."""
 
@@ -163,7 +162,7 @@ class Action:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Event:
     name: str
     parameters: tuple[Local, ...]
@@ -171,7 +170,7 @@ class Event:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Rule:
     """A rule of the game, a card's own rule (named as the card) or an ability.
 
@@ -191,7 +190,7 @@ class Rule:
     parameters: tuple[Local, ...] = ()
 
 
-@frozen(eq=False)
+@record
 class Invariant:
     """Checked after each move, at the end, or `before` or `when` a subject, as in `Hook`."""
 
@@ -203,7 +202,7 @@ class Invariant:
     parameters: tuple[Local, ...] = ()
 
 
-@frozen(eq=False)
+@record
 class Preference:
     """One line of a strategy.
 
@@ -220,7 +219,7 @@ class Preference:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Strategy:
     name: str
     me: Local
@@ -229,7 +228,7 @@ class Strategy:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Look:
     """Hints for front ends. `image` is a path inside the ruleset's folder."""
 
@@ -238,7 +237,7 @@ class Look:
     image: str | None = None
 
 
-@frozen(eq=False)
+@record
 class Model:
     """Phases, actions, events and values share one set of names. `rules` is in running order.
 

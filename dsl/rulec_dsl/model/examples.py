@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from attrs import frozen
-
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.expressions import Expr, FieldRead
 from rulec_dsl.model.types import Constant
+from rulec_dsl.records import record
 
 
-@frozen(eq=False)
+@record
 class GivenCards:
     """`names` has an entry for each copy. With `keeps_rest`, they go on top of what is there."""
 
@@ -21,27 +20,27 @@ class GivenCards:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class GivenValue:
     place: FieldRead
     value: Expr
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Plays:
     seat: int
     move: str
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Expect:
     condition: Expr
     span: Span
 
 
-@frozen(eq=False)
+@record
 class ExpectMove:
     seat: int
     move: str
@@ -50,7 +49,7 @@ class ExpectMove:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Example:
     """`chance` has the texts of the next outcomes."""
 
@@ -65,7 +64,7 @@ class Example:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class DeckExample:
     """`sections` has a name for each copy. With nothing in `because`, the deck must be legal."""
 

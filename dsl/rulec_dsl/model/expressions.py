@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import typing
 
-from attrs import frozen
-
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.types import Constant, Type
+from rulec_dsl.records import record
 
 Scope: typing.TypeAlias = typing.Literal["table", "player", "card"]
 
 
-@frozen(eq=False)
+@record
 class Local:
     """One binding of a name: a parameter, a `let`, a loop's name, `me`, `this` or `owner`."""
 
@@ -21,13 +20,13 @@ class Local:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Expr:
     type: Type
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Binder:
     """`local in source where condition`. The source is a list; the local has its item type."""
 
@@ -36,26 +35,26 @@ class Binder:
     condition: Expr | None = None
 
 
-@frozen(eq=False)
+@record
 class Literal(Expr):
     """A constant. An enum's name, used as a list, is the tuple of its indexes."""
 
     value: Constant
 
 
-@frozen(eq=False)
+@record
 class LocalRead(Expr):
     """`type` may be narrower than the local's own, after a test such as `card is Land`."""
 
     local: Local
 
 
-@frozen(eq=False)
+@record
 class OptionRead(Expr):
     name: str
 
 
-@frozen(eq=False)
+@record
 class FieldRead(Expr):
     """A field. `holder` is None for the table; `index` is given exactly for a counter."""
 
@@ -65,14 +64,14 @@ class FieldRead(Expr):
     index: Expr | None = None
 
 
-@frozen(eq=False)
+@record
 class Contents(Expr):
     """The cards of a pile, as a list."""
 
     pile: Expr
 
 
-@frozen(eq=False)
+@record
 class Present(Expr):
     """Something that a test has shown to be there, or to be of fewer kinds.
 
@@ -82,7 +81,7 @@ class Present(Expr):
     operand: Expr
 
 
-@frozen(eq=False)
+@record
 class ValueCall(Expr):
     """A value or a chart, after all the rules that change it."""
 
@@ -90,7 +89,7 @@ class ValueCall(Expr):
     arguments: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@record
 class ChartRow:
     """Covers `low` to `high`; None is an open end. Enum members and truths count as numbers."""
 
@@ -99,7 +98,7 @@ class ChartRow:
     result: Expr
 
 
-@frozen(eq=False)
+@record
 class Chart(Expr):
     key: Expr
     rows: tuple[ChartRow, ...]
@@ -110,7 +109,7 @@ Operator: typing.TypeAlias = typing.Literal[
 ]
 
 
-@frozen(eq=False)
+@record
 class Binary(Expr):
     """`+` also joins two lists. `in` takes a list on the right. `-x` is `0 - x`."""
 
@@ -119,25 +118,25 @@ class Binary(Expr):
     right: Expr
 
 
-@frozen(eq=False)
+@record
 class Logic(Expr):
     operator: typing.Literal["and", "or"]
     operands: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@record
 class Not(Expr):
     operand: Expr
 
 
-@frozen(eq=False)
+@record
 class Conditional(Expr):
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
-@frozen(eq=False)
+@record
 class IsKind(Expr):
     """False for `nothing`."""
 
@@ -145,7 +144,7 @@ class IsKind(Expr):
     kinds: frozenset[str]
 
 
-@frozen(eq=False)
+@record
 class IsNamed(Expr):
     """False for `nothing`."""
 
@@ -153,12 +152,12 @@ class IsNamed(Expr):
     name: str
 
 
-@frozen(eq=False)
+@record
 class ListOf(Expr):
     items: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@record
 class Comprehension(Expr):
     """A list. In `(x in xs where test)` the element is a read of `x`."""
 
@@ -166,7 +165,7 @@ class Comprehension(Expr):
     binders: tuple[Binder, ...]
 
 
-@frozen(eq=False)
+@record
 class Ranked(Expr):
     """Keys are numbers, truths, enums or players; `groups` also takes text."""
 
@@ -201,13 +200,13 @@ BuiltinName: typing.TypeAlias = typing.Literal[
 ]  # fmt: skip
 
 
-@frozen(eq=False)
+@record
 class Builtin(Expr):
     name: BuiltinName
     arguments: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@record
 class Template:
     """Text for people, with expressions between its pieces."""
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias
 
-from attrs import frozen
-
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.expressions import (
     Binder,
@@ -16,9 +14,10 @@ from rulec_dsl.model.expressions import (
     Scope,
     Template,
 )
+from rulec_dsl.records import record
 
 
-@frozen(eq=False)
+@record
 class Stmt:
     span: Span
 
@@ -26,20 +25,20 @@ class Stmt:
 Block: TypeAlias = tuple[Stmt, ...]
 
 
-@frozen(eq=False)
+@record
 class Let(Stmt):
     local: Local
     value: Expr
 
 
-@frozen(eq=False)
+@record
 class Assign(Stmt):
     place: FieldRead | LocalRead
     operation: Literal["set", "increase", "decrease"]
     value: Expr
 
 
-@frozen(eq=False)
+@record
 class Move(Stmt):
     """`cards` is a card, a list or a pile. `target` is a card for `before` and `after`."""
 
@@ -49,19 +48,19 @@ class Move(Stmt):
     each: Binder | None = None
 
 
-@frozen(eq=False)
+@record
 class Draw(Stmt):
     count: Expr
     source: Expr
     target: Expr
 
 
-@frozen(eq=False)
+@record
 class Shuffle(Stmt):
     pile: Expr
 
 
-@frozen(eq=False)
+@record
 class Show(Stmt):
     """Both are lists. No audience means everybody, spectators too."""
 
@@ -69,61 +68,61 @@ class Show(Stmt):
     audience: Expr | None
 
 
-@frozen(eq=False)
+@record
 class Tell(Stmt):
     message: Template
     audience: Expr | None
 
 
-@frozen(eq=False)
+@record
 class Score(Stmt):
     points: Expr
     player: Expr
 
 
-@frozen(eq=False)
+@record
 class Branch:
     condition: Expr
     body: Block
 
 
-@frozen(eq=False)
+@record
 class If(Stmt):
     branches: tuple[Branch, ...]
     otherwise: Block = ()
 
 
-@frozen(eq=False)
+@record
 class For(Stmt):
     binder: Binder
     body: Block
 
 
-@frozen(eq=False)
+@record
 class AtOnce(Stmt):
     binder: Binder
     body: Block
 
 
-@frozen(eq=False)
+@record
 class While(Stmt):
     condition: Expr
     body: Block
 
 
-@frozen(eq=False)
+@record
 class Repeat(Stmt):
     count: Expr
     body: Block
 
 
-@frozen(eq=False)
+@record
 class Do(Stmt):
     phase: str
     arguments: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@record
 class Announce(Stmt):
     """`body` is what happens, between the `before` and the `when` reactions."""
 
@@ -132,7 +131,7 @@ class Announce(Stmt):
     body: Block = ()
 
 
-@frozen(eq=False)
+@record
 class Offer:
     """An action on offer, with its given arguments. `final` ones end an `until`."""
 
@@ -141,19 +140,19 @@ class Offer:
     final: bool = True
 
 
-@frozen(eq=False)
+@record
 class Acts(Stmt):
     player: Expr
     offers: tuple[Offer, ...]
 
 
-@frozen(eq=False)
+@record
 class Secretly(Stmt):
     players: Expr
     offers: tuple[Offer, ...]
 
 
-@frozen(eq=False)
+@record
 class Choose(Stmt):
     """An optional choice binds its local in `body`; a required one, for the rest of the block."""
 
@@ -166,7 +165,7 @@ class Choose(Stmt):
     otherwise: Block = ()
 
 
-@frozen(eq=False)
+@record
 class ChooseMany(Stmt):
     """Binds `local`, a list, for the rest of the block."""
 
@@ -179,7 +178,7 @@ class ChooseMany(Stmt):
     prompt: Template | None
 
 
-@frozen(eq=False)
+@record
 class May(Stmt):
     player: Expr
     prompt: Template
@@ -187,7 +186,7 @@ class May(Stmt):
     otherwise: Block = ()
 
 
-@frozen(eq=False)
+@record
 class Pay(Stmt):
     """`body` runs for each source that gives something. `capacity` may read the source."""
 
@@ -199,12 +198,12 @@ class Pay(Stmt):
     body: Block
 
 
-@frozen(eq=False)
+@record
 class Chance(Stmt):
     binder: Binder
 
 
-@frozen(eq=False)
+@record
 class Resolve(Stmt):
     """`subject` is a card or an effect."""
 
@@ -212,29 +211,29 @@ class Resolve(Stmt):
     player: Expr
 
 
-@frozen(eq=False)
+@record
 class Cancel(Stmt):
     pass
 
 
-@frozen(eq=False)
+@record
 class End(Stmt):
     phase: str
 
 
-@frozen(eq=False)
+@record
 class Winners(Stmt):
     players: Expr
 
 
-@frozen(eq=False)
+@record
 class Once(Stmt):
     phase: str
     player: Expr | None
     body: Block
 
 
-@frozen(eq=False)
+@record
 class Lasting(Stmt):
     """Clauses that hold until `phase` ends or, with `next_start`, next starts with `arguments`.
 
@@ -247,12 +246,12 @@ class Lasting(Stmt):
     clauses: tuple[Clause, ...]
 
 
-@frozen(eq=False)
+@record
 class Clause:
     span: Span
 
 
-@frozen(eq=False)
+@record
 class Hook(Clause):
     """A clause about the action, value, field, phase or event called `subject`.
 
@@ -266,32 +265,32 @@ class Hook(Clause):
     guard: Expr | None
 
 
-@frozen(eq=False)
+@record
 class Requirement(Hook):
     condition: Expr
     if_able: bool = False
 
 
-@frozen(eq=False)
+@record
 class Change(Hook):
     operation: Literal["set", "increase", "decrease", "multiply", "at_least", "at_most"]
     amount: Expr
 
 
-@frozen(eq=False)
+@record
 class Bound(Hook):
     scope: Scope
     operation: Literal["at_least", "at_most"]
     amount: Expr
 
 
-@frozen(eq=False)
+@record
 class Reaction(Hook):
     timing: Literal["before", "when"]
     body: Block
 
 
-@frozen(eq=False)
+@record
 class OncePer(Clause):
     """Only in the game's own rules."""
 
@@ -299,7 +298,7 @@ class OncePer(Clause):
     phase: str
 
 
-@frozen(eq=False)
+@record
 class Effect(Clause):
     """Only directly in a card's rule or an ability."""
 
@@ -309,7 +308,7 @@ class Effect(Clause):
     body: Block
 
 
-@frozen(eq=False)
+@record
 class DeckRequirement(Clause):
     """`sections` has a list of cards for each deck section. It reads no state and no options."""
 

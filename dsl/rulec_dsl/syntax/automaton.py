@@ -12,10 +12,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from rulec_dsl.syntax.cache import cached
 from rulec_dsl.syntax.tokens import RESERVED, Token
 
 END = "$END"
+TABLES = Path(__file__).with_name("grammar.json")
 # Going back is bounded, so that no line takes more than this many tries for each token.
 _TRIES = 8
 _REMEMBERED_TOKENS = 100
@@ -128,16 +128,5 @@ class Automaton:
 
 @cache
 def automaton() -> Automaton:
-    here = Path(__file__).parent
-    grammar = (here / "grammar.lark").read_text("utf-8")
-
-    def build() -> str:
-        from rulec_dsl.syntax.lalr import build_tables
-
-        return build_tables(grammar)
-
-    # The tables are plain data, and any version of Lark gives equivalent ones.
-    layout = here / "lalr.py"
-    return Automaton(
-        cached(grammar + (layout.read_text("utf-8") if layout.exists() else ""), build)
-    )
+    """`python -m rulec_dsl.syntax.lalr` writes the tables, which take Lark a second to make."""
+    return Automaton(TABLES.read_text("utf-8"))

@@ -1,4 +1,7 @@
-"""Has Lark turn grammar.lark into LALR(1) tables, as plain data that can be kept as JSON."""
+"""Has Lark turn grammar.lark into LALR(1) tables, which are kept in grammar.json.
+
+Run `python -m rulec_dsl.syntax.lalr` after a change to the grammar.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +14,8 @@ from lark import Lark
 from lark.grammar import Rule
 from lark.lexer import Lexer
 from lark.parsers.lalr_analysis import Shift
+
+from rulec_dsl.syntax.automaton import TABLES
 
 
 def build_tables(grammar: str) -> str:
@@ -25,20 +30,28 @@ def build_tables(grammar: str) -> str:
     symbols = {terminal.name: terminal.pattern.value for terminal in lark.terminals}
     symbols |= {rule.origin.name: f"<{rule.origin.name}>" for rule in lark.rules}
     numbers = {rule: number for number, rule in enumerate(lark.rules)}
-    states = [
-        {
-            symbols.get(symbol, symbol): target if action is Shift else ~numbers[target]
-            for symbol, (action, target) in table.states[state].items()
-        }
-        for state in range(len(table.states))
+    # Lark numbers the states differently in each run, so they are numbered anew as they are met.
+    met = [
+        state for start in starts for state in (table.start_states[start], table.end_states[start])
     ]
+    place = {state: number for number, state in enumerate(met)}
+    states = []
+    for state in met:
+        actions = {symbols.get(symbol, symbol): act for symbol, act in table.states[state].items()}
+        row = {}
+        for symbol, (action, target) in sorted(actions.items()):
+            if action is Shift and target not in place:
+                place[target] = len(met)
+                met.append(target)
+            row[symbol] = place[target] if action is Shift else ~numbers[target]
+        states.append(row)
     tables = {
         "states": states,
         "rules": [_describe(rule) for rule in lark.rules],
-        "starts": {start: [table.start_states[start], table.end_states[start]] for start in starts},
+        "starts": {start: [2 * at, 2 * at + 1] for at, start in enumerate(starts)},
         "terminals": sorted(terminal.pattern.value for terminal in lark.terminals),
     }
-    return json.dumps(tables, separators=(",", ":"))
+    return json.dumps(tables, separators=(",", ":")) + "\n"
 
 
 def _describe(rule: Rule) -> list[Any]:
@@ -68,3 +81,7 @@ class _NoLexer(Lexer):
 
     def lex(self, *_: object) -> Iterator[Any]:
         return iter(())
+
+
+if __name__ == "__main__":
+    TABLES.write_text(build_tables(TABLES.with_suffix(".lark").read_text("utf-8")), "utf-8")

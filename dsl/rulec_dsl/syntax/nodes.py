@@ -9,72 +9,83 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
-from attrs import field, fields, frozen
+from attrs import field, fields
 
 from rulec_dsl.diagnostics import Span
+from rulec_dsl.records import record
 
 
-@frozen
+@record
 class Node:
-    span: Span = field(eq=False, repr=False)
+    span: Span = field(repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and _content(self) == _content(other)
+
+    def __hash__(self) -> int:
+        return hash(_content(self))
+
+
+def _content(node: Node) -> tuple[object, ...]:
+    return type(node), *(getattr(node, name) for name in node.__match_args__[1:])
 
 
 # Expressions. Round brackets leave no node.
 
 
-@frozen
+@record
 class Name(Node):
     """One occurrence of a name, wherever it stands."""
 
     text: str
 
 
-@frozen
+@record
 class Number(Node):
     """`3`. In ranges, charts and `scores` it may be negative; elsewhere `-3` is a `Negate`."""
 
     value: int
 
 
-@frozen
+@record
 class Truth(Node):
     value: bool
 
 
-@frozen
+@record
 class Nothing(Node):
     pass
 
 
-@frozen
+@record
 class Text(Node):
     """Words in quotes, with escapes undone. Braces mean nothing here."""
 
     value: str
 
 
-@frozen
+@record
 class Template(Node):
     """Words with `{gaps}`: a `tell`, a prompt or an ability's sentence. `{{` is a brace."""
 
     parts: tuple[str | Expression, ...]
 
 
-@frozen
+@record
 class Seat(Node):
     """`player 1`"""
 
     number: int
 
 
-@frozen
+@record
 class ListOf(Node):
     """`[a, b]`"""
 
     items: tuple[Expression, ...]
 
 
-@frozen
+@record
 class Attribute(Node):
     """`holder.name`, and `Terrain.forest`."""
 
@@ -82,7 +93,7 @@ class Attribute(Node):
     name: Name
 
 
-@frozen
+@record
 class Index(Node):
     """`holder[index]`"""
 
@@ -90,7 +101,7 @@ class Index(Node):
     index: Expression
 
 
-@frozen
+@record
 class Call(Node):
     """`name(arguments)`"""
 
@@ -98,19 +109,19 @@ class Call(Node):
     arguments: tuple[Expression, ...]
 
 
-@frozen
+@record
 class Negate(Node):
     operand: Expression
 
 
-@frozen
+@record
 class Arithmetic(Node):
     operator: Literal["+", "-", "*", "mod", "rounded down", "rounded up"]
     left: Expression
     right: Expression
 
 
-@frozen
+@record
 class Range(Node):
     """`low to high`, as a list."""
 
@@ -118,7 +129,7 @@ class Range(Node):
     high: Expression
 
 
-@frozen
+@record
 class Compare(Node):
     """Also `x in xs` with neither `where` nor `by`, even as the argument of `highest`."""
 
@@ -127,12 +138,12 @@ class Compare(Node):
     right: Expression
 
 
-@frozen
+@record
 class Empty(Node):
     """The word in `xs is empty`."""
 
 
-@frozen
+@record
 class Is(Node):
     """`subject is [not] empty`, `nothing`, `Land` or `"Night Porter"`."""
 
@@ -141,12 +152,12 @@ class Is(Node):
     what: Empty | Nothing | Name | Text
 
 
-@frozen
+@record
 class Not(Node):
     operand: Expression
 
 
-@frozen
+@record
 class Logic(Node):
     """A whole chain of `and`, or of `or`."""
 
@@ -154,13 +165,13 @@ class Logic(Node):
     operands: tuple[Expression, ...]
 
 
-@frozen
+@record
 class Otherwise(Node):
     value: Expression
     fallback: Expression
 
 
-@frozen
+@record
 class Conditional(Node):
     """`if test then yes else no`"""
 
@@ -169,7 +180,7 @@ class Conditional(Node):
     no: Expression
 
 
-@frozen
+@record
 class Binder(Node):
     """`name in source [where test]`"""
 
@@ -178,7 +189,7 @@ class Binder(Node):
     where: Expression | None
 
 
-@frozen
+@record
 class Selection(Node):
     """`(x in xs where test)` or `(x in xs [where test] by keys)`: it has a test, keys or both."""
 
@@ -186,7 +197,7 @@ class Selection(Node):
     keys: tuple[Expression, ...]
 
 
-@frozen
+@record
 class Comprehension(Node):
     """`(result for x in xs where test for …)`"""
 
@@ -204,14 +215,14 @@ Expression: TypeAlias = (
 # Types
 
 
-@frozen
+@record
 class NamedType(Node):
     """`int`, `bool`, `text`, `Player`, `Card`, `Effect`, an enum, a kind, or `Land or Monster`."""
 
     names: tuple[Name, ...]
 
 
-@frozen
+@record
 class RangeType(Node):
     """`0 to 6`, `0 or more`, `0 or less`. A chart's row `3` and `players 4` have `low == high`."""
 
@@ -219,17 +230,17 @@ class RangeType(Node):
     high: int | None
 
 
-@frozen
+@record
 class PileType(Node):
     item: NamedType
 
 
-@frozen
+@record
 class ListType(Node):
     item: Type
 
 
-@frozen
+@record
 class MaybeType(Node):
     item: Type
 
@@ -240,7 +251,7 @@ Type: TypeAlias = NamedType | RangeType | PileType | ListType | MaybeType
 # Shared parts
 
 
-@frozen
+@record
 class Parameter(Node):
     """`name: type`"""
 
@@ -248,7 +259,7 @@ class Parameter(Node):
     type: Type
 
 
-@frozen
+@record
 class Use(Node):
     """A phase, event or action with what it is given: `turn(p)`. No brackets: no arguments."""
 
@@ -256,7 +267,7 @@ class Use(Node):
     arguments: tuple[Expression, ...]
 
 
-@frozen
+@record
 class Subject(Node):
     """What a clause is about: `play(card)`. `_` is a name like any other. No brackets: `()`."""
 
@@ -267,13 +278,13 @@ class Subject(Node):
 # Statements
 
 
-@frozen
+@record
 class Let(Node):
     name: Name
     value: Expression
 
 
-@frozen
+@record
 class Assign(Node):
     """`set target to value`, `increase target by value`, `decrease target by value`"""
 
@@ -282,7 +293,7 @@ class Assign(Node):
     value: Expression
 
 
-@frozen
+@record
 class Move(Node):
     """`where` is "bottom" for a plain `to`. For "before" and "after", `target` is a card."""
 
@@ -292,50 +303,50 @@ class Move(Node):
     binders: tuple[Binder, ...]
 
 
-@frozen
+@record
 class Draw(Node):
     count: Expression
     source: Expression
     target: Expression
 
 
-@frozen
+@record
 class Shuffle(Node):
     pile: Expression
 
 
-@frozen
+@record
 class Chance(Node):
     """`chance chooses name in source [where test]`"""
 
     binder: Binder
 
 
-@frozen
+@record
 class Show(Node):
     cards: Expression
     to: Expression | None
 
 
-@frozen
+@record
 class Tell(Node):
     text: Template
     to: Expression | None
 
 
-@frozen
+@record
 class Score(Node):
     points: Expression
     player: Expression
 
 
-@frozen
+@record
 class Branch(Node):
     test: Expression
     body: Block
 
 
-@frozen
+@record
 class If(Node):
     """`if`, each `else if`, and the `else`, which is `()` when there is none."""
 
@@ -343,58 +354,58 @@ class If(Node):
     otherwise: Block
 
 
-@frozen
+@record
 class For(Node):
     binder: Binder
     at_once: bool
     body: Block
 
 
-@frozen
+@record
 class While(Node):
     test: Expression
     body: Block
 
 
-@frozen
+@record
 class Repeat(Node):
     times: Expression
     body: Block
 
 
-@frozen
+@record
 class Do(Node):
     phase: Use
 
 
-@frozen
+@record
 class End(Node):
     phase: Name
 
 
-@frozen
+@record
 class Winners(Node):
     players: Expression
 
 
-@frozen
+@record
 class Announce(Node):
     event: Use
     body: Block
 
 
-@frozen
+@record
 class Cancel(Node):
     pass
 
 
-@frozen
+@record
 class Resolve(Node):
     what: Expression
     player: Expression
 
 
-@frozen
+@record
 class Once(Node):
     """`once per phase [for player]:`"""
 
@@ -403,7 +414,7 @@ class Once(Node):
     body: Block
 
 
-@frozen
+@record
 class Until(Node):
     """`until end of phase:` or `until next phase(arguments):`"""
 
@@ -412,7 +423,7 @@ class Until(Node):
     clauses: tuple[Clause, ...]
 
 
-@frozen
+@record
 class Acts(Node):
     """`player acts [until enders]: offers`"""
 
@@ -421,7 +432,7 @@ class Acts(Node):
     offers: tuple[Use, ...]
 
 
-@frozen
+@record
 class Secretly(Node):
     """`all players secretly: offers`"""
 
@@ -429,7 +440,7 @@ class Secretly(Node):
     offers: tuple[Use, ...]
 
 
-@frozen
+@record
 class Choose(Node):
     """`player [looks and] chooses [up to count | exactly count] binder ["prompt"]`"""
 
@@ -441,7 +452,7 @@ class Choose(Node):
     prompt: Template | None
 
 
-@frozen
+@record
 class MayChoose(Node):
     """`player [looks and] may choose binder ["prompt"]:`"""
 
@@ -453,7 +464,7 @@ class MayChoose(Node):
     otherwise: Block
 
 
-@frozen
+@record
 class May(Node):
     """`player may "prompt":`"""
 
@@ -463,7 +474,7 @@ class May(Node):
     otherwise: Block
 
 
-@frozen
+@record
 class Pay(Node):
     """`player pays amount from binder up to available as name:`"""
 
@@ -486,7 +497,7 @@ Block: TypeAlias = tuple[Statement, ...]
 # Clauses. The grammar lets any clause stand in any rule, card rule, ability or `until`.
 
 
-@frozen
+@record
 class Requires(Node):
     """`subject requires test [if able] [if condition]`"""
 
@@ -496,7 +507,7 @@ class Requires(Node):
     condition: Expression | None
 
 
-@frozen
+@record
 class AllowedOnce(Node):
     """`subject is allowed once per phase`"""
 
@@ -504,7 +515,7 @@ class AllowedOnce(Node):
     phase: Name
 
 
-@frozen
+@record
 class Change(Node):
     subject: Subject
     how: Literal["is", "increases", "decreases", "multiplied", "at least", "at most"]
@@ -512,7 +523,7 @@ class Change(Node):
     condition: Expression | None
 
 
-@frozen
+@record
 class Reaction(Node):
     moment: Literal["before", "when"]
     subject: Subject
@@ -520,7 +531,7 @@ class Reaction(Node):
     body: Block
 
 
-@frozen
+@record
 class DecksRequire(Node):
     """`decks require test [for binder] [if condition]`"""
 
@@ -529,7 +540,7 @@ class DecksRequire(Node):
     condition: Expression | None
 
 
-@frozen
+@record
 class Effect(Node):
     """`effect [label] [once per phase] [if condition]:`"""
 
@@ -545,7 +556,7 @@ Clause: TypeAlias = Requires | AllowedOnce | Change | Reaction | DecksRequire | 
 # Declarations
 
 
-@frozen
+@record
 class GameLine(Node):
     """`players 2 to 4`, `bot cautious`, `scores -26 to 0`, `moves up to 500` (a `Number`)."""
 
@@ -553,27 +564,27 @@ class GameLine(Node):
     value: RangeType | Name | Number
 
 
-@frozen
+@record
 class Game(Node):
     title: Text
     about: Text | None
     lines: tuple[GameLine, ...]
 
 
-@frozen
+@record
 class Include(Node):
     """A `Text` is a file of the folder, and a `Name` one of the standard library."""
 
     target: Text | Name
 
 
-@frozen
+@record
 class Enum(Node):
     name: Name
     members: tuple[Name, ...]
 
 
-@frozen
+@record
 class Option(Node):
     name: Name
     type: Type
@@ -581,18 +592,18 @@ class Option(Node):
     sentence: Text | None
 
 
-@frozen
+@record
 class SeenBy(Node):
     who: Literal["all", "nobody", "owner", "others"]
 
 
-@frozen
+@record
 class InPlay(Node):
     players: Expression | None
     test: Expression | None
 
 
-@frozen
+@record
 class Field(Node):
     """`name: type [per Enum] [= default] [, seen by …] [, in play …]`.
 
@@ -608,7 +619,7 @@ class Field(Node):
     in_play: InPlay | None
 
 
-@frozen
+@record
 class Kind(Node):
     """`card Land:` with its fields, or `card Land` with none."""
 
@@ -616,7 +627,7 @@ class Kind(Node):
     fields: tuple[Field, ...]
 
 
-@frozen
+@record
 class State(Node):
     """A `table:` or `player:` block."""
 
@@ -624,7 +635,7 @@ class State(Node):
     fields: tuple[Field, ...]
 
 
-@frozen
+@record
 class Cards(Node):
     """`cards kind from file [sheet …] [encoding …] [into [each player's] pile] [where] [copies]`"""
 
@@ -638,7 +649,7 @@ class Cards(Node):
     copies: Expression | None
 
 
-@frozen
+@record
 class Value(Node):
     name: Name
     shown: bool
@@ -648,13 +659,13 @@ class Value(Node):
     base: Expression
 
 
-@frozen
+@record
 class ChartRow(Node):
     key: RangeType | Name | Truth
     value: Expression
 
 
-@frozen
+@record
 class Chart(Node):
     name: Name
     shown: bool
@@ -664,7 +675,7 @@ class Chart(Node):
     rows: tuple[ChartRow, ...]
 
 
-@frozen
+@record
 class Phase(Node):
     name: Name
     parameters: tuple[Parameter, ...]
@@ -672,7 +683,7 @@ class Phase(Node):
     body: Block
 
 
-@frozen
+@record
 class Action(Node):
     """A `Parameter` is given and a `Binder` is chosen. The grammar takes them in any order."""
 
@@ -682,14 +693,14 @@ class Action(Node):
     body: Block
 
 
-@frozen
+@record
 class Event(Node):
     name: Name
     parameters: tuple[Parameter, ...]
     sentence: Text | None
 
 
-@frozen
+@record
 class Order(Node):
     """`before other` or `after other`, in a rule's head."""
 
@@ -697,7 +708,7 @@ class Order(Node):
     other: Name
 
 
-@frozen
+@record
 class Rule(Node):
     name: Name
     sentence: Text
@@ -705,7 +716,7 @@ class Rule(Node):
     clauses: tuple[Clause, ...]
 
 
-@frozen
+@record
 class CardRule(Node):
     """`card "Night Porter" ["sentence"]:`"""
 
@@ -715,7 +726,7 @@ class CardRule(Node):
     order: Order | None
 
 
-@frozen
+@record
 class Ability(Node):
     name: Name
     parameters: tuple[Parameter, ...]
@@ -724,19 +735,19 @@ class Ability(Node):
     order: Order | None
 
 
-@frozen
+@record
 class DeckSection(Node):
     name: Name
     pile: Name
 
 
-@frozen
+@record
 class Decks(Node):
     sections: tuple[DeckSection, ...]
     lists: tuple[Text, ...]
 
 
-@frozen
+@record
 class Invariant(Node):
     """`moment` is "move" when the head names none. Each line of the block is a test."""
 
@@ -747,7 +758,7 @@ class Invariant(Node):
     under: Name | None
 
 
-@frozen
+@record
 class Copies(Node):
     """`2 of "Glade"`"""
 
@@ -755,7 +766,7 @@ class Copies(Node):
     card: Text
 
 
-@frozen
+@record
 class Lay(Node):
     """`target: items [, ...]` in a `given` block. One item may be a field's value, or `[]`."""
 
@@ -764,18 +775,18 @@ class Lay(Node):
     rest: bool
 
 
-@frozen
+@record
 class GivenOption(Node):
     name: Name
     value: Expression
 
 
-@frozen
+@record
 class GivenChance(Node):
     outcomes: tuple[Expression | Copies, ...]
 
 
-@frozen
+@record
 class Given(Node):
     """`given 2 players in phase(arguments)`. For `given a deck`, both of those are None."""
 
@@ -784,18 +795,18 @@ class Given(Node):
     lines: tuple[Lay | GivenOption | GivenChance, ...]
 
 
-@frozen
+@record
 class Plays(Node):
     player: Expression
     move: Text
 
 
-@frozen
+@record
 class Expect(Node):
     test: Expression
 
 
-@frozen
+@record
 class ExpectMove(Node):
     """`expect player can "move"`, `expect player cannot "move" [because rule]`"""
 
@@ -805,7 +816,7 @@ class ExpectMove(Node):
     because: Name | Text | None
 
 
-@frozen
+@record
 class ExpectDeck(Node):
     """`expect legal`, `expect refused [because rule]`"""
 
@@ -816,14 +827,14 @@ class ExpectDeck(Node):
 Step: TypeAlias = Plays | Expect | ExpectMove | ExpectDeck
 
 
-@frozen
+@record
 class Example(Node):
     title: Text
     given: Given
     steps: tuple[Step, ...]
 
 
-@frozen
+@record
 class Preference(Node):
     """`prefer subject [if condition] [by keys]`, `avoid subject [if condition]`"""
 
@@ -833,14 +844,14 @@ class Preference(Node):
     keys: tuple[Expression, ...]
 
 
-@frozen
+@record
 class Strategy(Node):
     name: Name
     sentence: Text | None
     lines: tuple[Preference, ...]
 
 
-@frozen
+@record
 class Hint(Node):
     """`colour "#2f7d32"`. The grammar takes any name as the key."""
 
@@ -848,32 +859,32 @@ class Hint(Node):
     value: Text
 
 
-@frozen
+@record
 class LookLine(Node):
     target: Name | Text
     hints: tuple[Hint, ...]
 
 
-@frozen
+@record
 class Look(Node):
     lines: tuple[LookLine, ...]
 
 
-@frozen
+@record
 class Drop(Node):
     """`drop rule name`, or `drop card "Name"` with a `Text`. Only in a variant."""
 
     name: Name | Text
 
 
-@frozen
+@record
 class Replace(Node):
     """Only in a variant."""
 
     declaration: Rule | CardRule | Ability | Value | Chart | Phase | Action | Option
 
 
-@frozen
+@record
 class Variant(Node):
     """Variants do not nest."""
 
@@ -882,7 +893,7 @@ class Variant(Node):
     declarations: tuple[Declaration, ...]
 
 
-@frozen
+@record
 class Broken(Node):
     """A declaration with a syntax error, which has been reported. The span is all of it.
 
@@ -904,7 +915,7 @@ Declaration: TypeAlias = (
 )  # fmt: skip
 
 
-@frozen
+@record
 class File(Node):
     declarations: tuple[Declaration, ...]
 

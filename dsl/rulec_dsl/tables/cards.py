@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
@@ -24,6 +25,7 @@ from rulec_dsl.tables.values import BLANK, BadCell, Values, whole_number, words_
 
 _DELIMITED = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 _WORKBOOKS = (".xlsx", ".xlsm")
+_REMEMBERED_BYTES = 100_000
 _TOTAL_HELP = "If it is a sum, move it to a note column. If it is a card, rename it."
 _TOTALS = frozenset({"total", "totals", "total:", "grandtotal", "sum", "合計"})
 
@@ -57,6 +59,36 @@ def read_table(
     encoding: str | None = None,
 ) -> Table:
     """Read the cards of one kind. `name` is the path to show; its ending gives the format."""
+    if len(data) > _REMEMBERED_BYTES or name.lower().endswith(_WORKBOOKS):
+        return _read_table(name, data, kind, enums, sheet, encoding)
+    # Each variant, and each keystroke in an editor, reads the same tables again.
+    shapes = (
+        (f.name, f.type, f.default, f.index, f.spread, f.required) for f in kind.fields.values()
+    )
+    members = ((enum.name, enum.members) for enum in enums.values())
+    known = _place_for((name, data, sheet, encoding, kind.name, *shapes, *members))
+    if known:
+        return known[0]
+    table = _read_table(name, data, kind, enums, sheet, encoding)
+    # A diagnostic may point into the rules, which the key leaves out.
+    if not table.diagnostics and len(table.rows) * len(kind.fields) <= _REMEMBERED_BYTES:
+        known.append(table)
+    return table
+
+
+@lru_cache(maxsize=32)
+def _place_for(key: Hashable) -> list[Table]:
+    return []
+
+
+def _read_table(
+    name: str,
+    data: bytes,
+    kind: Kind,
+    enums: Mapping[str, Enum],
+    sheet: str | None,
+    encoding: str | None,
+) -> Table:
     problems = Problems()
     columns = Columns(kind, enums)
     reader = _RowReader(columns, enums, problems)
