@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 
 from attrs import evolve
 
+from rulec.deck_typos import mended
 from rulec.folder import Folder, locate, read_file
 from rulec.validation import Tables, check
 from rulec_dsl import model as m
@@ -235,10 +236,13 @@ class Ruleset:
         model = self._model
         sections = {one.name: kinds_in(model.player[one.pile].type) for one in model.deck_sections}
         deck, diagnostics = read_deck(name, data, sections, model.faces)
-        if deck is None:
-            raise InvalidRuleset(diagnostics)
-        if breaches := self._program.once(DeckRules, lambda: DeckRules(model)).breaches(deck):
-            raise InvalidRuleset([breach.diagnostic for breach in breaches])
+        meant = deck
+        if lists := mended(diagnostics):
+            meant, _ = read_deck(name, lists[name], sections, model.faces)
+        rules = self._program.once(DeckRules, lambda: DeckRules(model))
+        breaches = [breach.diagnostic for breach in rules.breaches(meant)] if meant else []
+        if deck is None or breaches:
+            raise InvalidRuleset([*diagnostics, *breaches])
         return Deck.of(deck)
 
 

@@ -8,6 +8,7 @@ from types import MappingProxyType
 
 from attrs import evolve
 
+from rulec.deck_typos import Mended, mended
 from rulec_dsl import model as m
 from rulec_dsl.check import Checked, check_ruleset
 from rulec_dsl.diagnostics import Diagnostic
@@ -22,7 +23,11 @@ def check(
 ) -> Checked:
     """One choice of variants."""
     checked = check_ruleset(files, main, name=name, variants=variants, tables=tables)
-    faults = _deck_faults(checked.model) if checked.model else []
+    meant = checked.model
+    if lists := mended(checked.diagnostics):
+        retyped = Mended(files, lists)
+        meant = check_ruleset(retyped, main, name=name, variants=variants, tables=tables).model
+    faults = _deck_faults(meant) if meant else []
     return (
         evolve(checked, model=None, diagnostics=(*checked.diagnostics, *faults))
         if faults

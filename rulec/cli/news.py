@@ -11,6 +11,7 @@ from rulec.cli.wording import spaced
 Event: TypeAlias = Mapping[str, Any]
 
 _MOST_CARDS_NAMED = 4
+_AND_SO_ON = {"type": "cards", "text": "And so on round the table."}
 _CHANGE = re.compile(r"(?:(Player \d+)'s )?(.+?): (.*?)( \([+-]\d+\))?\.")
 
 
@@ -23,7 +24,7 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
     told: list[Event] = []
     changes: dict[str, dict[str, str]] = {}
     moves: list[str] = []
-    last = None
+    last = passed = None
     for event in events:
         kind, text = event["type"], event["text"]
         if kind in ("move", "tell", "over"):
@@ -31,7 +32,11 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
             changes = {}
         if kind == "move":
             moves = [*moves, event["move"]] if last == "move" else [event["move"]]
-        last = kind
+        last, before, passed = kind, passed, _passing(event)
+        if before and passed and (before[1] == passed[0] or before[0] == passed[1]):
+            if told[-1] is not _AND_SO_ON:
+                told.append(_AND_SO_ON)
+            continue
         if kind == "set" and (change := _CHANGE.fullmatch(text)):
             player, field, value, step = change.groups("")
             if field.casefold() in ignored:
@@ -49,6 +54,18 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
             continue
         told.append(event)
     return [*told, *_summed_up(changes)]
+
+
+def _passing(event: Event) -> tuple[str, str] | None:
+    """From which player's hand to which other's, if the cards would go unnamed."""
+    if event["type"] != "cards":
+        return None
+    cards, places = event["cards"], (event["from"], event["to"])
+    (giver, _, source), (taker, _, target) = (place.partition("'s ") for place in places)
+    is_pass = giver != taker and giver.startswith("Player ") and source == target
+    return (
+        (giver, taker) if is_pass and (len(cards) > _MOST_CARDS_NAMED or not any(cards)) else None
+    )
 
 
 def _naming(card: str | None, moves: Sequence[str]) -> str | None:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import rulec
-from rulec.folder import find_rulesets, locate
+from rulec.folder import find_rulesets, locate, read_file
+from rulec_dsl.files import Unreadable
 
 
 def main_files(paths: Sequence[str] | None) -> list[Path]:
@@ -19,6 +20,23 @@ def main_files(paths: Sequence[str] | None) -> list[Path]:
                 f"There is no ruleset at or under `{path}`. "
                 "A ruleset is a folder with a .rules file that declares a `game`."
             )
+        if Path(path).is_file() and not _is_part_of(Path(path), mains[0]):
+            raise rulec.InvalidSettings(
+                f"`{path}` is no part of a ruleset. Check a deck list with `rulec validate GAME "
+                f"--deck {path}`, and a card table with `rulec validate GAME --table NAME={path}`."
+            )
         for main in mains:
             found.setdefault(main.resolve(), main)
     return list(found.values())
+
+
+def _is_part_of(file: Path, main: Path) -> bool:
+    """A table or a deck list stands for its ruleset only if the rules name it."""
+    if file.suffix.lower() == ".rules":
+        return True
+    if main == file:
+        return False
+    try:
+        return any(file.name.encode() in read_file(path) for path in main.parent.rglob("*.rules"))
+    except Unreadable:
+        return True  # Checking the ruleset will say so.

@@ -21,6 +21,14 @@ def test_a_folder_with_no_ruleset_does_not_pass(tmp_path):
     assert run("validate", tmp_path).status == run("test", tmp_path).status == 2
 
 
+def test_a_file_that_the_rules_do_not_name_does_not_pass_unread(market, tmp_path):
+    (tmp_path / market / "mine.txt").write_text("4 Apple")
+    status, _, err = run("validate", "market/mine.txt")
+    assert status == 2
+    assert "--deck market/mine.txt" in err
+    assert run("validate", "market/goods.csv").out.startswith("Checked 1 ruleset:")
+
+
 def test_validate_points_at_a_misspelt_field(market, tmp_path):
     write_market(tmp_path, "me.coins", "me.coin")
     status, out, _ = run("validate", market)

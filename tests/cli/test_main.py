@@ -52,6 +52,8 @@ def test_help_lists_every_command():
         ("cards market --table goods=none.csv", "none.csv"),
         ("cards market --kind Land", "Good, Stall"),
         ("validate nowhere", "nowhere"),
+        ("validate market --table goods=none.csv", "none.csv"),
+        ("validate market --deck mine.txt", "not played with deck lists"),
         ("code market --players 9", "9"),
         ("replay none.json", "none.json"),
     ],

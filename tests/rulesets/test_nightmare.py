@@ -144,6 +144,18 @@ def test_a_misspelt_card_gets_the_nearest_name(tmp_path):
     assert "Night Porter" in fault.help
 
 
+def test_a_misspelt_card_does_not_hide_the_broken_rules(tmp_path):
+    text = (FOLDER / "decks" / "halloween.txt").read_text(encoding="utf-8")
+    text += "1 Tall Strangr\n5 Rummage\n"
+    last = text.count("\n")
+    expected = [("unknown-deck-card", last - 1), ("illegal-deck", last)]
+    assert [(fault.code, fault.line) for fault in faults_of(tmp_path, text)] == expected
+    (tmp_path / "mine.txt").write_text(text, encoding="utf-8")
+    with pytest.raises(rulec.InvalidRuleset) as refusal:
+        RULESET.start(decks=[tmp_path / "mine.txt", "christmas"])
+    assert [(fault.code, fault.line) for fault in refusal.value.diagnostics] == expected
+
+
 def test_a_game_does_not_start_with_an_illegal_deck(tmp_path):
     short = write_deck(tmp_path / "short.txt", deck_of(MAIN[:9]))
     with pytest.raises(rulec.Error, match="at least 40"):
