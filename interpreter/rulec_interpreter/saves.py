@@ -22,7 +22,6 @@ from rulec_interpreter.settings import (
     default_decks,
     unknown,
 )
-from rulec_interpreter.setups import Setup
 from rulec_interpreter.slots import CHANCE
 from rulec_interpreter.words import player
 
@@ -33,23 +32,24 @@ FORMAT = 1
 
 
 def write(game: Game) -> str:
-    return text_of(game._setup, int(game._key), game.history)
+    components = game._setup.components
+    return text_of(components.program, components.settings, int(game._key), game.history)
 
 
-def text_of(setup: Setup, seed: int, history: Sequence[tuple[int, str]]) -> str:
-    """The moves need not be playable: a save may show how a rule fails."""
-    model, settings = setup.model, setup.components.settings
+def text_of(
+    program: Program, settings: Settings, seed: int, history: Sequence[tuple[int, str]]
+) -> str:
+    """The game need not be playable: a save may show how a rule fails."""
+    model = program.model
+    options = zip(model.options.values(), settings.options, strict=True)
     head = {
         "format": FORMAT,
         "ruleset": model.name,
         "fingerprint": model.fingerprint,
         "variants": model.applied,
-        "tables": setup.components.program.tables,
+        "tables": program.tables,
         "players": settings.players,
-        "options": {
-            name: setup.words.data(value, model.options[name].type, setup.words.openly)
-            for name, value in setup.layout.options.items()
-        },
+        "options": {option.name: _written(model, option, value) for option, value in options},
         "decks": [deck._asdict() for deck in settings.decks] or None,
         "chance": "manual" if settings.manual else "seeded",
         # JavaScript would round a larger number, and so deal other cards.
@@ -62,6 +62,12 @@ def text_of(setup: Setup, seed: int, history: Sequence[tuple[int, str]]) -> str:
     if len(text.encode(errors="replace")) > limits.SAVE_BYTES:
         raise InvalidSave(f"This game is too long: a save has at most {limits.SAVE_BYTES:,} bytes.")
     return text
+
+
+def _written(model: m.Model, option: m.Option, value: Any) -> Any:
+    if isinstance(option.type, m.EnumType):
+        return model.enums[option.type.name].members[value]
+    return value
 
 
 def restore(program: Program, text: str | bytes, traced: bool) -> Game:

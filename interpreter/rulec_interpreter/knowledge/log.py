@@ -1,55 +1,76 @@
-"""A seat's log. It holds only the names that its observer hands it."""
+"""A seat's log. It holds only the names that its observer hands it.
+
+Most logs are never read, so an entry is noted first and put into words when somebody asks.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from typing import Any
+from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
+from rulec_interpreter.knowledge import sentences
 from rulec_interpreter.layout import Layout
 from rulec_interpreter.lowering import ir
-from rulec_interpreter.moves import Move, join_words
-from rulec_interpreter.words import HIDDEN_CARD, Naming, Words, player, spaced
+from rulec_interpreter.moves import join_words
+from rulec_interpreter.words import Naming, Words, player, spaced
 
-Entry = dict[str, Any]
+Entry: TypeAlias = dict[str, Any]
+Names: TypeAlias = list[str | None]
 
 
 class Log:
     def __init__(self, layout: Layout, words: Words) -> None:
         self._layout = layout
         self._words = words
+        # For each entry, a function that makes it and its arguments.
+        self._notes: list[tuple[Any, ...]] = []
+        self._with_cards: list[int] = []
+        # The entries made so far. The list is replaced and never changed, since copies share it.
         self._entries: list[Entry] = []
-        # The entries that a deal, card by card, may still add to: by their two piles.
-        self._dealing: dict[tuple[int, int], Entry] = {}
+        # The cards of the notes that a deal, card by card, may still add to: by their two piles.
+        self._dealing: dict[tuple[int, int], Names] = {}
+        self._numbers: dict[tuple[m.Field, int, int], int] = {}
+        self._places: dict[int, str] = {}
 
     def copy(self) -> Log:
         other = copy(self)
-        other._entries, other._dealing = self._entries[:], {}
+        other._notes, other._with_cards = self._notes[:], self._with_cards[:]
+        other._dealing, other._numbers = {}, self._numbers.copy()
         return other
 
-    def entries(self) -> list[Entry]:
+    def entries(self, start: int = 0) -> list[Entry]:
         """The caller may change what it gets."""
-        found = []
-        for entry in self._entries:
-            if "cards" in entry:
-                if not entry["text"]:
-                    entry["text"] = _moving(entry)
-                found.append({**entry, "cards": entry["cards"][:]})
-            else:
-                found.append(entry.copy())
+        made = self._entries
+        if notes := self._notes[len(made) :]:
+            self._entries = made = made + [write(*arguments) for write, *arguments in notes]
+        found = list(map(dict.copy, made[start:]))
+        for index in reversed(self._with_cards):
+            if index < start:
+                break
+            entry = found[index - start]
+            entry["cards"] = entry["cards"][:]
         return found
 
     def start_move(self) -> None:
         self._dealing = {}
 
-    def _add(self, type_: str, text: str, **more: Any) -> None:
-        self._dealing = {}
-        self._entries.append({"type": type_, "text": text, **more})
+    def _add(self, write: Callable[..., Entry], *arguments: Any) -> None:
+        if self._dealing:
+            self._dealing = {}
+        self._notes.append((write, *arguments))
 
-    def own_move(self, seat: int, move: Move) -> None:
-        self._add("move", f"{player(seat)}: {move}", seat=seat, move=move.text)
+    def _place(self, pile: int, naming: Naming) -> str:
+        place = self._places.get(pile)
+        if place is None:
+            place = self._words.pile(pile, naming)
+            if self._layout.piles[pile].host is None:
+                self._places[pile] = place
+        return place
+
+    def move_as_made(self, seat: int, move: str) -> None:
+        self._add(_move, seat, move)
 
     def move(
         self,
@@ -61,53 +82,51 @@ class Log:
     ) -> None:
         pairs = zip(parameters, values, strict=True)
         texts = [self._words.text(value, one.binder.local.type, naming) for one, value in pairs]
-        move = join_words(action, parameters, texts)
-        self._add("move", f"{player(seat)}: {move}", seat=seat, move=move)
+        self._add(_move, seat, join_words(action, parameters, texts))
 
-    def cards(
-        self, cards: Sequence[int], source: int, target: int, unordered: bool, naming: Naming
-    ) -> None:
-        names = [naming(card) for card in cards]
-        if unordered:
-            names.sort(key=lambda name: (name is None, name))
-        if (source, target) in self._dealing:
-            self._dealing[source, target]["cards"] += names
+    def cards(self, names: Names, source: int, target: int, naming: Naming) -> None:
+        dealing = self._dealing
+        if (source, target) in dealing:
+            dealing[source, target] += names
             return
-        if any(source != earlier for earlier, _ in self._dealing):
-            self._dealing = {}
-        places = {"from": self._words.pile(source, naming), "to": self._words.pile(target, naming)}
-        self._dealing[source, target] = {"type": "cards", "text": "", **places, "cards": names}
-        self._entries.append(self._dealing[source, target])
+        if dealing and next(iter(dealing))[0] != source:
+            dealing.clear()
+        dealing[source, target] = names
+        places = self._place(source, naming), self._place(target, naming)
+        self._with_cards.append(len(self._notes))
+        self._notes.append((_cards, names, *places))
 
     def shuffle(self, pile: int, naming: Naming) -> None:
-        self._add("shuffle", _sentence(f"{self._words.pile(pile, naming)} is shuffled"))
+        self._add(_plain, "shuffle", sentences.shuffling(self._place(pile, naming)))
 
     def set(
         self, naming: Naming, scope: m.Scope, field: m.Field, holder: int, index: int, value: Any
     ) -> None:
-        name = field.name
-        if field.index:
-            member = self._layout.model.enums[field.index].members[index]
-            name = member if field.spread else f"{name} ({member})"
-        label = spaced(name)
-        if scope == "player":
-            label = f"{player(holder)}'s {label}"
-        elif scope == "card":
-            if naming(holder) is None:
-                return
-            label = f"{naming(holder)}'s {label}"
-        self._add("set", _sentence(f"{label}: {self._words.text(value, field.type, naming)}"))
+        owner = None if scope == "table" else naming(holder) if scope == "card" else player(holder)
+        if scope == "card" and owner is None:
+            return
+        member = self._layout.model.enums[field.index].members[index] if field.index else None
+        old = None
+        # A card's field may have changed while the card was hidden.
+        if type(field.type) is m.IntType and scope != "card":
+            old = self._numbers.get((field, holder, index), field.default)
+            self._numbers[field, holder, index] = value
+        elif type(field.type) is m.BoolType:
+            value = "yes" if value else "no"
+        elif type(field.type) is m.EnumType:
+            value = spaced(self._words.text(value, field.type, naming))
+        else:
+            value = self._words.text(value, field.type, naming)
+        self._add(_setting, owner, field, member, value, old)
 
     def show(self, cards: Sequence[tuple[int, int]], seats: Any, naming: Naming) -> None:
-        piles: dict[int, list[str | None]] = {}
+        piles: dict[int, Names] = {}
         for card, pile in cards:
             piles.setdefault(pile, []).append(naming(card))
-        audience = "" if seats is None else f" to {', '.join(map(player, seats))}"
         for pile, names in piles.items():
             if self._layout.is_hand(pile):
                 names.sort(key=str)
-            place = self._words.pile(pile, naming)
-            self._add("show", f"Shown{audience} from {place}: {', '.join(map(str, names))}.")
+            self._add(_plain, "show", sentences.showing(names, self._place(pile, naming), seats))
 
     def tell(
         self,
@@ -122,30 +141,34 @@ class Log:
             pile, position = places[card]
             return f"{self._layout.piles[pile].field.name}#{position + 1}"
 
-        self._add("tell", self._words.fill(template, values, name_or_place))
+        self._add(_plain, "tell", self._words.fill(template, values, name_or_place))
 
     def chance(self, value: Any, type_: m.Type, naming: Naming) -> None:
-        self._add("chance", f"Chance chooses {self._words.text(value, type_, naming)}.")
+        self._add(_plain, "chance", f"Chance chooses {self._words.text(value, type_, naming)}.")
 
     def over(self, scores: Sequence[int], winners: Sequence[int]) -> None:
-        names = " and ".join(map(player, winners)) or "Nobody"
-        verdict = "share the win" if len(winners) > 1 else "wins"
-        self._add("over", f"The game is over: {', '.join(map(str, scores))}. {names} {verdict}.")
+        self._add(_plain, "over", sentences.ending(scores, winners))
 
 
-def _sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."
+def _plain(type_: str, text: str) -> Entry:
+    return {"type": type_, "text": text}
 
 
-def _moving(entry: Entry) -> str:
-    cards, source, target = entry["cards"], entry["from"], entry["to"]
-    counts, hidden = Counter(filter(None, cards)), cards.count(None)
-    names = [f"{count}x {name}" if count > 1 else name for name, count in counts.items()]
-    if hidden > 1:
-        names.append(f"{hidden} hidden cards")
-    elif hidden:
-        names.append(HIDDEN_CARD if names else HIDDEN_CARD.capitalize())
-    owner = source.partition("'s ")[0]
-    if owner.startswith("Player ") and target.startswith(f"{owner}'s "):
-        target = f"their {target.removeprefix(owner)[3:]}"
-    return f"{', '.join(names)} {'go' if len(cards) > 1 else 'goes'} from {source} to {target}."
+def _move(seat: int, move: str) -> Entry:
+    return {"type": "move", "text": f"{player(seat)}: {move}", "seat": seat, "move": str(move)}
+
+
+def _cards(cards: Names, source: str, target: str) -> Entry:
+    text = sentences.moving(cards, source, target)
+    return {"type": "cards", "text": text, "from": source, "to": target, "cards": cards}
+
+
+def _setting(
+    owner: str | None, field: m.Field, member: str | None, value: Any, old: int | None
+) -> Entry:
+    name = field.name if member is None else member if field.spread else f"{field.name} ({member})"
+    # From zero, the change says nothing that the value does not.
+    change = f" ({value - old:+})" if old else ""
+    if owner:
+        return _plain("set", f"{owner}'s {spaced(name)}: {value}{change}.")
+    return _plain("set", sentences.sentence(f"{spaced(name)}: {value}{change}"))

@@ -1,4 +1,7 @@
-"""Finds, and replaces, every mention of a card outside the piles: in fields, frames and marks."""
+"""Finds, and replaces, every mention of a card outside the piles: in fields and frames.
+
+A `once per` mark, and the `this` of an `until`, belong to the card itself and go where it goes.
+"""
 
 from __future__ import annotations
 
@@ -35,10 +38,6 @@ class References:
         for slot, type_ in self._slots():
             game._s[slot] = self._value(game._s[slot], type_, False)
         game._lasting = tuple(map(self._record, game._lasting))
-        game._marks = frozenset(
-            (site, card if card is None else self._replace(card, SAME_CARD), seat)
-            for site, card, seat in game._marks
-        )
         game._frame = self._frames(game._frame)
         if isinstance(race := game._together, Race):
             game._together = Race(
@@ -76,7 +75,7 @@ class References:
         shape = self._lowered.shapes[number]
         for local, value in zip(shape.locals, values, strict=True):
             if local is shape.this:
-                yield self._replace(value, SAME_CARD)
+                yield self._replace(value, SAME_CARD) if shape.is_frame else value
             elif _may_mention(local.type):
                 yield self._value(value, local.type, local in self._lowered.narrowed)
             else:

@@ -1,114 +1,206 @@
 """Deals afresh the cards that a seat does not know.
 
 The result depends on the seed and on what the seat knows, not on where those cards really are.
+A tree search deals thousands of times from one position, so a `Dealer` prepares all that it can.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from rulec_interpreter.knowledge.observer import KNOWN, Observer
+from rulec_dsl import limits
+from rulec_interpreter.failures import placed
+from rulec_interpreter.knowledge.forms import Forms, Shown, call_of
+from rulec_interpreter.knowledge.observer import Observer
+from rulec_interpreter.knowledge.prepared import prepared
 from rulec_interpreter.knowledge.references import SAME_CARD, SAME_KIND, Need, References
-from rulec_interpreter.runtime.together import Sealing, list_moves
-from rulec_interpreter.state import NOBODY, State
+from rulec_interpreter.knowledge.views import shown_value
+from rulec_interpreter.lowering.secrets import reads_hidden
+from rulec_interpreter.runtime.chance import numbers
+from rulec_interpreter.runtime.faults import NoMove
+from rulec_interpreter.runtime.together import Race, Sealing, list_moves
+from rulec_interpreter.setups import Setup
+from rulec_interpreter.state import NOBODY
+
+if TYPE_CHECKING:
+    from rulec_interpreter.game import Game
+
+_TRIES = 200
+
+
+def _shuffled(items: Sequence[int], luck: Iterator[int]) -> list[int]:
+    return sorted(items, key=partial(next, luck))
+
+
+class _Pool:
+    """Cards that the seat cannot tell apart. A place is named by its real card."""
+
+    def __init__(self, needs: dict[int, frozenset[str]], setup: Setup) -> None:
+        self._kind_of = kind_of = setup.layout.kinds
+        self.cards = sorted(needs, key=setup.layout.face_of.__getitem__)
+        supply = Counter(kind_of[card] for card in needs)
+        free: dict[frozenset[str], list[int]] = {}
+        self._by_kind: dict[frozenset[str], list[int]] = {}
+        for place, kinds in needs.items():
+            free.setdefault(kinds.intersection(supply), []).append(place)
+            self._by_kind.setdefault(frozenset([kind_of[place]]), []).append(place)
+        # The choosiest places go first.
+        self._free = dict(sorted(free.items(), key=lambda one: sum(supply[k] for k in one[0])))
+        # How many numbers a deal takes, without and with `keeps_kinds`.
+        self.luck_needed = len(needs) * len(free), len(needs) * len(supply)
+
+    def deal(self, swap: list[int], luck: Iterator[int], keeps_kinds: bool) -> bool:
+        groups = self._by_kind if keeps_kinds else self._free
+        cards = self.cards
+        for kinds, places in groups.items():
+            taken = cards = _shuffled(cards, luck)
+            if len(groups) > 1:
+                taken = [card for card in cards if self._kind_of[card] in kinds][: len(places)]
+                if len(taken) < len(places):
+                    return False
+                used = set(taken)
+                cards = [card for card in cards if card not in used]
+            for place, card in zip(places, taken, strict=True):
+                swap[place] = card
+        return True
 
 
 class Dealer:
-    def __init__(self, game: State, observer: Observer, random: Callable[[], float]) -> None:
-        """`game` is a copy that may be changed."""
-        self._observer = observer
-        self._random = random
-        self._layout = layout = game._setup.layout
-        self._closed = [pile for pile in range(len(game._P)) if observer.is_closed_hand(pile)]
-        for hand in self._closed:
-            game._P[hand].sort(key=self._as_the_seat_knows_it)
-        self._needs: dict[int, frozenset[str] | None] = {}
-        self._pools: dict[int, list[int]] = {}
+    def __init__(self, game: Game, observer: Observer) -> None:
+        self._seat = observer.seat
+        self._game = game = game.clone(trace=False)
+        layout = game._setup.layout
+        needs: dict[int, frozenset[str] | None] = {
+            card: layout.piles[pile].kinds
+            for card, pile in enumerate(game._w)
+            if not observer.knows(card)
+        }
+        mentioned: dict[int, int] = {}
+
+        def note(card: int, need: Need) -> int:
+            if card in needs:
+                mentioned.setdefault(card, len(mentioned))
+                kinds = needs[card]
+                if kinds is None or need == SAME_CARD:
+                    needs[card] = None
+                else:
+                    needs[card] = kinds.intersection(
+                        [layout.kinds[card]] if need == SAME_KIND else need
+                    )
+            return card
+
+        References(game, note).rewrite()
+        self._has_mentions = bool(mentioned)
         for pile, cards in zip(layout.piles, game._P, strict=True):
-            for card in cards:
-                if not observer.knows(card):
-                    self._needs[card] = pile.kinds
             if cards and pile.host is not None:
-                self._need(pile.host, SAME_CARD)
-        References(game, self._need).rewrite()
-        for card, kinds in self._needs.items():
-            if kinds is not None:
-                self._pools.setdefault(observer.pool(card), []).append(card)
+                note(pile.host, SAME_CARD)
 
-    def _as_the_seat_knows_it(self, card: int) -> tuple[int, int]:
-        pool = self._observer.pool(card)
-        return pool, self._layout.face_of[card] if pool == KNOWN else 0
+        def as_the_seat_knows_it(card: int) -> tuple[int, int]:
+            pool = observer.pool(card)
+            return pool, mentioned.get(card, -1) if pool else layout.face_of[card]
 
-    def _need(self, card: int, need: Need) -> int:
-        kinds = self._needs.get(card)
-        if kinds is not None:
-            if isinstance(need, frozenset):
-                self._needs[card] = kinds & need
-            else:
-                self._needs[card] = (
-                    frozenset([self._layout.kinds[card]]) if need == SAME_KIND else None
-                )
-        return card
+        self._hands = []
+        for number, cards in enumerate(game._P):
+            if len(cards) > 1 and observer.is_closed_hand(number):
+                cards.sort(key=as_the_seat_knows_it)
+                self._hands.append(number)
+        pools: dict[int, dict[int, frozenset[str]]] = {}
+        for cards in game._P:
+            for card in cards:
+                if (kinds := needs.get(card)) is not None:
+                    pools.setdefault(observer.pool(card), {})[card] = kinds
+        self._pools = [_Pool(pool, game._setup) for pool in pools.values() if len(pool) > 1]
+        self._piles = sorted({game._w[card] for pool in self._pools for card in pool.cards})
+        self._unchanged = list(range(len(game._w)))
+        self._luck_for_hands = sum(len(game._P[hand]) for hand in self._hands) + layout.players
+        self._watched = self._shown_values(observer)
+        self._sight = self._sight_of(game)
 
-    def _shuffled(self, items: list[Any]) -> list[Any]:
-        random = self._random
-        return sorted(items, key=lambda _: random())
+    def _shown_values(self, observer: Observer) -> list[Shown]:
+        """Those in the seat's view that a deal could change."""
+        game = self._game
+        setup, forms = game._setup, prepared(Forms, game._setup)
+        if not self._has_mentions and not prepared(_shows_secrets, setup):
+            return []
+        cards = [forms.cards[card] or forms.card(card) for card in observer.known(self._unchanged)]
+        return [shown for form in (forms.table, *forms.players, *cards) for shown in form.shown]
 
-    def swaps(self, tries: int) -> Iterator[dict[int, int]]:
-        """Ways to replace each unknown card: free ones, then ones that keep each place's kind."""
-        for keeps_kinds in (False, True):
-            for _ in range(tries):
-                swap: dict[int, int] = {}
-                if all(self._deal(cards, keeps_kinds, swap) for cards in self._pools.values()):
-                    yield swap
+    def _sight_of(self, game: Game) -> Any:
+        assert self._seat is not None
+        sealing = game._together
+        moves = (
+            sealing.offers.get(self._seat) if type(sealing) is Sealing else game.moves(self._seat)
+        )
+        return moves, [shown_value(game, shown) for shown in self._watched]
 
-    def _deal(self, places: list[int], keeps_kinds: bool, swap: dict[int, int]) -> bool:
-        kind_of = self._layout.kinds
-        cards = self._shuffled(sorted(places, key=self._layout.face_of.__getitem__))
-        supply = Counter(map(kind_of.__getitem__, cards))
-        groups: dict[frozenset[str], list[int]] = {}
-        for place in places:
-            kinds = frozenset([kind_of[place]]) if keeps_kinds else self._needs[place]
-            assert kinds is not None
-            groups.setdefault(kinds, []).append(place)
-        # The choosiest places go first.
-        for kinds in sorted(groups, key=lambda kinds: sum(supply[kind] for kind in kinds)):
-            wanted = groups[kinds]
-            taken = [card for card in cards if kind_of[card] in kinds][: len(wanted)]
-            if len(taken) < len(wanted):
-                return False
-            swap.update(zip(wanted, taken, strict=True))
-            if len(groups) > 1:
-                used = set(taken)
-                cards = self._shuffled([card for card in cards if card not in used])
-        return True
+    def deal(self, key: bytes) -> tuple[Game, Sequence[int]]:
+        """An untraced game, and the card that it has in the place of each real one.
 
-    def apply(self, game: State, swap: dict[int, int]) -> None:
-        """Changes the cards' places, and lists again whatever is on offer."""
-        where = game._w[:]
-        for old, new in swap.items():
-            game._w[new] = where[old]
-        for pile in {where[old] for old in swap}:
-            game._P[pile] = [swap.get(card, card) for card in game._P[pile]]
-        for pile in self._closed:
-            game._P[pile] = self._shuffled(game._P[pile])
-        References(game, lambda card, _: swap.get(card, card)).rewrite()
-        if game.over:
-            return
-        listings, frame = game._setup.listings, game._frame
-        if isinstance(sealing := game._together, Sealing):
-            offers = {seat: listings[frame[0]](game, frame, seat) for seat in sealing.offers}
+        A deal may leave somebody without a move, or change what the seat is shown. After many
+        such, each place keeps its kind of card. The last resort is to move no card.
+        """
+        for attempt in range(2 * _TRIES):
+            keeps_kinds = attempt >= _TRIES
+            needed = sum(pool.luck_needed[keeps_kinds] for pool in self._pools)
+            luck = iter(numbers(key, -1 - attempt, needed + self._luck_for_hands))
+            swap = self._unchanged[:]
+            if all(pool.deal(swap, luck, keeps_kinds) for pool in self._pools):
+                game = self._dealt(swap, luck)
+                if game is not None:
+                    return game, swap
+        luck = iter(numbers(key, -1, self._luck_for_hands))
+        return self._dealt(self._unchanged, luck) or self._game.clone(), self._unchanged
+
+    def _dealt(self, swap: list[int], luck: Iterator[int]) -> Game | None:
+        game = self._game.clone()
+        piles, where = game._P, game._w
+        for pile in self._piles:
+            piles[pile] = cards = list(map(swap.__getitem__, piles[pile]))
+            for card in cards:
+                where[card] = pile
+        for pile in self._hands:
+            piles[pile] = _shuffled(piles[pile], luck)
+        if self._has_mentions:
+            References(game, lambda card, _: swap[card]).rewrite()
+        game._fuel = limits.STEPS_PER_MOVE
+        try:
+            if not game.over:
+                self._offer_again(game, luck)
+        except NoMove:
+            return None
+        except Exception as error:
+            # A rule that fails on this deal rules it out. A fault of our own must not pass for one.
+            if placed(error, game._setup).diagnostic.code == "unexpected":
+                raise
+            return None
+        return game if self._sight_of(game) == self._sight else None
+
+    def _offer_again(self, game: Game, luck: Iterator[int]) -> None:
+        listings, frame, together = game._setup.listings, game._frame, game._together
+        if isinstance(together, Sealing):
+            offers = {seat: listings[frame[0]](game, frame, seat) for seat in together.offers}
             sealed = {
-                seat: move
-                if seat == self._observer.seat
-                else offers[seat][int(self._random() * len(offers[seat]))]
-                for seat, move in sorted(sealing.sealed.items())
+                seat: move if seat == self._seat else offers[seat][next(luck) % len(offers[seat])]
+                for seat, move in sorted(together.sealed.items())
             }
             game._together = Sealing(offers, sealed)
-        elif game._seat != NOBODY:
-            game._offered = listings[frame[0]](game, frame, game._seat)
-        else:
+        elif isinstance(together, Race):
+            game._together = Race(
+                {}, together.frames, together.after, together.queued, together.rolling
+            )
             for seat in game.waiting:
                 list_moves(game, seat)
+        elif game._seat != NOBODY:
+            game._offered = listings[frame[0]](game, frame, game._seat)
+
+
+def _shows_secrets(setup: Setup) -> bool:
+    """Whether a `shown` value may depend on which hidden cards lie where."""
+    model = setup.model
+    shown = [value for value in model.values.values() if value.shown]
+    hidden_rules = any(p.field.in_play and p.field.seen_by != "all" for p in setup.layout.piles)
+    hooks = setup.lowered.hooks
+    return any(hidden_rules or reads_hidden(call_of(one), set(), model, hooks) for one in shown)

@@ -1,0 +1,126 @@
+"""The blank forms that views fill in: all that is the same in every game of one set of settings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from rulec_dsl import model as m
+from rulec_interpreter.generate.questions import Questions
+from rulec_interpreter.setups import Setup
+from rulec_interpreter.slots import is_pile
+from rulec_interpreter.walking import kinds_in, read
+
+# A field's name, and its type unless its values are JSON data as they are.
+_Typed: TypeAlias = tuple[str, m.Type | None]
+
+
+def call_of(value: m.Value) -> m.ValueCall:
+    return m.ValueCall(value.type, value.span, value.name, tuple(map(read, value.parameters)))
+
+
+class Shown(NamedTuple):
+    """A `shown` value of the table, a player or a card, or one entry of such a counter."""
+
+    value: m.Value
+    question: Callable[..., Any]
+    arguments: tuple[int, ...]
+    member: str | None = None
+
+
+class Form:
+    """The fields of the table, a player or a card. `fixed` has every name, in order."""
+
+    __slots__ = ("counters", "fixed", "is_complete", "lists", "piles", "shown", "slots")
+
+    def __init__(self) -> None:
+        self.fixed: dict[str, Any] = {}
+        self.slots: list[tuple[_Typed, int]] = []
+        self.counters: list[tuple[_Typed, tuple[str, ...], int]] = []
+        self.piles: list[tuple[str, int]] = []
+        self.shown: list[Shown] = []
+        # The fixed fields that hold a list or a mapping, of which each view gets its own.
+        self.lists: list[str] = []
+        self.is_complete = True
+
+
+class Forms:
+    def __init__(self, setup: Setup) -> None:
+        self._layout = layout = setup.layout
+        self._words = setup.words
+        shown = [value for value in setup.model.values.values() if value.shown]
+
+        def write(questions: Questions) -> None:
+            for value in shown:
+                questions.values(value, value.span, value.parameters, [call_of(value)])
+
+        self._questions = setup.components.answers("shown", write) if shown else {}
+        self._of_cards = [v for v in shown if v.parameters and kinds_in(v.parameters[0].type)]
+        of_players = [v for v in shown if v.parameters and v not in self._of_cards]
+        self.table = self._holder("table", layout.model.table, 0)
+        self._show(self.table, (value for value in shown if not value.parameters))
+        self.players = [
+            self._holder("player", layout.model.player, s) for s in range(layout.players)
+        ]
+        for seat, form in enumerate(self.players):
+            self._show(form, of_players, seat)
+        self.cards: list[Form | None] = [None] * len(layout.face_of)
+
+    def card(self, card: int) -> Form:
+        layout, form = self._layout, Form()
+        face = layout.faces[layout.face_of[card]]
+        for name, field in layout.model.kinds[face.kind].fields.items():
+            if name in layout.card_piles:
+                self._add(form, field, layout.card_piles[name][card] or 0)
+            elif name in layout.card_offsets:
+                self._add(form, field, layout.card_offsets[name] + card * layout.slots.width(field))
+            else:
+                self._print(form, field, face.fields[name])
+        shown = (v for v in self._of_cards if face.kind in kinds_in(v.parameters[0].type))
+        self._show(form, shown, card)
+        self.cards[card] = form
+        return form
+
+    def _holder(self, scope: m.Scope, fields: Mapping[str, m.Field], seat: int) -> Form:
+        slots, form = self._layout.slots, Form()
+        for name, field in fields.items():
+            self._add(form, field, slots.offsets[scope, name] + seat * slots.width(field))
+        return form
+
+    def _members(self, field: m.Field) -> tuple[str, ...]:
+        return self._layout.model.enums[field.index].members if field.index else ()
+
+    def _add(self, form: Form, field: m.Field, start: int) -> None:
+        type_ = None if isinstance(field.type, m.IntType | m.PlayerType) else field.type
+        names = self._members(field) if field.spread else (field.name,)
+        form.fixed.update(dict.fromkeys(names))
+        form.is_complete = False
+        if is_pile(field):
+            form.piles.append((field.name, start))
+        elif field.index and not field.spread:
+            form.counters.append(((field.name, type_), self._members(field), start))
+        else:
+            form.slots += [((name, type_), slot) for slot, name in enumerate(names, start)]
+
+    def _print(self, form: Form, field: m.Field, printed: Any) -> None:
+        words = self._words
+        values = printed if field.index else [printed]
+        data = [words.data(value, field.type, words.openly) for value in values]
+        entries = dict(zip(self._members(field) or (field.name,), data, strict=True))
+        if field.index and not field.spread:
+            entries = {field.name: entries}
+        form.fixed.update(entries)
+        form.lists += [name for name, value in entries.items() if isinstance(value, list | dict)]
+        form.is_complete &= not form.lists
+
+    def _show(self, form: Form, values: Iterable[m.Value], *arguments: int) -> None:
+        for value in values:
+            question, form.fixed[value.name] = self._questions[value], None
+            if len(value.parameters) == len(arguments):
+                form.shown.append(Shown(value, question, arguments))
+            elif isinstance(enum := value.parameters[-1].type, m.EnumType):
+                form.fixed[value.name] = {}
+                form.lists.append(value.name)
+                for index, member in enumerate(self._layout.model.enums[enum.name].members):
+                    form.shown.append(Shown(value, question, (*arguments, index), member))
+            form.is_complete = False

@@ -1,0 +1,72 @@
+"""The log's English."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rulec_interpreter.words import HIDDEN_CARD, player
+
+# Words that name a place by themselves. After any other, as in "their kept", "pile" is added.
+_PLACES = re.compile(
+    r".* (area|bag|bank|battlefield|bench|board|box|collection|crib|deck|display|field|graveyard"
+    r"|grid|hand|heap|kitty|library|market|menagerie|pile|pool|pot|reserve|river|row|shop|stack"
+    r"|stock|supply|table|tableau|talon|trash|trick|zone)"
+)
+
+
+def sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def listed(items: Sequence[str]) -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def _is_plural(pile: str) -> bool:
+    return pile.endswith("s") and not pile.endswith("ss")
+
+
+@lru_cache(maxsize=1024)
+def _place(pile: str) -> str:
+    is_clear = _is_plural(pile) or _PLACES.fullmatch(pile)
+    return pile if is_clear else f"{pile} pile"
+
+
+def _cards(cards: Sequence[str | None]) -> str:
+    counts, hidden = Counter(filter(None, cards)), cards.count(None)
+    names = [f"{count}x {name}" if count > 1 else name for name, count in counts.items()]
+    if hidden > 1:
+        names.append(f"{hidden} hidden cards")
+    elif hidden:
+        names.append(HIDDEN_CARD if names else HIDDEN_CARD.capitalize())
+    return listed(names)
+
+
+def moving(cards: Sequence[str | None], source: str, target: str) -> str:
+    verb = "go" if len(cards) > 1 else "goes"
+    if source == target:
+        return f"{_cards(cards)} {verb} to another place in {_place(source)}."
+    owner = source.partition("'s ")[0]
+    if owner.startswith("Player ") and target.startswith(f"{owner}'s "):
+        target = f"their {target.removeprefix(owner)[3:]}"
+    return f"{_cards(cards)} {verb} from {_place(source)} to {_place(target)}."
+
+
+def shuffling(pile: str) -> str:
+    return sentence(f"{_place(pile)} {'are' if _is_plural(pile) else 'is'} shuffled")
+
+
+def showing(cards: Sequence[str | None], pile: str, seats: Sequence[int] | None) -> str:
+    audience = "" if seats is None else f" to {listed([player(seat) for seat in seats])}"
+    verb = "are" if len(cards) > 1 else "is"
+    return f"{_cards(cards)} in {_place(pile)} {verb} shown{audience}."
+
+
+def ending(scores: Sequence[int], winners: Sequence[int]) -> str:
+    points = listed([f"{score} for {player(seat)}" for seat, score in enumerate(scores)])
+    names = listed([player(seat) for seat in winners] or ["Nobody"])
+    verdict = "share the win" if len(winners) > 1 else "wins"
+    return f"The game is over{f', with {points}' if any(scores) else ''}. {names} {verdict}."

@@ -1,0 +1,136 @@
+"""What the rules say that a seat may see, read straight from a game's events.
+
+Twin games are judged by this. It shares nothing with the observer, so that it can catch the
+observer's mistakes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from rulec_dsl import model as m
+from rulec_interpreter import events
+from rulec_interpreter.moves import Move
+from rulec_interpreter.setups import Setup
+from rulec_interpreter.words import gaps
+
+
+class Fact(NamedTuple):
+    """What the seat can tell of one event.
+
+    A fact that is `revealed` may depend on anything: it is a player's move, a card turned up, a
+    `show` or a `tell`. Any other must follow from those.
+    """
+
+    event: int
+    revealed: bool
+    content: tuple[Any, ...]
+
+
+class Sight:
+    def __init__(self, setup: Setup, seat: int | None) -> None:
+        self._setup = setup
+        self._layout = layout = setup.layout
+        self._seat = seat
+        self._read = 0
+        self.where = layout.where[:]
+        # The event at which each card was last turned up or shown, since it was last shuffled.
+        self.seen = dict.fromkeys(range(len(self.where)), -1)
+        self._private = [
+            number
+            for number, pile in enumerate(layout.piles)
+            if pile.host is not None and pile.field.seen_by in ("owner", "others")
+        ]
+
+    def sees(self, pile: int) -> bool:
+        return self._layout.sees(self._seat, pile, self.where)
+
+    def cards_of(self, pile: int) -> list[int]:
+        return [card for card, place in enumerate(self.where) if place == pile]
+
+    def facts(self, recorded: Sequence[tuple[Any, ...]], end: int | None = None) -> list[Fact]:
+        """Of the events that it has not read yet."""
+        start, self._read = self._read, len(recorded) if end is None else end
+        return [
+            Fact(index, revealed, content)
+            for index in range(start, self._read)
+            for revealed, content in self._take(recorded[index], index)
+        ]
+
+    def _take(self, event: tuple[Any, ...], index: int) -> Iterator[tuple[bool, tuple[Any, ...]]]:
+        match event:
+            case (events.CARD, card, pile):
+                yield from self._move([card], pile, index)
+            case (events.CARDS, moves):
+                for cards, pile in moves:
+                    yield from self._move(cards, pile, index)
+            case (events.SET, scope, field, holder, member, value):
+                if scope != "card" or self.sees(self.where[holder]):
+                    owner = self._card(holder) if scope == "card" else holder
+                    yield False, (field.name, owner, member, self._value(value, field.type))
+            case (events.MOVE, seat, move, values):
+                yield True, self._choice(seat, move, values)
+            case (events.SEAL, seat, _):
+                yield True, (seat,)
+            case (events.REVEAL, moves):
+                yield True, tuple(self._choice(*made) for made in moves)
+            case (events.SHUFFLE, pile):
+                if not self.sees(pile):
+                    for card in self.cards_of(pile):
+                        self.seen.pop(card, None)
+                yield False, ("shuffle", self._pile(pile))
+            case (events.SHOW, cards, seats) if seats is None or self._seat in seats:
+                self.seen.update(dict.fromkeys(cards, index))
+                shown = [(self._layout.names[c], self._pile(self.where[c])) for c in cards]
+                yield True, (seats, *shown)
+            case (events.TELL, template, values, places, to) if to is None or self._seat in to:
+                pairs = zip(values, gaps(template), strict=True)
+                told = [self._value(value, part.type) for value, part in pairs]
+                named = [self._layout.names[card] for card in places if card in self.seen]
+                yield True, (template, to, told, [at for _, at in places.values()], named)
+            case (events.CHANCE, type_, value):
+                yield False, ("chance", self._value(value, type_))
+
+    def _move(
+        self, cards: Sequence[int], target: int, index: int
+    ) -> Iterator[tuple[bool, tuple[Any, ...]]]:
+        closed = [pile for pile in self._private if not self.sees(pile)]
+        for card in cards:
+            source = self.where[card]
+            was_seen, self.where[card] = self.sees(source), target
+            is_seen = self.sees(target)
+            if is_seen:
+                self.seen[card] = index
+            name = self._layout.names[card] if is_seen or was_seen else None
+            yield is_seen and not was_seen, (name, self._pile(source), self._pile(target))
+        for pile in filter(self.sees, closed):
+            opened = self.cards_of(pile)
+            self.seen.update(dict.fromkeys(opened, index))
+            # Events do not give their order, so only the very same cards count as the same sight.
+            yield True, tuple(opened)
+
+    def _choice(self, seat: int, move: Move, values: Sequence[Any]) -> tuple[Any, ...]:
+        found: list[Any] = [seat, move._family]
+        parameters = self._setup.lowered.families[move._family].parameters
+        for parameter, value, argument in zip(parameters, values, move.args, strict=False):
+            type_ = parameter.binder.local.type
+            found.append(self._value(value, type_))
+            for card in self._setup.words.cards_in(value, type_):
+                if not (parameter.looking or self._layout.sees(seat, self.where[card], self.where)):
+                    found.append(argument)
+        return tuple(found)
+
+    def _value(self, value: Any, type_: m.Type) -> Any:
+        if isinstance(type_, m.IntType | m.EnumType):
+            return value
+        return self._setup.words.data(value, type_, self._card)
+
+    def _card(self, card: int) -> str:
+        pile = self.where[card]
+        return self._layout.names[card] if self.sees(pile) else f"in {self._pile(pile)}"
+
+    def _pile(self, pile: int) -> Any:
+        """Identical cards may have changed parts in a twin, so their piles go by name."""
+        found = self._layout.piles[pile]
+        return pile if found.host is None else (found.field.name, self._card(found.host))
