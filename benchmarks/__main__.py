@@ -6,7 +6,7 @@ import argparse
 import platform
 from collections.abc import Callable, Iterator
 
-from benchmarks import bundled, commands, peers, scaling
+from benchmarks import bundled, commands, editing, lab, peers, scaling
 from benchmarks.report import HEADING
 from benchmarks.timing import Timer
 
@@ -18,11 +18,14 @@ ROWS: dict[str, Callable[[Timer], Iterator[object]]] = {
     "traced": bundled.traced,
     "scaling": scaling.scaling,
     "validate": commands.validate,
-    "pyminion": peers.pyminion,
-    "jobs": commands.jobs,
+    "keystroke": editing.keystroke,
+    "pyminion": lab.pyminion,
+    "jobs": lab.jobs,
+    "mcts": lab.mcts,
     "games": bundled.games,
 }
 PEER_PACKAGES = {"pyspiel": "open_spiel", "rlcard": "rlcard", "pyminion": "pyminion"}
+PEER_PACKAGES["lsprotocol"] = '".[lsp]"'
 
 
 def main() -> None:

@@ -1,19 +1,15 @@
-"""Whole processes: checking a ruleset, and simulating on two cores."""
+"""Whole processes: checking a ruleset."""
 
 from __future__ import annotations
 
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.report import Ratio
 from benchmarks.timing import Clock, Side, Timer
 from rulec.folder import bundled, locate
-
-SIMULATED_GAMES = 4_000
-SIMULATION_ROUNDS = 2
 
 
 def _python(*arguments: str) -> None:
@@ -43,18 +39,3 @@ def validate(timer: Timer) -> Iterator[Ratio]:
     )
     measured = f"{1000 / ours:,.0f} against {1000 / imports:,.0f} ms"
     yield Ratio(f"validate {folder.name}: time / imports'", imports / ours, measured, at_most=3)
-
-
-def jobs(timer: Timer) -> Iterator[Ratio]:
-    """`rulec simulate` with two jobs against one. By the wall clock: it needs two idle cores."""
-    command = ["-m", "rulec", "simulate", "deck_builder", "--players", "2", "--seed", "1"]
-    command += ["--bots", "big_money,big_draw", "--games", str(SIMULATED_GAMES)]
-    seconds: dict[int, list[float]] = {1: [], 2: []}
-    for _ in range(min(timer.rounds, SIMULATION_ROUNDS)):
-        for count, times in seconds.items():
-            started = time.perf_counter()
-            _python(*command, "--jobs", str(count))
-            times.append(time.perf_counter() - started)
-    one, two = map(min, seconds.values())
-    measured = f"{two:.1f} against {one:.1f} s for {SIMULATED_GAMES:,} games, by the wall clock"
-    yield Ratio("simulate: speed with two jobs / one", one / two, measured, at_least=1.7)

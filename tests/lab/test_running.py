@@ -1,0 +1,141 @@
+import json
+import multiprocessing
+import os
+import pickle
+import select
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from rulec.folder import bundled
+from rulec.lab.mishaps import MishapFolder
+from rulec.lab.recipes import make_recipe, read_rules
+from rulec.lab.running import Run
+from rulec.lab.summary import summarise
+from tests.support import needs
+from tests.support.cli import run
+from tests.support.lab import compare, simulate, write_duel
+
+FIRST_MOVE = """\
+class First:
+    def __init__(self, ruleset, seed):
+        pass
+
+    def choose(self, game, seat):
+        return game.moves(seat)[0]
+"""
+posix_only = pytest.mark.skipif(os.name != "posix", reason="It needs signals and terminals.")
+
+
+def new_run(folder, games):
+    recipe = make_recipe(read_rules(str(folder), (), {}), None, (), (), {}, None)
+    return Run([recipe], 1, games, MishapFolder(Path("failed"), ["duel"], 1))
+
+
+def test_many_processes_give_what_one_does(tmp_path):
+    failing = write_duel(tmp_path, "score face", "score 9 / (face - 1) rounded down", "failing")
+    words = [write_duel(tmp_path), failing, "--games", 150, "--bots", "mcts:4,random"]
+    assert compare(*words, "--jobs", 3, status=1) == compare(*words, status=1)
+
+
+def test_a_killed_process_costs_no_games(tmp_path):
+    disturbed, others, killed = (
+        new_run(write_duel(tmp_path), 1500),
+        multiprocessing.active_children(),
+        [],
+    )
+
+    def kill_one(done, note):
+        if done and not killed:
+            killed.append(next(p for p in multiprocessing.active_children() if p not in others))
+            killed[0].kill()
+
+    disturbed.play(2, progress=kill_one)
+    assert killed and summarise(disturbed) == simulate(tmp_path / "duel", "--games", 1500)
+
+
+def test_what_a_run_holds_does_not_grow_with_its_games(tmp_path):
+    sizes = []
+    for games in (300, 2400):
+        finished = new_run(write_duel(tmp_path), games)
+        finished.play()
+        sizes.append(len(pickle.dumps(finished.sides)))
+    assert sizes[1] < 1.2 * sizes[0]
+
+
+@posix_only
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_stops_the_progress_bar_and_gives_the_results_so_far(tmp_path, jobs):
+    folder, (ours, theirs) = write_duel(tmp_path), os.openpty()
+    words = f"--games 100000000 --seed 1 --jobs {jobs} --format json --report r.html".split()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "rulec", "simulate", folder, *words],
+        stdout=subprocess.PIPE,
+        stderr=theirs,
+        env={**os.environ, "TERM": "xterm", "COLUMNS": "100"},
+        start_new_session=True,
+    )
+    try:
+        shown = b""
+        while b" 21/100000000" not in shown and shown.count(b"/100000000") < 8:
+            assert select.select([ours], [], [], 60)[0], shown
+            shown += os.read(ours, 4096)
+        os.killpg(process.pid, signal.SIGINT)
+        result = json.loads(process.communicate(timeout=60)[0])
+        assert b"Traceback" not in os.read(ours, 100_000)
+    finally:
+        process.kill()
+        os.close(ours)
+        os.close(theirs)
+    assert process.returncode == 130 and result["stopped"] == "It was interrupted."
+    assert "It was interrupted." in Path("r.html").read_text(encoding="utf-8")
+    whole = simulate(folder, "--games", result["games"])
+    assert {**result, "stopped": None, "games_wanted": result["games"]} == whole
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    distributed = needs.module("distributed", "cluster")
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as started:
+        yield started
+
+
+def test_a_cluster_needs_none_of_the_files(cluster):
+    # The workers have another working folder, so these relative paths mean nothing to them.
+    shutil.copytree(bundled()["nightmare_tcg"], "mine")
+    shutil.copy("mine/decks/christmas.yaml", "deck.yaml")
+    shutil.copy("mine/cards/creations.csv", "table.csv")
+    Path("bot.py").write_text(FIRST_MOVE)
+    words = ["mine", "--deck", "deck.yaml", "--deck", "halloween", "--table", "creations=table.csv"]
+    words += ["--bots", "bot.py:First,random", "--games", "8", "--seed", "3", "--format", "json"]
+    remote = run("simulate", *words, "--scheduler", cluster.scheduler_address)
+    assert remote.json["decks"]["deck.yaml"]["games"] == 8
+    assert remote == run("simulate", *words, "--jobs", 1)
+
+
+@posix_only
+def test_a_lost_worker_costs_no_games(cluster, tmp_path):
+    disturbed, killed = new_run(write_duel(tmp_path), 2000), []
+
+    def kill_one(done, note):
+        busy = [w.address for w in list(cluster.scheduler.workers.values()) if w.processing]
+        if done and busy and not killed:
+            killed.append(done)
+            nanny = next(one for one in cluster.workers.values() if one.worker_address == busy[0])
+            os.kill(nanny.pid, signal.SIGKILL)
+
+    disturbed.play(scheduler=cluster.scheduler_address, progress=kill_one)
+    assert killed[0] < 2000
+    assert summarise(disturbed) == simulate(tmp_path / "duel", "--games", 2000)
+
+
+def test_a_missing_extra_is_named(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    outcome = run("simulate", write_duel(tmp_path), "--scheduler", "tcp://127.0.0.1:8786")
+    assert outcome.status == 2 and 'pip install ".[cluster]"' in outcome.err
