@@ -78,12 +78,12 @@ def from_files(
 ) -> Ruleset:
     """For front ends whose files are not on disk."""
     checked = check(files, main, name=name, variants=variants, tables=tables or {})
-    if checked.model is None:
+    if checked.playable is None:
         errors = [found for found in checked.diagnostics if found.severity == "error"]
         if all(error.code in ("unknown-variant", "unknown-table") for error in errors):
             raise InvalidSettings(f"{errors[0].message} {errors[0].help}".strip())
         raise InvalidRuleset(checked.diagnostics)
-    return Ruleset(checked.model, files, main, tables or {})
+    return Ruleset(checked.playable, files, main, tables or {})
 
 
 class Ruleset:

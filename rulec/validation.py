@@ -23,16 +23,18 @@ def check(
 ) -> Checked:
     """One choice of variants."""
     checked = check_ruleset(files, main, name=name, variants=variants, tables=tables)
-    meant = checked.model
+    meant = checked.playable
     if lists := mended(checked.diagnostics):
         retyped = Mended(files, lists)
-        meant = check_ruleset(retyped, main, name=name, variants=variants, tables=tables).model
+        meant = check_ruleset(retyped, main, name=name, variants=variants, tables=tables).playable
     faults = _deck_faults(meant) if meant else []
-    return (
-        evolve(checked, model=None, diagnostics=(*checked.diagnostics, *faults))
-        if faults
-        else checked
-    )
+    if tables:
+        # The game's own deck lists were made for its own tables.
+        warnings = (evolve(fault, severity="warning") for fault in faults)
+        return evolve(checked, diagnostics=(*checked.diagnostics, *warnings))
+    if faults:
+        return Checked(None, (*checked.diagnostics, *faults), checked.symbols)
+    return checked
 
 
 def _deck_faults(model: m.Model) -> list[Diagnostic]:

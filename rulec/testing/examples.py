@@ -6,6 +6,7 @@ from attrs import frozen
 
 from rulec.ruleset import Ruleset, model_of, program_of, with_variants
 from rulec_dsl.diagnostics import Diagnostic
+from rulec_interpreter.errors import InvalidRuleset
 from rulec_interpreter.examples import run_example
 
 
@@ -29,6 +30,8 @@ def run_examples(ruleset: Ruleset) -> ExampleReport:
     for one in (ruleset, *(with_variants(ruleset, [variant]) for variant in variants)):
         for rule in model_of(one).rules:
             report.rules.setdefault(rule, 0)
+        if faults := model_of(one).example_faults:
+            raise InvalidRuleset(faults)
         for example in model_of(one).examples:
             outcome = run_example(program_of(one), example)
             report.results.append(ExampleResult(example.title, outcome.failure))

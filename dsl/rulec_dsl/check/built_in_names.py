@@ -11,6 +11,14 @@ IN_EXAMPLES: dict[str, tuple[m.BuiltinName, m.Type]] = {
     "winners": ("winners", PLAYERS),
     "over": ("over", m.BOOL),
 }
+_TYPES: dict[str, m.Type] = {
+    "left": m.PLAYER,
+    "right": m.PLAYER,
+    "number": m.INT,
+    "score": m.INT,
+    "name": m.TEXT,
+    "owner": m.MaybeType(m.PLAYER),
+}
 
 
 def owners_of(type: m.Type) -> list[str]:
@@ -20,16 +28,21 @@ def owners_of(type: m.Type) -> list[str]:
     return ["player"] if type == m.PLAYER else []
 
 
-def properties(type: m.Type, ctx: Context) -> dict[m.BuiltinName, m.Type]:
+def properties(type: m.Type) -> tuple[m.BuiltinName, ...]:
     if type == m.PLAYER:
-        return {"left": type, "right": type, "number": m.INT, "score": m.INT}
+        return "left", "right", "number", "score"
     if isinstance(type, m.CardType):
+        return "name", "owner", "holder"
+    return ("card",) if type == m.EFFECT else ()
+
+
+def type_of(property: m.BuiltinName, holder: m.Type, ctx: Context) -> m.Type:
+    if property == "holder" and isinstance(holder, m.CardType):
         holders = frozenset(
             kind
             for kind in ctx.kinds
             for field in ctx.fields[kind].values()
-            if isinstance(field.type, m.PileType) and field.type.kinds & type.kinds
+            if isinstance(field.type, m.PileType) and field.type.kinds & holder.kinds
         )
-        holder = m.MaybeType(m.CardType(holders or ctx.every_kind))
-        return {"name": m.TEXT, "owner": m.MaybeType(m.PLAYER), "holder": holder}
-    return {"card": ctx.any_card} if type == m.EFFECT else {}
+        return m.MaybeType(m.CardType(holders or ctx.every_kind))
+    return ctx.any_card if property == "card" else _TYPES[property]

@@ -33,6 +33,8 @@ class Cards:
     rows: dict[str, Row] = Factory(dict)
     _lines: list[tuple[n.Cards, tuple[str, ...]]] = Factory(list)
     _tables: dict[tuple[Location, str | None, str], tuple[str, ...]] = Factory(dict)
+    _replaced: list[tuple[n.Cards, Location]] = Factory(list)
+    _rows_used: int = 0
     _folded: dict[str, m.Face] = Factory(dict)
 
     def read(self) -> None:
@@ -40,6 +42,8 @@ class Cards:
         ctx.faces_missing = ctx.program.may_have("cards")
         lines = ctx.program.of(n.Cards)
         self._lines = [(node, self._faces(node)) for node in lines]
+        for node, location in self._replaced:
+            self._recall(node, location)
         stems = dict.fromkeys(stem(node.file.value) for node in lines)
         for name in self.overrides:
             if name not in stems and not ctx.program.may_have("cards"):
@@ -61,15 +65,36 @@ class Cards:
             return ()
         key = location, node.sheet.value if node.sheet else None, kind
         if key not in self._tables:
-            rows = self._rows(node, location)
+            replacement = self.overrides.get(stem(location.path))
+            if replacement:
+                self._replaced.append((node, location))
+            rows = self._rows(node, location, replacement)
             self._tables[key] = tuple(row.name for row in rows if self._add(row, kind))
+        if self._rows_used <= limits.ROWS_USED < self._rows_used + len(self._tables[key]):
+            message = f"The `cards` lines may go through at most {limits.ROWS_USED:,} rows in all."
+            ctx.report.error("too-many-cards", message, node.span, "Join some of the lines.")
+        self._rows_used += len(self._tables[key])
         return self._tables[key]
 
-    def _rows(self, node: n.Cards, location: Location) -> tuple[Row, ...]:
+    def _recall(self, node: n.Cards, location: Location) -> None:
+        """Adds the cards of a table that was replaced, so that what names them still checks."""
+        ctx = self.ctx
+        reported, missing = len(ctx.report.diagnostics), ctx.faces_missing
+        for row in self._rows(node, location, None):
+            if row.name not in ctx.faces:
+                face = m.Face(node.kind.text, row.name, 0, row.fields, (), row.text, row.span)
+                ctx.faces[row.name], self.rows[row.name] = face, row
+                ctx.gone.add(row.name)
+        del ctx.report.diagnostics[reported:]
+        ctx.faces_missing = missing
+
+    def _rows(
+        self, node: n.Cards, location: Location, file: tuple[str, bytes] | None
+    ) -> tuple[Row, ...]:
         ctx, name = self.ctx, node.kind.text
         sheet = node.sheet.value if node.sheet else None
         encoding = node.encoding.value if node.encoding else None
-        if file := self.overrides.get(stem(location.path)):
+        if file:
             sheet, encoding = sheet if file[0].lower().endswith(".xlsx") else None, None
         file = file or ctx.program.read(location, node.file.span)
         unsure = ctx.program.may_declare(name)
@@ -121,7 +146,12 @@ class Cards:
                     "Use another pile, or add the kind to this pile's type.",
                     Related("The pile is declared here.", pile.span),
                 )
-            if pile and not condition and total <= limits.CARDS_IN_GAME:
+            if (
+                pile
+                and not condition
+                and self._rows_used <= limits.ROWS_USED
+                and total <= limits.CARDS_IN_GAME
+            ):
                 total += _size(faces, copies, ctx) * (ctx.players[-1] if node.each_player else 1)
                 if total > limits.CARDS_IN_GAME:
                     message = (

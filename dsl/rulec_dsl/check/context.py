@@ -64,6 +64,9 @@ class Context:
     faces: dict[str, m.Face] = Factory(dict)
     # Some table could not be read, so a card or an ability's row may exist unseen.
     faces_missing: bool = False
+    # Cards that only a replaced table has. They are among `faces` until the check is over.
+    gone: set[str] = Factory(set)
+    gone_named: list[Span] = Factory(list)
     sections: dict[str, m.DeckSection] = Factory(dict)
     effect_names: dict[str, None] = Factory(dict)
     rules: dict[str, n.Rule | n.CardRule | n.Ability] = Factory(dict)
@@ -127,6 +130,8 @@ class Context:
         found = self.faces.get(name.value)
         if found:
             self.symbols.refer("card", found.name, name.span)
+            if found.name in self.gone:
+                self.gone_named.append(name.span)
         elif not self.faces_missing:
             self.report.unknown(
                 "unknown-card",

@@ -11,26 +11,43 @@ from rulec_dsl.check.context import Context, Scope
 from rulec_dsl.check.narrowing import path
 from rulec_dsl.check.report import counted, excerpt, listed, quote
 from rulec_dsl.check.types import UNKNOWN, present, write_range
-from rulec_dsl.diagnostics import Related, Span
+from rulec_dsl.diagnostics import Diagnostic, Related, Span
 from rulec_dsl.syntax import nodes as n
 
 
-def check_all(ctx: Context) -> Iterator[m.Example | m.DeckExample]:
-    whole_game = ctx.players
+def check_all(ctx: Context) -> tuple[list[m.Example | m.DeckExample], list[Diagnostic]]:
+    """The examples that can run, and the errors of the others."""
+    diagnostics, sound = ctx.report.diagnostics, []
+    faults = _syntax_errors(ctx)
     for node in ctx.program.of(n.Example):
-        players, phase = node.given.players, node.given.phase
-        if players is None or phase is None:
-            yield _deck_example(node, ctx)
-            continue
-        if players.value in whole_game:
-            ctx.players = range(players.value, players.value + 1)
-        else:
-            allowed = write_range(whole_game[0], whole_game[-1])
-            message = f"The game is for {allowed} players, not {players.value}."
-            ctx.report.error("out-of-range", message, players.span)
-        example = _example(node, players.value, phase, Scope(ctx, example=True))
-        ctx.players = whole_game
-        yield example
+        reported, named = len(diagnostics), len(ctx.gone_named)
+        example = _either_example(node, ctx)
+        errors = [found for found in diagnostics[reported:] if found.severity == "error"]
+        faults += errors
+        if not errors and len(ctx.gone_named) == named:
+            sound.append(example)
+    return sound, faults
+
+
+def _syntax_errors(ctx: Context) -> list[Diagnostic]:
+    broken = ctx.program.broken_examples
+    rows = {(span.source, row) for span in broken for row in range(span.line, span.end_line + 1)}
+    return [found for found in ctx.report.diagnostics if (found.span.source, found.line) in rows]
+
+
+def _either_example(node: n.Example, ctx: Context) -> m.Example | m.DeckExample:
+    whole_game, players, phase = ctx.players, node.given.players, node.given.phase
+    if players is None or phase is None:
+        return _deck_example(node, ctx)
+    if players.value in whole_game:
+        ctx.players = range(players.value, players.value + 1)
+    else:
+        allowed = write_range(whole_game[0], whole_game[-1])
+        message = f"The game is for {allowed} players, not {players.value}."
+        ctx.report.error("out-of-range", message, players.span)
+    example = _example(node, players.value, phase, Scope(ctx, example=True))
+    ctx.players = whole_game
+    return example
 
 
 def _example(node: n.Example, players: int, phase: n.Use, scope: Scope) -> m.Example:

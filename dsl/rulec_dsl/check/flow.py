@@ -12,6 +12,8 @@ from rulec_dsl.check.survey import Survey
 # Stand in the graph beside phases, actions and events, whose names cannot be these.
 _EFFECTS = "any effect"
 _BEFORE = "any `before`"
+# Each goes through the whole graph. An `end` that is not checked here fails when it runs.
+_MOST_SEARCHES = 100
 # After one of these, a link may be missing from the graph.
 _GAPS = ("unknown-phase", "unknown-action", "unknown-event", "wrong-role", "duplicate-name")
 
@@ -78,6 +80,8 @@ def check_exits(model: m.Model, survey: Survey, ctx: Context) -> None:
         if home == needed or home not in under["main"]:
             continue
         if needed not in under:
+            if len(under) > _MOST_SEARCHES:
+                continue
             under[needed] = _reached(needed, leads)
         if home not in under[needed]:
             _report(leaving, home, ctx)

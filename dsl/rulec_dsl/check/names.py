@@ -6,7 +6,7 @@ from functools import reduce
 
 from rulec_dsl import model as m
 from rulec_dsl.check import expressions, functions, unknown_names
-from rulec_dsl.check.built_in_names import IN_EXAMPLES, owners_of, properties
+from rulec_dsl.check.built_in_names import IN_EXAMPLES, owners_of, properties, type_of
 from rulec_dsl.check.context import Context, Member, Scope, poison
 from rulec_dsl.check.conversions import absent, as_list, coerce
 from rulec_dsl.check.report import excerpt, listed
@@ -147,9 +147,9 @@ def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
         return poison(span)
     if found := _field(owners_of(holder.type), holder, node.name, span, ctx):
         return _whole(found, ctx)
-    for property, type in properties(holder.type, ctx).items():
+    for property in properties(holder.type):
         if property == text:
-            return m.Builtin(type, span, property, (holder,))
+            return m.Builtin(type_of(property, holder.type, ctx), span, property, (holder,))
     unknown_names.report_field(holder, node.name, ctx)
     return poison(span)
 

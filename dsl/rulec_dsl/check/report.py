@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from rulec_dsl import limits
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
 from rulec_dsl.suggestions import akin, nearest
 
@@ -11,7 +12,14 @@ from rulec_dsl.suggestions import akin, nearest
 _MOST_SUGGESTIONS = 200
 
 
+class TooManyErrors(Exception):
+    """Ends the check. It has been reported."""
+
+
 class Report:
+    # Whether `error` may end the check.
+    limited = False
+
     def __init__(self) -> None:
         self.diagnostics: list[Diagnostic] = []
 
@@ -34,6 +42,11 @@ class Report:
         self.diagnostics.append(
             Diagnostic("error", code, message, span, help, related, replacement)
         )
+        if self.limited and len(self.diagnostics) > limits.ERRORS:
+            message = f"Checking stopped here, after {limits.ERRORS:,} messages."
+            help = "Mend the others, and check again."
+            self.diagnostics[-1] = Diagnostic("error", "too-many-errors", message, span, help)
+            raise TooManyErrors
 
     def warn(self, code: str, message: str, span: Span, help: str = "", *related: Related) -> None:
         self.diagnostics.append(Diagnostic("warning", code, message, span, help, related))

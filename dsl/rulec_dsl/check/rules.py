@@ -94,7 +94,10 @@ class Rules:
         cells = abilities.AbilityCells(self._parameters, ctx)
         for name, row in rows.items():
             face, own = ctx.faces[name], ctx.rules.get(name)
+            reported = len(ctx.report.diagnostics)
             uses = list(cells.uses(row.abilities, row.abilities_span)) if row.abilities else []
+            if name in ctx.gone:
+                del ctx.report.diagnostics[reported:]
             said = [self._filled(use) for use in uses]
             for use in uses:
                 self._kinds[use.rule].add(face.kind)

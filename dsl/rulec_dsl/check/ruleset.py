@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from types import MappingProxyType
 
 from attrs import evolve, frozen
@@ -16,6 +17,7 @@ from rulec_dsl.check import (
     examples,
     flow,
     game,
+    gone_cards,
     looks,
     purity,
     repeats,
@@ -26,7 +28,7 @@ from rulec_dsl.check import (
 )
 from rulec_dsl.check.context import Context, sentence_of
 from rulec_dsl.check.fingerprint import fingerprint
-from rulec_dsl.check.report import Report
+from rulec_dsl.check.report import Report, TooManyErrors
 from rulec_dsl.check.rules import Rules, check_owners
 from rulec_dsl.check.sources import Program, gather
 from rulec_dsl.check.survey import Survey
@@ -38,11 +40,15 @@ from rulec_dsl.syntax import nodes as n
 
 @frozen(eq=False)
 class Checked:
-    """There is a model exactly when no diagnostic is an error. There are always symbols."""
+    """There is a model exactly when no diagnostic is an error. There are always symbols.
+
+    `playable` is the model too, but it is also there when only examples have errors.
+    """
 
     model: m.Model | None
     diagnostics: tuple[Diagnostic, ...]
     symbols: Symbols
+    playable: m.Model | None = None
 
 
 def check_ruleset(
@@ -61,11 +67,20 @@ def check_ruleset(
     """
     report = report or Report()
     ctx = Context(report, Symbols(), gather(files, main, variants, report))
-    model = _check(ctx, name, tables)
+    model, playable = None, False
+    with suppress(TooManyErrors):
+        report.limited = True
+        model = _check(ctx, name, tables)
+        errors = {found for found in report.diagnostics if found.severity == "error"}
+        playable = errors <= set(model.example_faults)
     report.diagnostics = [ctx.program.brought_home(found) for found in report.diagnostics]
-    return Checked(
-        None if report.failed else model, repeats.fold(report.finished(), ctx.symbols), ctx.symbols
-    )
+    diagnostics = repeats.fold(report.finished(), ctx.symbols)
+    if not model or not playable:
+        return Checked(None, diagnostics, ctx.symbols)
+    if model.example_faults:
+        faults = tuple(found for found in diagnostics if found.severity == "error")
+        return Checked(None, diagnostics, ctx.symbols, evolve(model, example_faults=faults))
+    return Checked(model, diagnostics, ctx.symbols, model)
 
 
 def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> m.Model:
@@ -93,7 +108,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
     checked_rules = rules.check()
     sources = tuple(tabled.sources())
     deck_lists = tuple(cards.deck_lists(ctx))
-    checked_examples = tuple(examples.check_all(ctx))
+    checked_examples, example_faults = examples.check_all(ctx)
     survey = Survey(
         [
             *(field.in_play for own in ctx.fields.values() for field in own.values()),
@@ -110,7 +125,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         about=head.about,
         players=ctx.players,
         span=head.span,
-        fingerprint=fingerprint(program.declarations, ctx.faces.values(), deck_lists),
+        fingerprint="",
         enums=ctx.enums,
         options=ctx.options,
         table=ctx.fields["table"],
@@ -125,7 +140,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         rules=checked_rules,
         invariants=tuple(definitions.invariants(ctx)),
         strategies=strategies.check_all(survey, head.bot, ctx),
-        examples=checked_examples,
+        examples=tuple(checked_examples),
         deck_sections=tuple(ctx.sections.values()),
         deck_lists=deck_lists,
         variants={key: sentence_of(found.sentence) for key, found in program.variants.items()},
@@ -134,9 +149,13 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         bot=head.bot.text if head.bot else None,
         score_range=head.score_range,
         most_moves=head.most_moves,
+        example_faults=tuple(example_faults),
     )
     _check_whole(model, survey, rules.unused, ctx)
-    return model
+    if ctx.gone:
+        model = gone_cards.removed(model, ctx)
+    digest = fingerprint(program.declarations, model.faces.values(), model.deck_lists)
+    return evolve(model, fingerprint=digest)
 
 
 def _check_whole(model: m.Model, survey: Survey, spare: list[m.Rule], ctx: Context) -> None:

@@ -30,7 +30,7 @@ _REPLACEABLE: dict[type, str] = {
     n.Option: "option",
 }
 _TABLES = (".csv", ".tsv", ".xlsx", ".yaml", ".yml")
-_DECLARE_NOTHING = ("example", "invariant", "look", "game", "cards", "rulec")
+_DECLARE_NOTHING = ("invariant", "look", "game", "cards", "rulec")
 
 
 class StandardLibrary:
@@ -82,6 +82,7 @@ class Program:
     from_variants: set[Span] = Factory(set)
     broken_names: set[str] = Factory(set)
     broken_kinds: set[str] = Factory(set)
+    broken_examples: list[Span] = Factory(list)
     # A whole file is missing, so any name may be declared in it.
     incomplete: bool = False
 
@@ -300,6 +301,9 @@ class _Reader:
 
     def add_broken(self, broken: n.Broken) -> None:
         program = self.program
+        if broken.kind == "example":
+            program.broken_examples.append(broken.span)
+            return
         program.broken_kinds.add(broken.kind)
         program.broken_names.update(member.text for member in broken.members)
         if broken.kind == "include":

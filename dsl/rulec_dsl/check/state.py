@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
+from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check import expressions, written_types
 from rulec_dsl.check.context import Context, Member, Scope, sentence_of
@@ -42,6 +43,12 @@ def declare_types(ctx: Context) -> None:
         elif isinstance(node, n.Enum):
             _declare_enum(node, ctx)
             continue
+        elif len(ctx.kinds) == limits.KINDS:
+            if not ctx.program.incomplete:
+                message = f"A game may have at most {limits.KINDS} kinds of card."
+                help = "Cards with the same fields are rows of one kind's table."
+                ctx.report.error("too-many-cards", message, span, help)
+            ctx.program.incomplete = True
         else:
             ctx.kinds[name] = span
             ctx.symbols.define("kind", name, span)

@@ -145,7 +145,7 @@ def report_field(holder: m.Expr, node: n.Name, ctx: Context) -> None:
             f"Test `{written} is {having[0]}` first, or give {lacking} the field too.",
         )
         return
-    candidates = [*(name for own in names.values() for name in own), *properties(holder.type, ctx)]
+    candidates = [*(name for own in names.values() for name in own), *properties(holder.type)]
     help = f"It has {listed(dict.fromkeys(candidates))}." if candidates else ""
     if advice := _field_advice(holder, text, ctx):
         candidates, help = [], advice

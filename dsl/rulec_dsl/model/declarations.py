@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal
 
-from rulec_dsl.diagnostics import Span
+from rulec_dsl.diagnostics import Diagnostic, Span
 from rulec_dsl.model.examples import DeckExample, Example
 from rulec_dsl.model.expressions import Binder, Expr, Local
 from rulec_dsl.model.statements import Block, Clause
@@ -275,3 +275,5 @@ class Model:
     bot: str | None = None
     score_range: tuple[int, int] | None = None
     most_moves: int | None = None
+    # The errors of examples, which are then left out. They do not keep the game from being played.
+    example_faults: tuple[Diagnostic, ...] = ()

@@ -27,7 +27,7 @@ class Node:
 
 
 def _content(node: Node) -> tuple[object, ...]:
-    return type(node), *(getattr(node, name) for name in node.__match_args__[1:])
+    return type(node), *(getattr(node, part.name) for part in fields(type(node))[1:])
 
 
 # Expressions. Round brackets leave no node.
