@@ -10,11 +10,13 @@ from attrs import frozen
 
 from rulec.lsp import wording
 from rulec.lsp.analysis import Analysis
-from rulec.lsp.mending import HOLE, Mended, mend
+from rulec.lsp.mending import HOLE, Mended, mend, without_open_calls
 from rulec_dsl.check import Symbol, Symbols, check_ruleset
 from rulec_dsl.check.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.check.report import Report, quote
 from rulec_dsl.diagnostics import Source, Span
+from rulec_dsl.syntax import nodes as n
+from rulec_dsl.syntax import parse
 from rulec_dsl.syntax.tokens import tokenise
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".yaml", ".yml")
@@ -120,7 +122,18 @@ class _Finder:
         self.symbols = Symbols()
 
     def check(self) -> None:
-        changed = self.analysis.with_texts({self.path: self.mended.text})
+        self._check(self.mended.text)
+        if not self.heard and (plainer := without_open_calls(self.mended)) != self.mended.text:
+            self._check(plainer)
+
+    def _check(self, text: str) -> None:
+        # Examples declare nothing, and may be half of a game's text.
+        emptied = {
+            path: "rulec 1"
+            for path, source in self.analysis.sources.items()
+            if all(isinstance(found, n.Example) for found in parse(source).file.declarations)
+        }
+        changed = self.analysis.with_texts({**emptied, self.path: text})
         variant = self.mended.variant or changed.variant_with(self.path)
         listener = _Listener()
         self.symbols = check_ruleset(
@@ -137,7 +150,7 @@ class _Finder:
         if "NAME" in mended.expected:
             yield from self.names(after_dot=self.previous == ".")
         if mended.sort == "clause_line" and not mended.before:
-            yield from self._of_kind("action", "value")
+            yield from map(_offer, self._symbols("action", "value", "field"))
         words = sorted(word for word in mended.expected if word.isalpha() and word.islower())
         yield from (Offer(word, "keyword") for word in words)
 
@@ -201,9 +214,6 @@ class _Finder:
 
     def _symbols(self, *kinds: str) -> Iterator[Symbol]:
         return (one for one in self.symbols.definitions if one.kind in kinds)
-
-    def _of_kind(self, *kinds: str) -> Iterator[Offer]:
-        return map(_offer, self._symbols(*kinds))
 
     def _by_name(self, is_expression: bool) -> dict[str, Symbol]:
         """The likeliest meaning of each name here: `round` may be a field and a phase."""

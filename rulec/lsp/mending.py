@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from attrs import frozen
 
+from rulec_dsl.check.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.diagnostics import Source
 from rulec_dsl.syntax.automaton import END, Derivation, automaton
 from rulec_dsl.syntax.outline import Line, outline
-from rulec_dsl.syntax.tokens import Token, indent_of, tokenise
+from rulec_dsl.syntax.tokens import CLOSERS, Token, indent_of, tokenise
 
 # Stands at the cursor. The checker does not know it, and so lists what it might be a slip for.
 HOLE = "rulec_cursor"
@@ -71,7 +73,8 @@ class Mended:
 def mend(lines: Sequence[str], row: int) -> Mended:
     """`lines` has the hole in it, on line `row` from 1. Only its declaration is mended."""
     mended = list(lines)
-    outermost = outline(Source("", "\n".join(lines)))[0]
+    mended[row - 1] += _closers(lines, row)
+    outermost = outline(Source("", "\n".join(mended)))[0]
     top = [line for line in outermost if line.tokens[0].line <= row][-1]
     words = [token.text for token in top.tokens]
     variant = words[1] if words[0] == "variant" and words[1:] else None
@@ -80,8 +83,51 @@ def mend(lines: Sequence[str], row: int) -> Mended:
         holes = [at for at, token in enumerate(line.tokens) if HOLE in token.text]
         if holes:
             here = sort, tuple(line.tokens[: holes[0]])
-        _mend_line(line, sort, holes[0] + 1 if holes else 1, mended)
+        _mend_line(line, sort, holes[0] + 1 if holes else 1, mended, may_grow=bool(here[0]))
     return Mended("\n".join(mended), *here, _expected(*here), variant, top.tokens[0].line)
+
+
+def _closers(lines: Sequence[str], row: int) -> str:
+    """What a row lacks to close brackets that began above it, and so to be read with them."""
+    indent = len(indent_of(lines[row - 1]))
+    above = (at for at in range(row - 1, 0, -1) if tokenise(lines[at - 1], at)[0])
+    first = next((at for at in above if len(indent_of(lines[at - 1])) < indent), row)
+    opened: list[Token] = []
+    inner: list[Token] = []
+    for at in range(first, len(lines) + 1):
+        tokens = tokenise(lines[at - 1], at)[0]
+        if at > row and tokens and len(indent_of(lines[at - 1])) < indent:
+            # A closing bracket may stand on a line of its own.
+            opened = opened[:-1] if tokens[0].kind in CLOSERS.values() else opened
+            break
+        opened = _open_brackets([*opened, *tokens])
+        inner = opened if at == row else inner
+    if first == row or not inner or inner[0].line != first:
+        return ""
+    return "".join(CLOSERS[token.kind] for token in inner[::-1][: len(opened)])
+
+
+def _open_brackets(tokens: Sequence[Token]) -> list[Token]:
+    opened = []
+    for token in tokens:
+        if token.kind in CLOSERS:
+            opened.append(token)
+        elif opened and token.kind in CLOSERS.values():
+            opened.pop()
+    return opened
+
+
+def without_open_calls(mended: Mended) -> str:
+    """The text, with an unknown name for each function that the cursor is in.
+
+    The checker reads the arguments of those, but not of a built-in function that has too few.
+    """
+    lines, opened = mended.text.split("\n"), _open_brackets(mended.before)
+    for name, bracket in pairwise(mended.before):
+        if name.text in FORMS | EXAMPLE_FORMS and bracket in opened:
+            at, line = name.line - 1, lines[name.line - 1]
+            lines[at] = line[: name.column - 1] + name.text.upper() + line[name.end_column - 1 :]
+    return "\n".join(lines)
 
 
 def _sorted_lines(line: Line, sort: str) -> Iterator[tuple[Line, str]]:
@@ -104,15 +150,19 @@ def _inner_sort(tokens: Sequence[Token], sort: str) -> str:
     return _BLOCKS.get(sort, {}).get(head[0].text, "statement_line")
 
 
-def _mend_line(line: Line, sort: str, least: int, lines: list[str]) -> None:
-    """Keeps as many tokens as can be kept, and `least` at least. It moves none of them."""
+def _mend_line(line: Line, sort: str, least: int, lines: list[str], *, may_grow: bool) -> None:
+    """Keeps as many tokens as can be kept, and `least` at least.
+
+    Above the cursor no row is added, so that the cursor stays where it is.
+    """
     tokens, first, last = line.tokens, line.tokens[0], line.tokens[-1]
     reading = automaton().read(sort, tokens)
     kept = len(tokens) if isinstance(reading, Derivation) else reading.position
     ending = _ending(sort, tokens[:kept], bool(line.block)) if kept >= least else None
     if ending == [] and kept == len(tokens) and line.opens_block == bool(line.block):
         return
-    if ending is None:
+    is_bare_head = ":" in (ending or [tokens[kept - 1].kind])[-1:] and not line.block
+    if ending is None or (is_bare_head and not may_grow):
         kept, ending = 0, [_STUBS[sort]]
     row, column = (tokens[kept - 1].line, tokens[kept - 1].end_column) if kept else (first.line, 1)
     indent = indent_of(lines[first.line - 1])
@@ -120,7 +170,6 @@ def _mend_line(line: Line, sort: str, least: int, lines: list[str]) -> None:
     text = f"{start} {' '.join(ending)}" if kept else start + ending[0]
     if text.rstrip().endswith(":") and not line.block:
         text += f"\n{indent}    {_STUBS[_inner_sort(tokens, sort)]}"
-    # Lines that are added here do not count, since `lines` keeps one entry for each old line.
     lines[row - 1 : last.line] = [text, *[""] * (last.line - row)]
     if line.block and not text.rstrip().endswith(":"):
         for inner in line.block:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import gc
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from importlib.metadata import version
@@ -114,6 +115,8 @@ class Server(LanguageServer):
 
 
 def serve() -> None:
+    # pygls warns of each cancellation that comes after its answer, and editors send many.
+    logging.getLogger("pygls").setLevel(logging.ERROR)
     server = Server()
     # The collector would otherwise walk the libraries' objects during every check.
     gc.freeze()

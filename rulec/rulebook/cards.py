@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 import rulec
 from rulec.rulebook import document as d
@@ -56,7 +57,8 @@ def players_text(counts: Sequence[int]) -> str:
 def _copies(ruleset: rulec.Ruleset, players: int) -> Counter[str]:
     model = model_of(ruleset)
     if any(line.condition or line.copies for line in model.card_sources):
-        return Counter(_names_in(ruleset.start(players=players, seed=0, trace=False).state()))
+        game = ruleset.start(players=players, seed=0, trace=False)
+        return Counter(_names_in(game.state(), model))
     copies: Counter[str] = Counter()
     for line in model.card_sources:
         for name in line.faces if line.pile else ():
@@ -64,16 +66,14 @@ def _copies(ruleset: rulec.Ruleset, players: int) -> Counter[str]:
     return copies
 
 
-def _names_in(state: Mapping[str, object]) -> Iterator[str]:
-    """Every card of a game. A field that only points at a card is no list, and is left out."""
-    waiting = [state["table"], state["players"]]
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, list):
-            yield from (one["name"] for one in item if isinstance(one, dict) and "fields" in one)
-            waiting += (one.get("fields", one) for one in item if isinstance(one, dict))
-        elif isinstance(item, dict):
-            waiting += (value for value in item.values() if isinstance(value, list))
+def _names_in(state: Mapping[str, Any], model: m.Model) -> Iterator[str]:
+    """Every card in every pile of a game."""
+    waiting = [(state["table"], model.table), *((one, model.player) for one in state["players"])]
+    for values, fields in waiting:
+        piles = (name for name, field in fields.items() if isinstance(field.type, m.PileType))
+        for card in (card for name in piles for card in values[name]):
+            yield card["name"]
+            waiting.append((card["fields"], model.kinds[card["kind"]].fields))
 
 
 def reference(model: m.Model, counts: Counts) -> Iterator[d.Section]:

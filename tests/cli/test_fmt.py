@@ -1,5 +1,6 @@
 import errno
 import os
+from pathlib import Path
 
 import pytest
 
@@ -75,3 +76,9 @@ def test_a_search_follows_no_link_out_of_the_folder(file, tmp_path):
 def test_a_wrong_path_is_a_mistake_in_the_command(tmp_path):
     (tmp_path / "cards.csv").write_text("name\n")
     assert run("fmt", tmp_path / "missing").status == run("fmt", tmp_path / "cards.csv").status == 2
+
+
+@pytest.mark.parametrize("folder", ["rulesets", "examples", "dsl/rulec_dsl/standard"])
+def test_the_rules_that_ship_are_formatted(folder):
+    outcome = run("fmt", "--diff", Path(__file__).parents[2] / folder)
+    assert (outcome.status, outcome.out) == (0, "")

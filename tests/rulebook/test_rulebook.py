@@ -1,0 +1,142 @@
+import re
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+import rulec
+from rulec import markup
+from rulec.folder import bundled
+from rulec.rulebook.book import book
+from rulec.rulebook.html import as_html
+from rulec.rulebook.markdown import as_markdown
+from rulec.ruleset import model_of
+from rulec_dsl.check.report import quote
+from tests.support.cli import run, write_market
+from tests.support.syntax import SEEDED
+
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+HOSTILE = r'1. <script>alert(1)</script> *a* [b](c) ![d](e) | `f` &amp; \ ~~g~~ "><img src=x> #'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.ids, self.links, self.text = set(), set(), set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.ids |= {value for name, value in attributes if name == "id"}
+        self.links |= {value for name, value in attributes if name in ("href", "src")}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def rulebook(*words):
+    outcome = run("rulebook", *words)
+    assert (outcome.status, outcome.err) == (0, "")
+    return outcome.out
+
+
+def section(text, heading):
+    return re.search(rf"^#+ {heading}\n(.*?)(?=^#|\Z)", text, re.MULTILINE | re.DOTALL)[1]
+
+
+@pytest.mark.parametrize("name", bundled())
+def test_every_sentence_and_card_is_there_and_every_link_leads_somewhere(name):
+    ruleset = rulec.load(name)
+    model, written = model_of(ruleset), book(ruleset, {})
+    html, markdown = Page(as_html(written)), Page(MARKDOWN.render(as_markdown(written)))
+    wanted = [rule.sentence for rule in model.rules.values() if rule.origin == "game"]
+    wanted += [one.sentence for one in (*model.actions.values(), *model.options.values())]
+    wanted += [text for face in model.faces.values() for text in (face.name, face.text)]
+    for page in (html, markdown):
+        assert [text for text in wanted if text not in page.text] == []
+        assert page.links and page.links <= {f"#{id}" for id in html.ids}
+
+
+def test_a_rule_stands_where_it_applies():
+    text = rulebook("carnival_of_monsters")
+    assert "A remote land needs" in section(text, "Play or keep")
+    assert "Each loan costs" in section(text, "Scoring")
+    assert "0, 0, 0, 1, 1, 2" in section(text, "Hunt")
+    assert "2. [Season](#season), 4 times" in section(text, "How to play")
+    assert re.search("Play without:.*Remote land", section(text, "No remote lands"), re.DOTALL)
+    assert re.findall("^### (.*)", text.partition("## How to play")[2], re.MULTILINE)[:4] == [
+        *("Set up", "Season", "Scoring", "Winning")
+    ]
+
+
+def test_a_game_without_sentences_is_told_step_by_step(tmp_path):
+    text = rulebook(write_market(tmp_path))
+    assert section(text, "How to play").split("\n")[1:6] == [
+        "1. For each player:",
+        "   1. Shuffle the player's hand.",
+        "2. 2 times:",
+        "   1. For each player, clockwise from the opener:",
+        "      1. [Selling](#selling).",
+    ]
+    assert "Choose one good from your hand." in section(text, "Selling")
+    assert "[Good cards](#good-cards): 5 for each player" in text
+    assert "coins (3 at the start)" in text
+    assert "From 0 to 9; usually 0." in section(text, "Options")
+
+
+def test_charts_tie_breaks_and_cards_that_depend_on_the_players(tmp_path):
+    folder = write_market(tmp_path, "good.price + bonus", "takings(good.price) + bonus")
+    main = folder / "market.rules"
+    rules = main.read_text("utf-8").replace("into stalls", "into stalls copies 5 - count(players)")
+    end = "    winners are highest(p in players by p.score, -p.coins)\n\nphase selling"
+    chart = "chart takings(price: int): int:\n    0 or less: -1\n    1 to 2: 1\n    3 or more: 5\n"
+    main.write_text(rules.replace("\nphase selling", end) + chart, "utf-8")
+    text = rulebook(folder)
+    assert "| 0 or less | -1 |\n    | 1 to 2 | 1 |\n    | 3 or more | 5 |" in section(
+        text, "Selling"
+    )
+    assert "The highest score wins. A tie goes to the fewest coins." in section(text, "Winning")
+    assert "(#stall-cards): 6 with 2 players; 4 with 3 players" in text
+
+
+def test_a_chosen_variant_is_built_in(tmp_path):
+    text = rulebook(write_market(tmp_path), "--variant", "credit")
+    assert "Anything can be sold." in text
+    assert "You need as many coins" not in text and "## Variants" not in text
+
+
+@pytest.mark.parametrize("form", ["markdown", "html"])
+def test_designers_text_stays_text(tmp_path, form):
+    folder = write_market(tmp_path)
+    main = folder / "market.rules"
+    rules = main.read_text("utf-8") + f"look:\n    red: icon {quote(HOSTILE)}\n"
+    for old in ("Market", "Sell two goods.", "A good scores its price.", "Anything can be sold."):
+        rules = rules.replace(f'"{old}"', quote(HOSTILE))
+    main.write_text(rules, "utf-8")
+    cell = '"' + HOSTILE.replace('"', '""') + '"'
+    (folder / "stalls.csv").write_text(f"name,text\n{cell},{cell}\n")
+    text = rulebook(folder, "--format", form)
+    page = Page(text if form == "html" else MARKDOWN.render(text))
+    # Four sentences, two red goods, a name and a text; and a page has a <title>.
+    assert page.text.count(HOSTILE) == 8 + (form == "html")
+    assert not page.tags & {"script", "img", "em", "s", "code", "link"}
+    assert all(link.startswith("#") for link in page.links)
+
+
+@SEEDED
+@given(st.text(st.sampled_from("ab1 \n\\`*_[]()<>!&#;|~-+=.:"), min_size=1).filter(str.strip))
+def test_escaped_markdown_reads_as_the_text(text):
+    page = Page(MARKDOWN.render(markup.escape(text)))
+    assert (page.tags, page.text.strip()) == ({"p"}, " ".join(text.split()))
+
+
+def test_the_output_files_ending_gives_its_format(tmp_path):
+    folder = write_market(tmp_path)
+    rulebook(folder, "--output", tmp_path / "book.html")
+    assert (tmp_path / "book.html").read_text("utf-8") == rulebook(folder, "--format", "html")
+    before = (folder / "market.rules").read_bytes()
+    assert run("rulebook", folder, "--output", folder / "market.rules").status == 2
+    assert run("rulebook", folder, "--output", tmp_path / "a.md", "--format", "html").status == 2
+    assert (folder / "market.rules").read_bytes() == before
