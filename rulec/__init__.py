@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     )
     from rulec_interpreter.game import Game, Points
     from rulec_interpreter.moves import Move
+    from rulec_interpreter.offers import Offer
     from rulec_interpreter.slots import CHANCE
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "InvalidSave",
     "InvalidSettings",
     "Move",
+    "Offer",
     "Points",
     "Reason",
     "RuleFailure",
@@ -47,6 +49,7 @@ _HOMES = {
     "Diagnostic": "rulec_dsl.diagnostics",
     "Game": "rulec_interpreter.game",
     "Move": "rulec_interpreter.moves",
+    "Offer": "rulec_interpreter.offers",
     "Points": "rulec_interpreter.game",
     "Ruleset": "rulec.ruleset",
     "load": "rulec.ruleset",

@@ -17,6 +17,7 @@ from rulec_interpreter.failures import placed
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
 from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.moves import Move
+from rulec_interpreter.offers import Offer, list_offers
 from rulec_interpreter.playout import MULTIPLIER, play_together
 from rulec_interpreter.resample import resample
 from rulec_interpreter.runtime import control, faults, together
@@ -275,6 +276,12 @@ class Game(State):
             return []
         seat = int(seat)
         return refusals.why_not(self, together.paused_frame(self, seat), seat, _cut(text), legal)
+
+    def offers(self, seat: int) -> list[Offer]:
+        """The seat's legal moves and the barred ones, with their cards' places in its view."""
+        self._require_trace("offers")
+        legal = self.moves(seat)
+        return list_offers(self, self._observer(seat), legal) if legal and seat != CHANCE else []
 
     def preferred(self, seat: int, strategy: str) -> tuple[Move, ...]:
         """The seat's legal moves that one of the ruleset's strategies ranks best."""
