@@ -1,0 +1,1 @@
+"""The browser table behind `rulec serve`. Nothing here is public, its messages included."""

@@ -1,0 +1,213 @@
+"""The routes. Everything about a game lies under a secret link, `/t/TOKEN/`."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import logging
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path, PurePath
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+import rulec
+from rulec.ruleset import model_of
+from rulec.web import requests
+from rulec.web.bots import run_bots
+from rulec.web.looks import picture_key
+from rulec.web.page import Page, describe
+from rulec.web.table import Role, Table
+from rulec_dsl.files import Unreadable
+from rulec_dsl.limits import SAVE_BYTES
+
+UNKNOWN_LINK = 4404
+
+_STATIC = Path(__file__).with_name("static")
+# Python's own guesses come from the system, and Windows often has `.js` wrong.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+}
+_PICTURE_HEADERS = {
+    # An SVG that is opened by itself must run no script.
+    "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",
+    "cache-control": "private, max-age=86400",
+}
+_log = logging.getLogger(__name__)
+
+
+def make_app(table: Table, pause: float, url: str | None) -> Starlette:
+    """`url` starts the links that the host hands out, in place of the page's own address."""
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(job) for job in (run_bots(table, pause), _reload(table))]
+            yield
+            for task in tasks:
+                task.cancel()
+
+    app = Starlette(
+        routes=[
+            Route("/static/{name}", _static),
+            Route("/t/{token}/", _page),
+            Route("/t/{token}/art/{key}", _picture),
+            Route("/t/{token}/save", _download),
+            Route("/t/{token}/save", _upload, methods=["POST"]),
+            WebSocketRoute("/t/{token}/socket", _socket),
+        ],
+        exception_handlers={404: lambda *_: _file("no-link.html", 404)},
+        lifespan=lifespan,
+    )
+    app.state.table, app.state.url = table, url
+    return app
+
+
+async def _reload(table: Table) -> None:
+    async for _ in table.source.changes():
+        try:
+            await table.reload()
+        except Exception as error:
+            _log.exception("rulec itself failed while reloading.")
+            table.fail(error)
+
+
+def _file(name: str, status: int = 200) -> Response:
+    return FileResponse(_STATIC / name, status, media_type=_TYPES[PurePath(name).suffix])
+
+
+def _admit(request: Request, *, host_only: bool = False) -> Table:
+    table: Table = request.app.state.table
+    role = table.role(request.path_params["token"])
+    if role is None:
+        raise HTTPException(404)
+    if host_only and not role.is_host:
+        raise HTTPException(403, "Only the host can do that.")
+    return table
+
+
+async def _static(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in {path.name for path in _STATIC.iterdir() if path.suffix in _TYPES}:
+        raise HTTPException(404)
+    return _file(name)
+
+
+async def _page(request: Request) -> Response:
+    _admit(request)
+    return _file("table.html")
+
+
+async def _picture(request: Request) -> Response:
+    table = _admit(request)
+    for look in model_of(table.played.ruleset).looks.values():
+        if look.image and picture_key(look.image) == request.path_params["key"]:
+            with suppress(Unreadable):
+                data = await asyncio.to_thread(table.source.folder.read, look.image)
+                type_ = _TYPES[PurePath(look.image).suffix.lower()]
+                return Response(data, headers=_PICTURE_HEADERS, media_type=type_)
+    raise HTTPException(404)
+
+
+async def _download(request: Request) -> Response:
+    table = _admit(request, host_only=True)
+    name = re.sub(r"[^A-Za-z0-9_-]", "", table.played.ruleset.name) or "game"
+    headers = {
+        "content-disposition": f'attachment; filename="{name}-{len(table.game.history)}.json"',
+        "cache-control": "no-store",
+    }
+    return Response(table.game.save(), headers=headers, media_type="application/json")
+
+
+async def _upload(request: Request) -> Response:
+    table, data = _admit(request, host_only=True), bytearray()
+    try:
+        async for chunk in request.stream():
+            data += chunk
+            if len(data) > SAVE_BYTES:
+                return PlainTextResponse(f"A save has at most {SAVE_BYTES:,} bytes.", 413)
+        await table.load(bytes(data))
+    except ClientDisconnect:
+        return Response(status_code=400)
+    except rulec.Error as error:
+        return PlainTextResponse(describe(error, table), 400)
+    return Response(status_code=204)
+
+
+async def _socket(socket: WebSocket) -> None:
+    table: Table = socket.app.state.table
+    role = table.role(socket.path_params["token"])
+    await socket.accept()
+    if role is None:
+        # A browser cannot tell a refused handshake from a server that is down.
+        await socket.close(UNKNOWN_LINK)
+        return
+    await _Connection(socket, table, role).run()
+
+
+class _Connection:
+    """A slow page holds up nobody: it is sent the latest state whenever it is ready for more."""
+
+    def __init__(self, socket: WebSocket, table: Table, role: Role) -> None:
+        self._socket, self._table = socket, table
+        self._page = Page(table, role, socket.app.state.url or "")
+        self._sending = asyncio.Lock()
+
+    async def run(self) -> None:
+        table = self._table
+        with suppress(ValueError):
+            # The host's page says where it sat before it lost the connection.
+            if self._page.role.is_host and (seat := self._socket.query_params.get("seat")):
+                self._page.wanted_seat = None if seat == "null" else int(seat)
+        table.visitors[self._page] = self._page.wanted_seat
+        table.announce()
+        telling = asyncio.create_task(self._keep_telling())
+        try:
+            while (message := await self._socket.receive())["type"] == "websocket.receive":
+                await self._tell(answer=await self._answer(message.get("text")))
+        finally:
+            telling.cancel()
+            del table.visitors[self._page]
+            table.announce()
+
+    async def _answer(self, text: str | None) -> dict[str, str]:
+        try:
+            await requests.handle(self._table, self._page, text)
+        except rulec.IllegalMove as refusal:
+            return {"refused": " ".join(reason.text for reason in refusal.reasons)}
+        except (rulec.Error, OSError) as error:
+            return {"refused": describe(error, self._table)}
+        return {}
+
+    async def _keep_telling(self) -> None:
+        with self._table.listening() as changed:
+            while await changed.wait():
+                changed.clear()
+                await self._tell()
+
+    async def _tell(self, **more: object) -> None:
+        async with self._sending:
+            try:
+                news = self._page.news()
+            except Exception:
+                _log.exception("The table cannot be laid out.")
+                news = {
+                    "answer": {"refused": "The table cannot be shown. See the host's terminal."}
+                }
+            if news or more:
+                with suppress(WebSocketDisconnect, RuntimeError):
+                    await self._socket.send_text(json.dumps(more | news, separators=(",", ":")))

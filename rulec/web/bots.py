@@ -1,0 +1,91 @@
+"""Makes the bots' moves. Each thinks in a thread of its own, on a copy of the game."""
+
+from __future__ import annotations
+
+import asyncio
+import random
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+
+import rulec
+from rulec.bots import make_bot
+from rulec.web.table import Refused, Stale, Table
+
+
+async def run_bots(table: Table, pause: float) -> None:
+    """Bots play only while a page is open, so that nobody misses the game."""
+    thinking: dict[tuple[int, str, str], asyncio.Task[None]] = {}
+    async with asyncio.TaskGroup() as group:
+        with table.listening() as changed:
+            while await changed.wait():
+                changed.clear()
+                due = _due(table)
+                for old in thinking.keys() - due:
+                    thinking.pop(old).cancel()
+                for new in due - thinking.keys():
+                    thinking[new] = group.create_task(_move(table, *new, pause))
+
+
+def _due(table: Table) -> set[tuple[int, str, str]]:
+    """The seat, bot and ticket of each move that a bot should make now."""
+    if table.bots_held or not table.visitors:
+        return set()
+    return {
+        (seat, "" if seat == rulec.CHANCE else table.seats[seat].bot or "", table.ticket(seat))
+        for seat in table.game.waiting
+        if not table.is_person(seat)
+    }
+
+
+async def _move(table: Table, seat: int, spec: str, ticket: str, pause: float) -> None:
+    try:
+        while True:
+            game, ruleset = table.game.clone(), table.played.ruleset
+            # The pause lets people follow a turn. There is nothing to follow in a crowd.
+            is_alone = len(game.waiting) == 1 and seat != rulec.CHANCE
+            move, _ = await asyncio.gather(
+                _in_thread(_choose, ruleset, game, seat, spec), asyncio.sleep(pause * is_alone)
+            )
+            try:
+                # Once it is being written, a move must be finished.
+                await asyncio.shield(_play(table, seat, move, ticket))
+            except rulec.IllegalMove:
+                continue  # Somebody else's move came first.
+            return
+    except Exception as error:
+        table.fail(error)
+
+
+async def _play(table: Table, seat: int, move: str, ticket: str) -> None:
+    try:
+        await table.play(seat, move, ticket, by_person=False)
+    except Stale:
+        pass
+    except Refused as refusal:
+        table.fail(table.move_error or refusal)
+
+
+def _choose(ruleset: rulec.Ruleset, game: rulec.Game, seat: int, spec: str) -> str:
+    """Seeded by the position, so that a restart changes nothing."""
+    own_moves = sum(mover == seat for mover, _ in game.history)
+    chance = random.Random(f"bot {game.seed} {seat} {own_moves}")
+    if seat == rulec.CHANCE:  # Only a loaded game can have manual chance.
+        outcomes = game.moves(seat)
+        return chance.choices(outcomes, [outcome.weight for outcome in outcomes])[0].text
+    return str(make_bot(spec, ruleset, chance.getrandbits(63)).choose(game, seat))
+
+
+def _in_thread(choose: Callable[..., str], *arguments: object) -> asyncio.Future[str]:
+    """Unlike a pool's thread, this one holds up neither the disk's work nor Ctrl-C."""
+    future: Future[str] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(choose(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(future)

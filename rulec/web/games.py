@@ -1,0 +1,119 @@
+"""The ways to get a game for the table: deal a new one, or replay a save."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from itertools import cycle, islice
+from typing import Any
+
+from attrs import frozen
+
+import rulec
+from rulec.bots import default_bot, make_bot
+from rulec.ruleset import model_of
+from rulec.web.source import Source
+from rulec.web.store import Seat
+
+_NAME_CHARACTERS = 24
+
+
+@frozen
+class Settings:
+    players: int | None = None
+    seed: int | None = None
+    variants: Sequence[str] = ()
+    options: Mapping[str, int | bool | str] | None = None
+    decks: Sequence[str] = ()
+
+
+@frozen
+class Played:
+    """`save` may have more moves than `game`. Then `cut` says why the next one is refused."""
+
+    ruleset: rulec.Ruleset
+    game: rulec.Game
+    save: dict[str, Any]
+    cut: str = ""
+
+    @staticmethod
+    def of(ruleset: rulec.Ruleset, game: rulec.Game) -> Played:
+        return Played(ruleset, game, json.loads(game.save()))
+
+
+def deal(source: Source, settings: Settings) -> Played:
+    ruleset = source.load(settings.variants)
+    game = ruleset.start(
+        settings.players, settings.seed, options=settings.options, decks=settings.decks or None
+    )
+    return Played.of(ruleset, game)
+
+
+def replay(source: Source, save: dict[str, Any]) -> Played:
+    """Under the rules as they are on disk now, as far as its moves are legal."""
+    variants = save.get("variants")
+    if not isinstance(variants, list) or not all(isinstance(name, str) for name in variants):
+        raise rulec.InvalidSave("This save is damaged: its `variants` are not names.")
+    ruleset = source.load(variants)
+    try:
+        return Played.of(ruleset, ruleset.restore(json.dumps(save)))
+    except rulec.InvalidSave as error:
+        if error.game is None:
+            raise
+        return Played(ruleset, error.game, save, str(error))
+
+
+def read_save(data: bytes, ruleset: rulec.Ruleset) -> dict[str, Any]:
+    try:
+        save = json.loads(data)
+    except (ValueError, RecursionError):
+        raise rulec.InvalidSave("This is not a saved game, or it is damaged.") from None
+    match save:
+        case {"ruleset": str(name), "moves": list()}:
+            # A renamed folder still has the same rules.
+            if name == ruleset.name or save.get("fingerprint") == model_of(ruleset).fingerprint:
+                return dict(save)
+            raise rulec.InvalidSave(f"This is a game of `{name}`, not of `{ruleset.name}`.")
+    raise rulec.InvalidSave("This is not a saved game.")
+
+
+def first_seats(played: Played, people: int, bots: Sequence[str]) -> tuple[Seat, ...]:
+    """People take the first seats, and the bots the rest in turn."""
+    left = played.game.players - people
+    if left < 0:
+        raise rulec.InvalidSettings(f"{people} people need more than {played.game.players} seats.")
+    if len(bots) > left:
+        raise rulec.InvalidSettings(
+            f"`--bots` names more bots than there are seats left ({left}). Raise `--players`."
+        )
+    specs = islice(cycle(bots or [default_bot(played.ruleset)]), left)
+    return checked_seats(played, [*[Seat()] * people, *(Seat(bot=spec) for spec in specs)])
+
+
+def checked_seats(played: Played, seats: Sequence[Seat]) -> tuple[Seat, ...]:
+    if len(seats) != played.game.players:
+        raise rulec.InvalidSettings(f"This game has {played.game.players} seats.")
+    for seat in seats:
+        if seat.bot is not None:
+            make_bot(seat.bot, played.ruleset, 0)
+    return tuple(Seat(tidy_name(seat.name), seat.bot) for seat in seats)
+
+
+def fitted_seats(played: Played, seats: Sequence[Seat]) -> tuple[Seat, ...]:
+    """The same company at another game. The game's own bot fills in."""
+    spare = default_bot(played.ruleset)
+    kept = (seat if _can_play(seat, played.ruleset) else Seat(seat.name, spare) for seat in seats)
+    return (*kept, *[Seat(bot=spare)] * played.game.players)[: played.game.players]
+
+
+def _can_play(seat: Seat, ruleset: rulec.Ruleset) -> bool:
+    try:
+        return seat.bot is None or make_bot(seat.bot, ruleset, 0) is not None
+    except rulec.InvalidSettings:
+        return False
+
+
+def tidy_name(name: str) -> str:
+    # The joiner holds emoji together.
+    kept = (c for c in " ".join(name.split()) if c.isprintable() or c == "\u200d")
+    return "".join(kept)[:_NAME_CHARACTERS]

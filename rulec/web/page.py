@@ -1,0 +1,215 @@
+"""All that one open page is told. It comes from its own seat's view, log and offers alone."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from functools import lru_cache
+from typing import Any
+
+from attrs import asdict
+
+import rulec
+from rulec.ruleset import model_of
+from rulec.web import reference
+from rulec.web.looks import Json, Looks, spaced
+from rulec.web.scene import PileUses, Scene
+from rulec.web.table import Role, Table
+from rulec_dsl.drawing import draw
+
+_MOST_PROBLEMS = 10
+_MOST_EARLIER_GAMES = 50
+
+
+@lru_cache(maxsize=2)
+def _presentation(ruleset: rulec.Ruleset) -> tuple[Looks, PileUses, Json]:
+    looks = Looks(ruleset, os.urandom(4).hex())
+    return looks, PileUses(looks.model), reference.rules(ruleset)
+
+
+class Page:
+    def __init__(self, table: Table, role: Role, url: str = "") -> None:
+        self.role = role
+        self._url = url
+        self._table = table
+        # The host may sit anywhere, and starts in the first person's seat.
+        people = (seat for seat in range(len(table.seats)) if table.is_person(seat))
+        self.wanted_seat = next(people, None) if role.is_host else role.seat
+        self.wants_scores = False
+        self._sent: Json = {}
+        self._log: list[Json] = []
+
+    @property
+    def seat(self) -> int | None:
+        """A link whose seat has gone, or has gone to a bot, only watches."""
+        seat, table = self.wanted_seat, self._table
+        may_look = self.role.is_host and seat in range(len(table.seats))
+        return seat if may_look or table.is_person(seat) else None
+
+    def news(self) -> Json:
+        """The parts that have changed since the last news."""
+        table, seat = self._table, self.seat
+        looks, uses, rules = _presentation(table.played.ruleset)
+        view, log = table.game.view(seat), table.game.log(seat)
+        offers = self._offers()
+        places = [place for offer in offers for place in offer.places if place]
+        scene = Scene(looks, uses, view, places)
+        parts = {
+            "rules": rules,
+            "epoch": table.epoch,
+            "seat": seat,
+            "seats": self._seats(view["waiting"]),
+            "table": scene.table,
+            "players": scene.players,
+            "phase": [spaced(name) for name in view["phase"][1:]],
+            "question": self._question(view, offers, scene, looks),
+            "sealed": view.get("sealed"),
+            "result": view.get("result"),
+            "sheet": self._score_sheet(),
+            "reloads": table.reloads,
+            "problems": self._problems(),
+            "host": self._host() if self.role.is_host else None,
+        }
+        news = {key: part for key, part in parts.items() if self._sent.get(key, ...) != part}
+        if log != self._log:
+            pairs = enumerate(zip(log, self._log, strict=False))
+            kept = next((n for n, (a, b) in pairs if a != b), min(len(log), len(self._log)))
+            names = {name for entry in log[kept:] for name in entry.get("cards", ()) if name}
+            faces = {name: looks.face(looks.printed[name]) for name in sorted(names)}
+            news["log"] = {"kept": kept, "entries": log[kept:], "faces": faces}
+        self._sent, self._log = parts, log
+        return news
+
+    def _offers(self) -> list[rulec.Offer]:
+        table, seat = self._table, self.seat
+        if seat is None or not table.is_person(seat):
+            return []
+        try:
+            return table.game.offers(seat)
+        except rulec.RuleFailure as failure:
+            # In simultaneous play, a seat's moves are first worked out here.
+            if table.move_error is None:
+                table.fail(failure)
+            return []
+
+    def _seats(self, waiting: list[int]) -> list[Json]:
+        present = set(self._table.visitors.values())
+        return [
+            asdict(seat) | {"waiting": number in waiting, "present": number in present}
+            for number, seat in enumerate(self._table.seats)
+        ]
+
+    def _question(
+        self, view: Json, offers: list[rulec.Offer], scene: Scene, looks: Looks
+    ) -> Json | None:
+        if not offers:
+            return None
+        actions = looks.model.actions
+        return {
+            "ticket": self._table.ticket(view["seat"]),
+            **view["asking"],
+            "about": {
+                name: actions[name].sentence
+                for name in sorted({offer.move.action for offer in offers} & actions.keys())
+            },
+            "offers": [_offer(offer, scene, looks) for offer in offers],
+        }
+
+    def _score_sheet(self) -> list[Json] | None:
+        game = self._table.game
+        if not (game.over or self.wants_scores):
+            return None
+        points: dict[str, Counter[int]] = {}
+        for entry in game.ledger:
+            points.setdefault(entry.rule, Counter())[entry.seat] += entry.points
+        model = model_of(self._table.played.ruleset)
+        return [
+            {
+                "rule": spaced(rule),
+                "text": reference.sentence(model, rule),
+                "points": [by_seat.get(seat) for seat in range(game.players)],
+            }
+            for rule, by_seat in points.items()
+        ]
+
+    def _problems(self) -> list[Json]:
+        """What went wrong in a game may name hidden cards, so only the host gets the details."""
+        table, found = self._table, list[Json]()
+
+        def add(title: str, text: str, details: str, *, is_secret: bool, stops: bool) -> None:
+            details = details if self.role.is_host or not is_secret else ""
+            found.append({"title": title, "text": text, "details": details, "stops": stops})
+
+        if error := table.reload_error:
+            is_secret = not isinstance(error, rulec.InvalidRuleset)
+            text = "The game goes on under the last rules that worked."
+            title = "The saved rules cannot be used."
+            add(title, text, describe(error, table), is_secret=is_secret, stops=False)
+        if table.played.cut:
+            made, stored = len(table.game.history), len(table.played.save["moves"])
+            extent = f"{made} of its {stored} moves" if self.role.is_host else "only part of it"
+            text = (
+                f"They allow {extent}. Change them back and the rest returns. "
+                "If you play on, the whole game is kept under Saves."
+            )
+            title = "The rules have changed under this game."
+            add(title, text, table.played.cut, is_secret=True, stops=True)
+        if failure := table.move_error:
+            text = "The game is as it was before the move, and the bots are waiting."
+            add("A move went wrong.", text, describe(failure, table), is_secret=True, stops=True)
+        if table.bots_held and not any(problem["stops"] for problem in found):
+            add("The bots are waiting.", "", "", is_secret=False, stops=True)
+        return found
+
+    def _host(self) -> Json:
+        table = self._table
+        return {
+            "links": [self._url + table.path(Role(seat=seat)) for seat in range(len(table.seats))],
+            "watch": self._url + table.path(Role()),
+            "undo": table.undo_ticket(),
+            "settings": reference.settings(table),
+            "earlier": list(table.store.earlier_games())[:_MOST_EARLIER_GAMES],
+        }
+
+
+def _offer(offer: rulec.Offer, scene: Scene, looks: Looks) -> Json:
+    picks = zip(offer.move.args, offer.words, offer.places, strict=True)
+    return {
+        "move": offer.move.text,
+        "action": offer.move.action,
+        "picks": [_pick(value, word, scene.ids.get(at or ()), looks) for value, word, at in picks],
+        "reasons": [
+            {"text": reason.text or spaced(reason.rule or ""), "values": reason.compared}
+            for reason in offer.reasons
+        ],
+    }
+
+
+def _pick(value: Any, word: str, ids: list[str] | None, looks: Looks) -> Json:
+    """A card that is not in sight, as in a search of the deck, comes with a face to show."""
+    is_named = isinstance(value, str) and value in looks.printed
+    if not ids and not is_named and "#" not in word:
+        hints = looks.hints(word) if isinstance(value, str) else {}
+        return {"word": {"true": "yes", "false": "no"}.get(word, spaced(word)), **hints}
+    card, effect = word, ""
+    if ": " in (rest := word.removeprefix(str(value))):
+        card, _, effect = word.rpartition(": ")
+    pick: Json = {"word": card if rest.startswith(" (") else value, "effect": spaced(effect)}
+    if ids:
+        return pick | {"cards": ids}
+    loose = looks.face(looks.printed[value]) if is_named else {"position": card.rpartition("#")[2]}
+    return pick | {"cards": [f"loose/{card}"], "loose": loose | {"id": f"loose/{card}"}}
+
+
+def describe(error: Exception, table: Table) -> str:
+    """As the terminal would show it, but with the files named from the ruleset's folder."""
+    if isinstance(error, rulec.InvalidRuleset):
+        errors = [one for one in error.diagnostics if one.severity == "error"]
+        text = "\n\n".join(map(draw, errors[:_MOST_PROBLEMS]))
+        more = len(errors) - _MOST_PROBLEMS
+        text += f"\n\nAnd {more} more." if more > 0 else ""
+    elif isinstance(error, rulec.RuleFailure):
+        text = draw(error.diagnostic) + f"\nIt happened in: {' > '.join(error.chain)}"
+    else:
+        text = str(error) or repr(error)
+    return text.replace(f"--> {table.source.folder.path}{os.sep}", "--> ")

@@ -1,0 +1,144 @@
+"""Lays a view out as a table: which piles are spread, fanned or stacked, and in what order."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from rulec.web.looks import Json, Looks, spaced
+from rulec_dsl import model as m
+from rulec_interpreter.walking import walk
+
+Place: TypeAlias = tuple[str | int, ...]
+
+_MOST_FANNED = 8
+_MOST_BACKS = 30
+
+
+class PileUses:
+    """What the rules do with each pile, which decides how much room it gets."""
+
+    def __init__(self, model: m.Model) -> None:
+        sources = [binder.source for action in model.actions.values() for binder in action.chosen]
+        clauses = [clause for rule in model.rules.values() for clause in rule.clauses]
+        tests = [clause for clause in clauses if isinstance(clause, m.Requirement)]
+        bodies = [one.body for one in (*model.actions.values(), *model.phases.values())]
+        moves = [node for node in walk(*clauses, *bodies) if isinstance(node, m.Move)]
+        self.chosen_from = _fields(sources)
+        self.weighed = _fields([*tests, *(value.base for value in model.values.values())])
+        self.grows_on_top = _fields(move.target for move in moves if move.position == "top")
+
+
+def _fields(nodes: Iterable[object]) -> frozenset[str]:
+    return frozenset(node.name for node in walk(*nodes) if isinstance(node, m.FieldRead))
+
+
+class Scene:
+    """One view, laid out. `ids` has the cards that are drawn for each place in sight."""
+
+    def __init__(
+        self, looks: Looks, uses: PileUses, view: Mapping[str, Any], offered: Collection[Place]
+    ) -> None:
+        self._looks, self._uses, self._model = looks, uses, looks.model
+        self._seat = view["seat"]
+        self._offered = {place[:-1] for place in offered}
+        self.ids: dict[Place, list[str]] = {}
+        self.table = self._area(("table",), view["table"], self._model.table)
+        self.players = [
+            self._area(("players", seat), fields, self._model.player)
+            for seat, fields in enumerate(view["players"])
+        ]
+        # Who is the king, or the leader, shows best beside that player.
+        for fact in [fact for fact in self.table["facts"] if fact["type"] == "seat"]:
+            self.table["facts"].remove(fact)
+            self.players[fact["seat"]]["facts"].insert(0, fact | {"type": "truth", "value": "yes"})
+
+    def _area(
+        self,
+        at: Place,
+        values: Json,
+        declared: Mapping[str, m.Field],
+    ) -> Json:
+        return {
+            "facts": self._looks.facts(values, declared),
+            "piles": self._piles(at, "/".join(map(str, at)), values, declared, True),
+        }
+
+    def _piles(
+        self, at: Place, id_: str, values: Json, declared: Mapping[str, m.Field], in_sight: bool
+    ) -> list[Json]:
+        return [
+            self._pile((*at, name), f"{id_}/{name}", values[name], field, in_sight)
+            for name, field in declared.items()
+            if isinstance(field.type, m.PileType)
+        ]
+
+    def _pile(
+        self, at: Place, id_: str, cards: list[Json | None], field: m.Field, in_sight: bool
+    ) -> Json:
+        is_held = field.seen_by in ("owner", "others") and field.name in self._uses.chosen_from
+        is_mine = is_held and at[:-1] == ("players", self._seat)
+        order = list(range(len(cards)))
+        if is_mine and field.seen_by == "owner":
+            order.sort(key=lambda n: self._looks.order.get((cards[n] or {}).get("name", ""), 0))
+        groups = _groups(cards, order, apart=is_mine)
+        layout = self._layout(at, field, cards, len(groups), is_held)
+        in_sight = in_sight and layout != "stack"
+        drawn, seen = [], Counter[str]()
+        for group in groups:
+            card = cards[group[0]]
+            if card is None and (layout == "stack" or len(drawn) >= _MOST_BACKS):
+                continue
+            name = "" if card is None else card["name"]
+            seen[name] += 1
+            card_id = f"{id_}/{seen[name]}:{name}"
+            if in_sight:
+                # A move stands for every copy that nothing tells apart.
+                for n in group:
+                    self.ids[(*at, n)] = [card_id]
+                first = (*at, cards.index(card))
+                if card is not None and first[-1] not in group:
+                    self.ids.setdefault(first, []).append(card_id)
+            drawn.append({"id": card_id, "count": len(group)})
+            if card is None:
+                drawn[-1]["position"] = group[0] + 1
+            else:
+                fields, declared = card["fields"], self._model.kinds[card["kind"]].fields
+                piles = self._piles((*at, group[0], "fields"), card_id, fields, declared, in_sight)
+                drawn[-1] |= self._looks.face(card) | {"piles": piles}
+        pile = {"id": id_, "name": spaced(field.name), "count": len(cards), "layout": layout}
+        if layout == "stack":
+            # An open pile shows the card that came last.
+            is_open = field.seen_by != "nobody" and field.name not in self._uses.grows_on_top
+            top = -1 if is_open else 0
+            pile["top"] = drawn[top]["id"] if cards and cards[top] else None
+        pile |= {"cards": drawn, "held": is_held, "closed": field.seen_by == "nobody"}
+        return pile | {"icon": self._looks.hints(field.name).get("icon")}
+
+    def _layout(
+        self, at: Place, field: m.Field, cards: list[Json | None], groups: int, is_held: bool
+    ) -> str:
+        is_blind, is_offered = all(card is None for card in cards), at in self._offered
+        if is_held or (is_blind and is_offered and len(cards) <= _MOST_BACKS):
+            return "row" if is_offered or at[:-1] == ("players", self._seat) else "fan"
+        if field.seen_by == "nobody" or (cards and is_blind):
+            return "stack"
+        if field.in_play or field.name in self._uses.chosen_from:
+            return "row"
+        if "discard" in field.name:
+            return "stack"
+        if field.name in self._uses.weighed or groups <= _MOST_FANNED:
+            return "row" if is_offered else "fan"
+        return "stack"
+
+
+def _groups(cards: Sequence[Json | None], order: list[int], *, apart: bool) -> list[list[int]]:
+    """Identical cards that lie side by side are drawn once, with a count."""
+    groups: list[list[int]] = []
+    for n in order:
+        if groups and not apart and cards[n] is not None and cards[n] == cards[groups[-1][0]]:
+            groups[-1].append(n)
+        else:
+            groups.append([n])
+    return groups

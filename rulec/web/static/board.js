@@ -1,0 +1,162 @@
+// Draws the felt: the other players, the middle of the table, and the player's own place.
+
+import { describeCard, drawCard, drawFact } from "./cards.js";
+import { highlights, pickCard } from "./choice.js";
+import { openPile } from "./dialogs.js";
+import { h } from "./dom.js";
+import { lastMove } from "./log.js";
+import { colourOf, counted, game, nameOf, spaced, ui } from "./state.js";
+
+// Every card that is drawn, by its id.
+export const drawn = new Map();
+let lit;
+
+export function drawBoard() {
+  drawn.clear();
+  lit = highlights();
+  const count = game.players.length;
+  const own = game.seat ?? 0;
+  const others = Array.from({ length: count - 1 }, (_, n) => (own + 1 + n) % count);
+  // Players with little in front of them have room to sit at the sides.
+  const { piles, facts } = game.players[0];
+  const isLight = piles.length <= 3 && facts.length <= 4;
+  const isRing = isLight && others.length >= 3;
+  const [left, right] = isRing ? [others.shift(), others.pop()] : [];
+  return h(
+    ".board",
+    { is: { ring: isRing, light: isLight, duel: count <= 2 } },
+    isRing && h(".left", {}, drawPlayer(left)),
+    others.length > 0 && h(".opposite", {}, others.map((seat) => drawPlayer(seat))),
+    isRing && h(".right", {}, drawPlayer(right)),
+    drawMiddle(),
+    drawPlayer(own, true),
+  );
+}
+
+function drawMiddle() {
+  const { facts, piles } = game.table;
+  return h(
+    "section.middle",
+    { "aria-label": "The middle of the table" },
+    h(".piles", {}, piles.filter((pile) => pile.count || !pile.closed).map(drawPile)),
+    drawFacts(facts),
+  );
+}
+
+// A counter at 0 is worth seeing. A flag that is down, or an empty field, is not.
+function drawFacts(facts, brief = false) {
+  const isCounter = (fact) => fact.type === "number" && (fact.icon || facts.length <= 4);
+  const shown = facts.filter((fact) => !fact.blank || isCounter(fact));
+  return shown.length > 0 && h(".facts", {}, shown.map((fact) => drawFact(fact, brief)));
+}
+
+function drawPlayer(seat, isNear = false) {
+  const { facts, piles } = game.players[seat];
+  const { bot, waiting, present } = game.seats[seat];
+  const note = bot ? `bot · ${spaced(bot)}` : seat === game.seat ? "you" : present ? "" : "away";
+  const filled = piles.filter((pile) => pile.count);
+  // The first pile that a player holds is their hand. Another joins it while it is chosen from.
+  const isInHand = (pile) =>
+    pile === piles.find((one) => one.held) || pile.cards.some((card) => lit.offered.has(card.id));
+  const held = filled.filter((pile) => isNear && pile.held && isInHand(pile));
+  const laid = filled.filter((pile) => !held.includes(pile));
+  const said = lastMove(seat);
+  return h(
+    "section.player",
+    {
+      key: seat,
+      is: { near: isNear, waiting, winner: game.result?.winners.includes(seat) },
+      style: { "--seat": colourOf(seat) },
+      "aria-label": nameOf(seat),
+    },
+    h(
+      "header",
+      {},
+      h("span.avatar", { "aria-hidden": "true" }, [...game.seats[seat].name][0] ?? `${seat + 1}`),
+      h("h2", {}, h("bdi", {}, nameOf(seat)), note && h("small", {}, note)),
+      game.result && h("span.score", {}, counted(game.result.scores[seat], "point")),
+      drawFacts(facts, !isNear),
+    ),
+    said && seat !== game.seat && h("span.said", { title: "Last move" }, said),
+    h(
+      ".belongings",
+      {},
+      laid.length > 0 && h(".piles", {}, laid.map(drawPile)),
+      held.length > 0 && h(".hand.piles", {}, held.map(drawPile)),
+    ),
+  );
+}
+
+function drawPile(pile) {
+  const layout = pile.count ? pile.layout : "empty";
+  const name = [pile.icon, pile.name].filter(Boolean).join(" ");
+  const words = [name, pile.count > 0 && h("b", {}, String(pile.count))];
+  const canOpen = pile.cards.some((card) => card.name) && layout === "fan" && pile.count > 2;
+  return h(
+    `.pile.${layout}`,
+    {
+      key: pile.id,
+      is: {
+        plain: pile.cards.every((card) => card.index || !card.name),
+        backs: pile.cards.every((card) => !card.name),
+        held: pile.held,
+      },
+      role: "group",
+      "aria-label": `${pile.name}, ${counted(pile.count, "card")}`,
+    },
+    h(
+      ".cards",
+      { style: { "--overlapped": Math.max(pile.cards.length - 1, 0) } },
+      layout === "empty" ? h(".slot") : layout === "stack" ? drawStack(pile) : drawSpread(pile),
+    ),
+    canOpen
+      ? h("button.caption", { onclick: () => openPile(pile), tabindex: -1, title: "See all" }, words)
+      : h("span.caption", {}, words),
+  );
+}
+
+function drawStack(pile) {
+  const top = pile.cards.find((card) => card.id === pile.top);
+  const attributes = {
+    is: { thick: pile.count > 1, tall: pile.count > 12 },
+    "data-name": top?.name,
+    "data-id": top?.id,
+  };
+  if (top) drawn.set(top.id, top);
+  if (!pile.cards.length) return drawCard(null, attributes);
+  const label = `Look through the ${pile.name}, ${counted(pile.count, "card")}`;
+  return drawCard(
+    top && { ...top, count: 1 },
+    { ...attributes, "aria-label": label, onclick: () => openPile(pile), tabindex: -1 },
+    "button",
+  );
+}
+
+const drawSpread = (pile) => pile.cards.map(drawSpot);
+
+// A card, with the piles that it holds.
+export function drawSpot(card) {
+  const { id } = card;
+  const playable = lit.playable.has(id);
+  const barred = !playable && lit.offered.has(id);
+  const selected = ui.choice.cards.includes(id);
+  const held = (card.piles ?? []).filter((pile) => pile.count);
+  const state = playable ? ". Can be chosen" : barred ? ". Cannot be chosen" : "";
+  drawn.set(id, card);
+  const face = card.name || lit.offered.has(id)
+    ? drawCard(
+        { ...card, numbered: true },
+        {
+          is: { playable: playable && !lit.next.size, barred, selected, next: lit.next.has(id) },
+          "data-id": id,
+          "data-name": card.name,
+          "aria-label": describeCard(card) + state,
+          "aria-pressed": String(selected),
+          tabindex: playable ? 0 : -1,
+          onclick: (event) => pickCard(id, event),
+        },
+        "button",
+      )
+    : drawCard(card);
+  return h(".spot", { key: id }, face, held.length > 0 && h(".nested", {}, held.map(drawPile)));
+}

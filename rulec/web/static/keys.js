@@ -1,0 +1,63 @@
+// The keyboard, and where the focus goes when the table changes.
+
+import { putBack } from "./dock.js";
+import { byId } from "./dom.js";
+import { ui } from "./state.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const moves = () => [...document.querySelectorAll("#dock button.move")];
+
+const firstMove = () => moves().find((button) => !button.matches(".barred"));
+
+export function listenToKeys() {
+  addEventListener("pointerdown", () => document.body.classList.remove("keyboard"));
+  addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    document.body.classList.add("keyboard");
+    if (byId("dialog").open || target.matches("input, select, pre, #log")) return;
+    // A key that is held down must not play a whole hand.
+    if (event.repeat && !(key in ARROWS) && key !== "Tab") return event.preventDefault();
+    if (key in ARROWS) step(target, ...ARROWS[key])?.focus();
+    else if (key === "Escape") (ui.logOpen = false), putBack();
+    else if (key.toLowerCase() === "m") focusChoice(true);
+    else if (/^[1-9]$/.test(key)) moves()[key - 1]?.click();
+    else return;
+    event.preventDefault();
+  });
+}
+
+function step(from, across, down) {
+  const stops = [...document.querySelectorAll("#felt button.card, #dock button")];
+  if (!stops.includes(from)) return firstChoice() ?? stops.at(-1);
+  if (across) return stops[stops.indexOf(from) + across];
+  const here = from.getBoundingClientRect();
+  const distance = (stop) => {
+    const there = stop.getBoundingClientRect();
+    const gap = down > 0 ? there.top - here.top : here.bottom - there.bottom;
+    return gap > here.height / 2 ? 3 * gap + Math.abs(there.left - here.left) : Infinity;
+  };
+  const nearest = stops.reduce((best, stop) => (distance(stop) < distance(best) ? stop : best));
+  return distance(nearest) < Infinity ? nearest : null;
+}
+
+const firstChoice = () =>
+  document.querySelector(".card.next") ??
+  document.querySelector("#dock .playable") ??
+  document.querySelector(".hand .playable") ??
+  document.querySelector(".playable") ??
+  firstMove();
+
+export function focusChoice(toMoves) {
+  const target = toMoves ? (firstMove() ?? document.querySelector(".card.next")) : firstChoice();
+  target?.focus();
+}
+
+// For a new question. The focus stays where it is if the player is busy with something else.
+export function attendToQuestion() {
+  if (byId("dialog").open) return;
+  const isFree = document.activeElement.matches("body, #felt *, #dock *");
+  if (isFree && document.body.classList.contains("keyboard")) focusChoice(false);
+  else firstChoice()?.closest("#felt .pile")?.scrollIntoView({ block: "nearest" });
+}

@@ -1,0 +1,63 @@
+// What the server has said, what the player is doing, and the words for both.
+
+export const game = { log: [], faces: new Map() };
+
+export const ui = {
+  choice: { cards: [], action: null, values: {} },
+  connection: "opening",
+  // The ticket of a move that is on its way.
+  pending: null,
+  // The refused moves whose reasons were asked for.
+  explained: null,
+  previewed: null,
+  following: false,
+  logOpen: false,
+  hostOpen: false,
+  redraw() {},
+};
+
+export function takeNews({ log, answer, ...parts }) {
+  Object.assign(game, parts);
+  if (!log) return;
+  game.log = [...game.log.slice(0, log.kept), ...log.entries];
+  for (const [name, face] of Object.entries(log.faces)) game.faces.set(name, face);
+}
+
+export const nameOf = (seat) => game.seats[seat]?.name || `Player ${seat + 1}`;
+
+export const withNames = (text) =>
+  String(text).replace(/\bPlayer (\d+)\b/g, (_, number) => nameOf(number - 1));
+
+export const spaced = (name) => name.replaceAll("_", " ");
+
+export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+
+export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+const SEAT_COLOURS = ["#f2c14e", "#7cc4f2", "#f29c8b", "#a9dd8c", "#cdaaf0", "#7fe0d2"];
+
+export const colourOf = (seat) => SEAT_COLOURS[seat % SEAT_COLOURS.length];
+
+export function verdict() {
+  const { winners } = game.result;
+  if (!winners.length) return "Nobody wins";
+  if (winners.length > 1) return `${listed(winners.map(nameOf))} share the win`;
+  return winners[0] === game.seat ? "You win" : `${nameOf(winners[0])} wins`;
+}
+
+// A browser may have its storage turned off.
+export function recall(name) {
+  try {
+    return localStorage.getItem(name) === "yes";
+  } catch {
+    return false;
+  }
+}
+
+export function remember(name, on) {
+  try {
+    localStorage.setItem(name, on ? "yes" : "no");
+  } catch {}
+}

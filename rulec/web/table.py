@@ -1,0 +1,223 @@
+"""The game in play and who sits at it. Every change is on disk before anybody can see it."""
+
+from __future__ import annotations
+
+import asyncio
+import hmac
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from attrs import evolve, frozen
+
+import rulec
+from rulec.web import games
+from rulec.web.games import Played, Settings
+from rulec.web.source import Source
+from rulec.web.store import Record, Seat, Store
+from rulec_dsl.limits import PLAYERS
+
+
+class Refused(rulec.Error):
+    """A request that changes nothing. Its message is safe for whoever asked."""
+
+
+class Stale(Refused):
+    def __init__(self) -> None:
+        super().__init__("The game has moved on since that click, so nothing was done.")
+
+
+@frozen
+class Role:
+    """What a link is for: the host, one seat, or with neither, watching."""
+
+    is_host: bool = False
+    seat: int | None = None
+
+
+class Table:
+    """Lives on the event loop. Threads get clones, and a change takes the place of `played`."""
+
+    def __init__(self, source: Source, store: Store, record: Record, played: Played) -> None:
+        self.source = source
+        self.store = store
+        self.record = record
+        self.played = played
+        # The last rules that loaded, even if the game in play cannot start under them.
+        self.latest = played.ruleset
+        self.reload_error: rulec.Error | None = None
+        self.move_error: Exception | None = None
+        self.bots_held = bool(played.cut)
+        self.reloads = 0
+        # The seat that each open page plays or watches.
+        self.visitors: dict[object, int | None] = {}
+        # Changes whenever the game does other than by a move.
+        self.epoch = secrets.token_hex(4)
+        self._lock = asyncio.Lock()
+        self._listeners: set[asyncio.Event] = set()
+        roles = [Role(is_host=True), Role(), *(Role(seat=seat) for seat in range(PLAYERS))]
+        self._tokens = {role: _token(record.secret, role) for role in roles}
+
+    @property
+    def game(self) -> rulec.Game:
+        return self.played.game
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return self.record.seats
+
+    def path(self, role: Role) -> str:
+        return f"/t/{self._tokens[role]}/"
+
+    def role(self, token: str) -> Role | None:
+        given = token.encode(errors="replace")
+        matches = [r for r, own in self._tokens.items() if hmac.compare_digest(own.encode(), given)]
+        return matches[0] if matches else None
+
+    def is_person(self, seat: int | None) -> bool:
+        return seat is not None and 0 <= seat < len(self.seats) and self.seats[seat].bot is None
+
+    def ticket(self, seat: int) -> str:
+        """Names the seat's present choice. Others' moves leave it be, and it counts no secrets."""
+        return f"{self.epoch}.{seat}.{sum(mover == seat for mover, _ in self.game.history)}"
+
+    def undo_ticket(self) -> str | None:
+        """None if there is nothing to take back."""
+        point = self._undo_point()
+        return None if point is None else f"{self.epoch}.{point}"
+
+    @contextmanager
+    def listening(self) -> Iterator[asyncio.Event]:
+        """An event that is set at first, and after every change."""
+        event = asyncio.Event()
+        event.set()
+        self._listeners.add(event)
+        try:
+            yield event
+        finally:
+            self._listeners.remove(event)
+
+    def announce(self) -> None:
+        for event in self._listeners:
+            event.set()
+
+    async def play(self, seat: int, move: str, ticket: str, *, by_person: bool) -> None:
+        async with self._lock:
+            if ticket != self.ticket(seat) or by_person != self.is_person(seat):
+                raise Stale
+            if not by_person and self.bots_held:
+                raise Stale
+            game, ruleset = self.game.clone(), self.played.ruleset
+
+            def played() -> Played:
+                game.play(seat, move)
+                return Played.of(ruleset, game)
+
+            try:
+                await self._commit(await asyncio.to_thread(played), keep_old=bool(self.played.cut))
+            except rulec.RuleFailure as failure:
+                self.fail(failure)
+                # The failure may name hidden cards.
+                raise Refused("A rule went wrong, so the move was not made.") from None
+            self.bots_held, self.move_error = False, None
+
+    def fail(self, error: Exception) -> None:
+        """Bots would only run into it again, so they wait."""
+        self.move_error, self.bots_held = error, True
+        self.announce()
+
+    async def undo(self, ticket: str) -> None:
+        async with self._lock:
+            point = self._undo_point()
+            if point is None or ticket != self.undo_ticket():
+                raise Stale
+            game, ruleset = self.game.clone(), self.played.ruleset
+            earlier = await asyncio.to_thread(lambda: Played.of(ruleset, game.rewound(point)))
+            await self._replace(earlier, keep_old=bool(self.played.cut))
+            self.bots_held = not any(seat.bot is None for seat in self.seats)
+
+    async def play_on(self) -> None:
+        """Accept a game that was cut short, and let the bots go on."""
+        async with self._lock:
+            played = Played.of(self.played.ruleset, self.game)
+            await self._commit(played, keep_old=bool(self.played.cut))
+            self.bots_held, self.move_error = False, None
+
+    async def deal(self, settings: Settings, seats: Sequence[Seat]) -> None:
+        async with self._lock:
+            played = await asyncio.to_thread(games.deal, self.source, settings)
+            await self._replace(played, games.checked_seats(played, seats), keep_old=True)
+            self.reload_error = None
+
+    async def load(self, data: bytes) -> None:
+        async with self._lock:
+            save = await asyncio.to_thread(games.read_save, data, self.played.ruleset)
+            played = await asyncio.to_thread(games.replay, self.source, save)
+            await self._replace(played, keep_old=True)
+            self.reload_error = None
+
+    async def reseat(self, change: Callable[[list[Seat]], list[Seat]]) -> None:
+        async with self._lock:
+            seats = games.checked_seats(self.played, change(list(self.seats)))
+            await self._commit(self.played, seats)
+
+    async def reload(self) -> None:
+        """Replays every stored move, so mending the rules brings back what a slip cut off."""
+        async with self._lock:
+            try:
+                played = await asyncio.to_thread(games.replay, self.source, self.record.save)
+                await self._replace(played)
+            except rulec.Error as error:
+                self.reload_error = error
+                if not isinstance(error, rulec.InvalidRuleset):
+                    await self._load_latest()
+            else:
+                self.reload_error = None
+                self.reloads += 1
+            self.announce()
+
+    async def _load_latest(self) -> None:
+        try:
+            self.latest = await asyncio.to_thread(self.source.load, ())
+        except rulec.Error as error:
+            self.reload_error = error
+
+    def _undo_point(self) -> int | None:
+        """Before a person's last move, as bots would only make theirs again."""
+        movers = [mover for mover, _ in self.game.history]
+        has_people = any(seat.bot is None for seat in self.seats)
+        points = [n for n, mover in enumerate(movers) if self.is_person(mover) or not has_people]
+        return points[-1] if points else None
+
+    async def _replace(
+        self, played: Played, seats: tuple[Seat, ...] | None = None, *, keep_old: bool = False
+    ) -> None:
+        await self._commit(played, seats or games.fitted_seats(played, self.seats), keep_old)
+        self.epoch = secrets.token_hex(4)
+        self.bots_held, self.move_error = bool(played.cut), None
+
+    async def _commit(
+        self, played: Played, seats: tuple[Seat, ...] | None = None, keep_old: bool = False
+    ) -> None:
+        old = self.record.save
+        record = evolve(self.record, seats=seats or self.seats, save=played.save)
+
+        def write() -> None:
+            if keep_old:
+                self.store.put_aside(old)
+            self.store.write(record)
+
+        try:
+            await asyncio.to_thread(write)
+        except OSError as error:
+            message = f"The game cannot be written to disk, so nothing changed: {error.strerror}."
+            raise Refused(message) from None
+        if played.ruleset is not self.played.ruleset:
+            self.latest = played.ruleset
+        self.record, self.played = record, played
+        self.announce()
+
+
+def _token(secret: str, role: Role) -> str:
+    name = "host" if role.is_host else "spectator" if role.seat is None else f"seat {role.seat}"
+    return hmac.digest(secret.encode(errors="replace"), name.encode(), "sha256").hex()[:32]
