@@ -103,6 +103,17 @@ class Methods:
     def why_not(self, game: str, seat: int, move: str) -> list[dict[str, Any]]:
         return [reason_as_json(reason) for reason in self._game(game).why_not(seat, move)]
 
+    def offers(self, game: str, seat: int) -> list[dict[str, Any]]:
+        return [
+            {
+                "move": _move_as_json(offer.move),
+                "reasons": [reason_as_json(reason) for reason in offer.reasons],
+                "words": offer.words,
+                "places": offer.places,
+            }
+            for offer in self._game(game).offers(seat)
+        ]
+
     def preferred(self, game: str, seat: int, strategy: str) -> list[dict[str, Any]]:
         return [_move_as_json(move) for move in self._game(game).preferred(seat, strategy)]
 

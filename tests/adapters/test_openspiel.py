@@ -95,12 +95,14 @@ def test_a_public_observation_holds_no_hand():
 
 def test_it_runs_in_openspiels_learning_environment():
     game = openspiel_game("leduc_poker")
-    env = rl_environment.Environment(game)
+    env = rl_environment.Environment(
+        game, chance_event_sampler=rl_environment.ChanceEventSampler(seed=1)
+    )
     step = env.reset()
     assert len(step.observations["info_state"][0]) == len(game.observation_names)
     while not step.last():
         step = env.step(step.observations["legal_actions"][step.current_player()][:1])
-    assert sum(step.rewards) == 0 != step.rewards[0]
+    assert step.rewards == list(env.get_state.game.scores) != [0, 0]
 
 
 def test_mistakes():

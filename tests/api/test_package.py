@@ -11,8 +11,8 @@ import rulec
 
 PUBLIC = {
     rulec.Ruleset: "about cards decks name options players restore start strategies title variants",
-    rulec.Game: """all_moves all_outcomes clone history ledger log moves over play players playout
-        preferred resample rewound rule_counts save scores seed state view waiting why_not
+    rulec.Game: """all_moves all_outcomes clone history ledger log moves offers over play players
+        playout preferred resample rewound rule_counts save scores seed state view waiting why_not
         winners""",
     rulec.Move: "action args id text weight",
 }

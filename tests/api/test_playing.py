@@ -120,6 +120,7 @@ ASKING = {
     "moves": lambda game, seat: game.moves(seat),
     "play": lambda game, seat: game.play(seat, "rest"),
     "why_not": lambda game, seat: game.why_not(seat, "rest"),
+    "offers": lambda game, seat: game.offers(seat),
     "view": lambda game, seat: game.view(seat),
     "log": lambda game, seat: game.log(seat),
     "resample": lambda game, seat: game.resample(seat),
@@ -147,6 +148,7 @@ def test_seats_that_only_equal_an_int_leave_no_trace(name):
             if not game.over:
                 seat = game.waiting[-1]
                 assert game.why_not(convert(seat), "no") == plain.why_not(seat, "no")
+                assert game.offers(convert(seat)) == plain.offers(seat)
                 game.play(convert(seat), np.str_(game.moves(convert(seat))[0]))
                 plain.play(seat, plain.moves(seat)[0])
         assert game.save() == plain.save()

@@ -11,10 +11,10 @@ from tests.support.embedding import BUNDLED, advanced, dealt, load, write_fair
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_restored_game_goes_on_as_the_first(name):
-    game = advanced(load(name).start(), 1 if "poker" in name else 13)
+    game = advanced(load(name).start(seed=3**60), 1 if "poker" in name else 13)
     twin = load(name).restore(game.save())
     game.playout(1), twin.playout(1)
-    assert (twin.save(), twin.log(0)) == (game.save(), game.log(0)), game.seed
+    assert (twin.save(), twin.log(0)) == (game.save(), game.log(0))
 
 
 def test_a_save_holds_the_settings_and_the_texts(fair):

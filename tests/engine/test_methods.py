@@ -47,6 +47,10 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
     assert ask("preferred", seat=0, strategy="dear") == [dearest]
     assert ask("choose", seat=0, bot="random", seed=1) in ask("moves", seat=0)
     assert ask("why_not", seat=0, move="sell ワタ") == []
+    (offer,) = (one for one in ask("offers", seat=0) if one["move"] == dearest)
+    *pile, position = offer["places"][0]
+    assert (pile, offer["reasons"]) == (["players", 0, "hand"], [])
+    assert game.view(0)["players"][0]["hand"][position]["name"] == "Gold Crown"
     status = ask("play", seat=0, move="sell ワタ")
     game.play(0, "sell ワタ")
     assert (status["waiting"], status["scores"], status["over"]) == ([1], [3, 0, 0], False)
