@@ -15,6 +15,7 @@ Json: TypeAlias = dict[str, Any]
 _PALETTE = ("#3b6ea5", "#b5532f", "#3f8560", "#86539b", "#a3762a", "#2f8088", "#ad4468", "#5d6b7a")
 _NO_LOOK = m.Look()
 _LONGEST_INDEX = 3
+_COURT = ("Jack", "Queen", "King", "Ace")
 
 
 def spaced(name: str) -> str:
@@ -162,7 +163,8 @@ def _index(name: str, members: list[str], numbers: list[Json]) -> str:
     """The corner of a card that is only a rank and a suit: `QS` has Q, and `Blue 4` has 4."""
     rank = str(numbers[0]["value"]) if numbers else ""
     if len(name) > _LONGEST_INDEX:
-        return rank or name[0]
+        last = name.split()[-1]
+        return last[0] if last in _COURT else rank or name[0]
     if members and len(name) > 1 and name[-1].lower() == members[0][0].lower():
         name = name[:-1]
     return rank if (name, rank) == ("T", "10") else name

@@ -97,7 +97,7 @@ function drawPile(pile) {
     {
       key: pile.id,
       is: {
-        plain: pile.cards.every((card) => card.index || !card.name),
+        plain: pile.cards.some((card) => card.index),
         backs: pile.cards.every((card) => !card.name),
         held: pile.held,
       },

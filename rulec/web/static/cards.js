@@ -74,7 +74,7 @@ function plainFace(card) {
       h("span.pip", { is: { number: !card.icon } }, card.icon ?? card.index),
       isNamed && h("span.title", {}, card.name),
     ),
-    h("span.index.turned", {}, index()),
+    !isNamed && h("span.index.turned", {}, index()),
   ];
 }
 

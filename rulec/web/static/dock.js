@@ -132,7 +132,7 @@ function drawAction(offers) {
   if (!offers.some(choice.isLegal) && offers.length > 1) {
     return drawButton(offers, [[capital(spaced(action))]], title);
   }
-  if (offers.length <= (varying.length > 1 ? 4 : MOST_WHOLE_MOVES) || !varying.length) {
+  if (offers.length <= (varying.length > 1 ? 3 : MOST_WHOLE_MOVES) || !varying.length) {
     return offers.map((offer) => drawButton([offer], labelOf(offer), title));
   }
   const [index] = varying;

@@ -54,10 +54,13 @@ export function focusChoice(toMoves) {
   target?.focus();
 }
 
+export const showOwnPlace = () => document.querySelector(".near").scrollIntoView({ block: "end" });
+
 // For a new question. The focus stays where it is if the player is busy with something else.
 export function attendToQuestion() {
   if (byId("dialog").open) return;
   const isFree = document.activeElement.matches("body, #felt *, #dock *");
   if (isFree && document.body.classList.contains("keyboard")) focusChoice(false);
-  else firstChoice()?.closest("#felt .pile")?.scrollIntoView({ block: "nearest" });
+  else if (!firstChoice()?.matches(".card")) showOwnPlace();
+  else firstChoice().closest("#felt .pile")?.scrollIntoView({ block: "nearest" });
 }

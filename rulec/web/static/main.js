@@ -8,7 +8,7 @@ import { connect, toast } from "./connection.js";
 import { openScores, updateDialog } from "./dialogs.js";
 import { drawDock } from "./dock.js";
 import { byId, h, show } from "./dom.js";
-import { attendToQuestion, focusChoice, listenToKeys } from "./keys.js";
+import { attendToQuestion, focusChoice, listenToKeys, showOwnPlace } from "./keys.js";
 import { updateLog } from "./log.js";
 import { fit, prepareSlides } from "./motion.js";
 import { game, recall, takeNews, ui, withNames } from "./state.js";
@@ -44,6 +44,7 @@ function onNews(news) {
   ui.redraw();
   if (ui.choice.cards.some((id) => !drawn.has(id))) clearChoice(), ui.redraw();
   fit(isNewGame || game.seat !== before.seat);
+  if (!before.rules) showOwnPlace();
   if (!isNewGame) slide();
   if (game.reloads > before.reloads) toast("The rules are reloaded.");
   if (game.result && !before.result && !byId("dialog").open) openScores();

@@ -1,0 +1,113 @@
+"""Plays at the browser table as a person would: by pointing at cards and buttons."""
+
+import json
+from urllib.parse import urlsplit
+
+from tests.support.web import PATIENCE
+
+# A point where the element can be hit, since the cards of a fan overlap. Playwright's own clicks
+# aim at the middle, and wait two frames each.
+_POINT = """selector => {
+  const element = document.querySelector(selector);
+  if (!element) return null;
+  element.scrollIntoView({block: "nearest", inline: "nearest"});
+  const box = element.getBoundingClientRect();
+  for (const x of [box.left + box.width / 2, box.left + 7]) {
+    const y = box.top + box.height / 2;
+    if (element.contains(document.elementFromPoint(x, y))) return [x, y];
+  }
+  return null;
+}"""
+_BUTTONS = """() => [...document.querySelectorAll("#dock button.move:not(.barred)")]
+  .map((button) => button.dataset.key)"""
+_QUESTION = """last => {
+  const {ticket} = document.querySelector("#dock").dataset;
+  return ticket && ticket !== last && !("busy" in document.body.dataset) && ticket;
+}"""
+
+
+class Visitor:
+    def __init__(self, browser, link, phone=False):
+        size = {"width": 390, "height": 760} if phone else {"width": 1280, "height": 760}
+        context = browser.new_context(
+            viewport=size, has_touch=phone, is_mobile=phone, reduced_motion="reduce"
+        )
+        context.set_default_timeout(PATIENCE * 1000)
+        self.page = page = context.new_page()
+        self.heard, self.sent, self.faults, self.parts = [], [], [], {}
+        self._is_phone, self._ticket, self._site = phone, None, urlsplit(link).netloc
+        page.on("pageerror", lambda error: self.faults.append(error.stack))
+        page.on("console", self._on_console)
+        page.on("request", self._on_request)
+        page.on("websocket", self._on_socket)
+        page.goto(link)
+        page.wait_for_selector(".board")
+
+    def _on_console(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(message.text)
+
+    def _on_request(self, request):
+        if urlsplit(request.url).netloc != self._site:
+            self.faults.append(request.url)
+
+    def _on_socket(self, socket):
+        socket.on("framereceived", self._on_frame)
+        socket.on("framesent", lambda text: self.sent.append(json.loads(text)))
+
+    def _on_frame(self, text):
+        self.heard.append(text)
+        self.parts |= json.loads(text)
+
+    def wait(self, expression, argument=None):
+        """For a function of the page to give something."""
+        found = self.page.evaluate(expression, argument)
+        return found or self.page.wait_for_function(expression, arg=argument).json_value()
+
+    def wait_for_question(self):
+        self._ticket = self.wait(_QUESTION, self._ticket)
+        while (self.parts["question"] or {}).get("ticket") != self._ticket:
+            self.page.wait_for_timeout(10)
+        return self.parts["question"]
+
+    def press(self, selector):
+        point = self.wait(_POINT, selector)
+        self.page.touchscreen.tap(*point) if self._is_phone else self.page.mouse.click(*point)
+
+    def pick(self, card_id):
+        self.press(f"button.card[data-id={json.dumps(card_id, ensure_ascii=False)}]")
+
+    def play(self, move):
+        """Picks the move's cards, and presses the buttons that lead to it."""
+        offers = {offer["move"]: offer for offer in self.wait_for_question()["offers"]}
+        picks = offers[move]["picks"]
+        for pick in picks:
+            if "cards" in pick:
+                self.pick(pick["cards"][-1])
+
+        def likeness(key):
+            alike = [a == b for a, b in zip(offers[key]["picks"], picks, strict=False)]
+            return offers[key]["action"] == offers[move]["action"], key == move, alike
+
+        for _ in range(len(picks) + 1):
+            key = max(self.page.evaluate(_BUTTONS), key=likeness)
+            self.press(f"#dock button.move[data-key={json.dumps(key, ensure_ascii=False)}]")
+            if self._has_played():
+                break
+        while not self.sent or self.sent[-1].get("ticket") != self._ticket:
+            self.page.wait_for_timeout(10)
+        assert self.sent[-1]["move"] == move
+        self.wait('() => !("busy" in document.body.dataset)')
+
+    def _has_played(self):
+        return self.page.evaluate(
+            """ticket => "busy" in document.body.dataset
+              || document.querySelector("#dock").dataset.ticket !== ticket""",
+            self._ticket,
+        )
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def card(self, name):
+        return self.page.locator(f'#felt button.card[data-name="{name}"]')

@@ -1,0 +1,124 @@
+"""What a page is told, for every game that ships."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+from attrs import evolve
+
+import rulec
+from rulec.folder import bundled, find_rulesets, locate
+from rulec.web.games import Settings
+from rulec.web.looks import Looks
+from rulec.web.opening import Wish, open_table
+from rulec.web.page import Page
+from rulec.web.source import Source
+from rulec.web.store import Store
+from rulec.web.table import Role
+
+MECHANICS = Path(__file__).parents[2] / "examples" / "mechanics"
+
+
+@pytest.fixture
+def sit(tmp_path):
+    store = Store(tmp_path / "store")
+
+    def open_(game):
+        people = max(rulec.load(game).players[0], 2)
+        return open_table(Source(locate(game), {}), store, Wish(Settings(seed=1), people))[0]
+
+    yield open_
+    store.close()
+
+
+def cards_in_sight(area):
+    for pile in area["piles"]:
+        for card in pile["cards"] if pile["layout"] != "stack" else ():
+            yield card
+            yield from cards_in_sight({"piles": card.get("piles", ())})
+
+
+def layouts(area):
+    return {pile["name"]: pile["layout"] for pile in area["piles"]}
+
+
+@pytest.mark.parametrize(
+    "name", [*bundled(), *find_rulesets(MECHANICS)], ids=lambda n: Path(n).stem
+)
+def test_every_move_has_its_cards_and_hidden_cards_change_nothing(sit, name):
+    table, chance = sit(name), random.Random(1)
+    played, game = table.played, table.game
+    while not game.over and len(game.history) < 160:
+        seat = chance.choice(game.waiting)
+        if len(game.history) < 10 or chance.random() < 0.2:
+            table.played = played
+            news = Page(table, Role(seat=seat)).news()
+            offers = news["question"]["offers"]
+            assert {one["move"] for one in offers if not one["reasons"]} == set(game.moves(seat))
+            drawn = [card for a in (news["table"], *news["players"]) for card in cards_in_sight(a)]
+            names = {card["id"]: card.get("name") for card in drawn}
+            assert len(names) == len(drawn)
+            for pick in (pick for one in offers for pick in one["picks"] if "cards" in pick):
+                for id_ in [] if "loose" in pick else pick["cards"]:
+                    assert "#" in pick["word"] or pick["word"].startswith(names[id_])
+
+            table.played = evolve(played, game=game.resample(seat, seed=2))
+            other = Page(table, Role(seat=seat)).news()
+            # A resample has no history to count.
+            other["question"]["ticket"] = news["question"]["ticket"]
+            assert other == news
+        game.play(seat, chance.choice(game.moves(seat)))
+
+
+def test_a_card_that_lies_in_several_piles_is_offered_from_the_right_one(sit):
+    table = sit("deck_builder")
+    table.game.play(0, "go_shopping")
+    news = Page(table, Role(seat=0)).news()
+    offers = {offer["move"]: offer for offer in news["question"]["offers"]}
+    assert offers["buy Penny"]["picks"][0]["cards"] == ["table/supply/1:Penny"]
+    assert (
+        offers["buy Palace"]["reasons"][0]["text"] == "You must have the coins to pay for a card."
+    )
+    assert layouts(news["table"])["supply"] == "row"
+    assert layouts(news["players"][0])["deck"] == layouts(news["players"][0])["discard"] == "stack"
+
+
+def test_only_what_has_changed_is_sent_again(sit):
+    table = sit("goofspiel")
+    page = Page(table, Role(seat=0))
+    told = len(page.news()["log"]["entries"])
+    assert page.news() == {}
+    table.game.play(1, "bid 7")
+    assert list(page.news()) == ["seats"]
+    table.game.play(0, "bid 1")
+    log = page.news()["log"]
+    assert (log["kept"], log["entries"]) == (told, table.game.log(0)[told:])
+
+
+def test_scores_are_secret_until_the_end(sit):
+    table = sit("goofspiel")
+    table.game.play(0, "bid 2")
+    table.game.play(1, "bid 1")
+    news = Page(table, Role(seat=0)).news()
+    assert news["sheet"] is None and "highest bid" not in json.dumps(news["players"])
+    table.game.playout(1)
+    (row,) = Page(table, Role(seat=0)).news()["sheet"]
+    assert (row["rule"], tuple(row["points"])) == ("highest bid", table.game.scores)
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "index", "corner"),
+    [
+        ("hearts", "QS", "Q", "♠"),
+        ("hearts", "TD", "10", "♦"),
+        ("goofspiel", "12", "12", "♦"),
+        ("leduc_poker", "Red King", "K", "♥"),
+        (MECHANICS / "hints", "Blue 4", "4", None),
+        ("deck_builder", "Penny", None, "🪙"),
+    ],
+)
+def test_a_card_that_is_only_a_rank_and_a_suit_has_corners(game, name, index, corner):
+    looks = Looks(rulec.load(game), "")
+    face = looks.face(looks.printed[name])
+    assert (face.get("index"), face["corner"]) == (index, corner)

@@ -1,0 +1,65 @@
+"""Two people, one at a desk and one on a phone, play each main game to its end."""
+
+import json
+import random
+import re
+
+import pytest
+
+import rulec
+from rulec.bots import default_bot
+
+SEED = 5
+
+
+class Secrets:
+    """The cards that each seat has come to know of, in a game that the test plays alongside."""
+
+    def __init__(self, ruleset, game):
+        self._game = game
+        self._texts = {card["name"]: card["text"] for card in ruleset.cards}
+        names = sorted(self._texts, key=len, reverse=True)
+        self._name = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
+        self._known, self._read = [set(), set()], [0, 0]
+        self.kept = set()
+
+    def check(self, seat, messages):
+        log, known = self._game.log(seat), self._known[seat]
+        known |= self._names(self._game.view(seat), log[self._read[seat] :])
+        known |= self._names([self._texts[name] for name in known])
+        self._read[seat] = len(log)
+        self.kept |= self._names(self._game.state()["players"][1 - seat]["hand"]) - known
+        assert self._names([json.loads(message) for message in messages]) <= known
+        messages.clear()
+
+    def _names(self, *data):
+        return set(self._name.findall(json.dumps(data, ensure_ascii=False)))
+
+
+@pytest.mark.parametrize("name", ["gift_craft", "carnival_of_monsters", "nightmare_tcg"])
+def test_two_browsers_play_to_the_end_and_keep_their_secrets(name, serve, visit):
+    server = serve(name, "--people", 2, "--seed", SEED)
+    people = [visit(server.links["Player 1"]), visit(server.links["Player 2"], phone=True)]
+    ruleset = rulec.load(name)
+    game, chance = ruleset.start(2, SEED), random.Random(SEED)
+    bot, secrets = rulec.make_bot(default_bot(ruleset), ruleset, SEED), Secrets(ruleset, game)
+
+    while True:
+        for seat, person in enumerate(people):
+            secrets.check(seat, person.heard)
+        if game.over:
+            break
+        seat = chance.choice(game.waiting)
+        move = bot.choose(game, seat)
+        people[seat].play(move)
+        game.play(seat, move)
+
+    assert len(secrets.kept) > 5
+    assert server.stored_moves == [list(made) for made in game.history]
+    for seat, person in enumerate(people):
+        person.page.wait_for_selector(".sheet")
+        assert person.page.locator(".sheet tfoot td").all_inner_texts() == [*map(str, game.scores)]
+        assert person.page.locator(".sheet tbody tr").count() == len({p.rule for p in game.ledger})
+        assert person.page.locator("#log p").count() == len(game.log(seat))
+        assert person.page.evaluate("() => felt.scrollWidth <= felt.clientWidth")
+        secrets.check(seat, person.heard)
