@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from rulec_interpreter.program import Program
 
 FORMAT = 1
+_LONGEST_QUOTE = 400
 
 
 def write(game: Game) -> str:
@@ -59,9 +60,11 @@ def text_of(
     lines = [f' "{key}": {json.dumps(value, ensure_ascii=False)},' for key, value in head.items()]
     moves = ",\n".join(f"  {json.dumps(move, ensure_ascii=False)}" for move in history)
     text = "\n".join(["{", *lines, ' "moves": [', *[moves] * bool(moves), " ]", "}", ""])
-    if len(text.encode(errors="replace")) > limits.SAVE_BYTES:
+    # A file's name may hold half a surrogate pair, which UTF-8 cannot. This gives its JSON escape.
+    data = text.encode(errors="backslashreplace")
+    if len(data) > limits.SAVE_BYTES:
         raise InvalidSave(f"This game is too long: a save has at most {limits.SAVE_BYTES:,} bytes.")
-    return text
+    return data.decode()
 
 
 def _written(model: m.Model, option: m.Option, value: Any) -> Any:
@@ -77,17 +80,24 @@ def restore(program: Program, text: str | bytes, traced: bool) -> Game:
             program.setup(_settings(program, save), traced), check_seed(int(save["seed"]))
         )
     except Error as error:
-        raise InvalidSave(f"The saved game cannot be started. {error}") from error
+        raise InvalidSave(f"The saved game cannot be started. {_short(error)}") from error
     for number, (seat, move) in enumerate(save["moves"], 1):
         try:
             game.play(seat, move)
         except Error as error:
             mover = "chance" if seat == CHANCE else player(seat)
-            message = f"Move {number}, `{move}` by {mover}, cannot be replayed. {error}"
-            if save["ruleset"] != program.model.name:
-                message += f" This is a save of `{save['ruleset']}`, not `{program.model.name}`."
+            message = f"Move {number}, `{_short(move)}` by {mover}, cannot be replayed. "
+            message += _short(error)
+            if save["ruleset"] != (name := program.model.name):
+                message += f" This is a save of `{_short(save['ruleset'])}`, not `{name}`."
             raise InvalidSave(message, game) from error
     return game
+
+
+def _short(words: object) -> str:
+    """A message quotes the save, which may hold anything."""
+    text = str(words)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
 
 
 @cache

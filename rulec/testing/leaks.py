@@ -21,7 +21,8 @@ from rulec_interpreter.runtime.together import paused_frame
 from rulec_interpreter.words import player
 
 CODE = "leak"
-_TWINS_A_SEAT = 2
+_TWINS_A_SEAT = 4
+_START = 10
 _MOST_LISTED = 6
 
 
@@ -72,16 +73,18 @@ class Leak:
 
 
 def look(game: rulec.Game, random: Random) -> tuple[Leak | None, int]:
-    """Plays a few twins for one seat. Also gives how many moves that took."""
+    """Plays a few twins for one seat. Also gives the work that it took, in plain moves."""
     seat = random.choice([*range(game.players), *range(game.players), None])
-    twists, length = Twists(game, seat), 0
+    twists, work = Twists(game, seat), len(game.history) // 2
+    per_view = 2 + len(game._w) // 40
     for _ in range(_TWINS_A_SEAT):
         if twist := twists.choose(random):
             twins = Twins(game, seat, twist)
-            if twins.first_difference():
-                return Leak(game, seat, twist), length + twins.played
-            length += twins.played
-    return None, length + 1 + len(game.history) // 10
+            difference = twins.first_difference()
+            work += _START + twins.played + twins.compared + twins.viewed * per_view
+            if difference:
+                return Leak(game, seat, twist), work
+    return None, work
 
 
 def _in_words(difference: Difference) -> tuple[str, str, str]:

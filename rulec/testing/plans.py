@@ -17,7 +17,8 @@ from rulec_dsl import model as m
 
 OptionValue: TypeAlias = int | bool | str
 _T = TypeVar("_T")
-_SEEDS = 2**20
+_SEEDS = 16
+_GAMES_A_SEARCH = 1_000_000
 # A range wider than this is mostly a way to say "any number", so only its likely part is tried.
 _WIDEST_RANGE = 100
 # Hypothesis keeps every example that it has made, so it is asked for a few at a time.
@@ -123,10 +124,10 @@ class Planner:
     def plans(self, seed: int) -> Iterator[Plan]:
         """Without end. They start with the simplest."""
         drawn: list[Plan] = []
-        batch, strategy = 0, self._plans()
+        made, strategy = 0, self._plans()
         while True:
 
-            @hypothesis.seed(f"{seed}/{batch}")
+            @hypothesis.seed(f"{seed}/{made}")
             @hypothesis.settings(
                 hypothesis.settings.get_profile("default"),
                 max_examples=_BATCH,
@@ -141,11 +142,11 @@ class Planner:
                 drawn.append(plan)
 
             draw()
-            # Hypothesis likes to draw a seed again, and every batch starts with 0.
-            for number, plan in enumerate(drawn, batch * _BATCH):
-                yield evolve(plan, seed=(plan.seed + number + _BATCH * seed * 7919) % _SEEDS)
+            # Hypothesis likes to draw a seed again, so each game has a range of its own.
+            for number, plan in enumerate(drawn, seed % 2**32 * _GAMES_A_SEARCH + made):
+                yield evolve(plan, seed=number * _SEEDS + plan.seed)
+            made += len(drawn)
             drawn.clear()
-            batch += 1
 
     def simpler(self, plan: Plan) -> Iterator[Plan]:
         """Plans that are nearer to the simplest in one respect."""

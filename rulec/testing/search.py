@@ -19,9 +19,9 @@ from rulec.testing.trials import Finding, play
 # Unless told how many games to play, a search stops at either of these. They count work and not
 # time, so that a seed gives the same result on any machine.
 DEFAULT_GAMES = 200
-DEFAULT_MOVES = 12_000
-# A twin's move costs several plain ones, so twins get this many and a share of the rest.
-_TWIN_MOVES, _TWIN_SHARE = 1_000, 0.1
+DEFAULT_MOVES = 10_000
+# Twins get as much work as the games themselves, and this many moves' worth more.
+_TWIN_MOVES = 3_000
 _MOST_FINDINGS = 3
 
 
@@ -50,9 +50,9 @@ def search(
         finding, leak = trial.finding, None
         if trial.game:
             tally.add(trial.game)
-            if not finding and twin_moves < _TWIN_MOVES + _TWIN_SHARE * moves:
-                leak, length = leaks.look(trial.game, random)
-                twin_moves += length
+            if not finding and twin_moves < _TWIN_MOVES + moves:
+                leak, work = leaks.look(trial.game, random)
+                twin_moves += work
                 finding = leak.finding(plan) if leak else None
         if finding and finding.fault not in faults:
             shrunk = shrink(planner, finding, leak)

@@ -18,7 +18,6 @@ from rulec.testing.trials import Finding, play
 # The moves that each stage may play. Starting a game counts for a few.
 _MOVES_A_STAGE = 5_000
 _START = 10
-_TWIN_MOVE = 4
 _TRIES_A_PLAN = 8
 
 
@@ -48,8 +47,8 @@ class _Shrinker:
         self._left -= trial.length + _START
         finding, leak = trial.finding, None
         if self.leak and trial.game:
-            leak, length = leaks.look(trial.game, self._random)
-            self._left -= length * _TWIN_MOVE
+            leak, work = leaks.look(trial.game, self._random)
+            self._left -= work
             finding = leak.finding(plan) if leak else None
         if finding is None or finding.fault != self.best.fault:
             return False

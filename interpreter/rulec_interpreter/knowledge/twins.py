@@ -25,6 +25,9 @@ from rulec_interpreter.refusals import Refusals
 from rulec_interpreter.runtime.together import Sealing, paused_frame
 
 _REFUSALS_COMPARED = 3
+# Views and refusals are dear, and what they leak tends to last. After the first moves, only a
+# share of them is compared, spread so as to keep in step with no game's turns.
+_MOVES_COMPARED_IN_FULL, _SHARE, _GOLDEN = 40, 0.2, 0.6180339887
 
 
 class Reshuffle(NamedTuple):
@@ -63,6 +66,7 @@ class _Recorder(list[tuple[Any, ...]]):
         self._piles = game._P
         self._twist = twist if isinstance(twist, Reshuffle) else None
         self._shuffles = 0
+        self.is_twisted = False
         self.spans: dict[int, Span] | None = {} if placing else None
 
     def append(self, event: tuple[Any, ...]) -> None:
@@ -70,6 +74,7 @@ class _Recorder(list[tuple[Any, ...]]):
             swap, cards = self._twist.swap, self._piles[event[1]]
             if self._shuffles == self._twist.number and swap.keys() <= set(cards):
                 cards[:] = [swap.get(card, card) for card in cards]
+                self.is_twisted = True
             self._shuffles += 1
         if self.spans is not None:
             frame: FrameType | None = sys._getframe()
@@ -108,7 +113,7 @@ class Twins:
     def __init__(self, game: Game, seat: int | None, twist: Twist, placing: bool = False) -> None:
         self.seat = seat
         self.twist = twist
-        self.played = 0
+        self.played = self.compared = self.viewed = 0
         # The move that an `OtherChoice` made instead.
         self.instead: Move | None = None
         self._original = game
@@ -117,14 +122,15 @@ class Twins:
         self._swap = twist.swap if isinstance(twist, Reshuffle) else {}
 
     def steps(self) -> Iterator[None]:
-        """Pauses at the start and after each move, for as long as the twins should look alike."""
+        """Pauses after each move from the twist on, for as long as the twins should look alike."""
         game, history = self._original, self._original.history
         picks = picked_cards(game)
         try:
             self.real = real = Side(game, self.seat, None, self._placing)
             self.twin = twin = Side(game, self.seat, self.twist, self._placing)
             while real.revealed == twin.revealed and not (real.game.over or twin.game.over):
-                if not isinstance(self.twist, OtherChoice) or self.instead:
+                if self.instead or twin.recorded.is_twisted:
+                    self.compared += 1
                     yield
                 if self.played == len(history):
                     return
@@ -199,10 +205,14 @@ class Twins:
             moves = real.moves(seat), twin.moves(seat)
             if [(one, one.id) for one in moves[0]] != [(one, one.id) for one in moves[1]]:
                 return Difference("moves", *moves)
+        if self.compared > _MOVES_COMPARED_IN_FULL and self.played * _GOLDEN % 1 > _SHARE:
+            return None
+        if seat is not None and seat in real.waiting:
             for text in self._barred(seat):
                 refusals = [(text, game.why_not(seat, text)) for game in (real, twin)]
                 if refusals[0] != refusals[1]:
                     return Difference("refusal", *refusals)
+        self.viewed += 1
         views = real.view(seat), twin.view(seat)
         return None if views[0] == views[1] else Difference("view", *views)
 

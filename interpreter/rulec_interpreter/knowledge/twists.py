@@ -22,10 +22,11 @@ class Twists:
         # For each hidden shuffle: its number, its event and its cards.
         self._shuffles: list[tuple[int, int, list[int]]] = []
         self._choices: list[int] = []
-        # The events at which each card came into sight, and those at which it moved out of sight.
-        self._sightings: dict[int, list[int]] = defaultdict(list)
+        # The events at which each card came into sight, each with the event that began its move.
+        self._sightings: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        # The events at which it moved unseen.
         self._stirrings: dict[int, list[int]] = defaultdict(list)
-        picks, shuffles, moves = picked_cards(game), 0, 0
+        picks, shuffles, moves, began = picked_cards(game), 0, 0, -1
         for index, event in enumerate(recorded):
             kind = event[0]
             if kind == events.SHUFFLE:
@@ -36,15 +37,17 @@ class Twists:
                 is_hidden = any(not sight.sees(sight.where[card]) for card in picks[moves])
                 if event[1] != seat and (kind == events.SEAL or is_hidden):
                     self._choices.append(moves)
-                moves += 1
+                moves, began = moves + 1, index
             elif kind in (events.CARD, events.CARDS, events.SHOW):
                 sight.facts(recorded, index + 1)
                 for card in _cards_of(event):
-                    noted = self._sightings if sight.seen.get(card) == index else self._stirrings
-                    noted[card].append(index)
+                    if sight.seen.get(card) == index:
+                        self._sightings[card].append((index, began))
+                    else:
+                        self._stirrings[card].append(index)
 
     def choose(self, random: Random) -> Twist | None:
-        if self._shuffles and (not self._choices or random.random() < 0.75):
+        if self._shuffles and (not self._choices or random.random() < 0.85):
             for _ in range(5):
                 if twist := self._reshuffle(random):
                     return twist
@@ -56,11 +59,22 @@ class Twists:
         """Swaps one pair, or many, of the cards that the seat does not see for a while."""
         weights = [len(cards) + 1 for _, _, cards in self._shuffles]
         number, start, cards = random.choices(self._shuffles, weights)[0]
-        end = start + 1 + int((self._end - start) * random.random() ** random.choice((0.3, 1, 3)))
-        unseen = [c for c in cards if not any(start < at < end for at in self._sightings[c])]
+        sighted = {
+            card: next((move for at, move in self._sightings[card] if at > start), self._end)
+            for card in cards
+        }
+        # The twins last until the move that shows one of their cards. Early ends are cheap, and
+        # leave the most cards to swap.
+        ends = sorted({move for move in sighted.values() if move > start})
+        if not ends:
+            return None
+        share = random.random()
+        rank = len(ends) * share if random.random() < 0.3 else (len(ends) + 1) ** share - 1
+        end = ends[int(rank)]
+        unseen = [card for card in cards if sighted[card] >= end]
         if len({self._names[card] for card in unseen}) < 2:
             return None
-        if random.random() < 0.6:
+        if random.random() < 0.75:
             random.shuffle(unseen)
             return Reshuffle(number, tuple(zip(unseen[::2], unseen[1::2], strict=False)))
         dealt = [c for c in unseen if any(start < at < end for at in self._stirrings[c])]
