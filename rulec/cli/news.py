@@ -24,7 +24,8 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
     told: list[Event] = []
     changes: dict[str, dict[str, str]] = {}
     moves: list[str] = []
-    last = passed = None
+    last = None
+    passed: tuple[str, str] | None = None
     for event in events:
         kind, text = event["type"], event["text"]
         if kind in ("move", "tell", "over"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import random
 from itertools import cycle
 from pathlib import Path
@@ -28,6 +29,7 @@ from rulec.cli.options import (
 from rulec.cli.output import counted, player_name
 from rulec.cli.prompt import Prompt
 from rulec.cli.saves import check_replaceable, restore, write_save
+from rulec.cli.wording import Wording, spaced
 from rulec.folder import bundled
 
 
@@ -80,6 +82,8 @@ def command(
     match.screen.heading(f"{ruleset.title}, {counted(started.players, 'player')}")
     if ruleset.about:
         match.screen.line(ruleset.about)
+    if settings := _settings_in_words(ruleset, started):
+        match.screen.line(f"Playing with: {settings}.")
     if load is not None:
         match.skip_old_news()
     if notice:
@@ -94,6 +98,14 @@ def command(
             write_save(save, match.game)
             match.screen.line(f"Saved to {save}.")
         match.screen.line(f"The seed was {started.seed}.", style="dim")
+
+
+def _settings_in_words(ruleset: rulec.Ruleset, game: rulec.Game) -> str:
+    saved = json.loads(game.save())
+    options = ruleset.options | saved.get("options", {})
+    return ", ".join(
+        [*map(spaced, saved.get("variants", ())), *Wording(ruleset).facts(options, {})]
+    )
 
 
 def _seat_bots(

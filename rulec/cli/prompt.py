@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -19,13 +19,14 @@ from rulec.cli.failures import describe_chain, describe_os_error
 from rulec.cli.match import Match
 from rulec.cli.menu import Menu, fold
 from rulec.cli.output import print_diagnostics
+from rulec.cli.refusing import Refusing
 from rulec.cli.saves import write_save
 from rulec.cli.story import show_events
 from rulec.cli.wording import describe, piles_among, spaced
 
 _HELP = {
     "NUMBER or MOVE": "Make a move. Enter alone makes an only move.",
-    "why not MOVE": "The rule that forbids a move.",
+    "why not [MOVE]": "The rules that forbid a move, or all the barred ones.",
     "card NAME": "A card's fields and text. Part of its name will do.",
     "look [PILE]": "The table with its cards described, or all of one pile.",
     "moves [WORD]": "Your moves again, or those with a word in them.",
@@ -50,11 +51,12 @@ class Prompt:
         self._saved = list(match.game.history)
         self._at_terminal = sys.stdin.isatty()
         self._menu: Menu
+        self._refusing: Refusing
         self._shown: Mapping[str, Any] | None = None
         self._shown_after: object = None
         # Each tells whether the game has changed.
         self._commands: dict[str, Callable[[str], bool | None]] = {
-            "why": self._why_not,
+            "why": lambda rest: self._refusing.why_not(rest),
             "card": self._card,
             "look": self._look,
             "moves": self._moves,
@@ -123,6 +125,8 @@ class Prompt:
         screen.line(question, style="bold green")
         screen.details(self._cards_named(question, board.described | self._menu.cards), 1)
         self._menu.show(screen, board.described)
+        self._refusing = Refusing(screen, self._menu, match.game, self._seat, self._commands)
+        self._refusing.mention_barred()
         if len(self._menu.moves) == 1:
             screen.line("Press Enter.", indent=1, style="dim")
 
@@ -151,7 +155,7 @@ class Prompt:
         try:
             self._match.game.play(self._seat, move)
         except rulec.IllegalMove as refusal:
-            self._explain(typed, refusal.reasons)
+            self._refusing.explain(typed, refusal.reasons)
             return False
         except rulec.RuleFailure as failure:
             print_diagnostics([failure.diagnostic])
@@ -159,33 +163,6 @@ class Prompt:
             return False
         self._screen.line()
         return True
-
-    def _explain(self, typed: str, reasons: Sequence[rulec.Reason]) -> None:
-        by_rule = any(reason.rule for reason in reasons)
-        if not by_rule and self._menu.containing(typed):
-            self._screen.line("That is part of:")
-            self._menu.show(self._screen, containing=typed)
-            return
-        for reason in reasons:
-            rule = f" ({reason.rule})" if reason.rule else ""
-            self._screen.line(Text.assemble((reason.text, "yellow"), (rule, "dim")))
-            for name, value in reason.values.items():
-                self._screen.line(f"{name} is {describe(value)}", indent=2)
-        if not by_rule:
-            known = [*(move.text for move in self._menu.moves), *self._commands]
-            near = get_close_matches(self._menu.spelt(typed), known, n=1, cutoff=0.75)
-            self._screen.line(f"Did you mean `{near[0]}`?" if near else "Type `moves` or `help`.")
-
-    def _why_not(self, rest: str) -> None:
-        typed = re.sub(r"(?i)^not\b", "", rest).strip().removesuffix("?")
-        if not typed:
-            self._screen.line("Type `why not` and then the move.")
-            return
-        move = self._menu.find(typed) or self._menu.spelt(typed)
-        if reasons := self._match.game.why_not(self._seat, move):
-            self._explain(typed, reasons)
-        else:
-            self._screen.line(f"Nothing forbids `{move}`.")
 
     def _card(self, rest: str) -> None:
         wording, key = self._match.wording, fold(rest)
@@ -225,15 +202,9 @@ class Prompt:
             self._screen.line(f"No move has `{rest}` in it.")
 
     def _rules(self, rest: str) -> None:
-        model = self._match.wording.model
-        sentences = [
-            *((phase.name, phase.sentence) for phase in model.phases.values()),
-            *((action.name, action.sentence) for action in model.actions.values()),
-            *((rule.name, rule.sentence) for rule in model.rules.values() if rule.origin == "game"),
-        ]
         rows = [
             (Text(spaced(name), "bold"), Text(sentence))
-            for name, sentence in sentences
+            for name, sentence in self._match.wording.sentences()
             if sentence and fold(rest) in fold(f"{name} {sentence}")
         ]
         self._screen.details(rows or [(Text("No rule says that."), Text())], 0)

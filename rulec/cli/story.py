@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from rich import box
@@ -27,9 +28,10 @@ def show_events(screen: Screen, events: Sequence[Mapping[str, Any]], indent: int
             screen.line(Text(" ").join(following), indent=indent + 2)
             following.clear()
 
-    for event in events:
-        text = Text.assemble((event["text"], _STYLES.get(event["type"], "dim")))
-        if event["type"] in ("move", "tell", "over"):
+    for (kind, words), same in groupby(events, lambda event: (event["type"], event["text"])):
+        times = len(list(same))
+        text = Text.assemble((words, _STYLES.get(kind, "dim")), f" ({times} times)" * (times > 1))
+        if kind in ("move", "tell", "over"):
             flush()
             screen.hanging(Text(" " * indent), text, indent + 2)
         else:
@@ -47,7 +49,8 @@ def show_score_sheet(screen: Screen, game: rulec.Game, names: Sequence[str]) -> 
     for seat in seats:
         title = player_name(seat) if len(seats) <= 5 else f"P{seat + 1}"
         sheet.add_column(title, str(game.scores[seat]), justify="right", overflow="fold")
-    for rule, given in points.items():
+    order = {rule: number for number, rule in enumerate(game.rule_counts)}
+    for rule, given in sorted(points.items(), key=lambda row: order.get(row[0], -1)):
         sheet.add_row(spaced(rule), *(str(given[seat]) if seat in given else "." for seat in seats))
     screen.heading("Final scores")
     screen.console.print(sheet)

@@ -119,6 +119,29 @@ class Wording:
         }
         return Text(fill(rule.sentence, words), "italic")
 
+    def sentences(self) -> list[tuple[str, str]]:
+        """The names and sentences of the game's phases, actions, rules and charts."""
+        model = self.model
+        rules = [rule for rule in model.rules.values() if rule.origin == "game"]
+        parts: list[m.Phase | m.Action | m.Rule] = [*model.phases.values(), *model.actions.values()]
+        found = [(part.name, part.sentence) for part in parts + rules]
+        for value in model.values.values():
+            if isinstance(value.base, m.Chart):
+                rows = (self._chart_row(row, value.base.key.type) for row in value.base.rows)
+                found.append((value.name, f"{value.sentence} {'; '.join(rows)}".strip()))
+        return found
+
+    def _chart_row(self, row: m.ChartRow, key: Type) -> str:
+        if isinstance(key, EnumType):
+            keys = self.model.enums[key.name].members[row.low or 0]
+        elif isinstance(key, m.BoolType):
+            keys = describe(bool(row.low))
+        elif row.low is None or row.high is None:
+            keys = f"{row.high} or less" if row.low is None else f"{row.low} or more"
+        else:
+            keys = str(row.low) if row.low == row.high else f"{row.low} to {row.high}"
+        return unbroken(f"{keys}: {row.result.span.text}")
+
     def is_plain(self, card: Card) -> bool:
         """Whether its name, such as `QS` or `7`, is a code for all that is printed on it."""
         name = card["name"]

@@ -87,10 +87,31 @@ def test_news_does_not_repeat_the_moves_and_sums_up_each_player():
     assert "shown" not in news
 
 
+def test_why_not_lists_the_barred_moves_by_rule_and_the_rules_give_their_charts():
+    *_, barred, chart, _ = screens(
+        "gift_craft", "--seed", 1, typed=["2", "2", "why not", "rules surplus"]
+    )
+    assert "at most two cards face down. (face_down_limit)\n  bars lay " in barred
+    assert "face_up" not in barred
+    assert "4: -10; 5 or more: -15" in " ".join(chart.split())
+
+
 def test_playing_cards_are_known_by_their_names_alone():
     [first, *_, asked, _] = screens("hearts", "--seed", 1, typed=["card qs"])
     assert "rank" not in first
+    assert "Playing with: passing left." in first
     assert "spades, rank 12" in asked
+
+
+def test_a_move_made_again_and_again_takes_one_line():
+    assert "Player 2: pass a hidden card (3 times)" in screens("hearts", typed="111")[3]
+
+
+def test_the_score_sheet_follows_the_order_of_the_rules():
+    out = run("play", "carnival_of_monsters", "--watch", "--bots", "random", "--seed", 1).out
+    rows = re.findall(r"^(\w+) points ", out.partition("Final scores")[2], flags=re.MULTILINE)
+    assert len(rows) > 3
+    assert rows == sorted(rows, key=["monster", "goal", "crown", "token", "trophy", "loan"].index)
 
 
 def test_six_bots_reach_a_score_sheet_that_fits():

@@ -64,28 +64,28 @@ def test_validate_checks_a_players_own_deck(tmp_path):
 
 
 def test_test_reports_examples_and_the_rules_that_they_miss(market):
-    status, out, _ = run("test", market)
+    status, out, _ = run("test", "--games", 0, market)
     assert status == 0
     assert "1 example passed; 2 of 3 rules covered" in out
     assert "blue_tax" in out
-    [report] = check_schema("test", run("test", "--format", "json").json)["rulesets"]
+    [report] = check_schema("test", run("test", "--games", 0, "--format", "json").json)["rulesets"]
     assert (report["name"], report["examples"]) == ("market", {"passed": 1, "failed": 0})
     assert (report["rules"]["sales"], report["rules"]["blue_tax"]) == (1, 0)
 
 
 def test_a_failed_example_is_named_and_placed(market, tmp_path):
     write_market(tmp_path, "score == 1", "score == 2")
-    status, out, _ = run("test")
+    status, out, _ = run("test", "--games", 0)
     assert status == 1
     assert "A crown is too dear" in out
     assert f"market.rules:{line_of('score == 1')}:" in out
-    [report] = check_schema("test", run("test", "--format", "json").json)["rulesets"]
+    [report] = check_schema("test", run("test", "--games", 0, "--format", "json").json)["rulesets"]
     assert report["examples"] == {"passed": 0, "failed": 1}
 
 
 def test_a_broken_ruleset_does_not_keep_the_next_from_being_tested(market, tmp_path):
     broken = write_market(tmp_path / "broken", "me.coins", "me.coin")
-    outcome = run("test", broken, market, "--format", "json")
+    outcome = run("test", "--games", 0, broken, market, "--format", "json")
     first, second = check_schema("test", outcome.json)["rulesets"]
     assert outcome.status == 1
     assert (len(first["failures"]), second["examples"]["passed"]) == (1, 1)

@@ -36,6 +36,7 @@ def test_the_view_groups_copies_counts_hidden_cards_and_names_players(market):
     assert "Soft and white." in out
     assert "3. sell [red]Ink[/red] :smile:" in out
     assert "price 0" not in out
+    assert "Barred: sell Gold Crown. Type `why not`." in out
     assert "The input ended" in out
 
 
@@ -71,7 +72,9 @@ def test_enter_makes_an_only_move(market, tmp_path):
     assert ["Total", "2", "2"] in rows(play("", ""))
 
 
-@pytest.mark.parametrize("typed", ["why not sell gold crown?", "sell GOLD CROWN"])
+@pytest.mark.parametrize(
+    "typed", ["why not sell gold crown?", "sell GOLD CROWN", "why gold", "why not"]
+)
 def test_a_refusal_gives_the_rule_and_the_numbers(market, typed):
     out = answer(typed)
     assert "You need as many coins as a good's price. (affordable)" in out
@@ -92,7 +95,7 @@ def test_a_refusal_gives_the_rule_and_the_numbers(market, typed):
         ("look hand", "Gold Crown"),
         ("look sofa", "stalls, hand"),
         ("undo", "no move yet"),
-        ("help", "why not MOVE"),
+        ("help", "why not [MOVE]"),
         ("save nowhere/game.json", "Not saved. nowhere/game.json"),
     ],
 )

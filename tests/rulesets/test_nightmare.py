@@ -162,6 +162,21 @@ def test_a_game_does_not_start_with_an_illegal_deck(tmp_path):
         RULESET.start(players=2, decks=[short, "christmas"])
 
 
+@pytest.mark.parametrize("has_own_effect", [False, True])
+def test_the_readmes_new_card_takes_a_row_and_a_few_lines(tmp_path, has_own_effect):
+    folder = shutil.copytree(FOLDER, tmp_path / "game")
+    readme = (FOLDER / "README.md").read_text(encoding="utf-8")
+    row = readme.partition("```csv\n")[2].splitlines()[1]
+    additions = {"cards/characters.csv": row.partition('"')[0] if has_own_effect else row}
+    if has_own_effect:
+        additions["effects.rules"] = readme.partition("```rules-part")[2].partition("```")[0]
+    for name, text in additions.items():
+        with (folder / name).open("a", encoding="utf-8") as file:
+            file.write(text + "\n")
+    [sweep] = [card for card in rulec.load(folder).cards if card["name"] == "Chimney Sweep"]
+    assert ("make a move" if has_own_effect else "creations cost 1 less") in sweep["text"]
+
+
 def test_a_save_carries_its_decks(tmp_path):
     path = write_deck(tmp_path / "mine.yaml", deck_of(MAIN[:10]))
     game = RULESET.start(players=2, seed=1, decks=[path, "surprises"])
