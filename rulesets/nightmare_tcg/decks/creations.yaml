@@ -10,20 +10,16 @@ main:
   Nib the Tinker: 4
   Nib the Master Tinker: 2
   Aunt Hemlock: 3
-  Widow Wick: 2
+  Widow Wick: 3
   Cellar Lurker: 2
   Pip the Wrapper: 2
-  Tinsel Tom: 1
-  Clockwork Spider: 3
+  Tinsel Tom: 2
+  Clockwork Spider: 4
   Rattling Toolbox: 2
   Weeping Music Box: 2
   Bottomless Cauldron: 2
   Headless Rocking Horse: 2
-  Gourd Press: 2
-  Iron Umbrella: 2
-  Biting Teapot: 1
-  Restless Boots: 1
-  Patchwork Kite: 2
-  Shrieking Kettle: 1
+  Gourd Press: 3
+  Patchwork Kite: 3
   Secret Blueprint: 2
   Treasure Map: 2
