@@ -58,7 +58,7 @@ class _Editor:
 
     async def diagnostics(self) -> None:
         self._type("value typed: int = {}")
-        await self._answered.wait()
+        await asyncio.wait_for(self._answered.wait(), 60)
         assert b"`typed`" in self._answer, self._answer
 
     async def completion(self) -> None:
@@ -66,7 +66,7 @@ class _Editor:
         position = {"line": len(lines) - 1, "character": len(lines[-1])}
         params = {"textDocument": self._document, "position": position}
         self._send("textDocument/completion", params, id=next(self._numbers))
-        await self._answered.wait()
+        await asyncio.wait_for(self._answered.wait(), 60)
         assert b'"left"' in self._answer, self._answer
 
 

@@ -73,7 +73,9 @@ def complete(analysis: Analysis, path: Path, source: Source, row: int, column: i
         rest = line[end:] if is_closed or not in_gap else '}"'
         rest = "}" + rest if in_gap and "}" not in rest else rest
     span = Span(source, row, start + 1, row, column)
-    if comment or (not in_text and left[start : start + 1].isdigit()):
+    # A closing quote asks for completions as an opening one does, and Enter would then take one.
+    follows_text = bool(tokens) and tokens[-1].kind == "TEXT" and tokens[-1].end_column == column
+    if comment or follows_text or (not in_text and left[start : start + 1].isdigit()):
         return Completions(span, [])
     lines = list(source.lines)
     lines[row - 1] = line[:start] + HOLE + rest

@@ -48,6 +48,7 @@ def offers(path, marked):
         (IN_ACTION, "    for q in\n        move (\n    score good.|", "price", "rent"),
         (IN_ACTION, '    if good is "|', 'Apple" ワタ"', "price"),
         (IN_ACTION, '    if good is "Go|":\n        cancel', "Apple", 'Apple"'),
+        (IN_ACTION, '    let sweet = good is "Apple"|', "", "and or"),
         (IN_ACTION, "    let new_|", "", "fee good"),
         (IN_ACTION, "    # good.|", "", "price"),
         (IN_ACTION, '    tell "Well |', "", 'Apple" good'),
