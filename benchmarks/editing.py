@@ -66,7 +66,6 @@ class _Editor:
         position = {"line": len(lines) - 1, "character": len(lines[-1])}
         params = {"textDocument": self._document, "position": position}
         self._send("textDocument/completion", params, id=next(self._numbers))
-        await asyncio.wait_for(self._answered.wait(), 60)
         assert b'"left"' in self._answer, self._answer
 
 
