@@ -61,4 +61,10 @@ def validate(
             found.setdefault(
                 (posixpath.normpath(one.file), one.line, one.column, one.code, one.message), one
             )
-    return list(found.values())
+    # A variant that drops a faulty rule finds unused whatever that rule meant to name.
+    is_faulty = any(one.severity == "error" for one in plain.diagnostics)
+    return [
+        one
+        for one in found.values()
+        if not (is_faulty and one.code.startswith("unused-") and one not in plain.diagnostics)
+    ]

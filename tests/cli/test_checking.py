@@ -35,8 +35,8 @@ def test_validate_points_at_a_misspelt_field(market, tmp_path):
     assert status == 1
     assert f"market/market.rules:{line_of('me.coins')}:" in out
     assert "1 error" in out
-    found = check_schema("validate", run("validate", "--format", "json").json)["diagnostics"]
-    assert [one["line"] for one in found if one["severity"] == "error"] == [line_of("me.coins")]
+    [found] = check_schema("validate", run("validate", "--format", "json").json)["diagnostics"]
+    assert (found["line"], found["severity"]) == (line_of("me.coins"), "error")
 
 
 def test_warnings_fail_only_when_strict(market, tmp_path):
