@@ -16,6 +16,7 @@ from rulec_dsl import model as m
 
 _TABLES = ("seats", "bots", "decks", "game", "points", "cards", "rules")
 _MAIN_TABLES = ("seats", "bots", "decks", "game")
+_USAGE = ("offered", "taken", "take_rate")
 # With fewer games on a side, a ratio is too uneven for a normal approximation.
 _LEAST_GAMES = 15
 _MOST_CHANGED_CARDS = 10
@@ -39,21 +40,21 @@ def compare(run: Run, labels: Sequence[str]) -> dict[str, Any]:
     changes = []
     for side, pair in enumerate(run.pairs):
         rows = {key: _difference(pair, key, players, (side, key) in clear) for key in _keys(pair)}
-        found = sorted(
-            (key for key in rows if (side, key) in clear),
-            key=lambda key: (
-                key[0] != "cards" or key[2] not in watched,
-                (side, key) not in main,
-                -abs(tests[side, key]),
-            ),
-        )
+        found: dict[Key, Key] = {}
+        for *_, key in sorted(
+            (_rank(key, watched), -abs(tests[side, key]), key)
+            for key in rows
+            if (side, key) in clear
+        ):
+            # The three measures of how often a card is used mostly say the same.
+            found.setdefault(key[2:] if key[1] in _USAGE else key, key)
         changes.append(
             {
                 "label": labels[side + 1],
                 "pairs": pair.pairs,
                 "identical": pair.identical,
                 "verdict": _verdict(pair, list(rows.values())),
-                "findings": [_finding(rows[key]) for key in found],
+                "findings": [_finding(rows[key]) for key in found.values()],
                 "differences": list(rows.values()),
             }
         )
@@ -65,6 +66,15 @@ def compare(run: Run, labels: Sequence[str]) -> dict[str, Any]:
         "changes": changes,
         "sides": [{"label": label, **summarise(run, side)} for side, label in enumerate(labels)],
     }
+
+
+def _rank(key: Key, watched: Sequence[str]) -> tuple[int, bool]:
+    """Who wins, then the changed cards, then the game, then the rest."""
+    if key[0] == "cards" and key[2] in watched:
+        return 1, key[1] != "win_share"
+    if key[0] in _MAIN_TABLES:
+        return (0 if key[1] == "win_share" else 2), False
+    return 3, key[1] != "win_share"
 
 
 def _changed_cards(before: m.Model, after: m.Model) -> list[str]:

@@ -5,19 +5,20 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from statistics import median
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulec.lab.measures import WIN, Use
 from rulec.lab.statistics import RISK, beyond_chance, critical_z, share_z
 from rulec.lab.tally import Tally
 from rulec.lab.vocabulary import counted, subject_of, written
 
-# With enough games every card differs a little. These are the least differences worth a mention:
-# in the share of wins, and in standard deviations of a score.
-_LEAST_SHARE = 0.05
-_LEAST_DEVIATIONS = 0.25
+# With enough games every card differs a little. These are the least effects worth a mention. For
+# wins, it is 55% in place of 50%.
+_LEAST_EFFECT = {"win_share": 0.1, "mean_score": 0.25}
+_LEAST_PEERS = 8
 # Scores are too uneven for a normal approximation with fewer games.
 _LEAST_GAMES_FOR_SCORES = 15
 _ALL_BUT_CERTAIN = 0.999
@@ -36,13 +37,12 @@ class _Test:
     expected: float
     effect: float
     z: float
-    matters: bool = True
 
 
 def findings(tally: Tally, players: int) -> list[dict[str, Any]]:
     """The largest first, by the size that each surely has. Bots are no fault of a game: last."""
     main = {test: test.z for test in _group_tests(tally, players)}
-    cards = {test: test.z for test in _card_tests(tally)}
+    cards = {test: test.z for test in _beside_peers(list(_card_tests(tally)))}
     passed = beyond_chance(main, cards)
     bar = critical_z(len(main) + len(cards) or 1, RISK)
 
@@ -51,21 +51,37 @@ def findings(tally: Tally, players: int) -> list[dict[str, Any]]:
         return test.table == "bots", -surely, test.name, test.action or "", test.measure
 
     found: dict[tuple[str, str], list[_Test]] = {}
-    for test in sorted((test for test in passed if test.matters), key=order):
-        # Of two rivals, one's loss only repeats the other's gain.
-        rivals = len(tally.subjects(test.table, "win_share"))
-        if test.table == "cards" or test.z > 0 or rivals > 2:
+    for test in sorted(passed, key=order):
+        if test.table == "cards":
+            matters = abs(test.effect) >= _LEAST_EFFECT[test.measure]
+        else:
+            # Of two rivals, one's loss only repeats the other's gain.
+            matters = test.z > 0 or len(tally.subjects(test.table, "win_share")) > 2
+        if matters:
             found.setdefault((test.table, test.name), []).append(test)
     return [_finding(tests) for tests in found.values()]
 
 
-def _share_test(subject: tuple[Any, ...], won: float, expected: float, games: int) -> _Test:
-    seen, usual = won / games, expected / games
+def _beside_peers(tests: list[_Test]) -> Iterator[_Test]:
+    """If playing any card goes with winning, a card stands out only by what it adds to that."""
+    effects = defaultdict(list)
+    for test in tests:
+        effects[test.action, test.measure].append(test.effect)
+    usual = {kind: median(all_) for kind, all_ in effects.items() if len(all_) >= _LEAST_PEERS}
+    for test in tests:
+        low, high = sorted((0, test.effect))
+        shared = min(max(usual.get((test.action, test.measure), 0), low), high)
+        yield evolve(test, effect=test.effect - shared)
+
+
+def _share_test(
+    subject: tuple[str, str, str | None], won: float, expected: float, games: int, takers: int
+) -> _Test:
+    """The effect is Cohen's h."""
+    seen, usual = won / takers, expected / takers
     effect = 2 * (math.asin(math.sqrt(min(seen, 1))) - math.asin(math.sqrt(min(usual, 1))))
-    table, name, action = subject
-    matters = table != "cards" or abs(seen - usual) >= _LEAST_SHARE
     z = share_z(won, expected, games)
-    return _Test(table, name, action, "win_share", games, seen, usual, effect, z, matters)
+    return _Test(*subject, "win_share", games, seen, usual, effect, z)
 
 
 def _group_tests(tally: Tally, players: int) -> Iterator[_Test]:
@@ -74,7 +90,7 @@ def _group_tests(tally: Tally, players: int) -> Iterator[_Test]:
         for name in names if len(names) > 1 else []:
             won, fair = tally.of(table, "win_share", name), tally.of(table, "fair_share", name)
             expected = fair.x / WIN / players
-            yield _share_test((table, name, None), won.x / WIN, expected, won.games)
+            yield _share_test((table, name, None), won.x / WIN, expected, won.games, won.games)
 
 
 def _card_tests(tally: Tally) -> Iterator[_Test]:
@@ -93,13 +109,14 @@ def _card_tests(tally: Tally) -> Iterator[_Test]:
     for (use, roles), sums in sorted(tally.leads.items()):
         by_use[use].append((roles, sums))
     for use, groups in by_use.items():
-        contested = games = seats = scored = 0
+        contested = contenders = games = seats = scored = 0
         won = likely_wins = likely_points = strayed = 0.0
         for roles, (count, wins_sum, score_sum, squares) in groups:
             chance = sum(usual[role][0] for role in roles)
             points = sum(usual[role][1] for role in roles)
             if chance < _ALL_BUT_CERTAIN:
                 contested += count
+                contenders += count * len(roles)
                 won += wins_sum / WIN
                 likely_wins += count * chance
             games += count
@@ -108,14 +125,13 @@ def _card_tests(tally: Tally) -> Iterator[_Test]:
             likely_points += count * points
             strayed += squares - 2 * points * score_sum + count * points**2
         if contested:
-            yield _share_test(("cards", *use), won, likely_wins, contested)
+            yield _share_test(("cards", *use), won, likely_wins, contested, contenders)
         if games >= _LEAST_GAMES_FOR_SCORES and deviation:
             # The larger of the spread that was seen and the usual one guards both tails.
             excess = direction * (scored - likely_points)
             z = excess / math.sqrt(max(strayed, seats * deviation**2))
             effect, means = excess / seats / deviation, (scored / seats, likely_points / seats)
-            matters = abs(effect) >= _LEAST_DEVIATIONS
-            yield _Test("cards", *use, "mean_score", games, *means, effect, z, matters)
+            yield _Test("cards", *use, "mean_score", games, *means, effect, z)
 
 
 def _score_deviation(tally: Tally) -> float:
@@ -130,8 +146,8 @@ def _finding(tests: list[_Test]) -> dict[str, Any]:
     verdict = "strong" if first.z > 0 else "weak"
     if first.table == "cards":
         alike = [one for one in tests if one.action == first.action and one.z * first.z > 0]
-        evidence = ", and ".join(map(_evidence, alike))
-        text = f"{first.name} looks {verdict}. Whoever took it most ({first.action}) {evidence}."
+        evidence = " and ".join(map(_evidence, sorted(alike, key=lambda one: one.measure)[::-1]))
+        text = f"{first.name} looks {verdict}. Those who took it most ({first.action}) {evidence}."
     else:
         text = (
             f"{subject_of(first.table, first.name)} is {'ahead' if first.z > 0 else 'behind'}. "
@@ -150,7 +166,7 @@ def _finding(tests: list[_Test]) -> dict[str, Any]:
 def _evidence(test: _Test) -> str:
     if test.measure == "win_share":
         return (
-            f"won {written(test.seen, True)} of {counted(test.games, 'game')} "
+            f"won {written(test.seen, True)} of the time in {counted(test.games, 'game')} "
             f"({written(test.expected, True)} expected)"
         )
     return f"scored {written(test.seen, False)} ({written(test.expected, False)} expected)"

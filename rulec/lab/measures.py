@@ -16,6 +16,7 @@ from typing import NamedTuple, TypeAlias
 import rulec
 from rulec.lab.playing import Played
 from rulec.lab.seating import Seats
+from rulec.lab.vocabulary import CARD_MEASURES
 from rulec_dsl import limits
 
 # A win, in parts that any number of winners can share.
@@ -104,20 +105,22 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
                 times = takers.setdefault(use, {})
                 times[seat] = times.get(seat, 0) + 1
         for use, count in offers.items():
-            offered_key, _, rate_key, _ = _card_keys(use)
+            offered_key, _, rate_key, _, _ = _card_keys(use)
             parts[offered_key] = (count, 1)
             parts[rate_key] = (0, count)
         leads: list[Lead] = []
         for use, times in takers.items():
-            _, taken_key, rate_key, won_key = _card_keys(use)
+            _, taken_key, rate_key, won_key, score_key = _card_keys(use)
             parts[taken_key] = (len(times), 1)
             parts[rate_key] = (len(times), offers[use])
             if len(times) == 1:
                 (seat,) = times
                 parts[won_key] = (wins[seat], WIN)
+                parts[score_key] = (scores[seat], 1)
                 leads.append((use, (roles[seat],), wins[seat], scores[seat]))
                 continue
             parts[won_key] = (sum([wins[seat] for seat in times]), WIN * len(times))
+            parts[score_key] = (sum([scores[seat] for seat in times]), len(times))
             most = max(times.values())
             keenest = [seat for seat in times if times[seat] == most]
             won, scored = sum([wins[s] for s in keenest]), sum([scores[s] for s in keenest])
@@ -127,7 +130,7 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
 
 @lru_cache(limits.CARD_NAMES)
 def _card_keys(use: Use) -> tuple[Key, ...]:
-    return tuple(("cards", one, *use) for one in ("offered", "taken", "take_rate", "win_share"))
+    return tuple(("cards", one, *use) for one in CARD_MEASURES)
 
 
 @lru_cache(1024)

@@ -7,7 +7,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager
 
 import rulec
@@ -95,21 +94,22 @@ class Run:
                 self._on(pool)
             except rulec.Error:
                 raise
-            except (Exception, CancelledError) as error:
+            except Exception as error:
                 # Dask has no common base for a lost scheduler, dying workers and missing modules.
-                self.stopped = f"The cluster failed: {type(error).__name__}: {error}"
+                cause = " ".join(str(error).split())
+                self.stopped = f"The cluster failed: {type(error).__name__}: {cause}"
 
     def _on(self, pool: pools.Pool) -> None:
-        under_way: deque[Future[Batch]] = deque()
+        under_way: deque[pools.Pending] = deque()
         sent = self.done
         while self.done < self.games:
             width = pool.width()
             self._report(self.done, "" if width else "Waiting for a worker")
             while sent < self.games and len(under_way) < _BACKLOG * max(width, 1):
                 seeds = self._seeds(sent, width)
-                under_way.append(pool.executor.submit(pool.task, self.recipes, seeds))
+                under_way.append(pool.submit(self.recipes, seeds))
                 sent += len(seeds)
-            wait([under_way[0]], timeout=1)
+            pool.wait_briefly(under_way[0])
             while under_way and under_way[0].done():
                 self._take(under_way.popleft().result())
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from itertools import count
 from typing import Any
@@ -110,7 +111,8 @@ def _settings(recipe: Recipe) -> dict[str, Any]:
 
 def _sentence(model: m.Model, name: str) -> str:
     declared = model.rules.get(name) or model.phases.get(name) or model.actions.get(name)
-    return declared.sentence if declared else ""
+    # An ability's gaps are filled by each card.
+    return re.sub(r"\{(\w+)\}", r"[\1]", declared.sentence) if declared else ""
 
 
 def _failures(run: Run, side: int) -> list[dict[str, Any]]:

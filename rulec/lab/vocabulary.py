@@ -42,7 +42,7 @@ GAME_MEASURES = (
     "choices",
     "forced",
 )
-CARD_MEASURES = ("offered", "taken", "take_rate", "win_share")
+CARD_MEASURES = ("offered", "taken", "take_rate", "win_share", "mean_score")
 
 
 def as_json(name: str, estimate: Estimate) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import pickle
 import select
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -135,7 +136,23 @@ def test_a_lost_worker_costs_no_games(cluster, tmp_path):
     assert summarise(disturbed) == simulate(tmp_path / "duel", "--games", 2000)
 
 
-def test_a_missing_extra_is_named(tmp_path, monkeypatch):
+@pytest.fixture
+def deaf_address():
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"tcp://127.0.0.1:{held.getsockname()[1]}"
+
+
+def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch, deaf_address):
+    needs.module("distributed", "cluster")
+    monkeypatch.setattr("rulec.lab.pools._SECONDS_TO_CONNECT", 0.2)
+    words = ["simulate", write_duel(tmp_path), "--scheduler", deaf_address]
+    outcome = run(*words)
+    assert outcome.status == 2 and f"No Dask scheduler answers at `{deaf_address}`" in outcome.err
+    assert "not both" in run(*words, "--jobs", 2).err
+
+
+def test_a_missing_extra_is_named(tmp_path, monkeypatch, deaf_address):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    outcome = run("simulate", write_duel(tmp_path), "--scheduler", "tcp://127.0.0.1:8786")
+    outcome = run("simulate", write_duel(tmp_path), "--scheduler", deaf_address)
     assert outcome.status == 2 and 'pip install ".[cluster]"' in outcome.err

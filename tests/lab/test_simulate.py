@@ -224,7 +224,6 @@ def test_results_outlive_a_folder_that_cannot_be_written(tmp_path):
         ("--report out.pdf", "ends in .html"),
         ("--report nowhere/out.html", "nowhere/out.html"),
         ("--report duel/tools.csv", "is no report"),
-        ("--jobs 2 --scheduler tcp://127.0.0.1:1", "not both"),
         (f"--seed {2**250}", "128 bits"),
     ],
 )

@@ -82,6 +82,7 @@ def _sweep(data: Data) -> Iterator[Sheet]:
                     Name(side["label"]),
                     Figure.of(card, "offered"),
                     Figure.of(card, "take_rate"),
+                    Figure.of(card, "mean_score"),
                     Figure.of(card, "win_share", side["seats"][0]["fair_share"]),
                 ]
             )
@@ -89,7 +90,12 @@ def _sweep(data: Data) -> Iterator[Sheet]:
             for card in side["cards"]
             if (card["name"], card["action"]) == (name, action)
         ]
-        titles = [Column("On offer"), Column("Taken if offered"), Column("Their win share", True)]
+        titles = [
+            Column("On offer", minor=True),
+            Column("Taken if offered"),
+            Column("Their score"),
+            Column("Their win share", chart=True),
+        ]
         about = "The takers' win share is a correlation, not a cause."
         yield Sheet(f"The sweep: {name} ({action})", about, [Column("Side"), *titles], rows)
     rivals = next((table for table in ("bots", "decks") if len(sides[0][table]) > 1), "")
@@ -100,7 +106,11 @@ def _sweep(data: Data) -> Iterator[Sheet]:
         figures = [Figure.of(side["game"], measure) for measure in ("score", "moves")]
         share = Figure.of(group, "win_share", group["fair_share"])
         rows.append(Row([Name(side["label"]), *figures, share]))
-    titles = [Column("Mean score"), Column("Moves a game"), Column(f"Win share: {first}", True)]
+    titles = [
+        Column("Mean score"),
+        Column("Moves a game"),
+        Column(f"Win share: {first}", chart=True),
+    ]
     yield Sheet("The sweep", "", [Column("Side"), *titles], rows)
 
 
@@ -112,14 +122,21 @@ def _sheets(data: Data, change: Data) -> Iterator[Sheet]:
         for title, tables in _SECTIONS.items()
     }
     is_sweep = len(data["changes"]) > 1
-    columns = [Column("Measure"), Column("Before"), Column("After"), Column("Difference", True)]
+    columns = [
+        Column("Measure"),
+        Column("Before"),
+        Column("After"),
+        Column("Difference", chart=True),
+    ]
     for title, found in sections.items():
         is_main = title in _IN_THE_TERMINAL
         if not is_main:
             found.sort(key=lambda row: not row["clear"])
         rows = [_row(row) for row in found if row["before"] or row["after"]]
-        brief = rows if is_main and not is_sweep else []
-        yield Sheet(f"{change['label']}: {title}" if is_sweep else title, "", columns, rows, brief)
+        if is_sweep:
+            yield Sheet(f"{change['label']}: {title}", "", columns, rows, [], "folded")
+        else:
+            yield Sheet(title, "", columns, rows, rows if is_main else [])
 
 
 def _row(row: Data) -> Row:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from attrs import field, frozen
+from attrs import frozen
 
 from rulec.lab.vocabulary import MEASURES, written
 
@@ -65,13 +65,14 @@ class Row:
 
 @frozen
 class Sheet:
-    """`brief` has the rows for a terminal, where not all would fit."""
+    """`brief` has the rows for a terminal, where not all would fit. `look` is for a page."""
 
     title: str
     about: str
     columns: Sequence[Column]
     rows: Sequence[Row]
     brief: Sequence[Row] | None = None
+    look: Literal["", "tiles", "folded"] = ""
 
 
 @frozen
@@ -98,5 +99,5 @@ class Document:
     verdicts: Sequence[Verdict]
     notes: Sequence[str]
     parts: Sequence[Sheet | Sequence[Histogram]]
-    method: Sequence[str] = field(default=())
-    command: str = ""
+    method: Sequence[str]
+    command: str

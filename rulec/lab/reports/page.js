@@ -61,7 +61,7 @@ function enliven(sheet) {
       refresh();
     });
     sheet.querySelector(".scroll").before(search);
-    sheet.append(more);
+    sheet.querySelector(".scroll").after(more);
     refresh();
   }
 }

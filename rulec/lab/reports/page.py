@@ -22,6 +22,7 @@ from rulec.lab.vocabulary import counted
 from rulec_dsl.drawing import harmless
 
 _FINDINGS_IN_SIGHT = 6
+_ROOMY_COLUMNS = 5
 
 
 class _Html(str):
@@ -50,7 +51,7 @@ def page(document: Document, kind: str) -> str:
     links = [
         _tag("a", part.title, href=f"#part{number}")
         for number, part in enumerate(parts)
-        if isinstance(part, Sheet) and (len(document.verdicts) == 1 or part.brief is None)
+        if isinstance(part, Sheet) and part.look != "folded"
     ]
     header = _tag(
         "header",
@@ -138,14 +139,14 @@ def _sheet(sheet: Sheet, anchor: str) -> _Html:
         return _tag("tr", cells, class_=row.flag)
 
     table = _tag("table", _tag("thead", _tag("tr", heads)), _tag("tbody", map(line, sheet.rows)))
-    return _tag(
-        "section",
-        _tag("h2", sheet.title),
-        [_tag("p", sheet.about, class_="about")] if sheet.about else [],
-        _tag("div", table, class_="scroll"),
-        id=anchor,
-        class_="sheet",
-    )
+    about = [_tag("p", sheet.about, class_="about")] if sheet.about else []
+    body = [*about, _tag("div", table, class_="scroll")]
+    if sheet.look == "folded":
+        body = [_tag("details", _tag("summary", sheet.title), body)]
+    else:
+        body = [_tag("h2", sheet.title), *body]
+    crowded = " crowded" * (len(styles) > _ROOMY_COLUMNS)
+    return _tag("section", body, id=anchor, class_=f"{sheet.look or 'plain'} sheet{crowded}")
 
 
 def _scales(cells: Sequence[Cell]) -> dict[bool, tuple[float, float]]:
@@ -173,8 +174,8 @@ def _cell(
 ) -> _Html:
     if isinstance(cell, Name):
         badge = [" ", _tag("mark", flag)] if flag else []
-        detail = [_tag("small", cell.detail)] if cell.detail else []
-        return _tag("th", cell.text, badge, detail, scope="row", class_=style, data_sort=cell.text)
+        more = [" ", _tag("small", cell.detail, badge)] if cell.detail else badge
+        return _tag("th", cell.text, more, scope="row", class_=style, data_sort=cell.text)
     if isinstance(cell, str):
         return _tag("td", cell, class_=style, data_sort=cell)
     if isinstance(cell, int):

@@ -51,8 +51,8 @@ def lay_out(data: Data, command: str) -> Document:
         *_groups(data, flags),
         _game(data),
         [histogram for histogram in histograms if len(histogram.bars) > 1],
-        _points(data),
         _cards(data, flags),
+        _points(data),
         _rules(data),
         _records(data),
     ]
@@ -67,7 +67,8 @@ def lay_out(data: Data, command: str) -> Document:
         parts if data["finished"] else [],
         [
             "The small figures and the lines through the dots are 95% confidence intervals. "
-            "A shared win is split among its winners. Bots and decks take turns in the seats.",
+            "A dashed line is a fair share. A shared win is split among its winners. "
+            "Bots and decks take turns in the seats.",
             "Findings allow for the number of things compared, so at most about one report in "
             "twenty points at something that is only luck. Each player is held to what their bot "
             "and deck usually achieve.",
@@ -149,7 +150,7 @@ def _groups(data: Data, flags: Mapping[Any, str]) -> Iterator[Sheet]:
 def _game(data: Data) -> Sheet:
     shown = [name for name in GAME_MEASURES if name != "no_winner" or data["game"][name]]
     rows = [Row([Name(MEASURES[m].title.capitalize()), Figure.of(data["game"], m)]) for m in shown]
-    return Sheet("The game", "", [Column("Measure"), Column("Value")], rows)
+    return Sheet("The game", "", [Column("Measure"), Column("Value")], rows, look="tiles")
 
 
 def _points(data: Data) -> Sheet:
@@ -177,6 +178,7 @@ def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
         low, high = card["win_share_interval"]
         return max(low - fair, 0) + min(high - fair, 0), card["win_share"] - fair
 
+    cards = sorted(data["cards"], key=surely_ahead, reverse=True)
     rows = [
         Row(
             [
@@ -185,11 +187,12 @@ def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
                 Figure.of(card, "offered"),
                 Figure.of(card, "take_rate"),
                 card["times_taken"],
+                Figure.of(card, "mean_score"),
                 Figure.of(card, "win_share", fair),
             ],
             flags.get(("cards", card["name"], card["action"]), ""),
         )
-        for card in sorted(data["cards"], key=surely_ahead, reverse=True)
+        for card in cards
     ]
     columns = [
         Column("Card"),
@@ -197,6 +200,7 @@ def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
         Column("On offer"),
         Column("Taken if offered"),
         Column("Takers", minor=True),
+        Column("Their score", minor=True),
         Column("Their win share", chart=True),
     ]
     about = (
@@ -206,7 +210,10 @@ def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
     if rows and data["never_offered"]:
         about += f" No move named {listed(data['never_offered'], 4)}."
     brief = rows[:_BRIEF_ROWS] + rows[_BRIEF_ROWS:][-_BRIEF_ROWS:]
-    return Sheet("Cards", about, columns, rows, brief)
+    by_size = sorted(
+        range(len(rows)), key=lambda n: (not rows[n].flag, -abs(surely_ahead(cards[n])[0]))
+    )
+    return Sheet("Cards", about, columns, [rows[n] for n in by_size], brief)
 
 
 def _rules(data: Data) -> Sheet:
