@@ -23,13 +23,13 @@ async def run_bots(table: Table, pause: float) -> None:
                 due = _due(table)
                 for old in thinking.keys() - due:
                     thinking.pop(old).cancel()
-                for new in due - thinking.keys():
+                for new in due - thinking.keys() if table.visitors else ():
                     thinking[new] = group.create_task(_move(table, *new, pause))
 
 
 def _due(table: Table) -> set[tuple[int, str, str]]:
     """The seat, bot and ticket of each move that a bot should make now."""
-    if table.bots_held or not table.visitors:
+    if table.bots_held:
         return set()
     return {
         (seat, "" if seat == rulec.CHANCE else table.seats[seat].bot or "", table.ticket(seat))
@@ -47,23 +47,24 @@ async def _move(table: Table, seat: int, spec: str, ticket: str, pause: float) -
             move, _ = await asyncio.gather(
                 _in_thread(_choose, ruleset, game, seat, spec), asyncio.sleep(pause * is_alone)
             )
-            try:
-                # Once it is being written, a move must be finished.
-                await asyncio.shield(_play(table, seat, move, ticket))
-            except rulec.IllegalMove:
-                continue  # Somebody else's move came first.
-            return
+            # Once it is being written, a move must be finished.
+            if await asyncio.shield(_play(table, seat, move, ticket)):
+                return
     except Exception as error:
         table.fail(error)
 
 
-async def _play(table: Table, seat: int, move: str, ticket: str) -> None:
+async def _play(table: Table, seat: int, move: str, ticket: str) -> bool:
+    """False if the bot must think again, as somebody else's move has barred this one."""
     try:
         await table.play(seat, move, ticket, by_person=False)
+    except rulec.IllegalMove:
+        return False
     except Stale:
         pass
     except Refused as refusal:
         table.fail(table.move_error or refusal)
+    return True
 
 
 def _choose(ruleset: rulec.Ruleset, game: rulec.Game, seat: int, spec: str) -> str:

@@ -56,7 +56,8 @@ def replay(source: Source, save: dict[str, Any]) -> Played:
         raise rulec.InvalidSave("This save is damaged: its `variants` are not names.")
     ruleset = source.load(variants)
     try:
-        return Played.of(ruleset, ruleset.restore(json.dumps(save)))
+        # The save stays as it is, with any option that these rules lack for the moment.
+        return Played(ruleset, ruleset.restore(json.dumps(save)), save)
     except rulec.InvalidSave as error:
         if error.game is None:
             raise

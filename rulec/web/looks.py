@@ -31,7 +31,8 @@ class Looks:
         self._version = version
         self._faces: dict[str, Json] = {}
         self._wordy = {card["kind"] for card in self.printed.values() if card["text"]}
-        self._members = {
+        # The colour of each enum member that has no look.
+        self.members = {
             member: _PALETTE[number % len(_PALETTE)]
             for enum in model.enums.values()
             for number, member in enumerate(enum.members)
@@ -144,7 +145,7 @@ class Looks:
 
     def _colour(self, kind: m.Kind, members: list[str]) -> str:
         if members:
-            return self._members[members[0]]
+            return self.members[members[0]]
         return _PALETTE[list(self.model.kinds).index(kind.name) % len(_PALETTE)]
 
 

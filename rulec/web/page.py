@@ -13,7 +13,7 @@ import rulec
 from rulec.ruleset import model_of
 from rulec.web import reference
 from rulec.web.looks import Json, Looks, spaced
-from rulec.web.scene import PileUses, Scene
+from rulec.web.scene import PileUses, Place, Scene
 from rulec.web.table import Role, Table
 from rulec_dsl.drawing import draw
 
@@ -177,7 +177,7 @@ def _offer(offer: rulec.Offer, scene: Scene, looks: Looks) -> Json:
     return {
         "move": offer.move.text,
         "action": offer.move.action,
-        "picks": [_pick(value, word, scene.ids.get(at or ()), looks) for value, word, at in picks],
+        "picks": [_pick(*pick, scene, looks) for pick in picks],
         "reasons": [
             {"text": reason.text or spaced(reason.rule or ""), "values": reason.compared}
             for reason in offer.reasons
@@ -185,9 +185,11 @@ def _offer(offer: rulec.Offer, scene: Scene, looks: Looks) -> Json:
     }
 
 
-def _pick(value: Any, word: str, ids: list[str] | None, looks: Looks) -> Json:
+def _pick(value: Any, word: str, place: Place | None, scene: Scene, looks: Looks) -> Json:
     """A card that is not in sight, as in a search of the deck, comes with a face to show."""
-    is_named = isinstance(value, str) and value in looks.printed
+    ids = scene.ids.get(place or ())
+    # A card may share its name with an enum member, and is then known by having a place.
+    is_named = value in looks.printed and bool(place or value not in looks.members)
     if not ids and not is_named and "#" not in word:
         hints = looks.hints(word) if isinstance(value, str) else {}
         return {"word": {"true": "yes", "false": "no"}.get(word, spaced(word)), **hints}

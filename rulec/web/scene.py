@@ -23,7 +23,8 @@ class PileUses:
         sources = [binder.source for action in model.actions.values() for binder in action.chosen]
         clauses = [clause for rule in model.rules.values() for clause in rule.clauses]
         tests = [clause for clause in clauses if isinstance(clause, m.Requirement)]
-        bodies = [one.body for one in (*model.actions.values(), *model.phases.values())]
+        bodies = [action.body for action in model.actions.values()]
+        bodies += [phase.body for phase in model.phases.values()]
         moves = [node for node in walk(*clauses, *bodies) if isinstance(node, m.Move)]
         self.chosen_from = _fields(sources)
         self.weighed = _fields([*tests, *(value.base for value in model.values.values())])
@@ -85,7 +86,7 @@ class Scene:
         groups = _groups(cards, order, apart=is_mine)
         layout = self._layout(at, field, cards, len(groups), is_held)
         in_sight = in_sight and layout != "stack"
-        drawn, seen = [], Counter[str]()
+        drawn, seen = list[Json](), Counter[str]()
         for group in groups:
             card = cards[group[0]]
             if card is None and (layout == "stack" or len(drawn) >= _MOST_BACKS):

@@ -20,7 +20,7 @@ def serve(tmp_path):
     yield start
     for server in servers:
         server.kill()
-        assert not server.errors
+    assert [server.errors for server in servers if server.errors] == []
 
 
 @pytest.fixture

@@ -143,3 +143,41 @@ def test_blind_picks_and_moves_of_several_steps(serve, visit, expect):
     for move in moves:
         me.play(move)
     assert [move for _, move in server.stored_moves] == moves
+
+
+RUMMAGE = """
+action trade(mine in me.hand, theirs in me.left.hand):
+    move mine to me.left.hand
+    move theirs to me.hand
+
+action compare(a in me.hand, b in me.hand where b != a)
+
+phase rummage(p: Player):
+    p looks and chooses found in deck "Take a good."
+    move found to p.hand
+    p acts: compare
+    p acts: trade
+    p chooses guess in 1 to 50
+    p may "Ring the bell?":
+        tell "{p} rings for {guess}."
+"""
+
+
+def test_searches_pairs_of_cards_long_lists_and_questions(serve, visit, expect, tmp_path):
+    folder = write_swap_meet(tmp_path, RUMMAGE)
+    edit(folder / "swap_meet.rules", "    all players", "    do rummage(player 1)\n    all players")
+    server = serve(folder, "--people", 2)
+    me = visit(server.links["Player 1"])
+    expect(me.page.locator(".tray .name")).to_have_text(["Globe", "Harp", "Ink"])
+    moves = ["choose Harp", "compare Harp, Apple"]
+    for move in moves:
+        me.play(move)
+    trade = me.wait_for_question()["offers"][-1]
+    me.card("Harp").click()
+    me.pick(trade["picks"][1]["cards"][0])
+    me.page.locator("#dock button.move").click()
+    me.page.get_by_label("Choose", exact=True).select_option("42")
+    me.button("OK").click()
+    me.button("Yes").click()
+    expect(me.page.locator("#log")).to_contain_text("Player 1 rings for 42.")
+    assert [move for _, move in server.stored_moves][:3] == [*moves, trade["move"]]

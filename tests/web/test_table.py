@@ -267,6 +267,23 @@ def test_a_new_game_takes_its_settings_from_the_page(host):
     assert (host.table.game.seed, host.table.game.scores) == (2**90 + 1, (9, 0))
 
 
+def test_an_option_outlives_a_save_of_the_rules_without_it(host):
+    host.deal(options={"bonus": "2"})
+    host.play(*OPENING[:3])
+    declared = 'option bonus: 0 to 9 = 0 "Extra points for each sale."'
+    host.change(host.rules, declared, "value bonus: int = 0")
+    assert host.table.game.scores == (2, 0)
+    host.change(host.rules, "value bonus: int = 0", declared)
+    assert host.table.game.scores == (4, 0)
+
+
+def test_an_enum_member_is_not_taken_for_a_card_of_its_name(host):
+    edit(host.goods, "Ink,", "blue,")
+    host.change(host.rules, "bid(amount in 0 to 2)", "bid(amount in 0 to 2, colour in Colour)")
+    offers = Page(host.table, Role(seat=0)).news()["question"]["offers"]
+    assert offers[1]["picks"] == [{"word": "0"}, {"word": "blue"}]
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

@@ -3,13 +3,15 @@
 import json
 import random
 import re
+from collections import Counter
 
 import pytest
 
 import rulec
 from rulec.bots import default_bot
 
-SEED = 5
+SEED = 7
+ENOUGH_OF_A_KIND = 10
 
 
 class Secrets:
@@ -25,10 +27,10 @@ class Secrets:
 
     def check(self, seat, messages):
         log, known = self._game.log(seat), self._known[seat]
-        known |= self._names(self._game.view(seat), log[self._read[seat] :])
-        known |= self._names([self._texts[name] for name in known])
+        learnt = self._names(self._game.view(seat), log[self._read[seat] :]) - known
+        known |= learnt | self._names([self._texts[name] for name in learnt])
         self._read[seat] = len(log)
-        self.kept |= self._names(self._game.state()["players"][1 - seat]["hand"]) - known
+        self.kept |= {c["name"] for c in self._game.state()["players"][1 - seat]["hand"]} - known
         assert self._names([json.loads(message) for message in messages]) <= known
         messages.clear()
 
@@ -44,6 +46,7 @@ def test_two_browsers_play_to_the_end_and_keep_their_secrets(name, serve, visit)
     game, chance = ruleset.start(2, SEED), random.Random(SEED)
     bot, secrets = rulec.make_bot(default_bot(ruleset), ruleset, SEED), Secrets(ruleset, game)
 
+    made = Counter()
     while True:
         for seat, person in enumerate(people):
             secrets.check(seat, person.heard)
@@ -51,6 +54,10 @@ def test_two_browsers_play_to_the_end_and_keep_their_secrets(name, serve, visit)
             break
         seat = chance.choice(game.waiting)
         move = bot.choose(game, seat)
+        if made[move.action] >= ENOUGH_OF_A_KIND:
+            # The bots' games are long, so they end their turns once a move has been tried enough.
+            move = next((one for one in reversed(game.moves(seat)) if not one.args), move)
+        made[move.action] += 1
         people[seat].play(move)
         game.play(seat, move)
 

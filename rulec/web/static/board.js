@@ -59,7 +59,9 @@ function drawPlayer(seat, isNear = false) {
   const isInHand = (pile) =>
     pile === piles.find((one) => one.held) || pile.cards.some((card) => lit.offered.has(card.id));
   const held = filled.filter((pile) => isNear && pile.held && isInHand(pile));
-  const laid = filled.filter((pile) => !held.includes(pile));
+  const laid = filled
+    .filter((pile) => !held.includes(pile))
+    .map((pile) => (isNear && pile.held ? { ...pile, layout: "fan", held: false } : pile));
   const said = lastMove(seat);
   return h(
     "section.player",

@@ -1,6 +1,6 @@
 // Draws cards, and the fields of cards, players and the table.
 
-import { h } from "./dom.js";
+import { copyOf, h } from "./dom.js";
 import { capital, withNames } from "./state.js";
 
 const MOST_PIPS = 6;
@@ -52,12 +52,14 @@ function drawValue({ type, value, look, entries }, brief) {
 // `tag` is a button on the table, and a div where the card is only shown.
 export function drawCard(card, attributes = {}, tag = "div") {
   const style = card?.name ? (card.index ? "plain" : "rich") : "back";
-  const inside = { plain: plainFace, rich: richFace, back }[style](card);
+  const inside = { plain: plainFace, rich: richFace, back }[style];
+  const { id, count, piles, ...printed } = card ?? {};
+  const signature = withNames(JSON.stringify(printed));
   return h(
     `${tag}.card.${style}`,
     { ...attributes, style: tint(card?.colour) },
-    h("span.face", {}, inside),
-    card?.count > 1 && h("span.copies", {}, `×${card.count}`),
+    copyOf(signature, () => h("span.face", {}, inside(card))),
+    count > 1 && h("span.copies", {}, `×${count}`),
   );
 }
 

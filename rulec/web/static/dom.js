@@ -51,7 +51,19 @@ export function show(parent, ...children) {
 
 const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.classList?.[0]}`;
 
+const MOST_COPIES_KEPT = 2000;
+const originals = new Map();
+
+// For a part with no handlers that `signature` decides whole: it is built once, and never compared.
+export function copyOf(signature, build) {
+  if (originals.size > MOST_COPIES_KEPT) originals.clear();
+  if (!originals.has(signature)) originals.set(signature, build());
+  return Object.assign(originals.get(signature).cloneNode(true), { signature });
+}
+
 function update(old, node) {
+  if (node.signature && node.signature === old.signature) return old;
+  old.signature = node.signature;
   if (node instanceof Text) {
     if (old.data !== node.data) old.data = node.data;
     return old;

@@ -1,6 +1,6 @@
 // The host's dialogs: seats and their links, a new game, and saves.
 
-import { ask, toast } from "./connection.js";
+import { ask } from "./connection.js";
 import { closeDialog, drawForm, openDialog, openScores } from "./dialogs.js";
 import { h } from "./dom.js";
 import { capital, game, spaced } from "./state.js";
@@ -135,7 +135,7 @@ function drawOption({ name, text, value, members, low, high }) {
 export function openSaves() {
   const finish = (refusal) => {
     if (refusal) document.querySelector("#dialog .refusal").textContent = refusal;
-    else closeDialog(), toast("The game is loaded.");
+    else closeDialog();
   };
   const upload = async ({ target }) => {
     const [body] = target.files;

@@ -2,7 +2,6 @@
 
 import { putBack } from "./dock.js";
 import { byId } from "./dom.js";
-import { ui } from "./state.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -20,7 +19,7 @@ export function listenToKeys() {
     // A key that is held down must not play a whole hand.
     if (event.repeat && !(key in ARROWS) && key !== "Tab") return event.preventDefault();
     if (key in ARROWS) step(target, ...ARROWS[key])?.focus();
-    else if (key === "Escape") (ui.logOpen = false), putBack();
+    else if (key === "Escape") putBack();
     else if (key.toLowerCase() === "m") focusChoice(true);
     else if (/^[1-9]$/.test(key)) moves()[key - 1]?.click();
     else return;

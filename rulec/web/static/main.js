@@ -42,7 +42,10 @@ function onNews(news) {
   if (isNewQuestion) clearChoice();
   const slide = prepareSlides();
   ui.redraw();
-  if (ui.choice.cards.some((id) => !drawn.has(id))) clearChoice(), ui.redraw();
+  if (ui.choice.cards.some((id) => !drawn.has(id))) {
+    clearChoice();
+    ui.redraw();
+  }
   fit(isNewGame || game.seat !== before.seat);
   if (!before.rules) showOwnPlace();
   if (!isNewGame) slide();
