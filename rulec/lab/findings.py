@@ -6,12 +6,20 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
-from typing import Any
+from typing import Any, TypeAlias
 
 from attrs import evolve, frozen
 
 from rulec.lab.measures import WIN, Use
-from rulec.lab.statistics import RISK, beyond_chance, critical_z, share_z
+from rulec.lab.statistics import (
+    RISK,
+    beyond_chance,
+    critical_z,
+    cumulants,
+    deviation_of,
+    share_z,
+    sum_z,
+)
 from rulec.lab.tally import Tally
 from rulec.lab.vocabulary import counted, subject_of, written
 
@@ -19,9 +27,10 @@ from rulec.lab.vocabulary import counted, subject_of, written
 # wins, it is 55% in place of 50%.
 _LEAST_EFFECT = {"win_share": 0.1, "mean_score": 0.25}
 _LEAST_PEERS = 8
-# Scores are too uneven for a normal approximation with fewer games.
-_LEAST_GAMES_FOR_SCORES = 15
 _ALL_BUT_CERTAIN = 0.999
+
+# The roles of those who made a use most often, and their games, wins and points.
+_Leads: TypeAlias = list[tuple[tuple[str, ...], list[int]]]
 
 
 @frozen
@@ -98,47 +107,50 @@ def _card_tests(tally: Tally) -> Iterator[_Test]:
     the strength of those who like it."""
     if not tally.finished:
         return
-    usual = {}
-    for (role,) in tally.subjects("roles", "wins"):
-        wins, score = tally.of("roles", "wins", role), tally.of("roles", "score", role)
-        usual[role] = (float(wins.ratio), float(score.ratio))
-    deviation = _score_deviation(tally)
-    winning = tally.of("game", "winning_score")
-    direction = -1 if winning.n and winning.ratio < tally.of("game", "score").ratio else 1
-    by_use: dict[Use, list[tuple[tuple[str, ...], list[int]]]] = defaultdict(list)
-    for (use, roles), sums in sorted(tally.leads.items()):
-        by_use[use].append((roles, sums))
-    for use, groups in by_use.items():
-        contested = contenders = games = seats = scored = 0
-        won = likely_wins = likely_points = strayed = 0.0
-        for roles, (count, wins_sum, score_sum, squares) in groups:
-            chance = sum(usual[role][0] for role in roles)
-            points = sum(usual[role][1] for role in roles)
+    roles = [role for (role,) in tally.subjects("roles", "wins")]
+    usual_wins = {role: float(tally.of("roles", "wins", role).ratio) for role in roles}
+    scores = _UsualScores(tally, roles)
+    by_use: dict[Use, _Leads] = defaultdict(list)
+    for (use, keenest), sums in sorted(tally.leads.items()):
+        by_use[use].append((keenest, sums))
+    for use, leads in by_use.items():
+        games = takers = 0
+        won = expected = 0.0
+        for keenest, (count, wins, _) in leads:
+            chance = sum(usual_wins[role] for role in keenest)
             if chance < _ALL_BUT_CERTAIN:
-                contested += count
-                contenders += count * len(roles)
-                won += wins_sum / WIN
-                likely_wins += count * chance
+                games += count
+                takers += count * len(keenest)
+                won += wins / WIN
+                expected += count * chance
+        if games:
+            yield _share_test(("cards", *use), won, expected, games, takers)
+        if scores.deviation:
+            yield scores.test(use, leads)
+
+
+class _UsualScores:
+    def __init__(self, tally: Tally, roles: list[str]) -> None:
+        self.deviation = deviation_of(tally.spread("score"))
+        self._means = {role: float(tally.of("roles", "score", role).ratio) for role in roles}
+        self._spreads = {role: cumulants(tally.spread(role), self.deviation or 1) for role in roles}
+        winning = tally.of("game", "winning_score")
+        self._direction = -1 if winning.n and winning.ratio < tally.of("game", "score").ratio else 1
+
+    def test(self, use: Use, leads: _Leads) -> _Test:
+        """A game is one draw: its takers' mean, which varies no more than one player's score."""
+        draws: dict[str, float] = defaultdict(float)
+        games, scored = 0, 0.0
+        for keenest, (count, _, points) in leads:
             games += count
-            seats += count * len(roles)
-            scored += score_sum
-            likely_points += count * points
-            strayed += squares - 2 * points * score_sum + count * points**2
-        if contested:
-            yield _share_test(("cards", *use), won, likely_wins, contested, contenders)
-        if games >= _LEAST_GAMES_FOR_SCORES and deviation:
-            # The larger of the spread that was seen and the usual one guards both tails.
-            excess = direction * (scored - likely_points)
-            z = excess / math.sqrt(max(strayed, seats * deviation**2))
-            effect, means = excess / seats / deviation, (scored / seats, likely_points / seats)
-            yield _Test("cards", *use, "mean_score", games, *means, effect, z)
-
-
-def _score_deviation(tally: Tally) -> float:
-    counts = sorted((score, n) for (kind, score), n in tally.spreads.items() if kind == "score")
-    total = sum(n for _, n in counts)
-    mean = sum(score * n for score, n in counts) / total
-    return math.sqrt(sum((score - mean) ** 2 * n for score, n in counts) / total)
+            scored += points / len(keenest)
+            for role in keenest:
+                draws[role] += count / len(keenest)
+        expected = sum(count * self._means[role] for role, count in draws.items())
+        excess = (scored - expected) / self.deviation
+        z = sum_z(excess, [(count, self._spreads[role]) for role, count in draws.items()])
+        means, sign = (scored / games, expected / games), self._direction
+        return _Test("cards", *use, "mean_score", games, *means, sign * excess / games, sign * z)
 
 
 def _finding(tests: list[_Test]) -> dict[str, Any]:

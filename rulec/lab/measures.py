@@ -35,6 +35,7 @@ FOR_EVERY_GAME = frozenset(["times", "points", "offered", "taken"])
 class Sample(NamedTuple):
     parts: dict[Key, tuple[int, int]]
     leads: list[Lead]
+    roles: tuple[str, ...]
     scores: tuple[int, ...]
     moves: int
     margin: int
@@ -87,7 +88,7 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
             if times:
                 parts["rules", "times", rule] = (times, 1)
         leads = self._cards_of(played, wins, roles, parts)
-        return Sample(parts, leads, scores, moves, margin)
+        return Sample(parts, leads, roles, scores, moves, margin)
 
     def _cards_of(
         self,

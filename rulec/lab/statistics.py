@@ -13,6 +13,7 @@ _K = TypeVar("_K", bound=Hashable)
 # The chance that an interval misses, and that a whole report points at something that is only luck.
 RISK = 0.05
 _Z = NormalDist().inv_cdf(1 - RISK / 2)
+_TILTS = [sign * 1.2**power for sign in (-1, 1) for power in range(-40, 16)]
 
 
 class Estimate(NamedTuple):
@@ -153,6 +154,40 @@ def share_z(won: float, expected: float, games: int) -> float:
     lost = games - won
     deviance = won * math.log(won / expected) + lost * math.log(lost / (games - expected))
     return math.copysign(math.sqrt(max(0.0, 2 * deviance)), won - expected)
+
+
+def deviation_of(counts: Mapping[int, int]) -> float:
+    total = sum(counts.values())
+    mean = sum(value * n for value, n in counts.items()) / total
+    return math.sqrt(sum((value - mean) ** 2 * n for value, n in counts.items()) / total)
+
+
+def cumulants(counts: Mapping[int, int], unit: float) -> list[float]:
+    """log E exp(t (x - mean) / unit) of a histogram, for each of `_TILTS`."""
+    total = sum(counts.values())
+    mean = sum(value * n for value, n in counts.items()) / total
+    found = []
+    for tilt in _TILTS:
+        powers = [tilt * (value - mean) / unit for value in counts]
+        top = max(powers)
+        scaled = sum(math.exp(x - top) * n for x, n in zip(powers, counts.values(), strict=True))
+        found.append(top + math.log(scaled / total))
+    return found
+
+
+def sum_z(excess: float, draws: Sequence[tuple[float, Sequence[float]]]) -> float:
+    """How surprising a sum is, this far above its mean: Chernoff's bound, as a z.
+
+    `draws` has how many terms come from each distribution, and its `cumulants`. The bound holds for
+    scores of any shape, such as mostly 0 and now and then 100.
+    """
+    surprise = max(
+        tilt * excess - sum(count * spread[place] for count, spread in draws)
+        for place, tilt in enumerate(_TILTS)
+    )
+    if surprise < 2:
+        return 0.0
+    return math.copysign(math.sqrt(2 * surprise - math.log(4 * math.pi * surprise)), excess)
 
 
 def critical_z(tests: int, risk: float) -> float:

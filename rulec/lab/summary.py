@@ -152,7 +152,7 @@ def _acts(rule: m.Rule) -> bool:
 
 
 def _histogram(tally: Tally, kind: str) -> list[dict[str, int]]:
-    counts = {value: n for (of, value), n in tally.spreads.items() if of == kind}
+    counts = tally.spread(kind)
     if not counts:
         return []
     low, high = min(counts), max(counts)

@@ -64,12 +64,13 @@ class Tally:
         self.finished += 1
         self._pending.update(sample.parts.items())
         for use, roles, wins, score in sample.leads:
-            sums = self.leads.get((use, roles)) or self.leads.setdefault((use, roles), [0] * 4)
+            sums = self.leads.get((use, roles)) or self.leads.setdefault((use, roles), [0] * 3)
             sums[0] += 1
             sums[1] += wins
             sums[2] += score
-            sums[3] += score * score
-        self.spreads.update([("score", _rounded(score)) for score in sample.scores])
+        for role, score in zip(sample.roles, map(_rounded, sample.scores), strict=True):
+            self.spreads["score", score] += 1
+            self.spreads[role, score] += 1
         self.spreads["moves", _rounded(sample.moves)] += 1
         if ("game", "margin") in sample.parts:
             self.spreads["margin", _rounded(sample.margin)] += 1
@@ -114,6 +115,10 @@ class Tally:
     def of(self, *key: str) -> Sums:
         sums = Sums(*self.sums.get(key, ()))
         return sums.over(self.finished) if key[1] in FOR_EVERY_GAME else sums
+
+    def spread(self, of: str) -> dict[int, int]:
+        """How often each value came, of `score`, `margin`, `moves` or a role's score."""
+        return dict(sorted((value, n) for (kind, value), n in self.spreads.items() if kind == of))
 
     def subjects(self, table: str, measure: str) -> list[tuple[str, ...]]:
         return sorted(key[2:] for key in self.sums if key[:2] == (table, measure))

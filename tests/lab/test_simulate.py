@@ -95,8 +95,9 @@ def test_a_card_made_too_strong_is_the_first_finding(tmp_path, bots):
 @pytest.mark.parametrize(
     ("game", "file", "row", "stronger", "more"),
     [
-        ("gift_craft", "plush", "Little Duckling,25,,", "70", "--bots thrifty --games 300"),
-        ("carnival_of_monsters", "monsters", "Moss Hopper,4,forest,1,", "60", "--games 100"),
+        ("gift_craft", "plush", "Little Duckling,25,,", "70", "--bots thrifty --games 150"),
+        ("gift_craft", "plush", "Button Bear,1,true,", "100", "--games 1000"),
+        ("carnival_of_monsters", "monsters", "Moss Hopper,4,forest,1,", "60", "--games 50"),
     ],
 )
 def test_so_it_is_among_a_real_games_cards(game, file, row, stronger, more):

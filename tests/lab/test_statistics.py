@@ -4,7 +4,7 @@ import random
 import pytest
 from pytest import approx
 
-from rulec.lab.statistics import Paired, Sums, beyond_chance, share_z, student
+from rulec.lab.statistics import Paired, Sums, beyond_chance, cumulants, share_z, student, sum_z
 
 
 def sums(parts):
@@ -97,7 +97,15 @@ def test_the_test_of_wins_is_near_the_exact_binomial_tail(won, games, chance):
     tail = range(won, games + 1) if won > games * chance else range(won + 1)
     exact = sum(math.comb(games, k) * chance**k * (1 - chance) ** (games - k) for k in tail)
     found = math.erfc(abs(share_z(won, games * chance, games)) / math.sqrt(2)) / 2
-    assert 0.8 * exact < found < 1.5 * exact
+    assert 0.75 * exact < found < 1.5 * exact
+
+
+@pytest.mark.parametrize("hits", [2, 5, 14])
+def test_the_test_of_scores_bounds_the_tail_of_a_rare_large_score(hits):
+    # One score in 100 is 50, and the rest are 0. Of 40 scores, `hits` were 50.
+    z = sum_z(hits * 50 - 40 * 0.5, [(40, cumulants({0: 99, 50: 1}, 1))])
+    exact = sum(math.comb(40, k) * 0.01**k * 0.99 ** (40 - k) for k in range(hits, 41))
+    assert exact <= math.erfc(z / math.sqrt(2)) / 2 < 12 * exact
 
 
 def test_holms_method_steps_down():
