@@ -68,6 +68,8 @@ class Context:
     gone: set[str] = Factory(set)
     gone_named: list[Span] = Factory(list)
     sections: dict[str, m.DeckSection] = Factory(dict)
+    # What the choices bind in abilities that no row names. A strategy may still speak of them.
+    idle_choices: frozenset[str] = frozenset()
     effect_names: dict[str, None] = Factory(dict)
     rules: dict[str, n.Rule | n.CardRule | n.Ability] = Factory(dict)
 
@@ -182,6 +184,7 @@ class Scope:
     __slots__ = (
         "at_once",
         "ctx",
+        "ended",
         "example",
         "facts",
         "lets",
@@ -198,6 +201,7 @@ class Scope:
         self.facts: dict[Hashable, m.Type | None] = {}
         self.narrows: bool = parent.narrows if parent else False
         self.example: bool = parent.example if parent else example
+        self.ended: bool = parent.ended if parent else False
         self.at_once: Span | None = parent.at_once if parent else None
         self.lets: Lets | None = parent.lets if parent else None
         # The subject of a clause that leaves its parameters out.

@@ -132,7 +132,7 @@ def _value(node: n.Value | n.Chart, signature: Signature, scope: Scope) -> m.Val
 
 def _check_shown(value: Signature, ctx: Context) -> None:
     match [local.type for local in value.parameters]:
-        case []:
+        case [] | [m.EnumType()]:
             owners = []
         case [m.PlayerType()] | [m.PlayerType(), m.EnumType()]:
             owners = ["player"]
@@ -142,7 +142,8 @@ def _check_shown(value: Signature, ctx: Context) -> None:
             owners = []
             if len(types) > 1 or not is_unknown(types[0]):
                 message = (
-                    "A `shown` value takes nothing, a player or a card, or a player and an enum."
+                    "A `shown` value takes nothing, an enum, a player or a card, "
+                    "or a player and an enum."
                 )
                 help = "It is shown on that player or card. Leave out `shown`."
                 ctx.report.error("misplaced", message, value.span, help)
@@ -179,6 +180,7 @@ def invariants(ctx: Context) -> Iterator[m.Invariant]:
         if node.under:
             ctx.rule(node.under)
         scope, subject, locals = Scope(ctx), None, tuple[m.Local, ...]()
+        scope.ended = node.moment == "end"
         if node.subject:
             subject = node.subject.name.text
             event = ctx.signature(node.subject.name, "event", "action", "phase")

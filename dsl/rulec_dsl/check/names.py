@@ -50,7 +50,7 @@ def name(node: n.Name, scope: Scope, hint: m.Type | None) -> m.Expr:
     if text in ctx.enums:
         ctx.symbols.refer("enum", text, span)
         return _members_of(text, span, ctx)
-    if scope.example and text in IN_EXAMPLES:
+    if (scope.example and text in IN_EXAMPLES) or (scope.ended and text == "winners"):
         return m.Builtin(IN_EXAMPLES[text][1], span, IN_EXAMPLES[text][0], ())
     if len(members) == 1:
         return _member(members[0], node, span, ctx)

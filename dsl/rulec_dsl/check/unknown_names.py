@@ -24,7 +24,7 @@ _OTHER_WORDS = {
     **dict.fromkeys(("True", "TRUE", "yes"), "true"),
     **dict.fromkeys(("False", "FALSE", "no"), "false"),
     **dict.fromkeys(("None", "none", "null", "nil"), "nothing"),
-    **dict.fromkeys(("everyone", "everybody", "all_players"), "players"),
+    **dict.fromkeys(("all", "everyone", "everybody", "all_players"), "players"),
     "nobody": "[]",
 }
 _SOME_PLAYER = ("player", "you", "I", "my", "current_player", "active_player")
@@ -54,7 +54,8 @@ def report_name(node: n.Name, scope: Scope, hint: m.Type | None) -> None:
             help += " Elsewhere, name the player with a parameter or a `for`."
         ctx.report.error("not-available", f"There is no `{text}` here.", node.span, help)
     elif text in IN_EXAMPLES:
-        ctx.report.error("not-available", f"`{text}` can only be read in an example.", node.span)
+        where = "an example" + ", or in an invariant `at end`" * (text == "winners")
+        ctx.report.error("not-available", f"`{text}` can only be read in {where}.", node.span)
     elif text in ctx.signatures and not _is_unnamed_parameter(text, scope):
         ctx.wrong_role(node, ctx.signatures[text], "a value or a field")
     elif text in ctx.kinds:
@@ -130,6 +131,8 @@ def _names_in_reach(scope: Scope) -> Iterator[str]:
     yield from ("players", "true", "false", "nothing")
     if scope.example:
         yield from IN_EXAMPLES
+    elif scope.ended:
+        yield "winners"
 
 
 def report_field(holder: m.Expr, node: n.Name, ctx: Context) -> None:

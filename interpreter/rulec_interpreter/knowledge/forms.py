@@ -56,9 +56,9 @@ class Forms:
 
         self._questions = setup.components.answers("shown", write) if shown else {}
         self._of_cards = [v for v in shown if v.parameters and kinds_in(v.parameters[0].type)]
-        of_players = [v for v in shown if v.parameters and v not in self._of_cards]
+        of_players = [v for v in shown if v.parameters and v.parameters[0].type == m.PLAYER]
         self.table = self._holder("table", layout.model.table, 0)
-        self._show(self.table, (value for value in shown if not value.parameters))
+        self._show(self.table, (v for v in shown if v not in self._of_cards + of_players))
         self.players = [
             self._holder("player", layout.model.player, s) for s in range(layout.players)
         ]
