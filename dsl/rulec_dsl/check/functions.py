@@ -92,7 +92,8 @@ def _report_call(node: n.Call, forms: tuple[str, ...] | None, scope: Scope) -> N
         ctx.wrong_role(node.name, ctx.signatures[name], "a value")
     elif name in EXAMPLE_FORMS:
         message = f"`{name}` can only be read in an example."
-        ctx.report.error("not-available", message, node.name.span)
+        help = "To let a rule or a strategy use what players have learnt, keep it in a field."
+        ctx.report.error("not-available", message, node.name.span, help if name == "knows" else "")
     elif word := _OTHER_WORDS.get(name):
         help = f"Did you mean `{word}`?"
         ctx.report.error("unknown-value", message, node.name.span, help, replacement=word)
@@ -122,8 +123,19 @@ def _binder(node: n.Expression) -> n.Binder | None:
 
 def _list(node: n.Expression, scope: Scope, hint: m.Type | None = None) -> tuple[m.Expr, m.Type]:
     if isinstance(node, n.Compare) and (binder := _binder(node)):
+        _check_is_new(binder, scope)
         return as_list(expressions.selection(binder, scope, node.span), scope.ctx)
     return as_list(expressions.infer(node, scope, hint), scope.ctx)
+
+
+def _check_is_new(binder: n.Binder, scope: Scope) -> None:
+    """`count(Land in hand)` would count every card, and call each `Land`."""
+    name, items = binder.name.text, binder.source.span.text
+    if name in scope.ctx.kinds or name in scope.ctx.members:
+        test = f"x is {name}" if name in scope.ctx.kinds else f"x.FIELD == {name}"
+        message = f"This would take every item of `{items}`, and only call it `{name}`."
+        help = f"To pick some, write `x in {items} where {test}`."
+        scope.ctx.report.error("misplaced", message, binder.name.span, help)
 
 
 def _of_list(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
@@ -155,8 +167,13 @@ def _any_or_all(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
 
 def _extreme(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     ctx = scope.ctx
+    if isinstance(first := node.arguments[0], n.Selection) and first.keys:
+        meant = "highest" if node.name.text == "max" else "lowest"
+        help = f"`{meant}` takes `by`, and gives the list of all that tie."
+        ctx.report.error("misplaced", f"`{node.name.text}` takes no `by`.", node.name.span, help)
+        return poison(node.span)
     if len(node.arguments) == 1:
-        items, item = _list(node.arguments[0], scope)
+        items, item = _list(first, scope)
     else:
         each = expressions.alike(node.arguments, scope, None)
         if not isinstance(each[0].type, m.EnumType):

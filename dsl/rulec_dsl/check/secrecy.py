@@ -66,7 +66,7 @@ def check_strategies(model: m.Model, survey: Survey, ctx: Context) -> None:
                     f"{excerpt(leak.span)} reads {leak.what}.",
                     leak.span,
                     "A strategy may read only what `me` is declared to see, and the sizes of "
-                    "hidden piles.",
+                    "hidden piles. A hidden card hides its fields too: keep hints in a player's.",
                     *inside,
                 )
 
@@ -86,6 +86,16 @@ def _conjuncts(test: m.Expr | None) -> Iterator[m.Expr]:
         yield test
 
 
+def _own_pile(cards: m.Expr, known: _Known) -> tuple[m.Scope, str] | None:
+    """Which pile this is, if it is the table's or plainly `me`'s."""
+    pile = cards.pile if isinstance(cards, m.Contents) else cards
+    if not isinstance(pile, m.FieldRead) or not isinstance(pile.type, m.PileType):
+        return None
+    holder = pile.holder.local if isinstance(pile.holder, m.LocalRead) else None
+    is_mine = pile.scope == "player" and known.get(holder) is _Whose.MINE
+    return (pile.scope, pile.name) if is_mine or pile.scope == "table" else None
+
+
 class _Reader:
     def __init__(self, model: m.Model, survey: Survey, ctx: Context) -> None:
         self.model = model
@@ -96,6 +106,8 @@ class _Reader:
         self.calls: Counter[str] = Counter()
         self.needed: list[_Call] = []
         self.leaks: list[_Leak] = []
+        # A move names a hidden card by its place: such parameters, each with its pile.
+        self.placed: dict[m.Local, tuple[m.Scope, str]] = {}
 
     def chosen(self, line: m.Preference) -> _Known:
         """Whose a line's parameters are, by where the player picks them from."""
@@ -104,7 +116,9 @@ class _Reader:
             for binder in action.chosen:
                 known[binder.local] = self._items(binder, known)
             own = [*action.given, *(binder.local for binder in action.chosen)]
-            pairs = zip(line.parameters, own, strict=False)
+            pairs = list(zip(line.parameters, own, strict=False))
+            piles = {binder.local: _own_pile(binder.source, known) for binder in action.chosen}
+            self.placed |= {local: pile for local, its in pairs if (pile := piles.get(its))}
             return {local: known.get(its, _Whose.ANYBODY) for local, its in pairs}
         places = self.choices.get(line.action, {}).get(line.choice or "", ())
         return {local: _either(map(self._offered, places)) for local in line.parameters[-1:]}
@@ -279,6 +293,8 @@ class _Reader:
                 return _Whose.OTHERS if each[0] is _Whose.MINE else _Whose.ANYBODY
             case "owner":
                 return _Whose.ANYBODY if each[0] is _Whose.HIDDEN else each[0]
+            case "position" if self._is_in_the_move(node, known):
+                return _Whose.ANYBODY
             case "position" | "distance" | "neighbours" if _Whose.HIDDEN in each:
                 self.leaks.append(_Leak(node.span, node.span, _PLACE))
                 return _Whose.ANYBODY
@@ -287,6 +303,11 @@ class _Reader:
             case "otherwise":
                 return _either(each)
         return each[_SELECTIONS.get(node.name, 0)]
+
+    def _is_in_the_move(self, position: m.Builtin, known: _Known) -> bool:
+        card, cards = position.arguments
+        pile = self.placed.get(card.local) if isinstance(card, m.LocalRead) else None
+        return pile is not None and pile == _own_pile(cards, known)
 
     def _call(self, node: m.ValueCall, known: _Known) -> _Whose:
         arguments = tuple(self.read(argument, known) for argument in node.arguments)
