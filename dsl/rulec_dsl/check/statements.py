@@ -10,7 +10,7 @@ from typing import assert_never
 from rulec_dsl import model as m
 from rulec_dsl.check import choices, clauses, names
 from rulec_dsl.check.built_in_names import owners_of
-from rulec_dsl.check.context import Context, Lets, Scope
+from rulec_dsl.check.context import Context, Lets, Scope, poison
 from rulec_dsl.check.conversions import coerce, mismatch
 from rulec_dsl.check.expressions import arguments, bind, expect, infer, template, test
 from rulec_dsl.check.narrowing import learn, path, widest
@@ -248,7 +248,14 @@ def _move(node: n.Move, scope: Scope) -> m.Stmt:
             cards = mismatch(cards, "a card, a list of cards or a pile", ctx, help)
         else:
             cards = coerce(cards, m.ListType(ctx.any_card), ctx)
-    if node.where in ("before", "after"):
+    if isinstance(node.target, n.Logic) and node.target.operator == "and":
+        help = (
+            "Write a `move` for each. To swap two hands, write "
+            "`move p.hand to (if p == a then b else a).hand for p in [a, b]`."
+        )
+        ctx.report.error("wrong-type", "A `move` goes to one place.", node.target.span, help)
+        target: m.Expr = poison(node.target.span)
+    elif node.where in ("before", "after"):
         target = expect(node.target, inner, ctx.any_card)
     else:
         target = _pile(node.target, inner)
