@@ -7,6 +7,7 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from rulec_dsl import model as m
+from rulec_dsl.check.survey import walk
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
 from rulec_dsl.suggestions import nearest
 from rulec_interpreter.decks import DeckRules
@@ -181,6 +182,7 @@ class _Run:
             if notes is not None:
                 values = self._setup.words.compared(step.condition, notes)
                 help = f"Here {Reason(None, '', values).compared}." if values else ""
+                help = "\n".join(filter(None, [help, self._about_copies(step.condition)]))
                 raise _Failed("This is not so.", step.condition.span, help)
             return
         legal = self.game.moves(step.seat)
@@ -198,6 +200,18 @@ class _Run:
             raise _Failed(f"{who} cannot `{text}`.", step.span, self._explain(text, reasons, legal))
         elif isinstance(step, m.Plays):
             self.game.play(step.seat, text)
+
+    def _about_copies(self, test: m.Expr) -> str:
+        """Two lists of cards may read alike and still differ."""
+        for node in walk(test):
+            if isinstance(node, m.Builtin) and node.name == "named":
+                (name,) = node.arguments
+                if isinstance(name, m.Literal) and self._setup.layout.names.count(name.value) > 1:
+                    return (
+                        f"{name.span.text} means one copy, the first that the example laid out. "
+                        f"For any copy, write `any(c is {name.span.text} for c in PILE)`."
+                    )
+        return ""
 
     @staticmethod
     def _explain(text: str, reasons: Sequence[Reason], legal: Sequence[str]) -> str:

@@ -203,7 +203,8 @@ def _print(report: _Report) -> None:
         found = f"{counted(len(report.broken), 'fault')} found" if report.broken else "none broken"
         summary += f"; {counted(report.search.games, 'game')} searched, {found}"
     say(f"{summary}.")
-    for rule in unused:
+    # A failed example covers nothing, whatever it is about.
+    for rule in () if report.failed else unused:
         say(f"  No example is decided by {rule}")
     # Games that broke off early say little about what can matter.
     if not report.broken:
