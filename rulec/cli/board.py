@@ -114,7 +114,8 @@ class Board:
             return
         if field.name in wording.hands:
             known.sort(key=lambda card: wording.order[card["name"]])
-        groups = _grouped(known)
+        # Hints point at places in a hand that faces outwards.
+        groups = [(card, 1) for card in known] if field.seen_by == "others" else _grouped(known)
         detail = self._detail(field, groups, whose)
         unknown = _unknown(cards)
         if detail is _Detail.TEXT and not short:

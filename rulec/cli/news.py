@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any, TypeAlias
 
 from rulec.cli.wording import spaced
@@ -11,6 +12,7 @@ from rulec.cli.wording import spaced
 Event: TypeAlias = Mapping[str, Any]
 
 _MOST_CARDS_NAMED = 4
+_MOST_PILES_NAMED = 3
 _AND_SO_ON = {"type": "cards", "text": "And so on round the table."}
 _CHANGE = re.compile(r"(?:(Player \d+)'s )?(.+?): (.*?)( \([+-]\d+\))?\.")
 
@@ -26,9 +28,9 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
     moves: list[str] = []
     last = None
     passed: tuple[str, str] | None = None
-    for event in events:
+    for event in _gathered(events):
         kind, text = event["type"], event["text"]
-        if kind in ("move", "tell", "over"):
+        if kind in ("move", "tell", "shuffle", "over"):
             told += _summed_up(changes)
             changes = {}
         if kind == "move":
@@ -42,9 +44,14 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
             player, field, value, step = change.groups("")
             if field.casefold() in ignored:
                 continue
+            if ", " in value:
+                value = ", ".join("-" if one == "nothing" else one for one in value.split(", "))
             if player:
                 fields = changes.setdefault(player, {})
                 fields[field] = value if field in fields else value + step
+                # Told later, being knocked out would be lost in the next round's deal.
+                if value in ("yes", "no"):
+                    told += _summed_up({player: changes.pop(player)})
                 continue
         elif kind == "show" and _naming(text.partition(" in ")[0], moves):
             continue
@@ -55,6 +62,18 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
             continue
         told.append(event)
     return [*told, *_summed_up(changes)]
+
+
+def _gathered(events: Sequence[Event]) -> Iterator[Event]:
+    """With one sentence where a pile takes back the cards of several others, as for a new deal."""
+    for target, run in groupby(events, lambda event: event["type"] == "cards" and event["to"]):
+        same = list(run)
+        if target and len({event["from"] for event in same}) > _MOST_PILES_NAMED:
+            cards = sum(len(event["cards"]) for event in same)
+            if cards > len(same):
+                yield {"type": "gathered", "text": f"{cards} cards are gathered into {target}."}
+                continue
+        yield from same
 
 
 def _passing(event: Event) -> tuple[str, str] | None:
@@ -77,5 +96,8 @@ def _naming(card: str | None, moves: Sequence[str]) -> str | None:
 
 def _summed_up(changes: Mapping[str, Mapping[str, str]]) -> Iterator[Event]:
     for player, fields in changes.items():
-        facts = (field if value == "yes" else f"{field} {value}" for field, value in fields.items())
+        facts = (
+            {"yes": field, "no": f"not {field}"}.get(value, f"{field} {value}")
+            for field, value in fields.items()
+        )
         yield {"type": "set", "text": f"{player} now: {', '.join(facts)}."}

@@ -194,7 +194,7 @@ def describe(value: Any, type_: Type | None = None) -> str:
         entries = ((key, entry) for key, entry in value.items() if not _is_blank(entry, type_))
         return ", ".join(f"{spaced(key)} {describe(v, type_)}" for key, v in entries) or "none"
     if isinstance(value, list):
-        return ", ".join(describe(item, type_) for item in value) or "none"
+        return ", ".join("-" if item is None else describe(item, type_) for item in value) or "none"
     if value is None:
         return "nothing"
     if isinstance(value, bool):
@@ -211,6 +211,8 @@ def _holds_players(type_: Type | None) -> bool:
 def _is_blank(value: Any, type_: Type | None) -> bool:
     if isinstance(value, dict):
         return all(_is_blank(entry, type_) for entry in value.values())
+    if isinstance(value, list):
+        return all(item is None for item in value)
     if value == 0 and (_holds_players(type_) or isinstance(type_, MaybeType)):
         return value is False
     return not value
