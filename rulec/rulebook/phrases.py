@@ -134,6 +134,8 @@ class Phrases:
         words = self._words(items)
         if isinstance(items, m.Contents):
             return f"the number of cards in {words}"
+        if _is_named_list(items) and items.type == m.ListType(m.PLAYER) and words[-1] != "s":
+            return f"the number of players “{words.removeprefix('the ')}”"
         return f"the number of {words.removeprefix('the ')}"
 
     def _test(self, node: m.Expr, *, negated: bool) -> str:
@@ -152,6 +154,11 @@ class Phrases:
             case m.Binary() if node.operator in _RELATIONS:
                 relation = _RELATIONS[node.operator][negated]
                 return self._all((node.left, node.right), f" {relation} ")
+            case m.Builtin(name="empty", arguments=[items]) if _is_named_list(items):
+                words = self._words(items)
+                if words.endswith("s"):
+                    return f"there are {'some' if negated else 'no'} {words.removeprefix('the ')}"
+                return f"{words} {be} empty"
             case m.Builtin(name="empty"):
                 return f"{self._words(node.arguments[0])} {be} empty"
             case m.IsNamed():
@@ -166,6 +173,10 @@ class Phrases:
             case m.FieldRead(holder=m.Expr() as holder, index=None):
                 return f"{self._words(holder)} {be} “{spaced(node.name)}”"
         raise _NoWords
+
+
+def _is_named_list(node: m.Expr) -> bool:
+    return isinstance(node, m.ValueCall) and not node.arguments
 
 
 def _is_flat(node: m.Expr, sign: str) -> bool:

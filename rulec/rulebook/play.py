@@ -63,6 +63,7 @@ class _Spot:
     rules: list[d.Item] = Factory(list)
     charts: list[d.Block] = Factory(list)
     also: list[m.Rule] = Factory(list)
+    action: str = ""
 
     def inner(self) -> _Spot:
         return _Spot(self.section, self.depth + 1)
@@ -105,6 +106,8 @@ class Play:
         for name in model.actions:
             self._action(name, spot)
         self._called += [(name, rest) for name in model.phases if name in self._about]
+        started = (node.phase for node in walk(*model.rules.values()) if type(node) is m.Do)
+        self._called += [(name, rest) for name in started if model.phases[name].sentence]
         rest.blocks = self._blocks(spot, "Cards may let you:")
         self._finish_called()
         if rest.blocks or rest.sections:
@@ -174,6 +177,7 @@ class Play:
         self.homes[f"action {name}"] = spot.section.key
         self._titles[spot.section.key] = spot.section.title
         inner = spot.inner()
+        inner.action = name
         if not action.sentence:
             inner.notes += numbered(self.steps.of_action(action))
         self._rules_about(name, inner)
@@ -246,7 +250,11 @@ class Play:
 
     def _add_cross_references(self) -> None:
         for spot, blocks in self._unfinished:
-            elsewhere = [one for one in spot.also if self.homes[one.name] != spot.section.key]
+            elsewhere = [
+                rule
+                for rule in spot.also
+                if self.homes[rule.name] != spot.section.key or spot.action in _subjects(rule)
+            ]
             links = [[d.Link(d.title(rule.name), self.homes[rule.name])] for rule in elsewhere]
             if links:
                 blocks.append(d.Paragraph(["See also: ", *d.joined(links), "."]))

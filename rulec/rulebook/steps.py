@@ -83,6 +83,8 @@ class Steps:
                 return self._ranking(node)
         if isinstance(node, m.Literal | m.ListOf) and node.span.text == "[]":
             return ["everybody loses"]
+        if isinstance(node, m.Builtin) and node.name == "players":
+            return ["everybody wins together"]
         return ["the game is won by ", self.words.of(node)]
 
     def _ranking(self, node: m.Ranked) -> list[Run]:

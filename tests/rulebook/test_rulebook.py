@@ -16,6 +16,7 @@ from rulec.ruleset import model_of
 from rulec_dsl.check.report import quote
 from tests.support.cli import run, write_market
 from tests.support.syntax import SEEDED
+from tests.support.yard import yard
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 HOSTILE = r'1. <script>alert(1)</script> *a* [b](c) ![d](e) | `f` &amp; \ ~~g~~ "><img src=x> #'
@@ -140,3 +141,29 @@ def test_the_output_files_ending_gives_its_format(tmp_path):
     assert run("rulebook", folder, "--output", folder / "market.rules").status == 2
     assert run("rulebook", folder, "--output", tmp_path / "a.md", "--format", "html").status == 2
     assert (folder / "market.rules").read_bytes() == before
+
+
+def test_a_cooperative_game_with_dropping_out_reads_well():
+    rules = """
+include standard turns
+value rivals: list of Player = others(player 1)
+phase main:
+    while count(still_in) > 1 and rivals is not empty:
+        player 1 acts: work, rest
+    winners are players
+action work "Toil."
+action rest "Sit down."
+rule fee "Both cost a coin.":
+    work requires me.coins > 0
+    rest requires me.coins > 0
+phase leave(p: Player) "Whoever leaves is out.":
+    set p.out to true
+card "Axe" "You leave.":
+    when work:
+        do leave(owner)
+"""
+    text = as_markdown(book(yard(rules), {}))
+    assert "the number of players “still in” is more than 1 and there are some rivals" in text
+    assert "Everybody wins together." in section(text, "Winning")
+    assert "Whoever leaves is out." in section(text, "Leave")
+    assert "See also: [Fee]" in text.partition("Sit down.")[2]
