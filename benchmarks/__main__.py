@@ -6,7 +6,7 @@ import argparse
 import platform
 from collections.abc import Callable, Iterator
 
-from benchmarks import bundled, commands, editing, lab, peers, scaling
+from benchmarks import bundled, checking, commands, editing, lab, peers, scaling
 from benchmarks.report import HEADING
 from benchmarks.timing import Timer
 
@@ -18,6 +18,7 @@ ROWS: dict[str, Callable[[Timer], Iterator[object]]] = {
     "traced": bundled.traced,
     "scaling": scaling.scaling,
     "validate": commands.validate,
+    "checking": checking.checking,
     "keystroke": editing.keystroke,
     "pyminion": lab.pyminion,
     "jobs": lab.jobs,

@@ -67,3 +67,9 @@ def mend(text, diagnostic):
     before = "\n".join([*lines[: span.line - 1], lines[span.line - 1][: span.column - 1]])
     after = "\n".join([lines[span.end_line - 1][span.end_column - 1 :], *lines[span.end_line :]])
     return before + diagnostic.replacement + after
+
+
+def split_files(text):
+    """The text before the first `# file NAME` line, and the texts after such lines by name."""
+    own, *parts = re.split(r"^# file (\S+)\n", text, flags=re.MULTILINE)
+    return own, dict(zip(parts[::2], parts[1::2], strict=True))

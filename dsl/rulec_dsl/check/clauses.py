@@ -9,6 +9,7 @@ from rulec_dsl import model as m
 from rulec_dsl.check import expressions, statements
 from rulec_dsl.check.context import Context, Scope, Signature
 from rulec_dsl.check.report import call_text, counted
+from rulec_dsl.check.survey import walk
 from rulec_dsl.check.types import UNKNOWN, is_unknown
 from rulec_dsl.diagnostics import Related
 from rulec_dsl.syntax import nodes as n
@@ -139,6 +140,11 @@ def check_not_provided(name: n.Name, scope: Scope) -> None:
 def _change(node: n.Change, scope: Scope) -> m.Clause | None:
     ctx, name, operation = scope.ctx, node.subject.name, _OPERATIONS[node.how]
     found = ctx.signatures.get(name.text)
+    if found and found.role == "action" and not _owners(node.subject, ctx):
+        message = f"`{name.text}` is an action, and only a value can be set or changed."
+        help = f"Say when it is allowed: `{node.subject.span.text} requires TEST`."
+        ctx.report.error("wrong-role", message, name.span, help)
+        return None
     if not (found and found.role == "value") and (owners := _owners(node.subject, ctx)):
         return _bound(node, owners, scope)
     value = ctx.signature(name, "value")
@@ -217,4 +223,7 @@ def _decks_require(node: n.DecksRequire, scope: Scope) -> m.Clause | None:
     if guard:
         exempt = m.Not(m.BOOL, guard.span, guard)
         condition = m.Logic(m.BOOL, condition.span, "or", (exempt, condition))
+    for read in walk(each, condition):
+        if isinstance(read, m.LocalRead) and read.local in sections:
+            ctx.symbols.refer("section", read.local.name, read.span)
     return m.DeckRequirement(node.span, sections, each, condition)

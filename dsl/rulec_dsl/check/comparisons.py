@@ -29,6 +29,8 @@ def compare(node: n.Compare, scope: Scope) -> m.Expr:
         item, items = item_and_list(node.left, node.right, scope)
         found = m.Binary(m.BOOL, span, "in", item, items)
         return found if operator == "in" else m.Not(m.BOOL, span, found)
+    if _compares_kind(node, scope):
+        return m.IsKind(m.BOOL, span, poison(span), frozenset())
     left, right = expressions.alike((node.left, node.right), scope, None)
     if operator in ("==", "!="):
         left, right = listed(widest(left)), listed(widest(right))
@@ -43,6 +45,21 @@ def compare(node: n.Compare, scope: Scope) -> m.Expr:
             if left.type is not UNKNOWN:
                 right = coerce(right, want, ctx)
     return m.Binary(m.BOOL, span, operator, left, right)
+
+
+def _compares_kind(node: n.Compare, scope: Scope) -> bool:
+    """Reports `card.kind == Land`."""
+    ctx, card, kind = scope.ctx, node.left, node.right
+    if not isinstance(kind, n.Name) or kind.text not in ctx.kinds or node.operator[0] in "<>":
+        return False
+    is_field = isinstance(card, n.Attribute) and card.name.text in ("kind", "type")
+    if not is_field or kind.text in ctx.members or scope.find(kind.text):
+        return False
+    assert isinstance(card, n.Attribute)
+    mended = f"{card.holder.span.text} is {'not ' * (node.operator == '!=')}{kind.text}"
+    message = "A card's kind is tested with `is`."
+    ctx.report.error("wrong-type", message, node.span, f"Write `{mended}`.", replacement=mended)
+    return True
 
 
 def item_and_list(item: n.Expression, items: n.Expression, scope: Scope) -> tuple[m.Expr, m.Expr]:
@@ -152,6 +169,8 @@ def _is(node: n.Is, scope: Scope) -> m.Expr:
     if not isinstance(type, m.CardType) and type is not UNKNOWN:
         sign = "!=" if node.negated else "=="
         mended = f"{subject.span.text} {sign} {what.span.text}"
+        if isinstance(what, n.Name) and what.text in ("even", "odd"):
+            mended = f"{subject.span.text} mod 2 {sign} {int(what.text == 'odd')}"
         message = f"`is` tests a card, but {excerpt(subject.span)} is {ctx.describe(type)}."
         ctx.report.error("wrong-type", message, span, f"Write `{mended}`.", replacement=mended)
         return poison(span)

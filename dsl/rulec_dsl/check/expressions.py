@@ -145,7 +145,7 @@ def _infer(node: n.Expression, scope: Scope, hint: m.Type | None) -> m.Expr:
         case n.Index():
             return names.index(node, scope)
         case n.Not():
-            return m.Not(m.BOOL, span, test(node.operand, scope))
+            return _not(node, scope)
         case n.Negate(operand=n.Number(value=number)):
             return m.Literal(m.INT, span, -number)
         case n.Negate():
@@ -172,6 +172,16 @@ def _infer(node: n.Expression, scope: Scope, hint: m.Type | None) -> m.Expr:
             item = infer(node.result, inner, item_of(hint))
             return m.Comprehension(m.ListType(item.type), span, item, binders)
     assert_never(node)
+
+
+def _not(node: n.Not, scope: Scope) -> m.Expr:
+    operand = infer(node.operand, scope, m.BOOL)
+    if item_of(operand.type) not in (None, m.BOOL):
+        return mismatch(operand, "a test", scope.ctx, f"Write `{operand.span.text} is empty`.")
+    if isinstance(operand.type, m.MaybeType):
+        help = f"Write `{operand.span.text} is nothing`."
+        return mismatch(operand, "a test", scope.ctx, help, m.BOOL)
+    return m.Not(m.BOOL, node.span, coerce(operand, m.BOOL, scope.ctx))
 
 
 def _logic(node: n.Logic, scope: Scope) -> m.Expr:

@@ -10,6 +10,7 @@ from rulec_dsl.suggestions import akin, nearest
 
 # Each suggestion searches every name, so a file of nothing but mistakes would take quadratic time.
 _MOST_SUGGESTIONS = 200
+_LONGEST_MESSAGE = 1_000
 
 
 class TooManyErrors(Exception):
@@ -40,7 +41,7 @@ class Report:
         replacement: str | None = None,
     ) -> None:
         self.diagnostics.append(
-            Diagnostic("error", code, message, span, help, related, replacement)
+            Diagnostic("error", code, _cut(message), span, _cut(help), related, replacement)
         )
         if self.limited and len(self.diagnostics) > limits.ERRORS:
             message = f"Checking stopped here, after {limits.ERRORS:,} messages."
@@ -96,6 +97,11 @@ class Report:
         """Each diagnostic once, by file and place."""
         unique = dict.fromkeys(self.diagnostics)
         return tuple(sorted(unique, key=lambda found: (found.file, found.line, found.column)))
+
+
+def _cut(words: str) -> str:
+    """A name can be as long as its file."""
+    return words if len(words) <= _LONGEST_MESSAGE else f"{words[:_LONGEST_MESSAGE]}…"
 
 
 def quote(text: str) -> str:

@@ -106,6 +106,8 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
     state.check_in_play(ctx)
     defined.check_bodies()
     checked_rules = rules.check()
+    idle = strategies.by_name(Survey(rules.unused))
+    ctx.idle_choices = frozenset().union(*idle.values())
     sources = tuple(tabled.sources())
     deck_lists = tuple(cards.deck_lists(ctx))
     checked_examples, example_faults = examples.check_all(ctx)

@@ -199,6 +199,7 @@ class _Reader:
         self.edits: list[n.Drop | n.Replace] = []
         self.examples: list[n.Node] = []
         self.surplus = 0
+        self.size = 0
 
     def open(self, location: Location, span: Span) -> tuple[n.Declaration, ...]:
         program = self.program
@@ -221,6 +222,15 @@ class _Reader:
             program.borrowed[source] = program.borrowed.get(span.source, span)
         program.report.diagnostics += problems
         if any(problem.severity == "error" for problem in problems):
+            program.incomplete = True
+            return ()
+        self.size, before = self.size + len(source.text), self.size
+        if self.size > limits.RULES_CHARACTERS:
+            if before <= limits.RULES_CHARACTERS:
+                most = f"{limits.RULES_CHARACTERS:,} characters"
+                message = f"A ruleset's `.rules` files may have at most {most} in all."
+                help = "Give cards that are alike one `ability`, with its numbers in a card table."
+                program.report.error("file-too-large", message, span, help)
             program.incomplete = True
             return ()
         parsed = parse(source)

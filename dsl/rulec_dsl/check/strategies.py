@@ -83,7 +83,7 @@ def _built_in(
     name = subject.parameters[-1]
     if name.text not in choices:
         # A syntax error may hide the choice, and a variant may add it or take it out.
-        if not program.broken_kinds and name.text not in program.spare_words:
+        if not program.broken_kinds and name.text not in program.spare_words | ctx.idle_choices:
             message = f"No {'payment' if amount else 'choice'} in the game binds `{name.text}`."
             ctx.unknown("unknown-choice", message, name, choices, _HOW[word])
         return None

@@ -13,13 +13,17 @@ from rulec_dsl.syntax.automaton import Derivation, Stuck, automaton
 from rulec_dsl.syntax.builders import BUILDERS, unescape
 from rulec_dsl.syntax.outline import Line
 from rulec_dsl.syntax.problem import Problem
-from rulec_dsl.syntax.tokens import Token, tokenise
+from rulec_dsl.syntax.tokens import Token, span_of, tokenise
 
 _PIECE = re.compile(r"(?P<brace>\{\{|\}\}?)|\{(?P<gap>[^{}]*)\}|(?P<open>\{)|[^{}]+")
 
 
 def read_line(source: Source, start: str, line: Line) -> Any:
     """The node for a line of the grammar's rule `start`. Raises `Problem`."""
+    if len(line.tokens) > limits.LINE_WORDS:
+        message = f"This line has more than {limits.LINE_WORDS:,} words and signs."
+        span = span_of(source, line.tokens[:1])
+        raise Problem("line-too-long", message, span, "Put long lists of data in a card table.")
     reading = automaton().read(start, line.tokens)
     if isinstance(reading, Stuck):
         from rulec_dsl.syntax.mistakes import explain

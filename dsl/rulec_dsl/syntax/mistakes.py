@@ -10,6 +10,7 @@ from collections.abc import Callable
 from rulec_dsl.diagnostics import Source, Span
 from rulec_dsl.syntax import wording
 from rulec_dsl.syntax.automaton import END, Stuck
+from rulec_dsl.syntax.english import plain_english
 from rulec_dsl.syntax.outline import Line
 from rulec_dsl.syntax.problem import Problem
 from rulec_dsl.syntax.scene import Scene, is_line
@@ -179,11 +180,16 @@ def _misplaced(scene: Scene) -> Problem | None:
     if stray_colon or scene.word(0) in ("winner", "winners"):
         return None
     for start, (called, home, _) in wording.LINES.items():
-        if start in wording.PLAIN_LINES and scene.start not in wording.PLAIN_LINES[start]:
+        if start in wording.PLAIN_LINES and (
+            scene.start not in wording.PLAIN_LINES[start]
+            or scene.word(0) in wording.FORMS.get(scene.start, ())
+        ):
             continue
         if home and start != scene.start and is_line(start, scene.tokens):
             message = f"This is {called}, where {wording.LINES[scene.start][0]} should stand."
             help = f"It belongs {home}. Check its indentation."
+            if (start, scene.start) == ("clause_line", "field_line"):
+                help += ' For one card\'s rule, its name stands in quotes: `card "Name":`.'
             return Problem("misplaced-line", message, scene.span(0, len(scene.tokens)), help)
     return None
 
@@ -222,6 +228,25 @@ def _habit(scene: Scene) -> Problem | None:
         message = "A name alone is not a statement."
         help = "Write `do` before a phase, `announce` before an event, `p acts:` before an action."
         return Problem("bare-call", message, scene.span(0, end), help)
+    return None
+
+
+def _one_for_many(scene: Scene) -> Problem | None:
+    """A line that tries to do for several things what it does for one."""
+    at, end, kind = scene.at, len(scene.tokens), scene.kind(scene.at)
+    is_loop = kind == "for" and scene.kind(at + 2) == "in"
+    if scene.start == "statement_line" and is_loop and scene.fits(at, end):
+        head, message = scene.span(at, end), "Only a `move` can end in `for … in`."
+        help = f"Put `{head.text}:` on the line above, and indent the statement under it."
+        return Problem("trailing-for", message, head, help)
+    if scene.start == "clause_line" and kind in (",", "and", "or") and "requires" in scene.expected:
+        message = "A clause is about one action, value or event."
+        help = "Write a clause for each. One rule can hold several."
+        return Problem("unexpected-word", message, scene.span(at), help)
+    if scene.start == "given_line" and scene.word(0) in ("each", "every", "all") and at == 1:
+        message = "An example lays out one player at a time."
+        help = "Write a line for each seat, such as `player 1.coins: 3`."
+        return Problem("unexpected-word", message, scene.span(0, 2), help)
     return None
 
 
@@ -350,6 +375,7 @@ def _unexpected(scene: Scene) -> Problem:
 _GUESSES: tuple[Callable[[Scene], Problem | None], ...] = (
     bad_token,
     bad_bracket,
+    plain_english,
     _misplaced,
     _colon,
     _assignment,
@@ -357,6 +383,7 @@ _GUESSES: tuple[Callable[[Scene], Problem | None], ...] = (
     _misspelling,
     _division,
     _habit,
+    _one_for_many,
     _reserved_name,
     _quotes,
     _extra_word,

@@ -31,7 +31,7 @@ def read_source(name: str, data: bytes) -> tuple[Source, tuple[Diagnostic, ...]]
 def _read(name: str, data: bytes) -> tuple[Source, tuple[Diagnostic, ...]]:
     if len(data) > limits.FILE_BYTES:
         message = f"This file is larger than {limits.FILE_BYTES:,} bytes."
-        return _refuse(name, "file-too-large", message, "Split it, and `include` the parts.")
+        return _refuse(name, "file-too-large", message, "Check that it is a rules file.")
     if data.startswith((b"PK\x03\x04", b"{\\rtf", b"%PDF", b"\xd0\xcf\x11\xe0")):
         message = "This is a word processor's document, not plain text."
         return _refuse(name, "not-text", message, _SAVE_AS_UTF8)

@@ -203,6 +203,8 @@ SUBSTITUTES = {
     "everyone": ("all",),
     "everybody": ("all",),
     "none": ("nobody",),
+    "me": ("owner",),
+    "with": ("by",),
     "no one": ("nobody",),
 }
 

@@ -27,7 +27,6 @@ from rulec_dsl.suggestions import fold, nearest
 from rulec_dsl.tables.cells import Cell, Record, listed, quoted, tidy
 from rulec_dsl.tables.problems import Problems
 
-TITLE_ROWS = 50
 COPIES_WORDS = ("qty", "quantity", "count")
 _ALIASES = {
     "name": ("card name", "card"),
@@ -131,7 +130,7 @@ class Columns:
     def best_header(self, records: Iterable[Record]) -> tuple[tuple[bool, int], Record | None]:
         """The early row most like a header: whether it has `name`, and how many columns it has."""
         best: tuple[tuple[bool, int], Record | None] = ((False, 0), None)
-        for record in islice(records, TITLE_ROWS):
+        for record in islice(records, limits.HEADER_ROWS):
             found = {self.find(cell.text) for cell in record.cells.values()} - {None}
             merit = (self.name in found, len(found))
             if merit > best[0]:

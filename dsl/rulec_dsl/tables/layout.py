@@ -7,9 +7,10 @@ from itertools import chain, islice
 
 from attrs import frozen
 
+from rulec_dsl import limits
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.tables.cells import Cell, Record, listed, quoted
-from rulec_dsl.tables.columns import TITLE_ROWS, Column, Columns
+from rulec_dsl.tables.columns import Column, Columns
 from rulec_dsl.tables.problems import Problems, Refused
 
 
@@ -26,7 +27,7 @@ class Entry:
 def grid_entries(
     records: Iterator[Record], start: Span, columns: Columns, problems: Problems
 ) -> Iterator[Entry]:
-    early = list(islice(records, TITLE_ROWS))
+    early = list(islice(records, limits.HEADER_ROWS))
     if not early:
         raise Refused("empty-table", "This table is empty.", start, _header_help(columns))
     header = columns.best_header(early)[1] or early[0]

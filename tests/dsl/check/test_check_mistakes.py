@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support.cases import assert_reports, mend, read_cases
+from tests.support.cases import assert_reports, mend, read_cases, split_files
 from tests.support.checking import check, fair, said
 
 CASES = read_cases("check*.rules")
@@ -10,9 +10,9 @@ CASES = read_cases("check*.rules")
 
 def laid_out(case):
     """The game's files, the case's line before the first of each, and the variants to apply."""
-    own, *parts = re.split(r"^# file (\S+)\n", case.text, flags=re.MULTILINE)
+    own, others = split_files(case.text)
     files, offsets, line = fair(own), {"case.rules": -1}, own.count("\n")
-    for path, text in zip(parts[::2], parts[1::2], strict=True):
+    for path, text in others.items():
         if path == "fair.rules":
             files = {}
         files[path], offsets[path] = text, line + 1
