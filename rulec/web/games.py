@@ -67,8 +67,11 @@ def replay(source: Source, save: dict[str, Any]) -> Played:
 def read_save(data: bytes, ruleset: rulec.Ruleset) -> dict[str, Any]:
     try:
         save = json.loads(data)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise rulec.InvalidSave(f"This is not a saved game, or is damaged at {place}.") from None
     except (ValueError, RecursionError):
-        raise rulec.InvalidSave("This is not a saved game, or it is damaged.") from None
+        save = None
     match save:
         case {"ruleset": str(name), "moves": list()}:
             # A renamed folder still has the same rules.

@@ -317,7 +317,7 @@ def test_what_is_not_a_save_of_this_game_is_refused(host):
     saves = {
         "": "not a saved game",
         "[1]": "not a saved game",
-        good[:90]: "damaged",
+        good[:30]: "damaged at line 3",
         good.replace('"variants": []', '"variants": 3'): "damaged",
         good.replace('"format": 1', '"format": 9'): "newer rulec",
         rulec.load("kuhn_poker").start().save(): "a game of `kuhn_poker`",
