@@ -47,7 +47,8 @@ def _is_of_name(found: Diagnostic) -> bool:
 def _key(found: Diagnostic) -> Hashable:
     if found.code == "bad-cell" and found.replacement:
         return found.code, found.span.text, found.replacement
-    return (found.code, found.message, found.help) if _is_of_name(found) else found
+    words = found.severity, found.code, found.message, found.help
+    return words if _is_of_name(found) else found
 
 
 def _joined(first: Diagnostic, rest: list[Diagnostic]) -> Diagnostic:

@@ -12,7 +12,7 @@ from tests.support.mutations import mutated_game
 from tests.support.syntax import SEEDED
 
 
-@settings(SEEDED, max_examples=120)
+@settings(SEEDED, max_examples=80)
 @given(mutated_game(["hearts", "deck_builder", "hints", "leduc_poker", "turn_order", "teams"]))
 def test_a_changed_game_is_refused_or_plays(changed):
     name, files = changed

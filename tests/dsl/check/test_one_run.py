@@ -118,3 +118,9 @@ def test_a_table_given_in_place_of_another_must_name_one():
     given = {"land": ("mine.csv", b"name\n")}
     (found,) = check(fair(), tables=given).diagnostics
     assert (found.code, found.help) == ("unknown-table", "Did you mean `lands`?")
+
+
+def test_a_warning_never_stands_for_errors_that_read_the_same():
+    tests = "".join(f'shown value t{n}(c: Card): bool = c is "Ogre"\n' for n in range(2))
+    found = check(fair(f'look:\n    "Ogre": icon "O"\n{tests}')).diagnostics
+    assert [one.severity for one in found] == ["warning", "error", "error"]
