@@ -17,9 +17,11 @@ def chosen_from(model: m.Model) -> frozenset[str]:
 
 
 def weighed(model: m.Model) -> frozenset[str]:
-    """The fields that values and restrictions read."""
-    restrictions = [clause for clause in _clauses(model) if isinstance(clause, m.Requirement)]
-    return _fields(walk(*restrictions, *(value.base for value in model.values.values())))
+    """The fields that values, restrictions and reactions' tests read."""
+    clauses = _clauses(model)
+    restrictions = [clause for clause in clauses if isinstance(clause, m.Requirement)]
+    tests = [clause.guard for clause in clauses if isinstance(clause, m.Reaction) and clause.guard]
+    return _fields(walk(*restrictions, *tests, *(value.base for value in model.values.values())))
 
 
 def backstage(model: m.Model) -> frozenset[str]:

@@ -41,3 +41,9 @@ def test_a_hand_that_faces_outwards_is_drawn_in_order_without_empty_hints():
     out = run(*words, typed="quit\n").out
     assert all(f"hand: {', '.join(hand)}\n" in out for hand in hands)
     assert "heights" not in out
+
+
+def test_a_long_path_still_shows_its_hazards():
+    out = run("play", GAMES / "sunken_galleon", "--seed", 2, typed="stay\n" * 60).out
+    last_path = out.rpartition("path:")[2].partition("gone:")[0]
+    assert last_path.count(",") >= 10 and "Riptide" in last_path
