@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -89,3 +90,20 @@ def test_every_link_leads_somewhere():
                 broken.append(f"{path.relative_to(ROOT)}: {link}")
     assert len(pages) > 20
     assert broken == []
+
+
+def test_the_readme_shows_a_real_rule_a_real_error_and_a_working_program(
+    tmp_path, monkeypatch, capsys
+):
+    shown = {language: text for language, _, text in blocks(page("README.md"))}
+    monkeypatch.chdir(tmp_path)
+    game = shutil.copytree(ROOT / "rulesets" / "carnival_of_monsters", Path("carnival_of_monsters"))
+    main = game / "carnival_of_monsters.rules"
+    rules = main.read_text(encoding="utf-8")
+    assert shown["rules"] in rules
+    main.write_text(rules.replace(">= land.remote if", ">= land.remot if"), encoding="utf-8")
+    status, out, _ = run("validate", str(game))
+    assert (status, out.split("\n\n")[0]) == (1, shown["text"].rstrip())
+
+    exec(shown["python"], {})
+    assert re.fullmatch(r"\((-?\d+, ){3}-?\d+\) \(\d.*\)\n", capsys.readouterr().out)
