@@ -1,6 +1,7 @@
 """Plays at the browser table as a person would: by pointing at cards and buttons."""
 
 import json
+import time
 from urllib.parse import urlsplit
 
 from tests.support.web import PATIENCE
@@ -20,6 +21,8 @@ _POINT = """selector => {
 }"""
 _BUTTONS = """() => [...document.querySelectorAll("#dock button.move:not(.barred)")]
   .map((button) => button.dataset.key)"""
+_IS_AT = """([entries, waiting]) => document.querySelectorAll("#log p").length === entries
+  && document.querySelectorAll(".player.waiting").length === waiting"""
 _QUESTION = """last => {
   const {ticket} = document.querySelector("#dock").dataset;
   return ticket && ticket !== last && !("busy" in document.body.dataset) && ticket;
@@ -34,7 +37,7 @@ class Visitor:
         )
         context.set_default_timeout(PATIENCE * 1000)
         self.page = page = context.new_page()
-        self.heard, self.sent, self.faults, self.parts = [], [], [], {}
+        self.heard, self.faults, self.parts, self.played = [], [], {}, {}
         self._is_phone, self._ticket, self._site = phone, None, urlsplit(link).netloc
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._on_console)
@@ -53,7 +56,11 @@ class Visitor:
 
     def _on_socket(self, socket):
         socket.on("framereceived", self._on_frame)
-        socket.on("framesent", lambda text: self.sent.append(json.loads(text)))
+        socket.on("framesent", self._on_frame_sent)
+
+    def _on_frame_sent(self, text):
+        if (request := json.loads(text))["type"] == "move":
+            self.played[request["ticket"]] = request["move"]
 
     def _on_frame(self, text):
         self.heard.append(text)
@@ -66,16 +73,22 @@ class Visitor:
 
     def wait_for_question(self):
         self._ticket = self.wait(_QUESTION, self._ticket)
-        while (self.parts["question"] or {}).get("ticket") != self._ticket:
-            self.page.wait_for_timeout(10)
+        self._wait_for_frames(lambda: (self.parts["question"] or {}).get("ticket") == self._ticket)
         return self.parts["question"]
 
-    def press(self, selector):
-        point = self.wait(_POINT, selector)
-        self.page.touchscreen.tap(*point) if self._is_phone else self.page.mouse.click(*point)
+    def _wait_for_frames(self, test):
+        deadline = time.monotonic() + PATIENCE
+        while not test():
+            assert time.monotonic() < deadline
+            self.page.wait_for_timeout(10)
+
+    def catch_up(self, game, seat):
+        """So that news of another's move does not shift a card from under the pointer."""
+        self.wait(_IS_AT, [len(game.log(seat)), len(game.waiting)])
 
     def pick(self, card_id):
-        self.press(f"button.card[data-id={json.dumps(card_id, ensure_ascii=False)}]")
+        point = self.wait(_POINT, f"button.card[data-id={json.dumps(card_id, ensure_ascii=False)}]")
+        (self.page.touchscreen.tap if self._is_phone else self.page.mouse.click)(*point)
 
     def play(self, move):
         """Picks the move's cards, and presses the buttons that lead to it."""
@@ -91,12 +104,13 @@ class Visitor:
 
         for _ in range(len(picks) + 1):
             key = max(self.page.evaluate(_BUTTONS), key=likeness)
-            self.press(f"#dock button.move[data-key={json.dumps(key, ensure_ascii=False)}]")
+            # Not a tap: two quick ones in one place are a double tap, which makes one move.
+            selector = f"#dock button.move[data-key={json.dumps(key, ensure_ascii=False)}]"
+            self.page.mouse.click(*self.wait(_POINT, selector))
             if self._has_played():
                 break
-        while not self.sent or self.sent[-1].get("ticket") != self._ticket:
-            self.page.wait_for_timeout(10)
-        assert self.sent[-1]["move"] == move
+        self._wait_for_frames(lambda: self._ticket in self.played)
+        assert self.played[self._ticket] == move
         self.wait('() => !("busy" in document.body.dataset)')
 
     def _has_played(self):

@@ -181,3 +181,25 @@ def test_searches_pairs_of_cards_long_lists_and_questions(serve, visit, expect, 
     me.button("Yes").click()
     expect(me.page.locator("#log")).to_contain_text("Player 1 rings for 42.")
     assert [move for _, move in server.stored_moves][:3] == [*moves, trade["move"]]
+
+
+def test_a_double_click_does_not_answer_the_next_question_too(serve, visit, tmp_path):
+    folder = write_swap_meet(tmp_path)
+    edit(folder / "swap_meet.rules", "all players secretly: bid", "player 1 acts until stop: bid")
+    edit(folder / "swap_meet.rules", "action sell", "action stop\n\naction sell")
+    server = serve(folder)
+    me = visit(server.links["Player 1"])
+    me.play("bid 1")
+    me.wait_for_question()
+    # The page measures the gap by the events' own clocks, so both are made at once.
+    me.page.evaluate(
+        """async () => {
+          const [first, second] = [1, 2].map((detail) => new MouseEvent("click", {detail}));
+          const button = document.querySelector("#dock button.move");
+          button.dispatchEvent(first);
+          while ("busy" in document.body.dataset) await new Promise(requestAnimationFrame);
+          button.dispatchEvent(second);
+        }"""
+    )
+    me.play("stop")
+    assert [move for _, move in server.stored_moves] == ["bid 1", "bid 0", "stop"]

@@ -1,9 +1,11 @@
 """`rulec serve` as a process: its links, its guards, and what survives a kill."""
 
 import json
+import re
 import signal
 import socket
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -139,6 +141,13 @@ def test_a_killed_server_resumes_with_the_same_links(serve, swap_meet):
     assert (bo["sealed"], bo["seats"][0]["name"]) == ("bid 2", "Ann")
     ann.play("bid 0")
     assert ann["players"][1]["facts"][0]["value"] == 3
+
+
+def test_the_command_in_the_docs(serve):
+    docs = (Path(__file__).parents[2] / "docs" / "browser-table.md").read_text(encoding="utf-8")
+    server = serve(*re.search(r"^rulec serve (.*)", docs, re.MULTILINE)[1].split())
+    bots = [seat["bot"] for seat in server.connect("Player 2")["seats"]]
+    assert bots == [None, None, "thrifty", "thrifty"]
 
 
 def test_a_thinking_bot_holds_up_nobody(serve):

@@ -42,6 +42,7 @@ class Secrets:
 def test_two_browsers_play_to_the_end_and_keep_their_secrets(name, serve, visit):
     server = serve(name, "--people", 2, "--seed", SEED)
     people = [visit(server.links["Player 1"]), visit(server.links["Player 2"], phone=True)]
+    people[0].wait("() => !document.querySelector('.opposite h2 small')")
     ruleset = rulec.load(name)
     game, chance = ruleset.start(2, SEED), random.Random(SEED)
     bot, secrets = rulec.make_bot(default_bot(ruleset), ruleset, SEED), Secrets(ruleset, game)
@@ -58,15 +59,15 @@ def test_two_browsers_play_to_the_end_and_keep_their_secrets(name, serve, visit)
             # The bots' games are long, so they end their turns once a move has been tried enough.
             move = next((one for one in reversed(game.moves(seat)) if not one.args), move)
         made[move.action] += 1
+        people[seat].catch_up(game, seat)
         people[seat].play(move)
         game.play(seat, move)
 
     assert len(secrets.kept) > 5
     assert server.stored_moves == [list(made) for made in game.history]
     for seat, person in enumerate(people):
-        person.page.wait_for_selector(".sheet")
+        person.catch_up(game, seat)
         assert person.page.locator(".sheet tfoot td").all_inner_texts() == [*map(str, game.scores)]
         assert person.page.locator(".sheet tbody tr").count() == len({p.rule for p in game.ledger})
-        assert person.page.locator("#log p").count() == len(game.log(seat))
         assert person.page.evaluate("() => felt.scrollWidth <= felt.clientWidth")
         secrets.check(seat, person.heard)
