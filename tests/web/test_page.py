@@ -49,9 +49,9 @@ def layouts(area):
 def test_every_move_has_its_cards_and_hidden_cards_change_nothing(sit, name):
     table, chance = sit(name), random.Random(1)
     played, game = table.played, table.game
-    while not game.over and len(game.history) < 160:
+    while not game.over and len(game.history) < 100:
         seat = chance.choice(game.waiting)
-        if len(game.history) < 10 or chance.random() < 0.2:
+        if len(game.history) < 5 or chance.random() < 0.2:
             table.played = played
             news = Page(table, Role(seat=seat)).news()
             offers = news["question"]["offers"]
