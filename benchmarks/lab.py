@@ -39,10 +39,23 @@ def _simulate(game: str, bots: str, games: int, *more: str) -> Any:
 
 
 def pyminion(timer: Timer) -> Iterator[Ratio]:
-    """big_money against big_draw, with all of simulate's statistics, against pyminion."""
+    """big_money against big_draw: speed and results, against pyminion."""
     duel = _pyminion_duels()
     bots = [Entrant(name) for name in STRATEGIES]
     recipe = make_recipe(read_rules("deck_builder", (), {}), 2, bots, (), {}, None)
+
+    ruleset = rulec.load("deck_builder")
+
+    def bare(repeats: int, clock: Clock) -> int:
+        players = [rulec.make_bot(name, ruleset, 0) for name in STRATEGIES]
+        with clock:
+            for seed in range(repeats):
+                game = ruleset.start(2, seed, trace=False)
+                seats = players[::-1] if seed % 2 else players
+                while not game.over:
+                    seat = game.waiting[0]
+                    game.play(seat, seats[seat].choose(game, seat))
+        return repeats
 
     def lab(repeats: int, clock: Clock) -> int:
         with clock:
@@ -55,9 +68,13 @@ def pyminion(timer: Timer) -> Iterator[Ratio]:
                 duel(seed)
         return repeats
 
-    ours, theirs = timer.rates(lab, peer)
-    measured = per_second(ours, theirs, "games")
-    yield Ratio("big_money v big_draw: speed / pyminion's", ours / theirs, measured, at_least=2)
+    *rates, theirs = timer.rates(bare, lab, peer)
+    works = [
+        "big_money v big_draw: speed / pyminion's",
+        "  traced, with all of simulate's statistics",
+    ]
+    for work, ours in zip(works, rates, strict=True):
+        yield Ratio(work, ours / theirs, per_second(ours, theirs, "games"), at_least=2)
 
     result = _simulate("deck_builder", ",".join(STRATEGIES), DUELS)
     shares = {"tie": result["game"]["shared_wins"]}

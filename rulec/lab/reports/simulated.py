@@ -71,7 +71,8 @@ def lay_out(data: Data, command: str) -> Document:
             "Bots and decks take turns in the seats.",
             "Findings allow for the number of things compared, so at most about one report in "
             "twenty points at something that is only luck. Each player is held to what their bot "
-            "and deck usually achieve.",
+            "and deck usually achieve. A finding counts only a game's keenest takers of a card, so "
+            "its figures can differ from the table's.",
             BOTS_ARE_NOT_PEOPLE,
         ],
         command,
