@@ -51,7 +51,7 @@ def validate(
 ) -> list[Diagnostic]:
     """Every diagnostic, once."""
     plain = check(files, main, name=name, tables=tables)
-    variants = [symbol.name for symbol in plain.symbols.definitions if symbol.kind == "variant"]
+    variants = plain.symbols.names("variant")
     found: dict[object, Diagnostic] = {}
     for variant in (None, *variants):
         checked = (

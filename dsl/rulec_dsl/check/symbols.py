@@ -99,9 +99,12 @@ class Symbols:
         """The type of each checked expression, after narrowing."""
         return {expression.span: expression.type for expression in self._typed}
 
+    def names(self, kind: str) -> list[str]:
+        return [found.name for found in self._defined.values() if found.kind == kind]
+
     @cached_property
     def _kinds(self) -> frozenset[str]:
-        return frozenset(found.name for found in self._defined.values() if found.kind == "kind")
+        return frozenset(self.names("kind"))
 
     def write(self, type: m.Type) -> str:
         """A type as the language writes it."""

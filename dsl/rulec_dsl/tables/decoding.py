@@ -26,19 +26,20 @@ _HOW_TO_STATE = (
     'Shift-JIS, `encoding "cp1252"` for Western European.'
 )
 
-# What text in another encoding looks like when it is read as each of these.
+# What text in another encoding looks like when it is read as each of these. The patterns are slow
+# to compile and rarely needed.
 _LETTER = "A-Za-zÀ-ÖØ-öø-ÿ"
 _ODDITIES = {
-    "cp1252": re.compile(
+    "cp1252": (
         "[‚ƒ†‡ˆ‰‹›˜¤¦¨¬¯¸]|[À-ÿ]{4}|[ÂÃ][^\x00-\x7f]|[a-z][À-ÖØ-ÞŠŒŽŸ]|[ŠŒŽ](?![a-z]{2}|[A-Z]{2})"
         f"|[{_LETTER}][¡-³µ¶¹-¿][{_LETTER}]|[£¥¢§±¹³¼-¾™•][{_LETTER}]|[‘’“”•–—™][À-ÖØ-Þ¢-¾@\\[-`{{-~]"
     ),
-    "cp932": re.compile(
+    "cp932": (
         "[\x80-\x9f\ue000-\uf8ff]|(?<![ｦ-ﾟ])[｡-ﾟ](?![ｦ-ﾟ])"
         "|(?<=[A-Za-z])[一-鿿](?![぀-鿿])|(?<![぀-鿿])[一-鿿](?=[a-z])"
     ),
 }
-_KANA = re.compile("[ぁ-ヶ]")
+_KANA = "[ぁ-ヶ]"
 _SAMPLE = 200_000
 
 
@@ -131,8 +132,8 @@ def _guess(data: bytes) -> str | None:
 def _is_sensible(text: str, codec: str) -> bool:
     sample = "\n".join(line for line in text.split("\n") if not line.isascii())[:_SAMPLE]
     foreign = [character for character in sample if not character.isascii()]
-    oddities = len(_ODDITIES[codec].findall(sample))
-    if codec == "cp932" and not _KANA.search(sample):
+    oddities = len(re.findall(_ODDITIES[codec], sample))
+    if codec == "cp932" and not re.search(_KANA, sample):
         # Half-width kana and rare kanji alone are what Chinese, Korean and Russian turn into.
         oddities += sum(character.encode(codec, "replace")[0] > 0x98 for character in foreign)
     return oddities * 12 <= len(foreign)
