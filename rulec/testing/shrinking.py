@@ -74,8 +74,11 @@ class _Shrinker:
 
     def try_other_games(self) -> None:
         self._left = _MOVES_A_STAGE
-        while self._left > 0 and self.best.moves:
-            self._try_afresh(self.best.plan, len(self.best.moves) - 1)
+        while self._left > 0 and len(self.best.moves) > 1:
+            # Much shorter games are cheap to try, so half the tries hope for one.
+            most = len(self.best.moves) - 1
+            hoped = round(most ** self._random.random()) if self._random.random() < 0.5 else most
+            self._try_afresh(self.best.plan, min(hoped, most))
 
     def drop_moves(self) -> None:
         self._left = _MOVES_A_STAGE

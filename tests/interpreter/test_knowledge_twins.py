@@ -85,20 +85,22 @@ def tells_of_private_looks(patch):
     [
         (never_forgets, "kuhn_poker", "log"),
         (follows_hidden_choices, "gift_craft", "log"),
-        (tells_which_copy_was_played, "copies", "view"),
+        (tells_which_copy_was_played, "lay, take", "view"),
         (names_hidden_picks, "hearts", "log"),
         (shows_the_bottom_card, "leduc_poker", "view"),
         (shows_sealed_moves, "goofspiel", "view"),
-        (tells_of_private_looks, "copies", "log"),
+        (tells_of_private_looks, "lay, peek", "log"),
     ],
 )
-def test_a_leak_in_the_engine_makes_twins_differ(monkeypatch, copies, plant, name, part):
-    ruleset = copies if name == "copies" else load(name)
+def test_a_leak_in_the_engine_makes_twins_differ(monkeypatch, tmp_path, plant, name, part):
+    ruleset = copies(tmp_path, name) if "," in name else load(name)
+    assert first_difference(ruleset, games=5) is None
     plant(monkeypatch)
     assert first_difference(ruleset, games=200).part == part
 
 
-COPIES = """
+ACTIONS = "lay, keep, take, steal, drop, peek, flash, search, pass"
+COPIES = f"""
 game "Copies" "Identical cards, known and unknown, in hands that change owners.":
     players 2 to 3
 card Item:
@@ -141,18 +143,17 @@ phase main:
     repeat 5 times:
         for p in players:
             draw 1 from deck to p.hand
-            p acts: lay, keep, take, steal, drop, peek, flash, search, pass
+            p acts: {ACTIONS}
 """
 
 
-@pytest.fixture(scope="module")
-def copies(tmp_path_factory):
+def copies(folder, actions=ACTIONS):
     cards = ["name,copies,rank", "Ant,7,1", "Bee,6,2", "Cat,4,3"]
-    return rulec.load(write_game(tmp_path_factory.mktemp("copies"), COPIES, cards))
+    return rulec.load(write_game(folder, COPIES.replace(ACTIONS, actions), cards))
 
 
-def test_identical_copies_and_every_kind_of_choice_leak_nothing(copies):
-    assert first_difference(copies, games=60) is None
+def test_identical_copies_and_every_kind_of_choice_leak_nothing(tmp_path):
+    assert first_difference(copies(tmp_path), games=60) is None
 
 
 def test_a_refusal_that_quotes_hidden_cards_makes_twins_differ(monkeypatch, tmp_path):

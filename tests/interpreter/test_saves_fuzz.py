@@ -85,7 +85,8 @@ def test_every_setting_with_every_odd_value(value):
 
 
 @pytest.mark.parametrize(
-    "text", ["[" * 200_000, '{"format":' + "9" * 9000 + "}", " " * (limits.SAVE_BYTES + 1), b"\xff"],
+    "text",
+    ["[" * 200_000, '{"format":' + "9" * 9000 + "}", " " * (limits.SAVE_BYTES + 1), b"\xff"],
     ids=["deep", "long number", "large", "not text"],
 )  # fmt: skip
 def test_outsized_text_is_refused(text):

@@ -100,10 +100,12 @@ FAULTS = [
     ),
     Fault(
         NIGHTMARE,
-        "A search does not let the player look",
-        "p looks and may choose wanted in p.deck where",
-        "p may choose wanted in p.deck where",
+        "A search first offers the places of the cards that fit",
+        "p looks and may choose wanted in p.deck where kind_of(wanted) == kind",
+        "p may choose spot in p.deck where kind_of(spot) == kind:\n        show spot\n"
+        "    p looks and may choose wanted in p.deck where kind_of(wanted) == kind",
     ),
+    Fault("deck_builder", "Shopping never begins", "set actions to 0", "set coins to 0"),
     Fault("deck_builder", "A turn cannot be ended", "p acts: buy, end_turn", "p acts: buy"),
     Fault(
         "deck_builder",

@@ -129,7 +129,7 @@ def test_the_settings_that_matter_are_kept(test):
         ("by toll", "by 0 * first(me.hand).rank", "empty-list", "decrease me.coins"),
         ("0 to 40", "0 to 9", "past-score-bound", "scores 0 to 9"),
         ("up to 20", "up to 19", "past-move-bound", "moves up to 19"),
-        ("    p acts:", '    p chooses n in 1 to 2 "{first(pit)}?"\n    p acts:', "empty-list", "p ch"),
+        ("p acts:", 'p chooses n in 1 to 2 "{first(pit)}?"\n    p acts:', "empty-list", "p ch"),
         ("decrease me.coins by toll", "set me.coins to first(deck).rank", "leak", "set me.coins"),
         ("card.rank < 10", "card.rank < first(deck).rank", "leak", "rule small"),
         ("p acts: lay, wait", "if first(deck).rank > 1:\n        p acts: lay, wait", "leak", ""),
