@@ -133,7 +133,8 @@ def _finding(row: dict[str, Any]) -> dict[str, Any]:
     before, after = (written(row[side], is_share) for side in ("before", "after"))
     low, high = (written(end, is_share, signed=True) for end in row["difference_interval"])
     verb = "rose" if row["difference"] > 0 else "fell"
-    text = f"{describe(row)} {verb} from {before} to {after} ({low} to {high})."
+    change = "" if low == high else f" (a change of {low} to {high})"
+    text = f"{describe(row)} {verb} from {before} to {after}{change}."
     return {**{key: row[key] for key in ("table", "name", "action", "measure")}, "text": text}
 
 
