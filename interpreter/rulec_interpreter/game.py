@@ -158,15 +158,16 @@ class Game(State):
     def ledger(self) -> list[Points]:
         """Every point given so far. It sums to `scores`."""
         self._require_trace("ledger")
-        return [Points(*event[1:]) for event in self._events if event[0] == events.SCORE]
+        score = events.SCORE
+        return [Points(*event[1:]) for event in self._events if event[0] == score]
 
     @property
     def rule_counts(self) -> dict[str, int]:
         """How often each rule, card rule and ability has decided something."""
         self._require_trace("rule_counts")
-        counts = dict(zip(self._setup.model.rules, self._fired, strict=True))
+        counts, rule = dict(zip(self._setup.model.rules, self._fired, strict=True)), events.RULE
         for event in self._events:
-            if event[0] == events.RULE:
+            if event[0] == rule:
                 counts[event[1]] += 1
         return counts
 
@@ -285,7 +286,7 @@ class Game(State):
 
     def preferred(self, seat: int, strategy: str) -> tuple[Move, ...]:
         """The seat's legal moves that one of the ruleset's strategies ranks best."""
-        setup, legal = self._setup, self.moves(seat)
+        setup, legal = self._setup, self._offered if seat is self._seat else self.moves(seat)
         if not isinstance(strategy, str) or strategy not in setup.model.strategies:
             raise unknown("strategy", strategy, setup.model.strategies)
         if len(legal) < 2 or seat == CHANCE:

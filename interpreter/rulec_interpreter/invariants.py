@@ -42,8 +42,8 @@ def check_after_move(game: State) -> None:
     """A move that waits for the host's chance is not over yet."""
     if len(game._events) > limits.EVENTS_PER_GAME:
         raise Fault("endless-game", f"The game has had over {limits.EVENTS_PER_GAME:,} changes.")
-    if CHANCE in game.waiting:
-        return
-    for number, invariant in enumerate(game._setup.model.invariants):
-        if invariant.timing == "always" or (invariant.timing == "end" and game.over):
-            check(game, number)
+    invariants = game._setup.model.invariants
+    if invariants and CHANCE not in game.waiting:
+        for number, invariant in enumerate(invariants):
+            if invariant.timing == "always" or (invariant.timing == "end" and game.over):
+                check(game, number)

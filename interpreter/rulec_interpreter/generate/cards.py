@@ -72,6 +72,26 @@ def _move_top(source: str, count: str, node: m.Expr, target: m.Expr, f: Writer) 
         f.record(events.CARDS, f"(({moved}, {pile}),)")
 
 
+def _whole_piles(cards: m.Expr, target: m.Expr) -> list[m.Expr]:
+    """The piles of `a` or of `a + b`, if moving them one after another comes to the same."""
+    parts, waiting = list[m.Expr](), [cards]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, m.Binary) and part.operator == "+":
+            waiting += [part.right, part.left]
+        else:
+            parts.append(part.pile if isinstance(part, m.Contents) else part)
+    if not all(isinstance(part.type, m.PileType) for part in parts):
+        return []
+    # No move may change which piles the later ones mean.
+    names = {
+        one.name
+        for one in (*parts, target)
+        if isinstance(one, m.FieldRead) and isinstance(one.holder, m.LocalRead | None)
+    }
+    return parts if len(parts) == 1 or len(names) == len(parts) + 1 else []
+
+
 @write_statement.register
 def _move(node: m.Move, f: Writer) -> None:
     is_beside = node.position in ("before", "after")
@@ -79,9 +99,13 @@ def _move(node: m.Move, f: Writer) -> None:
         _move_one(node, f)
         return
     if node.position == "bottom" and not node.each:
-        whole = node.cards.pile if isinstance(node.cards, m.Contents) else node.cards
-        if isinstance(whole.type, m.PileType):
-            _move_top(f.expr(whole), "", whole, node.target, f)
+        if wholes := _whole_piles(node.cards, node.target):
+            for whole in wholes:
+                _move_top(f.expr(whole), "", whole, node.target, f)
+            return
+        if _always_fits(node.cards, node.target, f):
+            f.note_pass()
+            f.line(f.call(piles.move_to_bottom, _listed(node.cards, f), f.expr(node.target)))
             return
     moves = f.temp("[]")
 

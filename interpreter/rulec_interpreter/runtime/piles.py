@@ -61,6 +61,20 @@ def move_cards(
         game._events.append((events.CARDS, tuple(made)))
 
 
+def move_to_bottom(game: State, cards: Sequence[int], pile: int) -> None:
+    """The commonest case of `move_cards`, for cards that are sure to fit."""
+    if len(cards) > _MOST_CARDS_TAKEN_SINGLY or len(set(cards)) < len(cards):
+        move_cards(game, "bottom", [(cards, pile)], fits=True)
+    elif cards:
+        piles, where = game._P, game._w
+        for card in cards:
+            piles[where[card]].remove(card)
+            where[card] = pile
+        piles[pile] += cards
+        if game._events is not None:
+            game._events.append((events.CARDS, ((cards, pile),)))
+
+
 def _take_out(game: State, cards: list[int]) -> list[int]:
     """Gives each card once."""
     piles, where, leaving = game._P, game._w, dict.fromkeys(cards)

@@ -6,7 +6,8 @@ A pile of many copies, such as a supply, is searched name by name and not card b
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from operator import itemgetter
 
 from rulec_interpreter.layout import Layout
 from rulec_interpreter.state import State
@@ -40,13 +41,21 @@ class Samples:
         self._all = tuple(self._copies)
         self._many = max(_FEWEST_CARDS_TO_GO_BY_NAME, 3 * len(self._copies))
         self._starts = _Starts(layout, self._copies)
+        # By pile: what reads the places of the last copies, and what it gives if all are there.
+        self._when_full: dict[int, tuple[Callable[[list[int]], object], object]] = {}
         self._in_order = not layout.arranged
 
     def of_pile(self, game: State, pile: int) -> Collection[int]:
         cards = game._P[pile]
-        if len(cards) < self._many:
+        if len(cards) < self._many or not self._all:
             return dict.fromkeys(map(self._samples.__getitem__, cards))
         where, copies = game._w, self._copies
+        if pile not in self._when_full:
+            lasts = [last for _, last in self._starts[pile].values()]
+            self._when_full[pile] = itemgetter(lasts[0], *lasts), (pile,) * (len(lasts) + 1)
+        places_of, full = self._when_full[pile]
+        if places_of(where) == full:
+            return self._all
         return [
             sample
             for sample, (_, last) in self._starts[pile].items()
