@@ -188,7 +188,13 @@ class Candidates:
 
     def _draws_of_product(self) -> Draws:
         f = self.f
-        axes = [f.temp(f"tuple({self._values(index)})") for index in range(len(self.binders))]
+        axes: list[str] = []
+        for index in range(len(self.binders)):
+            # As in a listing, a list is not worked out once an earlier one is empty.
+            axis = f.temp("()") if axes else f.fresh()
+            with f.only_if(axes[-1] if axes else ""):
+                f.line(f"{axis} = tuple({self._values(index)})")
+            axes.append(axis)
         count = " * ".join(f"len({axis})" for axis in axes) or "1"
         if len(axes) > 1:
             with f.block(f"if {count} > {limits.LIST_LENGTH}"):

@@ -11,6 +11,7 @@ from rulec_dsl import model as m
 from rulec_interpreter.generate.writer import Writer, packed, write_expression
 from rulec_interpreter.runtime import faults, lists
 from rulec_interpreter.slots import is_pile
+from rulec_interpreter.walking import item_type
 
 
 def constant(value: m.Constant, f: Writer) -> str:
@@ -37,6 +38,20 @@ def slot(place: m.FieldRead, holder: str, index: str, f: Writer) -> str:
         offset = f.module.bound("OFFSET", name, lambda game: game.layout.card_offsets[name])
         return plus(offset, holder, index)
     return plus(slots.offsets[place.scope, name], holder, index)
+
+
+def holds_lists(node: m.Expr) -> bool:
+    item = item_type(node.type)
+    return isinstance(item.item if isinstance(item, m.MaybeType) else item, m.ListType)
+
+
+def weighed(node: m.Expr, code: str, f: Writer) -> str:
+    """Lists of lists could otherwise multiply their sizes without limit."""
+    if holds_lists(node):
+        code = f.atom(code)
+        f.note_pass()
+        f.line(f.call(lists.weigh, code))
+    return code
 
 
 def card_pile_column(name: str, f: Writer) -> str:
@@ -169,7 +184,7 @@ def _binary(node: m.Binary, f: Writer) -> str:
     if is_list:
         f.note_pass()
         if operator == "+":
-            return f.call(lists.joined, left, right)
+            return weighed(node, f.call(lists.joined, left, right), f)
         return f"(tuple({left}) {operator} tuple({right}))"
     if operator == "*":
         product = f.temp(f"{left} * {right}")
@@ -275,4 +290,4 @@ def _is_named(node: m.IsNamed, f: Writer) -> str:
 
 @write_expression.register
 def _list_of(node: m.ListOf, f: Writer) -> str:
-    return packed([f.kept(item) for item in node.items])
+    return weighed(node, packed([f.kept(item) for item in node.items]), f)

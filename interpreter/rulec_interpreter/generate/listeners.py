@@ -20,7 +20,8 @@ def _ownerless() -> Fault:
     return Fault(
         "no-owner",
         "This card lies on the table, so it has no `owner`.",
-        "Say whom its pile is in play for: `in play for players`.",
+        "Say whom its pile is in play for: `in play for players`. That does not reach the cards "
+        "inside its cards, or the `if` of an effect that `effects(…)` lists.",
     )
 
 
@@ -33,9 +34,23 @@ def open_record(listener: Listener, f: Writer) -> None:
         f.names[rule.this] = "this"
     if listener.captured:
         f.line(f"{packed(['_', *map(f.name, listener.captured)])} = r")
-    on_table = (field.in_play for field in f.module.model.table.values())
-    is_at_risk = any(in_play and not in_play.holders for in_play in on_table)
-    if is_at_risk and rule and rule.owner and rule.owner in free_locals(listener.clause):
+    # An effect's owner is the player for whom it is resolved.
+    if not isinstance(listener.clause, m.Effect) and _may_lack_owner(f.module.model):
+        require_owner(listener, listener.clause, f)
+
+
+def _may_lack_owner(model: m.Model) -> bool:
+    """A pile on the table gives no owner to the cards inside its cards, whomever it is for."""
+    hosts = {kind for _, kinds, _ in _card_piles_in_play(model).values() for kind in kinds}
+    return any(
+        field.in_play and (not field.in_play.holders or hosts & kinds_in(field.type))
+        for field in model.table.values()
+    )
+
+
+def require_owner(listener: Listener, code: m.Clause | m.Expr, f: Writer) -> None:
+    rule = listener.rule
+    if rule and rule.owner and rule.owner in free_locals(code):
         with f.block(f"if {f.name(rule.owner)} is None"):
             f.fail(_ownerless)
 
@@ -67,7 +82,7 @@ def _owner_position(listener: Listener) -> int | None:
         match test:
             case m.Binary(operator="==", left=m.LocalRead(local=a), right=m.LocalRead(local=b)):
                 other = b if a is rule.owner else a if b is rule.owner else None
-                if other in clause.parameters:
+                if other in clause.parameters and other.type == m.PLAYER:
                     return clause.parameters.index(other)
     return None
 

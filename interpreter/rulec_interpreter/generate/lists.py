@@ -7,9 +7,10 @@ from typing import Any
 
 from rulec_dsl import model as m
 from rulec_interpreter.generate import hoisting
-from rulec_interpreter.generate.expressions import plus
+from rulec_interpreter.generate.expressions import holds_lists, plus, weighed
 from rulec_interpreter.generate.values import usable_effects
 from rulec_interpreter.generate.writer import Writer, packed, write_expression
+from rulec_interpreter.lowering.domains import selects
 from rulec_interpreter.runtime import asking, lists, piles
 from rulec_interpreter.runtime.samples import Samples
 from rulec_interpreter.walking import kinds_in
@@ -82,8 +83,13 @@ def _comprehension(node: m.Comprehension, f: Writer) -> str:
             f.line(f.call(lists.allow, f"len({result})"))
         return result
 
+    can_swell = holds_lists(node) and not (len(binders) == 1 and selects(node))
+    weight = f.temp("0") if can_swell else ""
+
     def add() -> None:
         f.line(f"{result}.append({f.kept(node.element)})")
+        if weight:
+            f.line(f"{weight} = {f.call(lists.weigh, f'{result}[-1:]', weight)}")
         if len(binders) > 1:
             with f.block(f"if len({result}) > {lists.ITEMS_A_STEP}"):
                 f.line(f.call(lists.allow, f"len({result})"))
@@ -198,7 +204,8 @@ def _builtin(node: m.Builtin, f: Writer) -> str:
             f.kept(one) if sought <= index < len(arguments) - 1 else f.expr(one)
             for index, one in enumerate(arguments)
         ]
-        return f.temp(f.call(_RUNTIME[name], *given), node.span)
+        made = f.temp(f.call(_RUNTIME[name], *given), node.span)
+        return weighed(node, made, f) if name == "subsets" and holds_lists(arguments[0]) else made
     subject = arguments[0]
     loop = _as_loop(subject, f)
     if loop and name in ("count", "sum"):

@@ -14,7 +14,7 @@ from rulec_interpreter.generate.values import apply_rules, effect_column
 from rulec_interpreter.generate.writer import Writer, packed, write_expression, write_statement
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.runtime import chance, control, durations, lists, piles
-from rulec_interpreter.slots import ACTOR
+from rulec_interpreter.slots import ACTOR, STRETCH
 from rulec_interpreter.walking import kinds_in, walk
 
 _RUNTIME: dict[str, Callable[..., Any]] = {
@@ -24,6 +24,7 @@ _RUNTIME: dict[str, Callable[..., Any]] = {
         *(control.cancel, control.close_event, control.event_stands, control.open_event),
         *(durations.mark_once, durations.phase_ends, durations.phase_starts),
         *(durations.start_lasting, lists.check_payment, lists.payable, lists.without),
+        piles.copy_in,
     )
 }
 _MOST_NODES_INLINED = 120
@@ -38,6 +39,8 @@ def _intrinsic(node: ir.Intrinsic, f: Writer) -> str:
             return f"{items}[{index}]"
         case "starting_at", [items, index]:
             return f"{items}[{index}:]"
+        case "stretch", []:
+            return f"s[{STRETCH}]"
         case "in_play", [card]:
             return listeners.in_play(card, f)
         case "all_effects", [card, seat]:
@@ -71,7 +74,7 @@ def _perform(node: ir.Perform, f: Writer) -> None:
     elif name == "set_actor":
         set_actor(f.expr(node.operation.arguments[0]), f)
     elif f.module.traced or not name.startswith("note_"):
-        if name == "shuffle":
+        if name in ("shuffle", "start_lasting", "phase_starts", "phase_ends"):
             f.note_pass()
         f.line(f.expr(node.operation))
 

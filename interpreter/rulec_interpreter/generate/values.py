@@ -7,7 +7,7 @@ from typing import Any
 
 from rulec_dsl import model as m
 from rulec_interpreter.generate.expressions import check_range
-from rulec_interpreter.generate.listeners import clause_table, gather
+from rulec_interpreter.generate.listeners import clause_table, gather, require_owner
 from rulec_interpreter.generate.module import Module
 from rulec_interpreter.generate.writer import Writer, write_expression
 from rulec_interpreter.lowering.hooks import Batch, Direct, Listener
@@ -137,6 +137,8 @@ def _write_usable(listener: Listener, f: Writer) -> list[str]:
     assert isinstance(effect, m.Effect)
     if effect.once_per:
         f.line(f"if ({f.module.hooks.once_sites[effect]}, this, None) in g._marks: return False")
+    if effect.guard:
+        require_owner(listener, effect.guard, f)
     f.line(f"return {f.expr(effect.guard) if effect.guard else True}")
     return []
 

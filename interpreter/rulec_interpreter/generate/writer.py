@@ -16,7 +16,7 @@ from rulec_dsl.diagnostics import Span
 from rulec_interpreter.generate.module import Module, Site
 from rulec_interpreter.lowering.ir import Origin
 from rulec_interpreter.runtime import faults
-from rulec_interpreter.walking import free_locals
+from rulec_interpreter.walking import free_locals, item_type
 
 # Python compiles at most 20 nested loops and 100 levels of indentation.
 _MOST_LOOPS = 17
@@ -117,7 +117,12 @@ class Writer:
         if isinstance(node.type, m.MaybeType) and isinstance(node.type.item, m.ListType):
             code = self.atom(code)
             return f"(None if {code} is None else tuple({code}))"
-        return f"tuple({code})" if is_list and not is_fixed else code
+        if not is_list or is_fixed:
+            return code
+        # `1 to n` costs nothing until it is written out here.
+        if isinstance(item_type(node.type), m.IntType):
+            self.note_pass()
+        return f"tuple({code})"
 
     def run(self, statements: Iterable[m.Stmt]) -> None:
         for statement in statements:

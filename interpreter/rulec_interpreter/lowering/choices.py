@@ -7,6 +7,8 @@ from collections.abc import Callable
 from rulec_dsl import model as m
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.building import At
+from rulec_interpreter.lowering.hooks import Hooks
+from rulec_interpreter.lowering.identity import Looks, Scrutiny
 from rulec_interpreter.walking import item_type, read
 
 Lower = Callable[[m.Block], m.Block]
@@ -18,8 +20,15 @@ def _words(name: str) -> str:
 
 class Choices:
     def __init__(
-        self, model: m.Model, shapes: ir.Shapes, actions: dict[str, ir.Routine], manual: bool
+        self,
+        model: m.Model,
+        shapes: ir.Shapes,
+        hooks: Hooks,
+        actions: dict[str, ir.Routine],
+        manual: bool,
     ) -> None:
+        self._table = model.table
+        self._scrutiny = Scrutiny(model, hooks)
         self._shapes = shapes
         self._routines = actions
         self._manual = manual
@@ -93,6 +102,7 @@ class Choices:
                 at.intrinsic(local.type, "at", read(record), at.number(index))
                 for index, local in enumerate(held, 1)
             )
+            picks = self._with_spare_copy(at, option.family, picks)
             call = ir.Call(at.span, self._routines[offer.action], (mover, *option.given, *picks))
             shape = at.intrinsic(m.INT, "at", read(record), at.number(0))
             is_this = at.test(shape, "==", at.number(shapes[-1]))
@@ -103,6 +113,26 @@ class Choices:
         resolve = m.If(at.span, tuple(branches[:-1]), branches[-1].body)
         body = (resolve,) if resolve.branches else resolve.otherwise
         return (*out, ask, m.For(at.span, m.Binder(record, read(sealed.local)), body))
+
+    def _with_spare_copy(self, at: At, family: ir.Family, picks: list[m.Expr]) -> list[m.Expr]:
+        """A sealed move names a card on the table, not a copy that an earlier seat has taken."""
+        cards = [index for index, pick in enumerate(picks) if isinstance(pick.type, m.CardType)]
+        if len(cards) != 1:
+            return picks
+        assert family.action
+        (index,) = cards
+        binders = family.action.chosen[index:]
+        match binders[0].source:
+            case m.Contents(pile=m.FieldRead(scope="table", name=name) as pile):
+                position = 1 + len(family.action.given) + index
+                looks = max(
+                    self._scrutiny.of(binders[0].local, binders),
+                    self._scrutiny.of_hooks("requires", family.name, position),
+                )
+                if self._table[name].seen_by == "all" and looks < Looks.AT_COPY:
+                    spare = at.intrinsic(picks[index].type, "copy_in", picks[index], pile)
+                    return [*picks[:index], spare, *picks[index + 1 :]]
+        return picks
 
     def choose(self, choose: m.Choose, lower: Lower) -> m.Block:
         at = At(choose.span)

@@ -50,7 +50,7 @@ class Routines:
         for context, nodes in sources:
             self._survey(context, nodes)
 
-        self._choices = Choices(model, shapes, self._actions, manual)
+        self._choices = Choices(model, shapes, hooks, self._actions, manual)
         self.families = self._choices.families
         for listener in hooks.listeners.values():
             self._declare_listener(listener)
@@ -92,9 +92,11 @@ class Routines:
         out: list[m.Stmt] = []
         awaited = [at.let(out, "awaited", argument).local for argument in until.arguments]
         this = [context.rule.this] if context.rule and context.rule.this else []
+        # A record ends in the stretch of `at once` that made it, or 0.
+        stretch = at.let(out, "own stretch", at.intrinsic(m.INT, "stretch")).local
         for clause in until.clauses:
             assert isinstance(clause, m.Hook)
-            captured = tuple(dict.fromkeys([*awaited, *this, *free_locals(clause)]))
+            captured = tuple(dict.fromkeys([*awaited, *this, *free_locals(clause), stretch]))
             listener = self._hooks.add_lasting(
                 context.origin, context.rule, until, clause, captured
             )

@@ -68,15 +68,15 @@ def leave_phase(game: State, frame: Record | None, phase: str, own: str | None) 
                 "ends-outside", f"`{phase}` began outside this `at once`, so cannot end here."
             )
         shape = shapes[frame[0]]
+        # An event that is left half announced must hand `cancel` back to the one around it.
+        for index, local in enumerate(shape.locals, 2):
+            if local.name == OUTER_EVENT:
+                close_event(game, frame[index])
         if shape.phase == phase:
             outer: Record = frame[1]
             return outer
         if shape.phase:
             phase_ends(game, shape.phase)
-        # An event that is left half announced must hand `cancel` back to the one around it.
-        for index, local in enumerate(shape.locals, 2):
-            if local.name == OUTER_EVENT:
-                close_event(game, frame[index])
         frame = frame[1]
     raise Fault("phase-not-running", f"`{phase}` is not running, so it cannot end.")
 

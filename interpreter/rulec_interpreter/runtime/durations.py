@@ -61,6 +61,10 @@ def _expire(game: State, phase: str, starting: bool, arguments: tuple[Any, ...])
         assert until
         awaited = len(until.arguments)
         is_due = (until.phase, until.next_start) == (phase, starting)
-        if not is_due or record[1 : 1 + awaited] != arguments[:awaited]:
+        if is_due and awaited:
+            is_due = record[1 : 1 + awaited] == arguments[:awaited]
+        elif is_due and record[-1]:
+            is_due = not _is_elsewhere(game, record[-1] - 1)
+        if not is_due:
             kept.append(record)
     game._lasting = tuple(kept)

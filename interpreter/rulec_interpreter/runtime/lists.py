@@ -23,6 +23,18 @@ def allow(game: State, length: int) -> None:
     game._stride = max(game._stride, length // ITEMS_A_STEP)
 
 
+def weigh(game: State, items: Sequence[Any], total: int = 0) -> int:
+    """Admits a list of lists, whose inner items count too. Gives their number, added to `total`."""
+    total += len(items)
+    allow(game, total)
+    for inner in items:
+        if type(inner) is tuple:
+            total = weigh(game, inner, total)
+        elif inner is not None:
+            break
+    return total
+
+
 def numbers(game: State, low: int, high: int) -> range:
     if high - low > ITEMS_A_STEP:
         allow(game, high - low + 1)

@@ -87,6 +87,21 @@ def _take_out(game: State, cards: list[int]) -> list[int]:
     return list(leaving)
 
 
+def copy_in(game: State, card: int, pile: int) -> int:
+    """If the card has left the pile, an identical copy that is still there; or else the card."""
+    if game._w[card] == pile:
+        return card
+    layout = game._setup.layout
+
+    def state(one: int) -> list[Any]:
+        owned = (piles[one] for piles in layout.card_piles.values())
+        held = [game._P[own] for own in owned if own is not None]
+        return [*held, *(game._s[slot] for slot in layout.card_slots(one))]
+
+    copies = (one for one in game._P[pile] if layout.face_of[one] == layout.face_of[card])
+    return next((one for one in copies if state(one) == state(card)), card)
+
+
 def owner(game: State, card: int) -> int | None:
     return game._setup.layout.owner(game._w[card], game._w)
 
