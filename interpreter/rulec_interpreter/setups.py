@@ -88,11 +88,11 @@ class Setup:
 
     def ask(self, game: State, question: Callable[..., Any], *arguments: Any) -> Any:
         """Runs generated code that changes nothing. It has a move's worth of steps of its own."""
-        fuel, stride = game._fuel, game._stride
+        fuel, stride, values = game._fuel, game._stride, game._s
         game._fuel = limits.STEPS_PER_MOVE
         try:
             return question(game, *arguments)
         except Exception as error:
             raise placed(error, self) from None
         finally:
-            game._fuel, game._stride = fuel, stride
+            game._fuel, game._stride, game._s = fuel, stride, values

@@ -17,6 +17,9 @@ from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.domains import Domains
 from rulec_interpreter.lowering.hooks import Batch
 from rulec_interpreter.lowering.identity import Looks
+from rulec_interpreter.runtime import veiling
+from rulec_interpreter.slots import is_pile
+from rulec_interpreter.walking import free_locals
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
@@ -113,10 +116,16 @@ class Questions:
         """(game, frame, seat, legal moves) gives those that the strategy ranks best."""
         f = open_frame(block, self._module)
         f.origins, f.names[strategy.me] = (ir.Origin("strategy", strategy.name),), "seat"
+        is_veiled = _fields_point_at_cards(self._module.model)
+        if is_veiled:
+            slots = self._module.bound(
+                "POINTING", 0, lambda game: veiling.pointing_slots(game.layout)
+            )
+            f.line(f"whole, seen = g._s, {f.call(veiling.veiled_values, 'seat', slots)}")
         for line, option in lines:
             f.span = line.span
             with f.scope():
-                _write_preference(line, Offer(option, "seat", domains, f), domains, f)
+                _write_preference(line, Offer(option, "seat", domains, f), domains, is_veiled, f)
         f.line("return legal")
         self._finish(strategy, f, ["frame", "seat", "legal"])
 
@@ -132,7 +141,31 @@ def _write_candidates(candidates: Candidates, f: Writer) -> None:
             f.line(f"out.append(({candidates.table()}[{key}], {packed([*context, *values])}))")
 
 
-def _write_preference(line: m.Preference, offer: Offer, domains: Domains, f: Writer) -> None:
+def _fields_point_at_cards(model: m.Model) -> bool:
+    fields = [*model.table.values(), *model.player.values()]
+    fields += [field for kind in model.kinds.values() for field in kind.fields.values()]
+    return any(not is_pile(field) and veiling.may_hide(field.type) for field in fields)
+
+
+def _in_sight(line: m.Preference, family: ir.Family, domains: Domains, f: Writer) -> str:
+    """Tests the parameters that the line reads, where the checker cannot tell their piles."""
+    if not line.parameters:
+        return ""
+    given = [True] * (len(line.parameters) - len(family.parameters))
+    doubts = [*given, *map(domains.may_be_unseen, family.parameters)]
+    used = free_locals(line.guard, *line.keys)
+    return " and ".join(
+        f"{f.call(veiling.veiled, 'seat', f.name(one), f.module.constant(one.type))}"
+        f" == {f.name(one)}"
+        for one, is_doubtful in zip(line.parameters, doubts, strict=True)
+        if is_doubtful and one in used and veiling.may_hide(one.type)
+    )
+
+
+def _write_preference(
+    line: m.Preference, offer: Offer, domains: Domains, is_veiled: bool, f: Writer
+) -> None:
+    """Picks are found in the whole state, and ranked in the state that the seat sees."""
     found, best, given = f.temp("[]"), f.fresh(), offer.candidates.context[1:]
     family = offer.candidates.family
     with f.loop("for move in legal"), f.block(f"if move._family == {family.number}"):
@@ -142,7 +175,12 @@ def _write_preference(line: m.Preference, offer: Offer, domains: Domains, f: Wri
                 for local in line.parameters[len(given) :]
             ]
             f.names.update(zip(line.parameters, [*given, *offer.write_picks(samples)], strict=True))
-        _write_rank(line, found, best, f)
+        with f.only_if(_in_sight(line, family, domains, f)):
+            if is_veiled:
+                f.line("s = g._s = seen")
+            _write_rank(line, found, best, f)
+            if is_veiled:
+                f.line("s = g._s = whole")
     if line.avoid:
         f.line(f"legal = [e for e in legal if e not in {found}] or legal")
     else:

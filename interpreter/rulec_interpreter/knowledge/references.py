@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from rulec_dsl import model as m
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.runtime.together import Race
-from rulec_interpreter.slots import is_pile
+from rulec_interpreter.runtime.veiling import may_hide, pointing_slots
 from rulec_interpreter.state import Record, State
 
 # What a mention needs of a card that takes this one's place: to be of one of some kinds, to be of
@@ -21,9 +21,8 @@ SAME_KIND, SAME_CARD = "kind", "card"
 
 
 def _may_mention(type_: m.Type) -> bool:
-    while isinstance(type_, m.ListType | m.MaybeType):
-        type_ = type_.item
-    return isinstance(type_, m.CardType | m.EffectType | m.PileType) or type_ == ir.RECORD
+    is_records = type_ in (ir.RECORD, ir.RECORDS)
+    return is_records or may_hide(type_)
 
 
 class References:
@@ -35,7 +34,7 @@ class References:
 
     def rewrite(self) -> None:
         game = self._game
-        for slot, type_ in self._slots():
+        for slot, type_ in pointing_slots(self._layout):
             game._s[slot] = self._value(game._s[slot], type_, False)
         game._lasting = tuple(map(self._record, game._lasting))
         game._frame = self._frames(game._frame)
@@ -47,17 +46,6 @@ class References:
                 tuple((seat, self._frames(frame)) for seat, frame in race.queued),
                 race.rolling,
             )
-
-    def _slots(self) -> Iterator[tuple[int, m.Type]]:
-        layout, slots = self._layout, self._layout.slots
-        starts = [(slots.field(*key), start, layout.players if key[0] == "player" else 1)
-                  for key, start in slots.offsets.items()]  # fmt: skip
-        cards = len(layout.face_of)
-        starts += [(slots.card_fields[name], at, cards) for name, at in layout.card_offsets.items()]
-        for field, start, holders in starts:
-            if not is_pile(field) and _may_mention(field.type):
-                for slot in range(start, start + holders * slots.width(field)):
-                    yield slot, field.type
 
     def _frames(self, frame: Record | None) -> Any:
         stack = []

@@ -101,6 +101,13 @@ class Domains:
                 return Naming("name", kinds, sources)
         return Naming("place", kinds, sources)
 
+    def may_be_unseen(self, parameter: ir.Parameter) -> bool:
+        """Whether it picks from a list that does not say its piles, and some may be hidden."""
+        naming = self.naming(parameter)
+        if naming is None or parameter.looking or all(one.visible for one in naming.sources):
+            return False
+        return self._sources(parameter.source, set(), {}, 0) is None
+
     @cached_property
     def _restocked(self) -> frozenset[str] | None:
         """The pile fields that may gain cards or change their order, or None for all of them."""
