@@ -47,13 +47,14 @@ def _deck_faults(model: m.Model) -> list[Diagnostic]:
 
 
 def validate(
-    files: Files, main: str, *, name: str, tables: Tables = _NO_TABLES
+    files: Files, main: str, *, name: str, variants: Sequence[str] = (), tables: Tables = _NO_TABLES
 ) -> list[Diagnostic]:
-    """Every diagnostic, once."""
+    """Every diagnostic, once: of the game with `variants`, or else with none and each in turn."""
+    if variants:
+        return list(check(files, main, name=name, variants=variants, tables=tables).diagnostics)
     plain = check(files, main, name=name, tables=tables)
-    variants = plain.symbols.names("variant")
     found: dict[object, Diagnostic] = {}
-    for variant in (None, *variants):
+    for variant in (None, *plain.symbols.names("variant")):
         checked = (
             check(files, main, name=name, variants=[variant], tables=tables) if variant else plain
         )

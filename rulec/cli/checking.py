@@ -18,6 +18,7 @@ from rulec_dsl.diagnostics import Diagnostic
 def check(
     paths: Sequence[str] | None,
     *,
+    variants: Sequence[str] = (),
     tables: Mapping[str, Path] | None = None,
     decks: Sequence[str] = (),
     strict: bool = False,
@@ -33,9 +34,13 @@ def check(
     diagnostics: list[Diagnostic] = []
     for main in mains:
         name = main.resolve().parent.name
-        found = validate(Folder(main.parent), main.name, name=name, tables=replaced)
+        found = validate(
+            Folder(main.parent), main.name, name=name, variants=variants, tables=replaced
+        )
+        for unknown in (one for one in found if variants and one.code == "unknown-variant"):
+            raise rulec.InvalidSettings(f"{unknown.message} {unknown.help}".strip())
         if decks and not any(one.severity == "error" for one in found):
-            found += _deck_faults(rulec.load(main, tables=tables), decks)
+            found += _deck_faults(rulec.load(main, variants=variants, tables=tables), decks)
         diagnostics += found
     errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
     warnings = len(diagnostics) - errors

@@ -51,6 +51,11 @@ class Match:
         self.run_bots()
         self.show_ending()
 
+    def finish_quietly(self) -> None:
+        while not self.game.over:
+            seat = self.game.waiting[0]
+            self.game.play(seat, self._choose(seat))
+
     def run_bots(self) -> None:
         """Play until a person can move, so in simultaneous play people go first."""
         told_at = time.monotonic()

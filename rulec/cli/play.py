@@ -16,7 +16,9 @@ from rulec.bots.entrants import Entrant
 from rulec.cli.match import Match
 from rulec.cli.options import (
     Decks,
+    Format,
     Options,
+    OutputFormat,
     Players,
     Seat,
     Seed,
@@ -26,9 +28,10 @@ from rulec.cli.options import (
     parse_options,
     parse_seat,
 )
-from rulec.cli.output import counted, player_name
+from rulec.cli.output import counted, player_name, print_json
 from rulec.cli.prompt import Prompt
-from rulec.cli.saves import check_replaceable, restore, write_save
+from rulec.cli.replay import replay_as_json
+from rulec.cli.saves import Restored, check_replaceable, restore, write_save
 from rulec.cli.wording import Wording, spaced
 from rulec.folder import bundled
 
@@ -58,9 +61,14 @@ def command(
     save: Annotated[
         Path | None, typer.Option("--save", metavar="FILE", help="Save the game on leaving.")
     ] = None,
+    output_format: Format = OutputFormat.text,
 ) -> None:
     """Play in the terminal against bots. You are Player 1 unless --seat says otherwise."""
-    notice = ""
+    notice, rules_changed = "", False
+    if output_format is OutputFormat.json and not watch:
+        raise rulec.InvalidSettings(
+            "`--format json` needs `--watch`. A program can take a seat through `rulec engine`."
+        )
     if save is not None:
         check_replaceable(save)
     if load is not None:
@@ -71,6 +79,7 @@ def command(
             )
         restored = restore(load, game, table)
         ruleset, started, notice = restored.ruleset, restored.game, restored.notice
+        rules_changed = restored.rules_changed
     elif game is not None:
         ruleset = load_ruleset(game, variant, table)
         started = ruleset.start(players, seed, options=parse_options(option), decks=deck or None)
@@ -79,6 +88,15 @@ def command(
 
     viewer = parse_seat(1 if seat is None and not watch else seat, started.players)
     match = _seat_bots(ruleset, started, viewer, watch, bots)
+    if output_format is OutputFormat.json:
+        try:
+            match.finish_quietly()
+        finally:
+            if save is not None:
+                write_save(save, started)
+        played = Restored(ruleset, started, len(started.history), rules_changed, None)
+        print_json(replay_as_json(played, viewer) | {"seed": started.seed})
+        return
     match.screen.heading(f"{ruleset.title}, {counted(started.players, 'player')}")
     if ruleset.about:
         match.screen.line(ruleset.about)

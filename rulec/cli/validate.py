@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 from rulec.cli.checking import check
-from rulec.cli.options import Format, OutputFormat, Paths, Tables, parse_tables
+from rulec.cli.options import Format, OutputFormat, Paths, Tables, Variants, parse_tables
 
 
 def command(
     paths: Paths = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    variant: Variants = None,
     table: Tables = None,
     deck: Annotated[
         list[str] | None,
@@ -23,4 +24,7 @@ def command(
     """Check every ruleset at or under each path, with its tables, decks and variants."""
     as_json = output_format is OutputFormat.json
     tables = parse_tables(table)
-    raise typer.Exit(check(paths, tables=tables, decks=deck or (), strict=strict, as_json=as_json))
+    variants, decks = variant or (), deck or ()
+    raise typer.Exit(
+        check(paths, variants=variants, tables=tables, decks=decks, strict=strict, as_json=as_json)
+    )

@@ -29,6 +29,15 @@ def test_a_file_that_the_rules_do_not_name_does_not_pass_unread(market, tmp_path
     assert run("validate", "market/goods.csv").out.startswith("Checked 1 ruleset:")
 
 
+def test_validate_checks_chosen_variants_together(market, tmp_path):
+    with (tmp_path / market / "market.rules").open("a", encoding="utf-8") as rules:
+        for name in ("low", "high"):
+            rules.write(f'\nvariant {name} "":\n    value toll: int = 1\n')
+    assert run("validate", market).status == run("validate", "--variant", "low").status == 0
+    assert run("validate", "--variant", "low", "--variant", "high").status == 1
+    assert run("validate", "--variant", "lwo").status == 2
+
+
 def test_validate_points_at_a_misspelt_field(market, tmp_path):
     write_market(tmp_path, "me.coins", "me.coin")
     status, out, _ = run("validate", market)

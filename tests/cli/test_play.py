@@ -139,6 +139,14 @@ def test_watching_is_repeatable_by_seed(market):
     assert play(words=[*words, 1]) == play(words=[*words, 1]) != play(words=[*words, 2])
 
 
+def test_a_watched_game_as_json_is_the_one_that_its_save_replays(market):
+    words = ["play", market, "--seed", "1", "--save", "game.json"]
+    played = check_schema("replay", run(*words, "--watch", "--format", "json").json)
+    assert played["over"]
+    assert played == run("replay", "game.json", "--format", "json").json | {"seed": 1}
+    assert run(*words, "--format", "json").status == 2
+
+
 def test_ctrl_c_keeps_the_save(market, monkeypatch):
     def interrupt(question):
         raise KeyboardInterrupt
