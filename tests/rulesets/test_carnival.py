@@ -189,3 +189,12 @@ def test_showman_beats_random_play(ruleset):
             game.play(seat, rng.choice(moves))
         wins += list(game.winners) == [seed % 2]
     assert wins >= 9
+
+
+def test_a_deck_too_short_for_four_drafts_is_shared_out_and_the_game_ends(tmp_path):
+    lands = tmp_path / "lands.csv"
+    lands.write_text("name,copies,terrain,points,remote\nCopse,2,forest,1,0\n")
+    game = rulec.load(FOLDER, tables={"lands": lands}).start(players=5, seed=1)
+    game.playout(1)
+    assert game.over
+    assert len(game.state()["table"]["deck"]) < 5
