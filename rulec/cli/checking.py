@@ -14,6 +14,9 @@ from rulec.validation import Tables, validate
 from rulec_dsl import drawing
 from rulec_dsl.diagnostics import Diagnostic
 
+# These come from the command line, and not from the rules.
+_MISNAMED = ("unknown-variant", "unknown-table")
+
 
 def check(
     paths: Sequence[str] | None,
@@ -37,7 +40,7 @@ def check(
         found = validate(
             Folder(main.parent), main.name, name=name, variants=variants, tables=replaced
         )
-        for unknown in (one for one in found if variants and one.code == "unknown-variant"):
+        for unknown in (one for one in found if one.code in _MISNAMED):
             raise rulec.InvalidSettings(f"{unknown.message} {unknown.help}".strip())
         if decks and not any(one.severity == "error" for one in found):
             found += _deck_faults(rulec.load(main, variants=variants, tables=tables), decks)

@@ -56,6 +56,10 @@ def test_warnings_fail_only_when_strict(market, tmp_path):
     assert "0 errors, 1 warning" in out
 
 
+def test_a_table_that_the_game_lacks_is_the_command_lines_fault(market):
+    assert run("validate", market, "--table", "gods=market/goods.csv").status == 2
+
+
 def test_validate_reads_a_replaced_table(market, tmp_path):
     (tmp_path / "new.csv").write_text(GOODS.replace("red,7", "red,seven"), encoding="utf-8")
     status, out, _ = run("validate", market, "--table", "goods=new.csv")
