@@ -143,7 +143,7 @@ class Game(State):
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats that won. Empty until the game is over, and if everybody lost."""
-        return self._winners
+        return control.winners(self)
 
     @property
     def history(self) -> tuple[tuple[int, str], ...]:
@@ -239,9 +239,11 @@ class Game(State):
         if type(seed) is not int:
             seed = check_seed(seed)
         # Neighbouring seeds must not give related games.
-        luck = (seed + MULTIPLIER) % LUCK_MODULUS
+        luck = seed % LUCK_MODULUS ^ 0x15A4E35
         luck = (luck * luck % LUCK_MODULUS ^ luck >> 3) % LUCK_MODULUS or 1
         steps, pickers = self._setup.steps, self._setup.pickers
+        # Only the first choice has been listed.
+        listed = self._offered if self._seat >= 0 else ()
         try:
             while not self.over:
                 seat = self._seat
@@ -250,7 +252,10 @@ class Game(State):
                     continue
                 luck = luck * MULTIPLIER % LUCK_MODULUS
                 self._fuel, frame = _STEPS, self._frame
-                move = pickers[frame[0]](self, frame, seat, luck)
+                if listed:
+                    move, listed = listed[luck % len(listed)], ()
+                else:
+                    move = pickers[frame[0]](self, frame, seat, luck)
                 self._history = (self._history, seat, move)
                 frame = steps[frame[0]](self, frame, move)
                 while frame:

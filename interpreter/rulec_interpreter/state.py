@@ -58,7 +58,7 @@ class State:
     _seat: int
     _offered: tuple[Move, ...]
     _together: Sealing | Race | None
-    _winners: tuple[int, ...]
+    _winners: tuple[int, ...] | None  # None if the scores decide
     _key: bytes  # the seed of chance
     _forced: tuple[str, ...]  # outcomes that an example has fixed
     _fuel: int  # steps left in this move

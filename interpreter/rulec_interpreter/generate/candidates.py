@@ -130,13 +130,13 @@ class Candidates:
         self._nest(found, [], [], only_move)
         return found
 
-    def write_draws(self) -> Draws:
+    def write_draws(self, rules_first: bool) -> Draws:
         """The candidates, or a few more, numbered so that a playout can try one at a time."""
         f, picked = self.f, [binder.local for binder in self.binders]
         if self._by == ["place"] and not self.every_copy:
             return self._draws_unnamed()
         if self._is_plain and (pile := self._whole_pile(0)):
-            return self._draws_by_name(pile)
+            return self._draws_by_name(pile, rules_first)
         lists = [At(one.source.span).filtered(one) for one in self.binders]
         is_product = not any(hoisting.depends_on(one, picked) for one in lists)
         if is_product and not self.every_copy and "place" not in self._by:
@@ -175,14 +175,16 @@ class Candidates:
 
         return f"len({items})", attempt
 
-    def _draws_by_name(self, pile: m.Contents) -> Draws:
+    def _draws_by_name(self, pile: m.Contents, rules_first: bool) -> Draws:
         f = self.f
         samples = f.temp(by_name("maybe_in", pile, f))
 
         def attempt(values: Sequence[str], test: Test) -> None:
             f.line(f"{values[0]} = {samples}[i]")
-            with f.block(f"if {by_name('holds', pile, f, values[0])}"):
-                self._return_if(test(), values[0])
+            tests = [lambda: by_name("holds", pile, f, values[0]), test]
+            first, second = reversed(tests) if rules_first else tests
+            with f.only_if(first()):
+                self._return_if(second(), values[0])
 
         return f"len({samples})", attempt
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from rulec_dsl import limits
 from rulec_interpreter.generate.listing import Offer
+from rulec_interpreter.generate.module import Binding
 from rulec_interpreter.generate.writer import Writer
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.domains import Domains
@@ -31,6 +32,15 @@ def write_listing(ask: ir.Ask | ir.AskChance, domains: Domains, f: Writer) -> No
 
 
 def _write_out(offers: list[Offer], domains: Domains, f: Writer) -> None:
+    if all(offer.is_always_one_move for offer in offers):
+        numbers = tuple(offer.candidates.family.number for offer in offers)
+
+        def moves(game: Binding) -> object:
+            assert game.moves
+            return tuple(game.moves.tables[number][()] for number in numbers)
+
+        f.line(f"out = {f.module.bound('ALWAYS', numbers, moves)}")
+        return
     f.line("out = ()")
     for offer in offers:
         offer.write_legal(lambda moves: f.line(f"out += {moves}"))
@@ -83,7 +93,7 @@ def _prepare(offer: Offer, f: Writer) -> tuple[str, Callable[[], None]]:
         return f.temp(f"len({moves})"), lambda: f.line(f"return {moves}[i]")
     count = f.temp("0")
     with f.only_if(offer.write_allowed()), f.guarded(candidates.option.guard):
-        size, attempt = candidates.write_draws()
+        size, attempt = candidates.write_draws(offer.cannot_fail)
         f.line(f"{count} = {size}")
     values = [f.fresh() for _ in candidates.binders]
     return count, lambda: attempt(values, lambda: offer.write_passes(values))

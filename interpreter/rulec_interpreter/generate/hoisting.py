@@ -17,7 +17,7 @@ def depends_on(node: m.Expr, varying: Collection[m.Local]) -> bool:
     return any(local in varying for local in free_locals(node))
 
 
-def _can_fail(root: m.Expr) -> bool:
+def can_fail(root: m.Expr | m.Clause) -> bool:
     """A narrowed card counts, since its test may not have been made yet."""
     return any(
         isinstance(node, m.ValueCall | m.Present | m.Chart | Intrinsic)
@@ -39,7 +39,7 @@ def invariants(node: m.Expr, varying: set[m.Local], always: bool, f: Writer) -> 
     """The largest parts that may be worked out early. `always`: the first turn needs `node`."""
     if isinstance(node, m.Literal | m.LocalRead | m.OptionRead) or node in f.known:
         return []
-    if not depends_on(node, varying) and (always or not _can_fail(node)):
+    if not depends_on(node, varying) and (always or not can_fail(node)):
         return [node]
     parts: list[tuple[m.Expr, bool]] = []
     inner = varying

@@ -44,6 +44,20 @@ class Offer:
         holders = [h for s in self.later for h in ([s] if isinstance(s, Direct) else s.listeners)]
         return any(_requirement(h).if_able for h in holders)
 
+    @property
+    def is_always_one_move(self) -> bool:
+        candidates = self.candidates
+        rules = self._once or self._early or self.later
+        return not (rules or candidates.binders or candidates.option.guard)
+
+    @property
+    def cannot_fail(self) -> bool:
+        """Whether the rules can safely be asked about a card that is not on offer."""
+        return all(
+            isinstance(stage, Direct) and not hoisting.can_fail(stage.clause)
+            for stage in self.later
+        )
+
     def write_legal(self, into: Callable[[str], None]) -> None:
         """Hands `into` the code for the legal moves."""
         f, candidates = self._f, self.candidates

@@ -12,7 +12,7 @@ from rulec_interpreter.knowledge.forms import Form, Forms, Shown
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.prepared import prepared
 from rulec_interpreter.lowering import ir
-from rulec_interpreter.runtime.control import scores
+from rulec_interpreter.runtime.control import scores, winners
 from rulec_interpreter.runtime.together import Sealing, paused_frame
 from rulec_interpreter.state import Record, State
 from rulec_interpreter.words import gaps
@@ -53,7 +53,7 @@ class View:
         elif isinstance(game._together, Sealing) and seat in game._together.sealed:
             view["sealed"] = game._together.sealed[seat].text
         if game.over:
-            view["result"] = {"scores": scores(game), "winners": list(game._winners)}
+            view["result"] = {"scores": scores(game), "winners": list(winners(game))}
         return view
 
     def _phases(self, frame: Record | None) -> list[str]:

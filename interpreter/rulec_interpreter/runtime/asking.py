@@ -16,7 +16,7 @@ def waiting(game: Game) -> tuple[int, ...]:
 
 
 def winners(game: Game) -> tuple[int, ...]:
-    return game._winners
+    return game.winners
 
 
 def over(game: Game) -> bool:

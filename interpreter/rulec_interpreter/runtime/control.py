@@ -86,17 +86,23 @@ def scores(game: State) -> list[int]:
     return game._s[slots.scores : slots.scores + slots.players]
 
 
-def finish(game: State, winners: Iterable[int]) -> None:
+def winners(game: State) -> tuple[int, ...]:
+    if game._winners is not None:
+        return game._winners
+    points = scores(game)
+    return tuple([seat for seat, own in enumerate(points) if own == max(points)])
+
+
+def finish(game: State, seats: Iterable[int] | None) -> None:
+    """With no seats given, the highest score wins."""
     game.over = True
     game.waiting = game._offered = ()
     game._seat = NOBODY
     game._frame = game._together = None
-    game._winners = tuple(sorted(set(winners)))
+    game._winners = None if seats is None else tuple(sorted(set(seats)))
     if game._events is not None:
-        game._events.append((events.OVER, tuple(scores(game)), game._winners))
+        game._events.append((events.OVER, tuple(scores(game)), winners(game)))
 
 
 def finish_by_score(game: State, frame: Record) -> None:
-    points = scores(game)
-    best = max(points)
-    finish(game, [seat for seat, own in enumerate(points) if own == best])
+    finish(game, None)
