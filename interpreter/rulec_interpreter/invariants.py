@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rulec_dsl import limits
 from rulec_interpreter.errors import Reason
-from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.faults import Fault, too_many_changes
 from rulec_interpreter.slots import CHANCE
 from rulec_interpreter.state import State
 
@@ -41,7 +41,7 @@ def check(game: State, number: int, arguments: tuple[Any, ...] = ()) -> None:
 def check_after_move(game: State) -> None:
     """A move that waits for the host's chance is not over yet."""
     if len(game._events) > limits.EVENTS_PER_GAME:
-        raise Fault("endless-game", f"The game has had over {limits.EVENTS_PER_GAME:,} changes.")
+        raise too_many_changes()
     invariants = game._setup.model.invariants
     if invariants and CHANCE not in game.waiting:
         for number, invariant in enumerate(invariants):

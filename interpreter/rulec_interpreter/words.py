@@ -115,7 +115,7 @@ class Words:
         match type_:
             case m.MaybeType(item=item):
                 yield from self.cards_in(value, item)
-            case m.ListType(item=item):
+            case m.ListType(item=item) if not isinstance(item, m.IntType):
                 for one in value:
                     yield from self.cards_in(one, item)
             case m.CardType():

@@ -98,6 +98,21 @@ def test_a_game_that_never_ends_is_stopped():
     assert len(game.history) == limits.MOVES_PER_GAME
 
 
+def test_a_trace_cannot_hoard_long_lists():
+    rules = """
+action recite:
+    repeat 100 times:
+        tell "{1 to 90000}"
+phase main:
+    while true:
+        player 1 acts: recite
+"""
+    game = yard(rules).start(2, 1)
+    game.play(0, "recite")
+    with pytest.raises(rulec.RuleFailure, match="over 2,000,000 changes"):
+        game.play(0, "recite")
+
+
 def test_only_a_traced_game_checks_invariants():
     rules = """
 action add:

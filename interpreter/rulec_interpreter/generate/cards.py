@@ -69,6 +69,7 @@ def _move_top(source: str, count: str, node: m.Expr, target: m.Expr, f: Writer) 
         f.line(f"P[{pile}] += {moved}")
         f.line(f"for {card} in {moved}: w[{card}] = {pile}")
         f.note_pass()
+        f.charge(moved)
         f.record(events.CARDS, f"(({moved}, {pile}),)")
 
 

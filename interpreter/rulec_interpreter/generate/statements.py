@@ -116,6 +116,8 @@ def _assign(node: m.Assign, f: Writer) -> None:
     with f.only_if(f"s[{where}] != {value}" if module.traced else ""):
         f.line(f"s[{where}] = {value}")
         field = module.slots.field(place.scope, place.name)
+        if isinstance(field.type, m.ListType):
+            f.charge(value)
         f.record(
             events.SET, module.constant(place.scope), module.constant(field), holder, index, value
         )
@@ -157,6 +159,9 @@ def _observed(
 ) -> None:
     """An untraced game works the parts out too, so that both builds fail alike."""
     values = [f.atom(f.kept(part)) for part in parts]
+    for part, value in zip(parts, values, strict=True):
+        if isinstance(part.type, m.ListType):
+            f.charge(value)
     say(values, f.atom(f.kept(audience)) if audience else "None")
 
 

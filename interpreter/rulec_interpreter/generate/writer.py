@@ -15,7 +15,7 @@ from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_interpreter.generate.module import Module, Site
 from rulec_interpreter.lowering.ir import Origin
-from rulec_interpreter.runtime import faults
+from rulec_interpreter.runtime import faults, lists
 from rulec_interpreter.walking import free_locals, item_type
 
 # Python compiles at most 20 nested loops and 100 levels of indentation.
@@ -139,6 +139,11 @@ class Writer:
 
     def fail(self, fault: Callable[..., Exception], *arguments: str) -> None:
         self.line(f"raise {self.module.helper(fault)}({', '.join(arguments)})")
+
+    def charge(self, items: str) -> None:
+        """For a list that is about to be recorded."""
+        if self.module.traced:
+            self.line(f"if len({items}) > {lists.ITEMS_A_STEP}: {self.call(lists.charge, items)}")
 
     def record(self, *items: str | int) -> None:
         if self.module.traced:

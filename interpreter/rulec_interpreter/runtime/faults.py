@@ -42,6 +42,10 @@ def endless_game() -> Fault:
     )
 
 
+def too_many_changes() -> Fault:
+    return Fault("endless-game", f"The game has had over {limits.EVENTS_PER_GAME:,} changes.")
+
+
 def too_many_moves() -> Fault:
     return Fault(
         "too-many-moves",

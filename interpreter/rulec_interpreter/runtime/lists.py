@@ -9,7 +9,8 @@ from operator import itemgetter
 from typing import Any
 
 from rulec_dsl import limits
-from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter import events
+from rulec_interpreter.runtime.faults import Fault, too_many_changes
 from rulec_interpreter.state import State
 
 # Going once through this many items counts as one step.
@@ -33,6 +34,13 @@ def weigh(game: State, items: Sequence[Any], total: int = 0) -> int:
         elif inner is not None:
             break
     return total
+
+
+def charge(game: State, items: Sequence[Any]) -> None:
+    """A trace keeps a long list for good, so it counts as many changes."""
+    game._events += [(events.UNSEEN,)] * (len(items) // 8)
+    if len(game._events) > limits.EVENTS_PER_GAME:
+        raise too_many_changes()
 
 
 def numbers(game: State, low: int, high: int) -> range:

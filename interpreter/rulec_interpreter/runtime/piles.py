@@ -8,6 +8,7 @@ from typing import Any
 from rulec_dsl import model as m
 from rulec_interpreter import events
 from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.lists import ITEMS_A_STEP, charge
 from rulec_interpreter.state import State
 
 _MOST_CARDS_TAKEN_SINGLY = 16
@@ -56,6 +57,8 @@ def move_cards(
         else:
             index = piles[pile].index(target) + (position == "after") if beside else 0
             piles[pile][index:index] = cards
+        if len(cards) > ITEMS_A_STEP and game._events is not None:
+            charge(game, cards)
         made.append((cards, pile))
     if made and game._events is not None:
         game._events.append((events.CARDS, tuple(made)))
