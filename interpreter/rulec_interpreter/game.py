@@ -18,7 +18,7 @@ from rulec_interpreter.knowledge.observer import KNOWN, Observer
 from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.moves import Move
 from rulec_interpreter.offers import Offer, list_offers
-from rulec_interpreter.playout import MULTIPLIER, play_together
+from rulec_interpreter.playout import play_in_turn, play_together
 from rulec_interpreter.resample import resample
 from rulec_interpreter.runtime import control, faults, together
 from rulec_interpreter.runtime.chance import LUCK_MODULUS
@@ -241,30 +241,15 @@ class Game(State):
         # Neighbouring seeds must not give related games.
         luck = seed % LUCK_MODULUS ^ 0x15A4E35
         luck = (luck * luck % LUCK_MODULUS ^ luck >> 3) % LUCK_MODULUS or 1
-        steps, pickers = self._setup.steps, self._setup.pickers
         # Only the first choice has been listed.
         listed = self._offered if self._seat >= 0 else ()
         try:
             while not self.over:
-                seat = self._seat
-                if seat == NOBODY:
+                if self._seat == NOBODY:
                     luck = play_together(self, luck)
-                    continue
-                luck = luck * MULTIPLIER % LUCK_MODULUS
-                self._fuel, frame = _STEPS, self._frame
-                if listed:
-                    move, listed = listed[luck % len(listed)], ()
                 else:
-                    move = pickers[frame[0]](self, frame, seat, luck)
-                self._history = (self._history, seat, move)
-                frame = steps[frame[0]](self, frame, move)
-                while frame:
-                    frame = steps[frame[0]](self, frame)
-                if self._events is not None:
-                    invariants.check_after_move(self)
-                if not self._moves_left:
-                    raise faults.endless_game()
-                self._moves_left -= 1
+                    luck = play_in_turn(self, luck, listed)
+                listed = ()
         except BaseException as error:
             self._recover(error)
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rulec_dsl import limits
 from rulec_interpreter import invariants
+from rulec_interpreter.moves import Move
 from rulec_interpreter.runtime import faults
 from rulec_interpreter.runtime.chance import LUCK_MODULUS
 from rulec_interpreter.runtime.together import Race, Sealing, asks_another, paused_frame
@@ -16,8 +17,35 @@ if TYPE_CHECKING:
     from rulec_interpreter.game import Game
 
 # Luck comes from a Lehmer generator, which unlike `random` costs nothing to seed.
-MULTIPLIER = 771645345
+_MULTIPLIER = 771645345
 _STEPS = limits.STEPS_PER_MOVE
+
+
+def play_in_turn(game: Game, luck: int, listed: tuple[Move, ...]) -> int:
+    """Plays while one seat at a time is asked, and gives the luck that follows."""
+    steps, pickers, traced = game._setup.steps, game._setup.pickers, game._setup.traced
+    seat, history, left = game._seat, game._history, game._moves_left
+    try:
+        while seat != NOBODY:
+            luck = luck * _MULTIPLIER % LUCK_MODULUS
+            game._fuel, frame = _STEPS, game._frame
+            if listed:
+                move, listed = listed[luck % len(listed)], ()
+            else:
+                move = pickers[frame[0]](game, frame, seat, luck)
+            history = (history, seat, move)
+            frame = steps[frame[0]](game, frame, move)
+            while frame:
+                frame = steps[frame[0]](game, frame)
+            if traced:
+                invariants.check_after_move(game)
+            if not left:
+                raise faults.endless_game()
+            left -= 1
+            seat = game._seat
+    finally:
+        game._history, game._moves_left = history, left
+    return luck
 
 
 def play_together(game: Game, luck: int) -> int:
@@ -38,7 +66,7 @@ def play_together(game: Game, luck: int) -> int:
     return luck
 
 
-def _note(game: Game, seat: int, move: Any) -> None:
+def _note(game: Game, seat: int, move: Move) -> None:
     game._history = (game._history, seat, move)
     game._moves_left -= 1
     if game._moves_left < 0:
@@ -53,7 +81,7 @@ def _move_by_move(game: Game, luck: int) -> int:
         if seat not in waiting:
             seat = waiting[0 if type(together) is Sealing else (luck >> 15) % len(waiting)]
         assert seat is not None
-        luck = luck * MULTIPLIER % LUCK_MODULUS
+        luck = luck * _MULTIPLIER % LUCK_MODULUS
         game._fuel, paused = _STEPS, paused_frame(game, seat)
         move = setup.pickers[paused[0]](game, paused, seat, luck)
         _note(game, seat, move)
@@ -77,7 +105,7 @@ def _seal_all(game: Game, sealing: Sealing, luck: int) -> tuple[int, Record | No
         if seat in sealed:
             move = sealed[seat]
         else:
-            luck = luck * MULTIPLIER % LUCK_MODULUS
+            luck = luck * _MULTIPLIER % LUCK_MODULUS
             move = pick(game, frame, seat, luck)
             game._history = (game._history, seat, move)
         records.append(decode(game, frame, seat, move))
@@ -98,7 +126,7 @@ def _run_all(game: Game, race: Race, luck: int) -> tuple[int, Record | None]:
         while frame:
             if game._seat != seat:
                 raise asks_another(game, seat)
-            luck = luck * MULTIPLIER % LUCK_MODULUS
+            luck = luck * _MULTIPLIER % LUCK_MODULUS
             game._fuel = _STEPS
             move = pickers[frame[0]](game, frame, seat, luck)
             _note(game, seat, move)

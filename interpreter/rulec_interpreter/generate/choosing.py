@@ -57,7 +57,7 @@ def write_picking(ask: ir.Ask | ir.AskChance, domains: Domains, f: Writer) -> No
         f.line(f"return {f.module.helper(chance.weighted)}({_outcomes(ask, f)}, luck)")
         return
     offers = [Offer(option, "seat", domains, f) for option in ask.options]
-    if all(offer.weighs_all or not offer.candidates.binders for offer in offers):
+    if all(not offer.candidates.binders for offer in offers):
         _write_out(offers, domains, f)
         f.line("return out[luck % len(out)]")
         return
@@ -87,6 +87,14 @@ def write_picking(ask: ir.Ask | ir.AskChance, domains: Domains, f: Writer) -> No
 def _prepare(offer: Offer, f: Writer) -> tuple[str, Callable[[], None]]:
     """How many candidates there are, and what writes an attempt at number `i` of them."""
     candidates = offer.candidates
+    values = [f.fresh() for _ in candidates.binders]
+    if offer.weighs_all and not candidates.every_copy:
+        found = offer.write_survivors()
+
+        def take() -> None:
+            f.line(f"return {candidates.table()}[{candidates.unpack(f'{found}[i]', values)}]")
+
+        return f.temp(f"len({found})"), take
     if offer.weighs_all:
         moves = f.temp("()")
         offer.write_legal(lambda legal: f.line(f"{moves} = {legal}"))
@@ -95,5 +103,4 @@ def _prepare(offer: Offer, f: Writer) -> tuple[str, Callable[[], None]]:
     with f.only_if(offer.write_allowed()), f.guarded(candidates.option.guard):
         size, attempt = candidates.write_draws(offer.cannot_fail)
         f.line(f"{count} = {size}")
-    values = [f.fresh() for _ in candidates.binders]
     return count, lambda: attempt(values, lambda: offer.write_passes(values))

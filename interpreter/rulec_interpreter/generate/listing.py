@@ -70,6 +70,16 @@ class Offer:
                 self._filter_all(found)
                 into(candidates.moves(found))
 
+    def write_survivors(self) -> str:
+        """The legal candidates. Not for those that are of `every_copy`."""
+        f, survivors = self._f, self._f.temp("()")
+        with f.only_if(self.write_allowed()), f.guarded(self.candidates.option.guard):
+            found = self.candidates.write_all()
+            with f.block(f"if {found}"):
+                self._filter_all(found)
+                f.line(f"{survivors} = {found} if type({found}) is list else [*{found}]")
+        return survivors
+
     def _filter_all(self, found: str) -> None:
         batches = [stage for stage in self.later if isinstance(stage, Batch)]
         gathered = {batch: gather(batch, self._f, self._context) for batch in batches}

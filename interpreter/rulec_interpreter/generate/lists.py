@@ -53,7 +53,7 @@ def each(
         with f.only_if(source if early else ""):
             hoisting.hoist(early, f)
             (name,) = f.declare([binder.local])
-            with f.loop(f"for {name} in {source}"), f.guarded(binder.condition):
+            with f.loop(f"for {name} in {source}", over=binder.source), f.guarded(binder.condition):
                 if not inner:
                     turn()
                     return

@@ -24,7 +24,7 @@ SITES = "__sites__"
 
 _BUILTINS = {
     name: getattr(builtins, name)
-    for name in "abs all any dict len list map max min range sorted sum tuple zip".split()  # noqa: SIM905
+    for name in "abs all any dict len list map max min range sorted sum tuple type zip".split()  # noqa: SIM905
 }
 _PLAIN_CODE = re.compile(r"[A-Za-z0-9_ \n()\[\]{}.,:=+\-*/%<>!|]*")
 

@@ -9,6 +9,7 @@ from rulec_dsl import model as m
 from rulec_interpreter import events, invariants
 from rulec_interpreter.generate import listeners
 from rulec_interpreter.generate.expressions import check_range, kind_column, plus, slot
+from rulec_interpreter.generate.hoisting import can_fail
 from rulec_interpreter.generate.module import Module
 from rulec_interpreter.generate.values import apply_rules, effect_column
 from rulec_interpreter.generate.writer import Writer, packed, write_expression, write_statement
@@ -157,7 +158,9 @@ def _tell(node: m.Tell, f: Writer) -> None:
 def _observed(
     parts: list[m.Expr], audience: m.Expr | None, say: Callable[[list[str], str], None], f: Writer
 ) -> None:
-    """An untraced game works the parts out too, so that both builds fail alike."""
+    """An untraced game works out the parts that can fail, so that both builds fail alike."""
+    if not f.module.traced and not any(map(can_fail, [*parts, *filter(None, [audience])])):
+        return
     values = [f.atom(f.kept(part)) for part in parts]
     for part, value in zip(parts, values, strict=True):
         if isinstance(part.type, m.ListType):
@@ -226,7 +229,10 @@ def _for(node: m.For, f: Writer) -> None:
     source = node.binder.source
     is_fresh = isinstance(source, m.Comprehension | m.Ranked | m.LocalRead | ir.Intrinsic)
     items = f.expr(source) if is_fresh else f.kept(source)
-    with f.loop(f"for {f.name(node.binder.local)} in {items}"), f.guarded(node.binder.condition):
+    with (
+        f.loop(f"for {f.name(node.binder.local)} in {items}", over=source),
+        f.guarded(node.binder.condition),
+    ):
         f.run(node.body)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_interpreter.generate.module import Module, Site
-from rulec_interpreter.lowering.ir import Origin
+from rulec_interpreter.lowering.ir import Intrinsic, Origin
 from rulec_interpreter.runtime import faults, lists
 from rulec_interpreter.walking import free_locals, item_type
 
@@ -41,6 +41,18 @@ def write_statement(node: m.Stmt, f: Writer) -> None:
 def packed(items: Iterable[str]) -> str:
     listed = list(items)
     return f"({listed[0]},)" if len(listed) == 1 else f"({', '.join(listed)})"
+
+
+def _is_seats(node: m.Expr | None) -> bool:
+    return isinstance(node, m.Builtin) and node.name in ("players", "clockwise", "others")
+
+
+def _is_rest(node: m.Expr) -> bool:
+    """What a loop that pauses has yet to go through: a slice of a list that was kept."""
+    match node:
+        case Intrinsic(name="starting_at", arguments=(m.LocalRead(), _)):
+            return True
+    return False
 
 
 class Writer:
@@ -111,9 +123,7 @@ class Writer:
         """Like `expr`, but a list will not change when a pile does."""
         code = self.expr(node)
         is_list = isinstance(node.type, m.ListType)
-        is_fixed = isinstance(node, m.Literal | m.FieldRead) or (
-            isinstance(node, m.Builtin) and node.name in ("players", "clockwise", "others")
-        )
+        is_fixed = isinstance(node, m.Literal | m.FieldRead) or _is_seats(node) or _is_rest(node)
         if isinstance(node.type, m.MaybeType) and isinstance(node.type.item, m.ListType):
             code = self.atom(code)
             return f"(None if {code} is None else tuple({code}))"
@@ -180,15 +190,19 @@ class Writer:
             yield
 
     @contextmanager
-    def loop(self, head: str, spends: bool = False) -> Iterator[None]:
-        """A single pass over a list is free. A loop that holds another pays for each turn."""
+    def loop(self, head: str, spends: bool = False, over: m.Expr | None = None) -> Iterator[None]:
+        """A single pass over a list is free. A loop that holds another pays for each turn.
+
+        Seats are few, so an outermost loop `over` them is free too.
+        """
+        is_free = _is_seats(over) and not self._loops
         self.note_pass()
         passes, span = self._passes, self.span
         self._loops += 1
         with self.block(head):
             start = len(self.lines)
             yield
-            if spends or self._passes > passes:
+            if spends or (self._passes > passes and not is_free):
                 self.lines[start:start] = self._spending(self._indent, span)
         self._loops -= 1
 
