@@ -8,6 +8,7 @@ import pytest
 
 import rulec
 from tests.support.games import load, names_in, play_on, random_move
+from tests.support.yard import yard
 
 
 def held(game, seat, *piles):
@@ -131,3 +132,22 @@ def test_a_resample_tells_nothing_through_its_other_members():
 def test_only_a_seat_can_resample(seat):
     with pytest.raises(rulec.InvalidSettings, match="no seat"):
         load("hearts").start(seed=1).resample(seat, 1)
+
+
+def test_a_choice_of_several_does_not_tell_how_many_hidden_cards_fit():
+    rules = """
+phase main:
+    shuffle deck
+    draw 3 from deck to player 2.hand
+    player 2 chooses up to 3 boxes in (card in player 2.hand where card is Box)
+    show boxes
+"""
+    game, counts = yard(rules).start(2, 1), set()
+    for seed in range(40):
+        guess = game.resample(0, seed)
+        boxes = [
+            card["name"] for card in guess.state()["players"][1]["hand"] if card["kind"] == "Box"
+        ]
+        assert {move.args[0] for move in guess.moves(1) if move.args} == set(boxes)
+        counts.add(len(boxes))
+    assert counts >= {0, 1, 2}

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from attrs import evolve
+
 from rulec_dsl import model as m
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.building import At
 from rulec_interpreter.lowering.hooks import Hooks
 from rulec_interpreter.lowering.identity import Looks, Scrutiny
+from rulec_interpreter.lowering.domains import selects
 from rulec_interpreter.walking import item_type, read
 
 Lower = Callable[[m.Block], m.Block]
@@ -157,26 +160,28 @@ class Choices:
         out: list[m.Stmt] = [m.Let(at.span, choose.local, at.list_of(item.type))]
         chosen = read(choose.local)
         seat = at.let(out, "seat", choose.player)
-        rest = at.let(out, "rest", choose.source)
+        # A filter is applied anew for each pick, so that no frame tells which hidden cards pass it.
+        source = choose.source
+        is_filter = (
+            isinstance(source, m.Comprehension) and len(source.binders) == 1 and selects(source)
+        )
+        filtering = source if is_filter and isinstance(source, m.Comprehension) else None
+        rest = at.let(out, "rest", filtering.binders[0].source if filtering else source)
+        offered: m.Expr = rest
+        if filtering:
+            offered = evolve(filtering, binders=(evolve(filtering.binders[0], source=rest),))
         wanted = at.let(out, "wanted", choose.count)
         if choose.looking:
-            # The player goes through all the cards, not only those that fit.
-            searched = choose.source
-            if (
-                isinstance(searched, m.Comprehension)
-                and searched.binders[0].source.type == rest.type
-            ):
-                searched = searched.binders[0].source
-            out.append(m.Show(at.span, searched, at.list_of(m.PLAYER, seat)))
+            out.append(m.Show(at.span, rest, at.list_of(m.PLAYER, seat)))
         chooser = choose.player.local if isinstance(choose.player, m.LocalRead) else None
-        parameter = ir.Parameter(m.Binder(item, rest), choose.source, chooser, choose.looking)
+        parameter = ir.Parameter(m.Binder(item, offered), choose.source, chooser, choose.looking)
         longer = m.Binary(chosen.type, at.span, "+", chosen, at.list_of(item.type, read(item)))
         pick = (
             at.set(chosen, longer),
             at.set(rest, at.intrinsic(rest.type, "without", rest, read(item))),
             at.set(wanted, at.minus(wanted, at.number(1))),
         )
-        none_left = at.builtin(m.BOOL, "empty", rest) if choose.exactly else None
+        none_left = at.builtin(m.BOOL, "empty", offered) if choose.exactly else None
         options = (
             ir.Option(self._family("choose", parameter), (item,), pick),
             self._plain("skip", (at.set(wanted, at.number(0)),), none_left),
