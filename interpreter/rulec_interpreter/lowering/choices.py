@@ -9,9 +9,9 @@ from attrs import evolve
 from rulec_dsl import model as m
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.building import At
+from rulec_interpreter.lowering.domains import selects
 from rulec_interpreter.lowering.hooks import Hooks
 from rulec_interpreter.lowering.identity import Looks, Scrutiny
-from rulec_interpreter.lowering.domains import selects
 from rulec_interpreter.walking import item_type, read
 
 Lower = Callable[[m.Block], m.Block]
