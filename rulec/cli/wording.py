@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from rich.text import Text
 
 import rulec
-from rulec.cli import relevance
+from rulec import relevance
 from rulec.cli.output import player_name
 from rulec.cli.screen import unbroken
 from rulec.ruleset import model_of

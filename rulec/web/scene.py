@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeAlias
 
+from rulec import relevance
 from rulec.web.looks import Json, Looks, spaced
 from rulec_dsl import model as m
-from rulec_interpreter.walking import walk
 
 Place: TypeAlias = tuple[str | int, ...]
 
@@ -20,19 +20,10 @@ class PileUses:
     """What the rules do with each pile, which decides how much room it gets."""
 
     def __init__(self, model: m.Model) -> None:
-        sources = [binder.source for action in model.actions.values() for binder in action.chosen]
-        clauses = [clause for rule in model.rules.values() for clause in rule.clauses]
-        tests = [clause for clause in clauses if isinstance(clause, m.Requirement)]
-        bodies = [action.body for action in model.actions.values()]
-        bodies += [phase.body for phase in model.phases.values()]
-        moves = [node for node in walk(*clauses, *bodies) if isinstance(node, m.Move)]
-        self.chosen_from = _fields(sources)
-        self.weighed = _fields([*tests, *(value.base for value in model.values.values())])
-        self.grows_on_top = _fields(move.target for move in moves if move.position == "top")
-
-
-def _fields(nodes: Iterable[object]) -> frozenset[str]:
-    return frozenset(node.name for node in walk(*nodes) if isinstance(node, m.FieldRead))
+        self.chosen_from = relevance.chosen_from(model)
+        self.weighed = relevance.weighed(model)
+        self.grows_on_top = relevance.grows_on_top(model)
+        self.backstage = relevance.backstage(model)
 
 
 class Scene:
@@ -61,8 +52,9 @@ class Scene:
         values: Json,
         declared: Mapping[str, m.Field],
     ) -> Json:
+        told = {name: value for name, value in values.items() if name not in self._uses.backstage}
         return {
-            "facts": self._looks.facts(values, declared),
+            "facts": self._looks.facts(told, declared),
             "piles": self._piles(at, "/".join(map(str, at)), values, declared, True),
         }
 

@@ -122,3 +122,11 @@ def test_a_card_that_is_only_a_rank_and_a_suit_has_corners(game, name, index, co
     looks = Looks(rulec.load(game), "")
     face = looks.face(looks.printed[name])
     assert (face.get("index"), face["corner"]) == (index, corner)
+
+
+def test_a_field_that_only_the_setup_and_invariants_use_is_left_out(sit):
+    table = sit("nightmare_tcg")
+    assert table.game.view(0)["players"][0]["cards_brought"] == 46
+    facts = json.dumps(Page(table, Role(seat=0)).news()["players"][0]["facts"])
+    assert "pumpkins" in facts
+    assert "brought" not in facts

@@ -24,6 +24,13 @@ def weighed(model: m.Model) -> frozenset[str]:
     return _fields(walk(*restrictions, *tests, *(value.base for value in model.values.values())))
 
 
+def grows_on_top(model: m.Model) -> frozenset[str]:
+    """The piles that cards are put on top of."""
+    nodes = walk(*_clauses(model), *model.actions.values(), *model.phases.values())
+    moves = (node for node in nodes if isinstance(node, m.Move) and node.position == "top")
+    return _fields(walk(*(move.target for move in moves)))
+
+
 def backstage(model: m.Model) -> frozenset[str]:
     """The fields that serve only to set the game up, or to check it."""
 
