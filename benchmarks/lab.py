@@ -27,8 +27,8 @@ SIMULATION_ROUNDS = 2
 # The budget and the number of games.
 MCTS_MATCHES = {
     "gift_craft": (200, 100),
-    "carnival_of_monsters": (20, 20),
-    "nightmare_tcg": (20, 24),
+    "carnival_of_monsters": (20, 40),
+    "nightmare_tcg": (20, 40),
 }
 
 
