@@ -15,7 +15,6 @@ from rulec.validation import Tables, check
 from rulec_dsl import model as m
 from rulec_dsl.files import Files, Unreadable
 from rulec_dsl.tables import read_deck, show_fields
-from rulec_interpreter.decks import DeckRules
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
 from rulec_interpreter.game import Game, check_seed
 from rulec_interpreter.program import MOST_SETTINGS_KEPT, Program
@@ -239,7 +238,7 @@ class Ruleset:
         meant = deck
         if lists := mended(diagnostics):
             meant, _ = read_deck(name, lists[name], sections, model.faces)
-        rules = self._program.once(DeckRules, lambda: DeckRules(model))
+        rules = self._program.deck_rules()
         breaches = [breach.diagnostic for breach in rules.breaches(meant)] if meant else []
         if deck is None or breaches:
             raise InvalidRuleset([*diagnostics, *breaches])

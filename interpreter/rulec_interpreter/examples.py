@@ -10,7 +10,6 @@ from rulec_dsl import model as m
 from rulec_dsl.check.survey import walk
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
 from rulec_dsl.suggestions import nearest
-from rulec_interpreter.decks import DeckRules
 from rulec_interpreter.errors import InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game import Game
 from rulec_interpreter.generate.questions import Questions
@@ -64,7 +63,7 @@ def _run_deck(program: Program, example: m.DeckExample) -> Outcome:
         for section, names in example.sections.items()
         for name in names
     )
-    rules = program.once(DeckRules, lambda: DeckRules(program.model))
+    rules = program.deck_rules()
     breaches = rules.breaches(m.DeckList(example.title, entries, example.span))
     broken = {breach.rule: 1 for breach in breaches if breach.rule}
     told = "\n".join(dict.fromkeys(breach.diagnostic.message for breach in breaches))

@@ -7,6 +7,7 @@ from threading import RLock
 from typing import Any, TypeVar
 
 from rulec_dsl import model as m
+from rulec_interpreter.decks import DeckRules
 from rulec_interpreter.generate.module import Compiled
 from rulec_interpreter.generate.steps import compile_game
 from rulec_interpreter.lowering.lowered import Lowered
@@ -53,6 +54,9 @@ class Program:
 
     def slots(self, players: int) -> Slots:
         return self.once(("slots", players), lambda: Slots(self.model, players))
+
+    def deck_rules(self) -> DeckRules:
+        return self.once(DeckRules, lambda: DeckRules(self.model))
 
     def compiled(self, players: int, manual: bool, traced: bool, phase: str = "main") -> Compiled:
         return self.once(

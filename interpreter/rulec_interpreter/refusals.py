@@ -10,7 +10,7 @@ from rulec_dsl.sentences import fill
 from rulec_interpreter.errors import Reason
 from rulec_interpreter.generate.questions import Questions, compared
 from rulec_interpreter.lowering import ir
-from rulec_interpreter.lowering.hooks import Direct, Listener
+from rulec_interpreter.lowering.hooks import Direct, Listener, holders_of
 from rulec_interpreter.lowering.secrets import reads_hidden
 from rulec_interpreter.moves import Move
 from rulec_interpreter.runtime.faults import Fault, NoMove
@@ -51,9 +51,7 @@ class Refusals:
             for stage in lowered.hooks.stages("requires", option.family.name):
                 if not isinstance(stage, Direct):
                     questions.listeners(stage)
-                holders: Sequence[Direct | Listener]
-                holders = [stage] if isinstance(stage, Direct) else stage.listeners
-                for holder in holders:
+                for holder in holders_of(stage):
                     clause = holder.clause
                     assert isinstance(clause, m.Requirement)
                     captured = holder.captured if isinstance(holder, Listener) else ()

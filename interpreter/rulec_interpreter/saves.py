@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Source, Span
-from rulec_interpreter.decks import DeckRules
 from rulec_interpreter.errors import Error, InvalidSave, InvalidSettings
 from rulec_interpreter.game import Game, check_seed
 from rulec_interpreter.settings import (
@@ -164,6 +163,6 @@ def _deck(program: Program, saved: dict[str, Any]) -> Deck:
             raise unknown("card", name, model.faces)
     entries = tuple(m.DeckEntry(section, name, n, span) for section, name, n in saved["entries"])
     deck = m.DeckList(saved["name"], entries, span)
-    for breach in program.once(DeckRules, lambda: DeckRules(model)).breaches(deck):
+    for breach in program.deck_rules().breaches(deck):
         raise InvalidSettings(f"Deck `{deck.name}`: {breach.diagnostic.message}")
     return Deck.of(deck)

@@ -55,6 +55,12 @@ def free_locals(*roots: Any) -> list[m.Local]:
     return [local for local in read if local not in bound]
 
 
+def all_fields(model: m.Model) -> list[m.Field]:
+    """The table's, the players' and every kind of card's."""
+    on_cards = (field for kind in model.kinds.values() for field in kind.fields.values())
+    return [*model.table.values(), *model.player.values(), *on_cards]
+
+
 def read(local: m.Local) -> m.LocalRead:
     return m.LocalRead(local.type, local.span, local)
 

@@ -12,9 +12,10 @@ from typing import Any
 from rich.text import Text
 
 from rulec.cli.screen import Screen, unbroken
-from rulec.cli.wording import Card, Wording, piles_among, spaced
+from rulec.cli.wording import Card, Wording, piles_among
 from rulec_dsl.model import Field
 from rulec_interpreter.walking import kinds_in
+from rulec_interpreter.words import spaced
 
 _FEW = 10
 _MANY = 20

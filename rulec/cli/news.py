@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, TypeAlias
 
-from rulec.cli.wording import spaced
+from rulec_interpreter.words import spaced
 
 Event: TypeAlias = Mapping[str, Any]
 

@@ -73,6 +73,10 @@ Decks = Annotated[
         "--deck", metavar="DECK", help="A deck list's file or bundled name, once for each seat."
     ),
 ]
+SeatedBots = Annotated[
+    str | None,
+    typer.Option("--bots", metavar="A,B,...", help="The bots, given to their seats in turn."),
+]
 Seat = Annotated[
     int | None,
     typer.Option("--seat", metavar="N", parser=whole_number, help="See the game as Player N does."),

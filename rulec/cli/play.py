@@ -21,6 +21,7 @@ from rulec.cli.options import (
     OutputFormat,
     Players,
     Seat,
+    SeatedBots,
     Seed,
     Tables,
     Variants,
@@ -32,8 +33,9 @@ from rulec.cli.output import counted, player_name, print_json
 from rulec.cli.prompt import Prompt
 from rulec.cli.replay import replay_as_json
 from rulec.cli.saves import Restored, check_replaceable, restore, write_save
-from rulec.cli.wording import Wording, spaced
+from rulec.cli.wording import Wording
 from rulec.folder import bundled
+from rulec_interpreter.words import spaced
 
 
 def command(
@@ -46,10 +48,7 @@ def command(
     players: Players = None,
     seat: Seat = None,
     watch: Annotated[bool, typer.Option("--watch", help="Let bots fill every seat.")] = False,
-    bots: Annotated[
-        str | None,
-        typer.Option("--bots", metavar="A,B,...", help="The bots, given to their seats in turn."),
-    ] = None,
+    bots: SeatedBots = None,
     seed: Seed = None,
     variant: Variants = None,
     option: Options = None,

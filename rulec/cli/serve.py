@@ -14,6 +14,7 @@ from rulec.cli.options import (
     GameName,
     Options,
     Players,
+    SeatedBots,
     Seed,
     Tables,
     Variants,
@@ -33,9 +34,7 @@ def command(
         int | None,
         typer.Option(metavar="N", min=0, help="How many seats are for people. By default, one."),
     ] = None,
-    bots: Annotated[
-        str | None, typer.Option(metavar="A,B,...", help="The bots, given to their seats in turn.")
-    ] = None,
+    bots: SeatedBots = None,
     seed: Seed = None,
     variant: Variants = None,
     option: Options = None,

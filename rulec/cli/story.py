@@ -14,7 +14,7 @@ from rich.text import Text
 import rulec
 from rulec.cli.output import player_name
 from rulec.cli.screen import Screen
-from rulec.cli.wording import spaced
+from rulec_interpreter.words import spaced
 
 _STYLES = {"move": "bold", "tell": "", "show": "", "chance": "", "over": "bold"}
 

@@ -16,15 +16,12 @@ from rulec_dsl import model as m
 from rulec_dsl.model import EnumType, Field, ListType, MaybeType, PileType, PlayerType, Type
 from rulec_dsl.sentences import fill
 from rulec_interpreter.walking import kinds_in
+from rulec_interpreter.words import spaced
 
 # As views and `Ruleset.cards` give it.
 Card: TypeAlias = Mapping[str, Any]
 
 _LONGEST_CODE = 3
-
-
-def spaced(name: str) -> str:
-    return name.replace("_", " ")
 
 
 class Wording:

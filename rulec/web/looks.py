@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import rulec
 from rulec.ruleset import model_of
 from rulec_dsl import model as m
+from rulec_interpreter.words import spaced
 
 Json: TypeAlias = dict[str, Any]
 
@@ -16,10 +17,6 @@ _PALETTE = ("#3b6ea5", "#b5532f", "#3f8560", "#86539b", "#a3762a", "#2f8088", "#
 _NO_LOOK = m.Look()
 _LONGEST_INDEX = 3
 _COURT = ("Jack", "Queen", "King", "Ace")
-
-
-def spaced(name: str) -> str:
-    return name.replace("_", " ")
 
 
 class Looks:

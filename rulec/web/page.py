@@ -12,10 +12,11 @@ from attrs import asdict
 import rulec
 from rulec.ruleset import model_of
 from rulec.web import reference
-from rulec.web.looks import Json, Looks, spaced
+from rulec.web.looks import Json, Looks
 from rulec.web.scene import PileUses, Place, Scene
 from rulec.web.table import Role, Table
 from rulec_dsl.drawing import draw
+from rulec_interpreter.words import spaced
 
 _MOST_PROBLEMS = 10
 _MOST_EARLIER_GAMES = 50

@@ -5,9 +5,10 @@ from __future__ import annotations
 import rulec
 from rulec.bots import default_bot
 from rulec.ruleset import model_of
-from rulec.web.looks import Json, spaced
+from rulec.web.looks import Json
 from rulec.web.table import Table
 from rulec_dsl import model as m
+from rulec_interpreter.words import spaced
 
 _BUILT_IN_BOTS = ("random", "greedy", "mcts")
 

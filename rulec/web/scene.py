@@ -7,8 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from rulec import relevance
-from rulec.web.looks import Json, Looks, spaced
+from rulec.web.looks import Json, Looks
 from rulec_dsl import model as m
+from rulec_interpreter.words import spaced
 
 Place: TypeAlias = tuple[str | int, ...]
 

@@ -13,7 +13,7 @@ from rulec_interpreter.generate.writer import Writer, packed
 from rulec_interpreter.lowering.hooks import Batch, Listener
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.slots import ACTOR
-from rulec_interpreter.walking import free_locals, kinds_in
+from rulec_interpreter.walking import all_fields, free_locals, kinds_in
 
 
 def _ownerless() -> Fault:
@@ -239,8 +239,7 @@ class _Scan:
 def in_play(card: str, f: Writer) -> str:
     module = f.module
     model = module.model
-    fields = [*model.table.values(), *model.player.values()]
-    fields += [field for kind in model.kinds.values() for field in kind.fields.values()]
+    fields = all_fields(model)
     tested = [field for field in fields if field.in_play and field.in_play.condition]
 
     def codes(game: Binding) -> list[int]:

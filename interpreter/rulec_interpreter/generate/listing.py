@@ -12,7 +12,7 @@ from rulec_interpreter.generate.writer import Writer, packed
 from rulec_interpreter.lowering import ir
 from rulec_interpreter.lowering.building import At
 from rulec_interpreter.lowering.domains import Domains
-from rulec_interpreter.lowering.hooks import Batch, Direct, Listener
+from rulec_interpreter.lowering.hooks import Batch, Direct, Listener, holders_of
 
 
 def _write_test(listener: Listener, f: Writer) -> list[str]:
@@ -41,7 +41,7 @@ class Offer:
     @property
     def weighs_all(self) -> bool:
         """Whether one candidate's move cannot be told legal without looking at the others."""
-        holders = [h for s in self.later for h in ([s] if isinstance(s, Direct) else s.listeners)]
+        holders = [h for s in self.later for h in holders_of(s)]
         return any(_requirement(h).if_able for h in holders)
 
     @property

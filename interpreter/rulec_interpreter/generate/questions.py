@@ -19,7 +19,7 @@ from rulec_interpreter.lowering.hooks import Batch
 from rulec_interpreter.lowering.identity import Looks
 from rulec_interpreter.runtime import veiling
 from rulec_interpreter.slots import is_pile
-from rulec_interpreter.walking import free_locals
+from rulec_interpreter.walking import all_fields, free_locals
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
@@ -142,8 +142,7 @@ def _write_candidates(candidates: Candidates, f: Writer) -> None:
 
 
 def _fields_point_at_cards(model: m.Model) -> bool:
-    fields = [*model.table.values(), *model.player.values()]
-    fields += [field for kind in model.kinds.values() for field in kind.fields.values()]
+    fields = all_fields(model)
     return any(not is_pile(field) and veiling.may_hide(field.type) for field in fields)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from attrs import define, field, frozen
@@ -41,6 +42,11 @@ class Batch:
     number: int
     tier: int | None
     listeners: list[Listener] = field(factory=list)
+
+
+def holders_of(stage: Direct | Batch) -> Sequence[Direct | Listener]:
+    """Whatever holds a clause in the stage."""
+    return [stage] if isinstance(stage, Direct) else stage.listeners
 
 
 def key_of(clause: m.Hook) -> Key:

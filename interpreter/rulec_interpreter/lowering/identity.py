@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from rulec_dsl import model as m
-from rulec_interpreter.lowering.hooks import Direct, Hooks
+from rulec_interpreter.lowering.hooks import Hooks, holders_of
 from rulec_interpreter.walking import children
 
 
@@ -70,7 +70,7 @@ class Scrutiny:
         """How the clauses about a subject look at one of its parameters."""
         looks = Looks.AT_FACE
         for stage in self._hooks.stages(kind, subject):
-            for holder in [stage] if isinstance(stage, Direct) else stage.listeners:
+            for holder in holders_of(stage):
                 assert isinstance(holder.clause, m.Hook)
                 looks = max(looks, self.of(holder.clause.parameters[position], [holder.clause]))
         return looks

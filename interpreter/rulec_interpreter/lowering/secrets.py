@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Set
 
 from rulec_dsl import model as m
-from rulec_interpreter.lowering.hooks import Direct, Hooks
-from rulec_interpreter.walking import children
+from rulec_interpreter.lowering.hooks import Hooks, holders_of
+from rulec_interpreter.walking import all_fields, children
 
 
 def reads_hidden(root: m.Expr, me: Set[m.Local], model: m.Model, hooks: Hooks) -> bool:
     """`me` holds the locals that stand for the player. In doubt, the answer is yes."""
-    fields = [*model.table.values(), *model.player.values()]
-    fields += [field for kind in model.kinds.values() for field in kind.fields.values()]
+    fields = all_fields(model)
     waiting: list[tuple[object, frozenset[m.Local]]] = [(root, frozenset(me))]
     followed: set[tuple[str, tuple[bool, ...]]] = set()
     while waiting:
@@ -38,7 +37,7 @@ def reads_hidden(root: m.Expr, me: Set[m.Local], model: m.Model, hooks: Hooks) -
                         (value.base, value.parameters)
                     ]
                     for stage in hooks.stages("change", name):
-                        for holder_ in [stage] if isinstance(stage, Direct) else stage.listeners:
+                        for holder_ in holders_of(stage):
                             assert isinstance(holder_.clause, m.Hook)
                             bodies.append((holder_.clause, holder_.clause.parameters))
                     for body, parameters in bodies:
