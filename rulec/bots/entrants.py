@@ -46,6 +46,11 @@ class Entrant:
         except Unreadable as problem:
             raise rulec.InvalidSettings(problem.message) from None
 
+    @property
+    def folder(self) -> Path:
+        """Of a Python bot's file."""
+        return _folder_of(self.spec.rpartition(":")[0])
+
     def make(self, ruleset: rulec.Ruleset, seed: int) -> Bot:
         if self.source is None:
             return make_bot(self.spec, ruleset, seed)
@@ -62,13 +67,22 @@ def parse_bots(text: str | None) -> list[Entrant]:
     return [Entrant.named(spec.strip()) for spec in (text or "").split(",") if spec.strip()]
 
 
+def _folder_of(path: str) -> Path:
+    return Path(path).expanduser().resolve().parent
+
+
+def forget_modules() -> None:
+    """Each bot's file will be run again, and import its neighbours afresh."""
+    _module.cache_clear()
+
+
 @cache
 def _module(path: str, source: bytes) -> ModuleType:
     module = ModuleType(f"rulec_bot_{hashlib.sha256(source).hexdigest()[:16]}")
     module.__file__ = path
     sys.modules[module.__name__] = module
     # Like a script, it may import its neighbours.
-    sys.path.append(str(Path(path).expanduser().resolve().parent))
+    sys.path.append(str(_folder_of(path)))
     exec(compile(source, path, "exec", dont_inherit=True), module.__dict__)
     return module
 

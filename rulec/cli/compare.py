@@ -18,6 +18,7 @@ from rulec.cli.options import (
     parse_options,
     parse_tables,
 )
+from rulec.cli.output import bots_aside
 from rulec.lab.comparison import compare
 from rulec.lab.recipes import Recipe, make_recipe, read_rules
 from rulec.lab.reports import compared, spreadsheet
@@ -72,7 +73,7 @@ def command(
         )
     variants, tables = base_variant or [], parse_tables(base_table)
     options, entrants = parse_options(base_option), parse_bots(bots)
-    with studies.bots_aside():
+    with bots_aside():
         rules = read_rules(game, variants, tables)
         before = make_recipe(rules, players, entrants, deck or (), options, max_moves)
         if other or variant or table:

@@ -2,18 +2,31 @@
 
 from __future__ import annotations
 
-import os
+import errno
 import sys
 from collections.abc import Callable, Sequence
 
 import rulec
-from rulec.cli.output import print_diagnostics, print_json, say
+from rulec import windows
+from rulec.cli.output import discard, print_diagnostics, print_json, say
 from rulec_dsl import drawing
 from rulec_dsl.diagnostics import Diagnostic
 
 RULES_AT_FAULT = 1
 COMMAND_LINE_AT_FAULT = 2
 INTERRUPTED = 130
+OUTPUT_LOST = RULES_AT_FAULT
+
+# These mean that a path is wrong. Any other, such as a full disk, is not the command line's fault.
+_WRONG_PATH = (
+    errno.ENOENT,
+    errno.ENOTDIR,
+    errno.EISDIR,
+    errno.EEXIST,
+    errno.ENAMETOOLONG,
+    errno.ELOOP,
+    errno.EINVAL,
+)
 
 # The extra of pyproject.toml that brings each optional module.
 _EXTRAS = {
@@ -41,18 +54,21 @@ def exit_status_of(run: Callable[[], object], *, as_json: bool) -> int:
         status = _reporting_failures(run, as_json)
         sys.stdout.flush()
     except OSError as error:
-        # Nothing more can be written, and Python would try again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            say(f"error: {describe_os_error(error)}", stream=sys.stderr)
-        return RULES_AT_FAULT
+        discard(sys.stdout)
+        if not windows.is_closed_pipe(error):
+            cause = "It is closed." if error.errno == errno.EBADF else describe_os_error(error)
+            say(f"error: The output could not be written. {cause}", stream=sys.stderr)
+        return OUTPUT_LOST
     return status
 
 
 def describe_os_error(error: OSError) -> str:
-    return (
-        f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
-    )
+    if not error.filename:
+        return f"{error.strerror or error}."
+    described = f"{error.filename}: {error.strerror}."
+    if windows.may_be_open_elsewhere(error):
+        described += " If it is open in another program, such as Excel, close it there."
+    return described
 
 
 def describe_chain(failure: rulec.RuleFailure) -> str:
@@ -73,8 +89,6 @@ def _reporting_failures(run: Callable[[], object], as_json: bool) -> int:
         status = run()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        raise
     except UsageMistake as error:
         report("usage", str(error))
         if error.command and not as_json:
@@ -88,8 +102,10 @@ def _reporting_failures(run: Callable[[], object], as_json: bool) -> int:
         report("missing-extra", f"This needs `{error.name}`, which is not installed. {install}")
         return COMMAND_LINE_AT_FAULT
     except OSError as error:
+        if windows.is_closed_pipe(error) or error.errno == errno.EBADF:
+            raise
         report("file", describe_os_error(error))
-        return COMMAND_LINE_AT_FAULT
+        return COMMAND_LINE_AT_FAULT if error.errno in _WRONG_PATH else OUTPUT_LOST
     except rulec.InvalidSettings as error:
         report("settings", str(error))
         return COMMAND_LINE_AT_FAULT

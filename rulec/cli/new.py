@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,6 +14,8 @@ import typer
 import rulec
 from rulec.cli.output import say
 from rulec.folder import Folder, locate
+from rulec.windows import shell_line
+from rulec.writing import naming
 from rulec_dsl.check.report import quote
 from rulec_dsl.files import Unreadable
 
@@ -42,7 +43,7 @@ def command(
         main = f"{own_name}.rules"
         files[main] = files[main].replace(b'"Template"', quote(title.strip() or own_name).encode())
     _write(folder, files)
-    word = shlex.quote(f"./{name}" if name.startswith("-") else name) if os.name != "nt" else name
+    word = shell_line(f"./{name}" if name.startswith("-") else name)
     contents = " and ".join(files) if len(files) < 3 else f"{len(files)} files"
     say(f"Made {folder} with {contents}. Next:\n")
     say("\n".join(f"    rulec {verb} {word}" for verb in ("play", "test", "rulebook")))
@@ -86,7 +87,7 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
                 if not parent.is_dir():
                     parent.mkdir()
                     undo.callback(parent.rmdir)
-            with path.open("xb") as file:
+            with naming(path), path.open("xb") as file:
                 undo.callback(path.unlink)
                 file.write(data)
         undo.pop_all()

@@ -9,12 +9,14 @@ from typing import Annotated, Any
 import typer
 
 from rulec.cli.failures import UsageMistake
+from rulec.windows import expand_wildcards
 
 # Typer exports no name for the base of its usage errors, and it has moved between releases.
 _UsageError: Any = typer.BadParameter.__base__
 
 
 def run(words: list[str], commands: Mapping[str, str]) -> object:
+    words = expand_wildcards(words)
     app = typer.Typer(
         add_completion=False,
         rich_markup_mode=None,

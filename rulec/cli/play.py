@@ -29,12 +29,13 @@ from rulec.cli.options import (
     parse_options,
     parse_seat,
 )
-from rulec.cli.output import counted, player_name, print_json
+from rulec.cli.output import bots_aside, counted, player_name, print_json
 from rulec.cli.prompt import Prompt
 from rulec.cli.replay import replay_as_json
 from rulec.cli.saves import Restored, check_replaceable, restore, write_save
 from rulec.cli.wording import Wording
 from rulec.folder import bundled
+from rulec.writing import check_writable
 from rulec_interpreter.words import spaced
 
 
@@ -70,6 +71,7 @@ def command(
         )
     if save is not None:
         check_replaceable(save)
+        check_writable(save)
     if load is not None:
         if players is not None or seed is not None or variant or option or deck:
             raise rulec.InvalidSettings(
@@ -89,7 +91,8 @@ def command(
     match = _seat_bots(ruleset, started, viewer, watch, bots)
     if output_format is OutputFormat.json:
         try:
-            match.finish_quietly()
+            with bots_aside():
+                match.finish_quietly()
         finally:
             if save is not None:
                 write_save(save, started)
@@ -137,9 +140,10 @@ def _seat_bots(
         )
     chosen = dict(zip(seats, cycle(specs or [default_bot(ruleset)])))
     seeds = random.Random(f"bots {game.seed}")
-    made = {
-        seat: Entrant.named(spec).make(ruleset, seeds.getrandbits(63))
-        for seat, spec in chosen.items()
-    }
+    with bots_aside():
+        made = {
+            seat: Entrant.named(spec).make(ruleset, seeds.getrandbits(63))
+            for seat, spec in chosen.items()
+        }
     names = [f"{player_name(seat)} ({chosen.get(seat, 'you')})" for seat in range(game.players)]
     return Match(ruleset, game, made, names, viewer, seeds)

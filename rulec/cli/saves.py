@@ -14,6 +14,7 @@ from rulec.cli.options import parse_tables
 from rulec.cli.output import counted
 from rulec.folder import bundled
 from rulec.ruleset import model_of
+from rulec.windows import shell_line
 from rulec.writing import write_atomically
 from rulec_dsl.limits import SAVE_BYTES
 
@@ -116,9 +117,10 @@ def _ruleset_of(
             return ruleset
         outcomes.append(ruleset)
     if not outcomes:
+        word = shell_line(path)
         raise rulec.InvalidSettings(
             f"{path} is a game of `{save['ruleset']}`, which is not near here. Name its folder: "
-            f"`rulec replay {path} --game GAME`, or `rulec play GAME --load {path}`."
+            f"`rulec replay {word} --game GAME`, or `rulec play GAME --load {word}`."
         )
     if isinstance(outcomes[0], rulec.Error):
         raise outcomes[0]

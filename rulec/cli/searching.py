@@ -7,6 +7,7 @@ from pathlib import Path
 
 import rulec
 from rulec.folder import find_rulesets, locate, read_file
+from rulec.windows import shell_line
 from rulec_dsl.files import Unreadable
 
 
@@ -23,7 +24,8 @@ def main_files(paths: Sequence[str] | None) -> list[Path]:
         if Path(path).is_file() and not _is_part_of(Path(path), mains[0]):
             raise rulec.InvalidSettings(
                 f"`{path}` is no part of a ruleset. Check a deck list with `rulec validate GAME "
-                f"--deck {path}`, and a card table with `rulec validate GAME --table NAME={path}`."
+                f"--deck {shell_line(path)}`, and a card table with `rulec validate GAME "
+                f"--table {shell_line(f'NAME={path}')}`."
             )
         for main in mains:
             found.setdefault(main.resolve(), main)

@@ -16,6 +16,7 @@ from rulec.cli.options import (
     parse_options,
     parse_tables,
 )
+from rulec.cli.output import bots_aside
 from rulec.lab.recipes import make_recipe, read_rules
 from rulec.lab.reports import simulated, spreadsheet
 from rulec.lab.summary import summarise
@@ -44,7 +45,7 @@ def command(
     """Let bots play many games, and report on the seats, decks, cards and rules."""
     studies.check_reports(report or ())
     rules = read_rules(game, variant or (), parse_tables(table))
-    with studies.bots_aside():
+    with bots_aside():
         recipe = make_recipe(
             rules, players, parse_bots(bots), deck or (), parse_options(option), max_moves
         )

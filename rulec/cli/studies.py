@@ -5,12 +5,11 @@ from __future__ import annotations
 import json
 import os
 import secrets
-import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Annotated, Any, NamedTuple
 
 import typer
@@ -19,7 +18,7 @@ import rulec
 from rulec.cli.console import make_console
 from rulec.cli.failures import INTERRUPTED, RULES_AT_FAULT, describe_os_error
 from rulec.cli.options import OutputFormat, whole_number
-from rulec.cli.output import print_json, say
+from rulec.cli.output import bots_aside, print_json, say
 from rulec.lab.mishaps import MishapFolder
 from rulec.lab.recipes import Recipe
 from rulec.lab.reports import terminal
@@ -27,7 +26,8 @@ from rulec.lab.reports.document import Document
 from rulec.lab.reports.page import page
 from rulec.lab.running import Run
 from rulec.lab.seating import MOST_GAMES
-from rulec.writing import write_atomically
+from rulec.windows import shell_line
+from rulec.writing import check_writable, write_atomically
 from rulec_dsl import limits
 
 USUAL_GAMES = 1_000
@@ -121,10 +121,7 @@ def check_reports(reports: Sequence[Path]) -> None:
             raise rulec.InvalidSettings(f"A report ends in .html, .csv or .json, unlike `{path}`.")
         if path.is_dir():
             raise rulec.InvalidSettings(f"`{path}` is a folder.")
-        try:
-            TemporaryFile(dir=path.parent).close()
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from None
+        check_writable(path)
         if path.is_file() and path.stat().st_size and not _is_replaceable(path):
             raise rulec.InvalidSettings(f"`{path}` exists and is no report. Choose another name.")
 
@@ -158,13 +155,6 @@ def play(
     with _progress(games) as progress, bots_aside():
         run.play(jobs, scheduler, progress)
     return run
-
-
-@contextmanager
-def bots_aside() -> Iterator[None]:
-    """What a Python bot prints must not mix with the results."""
-    with redirect_stdout(sys.stderr):
-        yield
 
 
 @contextmanager
@@ -211,7 +201,7 @@ def command_line(run: Run, words: Sequence[str], **options: object) -> str:
         if one is not None
         for word in (f"--{name.replace('_', '-')}", str(one))
     ]
-    return shlex.join(["rulec", *words, *flags])
+    return shell_line("rulec", *words, *flags)
 
 
 def deliver(
@@ -232,11 +222,15 @@ def deliver(
     troubles = [run.folder.trouble] if run.folder.trouble else []
     written = []
     for path in reports:
+        content = contents[path.suffix.lower()]().encode(errors="replace")
         try:
-            write_atomically(path, contents[path.suffix.lower()]().encode(errors="replace"))
+            write_atomically(path, content)
             written.append(os.fspath(path))
         except OSError as error:
             troubles.append(error)
+            # It may have been opened in a spreadsheet program while the games were played.
+            with suppress(OSError):
+                written.append(_write_beside(path, content))
     if output_format is OutputFormat.json:
         print_json(data)
     else:
@@ -250,3 +244,10 @@ def deliver(
         raise typer.Exit(INTERRUPTED)
     if troubles or run.stopped or any(side.mishaps for side in run.sides):
         raise typer.Exit(RULES_AT_FAULT)
+
+
+def _write_beside(path: Path, content: bytes) -> str:
+    names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    free = next(name for name in names if not os.path.lexists(name))
+    write_atomically(free, content)
+    return os.fspath(free)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import shlex
 import sys
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -36,6 +35,7 @@ from rulec.testing.plans import Pinned, Planner
 from rulec.testing.search import SearchReport, search
 from rulec.testing.story import saved, settings_in_words, story
 from rulec.testing.trials import Finding
+from rulec.windows import shell_line
 from rulec.writing import write_atomically
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_dsl.drawing import as_json
@@ -159,7 +159,7 @@ def _search(
         names = (_FOLDER / f"{ruleset.name}-{number}.json" for number in range(1, len(files) + 2))
         file = next(name for name in names if name not in files)
         files.add(file)
-        advice = "To see it all: " + shlex.join(["rulec", "replay", str(file), "--game", str(main)])
+        advice = "To see it all: " + shell_line("rulec", "replay", file, "--game", main)
         problem = _write(file, saved(ruleset, finding))
         written = None if problem else file
         report.broken.append(_Broken(finding, story(ruleset, finding), written, problem or advice))

@@ -8,19 +8,25 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.metadata import version
 from typing import Any, NamedTuple, Protocol
 
+from attrs import frozen
+
 import rulec
+from rulec import windows
 from rulec.lab.batches import Batch, play_batch
+from rulec.lab.neighbours import Received
 from rulec.lab.recipes import Recipe
 
 _SECONDS_TO_CONNECT = 10
 _BRIEF_SECONDS = 1
+_RECEIVED = Received()
+_PLAYING = threading.Lock()
 
 
 class Pending(Protocol):
@@ -41,19 +47,23 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def start_method() -> str:
+    # A fork inherits the compiled rules, but is safe only on Linux and with no other thread.
+    return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+
+
 @contextmanager
 def processes(jobs: int) -> Iterator[Pool]:
-    # A fork inherits the compiled rules, but is safe only on Linux and with no other thread.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    jobs, context = windows.usable_processes(jobs), multiprocessing.get_context(start_method())
     others = set(multiprocessing.active_children())
     executor = ProcessPoolExecutor(jobs, context, initializer=_become_worker)
+
+    def submit(recipes: tuple[Recipe, ...], seeds: range) -> Pending:
+        with _holding_ctrl_c():
+            return executor.submit(play_batch, recipes, seeds)
+
     try:
-        yield Pool(
-            lambda recipes, seeds: executor.submit(play_batch, recipes, seeds),
-            lambda future: wait([future], _BRIEF_SECONDS),
-            lambda: jobs,
-        )
+        yield Pool(submit, lambda future: wait([future], _BRIEF_SECONDS), lambda: jobs)
     except BaseException:
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()
@@ -62,7 +72,23 @@ def processes(jobs: int) -> Iterator[Pool]:
         executor.shutdown()
 
 
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """A process started meanwhile inherits this, and so does not die noisily in its imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _become_worker() -> None:
+    # What a Python bot prints must not mix with the results.
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
@@ -74,7 +100,7 @@ def _follow_parent() -> None:
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[Pool]:
+def cluster(address: str, neighbours: Mapping[str, bytes]) -> Iterator[Pool]:
     """Dask plays a lost worker's batches again elsewhere."""
     import distributed
 
@@ -95,12 +121,25 @@ def cluster(address: str) -> Iterator[Pool]:
 
     # Not `client.get_executor`, whose futures never end if a result is lost on its way.
     with client, client.as_current():
-        submit = partial(client.submit, _play_remotely, version("rulec"), pure=False)
+        submit = partial(
+            client.submit, _play_remotely, version("rulec"), _Parcel(neighbours), pure=False
+        )
         yield Pool(submit, wait_briefly, lambda: sum(client.nthreads().values()))
 
 
-def _play_remotely(wanted: str, recipes: tuple[Recipe, ...], seeds: range) -> Batch:
+@frozen
+class _Parcel:
+    """Dask would look through a plain mapping for tasks of its own."""
+
+    files: Mapping[str, bytes]
+
+
+def _play_remotely(
+    wanted: str, neighbours: _Parcel, recipes: tuple[Recipe, ...], seeds: range
+) -> Batch:
     # Another version might play other games from the same seeds.
     if (found := version("rulec")) != wanted:
         raise rulec.InvalidSettings(f"A worker has rulec {found}, and this is {wanted}.")
-    return play_batch(recipes, seeds)
+    with _PLAYING:
+        _RECEIVED.install(neighbours.files)
+        return play_batch(recipes, seeds)

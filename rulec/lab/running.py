@@ -13,6 +13,7 @@ import rulec
 from rulec.lab import pools
 from rulec.lab.batches import Batch, play_batch
 from rulec.lab.mishaps import MishapFolder
+from rulec.lab.neighbours import neighbours_of
 from rulec.lab.recipes import Recipe
 from rulec.lab.seating import seed_of
 from rulec.lab.tally import PairTally, Tally
@@ -89,7 +90,8 @@ class Run:
         self.stopped = "Its processes kept being killed, perhaps for want of memory."
 
     def _on_cluster(self, address: str) -> None:
-        with pools.cluster(address) as pool:
+        neighbours = neighbours_of(bot for recipe in self.recipes for bot in recipe.bots)
+        with pools.cluster(address, neighbours) as pool:
             try:
                 self._on(pool)
             except rulec.Error:

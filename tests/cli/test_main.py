@@ -1,5 +1,6 @@
 """What all commands share: exit statuses, streams and imports."""
 
+import errno
 import json
 import os
 import subprocess
@@ -120,3 +121,56 @@ def test_the_console_obeys_nothing_in_the_text(capsys, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     make_console().print("[red]a[/red] :smile: \x1b[2J 12", style="bold")
     assert capsys.readouterr().out == "[red]a[/red] :smile: ␛[2J 12\n"
+
+
+def redirected(redirection, *words):
+    line = ["sh", "-c", f'"$@" {redirection}', "sh", sys.executable, "-m", "rulec", *words]
+    return subprocess.run(line, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="It needs `sh` and /dev/full.")
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("redirection", "words", "status", "said"),
+    [
+        (">&-", "validate market", 1, "error: The output could not be written. It is closed."),
+        (">&-", "simulate market --games 2", 1, "It is closed."),
+        ("<&-", "play market", 0, ""),
+        ("<&-", "engine", 0, ""),
+        ("<&- >&- 2>&-", "play market", 1, ""),
+        (">/dev/full", "validate market", 1, "No space left"),
+        (">/dev/full", "code market", 1, "No space left"),
+        (">/dev/full", "cards market --format json", 1, "No space left"),
+        (">/dev/full 2>&1", "rulebook market", 1, ""),
+        ("2>/dev/full", "validate nowhere", 2, ""),
+    ],
+)
+def test_a_closed_or_full_stream(market, redirection, words, status, said):
+    done = redirected(redirection, *words.split())
+    assert done.returncode == status
+    assert said in done.stderr and len(done.stderr.splitlines()) == bool(said)
+
+
+@linux_only
+@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full"])
+def test_results_need_no_standard_error(market, redirection):
+    words = "simulate market --games 4 --jobs 2 --report r.html --format json"
+    done = redirected(redirection, *words.split())
+    assert (done.returncode, json.loads(done.stdout)["games"]) == (0, 4)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["rulebook market --output b.md", "play market --watch --save g.json"],
+)
+def test_a_full_disk_is_not_the_command_lines_fault(market, tmp_path, monkeypatch, words):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    outcome = run(*words.split())
+    assert outcome.status == 1
+    assert words.split()[-1] in outcome.err and "No space left" in outcome.err
+    assert os.listdir(tmp_path) == [market]

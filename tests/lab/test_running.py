@@ -9,11 +9,14 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
+from rulec.bots.entrants import parse_bots
 from rulec.folder import bundled
 from rulec.lab.mishaps import MishapFolder
+from rulec.lab.neighbours import neighbours_of
 from rulec.lab.recipes import make_recipe, read_rules
 from rulec.lab.running import Run
 from rulec.lab.summary import summarise
@@ -32,18 +35,67 @@ class First:
 posix_only = pytest.mark.skipif(os.name != "posix", reason="It needs signals and terminals.")
 
 
+@pytest.fixture(params=["fork", "spawn"])
+def method(request):
+    """How processes start. Windows and macOS spawn them."""
+    if request.param == "fork" and sys.platform != "linux":
+        pytest.skip("Only Linux forks.")
+    return request.param
+
+
+def command(method):
+    """`rulec` in a process of its own, which has no other thread and so can fork."""
+    choose = f"from rulec.lab import pools; pools.start_method = lambda: {method!r}"
+    return [sys.executable, "-c", f"{choose}; import rulec.cli; exit(rulec.cli.main())"]
+
+
 def new_run(folder, games):
     recipe = make_recipe(read_rules(str(folder), (), {}), None, (), (), {}, None)
     return Run([recipe], 1, games, MishapFolder(Path("failed"), ["duel"], 1))
 
 
-def test_many_processes_give_what_one_does(tmp_path):
+def test_many_processes_give_what_one_does(tmp_path, method):
     failing = write_duel(tmp_path, "score face", "score 9 / (face - 1) rounded down", "failing")
     words = [write_duel(tmp_path), failing, "--games", 150, "--bots", "mcts:4,random"]
-    assert compare(*words, "--jobs", 3, status=1) == compare(*words, status=1)
+    flags = ["--jobs", "3", "--seed", "1", "--format", "json"]
+    done = subprocess.run([*command(method), "compare", *map(str, words), *flags], stdout=PIPE)
+    assert done.returncode == 1
+    assert json.loads(done.stdout) == compare(*words, status=1)
 
 
-def test_a_killed_process_costs_no_games(tmp_path):
+@pytest.mark.parametrize("words", ["simulate --games 4 --jobs 2", "play --watch"])
+def test_what_a_bot_prints_stays_out_of_the_json(tmp_path, method, words):
+    noise = "print('by print'); os.write(1, b'by descriptor'); print('past', file=sys.__stdout__)"
+    Path("bot.py").write_text(
+        f"import os, sys; {noise}\n" + FIRST_MOVE.replace("return", f"{noise}; return")
+    )
+    flags = [write_duel(tmp_path), "--bots", "bot.py:First", "--seed", "1", "--format", "json"]
+    done = subprocess.run([*command(method), *words.split(), *flags], capture_output=True)
+    assert json.loads(done.stdout)["seed"] == 1
+    assert b"by print" in done.stderr and b"by descriptor" in done.stderr
+
+
+@posix_only
+def test_ctrl_c_while_processes_are_starting_is_no_traceback(tmp_path):
+    # Each spawned process imports this before it is a worker.
+    Path("start.py").write_text(
+        "import os, signal, sys, time\n"
+        "from rulec.cli import main\n"
+        "from rulec.lab import pools\n"
+        "pools.start_method = lambda: 'spawn'\n"
+        "if __name__ == '__main__':\n"
+        "    sys.exit(main())\n"
+        "os.kill(os.getpid(), signal.SIGINT)\n"
+        "time.sleep(0.1)\n"
+    )
+    words = ["start.py", "simulate", write_duel(tmp_path), "--games", "2", "--jobs", "2"]
+    done = subprocess.run([sys.executable, *words], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_killed_process_costs_no_games(tmp_path, monkeypatch, method):
+    monkeypatch.setattr("rulec.lab.pools.start_method", lambda: method)
     disturbed, others, killed = (
         new_run(write_duel(tmp_path), 1500),
         multiprocessing.active_children(),
@@ -69,12 +121,12 @@ def test_what_a_run_holds_does_not_grow_with_its_games(tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_ctrl_c_stops_the_progress_bar_and_gives_the_results_so_far(tmp_path, jobs):
+@pytest.mark.parametrize(("jobs", "method"), [(1, "spawn"), (2, "fork"), (2, "spawn")])
+def test_ctrl_c_stops_the_progress_bar_and_gives_the_results_so_far(tmp_path, jobs, method):
     folder, (ours, theirs) = write_duel(tmp_path), os.openpty()
     words = f"--games 100000000 --seed 1 --jobs {jobs} --format json --report r.html".split()
     process = subprocess.Popen(
-        [sys.executable, "-m", "rulec", "simulate", folder, *words],
+        [*command(method), "simulate", folder, *words],
         stdout=subprocess.PIPE,
         stderr=theirs,
         env={**os.environ, "TERM": "xterm", "COLUMNS": "100"},
@@ -118,6 +170,25 @@ def test_a_cluster_needs_none_of_the_files(cluster):
     remote = run("simulate", *words, "--scheduler", cluster.scheduler_address)
     assert remote.json["decks"]["deck.yaml"]["games"] == 8
     assert remote == run("simulate", *words, "--jobs", 1)
+
+
+def test_a_cluster_gets_a_bots_neighbours_as_they_are_now(cluster, tmp_path, monkeypatch):
+    folder = write_duel(tmp_path, "Axe,1", "Axe,50")
+    Path("bots/tactics").mkdir(parents=True)
+    Path("bots/bot.py").write_text(
+        FIRST_MOVE.replace("return", "import picking; return").replace("[0]", "[picking.PLACE]")
+    )
+    Path("bots/picking.py").write_text("from tactics.opening import PLACE")
+    Path("bots/tactics/opening.py").write_text("from .numbers import PLACE")
+    Path("bots/private.py").write_text("NOT_IMPORTED = 1")
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    words = [folder, "--bots", "bots/bot.py:First", "--games", 6, "--format", "json"]
+    for place, takes_axe in ((0, True), (-1, False)):
+        Path("bots/tactics/numbers.py").write_text(f"PLACE = {place}")
+        outcome = run("simulate", *words, "--scheduler", cluster.scheduler_address)
+        assert outcome.status == 0, outcome
+        assert [seat["mean_score"] > 50 for seat in outcome.json["seats"]] == [takes_axe] * 2
+    assert "private.py" not in neighbours_of(parse_bots("bots/bot.py:First"))
 
 
 @posix_only
