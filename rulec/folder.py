@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 from rulec_dsl import limits
-from rulec_dsl.files import Unreadable
+from rulec_dsl.files import Unreadable, composed, folded
 from rulec_dsl.suggestions import nearest
 from rulec_dsl.syntax import read_source
 from rulec_interpreter.errors import InvalidSettings
@@ -19,8 +20,21 @@ _MOST_PATHS = 10_000
 _GAME_LINE = re.compile(r"^(game|ｇａｍｅ)\b", re.MULTILINE | re.IGNORECASE)
 
 
+def on_disk(path: str | os.PathLike[str]) -> Path:
+    """The path as its folders list it, where that differs only in how accents are written."""
+    found = Path()
+    for part in Path(path).parts:
+        if not part.isascii():
+            with suppress(OSError, ValueError):
+                alike = [name for name in os.listdir(found) if composed(name) == composed(part)]
+                part = alike[0] if len(alike) == 1 else part
+        found /= part
+    return found
+
+
 def read_file(path: Path) -> bytes:
     """Raises `Unreadable` for anything but a plain file within the size limit."""
+    path = on_disk(path)
     try:
         if not path.is_file():
             cause = "is not a file" if path.exists() else "does not exist"
@@ -49,9 +63,10 @@ class Folder:
         self.path = path
 
     def read(self, path: str) -> bytes:
-        file = self.path / path
+        file = on_disk(self.path / path)
         try:
-            inside = Path(os.path.realpath(file)).is_relative_to(os.path.realpath(self.path))
+            root = os.path.realpath(on_disk(self.path))
+            inside = Path(os.path.realpath(file)).is_relative_to(root)
         except ValueError:
             raise Unreadable("missing-file", "This is not the name of a file.") from None
         if not inside:
@@ -81,10 +96,18 @@ def declares_game(path: Path) -> bool:
     return bool(_GAME_LINE.search(source.text))
 
 
+def is_named_after(file: Path, folder: Path) -> bool:
+    return folded(file.stem) == folded(folder.name)
+
+
+def rules_files_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.[Rr][Uu][Ll][Ee][Ss]"))
+
+
 def _mains(files: list[Path]) -> list[Path]:
     """Among one folder's files. A main file whose `game` line is mistyped is known by its name."""
     declaring = [file for file in files if declares_game(file)]
-    return declaring or [file for file in files if file.stem == file.resolve().parent.name]
+    return declaring or [file for file in files if is_named_after(file, file.resolve().parent)]
 
 
 def find_rulesets(path: Path) -> list[Path]:
@@ -109,18 +132,18 @@ def _main_of(file: Path) -> Path:
     if file.suffix.lower() == ".rules" and declares_game(file):
         return file
     for folder in (file.parent, Path(os.path.normpath(file.parent / ".."))):
-        if mains := _mains(sorted(folder.glob("*.rules"))):
+        if mains := _mains(rules_files_in(folder)):
             return mains[0]
     return file
 
 
 def locate(game: str | os.PathLike[str]) -> Path:
     """The main file of a folder, a file or a bundled name. A ruleset on disk comes first."""
-    path, shipped = Path(game), bundled()
+    path, shipped = on_disk(game), bundled()
     if os.path.isfile(path) and (path.suffix or str(game) not in shipped):
         return _main_of(path)
     if os.path.isdir(path):
-        files = sorted(path.glob("*.rules"))
+        files = rules_files_in(path)
         mains = _mains(files) or files[:1]
         if len(mains) > 1:
             names = ", ".join(main.name for main in mains)

@@ -10,10 +10,10 @@ from typing import Any, Literal, TypeAlias
 from attrs import evolve
 
 from rulec.deck_typos import mended
-from rulec.folder import Folder, locate, read_file
+from rulec.folder import Folder, locate, on_disk, read_file
 from rulec.validation import Tables, check
 from rulec_dsl import model as m
-from rulec_dsl.files import Files, Unreadable
+from rulec_dsl.files import Files, Unreadable, composed
 from rulec_dsl.tables import read_deck, show_fields
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
 from rulec_interpreter.game import Game, check_seed
@@ -62,7 +62,7 @@ def read_tables(tables: Mapping[str, PathName]) -> Tables:
         isinstance(stem, str) and isinstance(path, _PATH) for stem, path in tables.items()
     ):
         raise InvalidSettings(f"`tables` has a file for each table's name, not {tables!r}.")
-    return {stem: (str(path), _read(path)) for stem, path in tables.items()}
+    return {composed(stem): (str(path), _read(path)) for stem, path in tables.items()}
 
 
 def _read(path: PathName) -> bytes:
@@ -226,7 +226,7 @@ class Ruleset:
         for listed in model.deck_lists:
             if deck == listed.name:
                 return Deck.of(listed)
-        if not os.path.exists(deck):
+        if not os.path.exists(on_disk(deck)):
             raise unknown("deck list", deck, self.decks)
         name, data = str(deck), _read(deck)
         return self._program.once_lately(("deck", name, data), lambda: self._read_deck(name, data))

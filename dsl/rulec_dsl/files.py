@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from typing import Protocol
 
 
@@ -26,3 +27,13 @@ class Files(Protocol):
 
     def paths(self) -> list[str]:
         """Every file of the ruleset, sorted."""
+
+
+def composed(name: str) -> str:
+    """A Mac writes the `ド` of a file's name as two characters, and a keyboard types one."""
+    return unicodedata.normalize("NFC", name)
+
+
+def folded(name: str) -> str:
+    """The same for all the names that a Mac or Windows takes for one file."""
+    return composed(name).casefold()

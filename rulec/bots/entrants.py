@@ -16,7 +16,7 @@ from attrs import frozen
 
 import rulec
 from rulec.bots import Bot, make_bot
-from rulec.folder import read_file
+from rulec.folder import on_disk, read_file
 from rulec_dsl.files import Unreadable
 
 _LOADING = Lock()
@@ -68,7 +68,7 @@ def parse_bots(text: str | None) -> list[Entrant]:
 
 
 def _folder_of(path: str) -> Path:
-    return Path(path).expanduser().resolve().parent
+    return on_disk(Path(path).expanduser()).resolve().parent
 
 
 def forget_modules() -> None:

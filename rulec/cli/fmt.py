@@ -14,6 +14,7 @@ import typer
 import rulec
 from rulec.cli.failures import RULES_AT_FAULT, describe_os_error
 from rulec.cli.output import counted, print_diagnostics, say
+from rulec.folder import on_disk
 from rulec.writing import write_atomically
 from rulec_dsl import limits
 from rulec_dsl.formatter import format_source
@@ -49,7 +50,7 @@ def command(
 
 def _rules_files(paths: Sequence[Path]) -> list[Path]:
     found: dict[Path, Path] = {}
-    for path in paths:
+    for path in map(on_disk, paths):
         if not path.exists():
             raise rulec.InvalidSettings(f"There is no file or folder `{path}`.")
         files = [file for file in _candidates(path) if file.suffix.lower() == ".rules"]

@@ -12,10 +12,11 @@ from attrs import frozen
 import rulec
 from rulec.cli.options import parse_tables
 from rulec.cli.output import counted
-from rulec.folder import bundled
+from rulec.folder import bundled, on_disk, rules_files_in
 from rulec.ruleset import model_of
 from rulec.windows import shell_line
 from rulec.writing import write_atomically
+from rulec_dsl.files import folded
 from rulec_dsl.limits import SAVE_BYTES
 
 
@@ -40,7 +41,7 @@ class Restored:
 
 
 def restore(path: Path, game: str | None, tables: Sequence[str] | None) -> Restored:
-    text, save = _read(path)
+    text, save = _read(on_disk(path))
     ruleset = _ruleset_of(path, save, game, tables)
     changed = model_of(ruleset).fingerprint != save.get("fingerprint")
     try:
@@ -101,7 +102,7 @@ def _ruleset_of(
         raise rulec.InvalidSave(f"{path} is damaged: its `variants` or `tables` are not names.")
     files = {name: Path(file) for name, file in saved.items()} | parse_tables(tables)
     for name, file in files.items():
-        if not file.is_file():
+        if not on_disk(file).is_file():
             raise rulec.InvalidSettings(
                 f"This game was played with the table `{file}`, which is not there. "
                 f"Say where it is with `--table {name}=FILE`."
@@ -132,7 +133,7 @@ def _places(save: Path, name: str) -> Iterator[str]:
     here, near = Path(), save.parent
     folders = [here, near, near / "..", *here.glob("*"), *near.glob("*"), *here.glob("rulesets/*")]
     for folder in {folder.resolve(): folder for folder in folders}.items():
-        if folder[0].name == name and any(folder[0].glob("*.rules")):
+        if folded(folder[0].name) == folded(name) and rules_files_in(folder[0]):
             yield str(folder[1])
     if name in bundled():
         yield str(bundled()[name])

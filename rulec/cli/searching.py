@@ -6,22 +6,24 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import rulec
-from rulec.folder import find_rulesets, locate, read_file
+from rulec.folder import find_rulesets, locate, on_disk, read_file
 from rulec.windows import shell_line
-from rulec_dsl.files import Unreadable
+from rulec_dsl.files import Unreadable, folded
+from rulec_dsl.syntax import read_source
 
 
 def main_files(paths: Sequence[str] | None) -> list[Path]:
     """The main file of every ruleset at or under the paths, once each."""
     found: dict[Path, Path] = {}
     for path in paths or ["."]:
-        mains = find_rulesets(Path(path)) if Path(path).exists() else [locate(path)]
+        place = on_disk(path)
+        mains = find_rulesets(place) if place.exists() else [locate(path)]
         if not mains:
             raise rulec.InvalidSettings(
                 f"There is no ruleset at or under `{path}`. "
                 "A ruleset is a folder with a .rules file that declares a `game`."
             )
-        if Path(path).is_file() and not _is_part_of(Path(path), mains[0]):
+        if place.is_file() and not _is_part_of(place, mains[0]):
             raise rulec.InvalidSettings(
                 f"`{path}` is no part of a ruleset. Check a deck list with `rulec validate GAME "
                 f"--deck {shell_line(path)}`, and a card table with `rulec validate GAME "
@@ -39,6 +41,7 @@ def _is_part_of(file: Path, main: Path) -> bool:
     if main == file:
         return False
     try:
-        return any(file.name.encode() in read_file(path) for path in main.parent.rglob("*.rules"))
+        sources = (read_source(one.name, read_file(one))[0] for one in main.parent.rglob("*.rules"))
+        return any(folded(file.name) in folded(source.text) for source in sources)
     except Unreadable:
         return True  # Checking the ruleset will say so.

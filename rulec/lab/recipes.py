@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 
 import rulec
 from rulec.bots.entrants import Entrant
-from rulec.folder import Folder, locate, read_file
+from rulec.folder import Folder, locate, on_disk, read_file
 from rulec.lab.cells import Cell, with_cell
 from rulec.lab.seating import Seating
 from rulec.ruleset import from_files, model_of, read_tables
@@ -162,7 +162,7 @@ def make_recipe(
 def _deck(name: str, own: Sequence[str]) -> Deck:
     if name in own:
         return Deck(name)
-    if not os.path.exists(name):
+    if not os.path.exists(on_disk(name)):
         raise unknown("deck list", name, own)
     try:
         return Deck(name, read_file(Path(name)))

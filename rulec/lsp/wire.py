@@ -13,6 +13,7 @@ from urllib.parse import quote
 from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 
+from rulec.folder import on_disk
 from rulec.lsp.analysis import path_of
 from rulec.lsp.completion import Completions
 from rulec.lsp.outline import Heading
@@ -57,7 +58,7 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 def path_from(uri: str) -> Path:
     """A document that is no file, such as an untitled one, gets a path where nothing lies."""
     path = to_fs_path(uri) if uri.startswith("file:") else None
-    return Path(os.path.abspath(path or Path(os.devnull) / f"{quote(uri, safe='')}" / "a.rules"))
+    return on_disk(os.path.abspath(path or Path(os.devnull) / f"{quote(uri, safe='')}" / "a.rules"))
 
 
 class Wire:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from rulec.folder import is_named_after
 from rulec.lsp.analysis import Analysis
 from rulec.lsp.overlay import Overlay
 from rulec_dsl.diagnostics import Source
@@ -62,7 +63,7 @@ class Workspace:
             files = sorted({*saved, *held})
             mains = [file for file in files if _GAME.search(self.source(file).text)]
             # While its `game` line is mistyped, a main file is known by its name.
-            yield from mains or (file for file in files if file.stem == folder.name)
+            yield from mains or (file for file in files if is_named_after(file, folder))
 
     def owners(self, path: Path) -> list[Analysis]:
         """The rulesets that use a file. Several games may share one."""

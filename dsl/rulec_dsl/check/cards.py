@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator, Mapping
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
@@ -65,7 +65,7 @@ class Cards:
             return ()
         key = location, node.sheet.value if node.sheet else None, kind
         if key not in self._tables:
-            replacement = self.overrides.get(stem(location.path))
+            replacement = self.overrides.get(stem(node.file.value))
             if replacement:
                 self._replaced.append((node, location))
             rows = self._rows(node, location, replacement)
@@ -233,4 +233,4 @@ def deck_lists(ctx: Context) -> Iterator[m.DeckList]:
             deck, problems = read_deck(*file, sections, ctx.faces)
             ctx.report.diagnostics += problems
             if deck:
-                yield deck
+                yield evolve(deck, name=stem(path.value))

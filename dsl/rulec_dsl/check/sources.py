@@ -13,7 +13,7 @@ from attrs import Factory, define, evolve, frozen
 from rulec_dsl import limits
 from rulec_dsl.check.report import Report, listed
 from rulec_dsl.diagnostics import Diagnostic, Related, Source, Span
-from rulec_dsl.files import Files, Unreadable
+from rulec_dsl.files import Files, Unreadable, composed, folded
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax import parse, read_source
 
@@ -145,7 +145,29 @@ class Program:
                 "Copy the file into the folder, and give its path from this file.",
             )
             return None
-        return Location(found, here.standard)
+        if here.standard:
+            return Location(found, standard=True)
+        meant = self.paths_like(found)
+        if len(meant) > 1:
+            message = f"`{path.value}` could mean {listed(meant, 'or')}."
+            help = "Remove or rename one. A Mac or Windows cannot tell such names apart."
+            self.report.error("missing-file", message, path.span, help)
+            return None
+        return Location(meant[0] if meant else found)
+
+    def paths_like(self, path: str) -> list[str]:
+        """The files that fit a path best, so that a ruleset loads alike on every system."""
+        alike = self._paths_by_fold.get(folded(path), [])
+        if path in alike:
+            return [path]
+        return [one for one in alike if composed(one) == composed(path)] or alike
+
+    @cached_property
+    def _paths_by_fold(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in self.files.paths():
+            paths.setdefault(folded(path), []).append(path)
+        return paths
 
     def read(self, location: Location, span: Span) -> tuple[str, bytes] | None:
         """A file's shown path and its bytes. A failure is reported at `span`."""
@@ -167,7 +189,7 @@ class Program:
 
 def _same_file(path: str, written: str) -> bool:
     """But for its folder, or an ending that was left out or has changed."""
-    stems = (posixpath.basename(one).split(".")[0].casefold() for one in (path, written))
+    stems = (folded(posixpath.basename(one).split(".")[0]) for one in (path, written))
     is_table = {posixpath.splitext(one)[1] in _TABLES for one in (path, written)}
     return len(set(stems)) == 1 and (len(is_table) == 1 or "." not in written)
 
