@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import re
 import tracemalloc
 from collections.abc import Iterator
@@ -108,12 +107,7 @@ def _peak_bytes(texts: dict[str, str]) -> int:
 def checking(timer: Timer) -> Iterator[Ratio]:
     """Time and memory to parse and check ten copies of the largest game, against one."""
     one, many = (_copies("nightmare_tcg", copies) for copies in (1, COPIES))
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)  # As the `rulec` command does.
-    try:
-        fast, slow = timer.rates(_checks(one), _checks(many))
-    finally:
-        gc.set_threshold(*usual)
+    fast, slow = timer.rates(_checks(one), _checks(many))
     measured = f"{1000 / slow:,.0f} against {1000 / fast:,.0f} ms"
     yield Ratio(f"Time to check {COPIES} copies / one", fast / slow, measured, at_most=1.3 * COPIES)
     small, large = _peak_bytes(one), _peak_bytes(many)

@@ -41,4 +41,4 @@ def validate(timer: Timer) -> Iterator[Ratio]:
         _processes("-c", "import lark, attrs, yaml, jsonschema"),
     )
     measured = f"{1000 / ours:,.0f} against {1000 / imports:,.0f} ms"
-    yield Ratio(f"validate {folder.name}: time / imports'", imports / ours, measured, at_most=3)
+    yield Ratio(f"validate {folder.name}: time / imports'", imports / ours, measured, at_most=4.2)

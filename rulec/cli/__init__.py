@@ -6,14 +6,13 @@ prints through `output` or `console`, and raises what `failures` reports.
 
 from __future__ import annotations
 
-import atexit
-import gc
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
 
 from rulec.cli.failures import exit_status_of
 from rulec.cli.output import prepare_streams
+from rulec.cli.parsing import run
 
 COMMANDS = {
     "new": "Start a game of your own.",
@@ -37,20 +36,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line and give its exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     prepare_streams()
-    if arguments is None:
-        # Starting up makes no garbage, yet searching for it takes a sixth of `validate`'s time.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
     as_json = "--format=json" in words or ("--format", "json") in pairwise(words)
-    return exit_status_of(lambda: _run(words), as_json=as_json)
-
-
-def _run(words: list[str]) -> object:
-    # Designers validate after every edit. With no option to parse, that does without `typer`.
-    if words[0] == "validate" and not any(word.startswith("-") for word in words):
-        from rulec.cli.checking import check
-
-        return check(words[1:])
-    from rulec.cli.parsing import run
-
-    return run(words, COMMANDS)
+    return exit_status_of(lambda: run(words, COMMANDS), as_json=as_json)

@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import typer
 
-from rulec.cli.checking import check
+import rulec
+from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.options import Format, OutputFormat, Paths, Tables, Variants, parse_tables
+from rulec.cli.output import counted, print_diagnostics, print_json, say
+from rulec.cli.searching import main_files
+from rulec.folder import Folder
+from rulec.ruleset import read_tables
+from rulec.validation import validate
+from rulec_dsl import drawing
+from rulec_dsl.diagnostics import Diagnostic
+
+# These come from the command line, and not from the rules.
+_MISNAMED = ("unknown-variant", "unknown-table")
 
 
 def command(
@@ -22,9 +34,38 @@ def command(
     output_format: Format = OutputFormat.text,
 ) -> None:
     """Check every ruleset at or under each path, with its tables, decks and variants."""
-    as_json = output_format is OutputFormat.json
-    tables = parse_tables(table)
-    variants, decks = variant or (), deck or ()
-    raise typer.Exit(
-        check(paths, variants=variants, tables=tables, decks=decks, strict=strict, as_json=as_json)
-    )
+    mains = main_files(paths)
+    variants, decks, tables = variant or (), deck or (), parse_tables(table)
+    replaced = read_tables(tables)
+    diagnostics: list[Diagnostic] = []
+    for main in mains:
+        name = main.resolve().parent.name
+        found = validate(
+            Folder(main.parent), main.name, name=name, variants=variants, tables=replaced
+        )
+        for unknown in (one for one in found if one.code in _MISNAMED):
+            raise rulec.InvalidSettings(f"{unknown.message} {unknown.help}".strip())
+        if decks and not any(one.severity == "error" for one in found):
+            found += _deck_faults(rulec.load(main, variants=variants, tables=tables), decks)
+        diagnostics += found
+    errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
+    warnings = len(diagnostics) - errors
+    if output_format is OutputFormat.json:
+        drawn = [drawing.as_json(diagnostic) for diagnostic in diagnostics]
+        print_json({"rulesets": [str(main) for main in mains], "diagnostics": drawn})
+    else:
+        print_diagnostics(diagnostics)
+        checked = counted(len(mains), "ruleset")
+        checked += f" and {counted(len(decks), 'deck')}" if decks else ""
+        verdict = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+        say(f"Checked {checked}: {verdict if diagnostics else 'all well'}.")
+    if errors or (strict and warnings):
+        raise typer.Exit(RULES_AT_FAULT)
+
+
+def _deck_faults(ruleset: rulec.Ruleset, decks: Sequence[str]) -> Iterator[Diagnostic]:
+    for deck in decks:
+        try:
+            ruleset.start(decks=[deck] * ruleset.players.start, trace=False)
+        except rulec.InvalidRuleset as error:
+            yield from error.diagnostics

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from rulec_dsl.check.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.diagnostics import Source
-from rulec_dsl.syntax.automaton import END, Derivation, automaton
+from rulec_dsl.syntax.fitting import END, Fit, expected_after, fit
 from rulec_dsl.syntax.outline import Line, outline
 from rulec_dsl.syntax.tokens import CLOSERS, Token, indent_of, tokenise
 
@@ -156,8 +156,8 @@ def _mend_line(line: Line, sort: str, least: int, lines: list[str], *, may_grow:
     Above the cursor no row is added, so that the cursor stays where it is.
     """
     tokens, first, last = line.tokens, line.tokens[0], line.tokens[-1]
-    reading = automaton().read(sort, tokens)
-    kept = len(tokens) if isinstance(reading, Derivation) else reading.position
+    reading = fit(sort, tokens)
+    kept = len(tokens) if isinstance(reading, Fit) else reading.position
     ending = _ending(sort, tokens[:kept], bool(line.block)) if kept >= least else None
     if ending == [] and kept == len(tokens) and line.opens_block == bool(line.block):
         return
@@ -198,9 +198,4 @@ def _ending(sort: str, tokens: Sequence[Token], needs_colon: bool) -> list[str] 
 
 
 def _expected(sort: str, tokens: Sequence[Token]) -> frozenset[str]:
-    if not sort:
-        return frozenset()
-    reading = automaton().read(sort, [*tokens, Token("ODD", "", 0, 0, 0)])
-    if isinstance(reading, Derivation) or reading.position < len(tokens):
-        return frozenset()
-    return automaton().expected(sort, reading)
+    return expected_after(sort, tokens) if sort else frozenset()

@@ -8,6 +8,7 @@ from rulec_dsl.diagnostics import Source
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax.outline import Line
 from rulec_dsl.syntax.tokens import DECLARATION_WORDS, RESERVED, Token, span_of
+from rulec_dsl.syntax.wording import nearest
 
 
 def _head(line: Line) -> list[Token]:
@@ -28,8 +29,6 @@ def _mended(first: Token) -> str:
         return ""
     if first.text in DECLARATION_WORDS:
         return first.text
-    from rulec_dsl.syntax.wording import nearest
-
     return next(iter(nearest(first.text, DECLARATION_WORDS)), "")
 
 

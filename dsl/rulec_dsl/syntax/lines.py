@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
+
+import lark
 
 from rulec_dsl import limits
 from rulec_dsl.diagnostics import Source, Span
 from rulec_dsl.syntax import nodes as n
-from rulec_dsl.syntax.automaton import Derivation, Stuck, automaton
 from rulec_dsl.syntax.builders import BUILDERS, unescape
+from rulec_dsl.syntax.fitting import Stuck, fit
+from rulec_dsl.syntax.mistakes import explain
 from rulec_dsl.syntax.outline import Line
 from rulec_dsl.syntax.problem import Problem
 from rulec_dsl.syntax.tokens import Token, span_of, tokenise
@@ -24,53 +27,32 @@ def read_line(source: Source, start: str, line: Line) -> Any:
         message = f"This line has more than {limits.LINE_WORDS:,} words and signs."
         span = span_of(source, line.tokens[:1])
         raise Problem("line-too-long", message, span, "Put long lists of data in a card table.")
-    reading = automaton().read(start, line.tokens)
+    reading = fit(start, line.tokens)
     if isinstance(reading, Stuck):
-        from rulec_dsl.syntax.mistakes import explain
-
         raise explain(source, start, line, reading)
     line.roles = reading.roles
-    node = _build(source, line.tokens, reading)
+    node = _build(source, line.tokens, reading.tree)
     if len(line.tokens) >= limits.EXPRESSION_DEPTH:
         _check_depth(node)
     return node
 
 
-def _build(source: Source, tokens: Sequence[Token], reading: Derivation) -> Any:
+def _build(source: Source, tokens: Sequence[Token], root: lark.ParseTree) -> Any:
+    """Children first, and without recursion, since a line's depth is not yet known."""
+    waiting: list[Any] = [root]
+    branches = []
+    while waiting:
+        branches.append(branch := waiting.pop())
+        if isinstance(branch, lark.Tree):
+            waiting += branch.children
     values: list[Any] = []
-    firsts: list[Token] = []
-    taken = 0
-    last = tokens[0]
-    for step in reading.steps:
-        if step is None:
-            last = tokens[taken]
-            taken += 1
-            values.append(last)
-            firsts.append(last)
+    for branch in reversed(branches):
+        if not isinstance(branch, lark.Tree):
+            values.append(None if branch is None else tokens[branch.start_pos])
             continue
-        _, size, builder, picks = step
-        base = len(values) - size
-        parts: list[Any] = []
-        for pick in picks:
-            if pick is None:
-                parts.append(None)
-            elif pick >= 0:
-                parts.append(values[base + pick])
-            elif parts:
-                parts += values[base + ~pick]
-            else:
-                parts = values[base + ~pick]  # Grown in place: a long list takes linear time.
-        first = firsts[base] if size else last
-        value: Any
-        if builder == "repetition":
-            value = parts
-        elif builder == "same":
-            value = parts[0]
-        else:
-            span = Span(source, first.line, first.column, last.line, last.end_column)
-            value = (_template if builder == "template" else BUILDERS[builder])(span, *parts)
-        values[base:] = (value,)
-        firsts[base:] = (first,)
+        meta, first = branch.meta, len(values) - len(branch.children)
+        span = None if meta.empty else span_of(source, tokens[meta.start_pos : meta.end_pos])
+        values[first:] = [_BUILDERS[branch.data](span, *values[first:])]
     return values[0]
 
 
@@ -87,6 +69,9 @@ def _template(span: Span, token: Token) -> n.Template:
             words.clear()
     parts.append("".join(words))
     return n.Template(span, tuple(part for part in parts if part != ""))
+
+
+_BUILDERS: dict[str, Callable[..., Any]] = {**BUILDERS, "template": _template}
 
 
 def _gap(span: Span, match: re.Match[str]) -> n.Expression:

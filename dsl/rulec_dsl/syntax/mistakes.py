@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from rulec_dsl.diagnostics import Source, Span
 from rulec_dsl.syntax import wording
-from rulec_dsl.syntax.automaton import END, Stuck
 from rulec_dsl.syntax.english import plain_english
+from rulec_dsl.syntax.fitting import END, Stuck
 from rulec_dsl.syntax.outline import Line
 from rulec_dsl.syntax.problem import Problem
 from rulec_dsl.syntax.scene import Scene, is_line

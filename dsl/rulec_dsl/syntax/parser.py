@@ -16,10 +16,12 @@ from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax.broken import broken, probable_kind
 from rulec_dsl.syntax.builders import Edition, Else
 from rulec_dsl.syntax.lines import read_line
+from rulec_dsl.syntax.mistakes import missing_colon
 from rulec_dsl.syntax.outline import Line, outline
 from rulec_dsl.syntax.problem import Problem
 from rulec_dsl.syntax.source import REMEMBERED_SIZE
 from rulec_dsl.syntax.tokens import DECLARATION_WORDS, span_after, span_of
+from rulec_dsl.syntax.wording import LONG_LINES
 
 EDITION = 1
 
@@ -239,9 +241,6 @@ class _Reader:
         return line.opens_block and bool(line.block)
 
     def unexpected_indent(self, line: Line) -> Problem:
-        from rulec_dsl.syntax.mistakes import missing_colon
-        from rulec_dsl.syntax.wording import LONG_LINES
-
         if _colon_is_optional(line):
             return missing_colon(span_after(self.source, line.tokens[-1]))
         return Problem(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulec_dsl.diagnostics import Source, Span
-from rulec_dsl.syntax.automaton import Stuck, automaton
+from rulec_dsl.syntax.fitting import Stuck, expected_after, fit
 from rulec_dsl.syntax.outline import Line
 from rulec_dsl.syntax.tokens import Token, span_after, span_of, tokenise
 
@@ -20,7 +20,7 @@ class Scene:
         self.tokens = line.tokens
         self.at = stuck.position
         self.at_end = self.at == len(self.tokens)
-        self.expected = automaton().expected(start, stuck)
+        self.expected = stuck.expected
 
     def kind(self, index: int) -> str:
         return self.tokens[index].kind if 0 <= index < len(self.tokens) else ""
@@ -41,9 +41,7 @@ class Scene:
         return f"`{text[:_SHOWN_LENGTH]}{'…' * (len(text) > _SHOWN_LENGTH)}`"
 
     def expected_at(self, index: int) -> frozenset[str]:
-        stuck = automaton().read(self.start, [*self.tokens[:index], Token("ODD", "", 0, 0, 0)])
-        assert isinstance(stuck, Stuck)
-        return automaton().expected(self.start, stuck)
+        return expected_after(self.start, self.tokens[:index])
 
     def fits(self, first: int, end: int, words: str = "") -> bool:
         """Whether the line is right with `words` in place of the tokens from `first` to `end`."""
@@ -59,9 +57,9 @@ class Scene:
     def _unread(self, first: int, end: int, words: str, ending: str = "") -> int | None:
         tokens = [*self.tokens[:first], *tokenise(words, 0)[0], *self.tokens[end:]]
         tokens += tokenise(ending, 0)[0]
-        reading = automaton().read(self.start, tokens)
+        reading = fit(self.start, tokens)
         return len(tokens) - reading.position if isinstance(reading, Stuck) else None
 
 
 def is_line(start: str, tokens: Sequence[Token]) -> bool:
-    return not isinstance(automaton().read(start, tokens), Stuck)
+    return not isinstance(fit(start, tokens), Stuck)

@@ -6,7 +6,7 @@ from hypothesis import given
 
 from rulec_dsl import limits
 from rulec_dsl.syntax import nodes as n
-from rulec_dsl.syntax.automaton import automaton
+from rulec_dsl.syntax.fitting import soft_keywords
 from rulec_dsl.syntax.tokens import RESERVED
 from tests.support.syntax import SAMPLES, SEEDED, mutated, parsed, tree
 
@@ -158,11 +158,18 @@ rule NAME "":
 
 def test_every_word_but_the_reserved_ones_can_be_a_name():
     plain = shape(tree(NAME_EVERYWHERE.replace("NAME", "zzz")))
-    assert len(automaton().soft_keywords) > 80
-    for word in automaton().soft_keywords:
+    assert len(soft_keywords()) > 80
+    for word in soft_keywords():
         assert shape(tree(NAME_EVERYWHERE.replace("NAME", word))) == plain.replace("zzz", word)
     for word in RESERVED:
         assert codes(f"rulec 1\naction {word}") == ["reserved-word"]
+
+
+def test_a_word_can_be_a_keyword_and_a_name_in_one_line():
+    """Each `player` is first tried as the keyword of `player 1`."""
+    items = expression("[1, 2, player, 3, player, player 2, player]").items
+    kinds = [type(item).__name__ for item in items]
+    assert kinds == ["Number", "Number", "Name", "Number", "Name", "Seat", "Name"]
 
 
 @pytest.mark.parametrize("name", ["ワタ", "खिलाड़ी", "ผู้เล่น", "Größe", "カード・山", "_", "topile"])
