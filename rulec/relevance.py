@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from rulec_dsl import model as m
-from rulec_interpreter.walking import walk
+from rulec_dsl.model.walking import walk
 
 _ASKING = (m.Acts, m.Secretly, m.Choose, m.ChooseMany, m.May, m.Pay, m.Resolve)
 

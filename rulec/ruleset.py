@@ -14,6 +14,7 @@ from rulec.folder import Folder, locate, on_disk, read_file
 from rulec.validation import Tables, check
 from rulec_dsl import model as m
 from rulec_dsl.files import Files, Unreadable, composed
+from rulec_dsl.model.walking import kinds_in
 from rulec_dsl.tables import read_deck, show_fields
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
 from rulec_interpreter.game import Game, check_seed
@@ -27,7 +28,6 @@ from rulec_interpreter.settings import (
     unknown,
 )
 from rulec_interpreter.setups import Setup
-from rulec_interpreter.walking import kinds_in
 
 PathName: TypeAlias = str | os.PathLike[str]
 _PATH = (str, os.PathLike)

@@ -7,8 +7,8 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from rulec_dsl import model as m
-from rulec_dsl.check.survey import walk
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
+from rulec_dsl.model.walking import walk
 from rulec_dsl.suggestions import nearest
 from rulec_interpreter.errors import InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game import Game

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import kinds_in
 from rulec_interpreter.errors import InvalidSettings
-from rulec_interpreter.walking import kinds_in
 
 MOST_ENTRIES = 2_000_000
 

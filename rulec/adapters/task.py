@@ -14,7 +14,7 @@ from rulec.ruleset import PathName, model_of
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.drawing import harmless
-from rulec_interpreter.walking import walk
+from rulec_dsl.model.walking import walk
 
 # Toolkits build a mask with an entry for each action, at every step.
 MOST_ACTIONS = 10_000_000

@@ -14,8 +14,8 @@ from rich.text import Text
 from rulec.cli.screen import Screen, unbroken
 from rulec.cli.wording import Card, Wording, piles_among
 from rulec_dsl.model import Field
-from rulec_interpreter.walking import kinds_in
-from rulec_interpreter.words import spaced
+from rulec_dsl.model.walking import kinds_in
+from rulec_dsl.words import spaced
 
 _FEW = 10
 _MANY = 20

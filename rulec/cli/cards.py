@@ -10,11 +10,12 @@ from rich.text import Text
 
 import rulec
 from rulec.cli.options import Format, GameName, OutputFormat, Tables, Variants, load_ruleset
-from rulec.cli.output import counted, print_json
+from rulec.cli.output import print_json
 from rulec.cli.screen import Screen
 from rulec.cli.wording import Card, Wording
 from rulec.ruleset import model_of
 from rulec_dsl.tables import card_schema
+from rulec_dsl.words import counted
 
 
 def command(

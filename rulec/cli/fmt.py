@@ -13,12 +13,13 @@ import typer
 
 import rulec
 from rulec.cli.failures import RULES_AT_FAULT, describe_os_error
-from rulec.cli.output import counted, print_diagnostics, say
+from rulec.cli.output import print_diagnostics, say
 from rulec.folder import on_disk
 from rulec.writing import write_atomically
 from rulec_dsl import limits
 from rulec_dsl.formatter import format_source
 from rulec_dsl.syntax import parse, read_source
+from rulec_dsl.words import counted
 
 
 def command(

@@ -12,7 +12,7 @@ import rulec
 from rulec.cli.screen import Screen
 from rulec.cli.wording import Wording
 from rulec_dsl.model import Action, EffectType
-from rulec_interpreter.walking import kinds_in
+from rulec_dsl.model.walking import kinds_in
 
 _MOST_SHOWN = 60
 

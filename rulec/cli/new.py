@@ -16,8 +16,8 @@ from rulec.cli.output import say
 from rulec.folder import Folder, locate
 from rulec.windows import shell_line
 from rulec.writing import naming
-from rulec_dsl.check.report import quote
 from rulec_dsl.files import Unreadable
+from rulec_dsl.words import quote
 
 TEMPLATE = Path(rulec.__file__).parent / "template" / "template.rules"
 

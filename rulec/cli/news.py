@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, TypeAlias
 
-from rulec_interpreter.words import spaced
+from rulec_dsl.words import spaced
 
 Event: TypeAlias = Mapping[str, Any]
 

@@ -92,12 +92,3 @@ def print_diagnostics(diagnostics: Iterable[Diagnostic], *, stream: TextIO | Non
     stream = stream or sys.stdout
     for diagnostic in diagnostics:
         _print(draw(diagnostic, colour=wants_colour(stream)) + "\n", stream)
-
-
-def counted(number: int, noun: str) -> str:
-    """`1 card`, `2 cards`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def player_name(seat: int) -> str:
-    return f"Player {seat + 1}" if seat >= 0 else "Chance"

@@ -29,14 +29,14 @@ from rulec.cli.options import (
     parse_options,
     parse_seat,
 )
-from rulec.cli.output import bots_aside, counted, player_name, print_json
+from rulec.cli.output import bots_aside, print_json
 from rulec.cli.prompt import Prompt
 from rulec.cli.replay import replay_as_json
 from rulec.cli.saves import Restored, check_replaceable, restore, write_save
 from rulec.cli.wording import Wording
 from rulec.folder import bundled
 from rulec.writing import check_writable
-from rulec_interpreter.words import spaced
+from rulec_dsl.words import counted, player_name, spaced
 
 
 def command(

@@ -23,7 +23,7 @@ from rulec.cli.refusing import Refusing
 from rulec.cli.saves import write_save
 from rulec.cli.story import show_events
 from rulec.cli.wording import describe, piles_among
-from rulec_interpreter.words import spaced
+from rulec_dsl.words import spaced
 
 _HELP = {
     "NUMBER or MOVE": "Make a move. Enter alone makes an only move.",

@@ -12,11 +12,12 @@ from rulec.cli.board import Board
 from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.news import digest
 from rulec.cli.options import Format, OutputFormat, Seat, Tables, parse_seat
-from rulec.cli.output import counted, player_name, print_json
+from rulec.cli.output import print_json
 from rulec.cli.saves import Restored, restore
 from rulec.cli.screen import Screen
 from rulec.cli.story import show_events, show_score_sheet
 from rulec.cli.wording import Wording
+from rulec_dsl.words import counted, player_name
 
 
 def command(

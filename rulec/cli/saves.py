@@ -11,13 +11,13 @@ from attrs import frozen
 
 import rulec
 from rulec.cli.options import parse_tables
-from rulec.cli.output import counted
 from rulec.folder import bundled, on_disk, rules_files_in
 from rulec.ruleset import model_of
 from rulec.windows import shell_line
 from rulec.writing import write_atomically
 from rulec_dsl.files import folded
 from rulec_dsl.limits import SAVE_BYTES
+from rulec_dsl.words import counted
 
 
 @frozen

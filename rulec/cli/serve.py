@@ -21,7 +21,8 @@ from rulec.cli.options import (
     parse_options,
     parse_tables,
 )
-from rulec.cli.output import counted, player_name, say
+from rulec.cli.output import say
+from rulec_dsl.words import counted, player_name
 
 if TYPE_CHECKING:
     from rulec.web.table import Table

@@ -12,9 +12,8 @@ from rich.table import Table
 from rich.text import Text
 
 import rulec
-from rulec.cli.output import player_name
 from rulec.cli.screen import Screen
-from rulec_interpreter.words import spaced
+from rulec_dsl.words import listed, player_name, spaced
 
 _STYLES = {"move": "bold", "tell": "", "show": "", "chance": "", "over": "bold"}
 
@@ -60,5 +59,5 @@ def show_score_sheet(screen: Screen, game: rulec.Game, names: Sequence[str]) -> 
 
 def _verdict(winners: Sequence[str]) -> str:
     if len(winners) > 1:
-        return f"{', '.join(winners[:-1])} and {winners[-1]} share the win."
+        return f"{listed(winners)} share the win."
     return f"{winners[0] if winners else 'Nobody'} wins."

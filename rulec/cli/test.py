@@ -26,7 +26,7 @@ from rulec.cli.options import (
     load_ruleset,
     parse_options,
 )
-from rulec.cli.output import counted, print_diagnostics, print_json, say
+from rulec.cli.output import print_diagnostics, print_json, say
 from rulec.cli.saves import check_replaceable
 from rulec.cli.searching import main_files
 from rulec.ruleset import model_of
@@ -39,6 +39,7 @@ from rulec.windows import shell_line
 from rulec.writing import write_atomically
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_dsl.drawing import as_json
+from rulec_dsl.words import counted
 
 _FOLDER = Path("rulec-failures")
 _MOST_NAMED = 20

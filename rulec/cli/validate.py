@@ -10,13 +10,14 @@ import typer
 import rulec
 from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.options import Format, OutputFormat, Paths, Tables, Variants, parse_tables
-from rulec.cli.output import counted, print_diagnostics, print_json, say
+from rulec.cli.output import print_diagnostics, print_json, say
 from rulec.cli.searching import main_files
 from rulec.folder import Folder
 from rulec.ruleset import read_tables
 from rulec.validation import validate
 from rulec_dsl import drawing
 from rulec_dsl.diagnostics import Diagnostic
+from rulec_dsl.words import counted
 
 # These come from the command line, and not from the rules.
 _MISNAMED = ("unknown-variant", "unknown-table")

@@ -9,14 +9,13 @@ from rich.text import Text
 
 import rulec
 from rulec import relevance
-from rulec.cli.output import player_name
 from rulec.cli.screen import unbroken
 from rulec.ruleset import model_of
 from rulec_dsl import model as m
 from rulec_dsl.model import EnumType, Field, ListType, MaybeType, PileType, PlayerType, Type
+from rulec_dsl.model.walking import kinds_in
 from rulec_dsl.sentences import fill
-from rulec_interpreter.walking import kinds_in
-from rulec_interpreter.words import spaced
+from rulec_dsl.words import player_name, spaced
 
 # As views and `Ruleset.cards` give it.
 Card: TypeAlias = Mapping[str, Any]

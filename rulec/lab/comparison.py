@@ -11,8 +11,9 @@ from rulec.lab.running import Run
 from rulec.lab.statistics import beyond_chance
 from rulec.lab.summary import run_facts, summarise
 from rulec.lab.tally import PairTally
-from rulec.lab.vocabulary import MEASURES, as_json, counted, subject_of, written
+from rulec.lab.vocabulary import MEASURES, as_json, subject_of, written
 from rulec_dsl import model as m
+from rulec_dsl.words import counted
 
 _TABLES = ("seats", "bots", "decks", "game", "points", "cards", "rules")
 _MAIN_TABLES = ("seats", "bots", "decks", "game")

@@ -21,7 +21,8 @@ from rulec.lab.statistics import (
     sum_z,
 )
 from rulec.lab.tally import Tally
-from rulec.lab.vocabulary import counted, subject_of, written
+from rulec.lab.vocabulary import subject_of, written
+from rulec_dsl.words import counted
 
 # With enough games every card differs a little. These are the least effects worth a mention. For
 # wins, it is 55% in place of 50%.

@@ -19,9 +19,9 @@ from rulec.ruleset import from_files, model_of, read_tables
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.files import Unreadable
+from rulec_dsl.model.walking import kinds_in
 from rulec_dsl.tables import read_deck
 from rulec_interpreter.settings import check_options, check_players, unknown
-from rulec_interpreter.walking import kinds_in
 
 USUAL_MOVE_LIMIT = 10_000
 MOST_SIDES = 21

@@ -11,8 +11,9 @@ from rulec.lab.findings import findings
 from rulec.lab.recipes import Recipe, table_for
 from rulec.lab.running import Run
 from rulec.lab.tally import Tally
-from rulec.lab.vocabulary import CARD_MEASURES, GAME_MEASURES, MEASURES, as_json, listed
+from rulec.lab.vocabulary import CARD_MEASURES, GAME_MEASURES, MEASURES, as_json
 from rulec_dsl import model as m
+from rulec_dsl.words import listed
 
 _MOST_BARS = 24
 _OFFERS_WORTH_A_NOTE = 30
@@ -139,10 +140,10 @@ def _notes(
     taken = {card["name"] for card in cards if card["times_taken"]}
     offered = [card["name"] for card in cards if card["times_offered"] >= _OFFERS_WORTH_A_NOTE]
     if shunned := [name for name in dict.fromkeys(offered) if name not in taken]:
-        notes.append(f"Often on offer, but never taken: {listed(shunned)}.")
+        notes.append(f"Often on offer, but never taken: {listed(shunned, most=6)}.")
     idle = [row["rule"] for row in rules if not row["times"] and _acts(model.rules[row["rule"]])]
     if idle:
-        notes.append(f"Rules that never applied: {listed(idle)}.")
+        notes.append(f"Rules that never applied: {listed(idle, most=6)}.")
     return notes
 
 

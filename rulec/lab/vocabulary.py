@@ -59,15 +59,6 @@ def written(value: float | None, is_share: bool, *, signed: bool = False) -> str
     return f"{sign}{text}{'%' * is_share}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def listed(names: list[str], most: int = 6) -> str:
-    rest = f", and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
-
-
 def subject_of(table: str, name: object, action: str | None = None) -> str:
     """A seat, bot, deck, rule or card, at the start of a sentence."""
     if table == "seats":

@@ -15,10 +15,10 @@ from rulec.lsp.index import Entity
 from rulec.lsp.spelling import written
 from rulec_dsl import model as m
 from rulec_dsl.check import Symbol
-from rulec_dsl.check.report import quote
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.tables import show_fields
+from rulec_dsl.words import quote
 
 _Holder: TypeAlias = n.Rule | n.CardRule | n.Ability | n.Phase | n.Action
 _HEADINGS: dict[type, str] = {

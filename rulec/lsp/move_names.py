@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from rulec.lsp.index import Entity, Index
 from rulec.lsp.spelling import part, written
-from rulec_dsl.check.report import quote
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import quote
 
 _WORD = re.compile(r"[^\s,:()#'\\\"]+")
 _BOUNDARY = re.compile(r"$|[\s,:()#']")

@@ -13,10 +13,10 @@ from rulec.lsp.analysis import Analysis, is_standard, path_of
 from rulec.lsp.index import Entity, place_of
 from rulec.lsp.workspace import Workspace, is_rules
 from rulec_dsl import model as m
-from rulec_dsl.check.report import quote
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax.tokens import tokenise
 from rulec_dsl.tables.decoding import evident_encoding
+from rulec_dsl.words import quote
 from rulec_interpreter.examples import run_example
 from rulec_interpreter.program import Program
 

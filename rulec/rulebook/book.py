@@ -12,8 +12,8 @@ from rulec.rulebook.play import Play, chart_blocks, rule_item
 from rulec.rulebook.steps import Steps, numbered
 from rulec.ruleset import model_of
 from rulec_dsl import model as m
-from rulec_dsl.check.survey import walk
 from rulec_dsl.diagnostics import Span
+from rulec_dsl.model.walking import walk
 
 
 def book(ruleset: rulec.Ruleset, variants: Mapping[str, rulec.Ruleset]) -> d.Section:

@@ -12,6 +12,7 @@ from rulec.rulebook import document as d
 from rulec.rulebook.phrases import Phrases
 from rulec.ruleset import model_of
 from rulec_dsl import model as m
+from rulec_dsl.words import counted
 
 
 def tagged(model: m.Model, name: str, text: str) -> d.Run:
@@ -50,7 +51,7 @@ class Counts:
 
 def players_text(counts: Sequence[int]) -> str:
     if len(counts) == 1:
-        return f"{counts[0]} player{'s' * (counts[0] != 1)}"
+        return counted(counts[0], "player")
     return f"{counts[0]} {'or' if len(counts) == 2 else 'to'} {counts[-1]} players"
 
 

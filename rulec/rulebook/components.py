@@ -10,7 +10,7 @@ from rulec.rulebook.cards import Counts, kind_title, tagged
 from rulec.rulebook.phrases import Phrases
 from rulec.rulebook.play import is_for_decks, rule_item
 from rulec_dsl import model as m
-from rulec_dsl.check.survey import walk
+from rulec_dsl.model.walking import walk
 
 _SEEN = {
     "all": "Face up",

@@ -8,6 +8,8 @@ from typing import TypeAlias
 
 from attrs import Factory, define, frozen
 
+from rulec_dsl.words import capital
+
 
 @frozen
 class Strong:
@@ -122,10 +124,6 @@ def _cased(word: str) -> str:
     if re.fullmatch("[b-df-hj-np-tv-xz]{2,3}", word):
         return word.upper()  # `vp`, `dmg`
     return word.lower() if word.istitle() else word
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def title(name: str) -> str:

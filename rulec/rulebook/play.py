@@ -10,7 +10,7 @@ from attrs import Factory, define
 from rulec.rulebook import document as d
 from rulec.rulebook.steps import Steps, numbered, phase_link, sentence
 from rulec_dsl import model as m
-from rulec_dsl.check.survey import walk
+from rulec_dsl.model.walking import walk
 
 # Beyond this, what a rule leads to is left for the section of odds and ends.
 _DEEPEST = 20

@@ -4,20 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from rulec.rulebook.document import (
-    Code,
-    Item,
-    Link,
-    List,
-    Run,
-    Runs,
-    capital,
-    joined,
-    spaced,
-    title,
-)
+from rulec.rulebook.document import Code, Item, Link, List, Run, Runs, joined, spaced, title
 from rulec.rulebook.phrases import Phrases
 from rulec_dsl import model as m
+from rulec_dsl.words import capital
 
 # Phases may call each other without end, and the overview has to fit a page.
 _DEEPEST = 4

@@ -13,10 +13,10 @@ from rulec.testing.plans import Plan
 from rulec.testing.styles import Made
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Diagnostic, Span
+from rulec_dsl.model.walking import walk
 from rulec_interpreter.runtime.faults import endless_game
 from rulec_interpreter.runtime.together import paused_frame
 from rulec_interpreter.state import Record
-from rulec_interpreter.walking import walk
 
 CODE = endless_game().code
 _MOVES_STUDIED = 2_000

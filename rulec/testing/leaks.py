@@ -14,11 +14,10 @@ import rulec
 from rulec.testing.plans import Plan
 from rulec.testing.trials import Finding
 from rulec_dsl.diagnostics import Diagnostic, Span
-from rulec_interpreter.knowledge.sentences import listed
+from rulec_dsl.words import listed, player_name
 from rulec_interpreter.knowledge.twins import Difference, Reshuffle, Twins, Twist
 from rulec_interpreter.knowledge.twists import Twists
 from rulec_interpreter.runtime.together import paused_frame
-from rulec_interpreter.words import player
 
 CODE = "leak"
 _TWINS_A_SEAT = 4
@@ -36,7 +35,7 @@ class Leak:
         twins = Twins(self.game, self.seat, self.twist, placing=True)
         difference = twins.first_difference()
         assert difference
-        who = "A spectator" if self.seat is None else player(self.seat)
+        who = "A spectator" if self.seat is None else player_name(self.seat)
         what, real, twin = _in_words(difference)
         help = (
             f"In this game, {what} {real}\n"
@@ -50,7 +49,9 @@ class Leak:
     def _supposing(self, twins: Twins) -> str:
         if not isinstance(self.twist, Reshuffle):
             seat, _ = self.game.history[self.twist.number]
-            return f"Had {player(seat)} chosen `{twins.instead}` as move {self.twist.number + 1}"
+            return (
+                f"Had {player_name(seat)} chosen `{twins.instead}` as move {self.twist.number + 1}"
+            )
         names, pairs = self.game._setup.layout.names, self.twist.pairs
         if len(pairs) > 2:
             return "Had the hidden cards been shuffled otherwise"
@@ -93,7 +94,7 @@ def _in_words(difference: Difference) -> tuple[str, str, str]:
         told = [f'"{entry["text"]}"' if entry else "nothing more." for entry in (real, twin)]
         return "the log says", told[0], told[1]
     if part == "waiting":
-        waiting = [listed([player(seat) for seat in one]) for one in (real, twin)]
+        waiting = [listed([player_name(seat) for seat in one]) for one in (real, twin)]
         return "the game waits for", f"{waiting[0]}.", f"{waiting[1]}."
     if part == "moves":
         return "their moves are", _listed(real, twin), _listed(twin, real)
@@ -110,7 +111,7 @@ def _label(path: tuple[Any, ...]) -> str:
         case (*outer, int(), "fields", name):
             return f"`{name}` of a card in {_label(tuple(outer))}"
         case ("players", seat, name, *_):
-            return f"{player(seat)}'s `{name}`"
+            return f"{player_name(seat)}'s `{name}`"
         case ("table", name, *_):
             return f"`{name}`"
     return "the prompt" if path[0] == "asking" else f"the {path[0]}"

@@ -7,8 +7,8 @@ import textwrap
 import rulec
 from rulec.ruleset import program_of
 from rulec.testing.trials import Finding
+from rulec_dsl.words import counted, player_name
 from rulec_interpreter import saves
-from rulec_interpreter.words import player
 
 _MOVES_TOLD = 6
 _WIDTH = 96
@@ -17,7 +17,7 @@ _LINES_A_MOVE = 3
 
 def settings_in_words(finding: Finding) -> str:
     plan = finding.plan
-    parts = [f"{plan.players} player{'s' * (plan.players > 1)}"]
+    parts = [counted(plan.players, "player")]
     parts += [f"variant {name}" for name in plan.variants]
     parts += [f"{name}={str(value).lower()}" for name, value in plan.options.items()]
     parts += [f"decks {' and '.join(plan.decks)}"] * bool(plan.decks)
@@ -48,7 +48,7 @@ def story(ruleset: rulec.Ruleset, finding: Finding) -> list[str]:
 
     lines = [f"After {untold:,} earlier moves:"] if untold else news()
     for number, (seat, move) in enumerate(moves[untold:], untold + 1):
-        lines.append(f"{number:>{digits}}. {player(seat)}: {move}")
+        lines.append(f"{number:>{digits}}. {player_name(seat)}: {move}")
         if number == len(moves) and finding.refused:
             lines[-1] += "  <- this goes wrong"
         else:

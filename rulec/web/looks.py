@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import rulec
 from rulec.ruleset import model_of
 from rulec_dsl import model as m
-from rulec_interpreter.words import spaced
+from rulec_dsl.words import spaced
 
 Json: TypeAlias = dict[str, Any]
 

@@ -16,7 +16,7 @@ from rulec.web.looks import Json, Looks
 from rulec.web.scene import PileUses, Place, Scene
 from rulec.web.table import Role, Table
 from rulec_dsl.drawing import draw
-from rulec_interpreter.words import spaced
+from rulec_dsl.words import spaced
 
 _MOST_PROBLEMS = 10
 _MOST_EARLIER_GAMES = 50

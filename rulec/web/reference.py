@@ -8,7 +8,7 @@ from rulec.ruleset import model_of
 from rulec.web.looks import Json
 from rulec.web.table import Table
 from rulec_dsl import model as m
-from rulec_interpreter.words import spaced
+from rulec_dsl.words import spaced
 
 _BUILT_IN_BOTS = ("random", "greedy", "mcts")
 

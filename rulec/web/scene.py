@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from rulec import relevance
 from rulec.web.looks import Json, Looks
 from rulec_dsl import model as m
-from rulec_interpreter.words import spaced
+from rulec_dsl.words import spaced
 
 Place: TypeAlias = tuple[str | int, ...]
 

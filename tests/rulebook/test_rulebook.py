@@ -13,7 +13,7 @@ from rulec.rulebook.book import book
 from rulec.rulebook.html import as_html
 from rulec.rulebook.markdown import as_markdown
 from rulec.ruleset import model_of
-from rulec_dsl.check.report import quote
+from rulec_dsl.words import quote
 from tests.support.cli import run, write_market
 from tests.support.syntax import SEEDED
 from tests.support.yard import yard

@@ -9,10 +9,11 @@ from collections.abc import Iterator, Mapping
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check.context import Context
-from rulec_dsl.check.report import call_text, counted, listed
+from rulec_dsl.check.report import call_text
 from rulec_dsl.check.types import UNKNOWN, in_range, write
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.suggestions import fold
+from rulec_dsl.words import counted, listed_names
 
 _PUNCTUATION = str.maketrans("（）；，、“”", '();,,""')
 _USE = re.compile(r'([^();,"\n]+)(?:\(((?:"[^"]*"|[^()"])*)\))?[ \t]*(?:[;,\n]|\Z)')
@@ -61,7 +62,7 @@ class AbilityCells:
         if len(arguments) != len(parameters):
             ctx.report.error(
                 "wrong-arguments",
-                f"`{name}` takes {counted(len(parameters), 'argument')}, "
+                f"`{name}` takes {counted(len(parameters), 'argument', zero='no')}, "
                 f"but is given {len(arguments) or 'none'}.",
                 span,
                 f"Write `{call_text(name, [local.name for local in parameters])}`.",
@@ -85,7 +86,7 @@ class AbilityCells:
                 member = written if written in same else same[0]
                 self.ctx.symbols.refer("member", member, _within(cell, written), type.name)
                 return members.index(member)
-            wanted = listed(members, "or")
+            wanted = listed_names(members, "or")
         elif type == m.BOOL:
             if fold(written) in _TRUTHS:
                 return _TRUTHS[fold(written)]

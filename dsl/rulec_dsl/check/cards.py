@@ -11,13 +11,13 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check import expressions
 from rulec_dsl.check.context import Context, Scope
-from rulec_dsl.check.report import listed, quote
 from rulec_dsl.check.sources import Location
 from rulec_dsl.check.types import UNKNOWN, is_unknown
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.suggestions import fold
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.tables import Row, read_deck, read_table
+from rulec_dsl.words import listed_names, quote
 
 
 def stem(path: str) -> str:
@@ -48,7 +48,7 @@ class Cards:
         for name in self.overrides:
             if name not in stems and not ctx.program.may_have("cards"):
                 message = f"The game has no card table called `{name}`."
-                help = f"It has {listed(stems) or 'none'}."
+                help = f"It has {listed_names(stems) or 'none'}."
                 ctx.report.unknown("unknown-table", message, name, ctx.program.start, stems, help)
 
     def _faces(self, node: n.Cards) -> tuple[str, ...]:

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from rulec_dsl import model as m
 from rulec_dsl.check import expressions, written_types
 from rulec_dsl.check.context import Context, Scope, Signature, poison
-from rulec_dsl.check.report import excerpt, listed
+from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.types import UNKNOWN, write, write_range
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import listed_names
 
 # The lowest and highest key of a row, infinite at an open end, and where it is written.
 _Stretch = tuple[float, float, Span]
@@ -88,7 +89,9 @@ def _check_cover(rows: list[_Stretch], type: m.Type, chart: Signature, ctx: Cont
         help = "Add a row. The game stops with an error if it looks up a key that has none."
         if isinstance(type, m.IntType):
             help += " If that cannot happen, give the parameter a range, such as `0 or more`."
-        message = f"`{chart.name}` has no row for {listed(_write_gaps(gaps, type, ctx), 'or')}."
+        message = (
+            f"`{chart.name}` has no row for {listed_names(_write_gaps(gaps, type, ctx), 'or')}."
+        )
         ctx.report.warn("chart-gap", message, chart.span, help)
 
 

@@ -8,11 +8,12 @@ from typing import Literal, TypeAlias, assert_never
 from rulec_dsl import model as m
 from rulec_dsl.check import expressions, statements
 from rulec_dsl.check.context import Context, Scope, Signature
-from rulec_dsl.check.report import call_text, counted
-from rulec_dsl.check.survey import walk
+from rulec_dsl.check.report import call_text
 from rulec_dsl.check.types import UNKNOWN, is_unknown
 from rulec_dsl.diagnostics import Related
+from rulec_dsl.model.walking import walk
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import counted
 
 Home: TypeAlias = Literal["game", "card", "until"]
 _Operation: TypeAlias = Literal["set", "increase", "decrease", "multiply", "at_least", "at_most"]
@@ -110,7 +111,7 @@ def named_parameters(
             help += " The player who acts is `me`."
         ctx.report.error(
             "wrong-arguments",
-            f"`{found.name}` has {counted(len(declared), 'parameter')}, "
+            f"`{found.name}` has {counted(len(declared), 'parameter', zero='no')}, "
             f"but {len(written)} {'is' if len(written) == 1 else 'are'} named here.",
             subject.span,
             help,

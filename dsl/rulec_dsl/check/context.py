@@ -9,12 +9,13 @@ from attrs import Factory, define, frozen
 
 from rulec_dsl import model as m
 from rulec_dsl.check import types
-from rulec_dsl.check.report import Report, quote
+from rulec_dsl.check.report import Report
 from rulec_dsl.check.sources import Program
 from rulec_dsl.check.symbols import Symbols
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.limits import PLAYERS
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import listed, quote
 
 Role: TypeAlias = Literal["value", "phase", "action", "event"]
 Facts: TypeAlias = Mapping[Hashable, m.Type]
@@ -94,7 +95,7 @@ class Context:
             self.symbols.refer(found.role, found.name, name.span)
             if found.role in roles:
                 return found
-        wanted = roles[0] if len(roles) == 1 else f"{', '.join(roles[:-1])} or {roles[-1]}"
+        wanted = listed(roles, "or")
         if found:
             self.wrong_role(name, found, types.article(wanted))
         else:

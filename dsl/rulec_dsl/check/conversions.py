@@ -6,9 +6,10 @@ from rulec_dsl import model as m
 from rulec_dsl.check import types
 from rulec_dsl.check.context import Context, poison
 from rulec_dsl.check.narrowing import widest
-from rulec_dsl.check.report import excerpt, quote
-from rulec_dsl.check.report import listed as in_words
+from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.types import UNKNOWN, fits, item_of, present
+from rulec_dsl.words import listed_names as in_words
+from rulec_dsl.words import quote
 
 
 def listed(expression: m.Expr) -> m.Expr:

@@ -10,8 +10,10 @@ from attrs import frozen
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check.context import Context
-from rulec_dsl.check.survey import Survey, walk
+from rulec_dsl.check.rules import piles_in_play
+from rulec_dsl.check.survey import Survey
 from rulec_dsl.diagnostics import Related, Span
+from rulec_dsl.model.walking import walk
 
 # `effects(…)` tests the `if` of every effect, so it counts as a value that reads those.
 _EFFECTS = "effects(…)"
@@ -39,17 +41,6 @@ def changers(survey: Survey) -> dict[str, list[Changer]]:
         rule = home if isinstance(home, m.Rule) and clause not in lasting else None
         found[clause.subject].append(Changer(clause, rule))
     return found
-
-
-def piles_in_play(rule: m.Rule, ctx: Context) -> list[m.Field]:
-    """The piles from which a card's rule may hold."""
-    if not rule.this or not isinstance(rule.this.type, m.CardType):
-        return []
-    return [
-        pile
-        for pile in ctx.in_play
-        if isinstance(pile.type, m.PileType) and pile.type.kinds & rule.this.type.kinds
-    ]
 
 
 def _reads(why: str, *code: object) -> Iterator[_Read]:

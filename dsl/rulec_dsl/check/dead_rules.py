@@ -10,9 +10,10 @@ from attrs import frozen
 
 from rulec_dsl import model as m
 from rulec_dsl.check.context import Context
-from rulec_dsl.check.cycles import changers, piles_in_play
+from rulec_dsl.check.cycles import changers
 from rulec_dsl.check.narrowing import path
 from rulec_dsl.check.report import excerpt
+from rulec_dsl.check.rules import piles_in_play
 from rulec_dsl.check.survey import Survey
 from rulec_dsl.check.types import present
 from rulec_dsl.diagnostics import Related

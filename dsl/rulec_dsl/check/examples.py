@@ -9,10 +9,11 @@ from rulec_dsl import model as m
 from rulec_dsl.check import expressions, statements, written_types
 from rulec_dsl.check.context import Context, Scope
 from rulec_dsl.check.narrowing import path
-from rulec_dsl.check.report import counted, excerpt, listed, quote
+from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.types import UNKNOWN, present, write_range
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import counted, listed_names, quote
 
 
 def check_all(ctx: Context) -> tuple[list[m.Example | m.DeckExample], list[Diagnostic]]:
@@ -141,7 +142,9 @@ def _card_names(
         if face and kinds is not None and face.kind not in kinds:
             card = ctx.describe(m.CardType(frozenset({face.kind})))
             message = f"{quote(face.name)} is {card}, which {place} cannot take."
-            ctx.report.error("wrong-pile", message, name.span, f"It takes {listed(sorted(kinds))}.")
+            ctx.report.error(
+                "wrong-pile", message, name.span, f"It takes {listed_names(sorted(kinds))}."
+            )
         if len(names) + count > limits.CARDS_IN_GAME:
             message = f"A game may have at most {limits.CARDS_IN_GAME:,} cards."
             ctx.report.error("too-many-cards", message, node.span)
@@ -209,14 +212,16 @@ def _deck_example(node: n.Example, ctx: Context) -> m.DeckExample:
         ctx.report.error("no-decks", "This game has no deck lists.", node.given.span, help)
     for line in node.given.lines if kinds else ():
         if not isinstance(line, n.Lay) or not isinstance(line.target, n.Name) or line.rest:
-            help = f"The game has {counted(len(kinds), 'section')}: {listed(kinds)}."
+            help = (
+                f"The game has {counted(len(kinds), 'section', zero='no')}: {listed_names(kinds)}."
+            )
             ctx.report.error("bad-example", "A deck has only sections of cards.", line.span, help)
         elif (name := line.target.text) in kinds:
             ctx.symbols.refer("section", name, line.target.span)
             names = _card_names(line.items, None, "", ctx)
             sections[name] = sections.get(name, ()) + names
         else:
-            message, help = f"A deck has no section `{name}`.", f"It has {listed(kinds)}."
+            message, help = f"A deck has no section `{name}`.", f"It has {listed_names(kinds)}."
             ctx.unknown("unknown-name", message, line.target, kinds, help)
     because: list[str] = []
     legal = next((step.legal for step in node.steps if isinstance(step, n.ExpectDeck)), True)

@@ -11,10 +11,11 @@ from rulec_dsl.check import comparisons, functions, names
 from rulec_dsl.check.context import Scope, Signature, poison
 from rulec_dsl.check.conversions import as_list, coerce, convert, listed, mismatch, unite
 from rulec_dsl.check.narrowing import learn, narrow, widest
-from rulec_dsl.check.report import call_text, counted
+from rulec_dsl.check.report import call_text
 from rulec_dsl.check.types import EMPTY_LIST, UNKNOWN, depth, fits, item_of, present
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import counted
 
 _OPERATORS: dict[str, m.Operator] = {
     "+": "+",
@@ -83,7 +84,7 @@ def arguments(
             help += " The player chooses the parameters that are declared with `in`."
         scope.ctx.report.error(
             "wrong-arguments",
-            f"`{callee.name}` takes {counted(len(wanted), 'argument')}, "
+            f"`{callee.name}` takes {counted(len(wanted), 'argument', zero='no')}, "
             f"but is given {len(nodes) or 'none'}.",
             span,
             help,

@@ -10,10 +10,10 @@ from rulec_dsl.check import comparisons, expressions
 from rulec_dsl.check.context import Scope, Signature, poison
 from rulec_dsl.check.conversions import as_list, coerce, mismatch, unite
 from rulec_dsl.check.narrowing import narrowed_type
-from rulec_dsl.check.report import listed
 from rulec_dsl.check.types import NO_ITEM, PLAYERS, UNKNOWN, is_unknown, item_of
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import listed_names
 
 # Each built-in function, with the ways to write its arguments.
 FORMS: dict[str, tuple[str, ...]] = {
@@ -83,7 +83,7 @@ def _report_call(node: n.Call, forms: tuple[str, ...] | None, scope: Scope) -> N
     if ctx.program.may_declare(name):
         return
     if forms:
-        written = listed((f"{name}({form})" for form in forms), "or")
+        written = listed_names((f"{name}({form})" for form in forms), "or")
         message = f"`{name}` cannot take {len(node.arguments)} arguments."
         if len(node.arguments) == 1:
             message = f"`{name}` needs more than one argument."

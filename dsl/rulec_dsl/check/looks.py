@@ -8,8 +8,8 @@ from attrs import evolve
 
 from rulec_dsl import model as m
 from rulec_dsl.check.context import Context
-from rulec_dsl.check.report import listed, quote
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import listed_names, quote
 
 _HINTS = ("colour", "icon", "image")
 # Front ends put a colour into style sheets, so it can be nothing else.
@@ -55,7 +55,7 @@ def _hint(hint: n.Hint, ctx: Context) -> dict[str, str]:
     key, value, report = hint.key.text, hint.value.value, ctx.report
     key = "colour" if key == "color" else key
     if key not in _HINTS:
-        message, help = f"A look has no `{key}`.", f"It may have {listed(_HINTS)}."
+        message, help = f"A look has no `{key}`.", f"It may have {listed_names(_HINTS)}."
         report.unknown("bad-look", message, key, hint.key.span, _HINTS, help)
     elif key == "colour" and not _COLOUR.fullmatch(value):
         help = 'Write it like "#2f7d32" or "green".'
@@ -63,7 +63,7 @@ def _hint(hint: n.Hint, ctx: Context) -> dict[str, str]:
     elif key != "image":
         return {key: value}
     elif not value.lower().endswith(_PICTURES):
-        help = f"Use a file that ends in {listed(_PICTURES, 'or')}."
+        help = f"Use a file that ends in {listed_names(_PICTURES, 'or')}."
         report.error("bad-look", f"{quote(value)} is not a picture.", hint.value.span, help)
     elif location := ctx.program.locate(hint.value):
         reported = len(report.diagnostics)

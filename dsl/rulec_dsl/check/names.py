@@ -9,10 +9,11 @@ from rulec_dsl.check import expressions, functions, unknown_names
 from rulec_dsl.check.built_in_names import IN_EXAMPLES, owners_of, properties, type_of
 from rulec_dsl.check.context import Context, Member, Scope, poison
 from rulec_dsl.check.conversions import absent, as_list, coerce
-from rulec_dsl.check.report import excerpt, listed
+from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.types import PLAYERS, UNKNOWN, is_unknown, join, present
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import listed_names
 
 
 def is_ambiguous(node: n.Expression, scope: Scope) -> bool:
@@ -56,8 +57,8 @@ def name(node: n.Name, scope: Scope, hint: m.Type | None) -> m.Expr:
         return _member(members[0], node, span, ctx)
     if members and hint is not UNKNOWN:
         written = [f"{member.enum}.{text}" for member in members]
-        message = f"`{text}` is a member of {listed(member.enum for member in members)}."
-        ctx.report.error("ambiguous-name", message, span, f"Write {listed(written, 'or')}.")
+        message = f"`{text}` is a member of {listed_names(member.enum for member in members)}."
+        ctx.report.error("ambiguous-name", message, span, f"Write {listed_names(written, 'or')}.")
     elif not members:
         unknown_names.report_name(node, scope, hint)
     return poison(span)
@@ -133,7 +134,7 @@ def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
                 if member.enum == enum:
                     return _member(member, node.name, span, ctx)
             members = ctx.enums[enum].members
-            message, help = f"{enum} has no member `{text}`.", f"It has {listed(members)}."
+            message, help = f"{enum} has no member `{text}`.", f"It has {listed_names(members)}."
             ctx.unknown("unknown-member", message, node.name, members, help)
             return poison(span)
         if enum == "table" and text in ctx.fields["table"]:

@@ -10,8 +10,9 @@ from rulec_dsl import model as m
 from rulec_dsl.check.context import Context
 from rulec_dsl.check.cycles import changers
 from rulec_dsl.check.report import excerpt
-from rulec_dsl.check.survey import Survey, walk
+from rulec_dsl.check.survey import Survey
 from rulec_dsl.diagnostics import Related, Span
+from rulec_dsl.model.walking import walk
 
 _OF_STATE = ("score", "owner", "holder", "effects")
 _OF_SEATS = ("players", "left", "right", "clockwise", "others")

@@ -8,9 +8,9 @@ from itertools import groupby
 
 from attrs import evolve
 
-from rulec_dsl.check.report import counted
 from rulec_dsl.check.symbols import Symbols
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
+from rulec_dsl.words import counted
 
 # A slip may well be made twice. Any more uses of one name point at its declaration.
 _MOST_APART = 2

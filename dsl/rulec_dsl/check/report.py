@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from rulec_dsl import limits
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
 from rulec_dsl.suggestions import akin, nearest
+from rulec_dsl.words import quote
 
 # Each suggestion searches every name, so a file of nothing but mistakes would take quadratic time.
 _MOST_SUGGESTIONS = 200
@@ -104,30 +105,11 @@ def _cut(words: str) -> str:
     return words if len(words) <= _LONGEST_MESSAGE else f"{words[:_LONGEST_MESSAGE]}…"
 
 
-def quote(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
 def excerpt(span: Span) -> str:
     """The words at a place, short enough for a sentence."""
     text = span.text
     return f"`{text}`" if len(text) <= 50 else f"`{text[:47]}…`"
 
 
-def listed(names: Iterable[str], last: str = "and") -> str:
-    words = [f"`{name}`" for name in names]
-    if len(words) > 12:
-        words[10:] = [f"{len(words) - 10} more"]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
-
-
 def call_text(name: str, parameters: Sequence[str]) -> str:
     return f"{name}({', '.join(parameters)})" if parameters else name
-
-
-def capital(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:]

@@ -11,10 +11,9 @@ from rulec_dsl import model as m
 from rulec_dsl import sentences
 from rulec_dsl.check import abilities, clauses, written_types
 from rulec_dsl.check.context import Context, Scope, sentence_of
-from rulec_dsl.check.cycles import piles_in_play
-from rulec_dsl.check.survey import walk
 from rulec_dsl.check.types import UNKNOWN
 from rulec_dsl.diagnostics import Related, Span
+from rulec_dsl.model.walking import walk
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.tables import Row
 
@@ -217,3 +216,14 @@ def _report_circles(unplaced: dict[str, n.Order], ctx: Context) -> None:
                 "Remove one `before` or `after`.",
                 *(Related(f"`{other}` is placed here.", order.span) for other, order in rest[:7]),
             )
+
+
+def piles_in_play(rule: m.Rule, ctx: Context) -> list[m.Field]:
+    """The piles from which a card's rule may hold."""
+    if not rule.this or not isinstance(rule.this.type, m.CardType):
+        return []
+    return [
+        pile
+        for pile in ctx.in_play
+        if isinstance(pile.type, m.PileType) and pile.type.kinds & rule.this.type.kinds
+    ]

@@ -15,11 +15,13 @@ from attrs import frozen
 from rulec_dsl import model as m
 from rulec_dsl.check import names, narrowing
 from rulec_dsl.check.context import Context
-from rulec_dsl.check.cycles import changers, piles_in_play
+from rulec_dsl.check.cycles import changers
 from rulec_dsl.check.report import excerpt
+from rulec_dsl.check.rules import piles_in_play
 from rulec_dsl.check.strategies import by_name
-from rulec_dsl.check.survey import Survey, parts_of
+from rulec_dsl.check.survey import Survey
 from rulec_dsl.diagnostics import Related, Span
+from rulec_dsl.model.walking import parts_of
 
 
 class _Whose(enum.Enum):

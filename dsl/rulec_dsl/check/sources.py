@@ -11,11 +11,12 @@ from typing import TypeVar
 from attrs import Factory, define, evolve, frozen
 
 from rulec_dsl import limits
-from rulec_dsl.check.report import Report, listed
+from rulec_dsl.check.report import Report
 from rulec_dsl.diagnostics import Diagnostic, Related, Source, Span
 from rulec_dsl.files import Files, Unreadable, composed, folded
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax import parse, read_source
+from rulec_dsl.words import listed_names
 
 _D = TypeVar("_D")
 
@@ -149,7 +150,7 @@ class Program:
             return Location(found, standard=True)
         meant = self.paths_like(found)
         if len(meant) > 1:
-            message = f"`{path.value}` could mean {listed(meant, 'or')}."
+            message = f"`{path.value}` could mean {listed_names(meant, 'or')}."
             help = "Remove or rename one. A Mac or Windows cannot tell such names apart."
             self.report.error("missing-file", message, path.span, help)
             return None
@@ -279,7 +280,7 @@ class _Reader:
                 target.text,
                 target.span,
                 names,
-                f"It has {listed(names)}.",
+                f"It has {listed_names(names)}.",
             )
         if location is None:
             self.program.incomplete = True
@@ -374,7 +375,7 @@ def _report_unknown_variants(program: Program, wanted: Sequence[str]) -> None:
                 name,
                 game.span if game else program.start,
                 program.variants,
-                f"The game has {listed(program.variants) or 'no variants'}.",
+                f"The game has {listed_names(program.variants) or 'no variants'}.",
             )
 
 

@@ -10,7 +10,6 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check import expressions, written_types
 from rulec_dsl.check.context import Context, Member, Scope, sentence_of
-from rulec_dsl.check.report import capital
 from rulec_dsl.check.types import (
     NAMED,
     PLAYERS,
@@ -23,6 +22,7 @@ from rulec_dsl.check.types import (
 )
 from rulec_dsl.diagnostics import Related
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import capital
 
 _COLUMNS = ("name", "copies", "abilities")
 _RESERVED = ("players", "me", "this", "owner")

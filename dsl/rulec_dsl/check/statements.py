@@ -14,10 +14,11 @@ from rulec_dsl.check.context import Context, Lets, Scope, poison
 from rulec_dsl.check.conversions import coerce, mismatch
 from rulec_dsl.check.expressions import arguments, bind, expect, infer, template, test
 from rulec_dsl.check.narrowing import learn, path, widest
-from rulec_dsl.check.report import excerpt, listed
+from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.types import PLAYERS, UNKNOWN, is_unknown, item_of, join, unranged
 from rulec_dsl.diagnostics import Related
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import listed_names
 
 _WIDENINGS = 6
 
@@ -215,7 +216,7 @@ def _pile(node: n.Expression, scope: Scope) -> m.Expr:
         piles = {
             f"{pile.span.text}.{f.name}": None for f in fields if isinstance(f.type, m.PileType)
         }
-        help = f"Name a pile: {listed(piles, 'or')}." if piles else ""
+        help = f"Name a pile: {listed_names(piles, 'or')}." if piles else ""
     return mismatch(pile, "a pile", scope.ctx, help, m.PileType(scope.ctx.every_kind))
 
 

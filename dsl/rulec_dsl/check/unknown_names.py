@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from rulec_dsl import model as m
 from rulec_dsl.check.built_in_names import IN_EXAMPLES, owners_of, properties
 from rulec_dsl.check.context import Context, Scope
-from rulec_dsl.check.report import call_text, capital, excerpt, listed
+from rulec_dsl.check.report import call_text, excerpt
 from rulec_dsl.check.types import article, item_of
 from rulec_dsl.diagnostics import Related
 from rulec_dsl.suggestions import nearest
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import capital, listed_names
 
 _PROVIDED = {
     "me": "`me` is the player who acts, in an action, a clause about an action or a strategy.",
@@ -69,7 +70,7 @@ def report_name(node: n.Name, scope: Scope, hint: m.Type | None) -> None:
         help = f"Make it a field, a `value` or a parameter, or name it with `let {text} = …`."
         if isinstance(hint, m.EnumType):
             members = ctx.enums[hint.name].members
-            candidates, help = [*members, *candidates], f"{hint.name} has {listed(members)}."
+            candidates, help = [*members, *candidates], f"{hint.name} has {listed_names(members)}."
         elif any(text in ctx.fields[kind] for kind in ctx.kinds):
             card = _in_reach(m.CardType, scope) or "card"
             candidates, help = [], f"It is a field of cards. Say which card's: `{card}.{text}`."
@@ -149,7 +150,7 @@ def report_field(holder: m.Expr, node: n.Name, ctx: Context) -> None:
         )
         return
     candidates = [*(name for own in names.values() for name in own), *properties(holder.type)]
-    help = f"It has {listed(dict.fromkeys(candidates))}." if candidates else ""
+    help = f"It has {listed_names(dict.fromkeys(candidates))}." if candidates else ""
     if advice := _field_advice(holder, text, ctx):
         candidates, help = [], advice
     message = f"{capital(ctx.describe(holder.type))} has no field `{text}`."

@@ -10,7 +10,6 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check import cards, flow
 from rulec_dsl.check.context import Context
-from rulec_dsl.check.report import quote
 from rulec_dsl.check.sources import Location
 from rulec_dsl.check.survey import Survey
 from rulec_dsl.check.types import present
@@ -18,6 +17,7 @@ from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.files import Unreadable
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax import read_source
+from rulec_dsl.words import quote
 
 _GAME = re.compile(r'^game\s*["“]', re.MULTILINE)
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from difflib import SequenceMatcher
+
+from rulec_dsl.words import listed
 
 # For each kind of line: what it is called, where it belongs, and what it looks like.
 LINES = {
@@ -239,11 +241,7 @@ def describe(expected: frozenset[str]) -> str:
     elif "." in expected:
         expected -= _CONTINUATIONS
     words = [_CLASSES.get(word, f"`{word}`") for word in sorted(expected - {"$END"})]
-    return either(words + ["the end of the line"] * ("$END" in expected))
-
-
-def either(words: Sequence[str]) -> str:
-    return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return listed(words + ["the end of the line"] * ("$END" in expected), "or")
 
 
 def nearest(word: str, choices: Iterable[str]) -> list[str]:

@@ -18,8 +18,8 @@ from rulec.lab.reports.document import (
     Sheet,
     Verdict,
 )
-from rulec.lab.vocabulary import counted
 from rulec_dsl.drawing import harmless
+from rulec_dsl.words import counted
 
 _FINDINGS_IN_SIGHT = 6
 _ROOMY_COLUMNS = 5

@@ -16,7 +16,8 @@ from rulec.lab.reports.document import (
     Verdict,
 )
 from rulec.lab.seating import seed_of
-from rulec.lab.vocabulary import GAME_MEASURES, MEASURES, counted, listed, subject_of
+from rulec.lab.vocabulary import GAME_MEASURES, MEASURES, subject_of
+from rulec_dsl.words import counted, listed
 
 Data: TypeAlias = Mapping[str, Any]
 
@@ -209,7 +210,7 @@ def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
         "who did, and how often they won. A win share is a correlation, not a cause."
     )
     if rows and data["never_offered"]:
-        about += f" No move named {listed(data['never_offered'], 4)}."
+        about += f" No move named {listed(data['never_offered'], most=4)}."
     brief = rows[:_BRIEF_ROWS] + rows[_BRIEF_ROWS:][-_BRIEF_ROWS:]
     by_size = sorted(
         range(len(rows)), key=lambda n: (not rows[n].flag, -abs(surely_ahead(cards[n])[0]))
