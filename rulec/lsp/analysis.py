@@ -12,8 +12,8 @@ from rulec.lsp.indexing import build_index
 from rulec.lsp.overlay import Overlay
 from rulec.validation import validate
 from rulec_dsl.check import Checked, check_ruleset
+from rulec_dsl.check.load.sources import SourceProgram, gather
 from rulec_dsl.check.report import Report
-from rulec_dsl.check.sources import Program, gather
 from rulec_dsl.diagnostics import Diagnostic, Source
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax import parse
@@ -39,7 +39,7 @@ class Analysis:
         return Analysis(self.main, {**self.files.buffers, **texts})
 
     @cached_property
-    def program(self) -> Program:
+    def program(self) -> SourceProgram:
         return gather(self.files, self.main.name, (), Report())
 
     @cached_property

@@ -12,8 +12,8 @@ from rulec.lsp import wording
 from rulec.lsp.analysis import Analysis
 from rulec.lsp.mending import HOLE, Mended, mend, without_open_calls
 from rulec_dsl.check import Symbol, Symbols, check_ruleset
-from rulec_dsl.check.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.check.report import Report
+from rulec_dsl.check.typing.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.diagnostics import Source, Span
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax import parse

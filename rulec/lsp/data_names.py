@@ -10,7 +10,7 @@ from pathlib import PurePath
 from rulec.lsp.index import Index
 from rulec.lsp.spelling import listed_in, spelt
 from rulec_dsl import model as m
-from rulec_dsl.check.sources import Program
+from rulec_dsl.check.load.sources import SourceProgram
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.tables.cells import Cell, Page
@@ -26,7 +26,7 @@ from rulec_dsl.tables.yaml_nodes import read_yaml
 _HEADING = re.compile(r"^[ \t]*\[?(\w[\w ]*?)(?= ?(?:\(\d|[\]:：]|$))", re.MULTILINE)
 
 
-def add_all(index: Index, model: m.Model, nodes: Iterable[n.Node], program: Program) -> None:
+def add_all(index: Index, model: m.Model, nodes: Iterable[n.Node], program: SourceProgram) -> None:
     used = {line.span for line in model.card_sources}
     for node in nodes:
         if isinstance(node, n.Cards) and node.span in used:
@@ -36,7 +36,7 @@ def add_all(index: Index, model: m.Model, nodes: Iterable[n.Node], program: Prog
         _add_deck(index, model, deck)
 
 
-def _add_table(index: Index, model: m.Model, node: n.Cards, program: Program) -> None:
+def _add_table(index: Index, model: m.Model, node: n.Cards, program: SourceProgram) -> None:
     location = program.locate(node.file)
     file = location and program.read(location, node.file.span)
     ending = PurePath(node.file.value).suffix.lower()

@@ -8,12 +8,14 @@ from rulec.lsp import data_names, move_names
 from rulec.lsp.index import Entity, Index, key_of, place_of
 from rulec.lsp.spelling import listed_in, part, spelt, written
 from rulec_dsl.check import Checked, Symbol
-from rulec_dsl.check.sources import Program
+from rulec_dsl.check.load.sources import SourceProgram
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
 
 
-def build_index(checks: Sequence[Checked], trees: Sequence[n.File], program: Program) -> Index:
+def build_index(
+    checks: Sequence[Checked], trees: Sequence[n.File], program: SourceProgram
+) -> Index:
     index = Index()
     rules_files = {tree.span.source.name for tree in trees}
     for checked in checks:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from attrs import frozen
 
-from rulec_dsl.check.functions import EXAMPLE_FORMS, FORMS
+from rulec_dsl.check.typing.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.diagnostics import Source
 from rulec_dsl.syntax.fitting import END, Fit, expected_after, fit
 from rulec_dsl.syntax.outline import Line, outline

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rulec.lsp.analysis import Analysis
 from rulec.lsp.index import place_of
-from rulec_dsl.check.sources import STANDARD, Location
+from rulec_dsl.check.load.sources import STANDARD, Location
 from rulec_dsl.diagnostics import Source, Span
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax import parse

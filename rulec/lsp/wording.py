@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from rulec_dsl.check import Symbol
-from rulec_dsl.check.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.check.report import call_text
+from rulec_dsl.check.typing.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.words import quote
 
 FUNCTIONS = {

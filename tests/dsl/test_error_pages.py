@@ -21,7 +21,7 @@ def entries(page):
 def codes_of_the_checker():
     found = {f"unknown-{role}" for role in ("value", "phase", "action", "event")}
     found |= {"misplaced", "unreachable"}
-    for path in (ROOT / "dsl/rulec_dsl/check").glob("*.py"):
+    for path in (ROOT / "dsl/rulec_dsl/check").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Constant) and re.fullmatch("[a-z]+(-[a-z]+)+", str(node.value)):
                 found.add(node.value)

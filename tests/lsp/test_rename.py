@@ -6,7 +6,7 @@ from rulec.lsp import wording
 from rulec.lsp.analysis import Analysis, path_of
 from rulec.lsp.rename import Refusal, rename
 from rulec.lsp.workspace import Workspace
-from rulec_dsl.check.functions import EXAMPLE_FORMS, FORMS
+from rulec_dsl.check.typing.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.syntax import nodes as n
 from tests.support.editor import SHOP, write_shop
 

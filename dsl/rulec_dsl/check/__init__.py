@@ -1,10 +1,10 @@
 """A ruleset's files in; the checked model, diagnostics and symbols out.
 
-`ruleset` runs the stages. An expression with an error gets the type `types.UNKNOWN`, which fits
-everywhere, so that one mistake gives one message.
+`stages` runs the check. An expression with an error gets the type `types.UNKNOWN`,
+which fits everywhere, so that one mistake gives one message.
 """
 
-from rulec_dsl.check.ruleset import Checked, check_ruleset
-from rulec_dsl.check.symbols import Symbol, Symbols
+from rulec_dsl.check.stages import Checked, check_ruleset
+from rulec_dsl.check.typing.symbols import Symbol, Symbols
 
 __all__ = ["Checked", "Symbol", "Symbols", "check_ruleset"]

@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 from rulec_dsl import limits
 from rulec_dsl.diagnostics import Diagnostic, Source, Span
 from rulec_dsl.syntax import nodes as n
-from rulec_dsl.syntax.broken import broken, probable_kind
+from rulec_dsl.syntax.broken_declarations import broken, probable_kind
 from rulec_dsl.syntax.builders import Edition, Else
 from rulec_dsl.syntax.lines import read_line
 from rulec_dsl.syntax.mistakes import missing_colon

@@ -1,0 +1,1 @@
+"""Looks at the whole model for what cannot run."""

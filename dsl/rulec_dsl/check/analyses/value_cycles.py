@@ -1,0 +1,124 @@
+"""Which values each value reads: through its base, its rules, and what puts those rules in play."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from rulec_dsl import limits
+from rulec_dsl import model as m
+from rulec_dsl.check.declarations.rules import piles_in_play
+from rulec_dsl.check.survey import Survey
+from rulec_dsl.check.typing.context import Context
+from rulec_dsl.diagnostics import Related, Span
+from rulec_dsl.model.walking import walk
+
+# `effects(…)` tests the `if` of every effect, so it counts as a value that reads those.
+_EFFECTS = "effects(…)"
+
+
+@frozen
+class Changer:
+    """A clause that changes a value. `rule` is None inside an `until`."""
+
+    clause: m.Change
+    rule: m.Rule | None
+
+
+@frozen
+class _Read:
+    value: str
+    span: Span
+    why: str
+
+
+def changers(survey: Survey) -> dict[str, list[Changer]]:
+    lasting = {clause for until in survey.of(m.Lasting) for clause in until.clauses}
+    found = defaultdict(list)
+    for clause, home in survey.placed(m.Change):
+        rule = home if isinstance(home, m.Rule) and clause not in lasting else None
+        found[clause.subject].append(Changer(clause, rule))
+    return found
+
+
+def _reads(why: str, *code: object) -> Iterator[_Read]:
+    for node in walk(*code):
+        if isinstance(node, m.ValueCall):
+            yield _Read(node.name, node.span, why)
+        elif isinstance(node, m.Builtin) and node.name == "effects":
+            yield _Read(_EFFECTS, node.span, why)
+
+
+def _graph(model: m.Model, survey: Survey, ctx: Context) -> dict[str, list[_Read]]:
+    graph = {name: list(_reads("", value.base)) for name, value in model.values.items()}
+    guards = (effect.guard for effect in survey.of(m.Effect))
+    graph[_EFFECTS] = list(_reads(", to tell whether this effect can be used", *guards))
+    for name, changes in changers(survey).items():
+        piles: dict[m.Field, m.Rule] = {}
+        for change in changes:
+            why = f", in the rule `{change.rule.name}`" if change.rule else ", in this `until`"
+            graph[name] += _reads(why, change.clause)
+            if change.rule:
+                piles |= dict.fromkeys(piles_in_play(change.rule, ctx), change.rule)
+        for pile, rule in piles.items():
+            why = f", to tell whether `{rule.name}`, which changes it, is in play"
+            graph[name] += _reads(why, pile.in_play)
+    return graph
+
+
+def check_values(model: m.Model, survey: Survey, ctx: Context) -> bool:
+    """Reports values that depend on themselves, or on too long a chain. True if none does."""
+    graph, sound = _graph(model, survey, ctx), True
+    depths: dict[str, int] = {}
+    blamed: set[str] = set()
+    for root in graph:
+        if root in depths:
+            continue
+        trail, open_at = [(root, iter(graph[root]))], {root: 0}
+        taken: list[_Read] = []
+        while trail:
+            name, reads = trail[-1]
+            read = next(reads, None)
+            if read is None:
+                depths[name] = 1 + max((depths.get(one.value, 0) for one in graph[name]), default=0)
+                if depths[name] > limits.VALUE_DEPTH and name != _EFFECTS and sound:
+                    _report_depth(model.values[name], ctx)
+                    sound = False
+                del open_at[trail.pop()[0]], taken[-1:]
+            elif read.value in open_at:
+                sound = False
+                if read.value not in blamed and name not in blamed:
+                    cycle = [*taken[open_at[read.value] :], read]
+                    blamed.update(step.value for step in cycle)
+                    _report_cycle(cycle, ctx)
+            elif read.value not in depths:
+                open_at[read.value] = len(trail)
+                trail.append((read.value, iter(graph[read.value])))
+                taken.append(read)
+    return sound
+
+
+def _report_depth(value: m.Value, ctx: Context) -> None:
+    message = f"`{value.name}` rests on a chain of more than {limits.VALUE_DEPTH} values."
+    ctx.report.error("too-deep", message, value.span, "Join some of them.")
+
+
+def _report_cycle(cycle: list[_Read], ctx: Context) -> None:
+    # A rule is likelier to be the new line than a value's own definition.
+    at = next((at for at, read in enumerate(cycle) if read.why), 0)
+    cycle = cycle[at:] + cycle[:at]
+    names = [cycle[-1].value, *(read.value for read in cycle)]
+    shown = names if len(names) <= 12 else [*names[:10], "…", names[-1]]
+    ctx.report.error(
+        "value-cycle",
+        f"`{names[0]}` depends on itself: {' → '.join(shown)}.",
+        cycle[0].span,
+        f"It reads `{cycle[0].value}` here{cycle[0].why}. A value cannot read itself, even with "
+        "other arguments: read a field, or a second value that these rules do not change.",
+        *(
+            Related(f"`{name}` reads `{read.value}` here{read.why}.", read.span)
+            for name, read in zip(names[1:10], cycle[1:], strict=False)
+        ),
+    )

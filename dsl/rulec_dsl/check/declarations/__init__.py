@@ -1,0 +1,1 @@
+"""Turns each kind of declaration into its part of the model."""

@@ -1,0 +1,1 @@
+"""Warnings about a ruleset that has no errors."""

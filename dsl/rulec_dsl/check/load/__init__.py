@@ -1,0 +1,1 @@
+"""Reads a ruleset's files, and applies its variants."""

@@ -1,0 +1,121 @@
+"""Statements that ask a player, or chance."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from rulec_dsl import model as m
+from rulec_dsl.check.typing import expressions, statements
+from rulec_dsl.check.typing.context import Context, Scope
+from rulec_dsl.check.typing.types import (
+    NO_ITEM,
+    PLAYERS,
+    UNKNOWN,
+    is_choosable,
+    is_unknown,
+    item_of,
+)
+from rulec_dsl.diagnostics import Related, Span
+from rulec_dsl.syntax import nodes as n
+
+
+def choice(
+    node: n.Acts | n.Secretly | n.Choose | n.MayChoose | n.May | n.Pay | n.Chance, scope: Scope
+) -> m.Stmt:
+    span = node.span
+    if isinstance(node, n.Chance):
+        return m.Chance(span, chosen(node.binder, scope))
+    if isinstance(node, n.Secretly):
+        check_not_nested(span, scope)
+        players = expressions.expect(node.players, scope, PLAYERS)
+        return m.Secretly(span, players, _offers((), node.offers, scope))
+    player = expressions.expect(node.player, scope, m.PLAYER)
+    match node:
+        case n.Acts():
+            return m.Acts(span, player, _offers(node.until, node.offers, scope))
+        case n.Choose():
+            return _choose(node, player, scope)
+        case n.MayChoose():
+            prompt = expressions.template(node.prompt, scope) if node.prompt else None
+            inner = scope.child()
+            binder = chosen(node.binder, inner)
+            body = statements.block(node.body, inner)
+            otherwise = statements.block(node.otherwise, scope)
+            return m.Choose(span, player, binder, node.looks, prompt, True, body, otherwise)
+        case n.May():
+            question = expressions.template(node.prompt, scope)
+            body = statements.block(node.body, scope)
+            return m.May(span, player, question, body, statements.block(node.otherwise, scope))
+        case n.Pay():
+            total, inner = expressions.expect(node.amount, scope, m.INT), scope.child()
+            sources = chosen(node.binder, inner)
+            capacity = expressions.expect(node.available, inner, m.INT)
+            amount = inner.bind(node.name, m.INT)
+            body = statements.block(node.body, inner)
+            return m.Pay(span, player, total, sources, capacity, amount, body)
+    assert_never(node)
+
+
+def chosen(node: n.Binder, scope: Scope) -> m.Binder:
+    """A binder whose items become moves."""
+    binder = expressions.bind(node, scope)
+    _check_choosable(binder.local.type, node.source.span, scope.ctx)
+    return binder
+
+
+def _check_choosable(item: m.Type, span: Span, ctx: Context) -> None:
+    if not is_choosable(item) and not is_unknown(item):
+        what = "an empty list" if item is NO_ITEM else ctx.describe(m.ListType(item))
+        help = "A choice is among numbers, truths, enum members, players, cards or effects. "
+        if item == m.TEXT:
+            help += "For words, declare an `enum`."
+        elif isinstance(item, m.PileType):
+            help += "To pick a pile, choose its player or a member of an `enum`."
+        elif isinstance(item, m.MaybeType):
+            help += "Leave out `nothing` first: `(x in xs where x is not nothing)`."
+        else:
+            help += "For several cards, write `chooses up to 3 cards in …`."
+        ctx.report.error("cannot-choose", f"Nobody can choose from {what}.", span, help)
+
+
+def _choose(node: n.Choose, player: m.Expr, scope: Scope) -> m.Stmt:
+    prompt = expressions.template(node.prompt, scope) if node.prompt else None
+    if node.count is None:
+        return m.Choose(node.span, player, chosen(node.binder, scope), node.looks, prompt)
+    count = expressions.expect(node.count, scope, m.INT)
+    source = expressions.selection(node.binder, scope, node.binder.span)
+    _check_choosable(item_of(source.type) or UNKNOWN, node.binder.source.span, scope.ctx)
+    local = scope.bind(node.binder.name, source.type)
+    exactly = node.amount == "exactly"
+    return m.ChooseMany(node.span, player, local, source, count, exactly, node.looks, prompt)
+
+
+def _offers(until: tuple[n.Use, ...], rest: tuple[n.Use, ...], scope: Scope) -> tuple[m.Offer, ...]:
+    ctx = scope.ctx
+    offers: dict[str, tuple[n.Use, m.Offer]] = {}
+    for final, use in [*((not until, use) for use in rest), *((True, use) for use in until)]:
+        name = use.name.text
+        action = ctx.signature(use.name, "action")
+        offer = m.Offer(name, expressions.arguments(use.arguments, action, use.span, scope), final)
+        # Naming an action both after `until` and in the list has one meaning.
+        if name in offers and (offers[name][1].final == final or offers[name][0] != use):
+            ctx.report.error(
+                "duplicate-offer",
+                f"`{name}` is offered twice, so its moves could not be told apart.",
+                use.span,
+                "Offer it once.",
+                Related("It is also offered here.", offers[name][0].span),
+            )
+        offers[name] = use, offer
+    return tuple(offer for _, offer in offers.values())
+
+
+def check_not_nested(span: Span, scope: Scope) -> None:
+    if scope.at_once:
+        scope.ctx.report.error(
+            "nested-simultaneous",
+            "Simultaneous play cannot start inside `at once`.",
+            span,
+            "Move it after the block, when all players are done.",
+            Related("The players are already acting at once here.", scope.at_once),
+        )

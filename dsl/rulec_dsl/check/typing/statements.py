@@ -1,0 +1,325 @@
+"""Blocks and their statements. Those that ask a player are in `choices`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import assert_never
+
+from rulec_dsl import model as m
+from rulec_dsl.check.report import excerpt
+from rulec_dsl.check.typing import choices, clauses, names
+from rulec_dsl.check.typing.built_in_names import owners_of
+from rulec_dsl.check.typing.context import Context, Lets, Scope, poison
+from rulec_dsl.check.typing.conversions import coerce, mismatch
+from rulec_dsl.check.typing.expressions import arguments, bind, expect, infer, template, test
+from rulec_dsl.check.typing.narrowing import learn, path, widest
+from rulec_dsl.check.typing.types import PLAYERS, UNKNOWN, is_unknown, item_of, join, unranged
+from rulec_dsl.diagnostics import Related
+from rulec_dsl.syntax import nodes as n
+from rulec_dsl.words import listed_names
+
+_WIDENINGS = 6
+
+
+def body(nodes: n.Block, scope: Scope) -> m.Block:
+    """An outermost block. It is checked again whenever a `set` widens the type of a `let`."""
+    if scope.lets:
+        return block(nodes, scope)
+    diagnostics, lets = scope.ctx.report.diagnostics, Lets()
+    reported = len(diagnostics)
+    for attempt in range(_WIDENINGS + 1):
+        del diagnostics[reported:]
+        lets.widened, lets.settled = False, attempt == _WIDENINGS
+        inner = scope.child()
+        inner.lets = lets
+        checked = block(nodes, inner)
+        if not lets.widened:
+            break
+    return checked
+
+
+def block(nodes: n.Block, scope: Scope) -> m.Block:
+    inner = scope.child()
+    checked = [statement(node, inner) for node in nodes]
+    for node, following in pairwise(nodes):
+        if isinstance(node, n.End | n.Winners):
+            message = f"This never runs, since it comes after {excerpt(node.span)}."
+            scope.ctx.report.warn(
+                "unreachable", message, following.span, "Move it up, or remove it."
+            )
+            break
+    return tuple(found for found in checked if found)
+
+
+def phase_name(name: n.Name, ctx: Context) -> str:
+    ctx.signature(name, "phase")
+    return name.text
+
+
+def statement(node: n.Statement, scope: Scope) -> m.Stmt | None:
+    ctx, span = scope.ctx, node.span
+    match node:
+        case n.Move():
+            return _move(node, scope)
+        case n.Assign():
+            return _assign(node, scope)
+        case n.If():
+            return _if(node, scope)
+        case n.Let():
+            return _let(node, scope)
+        case n.For():
+            return _for(node, scope)
+        case n.Do(phase=use):
+            phase = ctx.signature(use.name, "phase")
+            return m.Do(span, use.name.text, arguments(use.arguments, phase, use.span, scope))
+        case n.Draw():
+            count = expect(node.count, scope, m.INT)
+            source, target = _pile(node.source, scope), _pile(node.target, scope)
+            _check_fit(source, target, ctx)
+            return m.Draw(span, count, source, target)
+        case n.Shuffle():
+            return m.Shuffle(span, _pile(node.pile, scope))
+        case n.Show():
+            cards = expect(node.cards, scope, m.ListType(ctx.any_card))
+            return m.Show(span, cards, expect(node.to, scope, PLAYERS) if node.to else None)
+        case n.Tell():
+            audience = expect(node.to, scope, PLAYERS) if node.to else None
+            return m.Tell(span, template(node.text, scope), audience)
+        case n.Score():
+            points = expect(node.points, scope, m.INT)
+            return m.Score(span, points, expect(node.player, scope, m.PLAYER))
+        case n.While():
+            condition = test(node.test, scope)
+            return m.While(span, condition, block(node.body, learn(scope.child(), condition)))
+        case n.Repeat():
+            return m.Repeat(span, expect(node.times, scope, m.INT), block(node.body, scope))
+        case n.End():
+            return _end(node, scope)
+        case n.Winners():
+            return m.Winners(span, expect(node.players, scope, PLAYERS))
+        case n.Announce(event=use):
+            passed = arguments(use.arguments, ctx.signature(use.name, "event"), use.span, scope)
+            return m.Announce(span, use.name.text, passed, block(node.body, scope))
+        case n.Cancel():
+            return m.Cancel(span)
+        case n.Resolve():
+            subject = infer(node.what, scope)
+            if not isinstance(subject.type, m.CardType | m.EffectType):
+                help = "To resolve several, go through them with `for`."
+                subject = mismatch(subject, "a card or an effect", ctx, help)
+            return m.Resolve(span, subject, expect(node.player, scope, m.PLAYER))
+        case n.Once():
+            player = expect(node.player, scope, m.PLAYER) if node.player else None
+            return m.Once(span, phase_name(node.phase, ctx), player, block(node.body, scope))
+        case n.Until():
+            return _until(node, scope)
+        case n.Acts() | n.Secretly() | n.Choose() | n.MayChoose() | n.May() | n.Pay() | n.Chance():
+            return choices.choice(node, scope)
+    assert_never(node)
+
+
+def _let(node: n.Let, scope: Scope) -> m.Stmt:
+    assert scope.lets
+    wider = scope.lets.assigned.get(node.name.span)
+    value = expect(node.value, scope, wider) if wider else infer(node.value, scope)
+    local = scope.bind(node.name, wider or value.type)
+    scope.lets.declared.add(local)
+    scope.lets.changeable.add(local)
+    return m.Let(node.span, local, value)
+
+
+def _assign(node: n.Assign, scope: Scope) -> m.Stmt | None:
+    ctx = scope.ctx
+    place = widest(infer(node.target, scope))
+    if isinstance(place, m.LocalRead):
+        place = m.LocalRead(place.local.type, place.span, place.local)
+    if not isinstance(place, m.FieldRead | m.LocalRead) or not _is_changeable(place, scope):
+        report_unchangeable(place, ctx)
+        infer(node.value, scope, UNKNOWN)
+        return None
+    value = infer(node.value, scope, place.type)
+    if isinstance(place, m.LocalRead):
+        assert scope.lets
+        if place.local not in scope.lets.changeable:
+            ctx.report.error(
+                "cannot-change",
+                f"`{place.local.name}` cannot be changed here: an `at once` or `until` block "
+                "has only a copy of the names around it.",
+                place.span,
+                "Keep it in a field.",
+                Related("It is made here.", place.local.span),
+            )
+        _widen(place.local, value.type if node.how == "set" else m.INT, scope)
+    if node.how == "set":
+        value = coerce(value, place.type, ctx)
+    elif isinstance(place.type, m.IntType):
+        value = coerce(value, m.INT, ctx)
+    else:
+        mismatch(place, "a number", ctx, f"Only a number can {node.how}. Use `set … to …`.")
+    scope.facts[path(place)] = None
+    return m.Assign(node.span, place, node.how, value)
+
+
+def _is_changeable(place: m.FieldRead | m.LocalRead, scope: Scope) -> bool:
+    if isinstance(place.type, m.PileType):
+        return False
+    return isinstance(place, m.FieldRead) or bool(scope.lets and place.local in scope.lets.declared)
+
+
+def _widen(local: m.Local, given: m.Type, scope: Scope) -> None:
+    lets = scope.lets
+    assert lets
+    known = lets.assigned.get(local.span)
+    before = known or local.type
+    wider = unranged(before if is_unknown(given) else join(before, given) or before)
+    if wider != known and not lets.settled and not is_unknown(wider):
+        lets.assigned[local.span] = wider
+        lets.widened = True
+
+
+def report_unchangeable(place: m.Expr, ctx: Context) -> None:
+    is_score = isinstance(place, m.Builtin) and place.name == "score"
+    if is_unknown(place.type) or (is_score and ctx.program.may_declare("score")):
+        return
+    what, help = "not a field", "Only a field, or a name made with `let`, can be changed."
+    match place:
+        case m.Expr(type=m.PileType()):
+            what, help = "a pile", "Cards get into and out of a pile with `move` and `draw`."
+        case m.LocalRead():
+            what = "a parameter or the name of an item"
+            help = f"Make a copy that can change: `let copy = {place.local.name}`."
+        case m.OptionRead():
+            what, help = "an option", "Options are chosen at the start. Copy it into a field."
+        case m.ValueCall():
+            what, help = "a value", "A value is changed by a rule's clause, or inside an `until`."
+        case m.Builtin(name="score"):
+            what, help = "the sum of the ledger", "Give points with `score 3 for p`."
+        case m.Builtin(name="owner" | "holder"):
+            what, help = "told by where the card lies", "Move the card to another pile."
+        case _ if names.counter_in(place):
+            what, help = "a whole counter", f"Name one entry: `{place.span.text}[…]`."
+    message = f"{excerpt(place.span)} cannot be changed like this: it is {what}."
+    ctx.report.error("cannot-change", message, place.span, help)
+
+
+def _pile(node: n.Expression, scope: Scope) -> m.Expr:
+    pile = infer(node, scope)
+    if isinstance(pile.type, m.PileType):
+        return pile
+    help = ""
+    if isinstance(pile.type, m.ListType):
+        help = "A list only names cards. A pile is a field where they lie."
+    elif isinstance(pile.type, m.PlayerType | m.CardType):
+        fields = (f for owner in owners_of(pile.type) for f in scope.ctx.fields[owner].values())
+        piles = {
+            f"{pile.span.text}.{f.name}": None for f in fields if isinstance(f.type, m.PileType)
+        }
+        help = f"Name a pile: {listed_names(piles, 'or')}." if piles else ""
+    return mismatch(pile, "a pile", scope.ctx, help, m.PileType(scope.ctx.every_kind))
+
+
+def _check_fit(cards: m.Expr, pile: m.Expr, ctx: Context) -> None:
+    card = item_of(cards.type) or cards.type
+    if not isinstance(card, m.CardType) or not isinstance(pile.type, m.PileType):
+        return
+    if not card.kinds & pile.type.kinds:
+        declared = [names.declaration(pile, ctx)] if isinstance(pile, m.FieldRead) else []
+        ctx.report.error(
+            "wrong-pile",
+            f"{excerpt(pile.span)} is {ctx.describe(pile.type)}, "
+            f"so it cannot take {ctx.describe(card)}.",
+            pile.span,
+            "Use another pile, or add the kind to this pile's type.",
+            *(Related("The pile is declared here.", field.span) for field in declared),
+        )
+
+
+def _move(node: n.Move, scope: Scope) -> m.Stmt:
+    ctx, inner = scope.ctx, scope.child()
+    binders = [bind(binder, inner) for binder in node.binders]
+    for extra in node.binders[1:]:
+        help = "Put the `move` inside a `for` block."
+        ctx.report.error("misplaced", "A `move` takes only one `for`.", extra.span, help)
+    cards = infer(node.cards, inner)
+    if not isinstance(item_of(cards.type) or cards.type, m.CardType):
+        if isinstance(cards.type, m.IntType):
+            help = "To take a number of cards from the top, write `draw 2 from PILE to PILE`."
+            cards = mismatch(cards, "a card, a list of cards or a pile", ctx, help)
+        else:
+            cards = coerce(cards, m.ListType(ctx.any_card), ctx)
+    if isinstance(node.target, n.Logic) and node.target.operator == "and":
+        help = (
+            "Write a `move` for each. To swap two hands, write "
+            "`move p.hand to (if p == a then b else a).hand for p in [a, b]`."
+        )
+        ctx.report.error("wrong-type", "A `move` goes to one place.", node.target.span, help)
+        target: m.Expr = poison(node.target.span)
+    elif node.where in ("before", "after"):
+        target = expect(node.target, inner, ctx.any_card)
+    else:
+        target = _pile(node.target, inner)
+        _check_fit(cards, target, ctx)
+    return m.Move(node.span, cards, node.where, target, binders[0] if binders else None)
+
+
+def _if(node: n.If, scope: Scope) -> m.Stmt:
+    rest, branches = scope.child(), []
+    for branch in node.branches:
+        condition = test(branch.test, rest)
+        branches.append(m.Branch(condition, block(branch.body, learn(rest.child(), condition))))
+        learn(rest, condition, False)
+    otherwise = block(node.otherwise, rest)
+    for checked in branches:
+        if not checked.body or not isinstance(checked.body[-1], m.End | m.Winners):
+            break
+        learn(scope, checked.condition, False)
+    return m.If(node.span, tuple(branches), otherwise)
+
+
+def _for(node: n.For, scope: Scope) -> m.Stmt:
+    inner = scope.child()
+    binder = bind(node.binder, inner)
+    if not node.at_once:
+        return m.For(node.span, binder, block(node.body, inner))
+    choices.check_not_nested(node.span, scope)
+    coerce(binder.source, PLAYERS, scope.ctx)
+    inner.at_once = node.span
+    with _copied_names(scope):
+        return m.AtOnce(node.span, binder, block(node.body, inner))
+
+
+@contextmanager
+def _copied_names(scope: Scope) -> Iterator[None]:
+    """For code that runs on its own copy of the names around it, and so cannot assign them."""
+    assert scope.lets
+    outer, scope.lets.changeable = scope.lets.changeable, set()
+    yield
+    scope.lets.changeable = outer
+
+
+def _end(node: n.End, scope: Scope) -> m.Stmt:
+    if scope.at_once:
+        scope.ctx.report.error(
+            "nested-simultaneous",
+            f"`{node.phase.text}` cannot be ended from inside `at once`.",
+            node.span,
+            "Move the block's steps into a phase of their own, and end that.",
+            Related("The other players are still busy with this.", scope.at_once),
+        )
+    return m.End(node.span, phase_name(node.phase, scope.ctx))
+
+
+def _until(node: n.Until, scope: Scope) -> m.Stmt:
+    ctx, use = scope.ctx, node.phase
+    phase = ctx.signature(use.name, "phase")
+    if use.arguments and node.moment == "end":
+        message = "`until end of` takes only the phase's name."
+        ctx.report.error("wrong-arguments", message, use.span, f"Write `{use.name.text}`.")
+    passed = arguments(use.arguments, phase, use.span, scope) if use.arguments else ()
+    inner = scope.child()
+    inner.at_once = None
+    with _copied_names(scope):
+        checked = clauses.check_all(node.clauses, inner, "until")
+    return m.Lasting(node.span, use.name.text, node.moment == "next", passed, checked)
