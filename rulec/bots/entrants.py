@@ -92,8 +92,8 @@ def _blaming(path: str, hint: str = "") -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == path]
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if frame.f_code.co_filename == path]
         place = f"{path}:{lines[-1]}" if lines else path
         cause = f"{type(error).__name__}: {error}".rstrip(".")
         raise BotFailure(f"{place}: {cause}.{'' if lines else hint}") from error

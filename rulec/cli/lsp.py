@@ -14,4 +14,4 @@ def command(
     """Serve an editor with the Language Server Protocol, on standard input and output."""
     from rulec.lsp.server import serve
 
-    serve()
+    raise typer.Exit(serve())

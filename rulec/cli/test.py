@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -147,12 +146,9 @@ def _search(
         print(f"\rSearching: {counted(played, 'game')}", end="", file=sys.stderr, flush=True)
 
     is_watched = sys.stderr.isatty()
-    # The collector would otherwise go through the whole ruleset again and again.
-    gc.freeze()
     try:
         report.search = search(planner, games, seed, progress if is_watched else None)
     finally:
-        gc.unfreeze()
         if is_watched:
             print(f"\r{' ' * 32}\r", end="", file=sys.stderr, flush=True)
     for finding in report.search.findings:

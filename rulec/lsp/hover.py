@@ -1,10 +1,10 @@
-"""What a name is: its type, its sentence, and every rule that bears on it. In Markdown."""
+"""What a name is: its type, its sentence, and every rule that bears on it."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
 
 from attrs import evolve
 
@@ -16,6 +16,7 @@ from rulec.lsp.spelling import written
 from rulec_dsl import model as m
 from rulec_dsl.check import Symbol
 from rulec_dsl.diagnostics import Span
+from rulec_dsl.drawing import harmless
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.tables import show_fields
 from rulec_dsl.words import quote
@@ -30,18 +31,44 @@ _HEADINGS: dict[type, str] = {
 }
 
 
-def hover(analysis: Analysis, file: str, line: int, column: int) -> tuple[str, Span] | None:
+class Style(NamedTuple):
+    words: Callable[[str], str]
+    code: Callable[[str], str]
+    block: Callable[[str], str]
+    heading: Callable[[str], str]
+    link: Callable[[str, str], str]
+
+
+MARKDOWN = Style(
+    markup.escape,
+    markup.code,
+    lambda text: markup.code_block(text, "rules"),
+    "**{}**".format,
+    "[{}]({})".format,
+)
+PLAIN = Style(
+    lambda text: harmless(" ".join(text.split())),
+    harmless,
+    lambda text: "\n".join(map(harmless, text.split("\n"))),
+    "{}:".format,
+    lambda text, address: text,
+)
+
+
+def hover(
+    analysis: Analysis, file: str, line: int, column: int, style: Style
+) -> tuple[str, Span] | None:
     found = analysis.index.at(file, line, column)
     if found is None:
-        return _built_in(analysis, file, line, column)
+        return _built_in(analysis, file, line, column, style)
     entity, span = found
     symbols = list(entity.definitions.values())
     if entity.symbol.kind == "local":
         symbols = [evolve(entity.symbol, type=_type_at(analysis, span) or entity.symbol.type)]
     heads = dict.fromkeys(_head(analysis, symbol) for symbol in symbols)
-    parts = [markup.code_block("\n".join(heads), "rules"), markup.escape(entity.symbol.sentence)]
-    parts += _contents(analysis, entity.symbol)
-    parts += _bearing_on(analysis, entity)
+    parts = [style.block("\n".join(heads)), style.words(entity.symbol.sentence)]
+    parts += _contents(analysis, entity.symbol, style)
+    parts += _bearing_on(analysis, entity, style)
     return "\n\n".join(filter(None, parts)), span
 
 
@@ -61,16 +88,16 @@ def _type_at(analysis: Analysis, span: Span) -> str:
     return ""
 
 
-def _contents(analysis: Analysis, symbol: Symbol) -> Iterator[str]:
+def _contents(analysis: Analysis, symbol: Symbol, style: Style) -> Iterator[str]:
     """An enum's members, a kind's fields, or a card's printed values."""
     if symbol.kind in ("enum", "kind"):
         inner = (one for one in analysis.plain.symbols.definitions if one.owner == symbol.name)
-        yield ", ".join(markup.code(one.name) for one in inner)
+        yield ", ".join(style.code(one.name) for one in inner)
     elif symbol.kind == "card":
         models = (checked.model for checked in analysis.checks if checked.model)
         model = next((model for model in models if symbol.name in model.faces), None)
         if model:
-            yield markup.escape(_printed(model, model.faces[symbol.name]))
+            yield style.words(_printed(model, model.faces[symbol.name]))
 
 
 def _printed(model: m.Model, face: m.Face) -> str:
@@ -88,15 +115,15 @@ def _in_words(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _bearing_on(analysis: Analysis, entity: Entity) -> Iterator[str]:
+def _bearing_on(analysis: Analysis, entity: Entity, style: Style) -> Iterator[str]:
     lines: dict[str, dict[str, None]] = defaultdict(dict)
     for holder, variant in _holders(analysis):
         for node in n.walk(holder) if entity.symbol.kind != "local" else ():
             subject = _subject(node)
             if subject and entity in analysis.index.meanings(subject.span):
-                lines[_HEADINGS[type(node)]][_item(holder, variant)] = None
+                lines[_HEADINGS[type(node)]][_item(holder, variant, style)] = None
     for heading, items in lines.items():
-        yield f"**{heading}**\n\n" + "\n".join(items)
+        yield f"{style.heading(heading)}\n\n" + "\n".join(items)
 
 
 def _holders(analysis: Analysis) -> Iterator[tuple[_Holder, str]]:
@@ -121,14 +148,14 @@ def _subject(node: n.Node) -> n.Name | None:
     return None
 
 
-def _item(holder: _Holder, variant: str) -> str:
+def _item(holder: _Holder, variant: str, style: Style) -> str:
     name = quote(holder.card.value) if isinstance(holder, n.CardRule) else holder.name.text
     link = f"{path_of(holder.span.source).as_uri()}#L{holder.span.line}"
     said = holder.sentence
     sentence = said.value if isinstance(said, n.Text) else written(said.span)[1:-1] if said else ""
-    item = f"- [{markup.code(name)}]({link})"
-    item += f" (variant {markup.code(variant)})" if variant else ""
-    return f"{item}: {markup.escape(sentence)}" if sentence else item
+    item = f"- {style.link(style.code(name), link)}"
+    item += f" (variant {style.code(variant)})" if variant else ""
+    return f"{item}: {style.words(sentence)}" if sentence else item
 
 
 def _nodes_around(analysis: Analysis, file: str, line: int) -> Iterator[n.Node]:
@@ -139,7 +166,9 @@ def _nodes_around(analysis: Analysis, file: str, line: int) -> Iterator[n.Node]:
                 yield from n.walk(found)
 
 
-def _built_in(analysis: Analysis, file: str, line: int, column: int) -> tuple[str, Span] | None:
+def _built_in(
+    analysis: Analysis, file: str, line: int, column: int, style: Style
+) -> tuple[str, Span] | None:
     # A parent comes before its name, and says what sort of name it is.
     for node in _nodes_around(analysis, file, line):
         name = node.name if isinstance(node, n.Attribute | n.Call) else node
@@ -156,5 +185,5 @@ def _built_in(analysis: Analysis, file: str, line: int, column: int) -> tuple[st
             heads = wording.forms_of(name.text) if isinstance(node, n.Call) else [name.text]
             result = _type_at(analysis, node.span)
             code = "\n".join(f"{head}: {result}" if result else head for head in heads)
-            return f"{markup.code_block(code, 'rules')}\n\n{sentence}", span
+            return f"{style.block(code)}\n\n{sentence}", span
     return None

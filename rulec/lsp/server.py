@@ -5,8 +5,10 @@ from __future__ import annotations
 import asyncio
 import gc
 import logging
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,10 +20,11 @@ from pygls.lsp.server import LanguageServer
 from rulec.lsp import navigation
 from rulec.lsp.analysis import path_of
 from rulec.lsp.completion import complete
-from rulec.lsp.hover import hover
+from rulec.lsp.hover import MARKDOWN, PLAIN, hover
 from rulec.lsp.outline import outline
 from rulec.lsp.problems import distinct, problems
 from rulec.lsp.rename import Edit, Refusal, renamable, rename
+from rulec.lsp.supports import Supports
 from rulec.lsp.wire import Wire, path_from
 from rulec.lsp.workspace import DATA_ENDINGS, Workspace, is_rules
 from rulec_dsl.diagnostics import Diagnostic, Span
@@ -49,6 +52,8 @@ class Server(LanguageServer):
         super().__init__("rulec", version("rulec"), lsp.TextDocumentSyncKind.Full)
         self.files = Workspace()
         self.uris: dict[Path, str] = {}
+        self.is_shut_down = False
+        self.status = 0
         self._shown: dict[Path, list[lsp.Diagnostic]] = {}
         self._changed: set[Path] = set()
         self._slow: list[Diagnostic] = []
@@ -58,7 +63,8 @@ class Server(LanguageServer):
 
     def wire(self) -> Wire:
         encoding = self.workspace.position_encoding or "utf-16"
-        return Wire(self.files, self.uris, getattr(encoding, "value", encoding))
+        supports = Supports.of(self.client_capabilities)
+        return Wire(self.files, self.uris, getattr(encoding, "value", encoding), supports)
 
     def cursor(self, params: Any) -> tuple[Wire, Path, int, int]:
         wire, path = self.wire(), path_from(params.text_document.uri)
@@ -71,9 +77,12 @@ class Server(LanguageServer):
         self._changed.add(path)
         self.check_soon()
 
-    def check_soon(self, *, thorough: bool = False) -> None:
+    def stop_checking(self) -> None:
         if self._timer:
             self._timer.cancel()
+
+    def check_soon(self, *, thorough: bool = False) -> None:
+        self.stop_checking()
         delay = _PAUSE_SECONDS if thorough else _GATHER_SECONDS
         self._timer = asyncio.get_running_loop().call_later(delay, self._check, thorough)
 
@@ -114,14 +123,29 @@ class Server(LanguageServer):
         return lsp.WorkspaceEdit(changes=dict(changes))
 
 
-def serve() -> None:
+def serve() -> int:
+    """Gives the exit status that the protocol asks for."""
     # pygls warns of each cancellation that comes after its answer, and editors send many.
     logging.getLogger("pygls").setLevel(logging.ERROR)
     server = Server()
     # The collector would otherwise walk the libraries' objects during every check.
     gc.freeze()
     gc.set_threshold(50_000)
-    server.start_io()
+    # pygls closes the stream that it writes to, and the process still needs its own.
+    with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)
+    return server.status
+
+
+@_feature(lsp.SHUTDOWN)
+def _shutdown(ls: Server, params: None) -> None:
+    ls.is_shut_down = True
+    ls.stop_checking()
+
+
+@_feature(lsp.EXIT)
+def _exit(ls: Server, params: None) -> None:
+    ls.status = 0 if ls.is_shut_down else 1
 
 
 @_feature(lsp.INITIALIZED)
@@ -190,10 +214,15 @@ def _completion(ls: Server, params: lsp.CompletionParams) -> lsp.CompletionList 
 def _hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
     wire, path, line, column = ls.cursor(params)
     analysis = ls.files.about(path)
-    found = analysis and hover(analysis, str(path), line, column)
+    kind, style = (
+        (lsp.MarkupKind.Markdown, MARKDOWN)
+        if wire.supports.markdown_hover
+        else (lsp.MarkupKind.PlainText, PLAIN)
+    )
+    found = analysis and hover(analysis, str(path), line, column, style)
     if not found:
         return None
-    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, found[0]), wire.range(found[1]))
+    return lsp.Hover(lsp.MarkupContent(kind, found[0]), wire.range(found[1]))
 
 
 @_feature(lsp.TEXT_DOCUMENT_DEFINITION)
@@ -213,9 +242,14 @@ def _references(ls: Server, params: lsp.ReferenceParams) -> list[lsp.Location]:
 
 
 @_feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def _outline(ls: Server, params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
-    path = path_from(params.text_document.uri)
-    return list(map(ls.wire().symbol, outline(ls.files.source(path)))) if is_rules(path) else []
+def _outline(
+    ls: Server, params: lsp.DocumentSymbolParams
+) -> list[lsp.DocumentSymbol] | list[lsp.SymbolInformation]:
+    wire, path = ls.wire(), path_from(params.text_document.uri)
+    headings = outline(ls.files.source(path)) if is_rules(path) else []
+    if wire.supports.nested_symbols:
+        return list(map(wire.symbol, headings))
+    return list(wire.flat_symbols(headings))
 
 
 def _refused(refusal: Refusal) -> JsonRpcException:
@@ -247,13 +281,16 @@ def _rename(ls: Server, params: lsp.RenameParams) -> lsp.WorkspaceEdit:
 @_feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))
 def _quick_fixes(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
     wire, path = ls.wire(), path_from(params.text_document.uri)
+    wanted = params.context.only or [lsp.CodeActionKind.QuickFix]
+    if not wire.supports.quick_fixes or not {lsp.CodeActionKind.QuickFix, ""} & {*wanted}:
+        return []
     first, last = params.range.start.line + 1, params.range.end.line + 1
     return [
         lsp.CodeAction(
             _title(found.span, found.replacement),
             lsp.CodeActionKind.QuickFix,
             [wire.diagnostic(found)],
-            is_preferred=True,
+            is_preferred=wire.supports.preferred_fixes or None,
             edit=ls.edit([Edit(found.span, found.replacement)]),
         )
         for found in ls.fixable(path)

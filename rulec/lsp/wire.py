@@ -7,6 +7,7 @@ import os
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
@@ -18,6 +19,7 @@ from rulec.lsp.analysis import path_of
 from rulec.lsp.completion import Completions
 from rulec.lsp.outline import Heading
 from rulec.lsp.overlay import Overlay
+from rulec.lsp.supports import Supports
 from rulec.lsp.workspace import Workspace, is_rules
 from rulec_dsl.diagnostics import Diagnostic, Source, Span
 from rulec_dsl.files import Unreadable
@@ -68,7 +70,10 @@ class Wire:
     it, where `が` may be two characters and an emoji two units.
     """
 
-    def __init__(self, workspace: Workspace, uris: dict[Path, str], encoding: str) -> None:
+    def __init__(
+        self, workspace: Workspace, uris: dict[Path, str], encoding: str, supports: Supports
+    ) -> None:
+        self.supports = supports
         self._workspace = workspace
         self._uris = uris
         self._codec, self._unit = _UNITS[encoding]
@@ -92,17 +97,24 @@ class Wire:
         return lsp.Location(self.uri(path_of(span.source)), self.range(span))
 
     def diagnostic(self, found: Diagnostic) -> lsp.Diagnostic:
-        severities = lsp.DiagnosticSeverity
+        severities, lines, related = lsp.DiagnosticSeverity, [found.message, found.help], None
+        if self.supports.related_places:
+            related = [
+                lsp.DiagnosticRelatedInformation(self.location(other.span), other.message)
+                for other in found.related
+            ]
+        else:
+            lines += [
+                f"{path_of(other.span.source).name}:{other.span.line}: {other.message}"
+                for other in found.related
+            ]
         return lsp.Diagnostic(
             self.range(found.span),
-            f"{found.message}\n{found.help}".strip(),
+            "\n".join(filter(None, lines)),
             severities.Error if found.severity == "error" else severities.Warning,
             code=found.code,
             source="rulec",
-            related_information=[
-                lsp.DiagnosticRelatedInformation(self.location(other.span), other.message)
-                for other in found.related
-            ],
+            related_information=related,
         )
 
     def completions(self, found: Completions) -> lsp.CompletionList:
@@ -110,7 +122,7 @@ class Wire:
         items = [
             lsp.CompletionItem(
                 offer.text.removesuffix('"') if not offer.text.endswith('\\"') else offer.text,
-                kind=_KINDS.get(offer.kind, _OTHER_KIND)[1],
+                kind=self._completion_kind(offer.kind),
                 detail=offer.detail or None,
                 documentation=offer.sentence or None,
                 sort_text=f"{order:05}",
@@ -123,12 +135,32 @@ class Wire:
     def symbol(self, heading: Heading) -> lsp.DocumentSymbol:
         return lsp.DocumentSymbol(
             heading.name,
-            _KINDS.get(heading.kind, _OTHER_KIND)[0],
+            self._symbol_kind(heading.kind),
             self.range(heading.whole),
             self.range(heading.span),
             detail=heading.sentence or None,
             children=[self.symbol(inner) for inner in heading.inner],
         )
+
+    def flat_symbols(
+        self, headings: Iterable[Heading], outer: str | None = None
+    ) -> Iterator[lsp.SymbolInformation]:
+        for heading in headings:
+            yield lsp.SymbolInformation(
+                location=self.location(heading.whole),
+                name=heading.name,
+                kind=self._symbol_kind(heading.kind),
+                container_name=outer,
+            )
+            yield from self.flat_symbols(heading.inner, heading.name)
+
+    def _symbol_kind(self, kind: str) -> lsp.SymbolKind:
+        best = _KINDS.get(kind, _OTHER_KIND)[0]
+        return best if best in self.supports.symbol_kinds else _Symbol.Variable
+
+    def _completion_kind(self, kind: str) -> lsp.CompletionItemKind:
+        best = _KINDS.get(kind, _OTHER_KIND)[1]
+        return best if best in self.supports.completion_kinds else _Item.Value
 
     def _position(self, source: Source, line: int, column: int) -> lsp.Position:
         row, path = min(line, len(source.lines)) - 1, path_of(source)

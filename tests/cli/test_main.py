@@ -97,6 +97,11 @@ def test_a_closed_pipe_is_no_error_message(market, words):
     assert done.stderr == b""
 
 
+def test_a_search_prints_no_librarys_warning(market):
+    done = process("test", market, "--games", "2")
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 def test_a_terminal_without_japanese_gets_escapes_and_true_json(market):
     played = process("play", market, PYTHONIOENCODING="ascii")
     assert (played.returncode, played.stderr) == (0, b"")

@@ -10,6 +10,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
 
+from rulec.lsp.supports import Supports
 from rulec.lsp.wire import Wire
 from rulec.lsp.workspace import Workspace
 from rulec_dsl.diagnostics import Span
@@ -61,7 +62,7 @@ async def test_positions_hold_in_decomposed_kana_and_after_odd_line_breaks(edito
 def test_each_encoding_that_a_client_may_choose(tmp_path, encoding, start):
     workspace, path = Workspace(), tmp_path / "a.rules"
     workspace.put(path, "# 🧸ワタ x")
-    wire = Wire(workspace, {}, encoding)
+    wire = Wire(workspace, {}, encoding, Supports.of(lsp.ClientCapabilities()))
     found = wire.range(Span(workspace.source(path), 1, 7, 1, 8)).start
     assert (found.character, wire.place(path, found)) == (start, (1, 7))
 
