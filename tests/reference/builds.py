@@ -1,0 +1,54 @@
+"""Every way of running a ruleset that must agree with the reference evaluator."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import rulec
+
+
+class Build(NamedTuple):
+    """`start` takes a ruleset, then `players`, `seed` and `options` by name, and gives a game.
+
+    `swap` takes the ruleset and a game under way, and gives the game to go on with.
+    """
+
+    start: Callable
+    traced: bool = False
+    manual: bool = False
+    swap: Callable | None = None
+    plays_out: bool = False
+
+
+def _usual(traced, manual=False, **more):
+    def start(ruleset, **settings):
+        chance = "manual" if manual else "seeded"
+        return rulec.Ruleset.start(ruleset, trace=traced, chance=chance, **settings)
+
+    return Build(start, traced, manual, **more)
+
+
+def _cloned(ruleset, game):
+    """The original plays on, which must not disturb the copy."""
+    copy = game.clone()
+    try:
+        game.play(game.waiting[0], game.moves(game.waiting[0])[0])
+    except rulec.RuleFailure as failure:
+        assert failure.diagnostic.code != "unexpected", failure
+    return copy
+
+
+BUILDS = {
+    "traced": _usual(traced=True),
+    "untraced": _usual(traced=False),
+    "manual chance": _usual(traced=False, manual=True),
+    "cloned": _usual(traced=False, swap=_cloned),
+    "restored": _usual(traced=True, swap=lambda ruleset, game: ruleset.restore(game.save())),
+    "playout": _usual(traced=False, plays_out=True),
+}
+
+
+def some_builds(turn, count):
+    """Compiling takes most of a comparison's time, so builds can take rulesets in rotation."""
+    names = list(BUILDS)
+    chosen = [names[(turn * count + step) % len(names)] for step in range(count)]
+    return {name: BUILDS[name] for name in names if name in chosen}

@@ -1,0 +1,278 @@
+"""Plays a build and the reference evaluator side by side, through the public API alone."""
+
+import re
+from collections import Counter, defaultdict
+from random import Random
+
+from attrs import define, field
+
+import rulec
+from rulec.ruleset import model_of
+from tests.reference.builds import BUILDS
+from tests.reference.evaluator import texts
+from tests.reference.evaluator.game import Game
+from tests.reference.evaluator.state import Card, Effect, Failure, GaveUp, Pile
+
+_COPY_NUMBER = re.compile(r", copy \d+(?=\))| \(copy \d+\)")
+_FAILURES_PER_GAME = 3
+
+
+class Disagreement(AssertionError):
+    """`about` says what differs in a few words, which stay the same while a ruleset is shrunk."""
+
+    def __init__(self, about, details, build=None):
+        super().__init__(about, details, build)
+        self.about, self.details, self.build = about, details, build
+
+    def __str__(self):
+        return f"{self.about}: {self.details}"
+
+
+@define
+class Tally:
+    """What the comparisons have been through."""
+
+    games: int = 0
+    moves: int = 0
+    endings: Counter = field(factory=Counter)
+    failures: Counter = field(factory=Counter)
+    reached: set = field(factory=set)
+
+    def add(self, other):
+        self.games += other.games
+        self.moves += other.moves
+        self.endings += other.endings
+        self.failures += other.failures
+        self.reached |= other.reached
+
+
+class _Stop(Exception):
+    """The game can be followed no further."""
+
+
+def compare(ruleset, seed, players=None, options=None, *, builds=BUILDS, moves=30, tally=None):
+    """One game on each build, of at most so many moves. Raises `Disagreement`."""
+    settings = {"players": players or ruleset.players[0], "seed": seed, "options": options or {}}
+    tally = tally or Tally()
+    for name, build in builds.items():
+        pair = _Pair(ruleset, build, settings, Random(f"{seed} {name}"), tally)
+        tally.games += 1
+        try:
+            tally.endings[pair.play(moves)] += 1
+        except (GaveUp, _Stop) as reason:
+            tally.endings[str(reason) or "too long for the evaluator"] += 1
+        except Exception as error:
+            found = error
+            if not isinstance(error, Disagreement):
+                found = Disagreement(f"a crash with {type(error).__name__}", str(error))
+            story = f"on the build {name!r} with {settings}, after {pair.story}"
+            raise Disagreement(found.about, f"{found.details}\n{story}", name) from error
+
+
+def _agree(about, reference, build):
+    if reference != build:
+        raise Disagreement(about, _difference(reference, build))
+
+
+def _difference(reference, build, path=""):
+    if type(reference) is type(build) is list and len(reference) == len(build):
+        reference, build = dict(enumerate(reference)), dict(enumerate(build))
+    if type(reference) is type(build) is dict and reference.keys() == build.keys():
+        key = next(key for key in reference if reference[key] != build[key])
+        return _difference(reference[key], build[key], f"{path}[{key!r}]")
+    return f"{path} should be {reference!r}, but is {build!r}".strip()
+
+
+def _attempt(step):
+    """Its result and None, or None and the code of its failure."""
+    try:
+        return step(), None
+    except Failure as failure:
+        return None, failure.code
+    except rulec.RuleFailure as failure:
+        if failure.diagnostic.code == "unexpected":
+            raise Disagreement("an internal error", str(failure)) from failure
+        return None, failure.diagnostic.code
+
+
+class _Pair:
+    def __init__(self, ruleset, build, settings, random, tally):
+        self.ruleset, self.build, self.settings = ruleset, build, settings
+        self.random, self.tally = random, tally
+        self.story = []
+
+    def play(self, most):
+        """Says how the game ended."""
+        self.reference, self.game = self.both(self.start_reference, self.start_build)
+        if self.game is None:
+            return "failed to start"
+        turning_point, failures = self.random.randrange(most // 4), 0
+        for number in range(most):
+            self.check_position()
+            if self.game.over:
+                return "over"
+            if number == turning_point and self.build.plays_out:
+                return self.play_out()
+            if number == turning_point and self.build.swap:
+                self.story.append("the swap")
+                self.game = self.build.swap(self.ruleset, self.game)
+                self.check_position()
+            offered = {seat: self.moves(seat) for seat in self.game.waiting}
+            seat = self.random.choice(self.game.waiting)
+            if not offered[seat] or not self.move(seat, offered[seat]):
+                failures += 1
+                if failures == _FAILURES_PER_GAME:
+                    self.check_position()
+                    return "failed"
+        self.check_position()
+        return "unfinished"
+
+    def start_reference(self):
+        model, build = model_of(self.ruleset), self.build
+        more = {"manual": build.manual, "invariants": build.traced, "reached": self.tally.reached}
+        return Game(model, **self.settings, **more)
+
+    def start_build(self):
+        return self.build.start(self.ruleset, **self.settings)
+
+    def both(self, on_reference, on_build):
+        """Both results, or None for each if they fail alike."""
+        expected, should_fail = _attempt(on_reference)
+        found, fails = _attempt(on_build)
+        if fails != should_fail:
+            about = f"{fails or 'no failure'} in place of {should_fail or 'no failure'}"
+            raise Disagreement(about, "")
+        if fails:
+            self.tally.failures[fails] += 1
+        return expected, found
+
+    def check_position(self):
+        reference, game = self.reference, self.game
+        _agree("who is waiting", reference.waiting, tuple(game.waiting))
+        _agree("whether it is over", reference.over, game.over)
+        _agree("the scores", reference.world.scores, list(game.scores))
+        _agree("the winners", reference.world.winners or (), tuple(game.winners))
+        expected, found = texts.state(reference), game.state()
+        _agree("the state", expected, {key: found.get(key) for key in expected})
+        if self.build.traced:
+            ledger = [(entry.seat, entry.rule, entry.points) for entry in game.ledger]
+            _agree("the ledger", reference.world.ledger, ledger)
+            if game.over or self.random.random() < 0.1:
+                seat = self.random.choice([None, *range(game.players)])
+                _attempt(lambda: (game.view(seat), game.log(seat)))
+
+    def moves(self, seat):
+        """Each of the build's moves, with the positions of the evaluator's that it stands for."""
+        reference, world = self.reference, self.reference.world
+        legal, offered = self.both(lambda: reference.moves(seat), lambda: self.game.moves(seat))
+        if legal is None:
+            return {}
+        spelt = defaultdict(list)
+        for position, move in enumerate(legal):
+            for text in texts.spellings(move, seat, world):
+                spelt[text].append(position)
+        meant = {move: spelt[_COPY_NUMBER.sub("", move).replace(", ", " ")] for move in offered}
+        listed = f"for seat {seat} in {[str(move) for move in offered]}"
+        if len(meant) < len(offered):
+            raise Disagreement("two moves with one text", listed)
+        if extra := [move for move in offered if not meant[move]]:
+            raise Disagreement("an illegal move", f"{extra[0]!s} {listed}")
+        if missing := set(range(len(legal))).difference(*meant.values()):
+            text = min(texts.spellings(legal[min(missing)], seat, world))
+            raise Disagreement("a missing move", f"{text} {listed}")
+        if seat == rulec.CHANCE:
+            weights = {str(move): move.weight for move in offered}
+            _agree("the odds", {str(move): len(meant[move]) for move in offered}, weights)
+        else:
+            for positions, moves in Counter(map(tuple, meant.values())).items():
+                if len({_likeness(legal[at].arguments) for at in positions}) > moves:
+                    raise Disagreement("copies that differ are one move", listed)
+        return meant
+
+    def move(self, seat, meant, move=None):
+        """Whether the move, by default a random one, went through."""
+        move = move or self.random.choice(sorted(meant))
+        position = self.position_of(seat, move, meant)
+        self.story.append((seat, str(move)))
+        self.tally.moves += 1
+        played, _ = self.both(
+            lambda: self.reference.play(seat, position) or True, lambda: self.game.play(seat, move)
+        )
+        return played
+
+    def position_of(self, seat, move, meant):
+        """A move of identical copies takes the first. Where copies are numbered, the build says
+        which one each number means."""
+        positions = meant[move]
+        if list(meant.values()).count(positions) == 1:
+            return positions[0]
+        offers, _ = _attempt(lambda: self.game.clone(trace=True).offers(seat))
+        places = next((offer.places for offer in offers or () if offer.move == move), None)
+        legal = self.reference.moves(seat)
+        for position in positions if places else ():
+            if all(map(_lies_at, legal[position].arguments, places)):
+                return position
+        raise _Stop("a copy could not be told")
+
+    def play_out(self):
+        """The playout's history must be legal, restore, and end as the evaluator's does."""
+        finished, start = self.game.clone(), len(self.game.history)
+        self.story.append("the playout begins")
+        _, failure = _attempt(lambda: finished.playout(self.settings["seed"]))
+        for seat, text in finished.history[start:]:
+            meant = self.moves(seat) if seat in self.game.waiting else {}
+            move = next((move for move in meant if move == text), None)
+            if move is None or not self.move(seat, meant, move):
+                raise Disagreement("a playout that cannot be replayed", f"{text} by seat {seat}")
+        if failure and not self.can_fail(failure):
+            raise Disagreement("a playout that fails alone", failure)
+        for game in (finished, self.ruleset.restore(finished.save(), trace=False)):
+            self.game = game
+            self.check_position()
+        return "failed" if failure else "over"
+
+    def can_fail(self, code):
+        reference = self.reference
+        for seat in reference.waiting:
+            legal, failure = _attempt(lambda seat=seat: reference.moves(seat))
+            if failure == code:
+                return True
+            for position in range(len(legal or ())):
+                trial = self.start_reference()
+                for earlier in reference.history:
+                    trial.play(*earlier)
+                if _attempt(lambda t=trial, s=seat, p=position: t.play(s, p))[1] == code:
+                    return True
+        return False
+
+
+def _likeness(value):
+    """Equal for copies that lie in one pile and look the same."""
+    match value:
+        case Effect():
+            return _likeness(value.card), value.use, value.clause
+        case Card():
+            return value.pile, _look(value)
+        case tuple():
+            return tuple(map(_likeness, value))
+    return value
+
+
+def _look(card):
+    fields = card.fields.values()
+    return card.face, *(tuple(map(_look, f.cards)) if isinstance(f, Pile) else f for f in fields)
+
+
+def _lies_at(value, place):
+    card = value.card if isinstance(value, Effect) else value
+    return not isinstance(card, Card) or place is None or _keys(card) == tuple(place)
+
+
+def _keys(card):
+    """The keys that lead to a card in a view."""
+    pile = card.pile
+    if isinstance(pile.holder, Card):
+        start = (*_keys(pile.holder), "fields")
+    else:
+        start = ("table",) if pile.holder is None else ("players", pile.holder)
+    return (*start, pile.declared.name, pile.cards.index(card))

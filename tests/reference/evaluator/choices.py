@@ -1,0 +1,207 @@
+"""Choices, legal moves and simultaneous play."""
+
+from attrs import evolve
+
+from rulec_dsl import model as m
+from tests.reference.evaluator import events, rules, statements
+from tests.reference.evaluator.expressions import (
+    each,
+    each_combination,
+    evaluate,
+    evaluate_all,
+    passes,
+)
+from tests.reference.evaluator.questions import CHANCE, Move, Question, ask
+from tests.reference.evaluator.state import Card, Failure
+
+ACCEPT, SKIP = Move("accept"), Move("skip")
+
+
+def _ask(seat, list_moves, place, world):
+    move = yield from ask(seat, list_moves, place)
+    world.latest_mover = seat
+    return move
+
+
+def _offered(seat, offers, names, world):
+    return [
+        move
+        for offer in offers
+        for move in _legal(seat, offer.action, evaluate_all(offer.arguments, names, world), world)
+    ]
+
+
+def _legal(seat, name, given, world):
+    action = world.model.actions[name]
+    if any((one, seat) in world.used[one.phase] for one in events.once_per_clauses(name, world)):
+        return []
+    requirements = rules.holding(m.Requirement, name, world)
+
+    def meets(held, chosen):
+        world.reached.add(m.Requirement)
+        names = held.about((seat, *given, *chosen))
+        applies = passes(held.clause.guard, names, world)
+        return not applies or evaluate(held.clause.condition, names, world)
+
+    names = {action.me: seat, **dict(zip(action.given, given, strict=True))}
+    legal = [
+        chosen
+        for chosen in each_combination(action.chosen, names, world)
+        if all(meets(held, chosen) for held in requirements if not held.clause.if_able)
+    ]
+    for held in requirements:
+        if held.clause.if_able:
+            legal = [chosen for chosen in legal if meets(held, chosen)] or legal
+    types = tuple(binder.local.type for binder in action.chosen)
+    return [Move(name, chosen, types, given) for chosen in legal]
+
+
+def _acts(node, names, place, world):
+    final = [offer.action for offer in node.offers if offer.final]
+    while True:
+        seat = evaluate(node.player, names, world)
+
+        def moves(seat=seat):
+            return _offered(seat, node.offers, names, world)
+
+        move = yield from _ask(seat, moves, place, world)
+        yield from events.run_action(seat, move, place, world)
+        if move.action in final:
+            return
+
+
+def _choose(node, names, place, world):
+    seat, local = evaluate(node.player, names, world), node.binder.local
+
+    def moves():
+        items = each(node.binder, names, world)
+        picks = [Move("choose", (item,), (local.type,), looking=node.looking) for item in items]
+        return picks + [SKIP] * node.optional
+
+    move = yield from _ask(seat, moves, place, world)
+    if move is SKIP:
+        yield from statements.run(node.otherwise, names, place, world)
+    else:
+        (names[local],) = move.arguments
+        yield from statements.run(node.body, names, place, world)
+
+
+def _choose_many(node, names, place, world):
+    seat, count = evaluate_all((node.player, node.count), names, world)
+    left, chosen = list(evaluate(node.source, names, world)), []
+
+    def moves():
+        types = (node.local.type.item,)
+        picks = [Move("choose", (item,), types, looking=node.looking) for item in left]
+        return picks if picks and node.exactly else [*picks, SKIP]
+
+    while len(chosen) < count:
+        move = yield from _ask(seat, moves, place, world)
+        if move is SKIP:
+            break
+        left.remove(*move.arguments)
+        chosen += move.arguments
+    names[node.local] = tuple(chosen)
+
+
+def _may(node, names, place, world):
+    seat = evaluate(node.player, names, world)
+    move = yield from _ask(seat, lambda: [ACCEPT, SKIP], place, world)
+    yield from statements.run(node.body if move is ACCEPT else node.otherwise, names, place, world)
+
+
+def _pay(node, names, place, world):
+    seat, owed = evaluate_all((node.player, node.total), names, world)
+    local = node.sources.local
+    sources = [
+        (source, max(evaluate(node.capacity, names, world), 0))
+        for source in each(node.sources, names, world)
+    ]
+    later = sum(has for _, has in sources)
+    if later < owed:
+        raise Failure("cannot-pay")
+    for source, has in sources:
+        later -= has
+        if owed > 0 and has > 0:
+            amounts = range(max(owed - later, 0), min(has, owed) + 1)
+            moves = [Move("pay", (amount, source), (m.INT, local.type)) for amount in amounts]
+            move = yield from _ask(seat, moves.copy, place, world)
+            names[node.amount], names[local] = move.arguments
+            owed -= names[node.amount]
+            if names[node.amount]:
+                yield from statements.run(node.body, names, place, world)
+
+
+def _secretly(node, names, place, world):
+    if place.part is not None:
+        raise Failure("nested-play")
+    seats = sorted(set(evaluate(node.players, names, world)))
+    questions = {
+        seat: Question(lambda seat=seat: _offered(seat, node.offers, names, world), place.phases)
+        for seat in seats
+    }
+    sealed = {}
+    while questions:
+        seat, move = yield dict(questions)
+        sealed[seat] = move, _spare_copies(move, questions.pop(seat).list_moves())
+    for seat in seats:
+        world.latest_mover = seat
+        yield from events.run_action(seat, _still_there(*sealed[seat]), place, world)
+
+
+def _spare_copies(move, legal):
+    """For a move that picks one card from an open pile of the table: the pile, and the legal
+    moves that differ from it only in their copy of that card."""
+    cards = [one for one in move.arguments if isinstance(one, Card)]
+    if len(cards) != 1:
+        return None, []
+    card, pile = cards[0], cards[0].pile
+    if pile.holder is not None or pile.declared.seen_by != "all":
+        return None, []
+    copies = [one for one in pile.cards if one.face is card.face and one.fields == card.fields]
+    spare = [
+        evolve(move, arguments=tuple(copy if one is card else one for one in move.arguments))
+        for copy in copies
+    ]
+    return pile, [one for one in (move, *spare) if one in legal]
+
+
+def _still_there(move, spare_copies):
+    pile, spare = spare_copies
+    return next((one for one in spare if set(one.arguments) & set(pile.cards)), move)
+
+
+def _at_once(node, names, place, world):
+    if place.part is not None:
+        raise Failure("nested-play")
+    parts, questions = {}, {}
+
+    def go_on(seat, answer):
+        """One part runs alone, up to its player's next choice."""
+        questions.pop(seat, None)
+        try:
+            asked = parts[seat].send(answer)
+            while CHANCE in asked:
+                asked = parts[seat].send((yield asked))
+        except StopIteration:
+            return
+        questions.update(asked)
+
+    for seat in sorted(set(each(node.binder, names, world))):
+        inside = place.but(part=seat, outside=len(place.phases))
+        parts[seat] = statements.run(node.body, names | {node.binder.local: seat}, inside, world)
+        yield from go_on(seat, None)
+    while questions:
+        seat, move = yield dict(questions)
+        yield from go_on(seat, (seat, move))
+
+
+CHOICES = {
+    m.Acts: _acts,
+    m.Choose: _choose,
+    m.ChooseMany: _choose_many,
+    m.May: _may,
+    m.Pay: _pay,
+    m.Secretly: _secretly,
+    m.AtOnce: _at_once,
+}

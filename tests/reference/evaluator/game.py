@@ -1,0 +1,94 @@
+"""A whole game on the reference evaluator."""
+
+from rulec_dsl import model as m
+from tests.reference.evaluator import events, rules
+from tests.reference.evaluator.chance import Manual, Seeded
+from tests.reference.evaluator.piles import lay_out
+from tests.reference.evaluator.questions import CHANCE, Place
+from tests.reference.evaluator.state import Failure, World
+
+
+class Game:
+    """A move is played by its position in `moves(seat)`. Starting, too, can raise `Failure`."""
+
+    def __init__(self, model, players, seed, options, manual=False, invariants=True, reached=None):
+        self.model, self.players, self.seed = model, players, seed
+        self.manual, self.invariants = manual, invariants
+        self.options = {
+            name: _constant(options[name], option.type, model)
+            if name in options
+            else option.default
+            for name, option in model.options.items()
+        }
+        self.reached = set() if reached is None else reached
+        self._play_from_start([])
+
+    def _play_from_start(self, history):
+        chance = Manual() if self.manual else Seeded(self.seed)
+        world = self.world = World(self.model, self.players, self.options, chance, self.invariants)
+        world.reached = self.reached
+        lists = self.model.deck_lists
+        lay_out(world, [lists[seat % len(lists)] for seat in world.seats if lists])
+        self.history, self.questions = [], {}
+        self._rules = self._whole_game()
+        self._go_on(None)
+        for seat, position in history:
+            self.play(seat, position)
+
+    def _whole_game(self):
+        world = self.world
+        try:
+            yield from events.run_phase("main", (), Place(), world)
+        except events.GameEnded:
+            return
+        world.winners = tuple(s for s in world.seats if world.scores[s] == max(world.scores))
+
+    def _go_on(self, answer):
+        before, self._listed = self.questions, {}
+        self.world.statements_run = 0
+        try:
+            self.questions = self._rules.send(answer)
+        except StopIteration:
+            self.questions = {}
+        # One who was already waiting learns that they have no move only when they next look.
+        for seat in self.waiting:
+            if self.questions[seat] is not before.get(seat):
+                self.moves(seat)
+        if CHANCE not in self.questions:
+            rules.check_invariants("always", self.world)
+        if self.over:
+            rules.check_invariants("end", self.world)
+
+    @property
+    def over(self):
+        return not self.questions
+
+    @property
+    def waiting(self):
+        return tuple(sorted(self.questions))
+
+    @property
+    def phases(self):
+        return next((question.phases for question in self.questions.values()), ())
+
+    def moves(self, seat):
+        if seat not in self._listed:
+            moves = self.questions[seat].list_moves()
+            if not moves:
+                raise Failure("no-legal-move")
+            self._listed[seat] = moves
+        return self._listed[seat]
+
+    def play(self, seat, position):
+        """A move that fails leaves the game as it was."""
+        move = self.moves(seat)[position]
+        try:
+            self._go_on((seat, move))
+        except Failure:
+            self._play_from_start(self.history)
+            raise
+        self.history.append((seat, position))
+
+
+def _constant(value, type, model):
+    return model.enums[type.name].members.index(value) if isinstance(type, m.EnumType) else value

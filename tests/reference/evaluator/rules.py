@@ -1,0 +1,186 @@
+"""Which clauses hold, in which order, and what they make of values, fields and effects."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import attrs
+
+from rulec_dsl import model as m
+from tests.reference.evaluator import expressions
+from tests.reference.evaluator.state import (
+    Card,
+    Duration,
+    Effect,
+    Failure,
+    within_limit,
+    within_range,
+)
+
+
+class Holding(NamedTuple):
+    """A clause as it holds: for the game, for one card and owner, or for a duration."""
+
+    clause: m.Clause
+    source: str
+    names: dict
+    this: Card | None = None
+    duration: Duration | None = None
+    lacks_owner: bool = False
+
+    def about(self, arguments):
+        """Its names, with those of its subject's parameters."""
+        if self.lacks_owner:
+            raise Failure("no-owner")
+        return self.names | dict(zip(self.clause.parameters, arguments, strict=True))
+
+
+def holding(kind, subject, world, fits=lambda clause: True, first_seat=0):
+    """The clauses of one kind about a subject, in running order."""
+
+    def wanted(clauses):
+        return [c for c in clauses if isinstance(c, kind) and c.subject == subject and fits(c)]
+
+    relevant = [rule for rule in _rules_about(world.model, subject) if wanted(rule.clauses)]
+    found = []
+    for tier in sorted({rule.tier for rule in relevant}):
+        rules = {rule.name: rule for rule in relevant if rule.tier == tier}
+        for rule in rules.values():
+            if rule.origin == "game":
+                found += [Holding(clause, rule.name, {}) for clause in wanted(rule.clauses)]
+        if any(rule.origin != "game" for rule in rules.values()):
+            found += _held_by_cards(rules, wanted, first_seat, world)
+    for one in world.durations:
+        clauses = wanted(one.statement.clauses)
+        found += [Holding(clause, one.source, one.names, one.this, one) for clause in clauses]
+    return found
+
+
+@lru_cache(maxsize=1000)
+def _rules_about(model, subject):
+    return [
+        rule
+        for rule in model.rules.values()
+        if any(isinstance(clause, m.Hook) and clause.subject == subject for clause in rule.clauses)
+    ]
+
+
+def _held_by_cards(rules, wanted, first_seat, world):
+    for holder in (None, *world.clockwise(first_seat)):
+        for card in _cards_in_play(holder, world):
+            uses = [use for use in card.face.rules if use.rule in rules]
+            for owner in owners_of(card, world) if uses else ():
+                for use in uses:
+                    rule = rules[use.rule]
+                    names = _card_names(rule, use, card, owner)
+                    for clause in wanted(rule.clauses):
+                        lacks_owner = owner is None and _reads(clause, rule.owner)
+                        yield Holding(clause, rule.name, names, card, None, lacks_owner)
+
+
+def _cards_in_play(holder, world):
+    for name, declared in world.declared(holder).items():
+        if declared.in_play:
+            for card in world.fields_of(holder)[name].cards:
+                yield card
+                yield from _cards_in_play(card, world)
+
+
+def owners_of(card, world):
+    """For whom a card's rules hold: nobody if it is out of play, and None on the table."""
+    outer = card
+    while outer:
+        if not outer.pile.declared.in_play:
+            return ()
+        outer = outer.holder
+    in_play = card.pile.declared.in_play
+    world.reached.add(m.InPlay)
+    names = {in_play.this: card}
+    if not expressions.passes(in_play.condition, names, world):
+        return ()
+    return expressions.evaluate(in_play.holders, names, world) if in_play.holders else (card.owner,)
+
+
+def _card_names(rule, use, card, owner):
+    arguments = zip(rule.parameters, use.arguments, strict=True)
+    return {rule.this: card, rule.owner: owner, **dict(arguments)}
+
+
+@lru_cache(maxsize=1000)
+def _reads(node, local):
+    if isinstance(node, m.LocalRead):
+        return node.local is local
+    if isinstance(node, tuple):
+        return any(_reads(part, local) for part in node)
+    is_node = type(node).__module__ in (m.Expr.__module__, m.Stmt.__module__)
+    return is_node and _reads(attrs.astuple(node, recurse=False), local)
+
+
+CHANGES = {
+    "set": lambda value, amount: amount,
+    "increase": lambda value, amount: value + amount,
+    "decrease": lambda value, amount: value - amount,
+    "multiply": lambda value, amount: within_limit(value * amount),
+    "at_least": max,
+    "at_most": min,
+}
+_STAGES = {"set": 1, "increase": 2, "decrease": 2, "multiply": 3, "at_least": 4, "at_most": 5}
+
+
+def _changed(value, kind, subject, arguments, world, fits=lambda clause: True):
+    changes = holding(kind, subject, world, fits)
+    for held in sorted(changes, key=lambda held: _STAGES[held.clause.operation]):
+        clause, names = held.clause, held.about(arguments)
+        if expressions.passes(clause.guard, names, world):
+            world.reached |= {kind, clause.operation}
+            amount = expressions.evaluate(clause.amount, names, world)
+            value = CHANGES[clause.operation](value, amount)
+    return value
+
+
+def value_of(name, arguments, world):
+    declared = world.model.values[name]
+    names = dict(zip(declared.parameters, arguments, strict=True))
+    base = expressions.evaluate(declared.base, names, world)
+    return within_range(_changed(base, m.Change, name, arguments, world), declared.type)
+
+
+def bounded(value, field, holder, world):
+    """What a field becomes when it is given this value. The bounds read it as it was."""
+    arguments = () if holder is None else (holder,)
+    return _changed(value, m.Bound, field.name, arguments, world, lambda c: c.scope == field.scope)
+
+
+def effects_of(card, world):
+    return [
+        Effect(card, at, clause)
+        for at, use in enumerate(card.face.rules)
+        for clause in world.model.rules[use.rule].clauses
+        if isinstance(clause, m.Effect)
+    ]
+
+
+def rule_of(effect, world):
+    return world.model.rules[effect.card.face.rules[effect.use].rule]
+
+
+def effect_names(effect, owner, world):
+    use = effect.card.face.rules[effect.use]
+    return _card_names(rule_of(effect, world), use, effect.card, owner)
+
+
+def allows(effect, owner, world):
+    clause = effect.clause
+    if clause.once_per and (effect, None) in world.used[clause.once_per]:
+        return False
+    if owner is None and _reads(clause.guard, rule_of(effect, world).owner):
+        raise Failure("no-owner")
+    return expressions.passes(clause.guard, effect_names(effect, owner, world), world)
+
+
+def check_invariants(timing, world, subject=None, arguments=()):
+    for invariant in world.model.invariants if world.checks_invariants else ():
+        if (invariant.timing, invariant.subject) == (timing, subject):
+            world.reached.add(m.Invariant)
+            names = dict(zip(invariant.parameters, arguments, strict=True))
+            if not expressions.evaluate(invariant.condition, names, world):
+                raise Failure("broken-invariant")

@@ -1,0 +1,152 @@
+"""What a game consists of, and the ways in which it can fail."""
+
+from typing import NamedTuple
+
+from attrs import define, field
+
+from rulec_dsl import limits
+from rulec_dsl import model as m
+
+# Far below the language's limits, whose steps the evaluator does not count exactly.
+MOST_STATEMENTS_PER_MOVE = 20_000
+MOST_DEPTH = 40
+
+
+class Failure(Exception):
+    """A rule went wrong. `code` is its entry in `docs/errors/running.md`."""
+
+    def __init__(self, code):
+        super().__init__(code)
+        self.code = code
+
+
+class GaveUp(Exception):
+    """A move ran too long or too deep for the evaluator to say how it ends."""
+
+
+@define(eq=False)
+class Card:
+    face: m.Face
+    fields: dict = field(factory=dict, repr=False)
+    pile: "Pile" = field(default=None, repr=False)
+
+    @property
+    def holder(self):
+        return self.pile.holder if isinstance(self.pile.holder, Card) else None
+
+    @property
+    def owner(self):
+        return self.pile.owner
+
+    def __repr__(self):
+        return self.face.name
+
+
+@define(eq=False)
+class Pile:
+    declared: m.Field = field(repr=False)
+    holder: object  # None for the table, a seat or a card
+    cards: list = field(factory=list)
+
+    @property
+    def owner(self):
+        return self.holder.owner if isinstance(self.holder, Card) else self.holder
+
+    def is_seen_by(self, seat):
+        own = self.owner == seat
+        return {"all": True, "nobody": False, "owner": own, "others": not own}[
+            self.declared.seen_by
+        ]
+
+
+class Effect(NamedTuple):
+    """One `effect` clause, of one of the rules that a card names."""
+
+    card: Card
+    use: int
+    clause: m.Effect
+
+
+@define(eq=False)
+class Duration:
+    """An `until` that holds now. `part` is the seat whose part of an `at once` began it."""
+
+    statement: m.Lasting
+    arguments: tuple
+    names: dict
+    source: str
+    this: Card | None
+    part: int | None
+
+
+class World:
+    """Everything about a game but the place that its rules have reached."""
+
+    def __init__(self, model, players, options, chance, checks_invariants):
+        self.model = model
+        self.seats = tuple(range(players))
+        self.options = options
+        self.chance = chance
+        self.checks_invariants = checks_invariants
+        self.table = self.starting_fields(model.table, None)
+        self.players = [self.starting_fields(model.player, seat) for seat in self.seats]
+        self.scores = [0] * players
+        self.ledger = []
+        self.winners = None
+        self.latest_mover = 0
+        self.durations = []
+        # For each phase, what has been used once since it last started, and by which seat if any.
+        self.used = {phase: set() for phase in model.phases}
+        self.statements_run = 0
+        # The classes of the model's nodes, and the names of the built-ins, that have been run.
+        self.reached = set()
+
+    def starting_fields(self, declared, holder):
+        return {name: self._starting(one, holder) for name, one in declared.items()}
+
+    def _starting(self, declared, holder):
+        if isinstance(declared.type, m.PileType):
+            return Pile(declared, holder)
+        if declared.index:
+            return (declared.default,) * len(self.model.enums[declared.index].members)
+        return declared.default
+
+    def new_card(self, face):
+        card = Card(face)
+        card.fields = self.starting_fields(self.model.kinds[face.kind].fields, card) | face.fields
+        return card
+
+    def fields_of(self, holder):
+        if isinstance(holder, Card):
+            return holder.fields
+        return self.table if holder is None else self.players[holder]
+
+    def declared(self, holder):
+        if isinstance(holder, Card):
+            return self.model.kinds[holder.face.kind].fields
+        return self.model.table if holder is None else self.model.player
+
+    def clockwise(self, seat):
+        return self.seats[seat:] + self.seats[:seat]
+
+
+def within_limit(value):
+    if isinstance(value, int) and abs(value) > limits.NUMBER:
+        raise Failure("number-too-large")
+    return value
+
+
+def within_range(value, declared):
+    """Only a number by itself is held to its range, not the items of a list."""
+    if isinstance(declared, m.MaybeType):
+        declared = declared.item
+    if isinstance(declared, m.IntType) and value is not None:
+        too_low = declared.low is not None and value < declared.low
+        if too_low or (declared.high is not None and value > declared.high):
+            raise Failure("out-of-range")
+    return value
+
+
+def check_length(length):
+    if length > limits.LIST_LENGTH:
+        raise Failure("list-too-long")

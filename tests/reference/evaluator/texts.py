@@ -1,0 +1,137 @@
+"""A game in the words of the public API: its moves' texts, and `state()`."""
+
+from contextlib import suppress
+from itertools import product
+
+from rulec_dsl import model as m
+from tests.reference.evaluator import rules
+from tests.reference.evaluator.questions import CHANCE
+from tests.reference.evaluator.state import Card, Effect, Failure, Pile
+
+
+def spellings(move, seat, world):
+    """Every text that may stand for a move, without commas and without a copy's number.
+
+    The evaluator merges no copies, so it leaves open whether a card's name needs its place.
+    """
+    words = [
+        _words(value, type, seat, move, world)
+        for value, type in zip(move.arguments, move.types, strict=True)
+    ]
+    start = [move.action] if move.action else []
+    return {" ".join([*start, *some]).replace(", ", " ") for some in product(*words)}
+
+
+def _words(value, type, seat, move, world):
+    if isinstance(value, Effect):
+        cards, label = _words(value.card, None, seat, move, world), _label(value, world)
+        if _is_hidden(value.card, seat, move):
+            return [f"{cards[0]}: effect {rules.effects_of(value.card, world).index(value) + 1}"]
+        return [f"{card}: {label}" for card in cards] + cards * _is_alone(value, world)
+    if isinstance(value, Card):
+        place = _place(value.pile, seat)
+        if _is_hidden(value, seat, move):
+            return [f"{place}#{value.pile.cards.index(value) + 1}"]
+        return [value.face.name, f"{value.face.name} ({place})"]
+    if type == m.PLAYER:
+        return [f"Player {value + 1}"]
+    return [str(value).lower() if type == m.BOOL else str(_shown(value, type, world))]
+
+
+def _is_hidden(card, seat, move):
+    return not (seat == CHANCE or move.looking or card.pile.is_seen_by(seat))
+
+
+def _place(pile, seat):
+    if isinstance(pile.holder, Card):
+        return f"{pile.holder.face.name}'s {pile.declared.name}"
+    if pile.holder in (None, seat):
+        return pile.declared.name
+    return f"Player {pile.holder + 1}'s {pile.declared.name}"
+
+
+def _is_alone(effect, world):
+    return len(rules.effects_of(effect.card, world)) == 1
+
+
+def _label(effect, world):
+    def plain(one):
+        rule = rules.rule_of(one, world)
+        return one.clause.label or (rule.name if rule.origin == "ability" else "effect")
+
+    alike = [one for one in rules.effects_of(effect.card, world) if plain(one) == plain(effect)]
+    return f"{plain(effect)} {alike.index(effect) + 1}" if len(alike) > 1 else plain(effect)
+
+
+def state(game):
+    world = game.world
+    found = {
+        "table": _holdings(None, world),
+        "players": [_holdings(seat, world) for seat in world.seats],
+        "phase": list(game.phases),
+        "waiting": list(game.waiting),
+    }
+    if game.over:
+        found["result"] = {"scores": world.scores, "winners": list(world.winners)}
+    return found
+
+
+def _holdings(holder, world):
+    found, fields = {}, world.fields_of(holder)
+    for name, declared in world.declared(holder).items():
+        value = fields[name]
+        if isinstance(value, Pile):
+            found[name] = [
+                {"kind": card.face.kind, "name": card.face.name, "fields": _holdings(card, world)}
+                for card in value.cards
+            ]
+        elif declared.index:
+            members = world.model.enums[declared.index].members
+            entries = {
+                member: _shown(entry, declared.type, world)
+                for member, entry in zip(members, value, strict=True)
+            }
+            found |= entries if declared.spread else {name: entries}
+        else:
+            found[name] = _shown(value, declared.type, world)
+    for value in world.model.values.values():
+        if value.shown and _is_shown_on(holder, value):
+            found[value.name] = _shown_value(value, holder, world)
+    return found
+
+
+def _is_shown_on(holder, value):
+    subject = value.parameters[0].type if value.parameters else None
+    if isinstance(subject, m.CardType):
+        return isinstance(holder, Card) and holder.face.kind in subject.kinds
+    return isinstance(holder, int) if isinstance(subject, m.PlayerType) else holder is None
+
+
+def _shown_value(value, holder, world):
+    def read(*more):
+        with suppress(Failure):  # One that cannot be worked out shows as nothing.
+            arguments = more if holder is None else (holder, *more)
+            return _shown(rules.value_of(value.name, arguments, world), value.type, world)
+
+    last = value.parameters[-1].type if value.parameters else None
+    if isinstance(last, m.EnumType):
+        return {name: read(at) for at, name in enumerate(world.model.enums[last.name].members)}
+    return read()
+
+
+def _shown(value, type, world):
+    if value is None or isinstance(type, m.IntType):
+        return value
+    if isinstance(value, Card):
+        return value.face.name
+    if isinstance(value, Effect):
+        name = value.card.face.name
+        return name if _is_alone(value, world) else f"{name}: {_label(value, world)}"
+    match type:
+        case m.MaybeType(item):
+            return _shown(value, item, world)
+        case m.ListType(item):
+            return [_shown(one, item, world) for one in value]
+        case m.EnumType(name):
+            return world.model.enums[name].members[value]
+    return value

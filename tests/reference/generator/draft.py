@@ -1,0 +1,139 @@
+"""The ruleset so far, the names in reach at a place in it, and the writer's decisions."""
+
+from collections import defaultdict
+
+from attrs import define, evolve, field, frozen
+
+# Each is declared once something uses it.
+DECLARATIONS = {
+    "deck": ("table", "deck: pile of Card, seen by nobody"),
+    "pool": ("table", "pool: pile of Card"),
+    "rack": ("table", "rack: pile of Tool"),
+    "n": ("table", "n: int = 1"),
+    "dial": ("table", "dial: 0 to 4 = 2"),
+    "huge": ("table", "huge: int = 400000000"),
+    "fuel": ("table", "fuel: int = 3"),
+    "flag": ("table", "flag: bool"),
+    "trump": ("table", "trump: Colour = green"),
+    "leader": ("table", "leader: Player"),
+    "champion": ("table", "champion: maybe Player"),
+    "marked": ("table", "marked: maybe Card"),
+    "readied": ("table", "readied: maybe Effect"),
+    "numbers": ("table", "numbers: list of int = [2, 0, 2]"),
+    "queue": ("table", "queue: list of Player = [player 2, player 1, player 2, player 2]"),
+    "noted": ("table", "noted: list of Card"),
+    "trail": ("table", "trail: list of int"),
+    "stock": ("table", "stock: int per Colour = 1"),
+    "hand": ("player", "hand: pile of Card, seen by owner"),
+    "brow": ("player", "brow: pile of Card, seen by others"),
+    "coins": ("player", "coins: int = 2"),
+    "lives": ("player", "lives: 0 or more = 3"),
+    "ready": ("player", "ready: bool = true"),
+    "Colour": ("player", "each Colour: int = 1"),
+    "level": ("option", "option level: 0 to 3 = 1"),
+    "fast": ("option", "option fast: bool = false"),
+    "tint": ("option", "option tint: Colour = blue"),
+}
+TOOLS, BOXES = ("Awl", "Saw", "Axe"), ("Crate", "Chest")
+COLOURS = ("red", "green", "blue")
+WRITTEN_TYPES = {
+    "int": "int",
+    "bool": "bool",
+    "colour": "Colour",
+    "player": "Player",
+    "card": "Card",
+    "ints": "list of int",
+    "players": "list of Player",
+    "cards": "list of Card",
+    "pile": "pile of Card",
+}
+LISTS = {"int": "ints", "colour": "colours", "player": "players", "card": "cards"}
+LISTS |= {"effect": "effects", "bool": "bools"}
+
+
+@frozen
+class Scope:
+    names: tuple = ()  # Pairs of a name and its type, innermost last.
+    changeable: tuple = ()
+    values: int = 99  # How many of the values may be read, so that none depends on itself.
+    effects: bool = True  # Whether `effects(…)` may be read, for the same reason.
+    phases: tuple = ()  # Those that are running, and may be ended.
+    in_before: bool = False
+    part: str | None = None  # Inside `at once`, the player who may be asked.
+    in_block_at_once: bool = False
+    quiet: bool = False  # It sets nothing off, so it cannot lead back to itself.
+    nesting: int = 0
+
+    def but(self, **changes):
+        return evolve(self, **changes)
+
+    def having(self, *names):
+        return evolve(self, names=tuple(dict(self.names + names).items()))
+
+    def named(self, *types):
+        return [name for name, type in self.names if type in types]
+
+
+@define
+class Subject:
+    """A value, a phase, an event or an action. For an action, `given` of the types are passed."""
+
+    role: str
+    name: str
+    types: tuple
+    given: int = 0
+    result: str | None = None
+    at_once: bool = False  # Whether its first player is one whose part of `at once` it runs in.
+    finished: bool = False
+
+
+@define
+class Draft:
+    below: object  # Gives a number from 0 that is less than its argument.
+    risk: int = 0  # How often, in a hundred, something is written without the care it needs.
+    budget: int = 0  # Of statements.
+    count: int = 0
+    fields: dict = field(factory=dict)
+    declarations: list = field(factory=list)
+    subjects: list = field(factory=list)
+    values: list = field(factory=list)
+    rules: list = field(factory=list)
+    card_rules: dict = field(factory=lambda: defaultdict(list))
+    abilities: dict = field(factory=lambda: defaultdict(list))
+    labels: list = field(factory=list)
+    weights: dict = field(factory=dict)
+
+    def pick(self, options):
+        return options[self.below(len(options))] if len(options) > 1 else options[0]
+
+    def chance(self, percent):
+        return percent > 0 and self.below(20) >= 20 - max(percent // 5, 1)
+
+    def dares(self):
+        return self.chance(self.risk)
+
+    def weighted(self, options):
+        """One of pairs of a weight and an alternative."""
+        left = self.below(sum(weight for weight, _ in options))
+        for weight, option in options:
+            left -= weight
+            if left < 0:
+                return option
+        raise AssertionError
+
+    def fresh(self, stem):
+        self.count += 1
+        return f"{stem}{self.count}"
+
+    def use(self, name):
+        if name not in self.fields:
+            self.fields[name] = DECLARATIONS[name]
+        return name
+
+
+def call(name, arguments):
+    return f"{name}({', '.join(arguments)})" if arguments else name
+
+
+def indented(head, lines):
+    return [f"{head}:", *(f"    {line}" for line in lines)]

@@ -1,0 +1,281 @@
+"""Expressions of each type, from tables of forms.
+
+In a form, `<int>` stands for any expression of that type and `@n` for a field or an option.
+`<x:cards>` is a list whose items the gaps after it, or before a `for`, may read as `$x`. A form
+that starts with `!` can fail, and is written only in a ruleset that takes risks.
+"""
+
+import re
+
+from tests.reference.generator.draft import BOXES, COLOURS, LISTS, TOOLS, Draft, call
+
+ITEMS = {plural: item for item, plural in LISTS.items()}
+
+
+def _forms(text):
+    pairs = (line.strip().split(" ", 1) for line in text.strip().splitlines())
+    return [(int(weight), form) for weight, form in pairs]
+
+
+def _list_forms(item):
+    forms = """
+        5 ($x in <x:Ts> where <bool>)
+        3 (<Ts> + <Ts>)
+        2 take(<small>, <Ts>)
+        2 reversed(<Ts>)
+        1 distinct(<Ts>)
+        1 ends(<Ts>)
+        1 sole(<Ts>)
+        1 sorted($x in <x:Ts> by <key>)
+        1 sorted($x in <x:Ts> where <bool> by <key>, <key>)
+        1 highest($x in <x:Ts> by <key>)
+        1 lowest($x in <x:Ts> where <bool> by <key>, <key>)
+        1 ($y for $x in <x:Ts> for $y in neighbours($x, <same>))
+        1 ($y for $g in groups($x in <x:Ts> by <key>) for $y in take(1, reversed($g)))
+        1 last(subsets(take(3, <Ts>)))
+        1 ($y for $g in subsets(take(3, <Ts>), <small>) for $y in take(1, $g))
+        1 (if <bool> then <Ts> else <Ts>)
+    """
+    return _forms(forms.replace("Ts", LISTS[item]))
+
+
+LEAVES = {
+    "int": "6 <digit>\n 3 @n\n 1 @dial\n 1 @level\n 3 <player>.@coins\n 2 count(<pile>)",
+    "bool": "2 @flag\n 2 <player>.@ready\n 1 true\n 1 false\n 1 @fast\n 4 (<int> < <int>)",
+    "colour": "3 <member>\n 2 @trump\n 1 @tint",
+    "player": "2 player 1\n 2 player 2\n 1 @leader",
+    "card": "1 first(<pile> + @deck + @pool + player 1.bench + player 2.bench)",
+    "pile": """4 @pool\n 3 @deck\n 6 <player>.bench\n 4 <player>.@hand\n 2 shelf
+        1 <player>.@brow\n 1 !@rack""",
+    "ints": "2 (1 to 3)\n 1 [<int>, <int>]\n 1 @numbers",
+    "bools": "1 [true, false]",
+    "colours": "3 Colour\n 1 [<colour>, <colour>]",
+    "players": "6 players\n 1 @queue\n 1 [<player>]",
+    "cards": "12 <pile>\n 1 @noted",
+    "effects": "1 effects(<pile>)",
+    "maybe player": "1 @champion",
+    "maybe card": "1 @marked",
+    "any": "1 <cards>\n 1 <players>\n 1 <ints>",
+    "key": "5 <int>\n 1 <bool>\n 1 <colour>\n 1 <player>",
+    "small": "1 1\n 1 2\n 1 min(<int>, 3)",
+}
+BRANCHES = {
+    "int": """
+        4 (<int> + <int>)
+        2 (<int> - <int>)
+        2 (<int> * <digit>)
+        1 (-<int>)
+        2 (<int> mod 3)
+        1 (<int> / 2 rounded down)
+        1 (<int> / (abs(<int>) + 1) rounded up)
+        1 (<int> mod (-1 - abs(<int>)))
+        2 !(<int> / <int> rounded down)
+        1 !(<int> mod <int>)
+        4 count(<any>)
+        2 sum(<ints>)
+        2 sum(<int> for $x in <x:any>)
+        1 min(<int>, <int>)
+        1 max(<ints> + [<digit>])
+        1 !min(<ints>)
+        1 first(<ints> + [0])
+        1 last([0] + <ints>)
+        1 !<ints>[<int>]
+        1 (<ints> + [1, 2])[2]
+        1 position(<player>, players)
+        1 !position(<card>, <cards>)
+        1 distance(<colour>, <colour>, Colour)
+        1 !distance(<int>, <int>, <ints>)
+        2 (if <bool> then <int> else <int>)
+        2 <player>.number
+        1 <player>.score
+        1 <player>.@lives
+        1 @stock[<colour>]
+        1 <player>[<spread>]
+        2 <card>.size
+        1 <card>.wear
+        1 sum($x.edge for $x in <x:cards> where $x is Tool)
+        1 count(groups($x in <x:cards> by $x.name))
+    """,
+    "bool": """
+        3 (<int> <order> <int>)
+        2 (<int> == <int>)
+        3 (<player> == <player>)
+        1 (<player> != <player>)
+        1 (<colour> <order> <colour>)
+        1 (<colour> == <colour>)
+        1 (<card> == <card>)
+        1 (<ints> == <ints>)
+        1 (<cards> != <cards>)
+        2 (<bool> and <bool>)
+        2 (<bool> or <bool>)
+        1 (not <bool>)
+        1 (<int> in <ints>)
+        1 (<player> not in <players>)
+        1 (<card> in <cards>)
+        2 (<any> is empty)
+        1 (<any> is not empty)
+        2 any(<bool> for $x in <x:any>)
+        2 all(<bool> for $x in <x:any>)
+        1 any($x in <x:any> where <bool>)
+        1 all(<bools>)
+        1 (<card> is <kind>)
+        1 (<card> is "<face>")
+        1 (<card>.name != "<face>")
+        1 (<maybe card> is <kind>)
+        1 (<maybe card> is not "<face>")
+        1 (<maybe card> is nothing)
+        1 (<maybe player> == <player>)
+        1 (@champion is not nothing and champion.@coins > <int>)
+        1 (@marked is not Tool or marked.edge > <int>)
+    """,
+    "colour": """
+        2 <card>.colour
+        1 max(<colour>, <colour>)
+        1 first(<colours> + [red])
+        1 (if <bool> then <colour> else <colour>)
+    """,
+    "player": """
+        3 <player>.left
+        2 <player>.right
+        2 (<maybe player> otherwise <player>)
+        1 first(<players> + players)
+        1 !last(<players>)
+        1 (if <bool> then <player> else <player>)
+    """,
+    "card": """
+        2 (<maybe card> otherwise <card>)
+        1 last([<card>] + <cards>)
+        3 !first(<cards>)
+        1 (if <bool> then <card> else <card>)
+    """,
+    "pile": "6 <leaf pile>\n 1 (if <bool> then <pile> else <pile>)",
+    "ints": """
+        4 (<int> for $x in <x:any>)
+        2 (<int> for $x in <x:any> where <bool>)
+        1 (<int> for $x in <x:players> for $y in <y:any>)
+        3 ((<int> mod 3) to <small>)
+        3 (1 to count(<any>))
+        1 (0 to @dial)
+        1 sorted(<ints>)
+    """,
+    "bools": "1 [<bool>, <bool>]\n 1 (<bool> for $x in <x:any>)",
+    "colours": "3 ($x.colour for $x in <x:cards>)",
+    "players": """
+        5 clockwise(<player>)
+        5 others(<player>)
+        2 (<player> for $x in <x:any>)
+    """,
+    "cards": """
+        6 ($y for $x in <x:cards> where $x is Box for $y in $x.inside)
+        2 ($y for $x in <x:players> for $y in <y:cards>)
+        2 ($x in <x:cards> where $x is <kind>)
+        1 [<card>]
+    """,
+    "effects": "12 effects(<cards>)",
+    "maybe player": "3 <card>.owner\n 1 (if <bool> then <player> else nothing)",
+    "maybe card": "3 <card>.holder\n 1 (if <bool> then <card> else nothing)",
+}
+WORDS = {
+    "digit": ("1", "2", "0", "3", "5", "(-1)"),
+    "member": COLOURS,
+    "order": ("<", "<=", ">", ">="),
+    "kind": ("Tool", "Box"),
+    "face": TOOLS + BOXES,
+}
+# What a name of each type can be read as, so that the names in reach are read often.
+READINGS = {
+    "int": {"card": ("{}.size", "{}.wear"), "player": ("{}.number",), "effect": ("{}.card.size",)},
+    "bool": {"int": ("({} > 1)", "({} mod 2 == 0)"), "card": ("({}.size > 1)", "({} is Tool)")},
+    "colour": {"card": ("{}.colour",)},
+    "card": {"box": ("{}",), "effect": ("{}.card",)},
+    "pile": {"box": ("{}.inside",)},
+}
+READINGS["int"] |= {"box": ("count({}.inside)",), "colour": ("position({}, Colour)",)}
+READINGS["bool"] |= {"colour": ("({} != red)",)}
+
+_LEAVES = {type: _forms(text) for type, text in LEAVES.items()}
+_BRANCHES = {type: _forms(text) for type, text in BRANCHES.items()}
+for _item in ("int", "colour", "player", "card", "effect"):
+    _BRANCHES[LISTS[_item]] += _list_forms(_item)
+_GAP = re.compile(r"<(?:(\w):)?([a-z][a-z ]*)>")
+_FIELD, _NAME = re.compile(r"@(\w+)"), re.compile(r"\$(\w)")
+
+
+class ExpressionWriter(Draft):
+    def expression(self, type, scope, depth=2):
+        if type in WORDS:
+            return self.pick(WORDS[type])
+        if type == "spread":
+            self.use("Colour")
+            return self.expression("colour", scope, 0)
+        if type.startswith("leaf "):
+            type, depth = type.removeprefix("leaf "), 0
+        if type not in _BRANCHES:
+            return self.fill(self.form(_LEAVES[type]), scope, depth)
+        if type == "bool" and self.chance(30) and (sameness := self.sameness(scope)):
+            return sameness
+        values = [value for value in self.values[: scope.values] if value.result == type]
+        if depth and values and self.chance(30):
+            return self.read(self.pick(values), scope)
+        if depth and self.chance(55):
+            return self.fill(self.form(_BRANCHES[type]), scope, depth - 1)
+        names = scope.named(type) + [
+            reading.format(name)
+            for name, own in scope.names[-3:]
+            for reading in READINGS.get(type, {}).get(own, ())
+        ]
+        if names and self.chance(95 if type == "card" else 65):
+            return self.pick(names[::-1])
+        return self.fill(self.form(_LEAVES[type]), scope, 0)
+
+    def form(self, forms):
+        form = self.weighted(forms)
+        if form[0] != "!":
+            return form
+        return form[1:] if self.chance(self.risk * 3) else forms[0][1]
+
+    def fill(self, form, scope, depth=2):
+        form = _FIELD.sub(lambda found: self.use(found[1]), form)
+        fresh = {letter: self.fresh("x") for letter in dict.fromkeys(_NAME.findall(form))}
+        form = _NAME.sub(lambda found: fresh[found[1]], form)
+        sources = {}
+        for letter, type in _GAP.findall(form):
+            if letter:
+                type = self.pick(("cards", "players", "ints")) if type == "any" else type
+                sources[letter] = self.expression(type, scope, depth)
+                scope = scope.having((fresh[letter], ITEMS[type]))
+
+        def gap(found):
+            letter, type = found.groups()
+            if letter or type == "same":
+                return sources[letter or "x"]
+            return self.expression(type, scope, depth)
+
+        return _GAP.sub(gap, form)
+
+    def sameness(self, scope):
+        """Rules most often ask whether two names are one player, or one card."""
+        names = scope.named(*self.pick((("player",), ("card", "box"))))
+        if len(names) < 2:
+            names = scope.named("player")
+        if len(names) > 1:
+            one = self.pick(names[::-1])
+            other = self.pick([name for name in names if name != one])
+            return f"({one} {self.pick(('==', '==', '!='))} {other})"
+        return None
+
+    def read(self, value, scope):
+        return call(value.name, [self.expression(type, scope, 0) for type in value.types])
+
+    def test(self, scope, percent, word="if"):
+        """A test that may be left out, with the word that leads it."""
+        return f" {word} {self.expression('bool', scope, 1)}" if self.chance(percent) else ""
+
+    def binder(self, scope, types, where=25):
+        """Its text, and the scope with its name."""
+        type, name = self.pick(types), self.fresh("x")
+        source = self.expression(LISTS[type], scope, self.pick((0, 1, 1, 2)))
+        inner = scope.having((name, type))
+        if type == "card" and self.chance(20):
+            return f"{name} in {source} where {name} is Box", scope.having((name, "box"))
+        return f"{name} in {source}{self.test(inner, where, 'where')}", inner

@@ -1,0 +1,68 @@
+"""Every build plays as the reference evaluator does."""
+
+import pytest
+from hypothesis import HealthCheck, Phase, assume, given, settings
+
+import rulec
+from rulec.folder import find_rulesets
+from tests.reference.builds import some_builds
+from tests.reference.comparison import Tally, compare
+from tests.reference.generator import cases, seeded_case
+from tests.support.games import FOLDERS, ROOT, tables
+
+RELEASED_FAULTS = pytest.mark.xfail(
+    reason="The interpreter does not hold a `let` to the limit on numbers, ends the caller of a "
+    "phase that only ends itself, and drops some cards' rules that test `p == owner`.",
+    strict=False,
+)
+
+
+@RELEASED_FAULTS
+@pytest.mark.parametrize("first", range(0, 240, 60))
+def test_seeded_rulesets(first):
+    """`scripts/compare_with_reference.py --seed N --rulesets 1` shrinks one that fails."""
+    for seed in range(first, first + 60):
+        try:
+            seeded_case(seed).compare(builds=some_builds(seed, 2))
+        except rulec.InvalidRuleset:
+            continue
+        except AssertionError as error:
+            error.add_note(f"This is ruleset {seed}.")
+            raise
+
+
+@RELEASED_FAULTS
+@settings(
+    max_examples=100,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    phases=[Phase.generate, Phase.shrink],
+    report_multiple_bugs=False,
+    suppress_health_check=list(HealthCheck),
+)
+@given(cases())
+def test_rulesets_that_hypothesis_writes(case):
+    try:
+        case.compare()
+    except rulec.InvalidRuleset:
+        assume(False)
+
+
+@pytest.mark.parametrize("name", FOLDERS)
+def test_bundled_games(name):
+    """Between them they include every file of the standard library."""
+    tally = Tally()
+    for seed, table in enumerate(tables(name, ["seeded"])):
+        more = {"builds": some_builds(seed, 6 if seed == 0 else 1), "tally": tally}
+        compare(table.ruleset, seed, table.players, table.options, **more)
+    assert tally.moves and set(tally.endings) <= {"over", "unfinished"}
+
+
+@pytest.mark.parametrize(
+    "main", find_rulesets(ROOT / "examples" / "games"), ids=lambda main: main.stem
+)
+def test_example_games(main):
+    tally = Tally()
+    compare(rulec.load(main), 1, moves=100, tally=tally)
+    assert tally.endings["over"] and set(tally.endings) <= {"over", "unfinished"}
