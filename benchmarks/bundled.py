@@ -11,8 +11,8 @@ import rulec
 from benchmarks.playing import advance, finish, finish_viewing, moves_alone, whole_games
 from benchmarks.report import Ratio, microseconds
 from benchmarks.timing import Timer
-from rulec.folder import bundled
-from rulec.ruleset import without_invariants
+from rulec.api.folder import bundled
+from rulec.api.ruleset import without_invariants
 
 GAMES_IN_MEMORY = 20
 

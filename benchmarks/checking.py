@@ -9,7 +9,7 @@ from itertools import count
 
 from benchmarks.report import Ratio
 from benchmarks.timing import Clock, Side, Timer
-from rulec.folder import Folder, bundled
+from rulec.api.folder import Folder, bundled
 from rulec_dsl.check import check_ruleset
 
 COPIES = 10

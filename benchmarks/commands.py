@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.report import Ratio
 from benchmarks.timing import Clock, Side, Timer
-from rulec.folder import bundled, locate
+from rulec.api.folder import bundled, locate
 
 
 def _python(*arguments: str) -> None:

@@ -12,8 +12,8 @@ from typing import Any
 from benchmarks.commands import _processes, _rules_bytes
 from benchmarks.report import Ratio
 from benchmarks.timing import Clock, Side, Timer
-from rulec.folder import Folder, bundled, locate
-from rulec.validation import validate
+from rulec.api.folder import Folder, bundled, locate
+from rulec.api.validation import validate
 
 
 class _Editor:

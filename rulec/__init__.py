@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rulec.api.ruleset import Ruleset, load
     from rulec.bots import Bot, make_bot
-    from rulec.ruleset import Ruleset, load
     from rulec_dsl.diagnostics import Diagnostic
     from rulec_interpreter.errors import (
         Error,
@@ -51,8 +53,8 @@ _HOMES = {
     "Move": "rulec_interpreter.moves",
     "Offer": "rulec_interpreter.offers",
     "Points": "rulec_interpreter.game",
-    "Ruleset": "rulec.ruleset",
-    "load": "rulec.ruleset",
+    "Ruleset": "rulec.api.ruleset",
+    "load": "rulec.api.ruleset",
     "make_bot": "rulec.bots",
 }
 
@@ -67,3 +69,15 @@ if not TYPE_CHECKING:
 
     def __dir__() -> list[str]:
         return __all__
+
+
+class _Moved(ModuleType):
+    """A module that the first release's pickles name, and that is now in `rulec.api`."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("_unpickled", "Folder"):
+            raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
+        return getattr(import_module(self.__name__.replace(".", ".api.")), name)
+
+
+sys.modules.update({name: _Moved(name) for name in ("rulec.ruleset", "rulec.folder")})

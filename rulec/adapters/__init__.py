@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from rulec.adapters.openspiel import SpielGame
     from rulec.adapters.pettingzoo import Environment
-    from rulec.ruleset import PathName, Ruleset
+    from rulec.api.ruleset import PathName, Ruleset
 
 __all__ = ["openspiel_game", "pettingzoo_env"]
 

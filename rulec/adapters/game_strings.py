@@ -11,8 +11,8 @@ from weakref import WeakValueDictionary
 
 import rulec
 from rulec.adapters.task import Task
-from rulec.folder import bundled
-from rulec.ruleset import model_of, paths_of, require_unchanged
+from rulec.api.folder import bundled
+from rulec.api.ruleset import model_of, paths_of, require_unchanged
 
 DEFAULTS = {
     "game": "",

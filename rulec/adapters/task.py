@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import rulec
 from rulec.adapters.observations import Encoder
-from rulec.ruleset import PathName, model_of
+from rulec.api.ruleset import PathName, model_of
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.drawing import harmless

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import Protocol
 
 import rulec
+from rulec.api.ruleset import model_of
 from rulec.bots.greedy import Greedy
 from rulec.bots.mcts import TreeSearch
-from rulec.ruleset import model_of
 from rulec_dsl.suggestions import nearest
 
 MOST_PLAYOUTS = 1_000_000

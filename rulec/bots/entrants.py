@@ -15,8 +15,8 @@ from types import ModuleType
 from attrs import frozen
 
 import rulec
+from rulec.api.folder import on_disk, read_file
 from rulec.bots import Bot, make_bot
-from rulec.folder import on_disk, read_file
 from rulec_dsl.files import Unreadable
 
 _LOADING = Lock()

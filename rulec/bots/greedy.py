@@ -6,7 +6,7 @@ from contextlib import suppress
 from random import Random
 
 import rulec
-from rulec.bots.imagining import Imagination, Record, wander
+from rulec.bots.rollouts import Imagination, Record, wander
 
 _MOST_MOVES_TRIED = 50
 _MOVES_AHEAD_A_PLAYER = 4

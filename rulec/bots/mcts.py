@@ -11,7 +11,7 @@ import math
 from contextlib import suppress
 
 import rulec
-from rulec.bots.imagining import Imagination, Record, World, pick, random_move
+from rulec.bots.rollouts import Imagination, Record, World, pick, random_move
 
 _EXPLORATION = 1.0
 # Only moves without a choice could keep a playout inside the tree for longer.

@@ -1,7 +1,7 @@
 """The `rulec` command. Each command is the function `command` of the module of its name.
 
 Only the module of the command that runs is imported. A command takes its options from `options`,
-prints through `output` or `console`, and raises what `failures` reports.
+prints through `rulec.terminal`, and raises what `failures` reports.
 """
 
 from __future__ import annotations
@@ -10,9 +10,9 @@ import sys
 from collections.abc import Sequence
 from itertools import pairwise
 
+from rulec.cli.command_line import run
 from rulec.cli.failures import exit_status_of
-from rulec.cli.output import prepare_streams
-from rulec.cli.parsing import run
+from rulec.terminal.output import prepare_streams
 
 COMMANDS = {
     "new": "Start a game of your own.",

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from rulec.api.ruleset import generated_code
 from rulec.cli.options import GameName, Players, Tables, Variants, load_ruleset
-from rulec.cli.output import say
-from rulec.ruleset import generated_code
+from rulec.terminal.output import say
 
 
 def command(

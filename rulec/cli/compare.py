@@ -18,11 +18,11 @@ from rulec.cli.options import (
     parse_options,
     parse_tables,
 )
-from rulec.cli.output import bots_aside
 from rulec.lab.comparison import compare
 from rulec.lab.recipes import Recipe, make_recipe, read_rules
 from rulec.lab.reports import compared, spreadsheet
 from rulec.lab.sweeps import swept
+from rulec.terminal.output import bots_aside
 
 _LAYOUTS = studies.Layouts("Comparison", compared.lay_out, spreadsheet.compared)
 _UNCHANGED = "the game as it is"

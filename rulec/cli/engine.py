@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from rulec.cli.output import say
+from rulec.terminal.output import say
 
 
 def command() -> None:

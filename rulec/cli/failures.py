@@ -7,8 +7,15 @@ import sys
 from collections.abc import Callable, Sequence
 
 import rulec
-from rulec import windows
-from rulec.cli.output import discard, print_diagnostics, print_json, say
+from rulec.common import windows
+from rulec.terminal.output import (
+    describe_chain,
+    describe_os_error,
+    discard,
+    print_diagnostics,
+    print_json,
+    say,
+)
 from rulec_dsl import drawing
 from rulec_dsl.diagnostics import Diagnostic
 
@@ -60,19 +67,6 @@ def exit_status_of(run: Callable[[], object], *, as_json: bool) -> int:
             say(f"error: The output could not be written. {cause}", stream=sys.stderr)
         return OUTPUT_LOST
     return status
-
-
-def describe_os_error(error: OSError) -> str:
-    if not error.filename:
-        return f"{error.strerror or error}."
-    described = f"{error.filename}: {error.strerror}."
-    if windows.may_be_open_elsewhere(error):
-        described += " If it is open in another program, such as Excel, close it there."
-    return described
-
-
-def describe_chain(failure: rulec.RuleFailure) -> str:
-    return f"It happened in: {' > '.join(failure.chain)}" if failure.chain else ""
 
 
 def _reporting_failures(run: Callable[[], object], as_json: bool) -> int:

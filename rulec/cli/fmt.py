@@ -12,10 +12,10 @@ from typing import Annotated, Literal
 import typer
 
 import rulec
-from rulec.cli.failures import RULES_AT_FAULT, describe_os_error
-from rulec.cli.output import print_diagnostics, say
-from rulec.folder import on_disk
-from rulec.writing import write_atomically
+from rulec.api.folder import on_disk
+from rulec.cli.failures import RULES_AT_FAULT
+from rulec.common.writing import write_atomically
+from rulec.terminal.output import describe_os_error, print_diagnostics, say
 from rulec_dsl import limits
 from rulec_dsl.formatter import format_source
 from rulec_dsl.syntax import parse, read_source

@@ -12,10 +12,10 @@ from typing import Annotated
 import typer
 
 import rulec
-from rulec.cli.output import say
-from rulec.folder import Folder, locate
-from rulec.windows import shell_line
-from rulec.writing import naming
+from rulec.api.folder import Folder, locate
+from rulec.common.windows import shell_line
+from rulec.common.writing import naming
+from rulec.terminal.output import say
 from rulec_dsl.files import Unreadable
 from rulec_dsl.words import quote
 

@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 
 import rulec
+from rulec.api.folder import bundled
 from rulec.bots import default_bot
 from rulec.bots.entrants import Entrant
-from rulec.cli.match import Match
 from rulec.cli.options import (
     Decks,
     Format,
@@ -28,14 +28,15 @@ from rulec.cli.options import (
     load_ruleset,
     parse_options,
     parse_seat,
+    parse_tables,
 )
-from rulec.cli.output import bots_aside, print_json
-from rulec.cli.prompt import Prompt
 from rulec.cli.replay import replay_as_json
-from rulec.cli.saves import Restored, check_replaceable, restore, write_save
-from rulec.cli.wording import Wording
-from rulec.folder import bundled
-from rulec.writing import check_writable
+from rulec.common.writing import check_writable
+from rulec.terminal.match import Match
+from rulec.terminal.output import bots_aside, print_json
+from rulec.terminal.prompt import Prompt
+from rulec.terminal.saves import Restored, check_replaceable, restore, write_save
+from rulec.terminal.wording import Wording
 from rulec_dsl.words import counted, player_name, spaced
 
 
@@ -78,7 +79,7 @@ def command(
                 "A saved game keeps its players, seed, variants, options and decks. "
                 "Leave them out with `--load`."
             )
-        restored = restore(load, game, table)
+        restored = restore(load, game, parse_tables(table))
         ruleset, started, notice = restored.ruleset, restored.game, restored.notice
         rules_changed = restored.rules_changed
     elif game is not None:

@@ -8,15 +8,15 @@ from typing import Annotated, Any
 import typer
 from rich.text import Text
 
-from rulec.cli.board import Board
 from rulec.cli.failures import RULES_AT_FAULT
-from rulec.cli.news import digest
-from rulec.cli.options import Format, OutputFormat, Seat, Tables, parse_seat
-from rulec.cli.output import print_json
-from rulec.cli.saves import Restored, restore
-from rulec.cli.screen import Screen
-from rulec.cli.story import show_events, show_score_sheet
-from rulec.cli.wording import Wording
+from rulec.cli.options import Format, OutputFormat, Seat, Tables, parse_seat, parse_tables
+from rulec.terminal.board import Board
+from rulec.terminal.log_digest import digest
+from rulec.terminal.narration import show_events, show_score_sheet
+from rulec.terminal.output import print_json
+from rulec.terminal.saves import Restored, restore
+from rulec.terminal.screen import Screen
+from rulec.terminal.wording import Wording
 from rulec_dsl.words import counted, player_name
 
 
@@ -31,7 +31,7 @@ def command(
     output_format: Format = OutputFormat.text,
 ) -> None:
     """Show a saved game, move by move: every move, or with --seat only what one player saw."""
-    restored = restore(file, game, table)
+    restored = restore(file, game, parse_tables(table))
     viewer = parse_seat(seat, restored.game.players)
     if output_format is OutputFormat.json:
         print_json(replay_as_json(restored, viewer))

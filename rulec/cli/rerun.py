@@ -11,13 +11,13 @@ import typer
 import rulec
 from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.options import OutputFormat
-from rulec.cli.output import bots_aside, print_json, say
 from rulec.cli.replay import replay_as_json, show_replay
-from rulec.cli.saves import Restored
-from rulec.lab.mishaps import save_name
+from rulec.common.writing import write_atomically
+from rulec.lab.failed_games import save_name
 from rulec.lab.playing import Mishap, play
 from rulec.lab.recipes import Recipe, table_for
-from rulec.writing import write_atomically
+from rulec.terminal.output import bots_aside, print_json, say
+from rulec.terminal.saves import Restored
 from rulec_dsl.words import player_name
 
 

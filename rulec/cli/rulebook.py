@@ -12,13 +12,13 @@ from typing import Annotated
 import typer
 
 import rulec
+from rulec.api.ruleset import model_of, with_variants
 from rulec.cli.options import GameName, Tables, Variants, load_ruleset
-from rulec.cli.output import say
+from rulec.common.writing import write_atomically
 from rulec.rulebook.book import book
 from rulec.rulebook.html import as_html
 from rulec.rulebook.markdown import as_markdown
-from rulec.ruleset import model_of, with_variants
-from rulec.writing import write_atomically
+from rulec.terminal.output import say
 
 
 class BookFormat(enum.StrEnum):

@@ -21,7 +21,7 @@ from rulec.cli.options import (
     parse_options,
     parse_tables,
 )
-from rulec.cli.output import say
+from rulec.terminal.output import say
 from rulec_dsl.words import counted, player_name
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def command(
     """Play in a browser. The game resumes after a restart, and follows edits to its rules."""
     from attrs import evolve
 
-    from rulec.folder import locate
+    from rulec.api.folder import locate
     from rulec.web import server
     from rulec.web.games import Settings
     from rulec.web.opening import Wish, open_table

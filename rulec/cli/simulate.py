@@ -16,10 +16,10 @@ from rulec.cli.options import (
     parse_options,
     parse_tables,
 )
-from rulec.cli.output import bots_aside
 from rulec.lab.recipes import make_recipe, read_rules
 from rulec.lab.reports import simulated, spreadsheet
 from rulec.lab.summary import summarise
+from rulec.terminal.output import bots_aside
 
 _LAYOUTS = studies.Layouts("Balance report", simulated.lay_out, spreadsheet.simulated)
 

@@ -15,19 +15,19 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 import rulec
-from rulec.cli.console import make_console
-from rulec.cli.failures import INTERRUPTED, RULES_AT_FAULT, describe_os_error
+from rulec.cli.failures import INTERRUPTED, RULES_AT_FAULT
 from rulec.cli.options import OutputFormat, whole_number
-from rulec.cli.output import bots_aside, print_json, say
-from rulec.lab.mishaps import MishapFolder
+from rulec.common.windows import shell_line
+from rulec.common.writing import check_writable, write_atomically
+from rulec.lab.failed_games import MishapFolder
 from rulec.lab.recipes import Recipe
 from rulec.lab.reports import terminal
 from rulec.lab.reports.document import Document
 from rulec.lab.reports.page import page
 from rulec.lab.running import Run
 from rulec.lab.seating import MOST_GAMES
-from rulec.windows import shell_line
-from rulec.writing import check_writable, write_atomically
+from rulec.terminal.console import make_console
+from rulec.terminal.output import bots_aside, describe_os_error, print_json, say
 from rulec_dsl import limits
 
 USUAL_GAMES = 1_000

@@ -12,7 +12,8 @@ import typer
 from attrs import Factory, define, frozen
 
 import rulec
-from rulec.cli.failures import RULES_AT_FAULT, describe_os_error
+from rulec.api.ruleset import model_of
+from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.options import (
     Decks,
     Format,
@@ -25,17 +26,16 @@ from rulec.cli.options import (
     load_ruleset,
     parse_options,
 )
-from rulec.cli.output import print_diagnostics, print_json, say
-from rulec.cli.saves import check_replaceable
-from rulec.cli.searching import main_files
-from rulec.ruleset import model_of
+from rulec.cli.ruleset_search import main_files
+from rulec.common.windows import shell_line
+from rulec.common.writing import write_atomically
+from rulec.terminal.output import describe_os_error, print_diagnostics, print_json, say
+from rulec.terminal.saves import check_replaceable
 from rulec.testing.examples import run_examples
+from rulec.testing.fault_report import saved, settings_in_words, story
 from rulec.testing.plans import Pinned, Planner
 from rulec.testing.search import SearchReport, search
-from rulec.testing.story import saved, settings_in_words, story
 from rulec.testing.trials import Finding
-from rulec.windows import shell_line
-from rulec.writing import write_atomically
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_dsl.drawing import as_json
 from rulec_dsl.words import counted

@@ -8,13 +8,13 @@ from typing import Annotated
 import typer
 
 import rulec
+from rulec.api.folder import Folder
+from rulec.api.ruleset import read_tables
+from rulec.api.validation import validate
 from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.options import Format, OutputFormat, Paths, Tables, Variants, parse_tables
-from rulec.cli.output import print_diagnostics, print_json, say
-from rulec.cli.searching import main_files
-from rulec.folder import Folder
-from rulec.ruleset import read_tables
-from rulec.validation import validate
+from rulec.cli.ruleset_search import main_files
+from rulec.terminal.output import print_diagnostics, print_json, say
 from rulec_dsl import drawing
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_dsl.words import counted

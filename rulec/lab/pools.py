@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, Protocol
 from attrs import frozen
 
 import rulec
-from rulec import windows
+from rulec.common import windows
 from rulec.lab.batches import Batch, play_batch
 from rulec.lab.neighbours import Received
 from rulec.lab.recipes import Recipe

@@ -11,11 +11,11 @@ from threading import Lock
 from attrs import evolve, frozen
 
 import rulec
+from rulec.api.folder import Folder, locate, on_disk, read_file
+from rulec.api.ruleset import from_files, model_of, read_tables
 from rulec.bots.entrants import Entrant
-from rulec.folder import Folder, locate, on_disk, read_file
 from rulec.lab.cells import Cell, with_cell
 from rulec.lab.seating import Seating
-from rulec.ruleset import from_files, model_of, read_tables
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.files import Unreadable

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 import rulec
 from rulec.lab import pools
 from rulec.lab.batches import Batch, play_batch
-from rulec.lab.mishaps import MishapFolder
+from rulec.lab.failed_games import MishapFolder
 from rulec.lab.neighbours import neighbours_of
 from rulec.lab.recipes import Recipe
 from rulec.lab.seating import seed_of

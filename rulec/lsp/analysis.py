@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 import rulec_dsl
+from rulec.api.validation import validate
 from rulec.lsp.index import Index
 from rulec.lsp.indexing import build_index
 from rulec.lsp.overlay import Overlay
-from rulec.validation import validate
 from rulec_dsl.check import Checked, check_ruleset
 from rulec_dsl.check.load.sources import SourceProgram, gather
 from rulec_dsl.check.report import Report

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from rulec.lsp import wording
 from rulec.lsp.analysis import Analysis
-from rulec.lsp.mending import HOLE, Mended, mend, without_open_calls
+from rulec.lsp.complete_line import HOLE, Mended, mend, without_open_calls
 from rulec_dsl.check import Symbol, Symbols, check_ruleset
 from rulec_dsl.check.report import Report
 from rulec_dsl.check.typing.functions import EXAMPLE_FORMS, FORMS

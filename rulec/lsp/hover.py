@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from attrs import evolve
 
-from rulec import markup
+from rulec.common import markup
 from rulec.lsp import wording
 from rulec.lsp.analysis import Analysis, path_of
 from rulec.lsp.index import Entity

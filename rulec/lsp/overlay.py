@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from rulec.folder import Folder
+from rulec.api.folder import Folder
 from rulec_dsl.files import Unreadable
 
 

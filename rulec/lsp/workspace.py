@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rulec.folder import is_named_after
+from rulec.api.folder import is_named_after
 from rulec.lsp.analysis import Analysis
 from rulec.lsp.overlay import Overlay
 from rulec_dsl.diagnostics import Source

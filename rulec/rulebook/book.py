@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 import rulec
+from rulec.api.ruleset import model_of
 from rulec.rulebook import document as d
 from rulec.rulebook.cards import Counts, players_text, reference
 from rulec.rulebook.components import components, deck_lists, decks
 from rulec.rulebook.play import Play, chart_blocks, rule_item
 from rulec.rulebook.steps import Steps, numbered
-from rulec.ruleset import model_of
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.walking import walk

@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import Any
 
 import rulec
+from rulec.api.ruleset import model_of
 from rulec.rulebook import document as d
 from rulec.rulebook.phrases import Phrases
-from rulec.ruleset import model_of
 from rulec_dsl import model as m
 from rulec_dsl.words import counted
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from rulec import markup
+from rulec.common import markup
 from rulec.rulebook import document as d
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import frozen
 
-from rulec.ruleset import Ruleset, model_of, program_of, with_variants
+from rulec.api.ruleset import Ruleset, model_of, program_of, with_variants
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_interpreter.errors import InvalidRuleset
 from rulec_interpreter.examples import run_example

@@ -8,12 +8,12 @@ from random import Random
 from attrs import Factory, define
 
 import rulec
-from rulec.ruleset import model_of
-from rulec.testing import endless, leaks
-from rulec.testing.idle import Tally
+from rulec.api.ruleset import model_of
+from rulec.testing import endless_games, leaks
+from rulec.testing.idle_rules import Tally
 from rulec.testing.plans import Planner
+from rulec.testing.play_styles import mixed
 from rulec.testing.shrinking import shrink
-from rulec.testing.styles import mixed
 from rulec.testing.trials import Finding, play
 
 # Unless told how many games to play, a search stops at either of these. They count work and not
@@ -59,7 +59,10 @@ def search(
             if shrunk.fault not in faults:
                 report.findings.append(shrunk)
             faults |= {finding.fault, shrunk.fault}
-            if len(report.findings) == _MOST_FINDINGS or finding.diagnostic.code == endless.CODE:
+            if (
+                len(report.findings) == _MOST_FINDINGS
+                or finding.diagnostic.code == endless_games.CODE
+            ):
                 break
         if games is None and moves >= DEFAULT_MOVES:
             break

@@ -9,10 +9,10 @@ from random import Random
 
 from attrs import evolve
 
-from rulec.testing import endless, leaks
+from rulec.testing import endless_games, leaks
 from rulec.testing.leaks import Leak
 from rulec.testing.plans import Plan, Planner
-from rulec.testing.styles import Style, mixed, scripted
+from rulec.testing.play_styles import Style, mixed, scripted
 from rulec.testing.trials import Finding, play
 
 # The moves that each stage may play. Starting a game counts for a few.
@@ -22,7 +22,7 @@ _TRIES_A_PLAN = 8
 
 
 def shrink(planner: Planner, finding: Finding, leak: Leak | None) -> Finding:
-    if finding.diagnostic.code == endless.CODE:
+    if finding.diagnostic.code == endless_games.CODE:
         return finding
     shrinker = _Shrinker(planner, finding, leak)
     shrinker.simplify_settings()

@@ -9,10 +9,10 @@ from random import Random
 from attrs import frozen
 
 import rulec
-from rulec.ruleset import model_of
-from rulec.testing import endless
+from rulec.api.ruleset import model_of
+from rulec.testing import endless_games
 from rulec.testing.plans import Plan
-from rulec.testing.styles import Made, Style, uniform
+from rulec.testing.play_styles import Made, Style, uniform
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Diagnostic, Span
@@ -67,8 +67,8 @@ def play(
             game.play(seat, move)
             playing = False
     except rulec.RuleFailure as failure:
-        if failure.diagnostic.code == endless.CODE:
-            diagnostic, shown = endless.explain(ruleset, plan, moves[:-1])
+        if failure.diagnostic.code == endless_games.CODE:
+            diagnostic, shown = endless_games.explain(ruleset, plan, moves[:-1])
             return Trial(traced, len(moves), Finding(diagnostic, plan, moves[:shown]))
         finding = Finding(failure.diagnostic, plan, moves, failure.chain, playing)
         return Trial(traced, len(moves), finding)

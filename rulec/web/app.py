@@ -18,7 +18,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 import rulec
-from rulec.ruleset import model_of
+from rulec.api.ruleset import model_of
 from rulec.web import requests
 from rulec.web.bots import run_bots
 from rulec.web.looks import picture_key

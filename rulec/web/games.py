@@ -10,8 +10,8 @@ from typing import Any
 from attrs import frozen
 
 import rulec
+from rulec.api.ruleset import model_of
 from rulec.bots import default_bot, make_bot
-from rulec.ruleset import model_of
 from rulec.web.source import Source
 from rulec.web.store import Seat
 

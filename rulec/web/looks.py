@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import rulec
-from rulec.ruleset import model_of
+from rulec.api.ruleset import model_of
 from rulec_dsl import model as m
 from rulec_dsl.words import spaced
 

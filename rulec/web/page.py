@@ -10,7 +10,7 @@ from typing import Any
 from attrs import asdict
 
 import rulec
-from rulec.ruleset import model_of
+from rulec.api.ruleset import model_of
 from rulec.web import reference
 from rulec.web.looks import Json, Looks
 from rulec.web.scene import PileUses, Place, Scene

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import rulec
+from rulec.api.ruleset import model_of
 from rulec.bots import default_bot
-from rulec.ruleset import model_of
 from rulec.web.looks import Json
 from rulec.web.table import Table
 from rulec_dsl import model as m

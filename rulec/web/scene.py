@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from rulec import relevance
+from rulec.common import relevance
 from rulec.web.looks import Json, Looks
 from rulec_dsl import model as m
 from rulec_dsl.words import spaced

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path, PurePath
 
 import rulec
-from rulec.folder import Folder
+from rulec.api.folder import Folder
 
 _WATCHED = frozenset({
     *(".rules", ".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".yaml", ".yml"),

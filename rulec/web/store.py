@@ -13,8 +13,8 @@ from typing import Any
 from attrs import asdict, frozen
 
 import rulec
-from rulec.folder import bundled
-from rulec.writing import write_atomically
+from rulec.api.folder import bundled
+from rulec.common.writing import write_atomically
 
 FORMAT = 1
 

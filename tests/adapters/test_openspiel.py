@@ -7,7 +7,7 @@ import pytest
 
 import rulec
 from rulec.adapters import openspiel_game
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 from tests.support import needs
 from tests.support.cli import write_market
 from tests.support.embedding import BUNDLED, MECHANICS, NO_FAINTING, load, write_fair

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import rulec
-from rulec.folder import bundled, find_rulesets
+from rulec.api.folder import bundled, find_rulesets
 
 GAMES = [*bundled(), *find_rulesets(Path(__file__).parents[2] / "examples" / "mechanics")]
 

@@ -4,6 +4,7 @@ import copy
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -179,3 +180,14 @@ def test_threads_share_a_fresh_ruleset_and_clones_of_one_game():
     finally:
         sys.setswitchinterval(interval)
     assert together == stories(map)
+
+
+def test_a_pickle_of_the_first_release_loads():
+    """That release named these modules. Only the folder's path has been put in."""
+    folder = Path(__file__).parents[1] / "compatibility/format_1/kuhn_poker"
+    stored = (
+        "crulec.ruleset\n_unpickled\n(V2004ddebafd42348abf64880d18a4af1\n"
+        "ccopy_reg\n_reconstructor\n(crulec.folder\nFolder\nc__builtin__\nobject\nNtR"
+        f"(dVpath\ncpathlib\nPath\n(V{folder.as_posix()}\ntRsbVkuhn_poker.rules\nVkuhn_poker\n(t(dtR."
+    )
+    assert pickle.loads(stored.encode("raw_unicode_escape")).start().players == 2

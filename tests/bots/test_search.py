@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import rulec
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 from tests.support.lab import write_duel
 
 SEARCHES = ["greedy:2", "mcts:12"]

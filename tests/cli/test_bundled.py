@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator, ValidationError
 from rich.cells import cell_len
 
 import rulec
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 from tests.support.cli import check_schema, run, schemas
 
 

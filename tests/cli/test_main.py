@@ -10,9 +10,9 @@ from importlib.metadata import version
 import pytest
 
 from rulec.cli import COMMANDS
-from rulec.cli.console import make_console
 from rulec.cli.failures import exit_status_of
-from rulec.cli.output import wants_colour
+from rulec.terminal.console import make_console
+from rulec.terminal.output import wants_colour
 from tests.support.cli import check_schema, run, write_market
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import rulec
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 from tests.support.cli import run
 
 

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from rulec import windows
 from rulec.cli.failures import exit_status_of
+from rulec.common import windows
 from rulec.lab import pools
 from rulec.lab.running import Run
 from tests.support.cli import run, write_market

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rulec.ruleset import from_files, with_variants
+from rulec.api.ruleset import from_files, with_variants
 from rulec.testing.examples import run_examples
 from tests.support.cases import split_files
 from tests.support.checking import ROOT, Memory

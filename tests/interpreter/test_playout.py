@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import rulec
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 from tests.support.yard import yard
 
 EVERY_SORT_OF_OPTION = """

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 from tests.support.cli import run
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rulec.lab.reports.spreadsheet import as_text
+from rulec.common.spreadsheets import as_text
 from rulec.lab.vocabulary import written
 from tests.support import needs
 from tests.support.cli import run

@@ -13,9 +13,9 @@ from subprocess import PIPE
 
 import pytest
 
+from rulec.api.folder import bundled
 from rulec.bots.entrants import parse_bots
-from rulec.folder import bundled
-from rulec.lab.mishaps import MishapFolder
+from rulec.lab.failed_games import MishapFolder
 from rulec.lab.neighbours import neighbours_of
 from rulec.lab.recipes import make_recipe, read_rules
 from rulec.lab.running import Run

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import rulec
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 from tests.support.cli import run
 from tests.support.lab import covers, simulate, write_duel
 

@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 from rulec.lsp import wording
 from rulec.lsp.analysis import Analysis, path_of
 from rulec.lsp.rename import Refusal, rename

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = ["pyproject.toml", "README.md", "dsl", "interpreter", "rulec", "rulesets", "schemas"]

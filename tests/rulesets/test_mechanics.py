@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import rulec
-from rulec.ruleset import model_of
+from rulec.api.ruleset import model_of
 from rulec.testing.examples import run_examples
 
 MECHANICS = Path(__file__).parents[2] / "examples" / "mechanics"

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulec
-from rulec.folder import Folder
-from rulec.ruleset import model_of
+from rulec.api.folder import Folder
+from rulec.api.ruleset import model_of
+from rulec.api.validation import validate
 from rulec.testing.examples import run_examples
-from rulec.validation import validate
 from tests.rulesets.soak import soak
 
 FOLDER = Path(__file__).parents[2] / "rulesets" / "nightmare_tcg"

@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
 import rulec
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 from tests.support.cli import schemas
 
 BUNDLED = list(bundled())

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import rulec
-from rulec.folder import find_rulesets
-from rulec.ruleset import model_of
+from rulec.api.folder import find_rulesets
+from rulec.api.ruleset import model_of
 from rulec_dsl import model as m
 
 ROOT = Path(__file__).parents[2]

@@ -1,6 +1,6 @@
 """A small game's state and cards, for tests that bring their own rules."""
 
-from rulec.ruleset import from_files
+from rulec.api.ruleset import from_files
 from tests.support.checking import Memory
 
 STATE = """rulec 1

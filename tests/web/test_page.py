@@ -8,7 +8,7 @@ import pytest
 from attrs import evolve
 
 import rulec
-from rulec.folder import bundled, find_rulesets, locate
+from rulec.api.folder import bundled, find_rulesets, locate
 from rulec.web.games import Settings
 from rulec.web.looks import Looks
 from rulec.web.opening import Wish, open_table

@@ -353,6 +353,6 @@ def test_the_store_is_private(host):
 def test_each_ruleset_has_a_store_of_its_own(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     mine, copy = (default_folder(tmp_path / x / "hearts" / "hearts.rules") for x in "ab")
-    bundled = default_folder(rulec.folder.locate("hearts"))
+    bundled = default_folder(rulec.api.folder.locate("hearts"))
     assert bundled == tmp_path / "rulec" / "tables" / "hearts"
     assert len({mine, copy, bundled}) == 3

@@ -4,23 +4,13 @@ from __future__ import annotations
 
 import csv
 import io
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from rulec.common.spreadsheets import as_text
 from rulec.lab.vocabulary import MEASURES
 
 _COUNTS = ("games", "finished", "failed", "unfinished", "times_offered", "times_taken")
-# What a spreadsheet would run, or turn into another number, a date or a truth.
-_NOT_KEPT = re.compile(
-    r"[\t\r\n].*|\s*[-+=@'].*|0\d+|\d{16,}|\d+[-/:.,e][-+/:.,\d]+%?|\d+%|true|false",
-    re.IGNORECASE | re.DOTALL,
-)
-
-
-def as_text(text: str) -> str:
-    return f"'{text}" if _NOT_KEPT.fullmatch(unicodedata.normalize("NFKC", text)) else text
 
 
 def _written(heading: str, rows: Iterable[Iterable[object]]) -> str:

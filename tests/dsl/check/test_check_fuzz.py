@@ -5,7 +5,7 @@ import contextlib
 from hypothesis import given, settings
 
 import rulec
-from rulec.ruleset import from_files
+from rulec.api.ruleset import from_files
 from rulec_dsl.drawing import as_json
 from tests.support.checking import Memory, check
 from tests.support.mutations import mutated_game

@@ -3,7 +3,7 @@
 import pytest
 
 import rulec
-from rulec.ruleset import from_files
+from rulec.api.ruleset import from_files
 from rulec_dsl import limits
 from tests.support.checking import Memory, check, codes, fair, write
 

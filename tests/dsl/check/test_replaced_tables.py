@@ -7,7 +7,7 @@ from pathlib import PurePath
 import pytest
 
 import rulec
-from rulec.ruleset import from_files, model_of
+from rulec.api.ruleset import from_files, model_of
 from rulec.testing.examples import run_examples
 from tests.support.checking import GAMES, Memory, check, codes, fair, files_of
 

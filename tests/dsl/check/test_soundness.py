@@ -5,7 +5,7 @@ import random
 import pytest
 
 import rulec
-from rulec.ruleset import from_files
+from rulec.api.ruleset import from_files
 from tests.support.checking import Memory
 from tests.support.made_up_code import NAME, Pool, accepted, game
 

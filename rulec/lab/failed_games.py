@@ -6,9 +6,9 @@ import csv
 from collections.abc import Sequence
 from pathlib import Path
 
+from rulec.common.spreadsheets import as_text
+from rulec.common.writing import write_atomically
 from rulec.lab.playing import Mishap
-from rulec.lab.reports.spreadsheet import as_text
-from rulec.writing import write_atomically
 
 MOST_SAVES = 1_000
 

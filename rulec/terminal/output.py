@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Literal, TextIO
 
-from rulec import windows
+import rulec
+from rulec.common import windows
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_dsl.drawing import draw, harmless
 
@@ -92,3 +93,16 @@ def print_diagnostics(diagnostics: Iterable[Diagnostic], *, stream: TextIO | Non
     stream = stream or sys.stdout
     for diagnostic in diagnostics:
         _print(draw(diagnostic, colour=wants_colour(stream)) + "\n", stream)
+
+
+def describe_os_error(error: OSError) -> str:
+    if not error.filename:
+        return f"{error.strerror or error}."
+    described = f"{error.filename}: {error.strerror}."
+    if windows.may_be_open_elsewhere(error):
+        described += " If it is open in another program, such as Excel, close it there."
+    return described
+
+
+def describe_chain(failure: rulec.RuleFailure) -> str:
+    return f"It happened in: {' > '.join(failure.chain)}" if failure.chain else ""

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 import rulec
-from rulec.cli.options import parse_tables
-from rulec.folder import bundled, on_disk, rules_files_in
-from rulec.ruleset import model_of
-from rulec.windows import shell_line
-from rulec.writing import write_atomically
+from rulec.api.folder import bundled, on_disk, rules_files_in
+from rulec.api.ruleset import model_of
+from rulec.common.windows import shell_line
+from rulec.common.writing import write_atomically
 from rulec_dsl.files import folded
 from rulec_dsl.limits import SAVE_BYTES
 from rulec_dsl.words import counted
@@ -40,7 +39,7 @@ class Restored:
         return changed and f"{changed}Its moves are all still legal, but results may differ."
 
 
-def restore(path: Path, game: str | None, tables: Sequence[str] | None) -> Restored:
+def restore(path: Path, game: str | None, tables: Mapping[str, Path]) -> Restored:
     text, save = _read(on_disk(path))
     ruleset = _ruleset_of(path, save, game, tables)
     changed = model_of(ruleset).fingerprint != save.get("fingerprint")
@@ -90,7 +89,7 @@ def _read(path: Path) -> tuple[str, dict[str, Any]]:
 
 
 def _ruleset_of(
-    path: Path, save: dict[str, Any], game: str | None, tables: Sequence[str] | None
+    path: Path, save: dict[str, Any], game: str | None, tables: Mapping[str, Path]
 ) -> rulec.Ruleset:
     """Of the rulesets that have the save's name, the one with its rules, or else the first."""
     variants, saved = save.get("variants", []), save.get("tables", {})
@@ -100,7 +99,7 @@ def _ruleset_of(
         and all(isinstance(text, str) and "\0" not in text for text in [*variants, *saved.values()])
     ):
         raise rulec.InvalidSave(f"{path} is damaged: its `variants` or `tables` are not names.")
-    files = {name: Path(file) for name, file in saved.items()} | parse_tables(tables)
+    files = {name: Path(file) for name, file in saved.items()} | dict(tables)
     for name, file in files.items():
         if not on_disk(file).is_file():
             raise rulec.InvalidSettings(

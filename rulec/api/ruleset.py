@@ -9,9 +9,9 @@ from typing import Any, Literal, TypeAlias
 
 from attrs import evolve
 
-from rulec.deck_typos import mended
-from rulec.folder import Folder, locate, on_disk, read_file
-from rulec.validation import Tables, check
+from rulec.api.deck_typos import mended
+from rulec.api.folder import Folder, locate, on_disk, read_file
+from rulec.api.validation import Tables, check
 from rulec_dsl import model as m
 from rulec_dsl.files import Files, Unreadable, composed
 from rulec_dsl.model.walking import kinds_in

@@ -9,11 +9,11 @@ from itertools import dropwhile
 
 import rulec
 from rulec.bots import Bot
-from rulec.cli.board import Board
-from rulec.cli.news import digest
-from rulec.cli.screen import Screen
-from rulec.cli.story import show_events, show_score_sheet
-from rulec.cli.wording import Wording
+from rulec.terminal.board import Board
+from rulec.terminal.log_digest import digest
+from rulec.terminal.narration import show_events, show_score_sheet
+from rulec.terminal.screen import Screen
+from rulec.terminal.wording import Wording
 
 _SECONDS_BETWEEN_NEWS = 0.3
 _NEWS_AT_THE_START = ("move", "tell", "show", "over")

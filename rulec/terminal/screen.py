@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from rulec.cli.console import make_console
+from rulec.terminal.console import make_console
 
 _NARROWEST = 30
 _WIDEST = 120

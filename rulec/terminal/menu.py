@@ -9,8 +9,8 @@ from typing import Any
 from rich.text import Text
 
 import rulec
-from rulec.cli.screen import Screen
-from rulec.cli.wording import Wording
+from rulec.terminal.screen import Screen
+from rulec.terminal.wording import Wording
 from rulec_dsl.model import Action, EffectType
 from rulec_dsl.model.walking import kinds_in
 

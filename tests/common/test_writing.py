@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from rulec.writing import write_atomically
+from rulec.common.writing import write_atomically
 
 
 @pytest.mark.parametrize("mishap", [KeyboardInterrupt(), OSError(errno.ENOSPC, "Disk full")])

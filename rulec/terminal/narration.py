@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 import rulec
-from rulec.cli.screen import Screen
+from rulec.terminal.screen import Screen
 from rulec_dsl.words import listed, player_name, spaced
 
 _STYLES = {"move": "bold", "tell": "", "show": "", "chance": "", "over": "bold"}

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from rulec.cli.failures import UsageMistake
-from rulec.windows import expand_wildcards
+from rulec.common.windows import expand_wildcards
 
 # Typer exports no name for the base of its usage errors, and it has moved between releases.
 _UsageError: Any = typer.BadParameter.__base__

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 from rich.text import Text
 
 import rulec
-from rulec import relevance
-from rulec.cli.screen import unbroken
-from rulec.ruleset import model_of
+from rulec.api.ruleset import model_of
+from rulec.common import relevance
+from rulec.terminal.screen import unbroken
 from rulec_dsl import model as m
 from rulec_dsl.model import EnumType, Field, ListType, MaybeType, PileType, PlayerType, Type
 from rulec_dsl.model.walking import kinds_in

@@ -14,15 +14,14 @@ from typing import Any
 from rich.text import Text
 
 import rulec
-from rulec.cli.board import Board
-from rulec.cli.failures import describe_chain, describe_os_error
-from rulec.cli.match import Match
-from rulec.cli.menu import Menu, fold
-from rulec.cli.output import print_diagnostics
-from rulec.cli.refusing import Refusing
-from rulec.cli.saves import write_save
-from rulec.cli.story import show_events
-from rulec.cli.wording import describe, piles_among
+from rulec.terminal.board import Board
+from rulec.terminal.match import Match
+from rulec.terminal.menu import Menu, fold
+from rulec.terminal.narration import show_events
+from rulec.terminal.output import describe_chain, describe_os_error, print_diagnostics
+from rulec.terminal.refusals import Refusing
+from rulec.terminal.saves import write_save
+from rulec.terminal.wording import describe, piles_among
 from rulec_dsl.words import spaced
 
 _HELP = {

@@ -11,8 +11,8 @@ from typing import Any
 
 from rich.text import Text
 
-from rulec.cli.screen import Screen, unbroken
-from rulec.cli.wording import Card, Wording, piles_among
+from rulec.terminal.screen import Screen, unbroken
+from rulec.terminal.wording import Card, Wording, piles_among
 from rulec_dsl.model import Field
 from rulec_dsl.model.walking import kinds_in
 from rulec_dsl.words import spaced

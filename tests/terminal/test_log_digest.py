@@ -1,5 +1,5 @@
-from rulec.cli.news import digest
-from rulec.cli.wording import describe
+from rulec.terminal.log_digest import digest
+from rulec.terminal.wording import describe
 
 
 def test_a_knockout_and_a_rounds_prize_are_told_before_the_next_deal():

@@ -7,7 +7,7 @@ import sys
 from rich.console import Console, ConsoleOptions, ConsoleRenderable, RenderHook, RenderResult
 from rich.segment import Segment
 
-from rulec.cli.output import wants_colour
+from rulec.terminal.output import wants_colour
 from rulec_dsl.drawing import harmless
 
 

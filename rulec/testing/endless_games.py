@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 import rulec
-from rulec.ruleset import model_of
+from rulec.api.ruleset import model_of
 from rulec.testing.plans import Plan
-from rulec.testing.styles import Made
+from rulec.testing.play_styles import Made
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Diagnostic, Span
 from rulec_dsl.model.walking import walk

@@ -9,9 +9,9 @@ from difflib import get_close_matches
 from rich.text import Text
 
 import rulec
-from rulec.cli.menu import Menu, fold
-from rulec.cli.screen import Screen
-from rulec.cli.wording import describe
+from rulec.terminal.menu import Menu, fold
+from rulec.terminal.screen import Screen
+from rulec.terminal.wording import describe
 
 _MOST_NAMED = 2
 

@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from attrs import evolve
 
-from rulec.deck_typos import Mended, mended
+from rulec.api.deck_typos import Mended, mended
 from rulec_dsl import model as m
 from rulec_dsl.check import Checked, check_ruleset
 from rulec_dsl.diagnostics import Diagnostic

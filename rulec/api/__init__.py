@@ -1,0 +1,1 @@
+"""Loads rulesets from files. Its public names are imported from `rulec`."""

@@ -1,0 +1,1 @@
+"""What several front ends need. Nothing here plays a game."""
