@@ -20,9 +20,9 @@ class _Editor:
     """Types at the end of a file. No text comes twice, so no parse of it is remembered."""
 
     def __init__(self, file: Path) -> None:
-        from rulec.lsp.server import Server
+        from rulec.lsp.server import EditorServer
 
-        self._protocol = Server().protocol
+        self._protocol = EditorServer().protocol
         self._protocol.set_writer(self)
         self._document, self._text = {"uri": file.as_uri()}, file.read_text("utf-8")
         self._numbers = count(1)

@@ -80,4 +80,4 @@ class _Moved(ModuleType):
         return getattr(import_module(self.__name__.replace(".", ".api.")), name)
 
 
-sys.modules.update({name: _Moved(name) for name in ("rulec.ruleset", "rulec.folder")})
+sys.modules.update({f"rulec.{name}": _Moved(f"rulec.{name}") for name in ("ruleset", "folder")})

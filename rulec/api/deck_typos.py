@@ -27,7 +27,7 @@ def mended(diagnostics: Sequence[Diagnostic]) -> dict[str, bytes]:
 
 
 @frozen
-class Mended:
+class RetypedFiles:
     """A ruleset's files, with those of `mended` in their places."""
 
     files: Files

@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from attrs import evolve
 
-from rulec.api.deck_typos import Mended, mended
+from rulec.api.deck_typos import RetypedFiles, mended
 from rulec_dsl import model as m
 from rulec_dsl.check import Checked, check_ruleset
 from rulec_dsl.diagnostics import Diagnostic
@@ -25,7 +25,7 @@ def check(
     checked = check_ruleset(files, main, name=name, variants=variants, tables=tables)
     meant = checked.playable
     if lists := mended(checked.diagnostics):
-        retyped = Mended(files, lists)
+        retyped = RetypedFiles(files, lists)
         meant = check_ruleset(retyped, main, name=name, variants=variants, tables=tables).playable
     faults = _deck_faults(meant) if meant else []
     if tables:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from random import Random
 
 import rulec
-from rulec.bots.rollouts import Imagination, Record, wander
+from rulec.bots.rollouts import Imagination, MoveResults, wander
 
 _MOST_MOVES_TRIED = 50
 _MOVES_AHEAD_A_PLAYER = 4
@@ -23,7 +23,7 @@ class Greedy:
         moves, mind = game.moves(seat), self._mind
         if len(moves) == 1:
             return moves[0]
-        records = {move: Record() for move in mind.shuffled(moves)[:_MOST_MOVES_TRIED]}
+        records = {move: MoveResults() for move in mind.shuffled(moves)[:_MOST_MOVES_TRIED]}
         for _ in range(self._playouts):
             world = mind.world(game, seat)
             for move, record in records.items():

@@ -11,14 +11,14 @@ import math
 from contextlib import suppress
 
 import rulec
-from rulec.bots.rollouts import Imagination, Record, World, pick, random_move
+from rulec.bots.rollouts import Imagination, MoveResults, World, pick, random_move
 
 _EXPLORATION = 1.0
 # Only moves without a choice could keep a playout inside the tree for longer.
 _DEEPEST = 200
 
 
-class _Edge(Record):
+class _Edge(MoveResults):
     __slots__ = ("offers",)
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class TreeSearch:
         if len(moves) == 1:
             return moves[0]
         rivals = mind.shuffled(moves)[:left]
-        records = {move: Record() for move in rivals}
+        records = {move: MoveResults() for move in rivals}
         roots = [_Node() for _ in range(game.players)]
         while len(rivals) > 1:
             rounds = math.ceil(math.log2(len(rivals)))
@@ -62,7 +62,7 @@ class TreeSearch:
         return rivals[0]
 
     def _try(
-        self, world: World, roots: list[_Node], seat: int, move: rulec.Move, record: Record
+        self, world: World, roots: list[_Node], seat: int, move: rulec.Move, record: MoveResults
     ) -> None:
         game, nodes, made = world.game.clone(), roots[:], [(seat, record)]
         with suppress(rulec.RuleFailure):

@@ -45,7 +45,7 @@ class World(NamedTuple):
     seed: int
 
 
-class Record:
+class MoveResults:
     """How a move has turned out for whoever made it."""
 
     __slots__ = ("lead", "tries", "wins")
@@ -87,7 +87,7 @@ class Imagination:
         except rulec.RuleFailure:
             self._has_failed = True
 
-    def credit(self, game: rulec.Game, made: Sequence[tuple[int, Record]]) -> None:
+    def credit(self, game: rulec.Game, made: Sequence[tuple[int, MoveResults]]) -> None:
         """Enter the result for each seat and move. The first is the bot's own."""
         scores, winners = game.scores, game.winners
         for seat in winners:
@@ -106,7 +106,7 @@ class Imagination:
         self._sum += own
         self._squares += own * own
 
-    def judge(self) -> Callable[[Record], float]:
+    def judge(self) -> Callable[[MoveResults], float]:
         """What a tried move is worth, by all that is known so far."""
         count = self._count or 1
         variance = self._squares / count - (self._sum / count) ** 2

@@ -64,18 +64,18 @@ def command(
 
     from rulec.api.folder import locate
     from rulec.web import server
-    from rulec.web.games import Settings
+    from rulec.web.games import NewGame
     from rulec.web.opening import Wish, open_table
-    from rulec.web.source import Source
+    from rulec.web.source import RulesetSource
     from rulec.web.store import Store, default_folder
 
-    settings = Settings(players, seed, variant or (), parse_options(option), deck or ())
+    settings = NewGame(players, seed, variant or (), parse_options(option), deck or ())
     wish = Wish(
         settings, people, [spec.strip() for spec in (bots or "").split(",") if spec.strip()]
     )
     # To a socket, an empty address would mean every network.
     host, url, main = host or "127.0.0.1", url and server.check_url(url), locate(game)
-    source = Source(main, parse_tables(table))
+    source = RulesetSource(main, parse_tables(table))
     with closing(Store(store.expanduser() if store else default_folder(main))) as stored:
         opened, news = open_table(source, stored, wish)
         with server.listen(host, port, opened.record.port) as listener:

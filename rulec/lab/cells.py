@@ -17,7 +17,7 @@ from rulec_interpreter.settings import unknown
 
 
 @frozen
-class Cell:
+class CellChange:
     card: str
     column: str
     text: str
@@ -54,7 +54,7 @@ def _columns(model: m.Model, face: m.Face) -> dict[str, tuple[m.Field, int | Non
     return {**columns, "copies": None}
 
 
-def with_cell(model: m.Model, cell: Cell) -> m.Model:
+def with_cell(model: m.Model, cell: CellChange) -> m.Model:
     """The model itself if the cell already holds that."""
     face = model.faces[cell.card]
     column = _columns(model, face)[cell.column]
@@ -79,7 +79,7 @@ def with_cell(model: m.Model, cell: Cell) -> m.Model:
     return evolve(model, faces={**model.faces, cell.card: face}, fingerprint=digest[:32])
 
 
-def _read(model: m.Model, cell: Cell, fields: dict[str, m.Field], title: str) -> Row:
+def _read(model: m.Model, cell: CellChange, fields: dict[str, m.Field], title: str) -> Row:
     """As a table of its own, so that it is read and checked as any other cell is."""
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows([["name", title], ["card", cell.text]])

@@ -14,7 +14,7 @@ from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import rulec
-from rulec.lab.playing import Played
+from rulec.lab.playing import FinishedGame
 from rulec.lab.seating import Seats
 from rulec.lab.vocabulary import CARD_MEASURES
 from rulec_dsl import limits
@@ -51,7 +51,7 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
         named = dict.fromkeys(name for name in move.args if name in self._cards)
         return self.setdefault(move, tuple((name, move.action) for name in named))
 
-    def sample(self, played: Played) -> Sample:
+    def sample(self, played: FinishedGame) -> Sample:
         game = played.game
         scores, winners, players = game.scores, game.winners, game.players
         wins = [WIN // len(winners) if seat in winners else 0 for seat in range(players)]
@@ -92,7 +92,7 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
 
     def _cards_of(
         self,
-        played: Played,
+        played: FinishedGame,
         wins: list[int],
         roles: tuple[str, ...],
         parts: dict[Key, tuple[int, int]],

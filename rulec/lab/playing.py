@@ -10,11 +10,11 @@ from attrs import frozen
 
 import rulec
 from rulec.bots.entrants import BotFailure
-from rulec.lab.recipes import Table
+from rulec.lab.recipes import Dealer
 from rulec.lab.seating import Seats
 
 
-class Played(NamedTuple):
+class FinishedGame(NamedTuple):
     """A finished game. `offered` and `made` have each seat's moves."""
 
     game: rulec.Game
@@ -36,7 +36,7 @@ class Mishap:
     save: str | None
 
 
-def play(table: Table, seed: int) -> Played | Mishap:
+def play(table: Dealer, seed: int) -> FinishedGame | Mishap:
     ruleset, recipe, seats = table.ruleset, table.recipe, table.seating.of(seed)
     random = Random(f"bots {seed}").random
     offered: list[set[rulec.Move]] = [set() for _ in seats.bots]
@@ -71,7 +71,7 @@ def play(table: Table, seed: int) -> Played | Mishap:
     if not game.over:
         message = f"The game was not over after {recipe.move_limit:,} moves."
         return Mishap(seed, "unfinished", "", message, game.save())
-    return Played(game, seats, offered, made, choices, forced)
+    return FinishedGame(game, seats, offered, made, choices, forced)
 
 
 def _with_move(save: str, seat: int, move: str) -> str:

@@ -14,7 +14,7 @@ import rulec
 from rulec.api.folder import Folder, locate, on_disk, read_file
 from rulec.api.ruleset import from_files, model_of, read_tables
 from rulec.bots.entrants import Entrant
-from rulec.lab.cells import Cell, with_cell
+from rulec.lab.cells import CellChange, with_cell
 from rulec.lab.seating import Seating
 from rulec_dsl import limits
 from rulec_dsl import model as m
@@ -38,7 +38,7 @@ class _Recorder(Folder):
 
 
 @frozen(cache_hash=True)
-class Rules:
+class RulesetFiles:
     """A ruleset's files as they were read, and how to load them."""
 
     folder: str
@@ -66,9 +66,9 @@ class Rules:
 
 
 class _Checked:
-    """The model of some `Rules`, checked when it is first wanted."""
+    """The model of some `RulesetFiles`, checked when it is first wanted."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: RulesetFiles) -> None:
         self._rules = rules
         self.known: m.Model | None = None
 
@@ -84,12 +84,12 @@ class _Checked:
 _checked = lru_cache(MOST_SIDES)(_Checked)
 
 
-def read_rules(game: str, variants: Sequence[str], tables: Mapping[str, Path]) -> Rules:
+def read_rules(game: str, variants: Sequence[str], tables: Mapping[str, Path]) -> RulesetFiles:
     main, replaced = locate(game), read_tables(tables)
     folder, name = _Recorder(main.parent), main.resolve().parent.name
     model = model_of(from_files(folder, main.name, name, variants, replaced))
     files = tuple(sorted(folder.files.items()))
-    rules = Rules(
+    rules = RulesetFiles(
         str(main.parent), main.name, name, files, tuple(variants), tuple(replaced.items())
     )
     _checked(rules).known = model
@@ -97,7 +97,7 @@ def read_rules(game: str, variants: Sequence[str], tables: Mapping[str, Path]) -
 
 
 @frozen
-class Deck:
+class DeckChoice:
     """One of the ruleset's deck lists, or with `data` a file of the user's."""
 
     name: str
@@ -106,23 +106,23 @@ class Deck:
 
 @frozen(cache_hash=True)
 class Recipe:
-    rules: Rules
+    rules: RulesetFiles
     players: int
     bots: tuple[Entrant, ...]
-    decks: tuple[Deck, ...]
+    decks: tuple[DeckChoice, ...]
     options: tuple[tuple[str, str], ...]
     move_limit: int
-    cell: Cell | None = None
+    cell: CellChange | None = None
 
 
 def make_recipe(
-    rules: Rules,
+    rules: RulesetFiles,
     players: int | None,
     bots: Sequence[Entrant],
     decks: Sequence[str],
     options: Mapping[str, str],
     move_limit: int | None,
-    cell: Cell | None = None,
+    cell: CellChange | None = None,
 ) -> Recipe:
     """Raises what would be wrong with every game, before any is played."""
     model = rules.model
@@ -159,25 +159,25 @@ def make_recipe(
     return recipe
 
 
-def _deck(name: str, own: Sequence[str]) -> Deck:
+def _deck(name: str, own: Sequence[str]) -> DeckChoice:
     if name in own:
-        return Deck(name)
+        return DeckChoice(name)
     if not os.path.exists(on_disk(name)):
         raise unknown("deck list", name, own)
     try:
-        return Deck(name, read_file(Path(name)))
+        return DeckChoice(name, read_file(Path(name)))
     except Unreadable as problem:
         raise rulec.InvalidSettings(problem.message) from None
 
 
-def _check_deck(rules: Rules, deck: Deck, players: int) -> None:
+def _check_deck(rules: RulesetFiles, deck: DeckChoice, players: int) -> None:
     """Starting a game from the file holds it to the ruleset's `decks require`."""
     rulec.Ruleset(rules.model, rules, rules.main, {}).start(
         players, 0, decks=[deck.name] * players, trace=False
     )
 
 
-class Table:
+class Dealer:
     """A recipe made ready to play. Invariants are `rulec test`'s job, and are left out."""
 
     def __init__(self, recipe: Recipe) -> None:
@@ -193,7 +193,7 @@ class Table:
         self.seating = Seating(recipe.players, recipe.bots, [deck.name for deck in recipe.decks])
 
 
-def _listed(deck: Deck, model: m.Model) -> m.DeckList:
+def _listed(deck: DeckChoice, model: m.Model) -> m.DeckList:
     assert deck.data is not None
     sections = {one.name: kinds_in(model.player[one.pile].type) for one in model.deck_sections}
     listed, diagnostics = read_deck(deck.name, deck.data, sections, model.faces)
@@ -202,9 +202,9 @@ def _listed(deck: Deck, model: m.Model) -> m.DeckList:
     return evolve(listed, name=deck.name)
 
 
-_tables = lru_cache(MOST_SIDES)(Table)
+_tables = lru_cache(MOST_SIDES)(Dealer)
 
 
-def table_for(recipe: Recipe) -> Table:
+def table_for(recipe: Recipe) -> Dealer:
     with _BUILDING:
         return _tables(recipe)

@@ -8,7 +8,7 @@ import unicodedata
 from attrs import evolve
 
 import rulec
-from rulec.lab.cells import Cell, find_cell, with_cell
+from rulec.lab.cells import CellChange, find_cell, with_cell
 from rulec.lab.recipes import MOST_SIDES, Recipe
 from rulec_interpreter.settings import check_options
 
@@ -25,7 +25,7 @@ def swept(text: str, recipe: Recipe) -> dict[str, Recipe]:
     for value in _values(values):
         if "." in subject:
             card, column = find_cell(model, subject)
-            cell = Cell(card, column, value)
+            cell = CellChange(card, column, value)
             is_same = with_cell(model, cell) is model
             sides[f"{card}.{column}={value}"] = recipe if is_same else evolve(recipe, cell=cell)
         else:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import rulec_dsl
 from rulec.api.validation import validate
-from rulec.lsp.index import Index
+from rulec.lsp.index import NameIndex
 from rulec.lsp.indexing import build_index
 from rulec.lsp.overlay import Overlay
 from rulec_dsl.check import Checked, check_ruleset
@@ -69,7 +69,7 @@ class Analysis:
         return list(validate(self.files, self.main.name, name=self.name))
 
     @cached_property
-    def index(self) -> Index:
+    def index(self) -> NameIndex:
         return build_index(self.checks, self.trees, self.program)
 
     def uses(self, path: Path) -> bool:

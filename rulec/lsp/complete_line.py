@@ -55,7 +55,7 @@ _STUBS = {
 
 
 @frozen
-class Mended:
+class CompletedText:
     """`sort` is the grammar's rule for the cursor's line, and `before` its tokens up to there.
 
     `expected` is what the grammar allows next. `variant` is the one that the cursor is in, and
@@ -70,7 +70,7 @@ class Mended:
     first_line: int
 
 
-def mend(lines: Sequence[str], row: int) -> Mended:
+def mend(lines: Sequence[str], row: int) -> CompletedText:
     """`lines` has the hole in it, on line `row` from 1. Only its declaration is mended."""
     mended = list(lines)
     mended[row - 1] += _closers(lines, row)
@@ -84,7 +84,7 @@ def mend(lines: Sequence[str], row: int) -> Mended:
         if holes:
             here = sort, tuple(line.tokens[: holes[0]])
         _mend_line(line, sort, holes[0] + 1 if holes else 1, mended, may_grow=bool(here[0]))
-    return Mended("\n".join(mended), *here, _expected(*here), variant, top.tokens[0].line)
+    return CompletedText("\n".join(mended), *here, _expected(*here), variant, top.tokens[0].line)
 
 
 def _closers(lines: Sequence[str], row: int) -> str:
@@ -117,7 +117,7 @@ def _open_brackets(tokens: Sequence[Token]) -> list[Token]:
     return opened
 
 
-def without_open_calls(mended: Mended) -> str:
+def without_open_calls(mended: CompletedText) -> str:
     """The text, with an unknown name for each function that the cursor is in.
 
     The checker reads the arguments of those, but not of a built-in function that has too few.

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from rulec.lsp import wording
 from rulec.lsp.analysis import Analysis
-from rulec.lsp.complete_line import HOLE, Mended, mend, without_open_calls
+from rulec.lsp.complete_line import HOLE, CompletedText, mend, without_open_calls
 from rulec_dsl.check import Symbol, Symbols, check_ruleset
 from rulec_dsl.check.report import Report
 from rulec_dsl.check.typing.functions import EXAMPLE_FORMS, FORMS
@@ -30,7 +30,7 @@ _FILES = {
 
 
 @frozen
-class Offer:
+class Completion:
     """`kind` is a symbol's, or one of: keyword, function, property, file."""
 
     text: str
@@ -44,7 +44,7 @@ class Completions:
     """Any of the offers, the likeliest first, takes the place of `span`."""
 
     span: Span
-    offers: list[Offer]
+    offers: list[Completion]
 
 
 class _Listener(Report):
@@ -93,7 +93,9 @@ def complete(analysis: Analysis, path: Path, source: Source, row: int, column: i
         return Completions(span, list(finder.moves(started=bool(skipped))))
     closing = "" if is_closed or right.strip() else '"'
     texts = finder.texts()
-    return Completions(span, [Offer(o.text + closing, o.kind, o.detail, o.sentence) for o in texts])
+    return Completions(
+        span, [Completion(o.text + closing, o.kind, o.detail, o.sentence) for o in texts]
+    )
 
 
 def _word_around(line: str, at: int) -> tuple[int, int]:
@@ -105,20 +107,20 @@ def _word_around(line: str, at: int) -> tuple[int, int]:
     return start, end
 
 
-def _once(offers: Iterable[Offer]) -> list[Offer]:
-    first: dict[str, Offer] = {}
+def _once(offers: Iterable[Completion]) -> list[Completion]:
+    first: dict[str, Completion] = {}
     for offer in offers:
         first.setdefault(offer.text, offer)
     return list(first.values())
 
 
-def _offer(symbol: Symbol) -> Offer:
+def _offer(symbol: Symbol) -> Completion:
     text = quote(symbol.name)[1:-1] if symbol.kind == "card" else symbol.name
-    return Offer(text, symbol.kind, wording.signature(symbol), symbol.sentence)
+    return Completion(text, symbol.kind, wording.signature(symbol), symbol.sentence)
 
 
 class _Finder:
-    def __init__(self, analysis: Analysis, path: Path, mended: Mended, span: Span) -> None:
+    def __init__(self, analysis: Analysis, path: Path, mended: CompletedText, span: Span) -> None:
         self.analysis, self.path, self.mended, self.span = analysis, path, mended, span
         self.previous = mended.before[-1].text if mended.before else ""
         self.heard: dict[str, None] = {}
@@ -148,16 +150,16 @@ class _Finder:
         ).symbols
         self.heard = listener.names
 
-    def words(self) -> Iterator[Offer]:
+    def words(self) -> Iterator[Completion]:
         mended = self.mended
         if "NAME" in mended.expected:
             yield from self.names(after_dot=self.previous == ".")
         if mended.sort == "clause_line" and not mended.before:
             yield from map(_offer, self._symbols("action", "value", "field"))
         words = sorted(word for word in mended.expected if word.isalpha() and word.islower())
-        yield from (Offer(word, "keyword") for word in words)
+        yield from (Completion(word, "keyword") for word in words)
 
-    def names(self, *, after_dot: bool) -> Iterator[Offer]:
+    def names(self, *, after_dot: bool) -> Iterator[Completion]:
         self.check()
         if after_dot:
             yield from self._fields()
@@ -168,13 +170,15 @@ class _Finder:
             if name in known and (is_expression or known[name].kind != "local"):
                 yield _offer(known[name])
             elif name not in ("true", "false", "nothing"):
-                yield Offer(name, "local", "", wording.NAMES.get(name, "") if is_expression else "")
+                yield Completion(
+                    name, "local", "", wording.NAMES.get(name, "") if is_expression else ""
+                )
         if is_expression:
             for name in [*FORMS, *(EXAMPLE_FORMS if "waiting" in self.heard else ())]:
                 forms = ", ".join(wording.forms_of(name))
-                yield Offer(name, "function", forms, wording.FUNCTIONS.get(name, ""))
+                yield Completion(name, "function", forms, wording.FUNCTIONS.get(name, ""))
 
-    def _fields(self) -> Iterator[Offer]:
+    def _fields(self) -> Iterator[Completion]:
         symbols, span = self.symbols, self.span
         dot = span.source.name, span.line, span.column - 1
         holders = [
@@ -193,27 +197,27 @@ class _Finder:
         for name in dict.fromkeys([*(symbols.after_dot(holder) if holder else ()), *self.heard]):
             symbol = known.get(name)
             if holder and name in wording.PROPERTIES and not (symbol and symbol.owner in owners):
-                yield Offer(name, "property", "", wording.PROPERTIES[name])
+                yield Completion(name, "property", "", wording.PROPERTIES[name])
             elif symbol:
                 yield _offer(symbol)
 
-    def texts(self) -> Iterator[Offer]:
+    def texts(self) -> Iterator[Completion]:
         if endings := _FILES.get(self.previous):
             files = self.analysis.files
             here = posixpath.dirname(files.name_of(self.path))
             for path in files.paths():
                 if path.lower().endswith(endings) and files.root / path != self.path:
-                    yield Offer(posixpath.relpath(f"/{path}", f"/{here}"), "file")
+                    yield Completion(posixpath.relpath(f"/{path}", f"/{here}"), "file")
             return
         self.check()
         yield from (_offer(one) for one in self._symbols("card") if one.name in self.heard)
 
-    def moves(self, *, started: bool) -> Iterator[Offer]:
+    def moves(self, *, started: bool) -> Iterator[Completion]:
         self.check()
         for symbol in self._symbols(*(("card", "member") if started else ("action",))):
             yield _offer(symbol)
         if not started:
-            yield from (Offer(word, "keyword") for word in ("choose", "accept", "skip", "pay"))
+            yield from (Completion(word, "keyword") for word in ("choose", "accept", "skip", "pay"))
 
     def _symbols(self, *kinds: str) -> Iterator[Symbol]:
         return (one for one in self.symbols.definitions if one.kind in kinds)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import PurePath
 
-from rulec.lsp.index import Index
+from rulec.lsp.index import NameIndex
 from rulec.lsp.spelling import listed_in, spelt
 from rulec_dsl import model as m
 from rulec_dsl.check.load.sources import SourceProgram
@@ -26,7 +26,9 @@ from rulec_dsl.tables.yaml_nodes import read_yaml
 _HEADING = re.compile(r"^[ \t]*\[?(\w[\w ]*?)(?= ?(?:\(\d|[\]:：]|$))", re.MULTILINE)
 
 
-def add_all(index: Index, model: m.Model, nodes: Iterable[n.Node], program: SourceProgram) -> None:
+def add_all(
+    index: NameIndex, model: m.Model, nodes: Iterable[n.Node], program: SourceProgram
+) -> None:
     used = {line.span for line in model.card_sources}
     for node in nodes:
         if isinstance(node, n.Cards) and node.span in used:
@@ -36,7 +38,7 @@ def add_all(index: Index, model: m.Model, nodes: Iterable[n.Node], program: Sour
         _add_deck(index, model, deck)
 
 
-def _add_table(index: Index, model: m.Model, node: n.Cards, program: SourceProgram) -> None:
+def _add_table(index: NameIndex, model: m.Model, node: n.Cards, program: SourceProgram) -> None:
     location = program.locate(node.file)
     file = location and program.read(location, node.file.span)
     ending = PurePath(node.file.value).suffix.lower()
@@ -82,7 +84,7 @@ def _keys(page: Page, columns: Columns) -> Iterator[tuple[str, Cell]]:
             waiting.append((f"{key.text} " if is_counter else "", value))
 
 
-def _add_header(index: Index, columns: Columns, title: str, span: Span) -> None:
+def _add_header(index: NameIndex, columns: Columns, title: str, span: Span) -> None:
     column, kind = columns.find(title), columns.kind
     for name, field in kind.fields.items():
         own = column is not None and column.field == name
@@ -98,7 +100,7 @@ def _add_header(index: Index, columns: Columns, title: str, span: Span) -> None:
                 index.mention(index.find("member", column.member, field.index), found)
 
 
-def _add_members(index: Index, model: m.Model, column: Column, cell: Cell) -> None:
+def _add_members(index: NameIndex, model: m.Model, column: Column, cell: Cell) -> None:
     type = column.type
     while isinstance(type, m.MaybeType | m.ListType):
         type = type.item
@@ -109,7 +111,7 @@ def _add_members(index: Index, model: m.Model, column: Column, cell: Cell) -> No
                     index.mention(index.find("member", member, type.name), found)
 
 
-def _add_deck(index: Index, model: m.Model, deck: m.DeckList) -> None:
+def _add_deck(index: NameIndex, model: m.Model, deck: m.DeckList) -> None:
     for entry in deck.entries:
         found = next(spelt(entry.face, entry.span, before=r"(?<![^\W\dx])"), None)
         if found:

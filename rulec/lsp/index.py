@@ -41,7 +41,7 @@ class Entity:
         return next(iter(self.definitions.values()))
 
 
-class Index:
+class NameIndex:
     """`doubts` are places that have a name in them, but may mean either of two things by it."""
 
     def __init__(self) -> None:

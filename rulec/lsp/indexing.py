@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from rulec.lsp import data_names, move_names
-from rulec.lsp.index import Entity, Index, key_of, place_of
+from rulec.lsp.index import Entity, NameIndex, key_of, place_of
 from rulec.lsp.spelling import listed_in, part, spelt, written
 from rulec_dsl.check import Checked, Symbol
 from rulec_dsl.check.load.sources import SourceProgram
@@ -15,8 +15,8 @@ from rulec_dsl.syntax import nodes as n
 
 def build_index(
     checks: Sequence[Checked], trees: Sequence[n.File], program: SourceProgram
-) -> Index:
-    index = Index()
+) -> NameIndex:
+    index = NameIndex()
     rules_files = {tree.span.source.name for tree in trees}
     for checked in checks:
         for symbol in checked.symbols.definitions:
@@ -31,7 +31,7 @@ def build_index(
     return index
 
 
-def _add(index: Index, symbol: Symbol, rules_files: set[str]) -> None:
+def _add(index: NameIndex, symbol: Symbol, rules_files: set[str]) -> None:
     kind, name = symbol.kind, symbol.name
     # The fields of `each Resource` are written as that enum's members. `me` is written nowhere.
     if kind in ("field", "local") and symbol.span.text != name:
@@ -54,14 +54,14 @@ def _unquoted(span: Span) -> Span:
     return part(span, 1, len(text) - 1) if text.startswith(tuple('"“”„＂')) else span
 
 
-def _define_effects(index: Index, nodes: Iterable[n.Node]) -> None:
+def _define_effects(index: NameIndex, nodes: Iterable[n.Node]) -> None:
     for node in nodes:
         if isinstance(node, n.Effect) and (label := node.label):
             symbol = Symbol("effect", label.text, label.span, "", "", ())
             index.mention(index.define(key_of("effect", label.text), symbol), label.span)
 
 
-def _add_unrecorded(index: Index, nodes: Sequence[n.Node]) -> None:
+def _add_unrecorded(index: NameIndex, nodes: Sequence[n.Node]) -> None:
     def link(name: n.Name, *kinds: str) -> None:
         if not index.meanings(name.span):
             for entity in index.named(name.text, *kinds):
@@ -90,7 +90,7 @@ def _is_after_dot(name: n.Name) -> bool:
     return span.source.lines[span.line - 1][: span.column - 1].rstrip().endswith(".")
 
 
-def _choices(index: Index, nodes: Iterable[n.Node], word: str, name: str) -> Iterator[Entity]:
+def _choices(index: NameIndex, nodes: Iterable[n.Node], word: str, name: str) -> Iterator[Entity]:
     """A strategy's `choose(victim)` means every choice that binds that name."""
     for node in nodes:
         if isinstance(node, n.Choose | n.MayChoose | n.Pay):

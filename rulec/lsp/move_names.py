@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from rulec.lsp.index import Entity, Index
+from rulec.lsp.index import Entity, NameIndex
 from rulec.lsp.spelling import part, written
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\s,:()#'\\\"]+")
 _BOUNDARY = re.compile(r"$|[\s,:()#']")
 
 
-def add_all(index: Index, nodes: Iterable[n.Node]) -> None:
+def add_all(index: NameIndex, nodes: Iterable[n.Node]) -> None:
     cards = {
         quote(entity.symbol.name)[1:-1]: entity
         for entity in index.entities.values()
@@ -36,7 +36,7 @@ def _move_texts(nodes: Iterable[n.Node]) -> Iterator[n.Text]:
                 yield from (one for one in inner if isinstance(one, n.Text))
 
 
-def _add(index: Index, span: Span, cards: dict[str, Entity], longest: int) -> None:
+def _add(index: NameIndex, span: Span, cards: dict[str, Entity], longest: int) -> None:
     text = written(span)
     first = _WORD.search(text)
     if not first or index.meanings(span):
@@ -63,7 +63,9 @@ def _add(index: Index, span: Span, cards: dict[str, Entity], longest: int) -> No
         at = end
 
 
-def _meanings(index: Index, word: str, before: str, after: str, types: set[str]) -> list[Entity]:
+def _meanings(
+    index: NameIndex, word: str, before: str, after: str, types: set[str]
+) -> list[Entity]:
     if after.startswith("#") or before.endswith(("(", "'s ")):
         piles = [one for one in index.named(word, "field") if one.symbol.type.startswith("pile")]
         return [one for one in piles if one.symbol.owner != "table" or not before.endswith("'s ")]

@@ -46,7 +46,7 @@ def _feature(method: str, options: Any = None) -> Callable[[_Handler], _Handler]
     return register
 
 
-class Server(LanguageServer):
+class EditorServer(LanguageServer):
     def __init__(self) -> None:
         # pygls would apply partial changes to lines split at more characters than the protocol's.
         super().__init__("rulec", version("rulec"), lsp.TextDocumentSyncKind.Full)
@@ -127,7 +127,7 @@ def serve() -> int:
     """Gives the exit status that the protocol asks for."""
     # pygls warns of each cancellation that comes after its answer, and editors send many.
     logging.getLogger("pygls").setLevel(logging.ERROR)
-    server = Server()
+    server = EditorServer()
     # The collector would otherwise walk the libraries' objects during every check.
     gc.freeze()
     gc.set_threshold(50_000)
@@ -138,18 +138,18 @@ def serve() -> int:
 
 
 @_feature(lsp.SHUTDOWN)
-def _shutdown(ls: Server, params: None) -> None:
+def _shutdown(ls: EditorServer, params: None) -> None:
     ls.is_shut_down = True
     ls.stop_checking()
 
 
 @_feature(lsp.EXIT)
-def _exit(ls: Server, params: None) -> None:
+def _exit(ls: EditorServer, params: None) -> None:
     ls.status = 0 if ls.is_shut_down else 1
 
 
 @_feature(lsp.INITIALIZED)
-def _initialized(ls: Server, params: lsp.InitializedParams) -> None:
+def _initialized(ls: EditorServer, params: lsp.InitializedParams) -> None:
     """Asks for tables and deck lists too, but not to be their formatter or completer."""
     can, wanted = ls.client_capabilities, dict[str, object]()
     watching = can.workspace and can.workspace.did_change_watched_files
@@ -175,33 +175,33 @@ def _initialized(ls: Server, params: lsp.InitializedParams) -> None:
 
 
 @_feature(lsp.TEXT_DOCUMENT_DID_OPEN)
-def _opened(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
+def _opened(ls: EditorServer, params: lsp.DidOpenTextDocumentParams) -> None:
     ls.take(params.text_document.uri)
 
 
 @_feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
-def _changed(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
+def _changed(ls: EditorServer, params: lsp.DidChangeTextDocumentParams) -> None:
     ls.take(params.text_document.uri)
 
 
 @_feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
-def _closed(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
+def _closed(ls: EditorServer, params: lsp.DidCloseTextDocumentParams) -> None:
     ls.files.close(path_from(params.text_document.uri))
     ls.check_soon()
 
 
 @_feature(lsp.TEXT_DOCUMENT_DID_SAVE)
-def _saved(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
+def _saved(ls: EditorServer, params: lsp.DidSaveTextDocumentParams) -> None:
     ls.check_soon()
 
 
 @_feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-def _changed_on_disk(ls: Server, params: lsp.DidChangeWatchedFilesParams) -> None:
+def _changed_on_disk(ls: EditorServer, params: lsp.DidChangeWatchedFilesParams) -> None:
     ls.check_soon()
 
 
 @_feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=[".", '"', "{"]))
-def _completion(ls: Server, params: lsp.CompletionParams) -> lsp.CompletionList | None:
+def _completion(ls: EditorServer, params: lsp.CompletionParams) -> lsp.CompletionList | None:
     wire, path, line, column = ls.cursor(params)
     analysis = ls.files.about(path) if is_rules(path) else None
     source = ls.files.source(path)
@@ -211,7 +211,7 @@ def _completion(ls: Server, params: lsp.CompletionParams) -> lsp.CompletionList 
 
 
 @_feature(lsp.TEXT_DOCUMENT_HOVER)
-def _hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
+def _hover(ls: EditorServer, params: lsp.HoverParams) -> lsp.Hover | None:
     wire, path, line, column = ls.cursor(params)
     analysis = ls.files.about(path)
     kind, style = (
@@ -226,7 +226,7 @@ def _hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
 
 
 @_feature(lsp.TEXT_DOCUMENT_DEFINITION)
-def _definition(ls: Server, params: lsp.DefinitionParams) -> list[lsp.Location]:
+def _definition(ls: EditorServer, params: lsp.DefinitionParams) -> list[lsp.Location]:
     wire, path, line, column = ls.cursor(params)
     analysis = ls.files.about(path)
     spans = navigation.definitions(analysis, path, line, column) if analysis else []
@@ -234,7 +234,7 @@ def _definition(ls: Server, params: lsp.DefinitionParams) -> list[lsp.Location]:
 
 
 @_feature(lsp.TEXT_DOCUMENT_REFERENCES)
-def _references(ls: Server, params: lsp.ReferenceParams) -> list[lsp.Location]:
+def _references(ls: EditorServer, params: lsp.ReferenceParams) -> list[lsp.Location]:
     wire, path, line, column = ls.cursor(params)
     analysis, whole = ls.files.about(path), params.context.include_declaration
     spans = navigation.references(analysis, path, line, column, whole) if analysis else []
@@ -243,7 +243,7 @@ def _references(ls: Server, params: lsp.ReferenceParams) -> list[lsp.Location]:
 
 @_feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 def _outline(
-    ls: Server, params: lsp.DocumentSymbolParams
+    ls: EditorServer, params: lsp.DocumentSymbolParams
 ) -> list[lsp.DocumentSymbol] | list[lsp.SymbolInformation]:
     wire, path = ls.wire(), path_from(params.text_document.uri)
     headings = outline(ls.files.source(path)) if is_rules(path) else []
@@ -257,7 +257,9 @@ def _refused(refusal: Refusal) -> JsonRpcException:
 
 
 @_feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME)
-def _prepare_rename(ls: Server, params: lsp.PrepareRenameParams) -> lsp.PrepareRenameResult | None:
+def _prepare_rename(
+    ls: EditorServer, params: lsp.PrepareRenameParams
+) -> lsp.PrepareRenameResult | None:
     wire, path, line, column = ls.cursor(params)
     analysis = ls.files.about(path)
     if analysis is None:
@@ -270,7 +272,7 @@ def _prepare_rename(ls: Server, params: lsp.PrepareRenameParams) -> lsp.PrepareR
 
 
 @_feature(lsp.TEXT_DOCUMENT_RENAME)
-def _rename(ls: Server, params: lsp.RenameParams) -> lsp.WorkspaceEdit:
+def _rename(ls: EditorServer, params: lsp.RenameParams) -> lsp.WorkspaceEdit:
     _, path, line, column = ls.cursor(params)
     try:
         return ls.edit(rename(ls.files, path, line, column, params.new_name))
@@ -279,7 +281,7 @@ def _rename(ls: Server, params: lsp.RenameParams) -> lsp.WorkspaceEdit:
 
 
 @_feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))
-def _quick_fixes(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+def _quick_fixes(ls: EditorServer, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
     wire, path = ls.wire(), path_from(params.text_document.uri)
     wanted = params.context.only or [lsp.CodeActionKind.QuickFix]
     if not wire.supports.quick_fixes or not {lsp.CodeActionKind.QuickFix, ""} & {*wanted}:
@@ -305,7 +307,9 @@ def _title(span: Span, replacement: str) -> str:
 
 
 @_feature(lsp.TEXT_DOCUMENT_FORMATTING)
-def _formatting(ls: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
+def _formatting(
+    ls: EditorServer, params: lsp.DocumentFormattingParams
+) -> list[lsp.TextEdit] | None:
     uri = params.text_document.uri
     path = path_from(uri)
     source = ls.files.source(path)

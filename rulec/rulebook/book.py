@@ -10,7 +10,7 @@ from rulec.rulebook import document as d
 from rulec.rulebook.cards import Counts, players_text, reference
 from rulec.rulebook.components import components, deck_lists, decks
 from rulec.rulebook.play import Play, chart_blocks, rule_item
-from rulec.rulebook.steps import Steps, numbered
+from rulec.rulebook.steps import StepWriter, numbered
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.walking import walk
@@ -19,7 +19,7 @@ from rulec_dsl.model.walking import walk
 def book(ruleset: rulec.Ruleset, variants: Mapping[str, rulec.Ruleset]) -> d.Section:
     """`variants` has the ruleset with each further variant that it can take."""
     model, counts = model_of(ruleset), Counts(ruleset)
-    steps = Steps(model)
+    steps = StepWriter(model)
     play = Play(model, steps)
     lines = [model.about, f"For {players_text(model.players)}."]
     lines += [
@@ -44,7 +44,7 @@ def book(ruleset: rulec.Ruleset, variants: Mapping[str, rulec.Ruleset]) -> d.Sec
     )
 
 
-def _terms(model: m.Model, play: Play, steps: Steps) -> Iterator[d.Block]:
+def _terms(model: m.Model, play: Play, steps: StepWriter) -> Iterator[d.Block]:
     values = _values_in_play(model)
     charts = [value for value in values.values() if isinstance(value.base, m.Chart)]
     items = [
@@ -72,14 +72,14 @@ def _values_in_play(model: m.Model) -> dict[str, m.Value]:
     return found
 
 
-def _options(model: m.Model, steps: Steps) -> Iterator[d.Block]:
+def _options(model: m.Model, steps: StepWriter) -> Iterator[d.Block]:
     items = [_option(model, option, steps) for option in model.options.values()]
     if items:
         yield d.Paragraph(["Agree on these before you start."])
         yield d.List("plain", items)
 
 
-def _option(model: m.Model, option: m.Option, steps: Steps) -> d.Item:
+def _option(model: m.Model, option: m.Option, steps: StepWriter) -> d.Item:
     usual, type = steps.words.constant(option.default, option.type), option.type
     if isinstance(type, m.EnumType):
         choices = f"One of {', '.join(map(d.spaced, model.enums[type.name].members))}; usually"
@@ -92,7 +92,7 @@ def _option(model: m.Model, option: m.Option, steps: Steps) -> d.Item:
 
 def _variant(name: str, plain: m.Model, changed: m.Model) -> d.Section:
     """Its sentence, and what it takes out, replaces and adds."""
-    steps, blocks = Steps(changed), list[d.Block]()
+    steps, blocks = StepWriter(changed), list[d.Block]()
     if plain.variants[name]:
         blocks.append(d.Paragraph([plain.variants[name]]))
     dropped = [rule_item(rule) for key, rule in plain.rules.items() if key not in changed.rules]
@@ -124,7 +124,7 @@ def _parts(model: m.Model) -> list[m.Value | m.Phase | m.Action | m.Option]:
 
 
 def _part(
-    model: m.Model, part: m.Value | m.Phase | m.Action | m.Option, steps: Steps
+    model: m.Model, part: m.Value | m.Phase | m.Action | m.Option, steps: StepWriter
 ) -> list[d.Item]:
     head = d.Strong(f"{d.title(part.name)}.")
     if isinstance(part, m.Option):

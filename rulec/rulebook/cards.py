@@ -94,7 +94,7 @@ def reference(model: m.Model, counts: Counts) -> Iterator[d.Section]:
         if any(face.text for face in faces):
             columns.append(("Text", [[face.text] for face in faces]))
         rows = list(zip(*(cells for _, cells in columns), strict=True))
-        table = d.Table([head for head, _ in columns], rows)
+        table = d.BookTable([head for head, _ in columns], rows)
         yield d.Section(kind_title(kind.name), [table], key=f"kind {kind.name}")
 
 

@@ -62,7 +62,7 @@ class List:
 
 
 @frozen
-class Table:
+class BookTable:
     head: Sequence[str]
     rows: Sequence[Sequence[Runs]]
 
@@ -72,7 +72,7 @@ class Table:
         return bool(cells) and all(numbers)
 
 
-Block: TypeAlias = Paragraph | List | Table
+Block: TypeAlias = Paragraph | List | BookTable
 
 
 @define

@@ -74,7 +74,7 @@ class _Writer:
     def block(self, block: d.Block) -> str:
         if isinstance(block, d.Paragraph):
             return f"<p>{self.runs(block.runs)}</p>"
-        if isinstance(block, d.Table):
+        if isinstance(block, d.BookTable):
             return self.table(block)
         tag = "ol" if block.style == "steps" else "ul"
         items = "".join(
@@ -83,7 +83,7 @@ class _Writer:
         )
         return f'<{tag} class="{block.style}">\n{items}</{tag}>'
 
-    def table(self, table: d.Table) -> str:
+    def table(self, table: d.BookTable) -> str:
         classes = [' class="number"' * table.is_numeric(at) for at in range(len(table.head))]
 
         def row(tag: str, cells: Sequence[d.Runs]) -> str:

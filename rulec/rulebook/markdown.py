@@ -29,7 +29,7 @@ class _Writer:
                     yield [self.runs(block.runs)]
                 case d.List():
                     yield list(self.items(block))
-                case d.Table():
+                case d.BookTable():
                     yield list(self.table(block))
 
     def items(self, block: d.List) -> Iterator[str]:
@@ -41,7 +41,7 @@ class _Writer:
                 gap = [] if isinstance(inner, d.List) else [""]
                 yield from (line and " " * len(mark) + line for line in [*gap, *lines])
 
-    def table(self, table: d.Table) -> Iterator[str]:
+    def table(self, table: d.BookTable) -> Iterator[str]:
         def row(cells: Sequence[d.Runs]) -> str:
             return f"| {' | '.join(self.runs(cell, in_table=True) for cell in cells)} |"
 

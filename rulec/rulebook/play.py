@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from attrs import Factory, define
 
 from rulec.rulebook import document as d
-from rulec.rulebook.steps import Steps, numbered, phase_link, sentence
+from rulec.rulebook.steps import StepWriter, numbered, phase_link, sentence
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import walk
 
@@ -21,7 +21,7 @@ def rule_item(rule: m.Rule, blocks: Sequence[d.Block] = ()) -> d.Item:
     return d.Item([d.Strong(f"{name}."), " ", rule.sentence], blocks)
 
 
-def chart_blocks(value: m.Value, steps: Steps) -> list[d.Block]:
+def chart_blocks(value: m.Value, steps: StepWriter) -> list[d.Block]:
     assert isinstance(value.base, m.Chart)
     key = value.parameters[0]
 
@@ -35,7 +35,7 @@ def chart_blocks(value: m.Value, steps: Steps) -> list[d.Block]:
     rows: list[list[d.Runs]] = [
         [[covered(row)], [steps.words.of(row.result)]] for row in value.base.rows
     ]
-    table = d.Table([d.title(key.name), d.title(value.name)], rows)
+    table = d.BookTable([d.title(key.name), d.title(value.name)], rows)
     return [d.Paragraph([value.sentence]), table] if value.sentence else [table]
 
 
@@ -72,7 +72,7 @@ class _Spot:
 class Play:
     """`homes` has the section of each rule that has been placed."""
 
-    def __init__(self, model: m.Model, steps: Steps) -> None:
+    def __init__(self, model: m.Model, steps: StepWriter) -> None:
         self.model, self.steps = model, steps
         self.homes: dict[str, str] = {}
         self.told: set[str] = set()

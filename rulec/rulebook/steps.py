@@ -17,7 +17,7 @@ def phase_link(name: str) -> Link:
     return Link(title(name), f"phase {name}")
 
 
-class Steps:
+class StepWriter:
     def __init__(self, model: m.Model) -> None:
         self.model = model
         self.words = Phrases(model)

@@ -11,7 +11,7 @@ from rulec_interpreter import events
 from rulec_interpreter.knowledge.twins import picked_cards
 
 
-class Tally:
+class Usage:
     """A card matters when it is played, shown, or put in play.
 
     To be *played* is to be picked by an action that some rule restricts, or to get where such

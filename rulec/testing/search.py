@@ -10,7 +10,7 @@ from attrs import Factory, define
 import rulec
 from rulec.api.ruleset import model_of
 from rulec.testing import endless_games, leaks
-from rulec.testing.idle_rules import Tally
+from rulec.testing.idle_rules import Usage
 from rulec.testing.plans import Planner
 from rulec.testing.play_styles import mixed
 from rulec.testing.shrinking import shrink
@@ -37,7 +37,7 @@ def search(
     planner: Planner, games: int | None, seed: int, progress: Callable[[int], None] | None = None
 ) -> SearchReport:
     report, random = SearchReport(), Random(seed)
-    tally = Tally(model_of(planner.ruleset(planner.simplest.variants)))
+    tally = Usage(model_of(planner.ruleset(planner.simplest.variants)))
     faults: set[object] = set()
     moves = twin_moves = 0
     plans = planner.plans(seed)

@@ -22,7 +22,7 @@ from rulec.api.ruleset import model_of
 from rulec.web import requests
 from rulec.web.bots import run_bots
 from rulec.web.looks import picture_key
-from rulec.web.page import Page, describe
+from rulec.web.page import OpenPage, describe
 from rulec.web.table import Role, Table
 from rulec_dsl.files import Unreadable
 from rulec_dsl.limits import SAVE_BYTES
@@ -164,7 +164,7 @@ class _Connection:
 
     def __init__(self, socket: WebSocket, table: Table, role: Role) -> None:
         self._socket, self._table = socket, table
-        self._page = Page(table, role, socket.app.state.url or "")
+        self._page = OpenPage(table, role, socket.app.state.url or "")
         self._sending = asyncio.Lock()
 
     async def run(self) -> None:

@@ -12,14 +12,14 @@ from attrs import frozen
 import rulec
 from rulec.api.ruleset import model_of
 from rulec.bots import default_bot, make_bot
-from rulec.web.source import Source
-from rulec.web.store import Seat
+from rulec.web.source import RulesetSource
+from rulec.web.store import Occupant
 
 _NAME_CHARACTERS = 24
 
 
 @frozen
-class Settings:
+class NewGame:
     players: int | None = None
     seed: int | None = None
     variants: Sequence[str] = ()
@@ -41,7 +41,7 @@ class Played:
         return Played(ruleset, game, json.loads(game.save()))
 
 
-def deal(source: Source, settings: Settings) -> Played:
+def deal(source: RulesetSource, settings: NewGame) -> Played:
     ruleset = source.load(settings.variants)
     game = ruleset.start(
         settings.players, settings.seed, options=settings.options, decks=settings.decks or None
@@ -49,7 +49,7 @@ def deal(source: Source, settings: Settings) -> Played:
     return Played.of(ruleset, game)
 
 
-def replay(source: Source, save: dict[str, Any]) -> Played:
+def replay(source: RulesetSource, save: dict[str, Any]) -> Played:
     """Under the rules as they are on disk now, as far as its moves are legal."""
     variants = save.get("variants")
     if not isinstance(variants, list) or not all(isinstance(name, str) for name in variants):
@@ -81,7 +81,7 @@ def read_save(data: bytes, ruleset: rulec.Ruleset) -> dict[str, Any]:
     raise rulec.InvalidSave("This is not a saved game.")
 
 
-def first_seats(played: Played, people: int, bots: Sequence[str]) -> tuple[Seat, ...]:
+def first_seats(played: Played, people: int, bots: Sequence[str]) -> tuple[Occupant, ...]:
     """People take the first seats, and the bots the rest in turn."""
     left = played.game.players - people
     if left < 0:
@@ -91,26 +91,28 @@ def first_seats(played: Played, people: int, bots: Sequence[str]) -> tuple[Seat,
             f"`--bots` names more bots than there are seats left ({left}). Raise `--players`."
         )
     specs = islice(cycle(bots or [default_bot(played.ruleset)]), left)
-    return checked_seats(played, [*[Seat()] * people, *(Seat(bot=spec) for spec in specs)])
+    return checked_seats(played, [*[Occupant()] * people, *(Occupant(bot=spec) for spec in specs)])
 
 
-def checked_seats(played: Played, seats: Sequence[Seat]) -> tuple[Seat, ...]:
+def checked_seats(played: Played, seats: Sequence[Occupant]) -> tuple[Occupant, ...]:
     if len(seats) != played.game.players:
         raise rulec.InvalidSettings(f"This game has {played.game.players} seats.")
     for seat in seats:
         if seat.bot is not None:
             make_bot(seat.bot, played.ruleset, 0)
-    return tuple(Seat(tidy_name(seat.name), seat.bot) for seat in seats)
+    return tuple(Occupant(tidy_name(seat.name), seat.bot) for seat in seats)
 
 
-def fitted_seats(played: Played, seats: Sequence[Seat]) -> tuple[Seat, ...]:
+def fitted_seats(played: Played, seats: Sequence[Occupant]) -> tuple[Occupant, ...]:
     """The same company at another game. The game's own bot fills in."""
     spare = default_bot(played.ruleset)
-    kept = (seat if _can_play(seat, played.ruleset) else Seat(seat.name, spare) for seat in seats)
-    return (*kept, *[Seat(bot=spare)] * played.game.players)[: played.game.players]
+    kept = (
+        seat if _can_play(seat, played.ruleset) else Occupant(seat.name, spare) for seat in seats
+    )
+    return (*kept, *[Occupant(bot=spare)] * played.game.players)[: played.game.players]
 
 
-def _can_play(seat: Seat, ruleset: rulec.Ruleset) -> bool:
+def _can_play(seat: Occupant, ruleset: rulec.Ruleset) -> bool:
     try:
         return seat.bot is None or make_bot(seat.bot, ruleset, 0) is not None
     except rulec.InvalidSettings:

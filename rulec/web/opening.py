@@ -11,9 +11,9 @@ from attrs import asdict, evolve, frozen
 
 import rulec
 from rulec.web import games
-from rulec.web.games import Played, Settings
-from rulec.web.source import Source
-from rulec.web.store import Record, Store
+from rulec.web.games import NewGame, Played
+from rulec.web.source import RulesetSource
+from rulec.web.store import Store, StoredTable
 from rulec.web.table import Table
 
 
@@ -21,7 +21,7 @@ from rulec.web.table import Table
 class Wish:
     """What the command line says about the game."""
 
-    settings: Settings
+    settings: NewGame
     people: int | None = None
     bots: Sequence[str] = ()
 
@@ -31,7 +31,7 @@ class Wish:
         return {key: value for key, value in data.items() if value not in (None, [], {})}
 
 
-def open_table(source: Source, store: Store, wish: Wish) -> tuple[Table, str]:
+def open_table(source: RulesetSource, store: Store, wish: Wish) -> tuple[Table, str]:
     """Gives the table, and what became of the stored game.
 
     The same command resumes it, and so does one that says nothing about the game.
@@ -52,11 +52,11 @@ def open_table(source: Source, store: Store, wish: Wish) -> tuple[Table, str]:
         store.put_aside(record.save)
         news += "The last game is kept, under Saves on the host's page."
     secret, port = (record.secret, record.port) if record else (secrets.token_hex(32), 0)
-    record = Record(secret, port, wish.as_json(), seats, played.save)
+    record = StoredTable(secret, port, wish.as_json(), seats, played.save)
     return Table(source, store, record, played), news.strip()
 
 
-def _with_room(source: Source, wish: Wish) -> Settings:
+def _with_room(source: RulesetSource, wish: Wish) -> NewGame:
     """Without `--players`, there are seats enough for the people and the bots."""
     settings = wish.settings
     wanted = (1 if wish.people is None else wish.people) + len(wish.bots)

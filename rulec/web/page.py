@@ -28,7 +28,7 @@ def _presentation(ruleset: rulec.Ruleset) -> tuple[Looks, PileUses, Json]:
     return looks, PileUses(looks.model), reference.rules(ruleset)
 
 
-class Page:
+class OpenPage:
     def __init__(self, table: Table, role: Role, url: str = "") -> None:
         self.role = role
         self._url = url

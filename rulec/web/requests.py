@@ -10,15 +10,15 @@ from typing import Any
 from attrs import evolve
 
 from rulec.web import reference
-from rulec.web.games import Settings
-from rulec.web.page import Page
-from rulec.web.store import Seat, read_seat
+from rulec.web.games import NewGame
+from rulec.web.page import OpenPage
+from rulec.web.store import Occupant, read_seat
 from rulec.web.table import Refused, Table
 
 _NOT_UNDERSTOOD = "The table does not understand this request."
 
 
-async def handle(table: Table, page: Page, text: str | None) -> None:
+async def handle(table: Table, page: OpenPage, text: str | None) -> None:
     """Raises `rulec.Error` with what to tell the page."""
     try:
         request = json.loads(text or "")
@@ -42,7 +42,7 @@ async def handle(table: Table, page: Page, text: str | None) -> None:
             raise Refused(_NOT_UNDERSTOOD)
 
 
-async def _for_host(table: Table, page: Page, request: dict[str, Any]) -> None:
+async def _for_host(table: Table, page: OpenPage, request: dict[str, Any]) -> None:
     match request:
         case {"type": "undo", "ticket": str(ticket)}:
             await table.undo(ticket)
@@ -64,20 +64,20 @@ async def _for_host(table: Table, page: Page, request: dict[str, Any]) -> None:
             raise Refused(_NOT_UNDERSTOOD)
 
 
-def _own_seat(table: Table, page: Page) -> int:
+def _own_seat(table: Table, page: OpenPage) -> int:
     if page.seat is None or not table.is_person(page.seat):
         raise Refused("This page is only watching.")
     return page.seat
 
 
-def _seats(listed: list[object]) -> list[Seat]:
+def _seats(listed: list[object]) -> list[Occupant]:
     seats = [seat for seat in map(read_seat, listed) if seat]
     if len(seats) != len(listed):
         raise Refused(_NOT_UNDERSTOOD)
     return seats
 
 
-def _settings(table: Table, request: dict[str, Any], players: int) -> Settings:
+def _settings(table: Table, request: dict[str, Any], players: int) -> NewGame:
     match request:
         case {
             "seed": str(seed),
@@ -90,5 +90,5 @@ def _settings(table: Table, request: dict[str, Any], players: int) -> Settings:
                 raise Refused("A seed is a whole number. Leave it empty for a fresh shuffle.")
             if not set(decks) <= set(reference.decks(table)):
                 raise Refused("Choose among the listed decks.")
-            return Settings(players, int(seed) if seed.strip() else None, variants, options, decks)
+            return NewGame(players, int(seed) if seed.strip() else None, variants, options, decks)
     raise Refused(_NOT_UNDERSTOOD)

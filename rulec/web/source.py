@@ -18,7 +18,7 @@ _WATCHED = frozenset({
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
-class Source:
+class RulesetSource:
     def __init__(self, main: Path, tables: Mapping[str, Path]) -> None:
         self.folder = Folder(main.parent)
         self._main = main

@@ -20,7 +20,7 @@ FORMAT = 1
 
 
 @frozen
-class Seat:
+class Occupant:
     """A person's, unless it has a `bot`. An empty name stands for "Player N"."""
 
     name: str = ""
@@ -28,13 +28,13 @@ class Seat:
 
 
 @frozen
-class Record:
+class StoredTable:
     """All that a restarted server needs. `command` is the game that the command line asked for."""
 
     secret: str
     port: int
     command: dict[str, Any]
-    seats: tuple[Seat, ...]
+    seats: tuple[Occupant, ...]
     save: dict[str, Any]
 
 
@@ -72,7 +72,7 @@ class Store:
     def close(self) -> None:
         self._lock.close()
 
-    def read(self) -> Record | None:
+    def read(self) -> StoredTable | None:
         try:
             data = json.loads(self.file.read_bytes())
         except FileNotFoundError:
@@ -92,12 +92,12 @@ class Store:
             } if secret and port in range(2**16):
                 seats = tuple(filter(None, map(read_seat, listed)))
                 if len(seats) == len(listed):
-                    return Record(secret, port, command, seats, dict(save))
+                    return StoredTable(secret, port, command, seats, dict(save))
         raise rulec.InvalidSave(
             f"{self.file} is damaged. Move it away to start afresh, or give `--store FOLDER`."
         )
 
-    def write(self, record: Record) -> None:
+    def write(self, record: StoredTable) -> None:
         data = {"format": FORMAT, **asdict(record, recurse=False)}
         data["seats"] = [asdict(seat) for seat in record.seats]
         if not self.file.exists():
@@ -123,10 +123,10 @@ class Store:
         return {path.stem: path for path in sorted(self._games.glob("[!.]*.json"), reverse=True)}
 
 
-def read_seat(data: object) -> Seat | None:
+def read_seat(data: object) -> Occupant | None:
     match data:
         case {"name": str(name), "bot": None | str() as bot}:
-            return Seat(name, bot)
+            return Occupant(name, bot)
     return None
 
 

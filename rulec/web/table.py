@@ -12,9 +12,9 @@ from attrs import evolve, frozen
 
 import rulec
 from rulec.web import games
-from rulec.web.games import Played, Settings
-from rulec.web.source import Source
-from rulec.web.store import Record, Seat, Store
+from rulec.web.games import NewGame, Played
+from rulec.web.source import RulesetSource
+from rulec.web.store import Occupant, Store, StoredTable
 from rulec_dsl.limits import PLAYERS
 
 
@@ -38,7 +38,9 @@ class Role:
 class Table:
     """Lives on the event loop. Threads get clones, and a change takes the place of `played`."""
 
-    def __init__(self, source: Source, store: Store, record: Record, played: Played) -> None:
+    def __init__(
+        self, source: RulesetSource, store: Store, record: StoredTable, played: Played
+    ) -> None:
         self.source = source
         self.store = store
         self.record = record
@@ -63,7 +65,7 @@ class Table:
         return self.played.game
 
     @property
-    def seats(self) -> tuple[Seat, ...]:
+    def seats(self) -> tuple[Occupant, ...]:
         return self.record.seats
 
     def path(self, role: Role) -> str:
@@ -143,7 +145,7 @@ class Table:
             await self._commit(played, keep_old=bool(self.played.cut))
             self.bots_held, self.move_error = False, None
 
-    async def deal(self, settings: Settings, seats: Sequence[Seat]) -> None:
+    async def deal(self, settings: NewGame, seats: Sequence[Occupant]) -> None:
         async with self._lock:
             played = await asyncio.to_thread(games.deal, self.source, settings)
             await self._replace(played, games.checked_seats(played, seats), keep_old=True)
@@ -156,7 +158,7 @@ class Table:
             await self._replace(played, keep_old=True)
             self.reload_error = None
 
-    async def reseat(self, change: Callable[[list[Seat]], list[Seat]]) -> None:
+    async def reseat(self, change: Callable[[list[Occupant]], list[Occupant]]) -> None:
         async with self._lock:
             seats = games.checked_seats(self.played, change(list(self.seats)))
             await self._commit(self.played, seats)
@@ -190,14 +192,14 @@ class Table:
         return points[-1] if points else None
 
     async def _replace(
-        self, played: Played, seats: tuple[Seat, ...] | None = None, *, keep_old: bool = False
+        self, played: Played, seats: tuple[Occupant, ...] | None = None, *, keep_old: bool = False
     ) -> None:
         await self._commit(played, seats or games.fitted_seats(played, self.seats), keep_old)
         self.epoch = secrets.token_hex(4)
         self.bots_held, self.move_error = bool(played.cut), None
 
     async def _commit(
-        self, played: Played, seats: tuple[Seat, ...] | None = None, keep_old: bool = False
+        self, played: Played, seats: tuple[Occupant, ...] | None = None, keep_old: bool = False
     ) -> None:
         old = self.record.save
         record = evolve(self.record, seats=seats or self.seats, save=played.save)

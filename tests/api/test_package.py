@@ -74,7 +74,7 @@ assert not heavy, heavy
 
 DIGESTS = """
 import hashlib, rulec
-from rulec.folder import bundled
+from rulec.api.folder import bundled
 for name in bundled():
     ruleset, seen = rulec.load(name), []
     game = ruleset.start(seed=7)

@@ -9,11 +9,11 @@ from attrs import evolve
 
 import rulec
 from rulec.api.folder import bundled, find_rulesets, locate
-from rulec.web.games import Settings
+from rulec.web.games import NewGame
 from rulec.web.looks import Looks
 from rulec.web.opening import Wish, open_table
-from rulec.web.page import Page
-from rulec.web.source import Source
+from rulec.web.page import OpenPage
+from rulec.web.source import RulesetSource
 from rulec.web.store import Store
 from rulec.web.table import Role
 
@@ -26,7 +26,7 @@ def sit(tmp_path):
 
     def open_(game):
         people = max(rulec.load(game).players[0], 2)
-        return open_table(Source(locate(game), {}), store, Wish(Settings(seed=1), people))[0]
+        return open_table(RulesetSource(locate(game), {}), store, Wish(NewGame(seed=1), people))[0]
 
     yield open_
     store.close()
@@ -53,7 +53,7 @@ def test_every_move_has_its_cards_and_hidden_cards_change_nothing(sit, name):
         seat = chance.choice(game.waiting)
         if len(game.history) < 5 or chance.random() < 0.2:
             table.played = played
-            news = Page(table, Role(seat=seat)).news()
+            news = OpenPage(table, Role(seat=seat)).news()
             offers = news["question"]["offers"]
             assert {one["move"] for one in offers if not one["reasons"]} == set(game.moves(seat))
             drawn = [card for a in (news["table"], *news["players"]) for card in cards_in_sight(a)]
@@ -64,7 +64,7 @@ def test_every_move_has_its_cards_and_hidden_cards_change_nothing(sit, name):
                     assert "#" in pick["word"] or pick["word"].startswith(names[id_])
 
             table.played = evolve(played, game=game.resample(seat, seed=2))
-            other = Page(table, Role(seat=seat)).news()
+            other = OpenPage(table, Role(seat=seat)).news()
             # A resample has no history to count.
             other["question"]["ticket"] = news["question"]["ticket"]
             assert other == news
@@ -74,7 +74,7 @@ def test_every_move_has_its_cards_and_hidden_cards_change_nothing(sit, name):
 def test_a_card_that_lies_in_several_piles_is_offered_from_the_right_one(sit):
     table = sit("deck_builder")
     table.game.play(0, "go_shopping")
-    news = Page(table, Role(seat=0)).news()
+    news = OpenPage(table, Role(seat=0)).news()
     offers = {offer["move"]: offer for offer in news["question"]["offers"]}
     assert offers["buy Penny"]["picks"][0]["cards"] == ["table/supply/1:Penny"]
     assert (
@@ -86,7 +86,7 @@ def test_a_card_that_lies_in_several_piles_is_offered_from_the_right_one(sit):
 
 def test_only_what_has_changed_is_sent_again(sit):
     table = sit("goofspiel")
-    page = Page(table, Role(seat=0))
+    page = OpenPage(table, Role(seat=0))
     told = len(page.news()["log"]["entries"])
     assert page.news() == {}
     table.game.play(1, "bid 7")
@@ -100,10 +100,10 @@ def test_scores_are_secret_until_the_end(sit):
     table = sit("goofspiel")
     table.game.play(0, "bid 2")
     table.game.play(1, "bid 1")
-    news = Page(table, Role(seat=0)).news()
+    news = OpenPage(table, Role(seat=0)).news()
     assert news["sheet"] is None and "highest bid" not in json.dumps(news["players"])
     table.game.playout(1)
-    (row,) = Page(table, Role(seat=0)).news()["sheet"]
+    (row,) = OpenPage(table, Role(seat=0)).news()["sheet"]
     assert (row["rule"], tuple(row["points"])) == ("highest bid", table.game.scores)
 
 
@@ -127,6 +127,6 @@ def test_a_card_that_is_only_a_rank_and_a_suit_has_corners(game, name, index, co
 def test_a_field_that_only_the_setup_and_invariants_use_is_left_out(sit):
     table = sit("nightmare_tcg")
     assert table.game.view(0)["players"][0]["cards_brought"] == 46
-    facts = json.dumps(Page(table, Role(seat=0)).news()["players"][0]["facts"])
+    facts = json.dumps(OpenPage(table, Role(seat=0)).news()["players"][0]["facts"])
     assert "pumpkins" in facts
     assert "brought" not in facts

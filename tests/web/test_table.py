@@ -11,16 +11,16 @@ import pytest
 import rulec
 from rulec.web import requests
 from rulec.web.bots import run_bots
-from rulec.web.games import Settings
+from rulec.web.games import NewGame
 from rulec.web.opening import Wish, open_table
-from rulec.web.page import Page
-from rulec.web.source import Source
-from rulec.web.store import Seat, Store, default_folder
+from rulec.web.page import OpenPage
+from rulec.web.source import RulesetSource
+from rulec.web.store import Occupant, Store, default_folder
 from rulec.web.table import Refused, Role, Stale
 from tests.support.web import PATIENCE, edit
 
 OPENING = [(0, "bid 0"), (1, "bid 1"), (0, "sell Brush"), (1, "sell Drum")]
-TWO_PEOPLE = Wish(Settings(), people=2)
+TWO_PEOPLE = Wish(NewGame(), people=2)
 
 
 class Host:
@@ -35,7 +35,7 @@ class Host:
     def open(self, wish=TWO_PEOPLE):
         self.close()
         self._store = Store(self.file.parent)
-        self.table, news = open_table(Source(self.rules, {}), self._store, wish)
+        self.table, news = open_table(RulesetSource(self.rules, {}), self._store, wish)
         self._store.write(self.table.record)
         return news
 
@@ -52,7 +52,7 @@ class Host:
         self.run(self.table.reload())
 
     def ask(self, **request):
-        self.run(requests.handle(self.table, Page(self.table, Role(True)), json.dumps(request)))
+        self.run(requests.handle(self.table, OpenPage(self.table, Role(True)), json.dumps(request)))
 
     def deal(self, **changes):
         seats = [{"name": "", "bot": None}] * 2
@@ -60,7 +60,7 @@ class Host:
         self.ask(type="deal", **usual | changes)
 
     def problems(self, role):
-        return Page(self.table, role).news()["problems"]
+        return OpenPage(self.table, role).news()["problems"]
 
     @property
     def made(self):
@@ -123,7 +123,7 @@ def test_a_click_from_before_an_undo_is_stale_and_so_is_a_second_undo(host):
 
 def test_undo_goes_back_past_the_bots(host):
     host.play(*OPENING)
-    host.run(host.table.reseat(lambda _: [Seat(), Seat(bot="random")]))
+    host.run(host.table.reseat(lambda _: [Occupant(), Occupant(bot="random")]))
     host.ask(type="undo", ticket=host.table.undo_ticket())
     assert host.stored == host.made == OPENING[:2]
 
@@ -197,7 +197,7 @@ def test_rules_that_the_game_cannot_start_under_still_offer_a_new_one(host):
     host.change(host.rules, "players 2 to 3", "players 3")
     assert host.made == OPENING
     assert "cannot be started" in host.problems(Role(True))[0]["details"]
-    assert Page(host.table, Role(True)).news()["host"]["settings"]["players"] == [3]
+    assert OpenPage(host.table, Role(True)).news()["host"]["settings"]["players"] == [3]
     host.deal(seats=[{"name": "", "bot": None}] * 3)
     assert (host.table.game.players, host.put_aside) == (3, [OPENING])
     assert host.problems(Role(True)) == []
@@ -220,7 +220,7 @@ def test_bots_wait_for_a_visitor_and_at_a_cut(host):
 
     async def watch():
         bots = asyncio.create_task(run_bots(table, 0))
-        await table.reseat(lambda _: [Seat(bot="random")] * 2)
+        await table.reseat(lambda _: [Occupant(bot="random")] * 2)
         table.visitors["somebody"] = None
         table.announce()
         await asyncio.sleep(0.1)
@@ -244,10 +244,10 @@ def test_bots_wait_for_a_visitor_and_at_a_cut(host):
 
 def test_the_same_command_or_a_bare_one_resumes_and_another_deals(host):
     host.play(*OPENING)
-    for wish in (TWO_PEOPLE, Wish(Settings()), TWO_PEOPLE):
+    for wish in (TWO_PEOPLE, Wish(NewGame()), TWO_PEOPLE):
         assert host.open(wish) == "Resumed after move 4."
     link = host.table.path(Role(seat=0))
-    assert "kept" in host.open(Wish(Settings(seed=0), bots=["greedy", "random"]))
+    assert "kept" in host.open(Wish(NewGame(seed=0), bots=["greedy", "random"]))
     assert (host.made, host.put_aside) == ([], [OPENING])
     assert [seat.bot for seat in host.table.seats] == [None, "greedy", "random"]
     assert host.table.path(Role(seat=0)) == link
@@ -280,7 +280,7 @@ def test_an_option_outlives_a_save_of_the_rules_without_it(host):
 def test_an_enum_member_is_not_taken_for_a_card_of_its_name(host):
     edit(host.goods, "Ink,", "blue,")
     host.change(host.rules, "bid(amount in 0 to 2)", "bid(amount in 0 to 2, colour in Colour)")
-    offers = Page(host.table, Role(seat=0)).news()["question"]["offers"]
+    offers = OpenPage(host.table, Role(seat=0)).news()["question"]["offers"]
     assert offers[1]["picks"] == [{"word": "0"}, {"word": "blue"}]
 
 

@@ -6,7 +6,15 @@ import re
 from collections.abc import Iterator
 
 from rulec.lab.comparison import describe
-from rulec.lab.reports.document import Column, Document, Figure, Name, Row, Sheet, Verdict
+from rulec.lab.reports.document import (
+    Document,
+    Figure,
+    Label,
+    ReportColumn,
+    ReportRow,
+    Sheet,
+    Verdict,
+)
 from rulec.lab.reports.simulated import (
     BOTS_ARE_NOT_PEOPLE,
     Data,
@@ -77,9 +85,9 @@ def _sweep(data: Data) -> Iterator[Sheet]:
     uses = {(card["name"], card["action"]) for side in sides for card in side["cards"]}
     for name, action in sorted(use for use in uses if use[0] in _watched(data)):
         rows = [
-            Row(
+            ReportRow(
                 [
-                    Name(side["label"]),
+                    Label(side["label"]),
                     Figure.of(card, "offered"),
                     Figure.of(card, "take_rate"),
                     Figure.of(card, "mean_score"),
@@ -91,13 +99,13 @@ def _sweep(data: Data) -> Iterator[Sheet]:
             if (card["name"], card["action"]) == (name, action)
         ]
         titles = [
-            Column("On offer", minor=True),
-            Column("Taken if offered"),
-            Column("Their score"),
-            Column("Their win share", chart=True),
+            ReportColumn("On offer", minor=True),
+            ReportColumn("Taken if offered"),
+            ReportColumn("Their score"),
+            ReportColumn("Their win share", chart=True),
         ]
         about = "The takers' win share is a correlation, not a cause."
-        yield Sheet(f"The sweep: {name} ({action})", about, [Column("Side"), *titles], rows)
+        yield Sheet(f"The sweep: {name} ({action})", about, [ReportColumn("Side"), *titles], rows)
     rivals = next((table for table in ("bots", "decks") if len(sides[0][table]) > 1), "")
     first = next(iter(sides[0][rivals])) if rivals else "Player 1"
     rows = []
@@ -105,13 +113,13 @@ def _sweep(data: Data) -> Iterator[Sheet]:
         group = side[rivals][first] if rivals else side["seats"][0]
         figures = [Figure.of(side["game"], measure) for measure in ("score", "moves")]
         share = Figure.of(group, "win_share", group["fair_share"])
-        rows.append(Row([Name(side["label"]), *figures, share]))
+        rows.append(ReportRow([Label(side["label"]), *figures, share]))
     titles = [
-        Column("Mean score"),
-        Column("Moves a game"),
-        Column(f"Win share: {first}", chart=True),
+        ReportColumn("Mean score"),
+        ReportColumn("Moves a game"),
+        ReportColumn(f"Win share: {first}", chart=True),
     ]
-    yield Sheet("The sweep", "", [Column("Side"), *titles], rows)
+    yield Sheet("The sweep", "", [ReportColumn("Side"), *titles], rows)
 
 
 def _sheets(data: Data, change: Data) -> Iterator[Sheet]:
@@ -123,10 +131,10 @@ def _sheets(data: Data, change: Data) -> Iterator[Sheet]:
     }
     is_sweep = len(data["changes"]) > 1
     columns = [
-        Column("Measure"),
-        Column("Before"),
-        Column("After"),
-        Column("Difference", chart=True),
+        ReportColumn("Measure"),
+        ReportColumn("Before"),
+        ReportColumn("After"),
+        ReportColumn("Difference", chart=True),
     ]
     for title, found in sections.items():
         is_main = title in _IN_THE_TERMINAL
@@ -139,11 +147,11 @@ def _sheets(data: Data, change: Data) -> Iterator[Sheet]:
             yield Sheet(title, "", columns, rows, rows if is_main else [])
 
 
-def _row(row: Data) -> Row:
+def _row(row: Data) -> ReportRow:
     is_share = MEASURES[row["measure"]].is_share
-    return Row(
+    return ReportRow(
         [
-            Name(describe(dict(row))),
+            Label(describe(dict(row))),
             Figure(row["before"], is_share=is_share),
             Figure(row["after"], is_share=is_share),
             Figure(row["difference"], row["difference_interval"], is_share, signed=True, mark=0),

@@ -38,16 +38,16 @@ class Figure:
 
 
 @frozen
-class Name:
+class Label:
     text: str
     detail: str = ""
 
 
-Cell: TypeAlias = Name | Figure | int | str
+Cell: TypeAlias = Label | Figure | int | str
 
 
 @frozen
-class Column:
+class ReportColumn:
     """A `minor` one is left out of the terminal, and of a phone's screen."""
 
     title: str
@@ -56,7 +56,7 @@ class Column:
 
 
 @frozen
-class Row:
+class ReportRow:
     """`flag` is a word for why it stands out."""
 
     cells: Sequence[Cell]
@@ -69,9 +69,9 @@ class Sheet:
 
     title: str
     about: str
-    columns: Sequence[Column]
-    rows: Sequence[Row]
-    brief: Sequence[Row] | None = None
+    columns: Sequence[ReportColumn]
+    rows: Sequence[ReportRow]
+    brief: Sequence[ReportRow] | None = None
     look: Literal["", "tiles", "folded"] = ""
 
 

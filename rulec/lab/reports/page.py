@@ -13,8 +13,8 @@ from rulec.lab.reports.document import (
     Document,
     Figure,
     Histogram,
-    Name,
-    Row,
+    Label,
+    ReportRow,
     Sheet,
     Verdict,
 )
@@ -114,7 +114,7 @@ def _sheet(sheet: Sheet, anchor: str) -> _Html:
     sample = sheet.rows[0].cells
     styles = [
         " ".join(
-            ["text" if isinstance(cell, Name | str) else "number"]
+            ["text" if isinstance(cell, Label | str) else "number"]
             + ["minor"] * column.minor
             + ["charted"] * column.chart
         )
@@ -129,7 +129,7 @@ def _sheet(sheet: Sheet, anchor: str) -> _Html:
         for column, style in zip(sheet.columns, styles, strict=True)
     ]
 
-    def line(row: Row) -> _Html:
+    def line(row: ReportRow) -> _Html:
         cells = [
             _cell(cell, style, scale, row.flag * (not number))
             for number, (cell, style, scale) in enumerate(
@@ -172,7 +172,7 @@ def _scales(cells: Sequence[Cell]) -> dict[bool, tuple[float, float]]:
 def _cell(
     cell: Cell, style: str, scales: dict[bool, tuple[float, float]] | None, flag: str
 ) -> _Html:
-    if isinstance(cell, Name):
+    if isinstance(cell, Label):
         badge = [" ", _tag("mark", flag)] if flag else []
         more = [" ", _tag("small", cell.detail, badge)] if cell.detail else badge
         return _tag("th", cell.text, more, scope="row", class_=style, data_sort=cell.text)

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 from rulec.lab.reports.document import (
-    Column,
     Document,
     Figure,
     Histogram,
-    Name,
-    Row,
+    Label,
+    ReportColumn,
+    ReportRow,
     Sheet,
     Verdict,
 )
@@ -127,9 +127,9 @@ def _groups(data: Data, flags: Mapping[Any, str]) -> Iterator[Sheet]:
         if table != "seats" and len(groups) < 2:
             continue
         rows = [
-            Row(
+            ReportRow(
                 [
-                    Name(subject_of(table, name) if table == "seats" else name),
+                    Label(subject_of(table, name) if table == "seats" else name),
                     Figure.of(row, "win_share", row["fair_share"]),
                     Figure(row["fair_share"], is_share=True),
                     Figure.of(row, "mean_score"),
@@ -140,31 +140,37 @@ def _groups(data: Data, flags: Mapping[Any, str]) -> Iterator[Sheet]:
             for name, row in groups.items()
         ]
         columns = [
-            Column(table[:-1].capitalize()),
-            Column("Win share", chart=True),
-            Column("Fair", minor=table == "seats"),
-            Column("Mean score"),
-            Column("Games", minor=True),
+            ReportColumn(table[:-1].capitalize()),
+            ReportColumn("Win share", chart=True),
+            ReportColumn("Fair", minor=table == "seats"),
+            ReportColumn("Mean score"),
+            ReportColumn("Games", minor=True),
         ]
         yield Sheet(table.capitalize(), "", columns, rows)
 
 
 def _game(data: Data) -> Sheet:
     shown = [name for name in GAME_MEASURES if name != "no_winner" or data["game"][name]]
-    rows = [Row([Name(MEASURES[m].title.capitalize()), Figure.of(data["game"], m)]) for m in shown]
-    return Sheet("The game", "", [Column("Measure"), Column("Value")], rows, look="tiles")
+    rows = [
+        ReportRow([Label(MEASURES[m].title.capitalize()), Figure.of(data["game"], m)])
+        for m in shown
+    ]
+    return Sheet(
+        "The game", "", [ReportColumn("Measure"), ReportColumn("Value")], rows, look="tiles"
+    )
 
 
 def _points(data: Data) -> Sheet:
     rows = [
-        Row([Name(row["rule"], row["text"]), Figure.of(row, "points", 0)]) for row in data["points"]
+        ReportRow([Label(row["rule"], row["text"]), Figure.of(row, "points", 0)])
+        for row in data["points"]
     ]
     brief = sorted(rows, key=lambda row: -abs(_value(row, 1)))[: 2 * _BRIEF_ROWS]
-    columns = [Column("Rule"), Column("Points a player", chart=True)]
+    columns = [ReportColumn("Rule"), ReportColumn("Points a player", chart=True)]
     return Sheet("Points by rule", "", columns, rows, [row for row in rows if row in brief])
 
 
-def _value(row: Row, column: int) -> float:
+def _value(row: ReportRow, column: int) -> float:
     figure = row.cells[column]
     assert isinstance(figure, Figure)
     return figure.value or 0
@@ -182,9 +188,9 @@ def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
 
     cards = sorted(data["cards"], key=surely_ahead, reverse=True)
     rows = [
-        Row(
+        ReportRow(
             [
-                Name(card["name"], card["kind"]),
+                Label(card["name"], card["kind"]),
                 card["action"],
                 Figure.of(card, "offered"),
                 Figure.of(card, "take_rate"),
@@ -197,13 +203,13 @@ def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
         for card in cards
     ]
     columns = [
-        Column("Card"),
-        Column("Action"),
-        Column("On offer"),
-        Column("Taken if offered"),
-        Column("Takers", minor=True),
-        Column("Their score", minor=True),
-        Column("Their win share", chart=True),
+        ReportColumn("Card"),
+        ReportColumn("Action"),
+        ReportColumn("On offer"),
+        ReportColumn("Taken if offered"),
+        ReportColumn("Takers", minor=True),
+        ReportColumn("Their score", minor=True),
+        ReportColumn("Their win share", chart=True),
     ]
     about = (
         "The share of players who could choose a card at some time in a game, the share of those "
@@ -220,21 +226,26 @@ def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
 
 def _rules(data: Data) -> Sheet:
     rows = [
-        Row([Name(row["rule"], row["text"]), Figure.of(row, "times")])
+        ReportRow([Label(row["rule"], row["text"]), Figure.of(row, "times")])
         for row in sorted(data["rules"], key=lambda row: -(row["times"] or 0))
     ]
     about = "How often each rule acted, changed a value or barred a move."
-    columns = [Column("Rule"), Column("Times a game")]
+    columns = [ReportColumn("Rule"), ReportColumn("Times a game")]
     return Sheet("Rules", about, columns, rows, rows[:_BRIEF_ROWS])
 
 
 def _records(data: Data) -> Sheet:
     records = data["records"]
     rows = [
-        Row([Name(title), records[kind]["value"], str(records[kind]["seed"])])
+        ReportRow([Label(title), records[kind]["value"], str(records[kind]["seed"])])
         for kind, title in _RECORDS.items()
         if kind in records
     ]
     first, last = (seed_of(data["seed"], number) for number in (0, data["games"] - 1))
     about = f"To see any game, add --replay SEED to the command. The seeds are {first} to {last}."
-    return Sheet("Games to look at", about, [Column("Game"), Column("Value"), Column("Seed")], rows)
+    return Sheet(
+        "Games to look at",
+        about,
+        [ReportColumn("Game"), ReportColumn("Value"), ReportColumn("Seed")],
+        rows,
+    )

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rulec.lab.reports.document import Cell, Document, Figure, Name, Sheet
+from rulec.lab.reports.document import Cell, Document, Figure, Label, Sheet
 
 _MOST_FINDINGS = 8
 _FINDINGS_A_SWEEP_STEP = 4
@@ -72,7 +72,7 @@ def _sheet(console: Console, sheet: Sheet) -> bool:
     is_roomy = len(figures) < 3 or console.width >= 110
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for number in shown:
-        is_text = isinstance(rows[0].cells[number], Name | str)
+        is_text = isinstance(rows[0].cells[number], Label | str)
         title = Text(sheet.columns[number].title)
         table.add_column(title, overflow="fold", justify="left" if is_text else "right")
     for row in rows:
@@ -93,4 +93,4 @@ def _cell(cell: Cell, with_range: bool) -> Text:
         return Text.assemble(cell.text, (spread, "dim"))
     if isinstance(cell, int):
         return Text(f"{cell:,}")
-    return Text(cell.text if isinstance(cell, Name) else cell)
+    return Text(cell.text if isinstance(cell, Label) else cell)
