@@ -7,7 +7,7 @@ from random import Random
 from attrs import define, field
 
 import rulec
-from rulec.ruleset import model_of
+from rulec.api.ruleset import model_of
 from tests.reference.builds import BUILDS
 from tests.reference.evaluator import texts
 from tests.reference.evaluator.game import Game

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, assume, given, settings
 
 import rulec
-from rulec.folder import find_rulesets
+from rulec.api.folder import find_rulesets
 from tests.reference.builds import some_builds
 from tests.reference.comparison import Tally, compare
 from tests.reference.generator import cases, seeded_case

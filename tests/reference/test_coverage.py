@@ -6,7 +6,7 @@ from random import Random
 from typing import get_args, get_type_hints
 
 import rulec
-from rulec.ruleset import model_of
+from rulec.api.ruleset import model_of
 from rulec_dsl import model as m
 from tests.reference.evaluator.choices import CHOICES
 from tests.reference.evaluator.expressions import EXPRESSIONS, OF_EXPRESSIONS

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from rulec.ruleset import from_files
+from rulec.api.ruleset import from_files
 from tests.reference.comparison import compare
 from tests.support.checking import Memory
 
