@@ -1,3 +1,26 @@
+import pytest
+
+import rulec
+from tests.support.failures import assert_not_internal
+
+
 def pytest_collection_modifyitems(items):
     """The longest tests go first, so that no core is left waiting for them at the end."""
     items.sort(key=lambda item: item.path.parts[-2:] != ("web", "test_whole_games.py"))
+
+
+@pytest.fixture(autouse=True)
+def rule_failures(monkeypatch):
+    """Fails a test in which rulec itself failed, even if that was caught: searches, simulations,
+    examples and saves all take it for a rule's failure. A test that plants one clears this list.
+    """
+    made, make = [], rulec.RuleFailure.__init__
+
+    def make_and_note(self, *arguments, **named):
+        make(self, *arguments, **named)
+        made.append(self.diagnostic)
+
+    monkeypatch.setattr(rulec.RuleFailure, "__init__", make_and_note)
+    yield made
+    for diagnostic in made:
+        assert_not_internal(diagnostic)

@@ -291,10 +291,12 @@ class Game(State):
         self._require_trace("view")
         return View(self, self._observer(seat)).data()
 
-    def log(self, seat: int | None) -> list[dict[str, Any]]:
-        """The seat's own moves and all that it has observed, as JSON data."""
+    def log(self, seat: int | None, start: int = 0) -> list[dict[str, Any]]:
+        """The seat's own moves and all that it has observed, as JSON data, from entry `start`."""
         self._require_trace("log")
-        return self._observer(seat).log.entries()
+        if not hasattr(start, "__index__") or start < 0:
+            raise InvalidSettings(f"`start` counts the log's entries from 0, and is not {start!r}.")
+        return self._observer(seat).log.entries(start)
 
     def state(self) -> dict[str, Any]:
         """Everything, in the shape of a view."""

@@ -67,13 +67,15 @@ def _show_every_move(screen: Screen, restored: Restored, ignored: frozenset[str]
     game = restored.game.rewound(0)
     log = game.log(None)
     show_events(screen, digest(log, ignored))
+    told = len(log)
     digits = len(str(len(history)))
     for number, (mover, move) in enumerate(history, 1):
         game.play(mover, move)
-        told, log = len(log), game.log(None)
+        log = game.log(None, told)
+        told += len(log)
         text = Text(f"{player_name(mover)}: {move}", "bold")
         screen.hanging(Text(f"{number:>{digits}}. "), text)
-        news = digest(log[told:], ignored)
+        news = digest(log, ignored)
         show_events(screen, [event for event in news if event["type"] != "move"], digits + 2)
 
 

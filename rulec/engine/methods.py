@@ -136,7 +136,7 @@ class Methods:
         return self._game(game).view(seat)
 
     def log(self, game: str, seat: int | None, start: int = 0) -> list[dict[str, Any]]:
-        return self._game(game).log(seat)[start:]
+        return self._game(game).log(seat, start)
 
     def state(self, game: str) -> dict[str, Any]:
         return self._game(game).state()

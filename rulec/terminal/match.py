@@ -73,13 +73,12 @@ class Match:
         self.show_news()
 
     def show_news(self) -> None:
-        log = self.game.log(self._viewer)
-        news = log[self._told :]
+        news = log = self.game.log(self._viewer, self._told)
         if not self._told:
             # The board shows how the game was set up.
             news = list(dropwhile(lambda event: event["type"] not in _NEWS_AT_THE_START, news))
         show_events(self.screen, digest(news, self._unreported))
-        self._told = len(log)
+        self._told += len(log)
 
     def skip_old_news(self) -> None:
         self._told = len(self.game.log(self._viewer))

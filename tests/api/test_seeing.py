@@ -124,3 +124,16 @@ def test_rewound(betting):
     for moves in (-1, 9, "1", None, 1.5, 1.0):
         with pytest.raises(rulec.InvalidSettings, match="8 moves"):
             betting.rewound(moves)
+
+
+def test_a_log_can_be_read_piece_by_piece():
+    game, pieces = rulec.load("hearts").start(seed=1), []
+    while not game.over:
+        pieces += game.log(1, len(pieces))
+        game.clone().playout(1)
+        game.play(game.waiting[0], game.moves(game.waiting[0])[0])
+    pieces += game.log(1, len(pieces))
+    assert pieces == rulec.load("hearts").restore(game.save()).log(1)
+    assert game.log(1, len(pieces) + 1) == []
+    with pytest.raises(rulec.InvalidSettings, match="from 0"):
+        game.log(1, -1)

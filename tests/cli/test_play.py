@@ -240,3 +240,18 @@ def test_a_damaged_save_is_named(finished, damage):
     status, _, err = run("replay", finished)
     assert status == 1
     assert finished in err
+
+
+def test_replay_reads_each_entry_of_the_log_once(tmp_path, monkeypatch):
+    game = rulec.load("hearts").start(seed=1)
+    game.playout(1)
+    (tmp_path / "game.json").write_text(game.save())
+    entries, whole, read = len(game.log(None)), rulec.Game.log, []
+
+    def log(*arguments):
+        read.append(len(found := whole(*arguments)))
+        return found
+
+    monkeypatch.setattr(rulec.Game, "log", log)
+    assert run("replay", str(tmp_path / "game.json"))[0] == 0
+    assert sum(read) == entries

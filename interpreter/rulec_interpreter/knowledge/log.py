@@ -27,7 +27,7 @@ class Log:
         # For each entry, a function that makes it and its arguments.
         self._notes: list[tuple[Any, ...]] = []
         self._with_cards: list[int] = []
-        # The entries made so far. The list is replaced and never changed, since copies share it.
+        # The entries made so far.
         self._entries: list[Entry] = []
         # The cards of the notes that a deal, card by card, may still add to: by their two piles.
         self._dealing: dict[tuple[int, int], Names] = {}
@@ -37,6 +37,7 @@ class Log:
     def copy(self) -> Log:
         other = copy(self)
         other._notes, other._with_cards = self._notes[:], self._with_cards[:]
+        other._entries = self._entries[:]
         other._dealing, other._numbers = {}, self._numbers.copy()
         return other
 
@@ -44,7 +45,7 @@ class Log:
         """The caller may change what it gets."""
         made = self._entries
         if notes := self._notes[len(made) :]:
-            self._entries = made = made + [write(*arguments) for write, *arguments in notes]
+            made += [write(*arguments) for write, *arguments in notes]
         found = list(map(dict.copy, made[start:]))
         for index in reversed(self._with_cards):
             if index < start:

@@ -1,13 +1,12 @@
 """A real ruleset with a few changes gives diagnostics, or a game that plays or fails by a rule."""
 
-import contextlib
-
 from hypothesis import given, settings
 
 import rulec
 from rulec.api.ruleset import from_files
 from rulec_dsl.drawing import as_json
 from tests.support.checking import Memory, check
+from tests.support.failures import assert_not_internal
 from tests.support.mutations import mutated_game
 from tests.support.syntax import SEEDED
 
@@ -21,10 +20,12 @@ def test_a_changed_game_is_refused_or_plays(changed):
         assert 1 <= found.line <= len(found.span.source.lines)
         assert as_json(found)["message"]
     assert (checked.model is None) == any(d.severity == "error" for d in checked.diagnostics)
-    if checked.model:
-        with contextlib.suppress(rulec.Error):
+    if checked.playable:
+        try:
             played = from_files(Memory(files), f"{name}.rules", name).start(seed=1)
             for turn in range(30):
                 if not played.over:
                     moves = played.moves(played.waiting[0])
                     played.play(played.waiting[0], moves[turn % len(moves)])
+        except rulec.RuleFailure as failure:
+            assert_not_internal(failure)

@@ -7,6 +7,7 @@ import pytest
 import rulec
 from rulec.api.ruleset import from_files
 from tests.support.checking import Memory
+from tests.support.failures import assert_not_internal
 from tests.support.made_up_code import NAME, Pool, accepted, game
 
 WRONG = 1000
@@ -36,7 +37,7 @@ def tried(played, number):
                 break
             played.play(played.waiting[0], move)
     except rulec.RuleFailure as failure:
-        assert not isinstance(failure.__cause__ or failure.__context__, TypeError | KeyError)
+        assert_not_internal(failure)
         return str(failure)
     return played.scores, played.state()
 
