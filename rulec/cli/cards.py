@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -11,9 +13,10 @@ from rich.text import Text
 import rulec
 from rulec.api.ruleset import model_of
 from rulec.cli.options import Format, GameName, OutputFormat, Tables, Variants, load_ruleset
-from rulec.terminal.output import print_json
+from rulec.terminal.output import print_diagnostics, print_json
 from rulec.terminal.screen import Screen
 from rulec.terminal.wording import Card, Wording
+from rulec_dsl.model import TableReading
 from rulec_dsl.tables import card_schema
 from rulec_dsl.words import counted
 
@@ -38,16 +41,45 @@ def command(
         known = ", ".join(model.kinds) or "none"
         raise rulec.InvalidSettings(f"There is no kind of card `{kind}`. This game has: {known}.")
     cards = [card for card in ruleset.cards if card["kind"] in kinds]
+    tables = [reading for reading in model.tables if reading.kind in kinds]
     if schema:
         schemas = {name: card_schema(model.kinds[name], model.enums) for name in kinds}
         print_json(schemas if kind is None else schemas[kinds[0]])
     elif output_format is OutputFormat.json:
-        print_json({"cards": cards})
+        print_json({"cards": cards, "tables": [_as_json(reading) for reading in tables]})
     else:
         screen, wording = Screen(), Wording(ruleset)
         for name in kinds:
             _show_kind(screen, wording, name, [card for card in cards if card["kind"] == name])
+            notes = (note for one in tables if one.kind == name for note in _notes(one))
+            for note in dict.fromkeys(notes):
+                screen.line(note)
+            screen.line()
         screen.line(f"{counted(sum(card['copies'] for card in cards), 'card')} in all.")
+    if not schema:
+        print_diagnostics((one for table in tables for one in table.warnings), stream=sys.stderr)
+
+
+def _as_json(reading: TableReading) -> dict[str, object]:
+    return {
+        "kind": reading.kind,
+        "file": reading.file,
+        "sheet": reading.sheet,
+        "headings": dict(reading.renamed),
+        "unread_columns": list(reading.unread),
+        "unread_rows": reading.unread_rows,
+    }
+
+
+def _notes(reading: TableReading) -> Iterator[str]:
+    place = reading.file + (f' (sheet "{reading.sheet}")' if reading.sheet else "")
+    if reading.renamed:
+        pairs = ", ".join(f'{column} from "{heading}"' for column, heading in reading.renamed)
+        yield f"Read in {place}: {pairs}."
+    unread = [f'"{heading}"' for heading in reading.unread]
+    unread += [counted(reading.unread_rows, "row")] if reading.unread_rows else []
+    if unread:
+        yield f"Not read in {place}: {', '.join(unread)}."
 
 
 def _show_kind(screen: Screen, wording: Wording, kind: str, cards: list[Card]) -> None:
@@ -70,4 +102,3 @@ def _show_kind(screen: Screen, wording: Wording, kind: str, cards: list[Card]) -
             screen.line("  ".join(cells).rstrip(), style="" if card else "bold")
             if card and card["text"]:
                 screen.line(card["text"], indent=4, style="italic")
-    screen.line()

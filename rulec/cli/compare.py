@@ -17,6 +17,7 @@ from rulec.cli.options import (
     Seed,
     parse_options,
     parse_tables,
+    warn_of_decks,
 )
 from rulec.lab.comparison import compare
 from rulec.lab.recipes import Recipe, make_recipe, read_rules
@@ -76,6 +77,7 @@ def command(
     with bots_aside():
         rules = read_rules(game, variants, tables)
         before = make_recipe(rules, players, entrants, deck or (), options, max_moves)
+        warn_of_decks(rules.model, deck)
         if other or variant or table:
             variants = list(dict.fromkeys([*variants, *(variant or ())]))
             rules = read_rules(other or game, variants, tables | parse_tables(table))

@@ -7,6 +7,7 @@ lists to `load_ruleset` and `parse_options`. A mistake in them raises `rulec.Inv
 from __future__ import annotations
 
 import enum
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +15,9 @@ from typing import Annotated
 import typer
 
 import rulec
+from rulec.api.deck_warnings import deck_warnings
+from rulec.terminal.output import print_diagnostics
+from rulec_dsl.model import Model
 
 
 class OutputFormat(enum.StrEnum):
@@ -88,6 +92,10 @@ def load_ruleset(
     game: str, variants: Sequence[str] | None = None, tables: Sequence[str] | None = None
 ) -> rulec.Ruleset:
     return rulec.load(game, variants=tuple(variants or ()), tables=parse_tables(tables))
+
+
+def warn_of_decks(model: Model, decks: Sequence[str] | None) -> None:
+    print_diagnostics(deck_warnings(model, decks), stream=sys.stderr)
 
 
 def parse_options(options: Sequence[str] | None) -> dict[str, str]:

@@ -12,6 +12,7 @@ import typer
 
 import rulec
 from rulec.api.folder import bundled
+from rulec.api.ruleset import model_of
 from rulec.bots import default_bot
 from rulec.bots.entrants import Entrant
 from rulec.cli.options import (
@@ -29,6 +30,7 @@ from rulec.cli.options import (
     parse_options,
     parse_seat,
     parse_tables,
+    warn_of_decks,
 )
 from rulec.cli.replay import replay_as_json
 from rulec.common.writing import check_writable
@@ -85,6 +87,7 @@ def command(
     elif game is not None:
         ruleset = load_ruleset(game, variant, table)
         started = ruleset.start(players, seed, options=parse_options(option), decks=deck or None)
+        warn_of_decks(model_of(ruleset), deck)
     else:
         raise rulec.InvalidSettings(f"Name a ruleset's folder, or one of: {', '.join(bundled())}.")
 

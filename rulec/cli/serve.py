@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rulec.api.ruleset import model_of
 from rulec.cli.options import (
     Decks,
     GameName,
@@ -20,6 +21,7 @@ from rulec.cli.options import (
     Variants,
     parse_options,
     parse_tables,
+    warn_of_decks,
 )
 from rulec.terminal.output import say
 from rulec_dsl.words import counted, player_name
@@ -78,6 +80,8 @@ def command(
     source = RulesetSource(main, parse_tables(table))
     with closing(Store(store.expanduser() if store else default_folder(main))) as stored:
         opened, news = open_table(source, stored, wish)
+        if deck:
+            warn_of_decks(model_of(source.load(settings.variants)), deck)
         with server.listen(host, port, opened.record.port) as listener:
             opened.record = evolve(opened.record, port=listener.getsockname()[1])
             stored.write(opened.record)

@@ -15,6 +15,7 @@ from rulec.cli.options import (
     Variants,
     parse_options,
     parse_tables,
+    warn_of_decks,
 )
 from rulec.lab.recipes import make_recipe, read_rules
 from rulec.lab.reports import simulated, spreadsheet
@@ -49,6 +50,7 @@ def command(
         recipe = make_recipe(
             rules, players, parse_bots(bots), deck or (), parse_options(option), max_moves
         )
+    warn_of_decks(rules.model, deck)
     if replay is not None:
         from rulec.cli.rerun import rerun
 

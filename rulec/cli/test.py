@@ -25,6 +25,7 @@ from rulec.cli.options import (
     Variants,
     load_ruleset,
     parse_options,
+    warn_of_decks,
 )
 from rulec.cli.ruleset_search import main_files
 from rulec.common.windows import shell_line
@@ -104,6 +105,7 @@ def command(
     for main in main_files(paths):
         try:
             ruleset = load_ruleset(str(main), variant, table)
+            warn_of_decks(model_of(ruleset), deck)
             report = _run_examples(ruleset)
             if games != 0:
                 _search(report, main, Planner(ruleset, pinned), games, seed, files)

@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 import rulec
+from rulec.api.deck_warnings import deck_warnings
 from rulec.api.folder import Folder
-from rulec.api.ruleset import read_tables
+from rulec.api.ruleset import model_of, read_tables
 from rulec.api.validation import validate
 from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.options import Format, OutputFormat, Paths, Tables, Variants, parse_tables
@@ -70,3 +71,5 @@ def _deck_faults(ruleset: rulec.Ruleset, decks: Sequence[str]) -> Iterator[Diagn
             ruleset.start(decks=[deck] * ruleset.players.start, trace=False)
         except rulec.InvalidRuleset as error:
             yield from error.diagnostics
+        else:
+            yield from deck_warnings(model_of(ruleset), [deck])

@@ -32,6 +32,7 @@ _BLOCKS = {
         **dict.fromkeys(("table", "player", "card"), "field_line"),
         **dict.fromkeys(("rule", "ability"), "clause_line"),
         **{word: f"{word}_line" for word in ("chart", "decks", "example", "strategy", "look")},
+        "cards": "cards_line",
         "invariant": "test_line",
         "variant": "declaration_line",
     },
@@ -41,6 +42,7 @@ _BLOCKS = {
 _STUBS = {
     "game_line": "players 2",
     "field_line": "x: int",
+    "cards_line": 'ignore ""',
     "chart_line": "0: 0",
     "decks_line": "x into x",
     "test_line": "true",

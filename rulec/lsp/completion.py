@@ -20,7 +20,7 @@ from rulec_dsl.syntax import parse
 from rulec_dsl.syntax.tokens import tokenise
 from rulec_dsl.words import quote
 
-_TABLES = (".csv", ".tsv", ".xlsx", ".yaml", ".yml")
+_TABLES = (".csv", ".tsv", ".xlsx", ".ods", ".yaml", ".yml", ".json")
 _FILES = {
     "include": (".rules",),
     "from": _TABLES,
@@ -202,6 +202,10 @@ class _Finder:
                 yield _offer(symbol)
 
     def texts(self) -> Iterator[Completion]:
+        if self.mended.sort == "cards_line":
+            self.check()
+            yield from (Completion(quote(heading)[1:-1], "property") for heading in self.heard)
+            return
         if endings := _FILES.get(self.previous):
             files = self.analysis.files
             here = posixpath.dirname(files.name_of(self.path))

@@ -13,6 +13,7 @@ from rulec_dsl import model as m
 from rulec_dsl.check.load.sources import SourceProgram
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.tables import DELIMITED, TREES, WORKBOOKS
 from rulec_dsl.tables.cells import Cell, Page
 from rulec_dsl.tables.columns import Column, Columns
 from rulec_dsl.tables.deck_lines import DeckBuilder
@@ -20,8 +21,8 @@ from rulec_dsl.tables.decoding import decode
 from rulec_dsl.tables.delimited import read_delimited
 from rulec_dsl.tables.layout import grid_entries
 from rulec_dsl.tables.problems import Problems, Refused
-from rulec_dsl.tables.yaml_cards import yaml_entries
-from rulec_dsl.tables.yaml_nodes import read_yaml
+from rulec_dsl.tables.stated import Stated, heading_key
+from rulec_dsl.tables.yaml_cards import read_tree, yaml_entries
 
 _HEADING = re.compile(r"^[ \t]*\[?(\w[\w ]*?)(?= ?(?:\(\d|[\]:：]|$))", re.MULTILINE)
 
@@ -42,15 +43,22 @@ def _add_table(index: NameIndex, model: m.Model, node: n.Cards, program: SourceP
     location = program.locate(node.file)
     file = location and program.read(location, node.file.span)
     ending = PurePath(node.file.value).suffix.lower()
-    if not file or ending.startswith(".xls"):
+    if not file or ending in WORKBOOKS:
         return
-    problems, columns = Problems(), Columns(model.kinds[node.kind.text], model.enums)
+    kind, sheet = model.kinds[node.kind.text], node.sheet.value if node.sheet else None
+    renamed = {
+        (column.replace(".", " "), heading)
+        for table in model.tables
+        if (table.kind, table.file) == (kind.name, file[0])
+        for column, heading in table.renamed
+    }
+    problems, columns = Problems(), Columns(kind, model.enums, Stated(tuple(sorted(renamed))))
     page = decode(*file, node.encoding.value if node.encoding else None, problems)
-    if ending in (".yaml", ".yml"):
+    if ending in TREES:
         headers = list(_keys(page, columns))
-        entries = yaml_entries(page, columns, problems)
+        entries = yaml_entries(page, sheet, columns, problems)
     else:
-        records = list(read_delimited(page, "," if ending == ".csv" else "\t", columns))
+        records = list(read_delimited(page, DELIMITED[ending], columns))
         header = columns.best_header(records)[1]
         titles = {at: cell.text for at, cell in header.cells.items()} if header else {}
         headers = [
@@ -59,17 +67,26 @@ def _add_table(index: NameIndex, model: m.Model, node: n.Cards, program: SourceP
             if {at: cell.text for at, cell in record.cells.items()} == titles
             for cell in record.cells.values()
         ]
-        entries = grid_entries(iter(records), page.span(), columns, problems)
+        entries = grid_entries(records, page.span(), columns, problems)
+    lines = [line for line in node.headings if isinstance(line, n.ColumnSource)]
+    named = {heading_key(line.heading.value) for line in lines}
     for title, cell in headers:
-        _add_header(index, columns, title, cell.span)
+        # A heading that the rules name stays as it is.
+        if heading_key(title) not in named:
+            _add_header(index, columns, title, cell.span)
+    for rows in node.rows:
+        for column in columns.meanings(rows.heading.value):
+            for value in rows.values:
+                _add_members(index, model, column, [value.span])
     for entry in entries:
         for column, cell in entry.cells.items():
-            _add_members(index, model, column, cell)
+            if cell.text or cell.items:
+                _add_members(index, model, column, [item.span for item in cell.items or (cell,)])
 
 
 def _keys(page: Page, columns: Columns) -> Iterator[tuple[str, Cell]]:
     """Each key that holds a card's field, with the title of its column."""
-    root = read_yaml(page)
+    root = read_tree(page)
     waiting, seen = [("", root)] if root else [], set()
     while waiting:
         prefix, node = waiting.pop()
@@ -100,14 +117,14 @@ def _add_header(index: NameIndex, columns: Columns, title: str, span: Span) -> N
                 index.mention(index.find("member", column.member, field.index), found)
 
 
-def _add_members(index: NameIndex, model: m.Model, column: Column, cell: Cell) -> None:
+def _add_members(index: NameIndex, model: m.Model, column: Column, spans: list[Span]) -> None:
     type = column.type
     while isinstance(type, m.MaybeType | m.ListType):
         type = type.item
-    if isinstance(type, m.EnumType) and (cell.text or cell.items):
+    if isinstance(type, m.EnumType):
         for member in model.enums[type.name].members:
-            for item in cell.items or (cell,):
-                for found in listed_in(member, item.span):
+            for span in spans:
+                for found in listed_in(member, span):
                     index.mention(index.find("member", member, type.name), found)
 
 

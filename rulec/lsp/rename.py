@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
 from pathlib import Path
 
 from attrs import frozen
@@ -15,7 +16,8 @@ from rulec.lsp.workspace import Workspace, is_rules
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax.tokens import tokenise
-from rulec_dsl.tables.decoding import evident_encoding
+from rulec_dsl.tables import WORKBOOKS
+from rulec_dsl.tables.decoding import is_utf8
 from rulec_dsl.words import quote
 from rulec_interpreter.examples import run_example
 from rulec_interpreter.program import Program
@@ -93,9 +95,9 @@ def _verify(analysis: Analysis, edits: Sequence[Edit]) -> None:
             file, line, _ = min(old, new)
             raise Refusal(f"The new name would get another meaning at {Path(file).name}:{line}.")
     for before, now in zip(analysis.checks, after.checks, strict=True):
-        for (span, printed), (_, same) in zip(
-            _cards(before.model), _cards(now.model), strict=False
-        ):
+        # A kind's name may be what picks its rows, so cards can also be lost.
+        changed = chain(_cards(now.model), repeat((None, None))) if now.model else ()
+        for (span, printed), (_, same) in zip(_cards(before.model), changed, strict=False):
             if printed != same:
                 raise Refusal(
                     f"This would change the card at {_where(span)}.{_workbook_advice(span)}"
@@ -110,7 +112,7 @@ def _where(span: Span) -> str:
 
 
 def _is_workbook(span: Span) -> bool:
-    return Path(span.source.name).suffix.lower().startswith(".xls")
+    return span.source.name.lower().endswith(WORKBOOKS)
 
 
 def _workbook_advice(span: Span) -> str:
@@ -124,7 +126,7 @@ def _check_editable(analysis: Analysis, name: str, span: Span) -> None:
     if _is_workbook(span):
         raise Refusal(f"`{name}` stands in {path.name}.{_workbook_advice(span)}")
     # The editor would open the file as UTF-8, and damage the rest of it.
-    if evident_encoding(analysis.files.read(analysis.files.name_of(path))) != "utf-8":
+    if not is_utf8(analysis.files.read(analysis.files.name_of(path))):
         raise Refusal(f"`{name}` stands in {path.name}. Save that file as UTF-8 first.")
 
 

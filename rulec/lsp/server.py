@@ -154,7 +154,7 @@ def _initialized(ls: EditorServer, params: lsp.InitializedParams) -> None:
     can, wanted = ls.client_capabilities, dict[str, object]()
     watching = can.workspace and can.workspace.did_change_watched_files
     if watching and watching.dynamic_registration:
-        endings = ",".join(("rules", "xlsx", "xlsm", *DATA_ENDINGS))
+        endings = ",".join(("rules", "xlsx", "xlsm", "ods", *DATA_ENDINGS))
         watchers = [{"globPattern": f"**/*.{{{endings}}}"}]
         wanted[lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES] = {"watchers": watchers}
     syncing = can.text_document and can.text_document.synchronization

@@ -13,7 +13,7 @@ from rulec_dsl.diagnostics import Source
 from rulec_dsl.files import Unreadable
 from rulec_dsl.syntax import read_source
 
-DATA_ENDINGS = ("csv", "tsv", "tab", "txt", "yaml", "yml")
+DATA_ENDINGS = ("csv", "tsv", "tab", "txt", "yaml", "yml", "json")
 _GAME = re.compile(r"^(game|ｇａｍｅ)\b", re.MULTILINE | re.IGNORECASE)
 
 

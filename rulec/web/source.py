@@ -12,7 +12,7 @@ import rulec
 from rulec.api.folder import Folder
 
 _WATCHED = frozenset({
-    *(".rules", ".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".yaml", ".yml"),
+    *(".rules", ".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".ods", ".yaml", ".yml", ".json"),
     *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"),
 })  # fmt: skip
 _SECONDS_BETWEEN_LOOKS = 0.25

@@ -90,3 +90,14 @@ def test_a_file_that_only_a_variant_includes(main):
 @pytest.mark.parametrize("text", ["|", "rulec 1\n  |", 'game "a\n(|', "a:\n b\n\tc.|", "1|", "'|'"])
 def test_anything_can_be_asked_about(tmp_path, text):
     assert "price" not in offers(tmp_path / "loose.rules", text)
+
+
+def test_a_cards_block_offers_columns_and_the_tables_headings(tmp_path):
+    (tmp_path / "gems.csv").write_text("Title,Price tag\nRuby,2\n")
+    start = 'rulec 1\ngame "G":\n    players 2\ncard Gem:\n    cost: int\n'
+    start += 'cards Gem from "gems.csv":\n    '
+    path = tmp_path / "gems.rules"
+    path.write_text(start)
+    assert {"name", "copies", "cost", "rows", "ignore"} <= set(offers(path, start + "|"))
+    for line in ('cost from "|', 'ignore "|', 'rows where "|'):
+        assert offers(path, start + line) == ['Title"', 'Price tag"']

@@ -181,3 +181,39 @@ def test_every_name_in_the_bundled_games_is_placed():
         ]
         names = [node for node in nodes if isinstance(node, n.Name) and node.text not in built_in]
         assert [one.span for one in names if not analysis.index.meanings(one.span)] == []
+
+
+GEMS = """rulec 1
+game "Gems":
+    players 2
+enum Colour: red, blue
+card Gem:
+    colour: Colour
+card Tool
+table:
+    deck: pile of Card
+cards Gem from "gems.json" into deck:
+    colour from "Base colour"
+    rows where "Base colour" is "red"
+cards Tool from "gems.json" into deck
+phase main:
+    shuffle deck
+"""
+
+
+def test_names_in_a_cards_block_and_a_json_table(tmp_path):
+    (tmp_path / "shop.rules").write_text(GEMS)
+    (tmp_path / "gems.json").write_text(
+        '[{"name": "Ruby", "type": "Gem",\n"Base colour": "red"},\n'
+        '{"name": "Pick", "type": "Tool"}]'
+    )
+    assert renamed(tmp_path, "col|our: Colour", "hue") == {
+        "shop.rules": ["hue: Colour", 'hue from "Base colour"']
+    }
+    assert renamed(tmp_path, "r|ed, blue", "pink") == {
+        "gems.json": ['"Base colour": "pink"},'],
+        "shop.rules": ["enum Colour: pink, blue", 'rows where "Base colour" is "pink"'],
+    }
+    # The type column would no longer name the kind.
+    with pytest.raises(Refusal):
+        renamed(tmp_path, "card To|ol", "Gear")

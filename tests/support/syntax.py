@@ -53,7 +53,20 @@ phase main:
     repeat 3 times:
         p acts until done, resign: place, defend(card)
 """
-SAMPLES = [*REFERENCE, STATEMENTS]
+COLUMNS = """\
+rulec 1
+
+cards Land from "lands.csv" into deck where this.rank > 1 copies 2:
+    name from "Title"
+    copies from "Num"
+    text from "Says"
+    cost.cotton from "Price"
+    rows from "Rows"
+    ignore from "Skip"
+    rows where "Type" is "Land" or "Sea"
+    ignore "Art", "Artist"
+"""
+SAMPLES = [*REFERENCE, STATEMENTS, COLUMNS]
 
 PIECES = [
     *"()[]{}:,.=+-*/\"'#\\\n\t ", "\n    ", "\n        ", "\r", "\0", "\u3000", "“", "”",

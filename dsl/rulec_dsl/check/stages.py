@@ -151,6 +151,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         score_range=head.score_range,
         most_moves=head.most_moves,
         example_faults=tuple(example_faults),
+        tables=tuple(tabled.readings),
     )
     _check_whole(model, survey, rules.unused, ctx)
     if ctx.gone:

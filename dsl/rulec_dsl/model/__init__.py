@@ -21,6 +21,7 @@ from rulec_dsl.model.declarations import (
     Rule,
     RuleUse,
     Strategy,
+    TableReading,
     Value,
 )
 from rulec_dsl.model.examples import (
@@ -232,6 +233,7 @@ __all__ = [
     "Shuffle",
     "Stmt",
     "Strategy",
+    "TableReading",
     "Tell",
     "Template",
     "TextType",

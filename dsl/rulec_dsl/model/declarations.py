@@ -107,6 +107,23 @@ class CardSource:
 
 
 @record
+class TableReading:
+    """How one kind's table was read. It has no bearing on play.
+
+    `renamed` pairs a column with the other heading that it came from. `unread` and `unread_rows`
+    are the headings and the number of rows that no `cards` line reads.
+    """
+
+    kind: str
+    file: str
+    sheet: str | None
+    renamed: tuple[tuple[str, str], ...]
+    unread: tuple[str, ...]
+    unread_rows: int
+    warnings: tuple[Diagnostic, ...]
+
+
+@record
 class DeckSection:
     name: str
     pile: str
@@ -277,3 +294,4 @@ class Model:
     most_moves: int | None = None
     # The errors of examples, which are then left out. They do not keep the game from being played.
     example_faults: tuple[Diagnostic, ...] = ()
+    tables: tuple[TableReading, ...] = ()

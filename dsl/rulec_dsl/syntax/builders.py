@@ -109,7 +109,7 @@ def _field(
 def _cards(span: Span, *parts: Any) -> n.Cards:
     kind, file, sheet, encoding, into, where, copies = parts
     each, pile = into or (None, None)
-    return n.Cards(span, kind, file, sheet, encoding, pile, bool(each), where, copies)
+    return n.Cards(span, kind, file, sheet, encoding, pile, bool(each), where, copies, (), ())
 
 
 def _choose(span: Span, *parts: Any) -> n.Choose:
@@ -198,6 +198,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "seen_by": n.SeenBy,
     "in_play": n.InPlay,
     "chart_row": n.ChartRow,
+    "column_source": n.ColumnSource,
+    "rows_where": _gathered(n.RowsWhere, 1),
+    "ignore": _gathered(n.Ignore),
     "deck_section": n.DeckSection,
     "given": _head(n.Given),
     "given_deck": lambda span: n.Given(span, None, None, ()),

@@ -636,6 +636,28 @@ class State(Node):
 
 
 @record
+class ColumnSource(Node):
+    """`field[.entry] from heading`, where `field` may also be a column such as `name`."""
+
+    field: Name
+    entry: Name | None
+    heading: Text
+
+
+@record
+class Ignore(Node):
+    headings: tuple[Text, ...]
+
+
+@record
+class RowsWhere(Node):
+    """`rows where heading is value or value`"""
+
+    heading: Text
+    values: tuple[Text, ...]
+
+
+@record
 class Cards(Node):
     """`cards kind from file [sheet …] [encoding …] [into [each player's] pile] [where] [copies]`"""
 
@@ -647,6 +669,8 @@ class Cards(Node):
     each_player: bool
     where: Expression | None
     copies: Expression | None
+    headings: tuple[ColumnSource | Ignore, ...]
+    rows: tuple[RowsWhere, ...]
 
 
 @record

@@ -30,6 +30,7 @@ _BLOCKS: dict[type, tuple[str, str]] = {
     n.Game: ("game_line", "lines"),
     n.Kind: ("field_line", "fields"),
     n.State: ("field_line", "fields"),
+    n.Cards: ("cards_line", "headings"),
     n.Chart: ("chart_line", "rows"),
     n.Decks: ("decks_line", "sections"),
     n.Invariant: ("test_line", "tests"),
@@ -45,6 +46,7 @@ _LIKELY_BLOCKS = {
     "game": "game_line",
     "table": "field_line",
     "player": "field_line",
+    "cards": "cards_line",
     "chart": "chart_line",
     "decks": "decks_line",
     "invariant": "test_line",
@@ -224,6 +226,10 @@ class _Reader:
         if isinstance(node, n.Decks):
             sections = tuple(item for item in items if isinstance(item, n.DeckSection))
             return n.Decks(node.span, sections, tuple(i for i in items if isinstance(i, n.Text)))
+        if isinstance(node, n.Cards):
+            rows = tuple(item for item in items if isinstance(item, n.RowsWhere))
+            headings = tuple(item for item in items if not isinstance(item, n.RowsWhere))
+            return evolve(node, headings=headings, rows=rows)
         if isinstance(node, n.Example):
             return self.example(node, items)
         return evolve(node, **{field: self.join_elses(items)})
@@ -340,6 +346,10 @@ def _declares(line: Line) -> bool:
 
 def _colon_is_optional(line: Line) -> bool:
     roles = line.roles[1:] if line.roles[:1] == ("replace",) else line.roles
+    if roles[:1] == ("cards",):
+        # Otherwise what is indented is more likely the rest of a long line.
+        words = {token.text for inner in line.block[:1] for token in inner.tokens}
+        return not line.block or not words.isdisjoint(("from", "rows", "ignore"))
     return roles[:1] in (("action",), ("announce",), ("given",)) or roles[:2] == ("card", "NAME")
 
 

@@ -61,6 +61,11 @@ LINES = {
         "",
         'Its lines look like `main into deck` and `list "decks/red.txt"`.',
     ),
+    "cards_line": (
+        "a line about a table's columns",
+        "under a `cards` line that ends in a colon",
+        'Its lines look like `copies from "Num"`, `ignore "Art"` and `rows where "Type" is "Elf"`.',
+    ),
     "look_line": ("a line of `look`", "", 'A line looks like `forest: colour "green", icon "🌲"`.'),
     "test_line": ("a test", "", ""),
 }

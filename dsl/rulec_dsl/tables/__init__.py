@@ -1,7 +1,18 @@
 """Card tables and deck lists: bytes as people save them in, typed rows and diagnostics out."""
 
-from rulec_dsl.tables.cards import Row, Table, read_table
+from rulec_dsl.tables.cards import DELIMITED, TREES, WORKBOOKS, Table, read_table
 from rulec_dsl.tables.decks import read_deck
+from rulec_dsl.tables.rows import Row
 from rulec_dsl.tables.schema import card_schema, show_fields
 
-__all__ = ["Row", "Table", "card_schema", "read_deck", "read_table", "show_fields"]
+__all__ = [
+    "DELIMITED",
+    "TREES",
+    "WORKBOOKS",
+    "Row",
+    "Table",
+    "card_schema",
+    "read_deck",
+    "read_table",
+    "show_fields",
+]

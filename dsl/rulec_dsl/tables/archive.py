@@ -10,8 +10,14 @@ from rulec_dsl import limits
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.tables.problems import too_large
 
-_CELL_PARTS = re.compile(r"xl/(worksheets/[^/]*|sharedStrings\.xml)")
-_UNUSED_PARTS = re.compile(r"xl/(media/|drawings/|pivotCache/|calcChain|vbaProject)|docProps/")
+_CELL_PARTS = re.compile(r"xl/(worksheets/[^/]*|sharedStrings\.xml)|content\.xml")
+_UNUSED_PARTS = re.compile(
+    r"xl/(media/|drawings/|pivotCache/|calcChain|vbaProject)|docProps/"
+    r"|Pictures/|Thumbnails/|Object|media/|(styles|settings)\.xml"
+)
+# Strict Open XML is the usual kind under other names, which openpyxl does not know.
+_STRICT = re.compile(rb"""(?<=["'])http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/""")
+_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 # An element of the styles or the like takes many times as long to load as a cell does.
 _OTHER_WEIGHT = 10
 
@@ -40,5 +46,5 @@ def unpack(data: bytes, start: Span) -> BytesIO:
             elements += weight * (markup.count(b"<") - markup.count(b"</"))
             if elements > limits.WORKBOOK_ELEMENTS:
                 raise too_large(limits.WORKBOOK_ELEMENTS, "cells, values and styles", start)
-            target.writestr(name, part)
+            target.writestr(name, _STRICT.sub(_USUAL, part))
     return unpacked

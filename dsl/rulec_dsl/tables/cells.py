@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from attrs import Factory, frozen
 
 from rulec_dsl.diagnostics import Source, Span
+from rulec_dsl.words import quote
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -92,6 +93,11 @@ def quoted(text: str) -> str:
     """A user's words, short and harmless enough for a message."""
     shown = CONTROL.sub("\ufffd", " ".join(text[:200].split()))
     return f"`{shown[:60]}…`" if len(shown) > 60 else f"`{shown}`"
+
+
+def as_text(words: str) -> str:
+    """As a rules file would write them."""
+    return quote(quoted(words)[1:-1])
 
 
 def listed(names: Sequence[str], joiner: str = "and") -> str:

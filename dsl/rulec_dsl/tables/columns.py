@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 
 from attrs import frozen
@@ -25,15 +25,10 @@ from rulec_dsl.model import (
 )
 from rulec_dsl.suggestions import fold, nearest
 from rulec_dsl.tables.cells import Cell, Record, listed, quoted, tidy
+from rulec_dsl.tables.headings import ALIASES, COPIES, NAMES, NO_SLIP_FOR_COUNT, TEXTS
 from rulec_dsl.tables.problems import Problems
+from rulec_dsl.tables.stated import NOTHING_STATED, Stated, heading_key, under_the_line
 
-COPIES_WORDS = ("qty", "quantity", "count")
-_ALIASES = {
-    "name": ("card name", "card"),
-    "copies": COPIES_WORDS,
-    "text": ("card text", "rules text"),
-    "abilities": ("ability",),
-}
 _PUNCTUATION = re.compile(r"[-.:*?/]")
 _NOTE = re.compile(r"\s*(#|(notes?|comments?)\b)", re.IGNORECASE)
 _REMARK = re.compile(r"[(\[（].*", re.DOTALL)
@@ -54,12 +49,21 @@ class Column:
     def title(self) -> str:
         return " ".join(self.path)
 
+    @property
+    def written(self) -> str:
+        """As a `cards` line names it."""
+        return ".".join(self.path)
+
 
 def loose(text: str) -> str:
     """What is left of a header or an enum member when its spelling is set aside."""
     if len(text) > limits.CARD_NAME_CHARACTERS:
         return text
     return _PUNCTUATION.sub("", fold(tidy(text))) or text.strip()
+
+
+def is_note(header: str) -> bool:
+    return bool(_NOTE.match(header))
 
 
 def _misspells(header: str, spellings: Collection[str]) -> str | None:
@@ -97,11 +101,26 @@ def columns_of(kind: Kind, enums: Mapping[str, Enum]) -> list[Column]:
 
 
 class Columns:
-    def __init__(self, kind: Kind, enums: Mapping[str, Enum]) -> None:
-        self.kind = kind
+    """One reading of a table. `others` are those of the other `cards` lines that read it."""
+
+    def __init__(
+        self,
+        kind: Kind,
+        enums: Mapping[str, Enum],
+        stated: Stated = NOTHING_STATED,
+        others: Sequence[Columns] = (),
+    ) -> None:
+        self.kind, self.stated, self.others = kind, stated, others
         self.all = columns_of(kind, enums)
-        self._exact = {column.title: column for column in self.all}
-        self.name = self._exact["name"]
+        self.by_title = {column.title: column for column in self.all}
+        self.name = self.by_title["name"]
+        # What `bind` has met, by `heading_key`: every header, and the header of each column.
+        self.headers: dict[str, Cell] = {}
+        self.sources: dict[Column, str] = {}
+        self._stated: dict[str, list[Column]] = {heading_key(h): [] for h in stated.ignored}
+        for title, heading in stated.columns:
+            self._stated.setdefault(heading_key(heading), []).append(self.by_title[title])
+        self._given = {self.by_title[title] for title, _ in stated.columns}
         spellings = [(column.title, column) for column in self.all]
         spellings += [(f"{c.field} {c.member}", c) for c in self.all if c.member]
         self._counters = {loose(c.field): c.field for c in self.all if c.member and c.field}
@@ -110,29 +129,58 @@ class Columns:
             for field in kind.fields.values()
             if not fits_a_cell(field.type)
         }
-        declared = {loose(name) for name in kind.fields}
+        self._declared = {loose(name) for name in kind.fields}
         spellings += [
-            (alias, self._exact[title])
-            for title, aliases in _ALIASES.items()
+            (alias, self.by_title[title])
+            for title, aliases in ALIASES.items()
             for alias in aliases
-            if loose(alias) not in declared
+            if loose(alias) not in self._declared
         ]
+        spellings = [pair for pair in spellings if pair[1] not in self._given]
         self._resemblances: dict[str, str | None] = {}
         self._spellings = dict(reversed(spellings))
         self._loose = {loose(spelling): column for spelling, column in reversed(spellings)}
+        self._names = [loose(name) for name in (f"{kind.name} name", *NAMES, kind.name)]
+        self._usual = {*self._names, *map(loose, (*COPIES, *TEXTS))}
 
     def find(self, header: str) -> Column | None:
-        return self._exact.get(header.strip()) or self._loose.get(loose(header))
+        return next(iter(self.meanings(header)), None)
+
+    def meanings(self, header: str) -> list[Column]:
+        """The columns that are read from a header: those stated, and the one that it names."""
+        own = self._spellings.get(header.strip()) or self._loose.get(loose(header))
+        stated = self._stated.get(heading_key(header)) if self._stated else None
+        if stated is None:
+            return [own] if own else []
+        is_named = own and (own.field or own is self.name) and loose(own.title) == loose(header)
+        return [*stated, own] if stated and own and is_named else stated
+
+    def heading_of(self, column: Column) -> str:
+        return self.headers[self.sources[column]].text if column in self.sources else column.title
 
     def is_counter(self, header: str) -> bool:
-        return loose(header) in self._counters
+        return loose(header) in self._counters and heading_key(header) not in self._stated
+
+    def is_spoken_for(self, header: str) -> bool:
+        """Whether a `cards` line names the header, or another kind reads it."""
+        return any(
+            heading_key(header) in one._stated
+            or (one.stated.rows and heading_key(one.stated.rows.heading) == heading_key(header))
+            or (one is not self and (column := one.find(header)) and column.field)
+            for one in (self, *self.others)
+        )
+
+    def may_stand_in(self, header: str) -> bool:
+        return loose(header) not in self._declared and not self.is_spoken_for(header)
 
     def best_header(self, records: Iterable[Record]) -> tuple[tuple[bool, int], Record | None]:
         """The early row most like a header: whether it has `name`, and how many columns it has."""
         best: tuple[tuple[bool, int], Record | None] = ((False, 0), None)
         for record in islice(records, limits.HEADER_ROWS):
-            found = {self.find(cell.text) for cell in record.cells.values()} - {None}
-            merit = (self.name in found, len(found))
+            texts = [cell.text for cell in record.cells.values()]
+            found = {column for text in texts for column in self.meanings(text)}
+            usual = set() if self.name in found else self._usual.intersection(map(loose, texts))
+            merit = (self.name in found, len(found) + len(usual))
             if merit > best[0]:
                 best = (merit, record)
         return best
@@ -142,32 +190,45 @@ class Columns:
     ) -> tuple[dict[Column, int], set[Column]]:
         """Each column's position, and the columns that were reported as misspelt."""
         bound: dict[Column, int] = {}
-        unknown: list[Cell] = []
+        unknown: dict[int, Cell] = {}
         seen: dict[Column | str, Cell] = {}
-        spelt_out = {loose(cell.text) for cell in header.values()}
+        spelt_out = {loose(cell.text) for cell in header.values()} & ALIASES.keys() - {"copies"}
         for position, cell in header.items():
             if not cell.text.strip():
                 continue
-            column = self.find(cell.text)
+            self.headers.setdefault(heading_key(cell.text), cell)
             # Beside `name`, a column called `card` is a note. Two counts, though, may disagree.
-            is_alias = column and loose(cell.text) != loose(column.title)
-            if column and is_alias and column.title in spelt_out & _ALIASES.keys() - {"copies"}:
-                column = None
-            first = seen.setdefault(column or loose(cell.text), cell)
+            columns = [
+                column
+                for column in self.meanings(cell.text)
+                if column in self._given
+                or column.title not in spelt_out
+                or loose(cell.text) == loose(column.title)
+            ]
+            if not columns and self.is_spoken_for(cell.text):
+                continue
+            first = seen.setdefault(columns[0] if columns else loose(cell.text), cell)
             if first is not cell:
                 problems.error(
                     "duplicate-column",
-                    f"{quoted(column.title if column else cell.text)} is given twice.",
+                    f"{quoted(columns[0].title if columns else cell.text)} is given twice.",
                     cell.span,
-                    "Remove one, or give it another name.",
+                    f"Remove or rename one, or {under_the_line('ignore', cell.text)}.",
                     first=first.span,
                 )
-            elif column:
-                bound[column] = position
+            elif columns:
+                bound |= dict.fromkeys(columns, position)
             else:
-                unknown.append(cell)
+                unknown[position] = cell
+        if self.name not in bound and self.name not in self._given:
+            free = {loose(c.text): at for at, c in unknown.items() if self.may_stand_in(c.text)}
+            if name := next((name for name in self._names if name in free), None):
+                bound[self.name] = free[name]
+                del unknown[free[name]]
+        self.sources |= {column: heading_key(header[at].text) for column, at in bound.items()}
         missing = {text: column for text, column in self._spellings.items() if column not in bound}
-        misspelt = {self._check_note(cell, missing, problems) for cell in unknown}
+        written = (cell for cell in unknown.values() if cell.end > cell.start)
+        misspelt = {self._check_note(cell, missing, problems) for cell in written}
         return bound, {column for column in misspelt if column}
 
     def _check_note(
@@ -187,10 +248,11 @@ class Columns:
                     "unknown-column",
                     f"`{counter}` has several entries, and each needs a column of its own.",
                     cell.span,
-                    f"The columns are {listed([column.title for column in parts])}.",
+                    f"The columns are {listed([column.title for column in parts])}. To read a "
+                    f"cell such as `RRG`, declare `{counter}` as a list.",
                 )
             return None
-        if _NOTE.match(cell.text) or len(cell.text) > limits.CARD_NAME_CHARACTERS:
+        if is_note(cell.text) or len(cell.text) > limits.CARD_NAME_CHARACTERS:
             return None
         if cell.text not in self._resemblances:
             self._resemblances[cell.text] = _misspells(cell.text, self._spellings)
@@ -199,12 +261,16 @@ class Columns:
             spelling = _misspells(cell.text, missing)
         entries = (c for c in missing.values() if c.member and loose(c.member) == key)
         meant = missing[spelling] if spelling else next(entries, None)
+        if meant and meant.title == "copies" and key == NO_SLIP_FOR_COUNT:
+            return None
         if meant:
             problems.error(
                 "unknown-column",
                 f"A table of {self.kind.name} cards has no column {quoted(cell.text)}.",
                 cell.span,
-                f"Did you mean `{meant.title}`? If it holds notes, start its name with `note`.",
+                f"Did you mean `{meant.title}`? Correct it, or "
+                f"{under_the_line(f'{meant.written} from', cell.text)}. "
+                f"If it holds notes, write `ignore` in place of `{meant.written} from`.",
                 replacement=meant.title if cell.span.text == cell.text else None,
             )
         return meant

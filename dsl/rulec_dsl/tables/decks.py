@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import PurePath
 
+from rulec_dsl import limits
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_dsl.model import DeckList, Face
 from rulec_dsl.tables.deck_lines import DeckBuilder
-from rulec_dsl.tables.decoding import LEGACY, evident_encoding, read_as
+from rulec_dsl.tables.deck_text import read_typed_deck
+from rulec_dsl.tables.decoding import LEGACY, likeliest_encoding, read_as
 from rulec_dsl.tables.problems import Problems, Refused, check_size, whole_file
 
 
@@ -16,16 +18,16 @@ def read_deck(
     name: str, data: bytes, sections: Mapping[str, frozenset[str]], faces: Mapping[str, Face]
 ) -> tuple[DeckList | None, tuple[Diagnostic, ...]]:
     """Read a deck list; there is none if it has errors. `sections` gives the kinds each takes."""
-    evident = evident_encoding(data)
+    likeliest = likeliest_encoding(data[: limits.FILE_BYTES])
     # Every name must be a card's, so the right encoding is the one under which they are.
-    readings = [
-        _read(name, data, codec, sections, faces) for codec in ([evident] if evident else LEGACY)
-    ]
+    codecs = [likeliest] if likeliest and likeliest not in LEGACY else list(LEGACY)
+    readings = [_read(name, data, codec, sections, faces) for codec in codecs]
     return min(readings, key=lambda reading: _badness(reading[1]))
 
 
 def _badness(diagnostics: tuple[Diagnostic, ...]) -> tuple[bool, int]:
-    return any(d.code == "unknown-encoding" for d in diagnostics), len(diagnostics)
+    errors = [found.code for found in diagnostics if found.severity == "error"]
+    return "unknown-encoding" in errors, len(errors)
 
 
 def _read(
@@ -49,12 +51,13 @@ def _read(
 
             read_yaml_deck(page, deck, problems)
         else:
-            deck.add_text(page)
+            read_typed_deck(page, deck, problems)
         if not deck.entries and not problems.errors:
             help = "Write a line for each card: how many, then its name."
             raise Refused("empty-deck", "This deck list has no cards.", page.span(), help)
     except Refused as refusal:
         return None, (*problems.found, refusal.diagnostic)
+    problems.found.sort(key=lambda found: found.line)
     if problems.errors:
         return None, tuple(problems.found)
     span = page.span(0, len(page.source.lines[0]))

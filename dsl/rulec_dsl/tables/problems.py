@@ -46,7 +46,13 @@ class Problems:
         )
 
     def warn(self, code: str, message: str, span: Span, help: str = "") -> None:
-        self.found.append(Diagnostic("warning", code, message, span, help))
+        if not self.is_full:
+            self.found.append(Diagnostic("warning", code, message, span, help))
+
+    @property
+    def is_full(self) -> bool:
+        """Whether further warnings are dropped."""
+        return len(self.found) - self.errors >= limits.TABLE_ERRORS
 
 
 def _related(first: Span | None) -> tuple[Related, ...]:

@@ -28,7 +28,7 @@ def card_schema(kind: Kind, enums: Mapping[str, Enum]) -> dict[str, Any]:
     for column in columns:
         schema = _type_schema(column.type, enums)
         if not column.required:
-            schema["default"] = _as_json(column.default, column.type, enums)
+            schema["default"] = as_json(column.default, column.type, enums)
         holder = properties
         if len(column.path) == 2:
             counter = {"type": "object", "properties": {}, "additionalProperties": False}
@@ -51,10 +51,10 @@ def show_fields(face: Face, kind: Kind, enums: Mapping[str, Enum]) -> dict[str, 
     for name, value in face.fields.items():
         field = kind.fields[name]
         if field.index is None or not isinstance(value, tuple):
-            shown[name] = _as_json(value, field.type, enums)
+            shown[name] = as_json(value, field.type, enums)
             continue
         entries = {
-            member: _as_json(entry, field.type, enums)
+            member: as_json(entry, field.type, enums)
             for member, entry in zip(enums[field.index].members, value, strict=True)
         }
         shown |= entries if field.spread else {name: entries}
@@ -86,13 +86,13 @@ def _type_schema(type_: Type, enums: Mapping[str, Enum]) -> dict[str, Any]:
             return {"type": "string"}
 
 
-def _as_json(value: Constant, type_: Type, enums: Mapping[str, Enum]) -> Any:
+def as_json(value: Constant, type_: Type, enums: Mapping[str, Enum]) -> Any:
     match type_:
         case MaybeType(item):
-            return _as_json(value, item, enums)
+            return as_json(value, item, enums)
         case EnumType(name) if isinstance(value, int):
             return enums[name].members[value]
         case ListType(item) if isinstance(value, tuple):
-            return [_as_json(each, item, enums) for each in value]
+            return [as_json(each, item, enums) for each in value]
         case _:
             return value

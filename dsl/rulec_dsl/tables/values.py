@@ -24,8 +24,8 @@ from rulec_dsl.model import (
     Type,
 )
 from rulec_dsl.suggestions import fold, nearest
-from rulec_dsl.tables.cells import CONTROL, Cell, Fault, listed, quoted, tidy
-from rulec_dsl.tables.columns import loose
+from rulec_dsl.tables.cells import CONTROL, Cell, Fault, as_text, listed, quoted, tidy
+from rulec_dsl.tables.columns import Column, loose
 from rulec_dsl.tables.schema import bounds
 
 BLANK = object()
@@ -44,6 +44,8 @@ _SIGNS = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
 _PLAIN = re.compile(r"([-+]?\d{1,30})(?:[.,]0+)?")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([ ,.'])\d{3}(?:\2\d{3}){0,8})(?:(?!\2)[.,]0+)?")
 _EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,15})?[eE]\+?\d{1,2}")
+_COUNT = re.compile(r"[xX×]? ?(\d{1,9}) ?[xX×枚]?")
+_VARIABLE = re.compile(r"[-+\d ]{0,9}[XYZNxyznＸ*?？★][-+*\d ]{0,9}")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -64,6 +66,12 @@ def whole_number(text: str) -> int | None:
     if _EXPONENT.fullmatch(text) and (number := float(text)).is_integer():
         return int(number)
     return None
+
+
+def bare_count(text: str) -> str:
+    """The number in `x3`, `3x` or `3枚`. Other words stay as they are."""
+    found = _COUNT.fullmatch(text.strip())
+    return found[1] if found else text
 
 
 def words_of(cell: Cell) -> str:
@@ -110,7 +118,10 @@ class Values:
         is_member = isinstance(item, EnumType) and self._member(text, item) is not None
         if cell.null and not is_member:
             return None if optional else BLANK
-        if not is_member and not isinstance(item, TextType) and text.casefold() in _NOTHING:
+        nothing = _NOTHING
+        if isinstance(item, TextType):
+            nothing = _DASHES if isinstance(type_, ListType) else frozenset()
+        if not is_member and text.casefold() in nothing:
             if optional:
                 return None
             if isinstance(type_, ListType):
@@ -118,8 +129,7 @@ class Values:
             if text in _DASHES and not isinstance(type_, BoolType):
                 return BLANK
         if isinstance(type_, ListType):
-            parts = re.split("[,\n]" if isinstance(item, TextType) else "[,;\n、，]", text)
-            return [self._one(part.strip(), item) for part in parts if part.strip()]
+            return [self._one(part, item) for part in self._items(text, item)]
         return self._one(text, type_)
 
     def constant(self, value: Any, type_: Type) -> Constant:
@@ -135,15 +145,20 @@ class Values:
                 assert isinstance(value, int | str)
                 return value
 
-    def explain(self, value: Any, type_: Type) -> tuple[Fault, str | None]:
+    def explain(self, value: Any, column: Column, kind: str, card: str) -> tuple[Fault, str | None]:
         """Why the schema refused a value, and the likeliest mend."""
+        type_, is_list = column.type, False
         while isinstance(type_, MaybeType | ListType):
-            type_ = type_.item
+            type_, is_list = type_.item, is_list or isinstance(type_, ListType)
         says = f"has {quoted(str(value))}"
         if isinstance(type_, EnumType):
             members = self._enums[type_.name].members
             meant = nearest(value, members)
             help = f"Did you mean `{meant}`?" if meant else f"Write {listed(members, 'or')}."
+            if is_list and not meant:
+                help = f"Write any of {listed(members)}, with commas between them."
+            elif not is_list and len(self._items(value, type_)) > 1 and not meant:
+                help += f" For several, declare the field as `list of {type_.name}`."
             return Fault("bad-cell", f"{says}, which is no {type_.name}.", help), meant
         if not isinstance(type_, IntType):
             return Fault("bad-cell", f"{says}, but should be `yes` or `no`."), None
@@ -154,7 +169,39 @@ class Values:
         if _AMBIGUOUS.fullmatch(value.translate(_SIGNS)):
             message = f"{says}, where the mark could be a decimal point or stand for thousands."
             return Fault("bad-cell", message, "Write a whole number with digits alone."), None
-        return Fault("bad-cell", f"{says}, but should be a whole number."), None
+        help = ""
+        if column.field and not column.member and not is_list and _VARIABLE.fullmatch(value):
+            printed = f"card.{column.field}"
+            if isinstance(column.type, MaybeType):
+                printed = f"({printed} otherwise 0)"
+            help = (
+                "For a number that a rule works out, write 0 here, and let the rules read a value "
+                f"such as `value {column.field}_of(card: {kind}): int = "
+                f"if card is {as_text(card or '…')} then count(players) else {printed}`."
+            )
+        return Fault("bad-cell", f"{says}, but should be a whole number.", help), None
+
+    def _items(self, text: str, type_: Type) -> list[str]:
+        # Text that has commas between its items may hold the other marks inside them.
+        has_commas = isinstance(type_, TextType) and re.search("[,\n]", text)
+        parts = re.split("[,\n]" if has_commas else "[,\n;|、，；]", text)
+        items = [part.strip() for part in parts if part.strip()]
+        if isinstance(type_, EnumType):
+            return [member for item in items for member in self._unpacked(item, type_)]
+        return items
+
+    def _unpacked(self, text: str, type_: EnumType) -> list[str]:
+        """The members in `red red green`, `{R}{R}{G}` or `RRG`. Anything else stays whole."""
+        if self._member(text, type_) is not None:
+            return [text]
+        words = re.findall(r"[^\s{}\[\]]+", text)
+        for pieces in (words, list("".join(words))):
+            if pieces and all(self._member(piece, type_) is not None for piece in pieces):
+                # With a member called `rg`, `RRG` has two readings.
+                longer = (fold(member) for member in self._enums[type_.name].members if member[1:])
+                if pieces is words or not any(member in fold(text) for member in longer):
+                    return pieces
+        return [text]
 
     def _one(self, text: str, type_: Type) -> Any:
         match type_:

@@ -1,4 +1,4 @@
-"""Finding the cards in a YAML file."""
+"""Finding the cards in a YAML or JSON file."""
 
 from __future__ import annotations
 
@@ -11,22 +11,43 @@ from rulec_dsl import limits
 from rulec_dsl.suggestions import nearest
 from rulec_dsl.tables.cells import Cell, Page, listed, quoted
 from rulec_dsl.tables.columns import Column, Columns, loose
+from rulec_dsl.tables.json_nodes import read_json
 from rulec_dsl.tables.layout import Entry
 from rulec_dsl.tables.problems import Problems, Refused, too_large
+from rulec_dsl.tables.stated import heading_key
 from rulec_dsl.tables.yaml_nodes import Node, read_yaml
 
 _NUMBER_SIGN = re.compile(r" (#\d+)")
 _SHAPE = "Start each card with `- name: …`, and write its other fields below that."
+_JSON_SHAPE = 'Write a list of cards: `[{"name": "…", …}, …]`.'
 
 
-def yaml_entries(page: Page, columns: Columns, problems: Problems) -> Iterator[Entry]:
-    root = read_yaml(page)
+def read_tree(page: Page) -> Node | None:
+    return read_json(page) if _is_json(page) else read_yaml(page)
+
+
+def _is_json(page: Page) -> bool:
+    return page.source.name.lower().endswith(".json")
+
+
+def _misshapen(message: str, node: Node, help: str = "") -> Refused:
+    if _is_json(node.page):
+        return Refused("bad-json", message, node.span, help or _JSON_SHAPE)
+    return Refused("bad-yaml", message, node.span, help or _SHAPE)
+
+
+def yaml_entries(
+    page: Page, sheet: str | None, columns: Columns, problems: Problems
+) -> Iterator[Entry]:
+    """`sheet` is the key that the cards stand under, in a file of several lists."""
+    root = read_tree(page)
     if root is None:
-        raise Refused("empty-table", "This table is empty.", page.span(), _SHAPE)
+        help = _JSON_SHAPE if _is_json(page) else _SHAPE
+        raise Refused("empty-table", "This table is empty.", page.span(), help)
     # Cards with the same keys share a header, so a misspelt key is reported once.
     headers: dict[tuple[str, ...], tuple[dict[Column, int], set[Column]]] = {}
     known: set[str] = set()
-    for name, card in _cards(_unwrap(root, columns), columns, problems):
+    for name, card in _cards(_unwrap(root, sheet, columns), columns, problems):
         pairs = list(_flatten(card, columns, problems))
         if name:
             pairs.insert(0, (evolve(name.cell, text="name"), name.cell))
@@ -44,12 +65,16 @@ def yaml_entries(page: Page, columns: Columns, problems: Problems) -> Iterator[E
                 help = "If it is part of the words, put them in quotes."
                 problems.warn("yaml-comment", message, page.span(*cut.span(1)), help)
         whole = cells.get(columns.name) or Cell("", page, card.start, card.end)
-        yield Entry(None, cells, whole, excused)
+        headed = {heading_key(key.text): value for key, value in pairs}
+        yield Entry(None, cells, whole, excused, headed)
 
 
-def _unwrap(root: Node, columns: Columns) -> Node:
+def _unwrap(root: Node, sheet: str | None, columns: Columns) -> Node:
     """The cards, if they stand under one key such as `cards:`, perhaps beside a title."""
     lists = [value for _, value in root.pairs if value.shape == "list"]
+    for key, value in root.pairs:
+        if value.shape == "list" and sheet and loose(key.text) == loose(sheet):
+            return value
     if len(lists) == 1 and not any(columns.find(key.text) is columns.name for key, _ in root.pairs):
         others = [value for _, value in root.pairs if value.shape == "mapping"]
         # A mapping beside the list may be a card, unless it is there to be merged into some.
@@ -63,15 +88,20 @@ def _unwrap(root: Node, columns: Columns) -> Node:
 def _cards(root: Node, columns: Columns, problems: Problems) -> Iterator[tuple[Node | None, Node]]:
     """Each card's fields, with its name if that stands outside them."""
     if root.shape == "text":
-        raise Refused("bad-yaml", "This is not a list of cards.", root.span, _SHAPE)
+        raise _misshapen("This is not a list of cards.", root)
     for name, card in root.pairs:
         if card.shape != "mapping" and not card.is_null:
             message = f"{quoted(name.text)} is read as a card's name, but has no fields under it."
-            raise Refused("bad-yaml", message, name.span, _SHAPE)
+            lists = [key.text for key, value in root.pairs if any(c.pairs for c in value.items)]
+            help = (
+                f'To read one list, write `sheet "…"` on the `cards` line: {listed(lists, "or")}.'
+            )
+            raise _misshapen(message, name, help if lists else "")
         yield name, card
     for card in root.items:
         if card.shape == "list":
-            problems.error("bad-yaml", "This is a list, but should be a card.", card.span, _SHAPE)
+            fault = _misshapen("This is a list, but should be a card.", card).diagnostic
+            problems.error(fault.code, fault.message, fault.span, fault.help)
         elif card.shape == "mapping":
             yield None, card
         elif card.plain and ":" in card.text and columns.find(card.text.partition(":")[0]):
@@ -83,6 +113,10 @@ def _cards(root: Node, columns: Columns, problems: Problems) -> Iterator[tuple[N
 def _flatten(card: Node, columns: Columns, problems: Problems) -> Iterator[tuple[Cell, Cell]]:
     """A card's keys and values, with `cost: {cotton: 1}` as `cost cotton: 1`."""
     for key, value in card.pairs:
+        dotted = [(evolve(k.cell, text=f"{key.text}.{k.text}"), v.cell) for k, v in value.pairs]
+        if any(columns.stated.reads(inner.text) for inner, _ in dotted):
+            yield from dotted
+            continue
         if not columns.is_counter(key.text) or not (value.shape == "mapping" or value.is_null):
             yield key.cell, value.cell
             continue

@@ -5,8 +5,10 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulec_dsl.tables.cells import Page, quoted
-from rulec_dsl.tables.columns import COPIES_WORDS, loose
+from rulec_dsl.tables.columns import loose
 from rulec_dsl.tables.deck_lines import DeckBuilder
+from rulec_dsl.tables.deck_text import read_typed_deck
+from rulec_dsl.tables.headings import COPIES_WORDS
 from rulec_dsl.tables.problems import Problems
 from rulec_dsl.tables.yaml_nodes import Node, read_yaml
 
@@ -20,7 +22,7 @@ def read_yaml_deck(page: Page, deck: DeckBuilder, problems: Problems) -> None:
         return
     if root.shape == "text" and root.plain:
         # Typed lines are one long value to YAML, with their line breaks lost.
-        deck.add_text(page)
+        read_typed_deck(page, deck, problems)
     elif root.shape != "mapping":
         _read_cards(root, deck, problems)
     for key, value in root.pairs:
@@ -47,7 +49,7 @@ def _read_cards(node: Node, deck: DeckBuilder, problems: Problems) -> None:
             if found >= 0:
                 at = found + len(line)
                 cell = evolve(cell, start=found, end=at)
-            deck.add_line(evolve(cell, text=line), headings=False)
+            deck.add_line(deck.read_line(evolve(cell, text=line)))
     for name, count in node.pairs:
         deck.add_card(name.cell, count.cell)
     for item in node.items:
@@ -55,7 +57,7 @@ def _read_cards(node: Node, deck: DeckBuilder, problems: Problems) -> None:
         if any(key in ("name", "card") and not deck.is_card(key) for key in keys):
             _read_record(item, deck, problems)
         elif item.shape == "text" and item.text:
-            deck.add_line(item.cell, headings=False)
+            deck.add_line(deck.read_line(item.cell))
         elif len(item.pairs) == 1 and not item.pairs[0][1].text.strip(" xX×").isdigit():
             _read_split_line(item, deck)
         else:
@@ -69,7 +71,7 @@ def _read_split_line(item: Node, deck: DeckBuilder) -> None:
         deck.add_card(key.cell, value.cell)
     else:
         line = evolve(key.cell, text=f"{key.text}: {value.text}", end=max(key.end, value.end))
-        deck.add_line(line, headings=False)
+        deck.add_line(deck.read_line(line))
 
 
 def _read_record(item: Node, deck: DeckBuilder, problems: Problems) -> None:

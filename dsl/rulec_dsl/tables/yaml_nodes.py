@@ -17,7 +17,7 @@ from rulec_dsl.tables.cells import Cell, Fault, Page, quoted
 from rulec_dsl.tables.problems import Refused, too_large
 
 _QUOTE_IT = "Words that hold `: `, or that start with a sign such as `*` or `[`, need quotes."
-_LEVELS = "levels inside one another"
+LEVELS = "levels inside one another"
 _ODD_SPACE = re.compile(r"^[- ]*+[\w ]*+:([\u00a0\u3000])", re.MULTILINE)
 _TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "seq", "map")}
 _MAPPING = Fault(
@@ -58,7 +58,7 @@ class Node:
 
 def read_yaml(page: Page) -> Node | None:
     """The file's one document, if it has any."""
-    builder = _Builder(page)
+    builder = Builder(page)
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     if unprintable := yaml.reader.Reader.NON_PRINTABLE.search(page.text):
         message = f"There is an invisible control character here (U+{ord(unprintable[0]):04X})."
@@ -85,7 +85,7 @@ def _unreadable(page: Page, error: yaml.MarkedYAMLError) -> Refused:
     at = min(mark.index if mark else 0, len(page.text.rstrip()))
     span = page.span(at, at + 1)
     if "depth" in (error.problem or ""):
-        return too_large(limits.YAML_DEPTH, _LEVELS, span)
+        return too_large(limits.YAML_DEPTH, LEVELS, span)
     line = page.source.lines[span.line - 1]
     indent = line[: len(line) - len(line.lstrip())]
     if odd_space := _ODD_SPACE.search(page.text, 0, at + len(line)):
@@ -108,7 +108,7 @@ def _unreadable(page: Page, error: yaml.MarkedYAMLError) -> Refused:
     return Refused("bad-yaml", "This line cannot be read as YAML.", span, help)
 
 
-class _Builder:
+class Builder:
     def __init__(self, page: Page) -> None:
         self.documents: list[Node] = []
         self._page = page
@@ -157,7 +157,7 @@ class _Builder:
         for count, limit, things in (
             (self._size, limits.TABLE_CELLS, "values, counting what its aliases repeat"),
             (self._characters, limits.TABLE_CHARACTERS, "characters, with its aliases written out"),
-            (len(self._open) + node.depth, limits.YAML_DEPTH, _LEVELS),
+            (len(self._open) + node.depth, limits.YAML_DEPTH, LEVELS),
         ):
             if count > limit:
                 raise too_large(limit, things, self._page.span(start, end))

@@ -31,7 +31,7 @@ def test_typed_lines(line):
     assert entries(f"{line}\r\n\r\nOld Mill") == DECK
 
 
-@pytest.mark.parametrize("heading", ["main:", "[Main]", "MAIN", "Main deck (40):"])
+@pytest.mark.parametrize("heading", ["main:", "[Main]", "MAIN", "Main deck (2):"])
 def test_a_card_stays_under_its_heading(heading):
     assert entries(f"{heading}\n2 Old Mill\n") == [("main", "Old Mill", 2)]
 

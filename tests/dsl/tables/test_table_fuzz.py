@@ -16,6 +16,9 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=2
 SAMPLES = {
     "cards.csv": b'T\nname,Qty,silk,cost cotton,home,borders\nA,2,1,3,sea,"sea, forest"\nB,,,,-,\n',
     "cards.yaml": b"- &a {name: A, cost: {silk: 1}}\n- <<: *a\n  name: B\n  steps:\n  - 1\n",
+    "cards.json": b'[{"Title": "A", "Num": 2, "cost": {"silk": 1}, "steps": [1]}, {"silk": null}]',
+    "cards.tsv": b"silk\thome\tNum\tAmount\n1\tsea\t2\t3\n1\tsea\t2\t\n",
+    "deck.dec": b"Mine\n\nDeck\nFolk (2)\n2 No (A1) 7 *F*\n//Side\nSB: 1 No\n-Lands(2)-\n2 cards\n",
     "cards.xlsx": workbook(Lands=[["name", "copies"], ["A", 2]]),
     "deck.txt": b"main:\n4x Night Porter # good\n[locales]\nOld Mill x2\n",
     "deck.yaml": b"main:\n- 2 No\n- {name: No, qty: 1}\n- No: 2\nlocales: &a\n  Old Mill: 1\n",

@@ -5,7 +5,8 @@ import zipfile
 import pytest
 
 from rulec_dsl import limits
-from tests.support.tables import PLAIN, cards, table, workbook
+from rulec_dsl.model import TEXT
+from tests.support.tables import PLAIN, cards, field, kind_of, table, workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
 ROWS = [["Lands"], [], [None, "Name", "Qty"], [None, "Glade", 3.0], [], [None, "007", 2]]
@@ -16,16 +17,16 @@ def read(data, **more):
     return table(data, "cards.xlsx", PLAIN, **more)
 
 
-def rewritten(data, old, new):
+def rewritten(data, old, new, where=SHEET):
     saved = io.BytesIO()
     with (
         zipfile.ZipFile(io.BytesIO(data)) as source,
         zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as target,
     ):
-        assert old in source.read(SHEET)
+        assert old in source.read(where)
         for name in source.namelist():
             part = source.read(name)
-            target.writestr(name, part.replace(old, new) if name == SHEET else part)
+            target.writestr(name, part.replace(old, new) if name == where else part)
     return saved.getvalue()
 
 
@@ -97,3 +98,50 @@ def test_merged_titles_and_odd_notes_do_no_harm():
 def test_damaged_and_swollen_workbooks_are_refused(old, new, code):
     data = rewritten(workbook(Lands=ROWS), old, new())
     assert [d.code for d in read(data).diagnostics] == [code]
+
+
+def formatted(pattern, value):
+    def change(sheet):
+        sheet["B2"].number_format = pattern
+
+    return workbook(change, Lands=[["name", "says"], ["Glade", value]])
+
+
+def says(data):
+    return table(data, "cards.xlsx", kind_of(field("says", TEXT, "")))
+
+
+@pytest.mark.parametrize("number", [27, 31, 36, 50, 56, 58])
+def test_the_built_in_east_asian_dates(number):
+    old, new = b'numFmtId="14"', b'numFmtId="%d"' % number
+    data = rewritten(formatted("mm-dd-yy", 46024), old, new, "xl/styles.xml")
+    assert [d.code for d in says(data).diagnostics] == ["date-cell"]
+
+
+@pytest.mark.parametrize("pattern", ['[$-411]ggge"年"', 'm"月"d"日"', "aaa"])
+def test_written_out_japanese_dates(pattern):
+    assert [d.code for d in says(formatted(pattern, 46024)).diagnostics] == ["date-cell"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        *((pattern, "5") for pattern in ("0\\%", '0"%"', "0_%", '0" gems"', "General\\%")),
+        *((pattern, "500%") for pattern in ("0%", "0.0%_)", '0%" off";[Red]-0%')),
+    ],
+)
+def test_only_a_real_percent_sign_scales(pattern, text):
+    assert cards(says(formatted(pattern, 5)))[0][2] == {"says": text}
+
+
+def test_strict_open_xml():
+    data = workbook(Lands=ROWS)
+    usual, strict = b"http://schemas.openxmlformats.org/%s/2006/", b"http://purl.oclc.org/ooxml/%s/"
+    for family, parts in {
+        b"spreadsheetml": (SHEET, "xl/workbook.xml", "xl/styles.xml"),
+        b"officeDocument": ("xl/workbook.xml", "xl/_rels/workbook.xml.rels", "_rels/.rels"),
+    }.items():
+        for part in parts:
+            data = rewritten(data, usual % family, strict % family, part)
+    data = rewritten(data, b"<workbook ", b'<workbook conformance="strict" ', "xl/workbook.xml")
+    assert cards(read(data)) == CARDS

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from attrs import Factory, define, evolve
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
+from rulec_dsl.check.declarations import table_lines
 from rulec_dsl.check.load.sources import Location
 from rulec_dsl.check.typing import expressions
 from rulec_dsl.check.typing.context import Context, Scope
@@ -16,7 +18,8 @@ from rulec_dsl.check.typing.types import UNKNOWN, is_unknown
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.suggestions import fold
 from rulec_dsl.syntax import nodes as n
-from rulec_dsl.tables import Row, read_deck, read_table
+from rulec_dsl.tables import Row, Table, read_deck, read_table
+from rulec_dsl.tables.stated import Stated
 from rulec_dsl.words import listed_names, quote
 
 
@@ -24,26 +27,44 @@ def stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path.replace("\\", "/")))[0]
 
 
+@define(eq=False)
+class _Use:
+    """One way to read a table. A line with no block of its own joins the first of its kind."""
+
+    location: Location
+    kind: m.Kind
+    stated: Stated
+    lines: list[n.Cards]
+    faces: tuple[str, ...] | None = None
+
+
 @define
 class CardChecker:
-    """Reads each table once. `overrides` are read instead of the files with their stems."""
+    """Reads each table once for a kind. `overrides` are read instead of files with their stems."""
 
     ctx: Context
     overrides: Mapping[str, tuple[str, bytes]]
     rows: dict[str, Row] = Factory(dict)
+    readings: list[m.TableReading] = Factory(list)
     _lines: list[tuple[n.Cards, tuple[str, ...]]] = Factory(list)
-    _tables: dict[tuple[Location, str | None, str], tuple[str, ...]] = Factory(dict)
-    _replaced: list[tuple[n.Cards, Location]] = Factory(list)
+    _tables: dict[tuple[Location, str | None], list[_Use]] = Factory(dict)
+    _replaced: list[_Use] = Factory(list)
     _rows_used: int = 0
     _folded: dict[str, m.Face] = Factory(dict)
+    _said: set[tuple[str, int, int, str]] = Factory(set)
 
     def read(self) -> None:
         ctx = self.ctx
         ctx.faces_missing = ctx.program.may_have("cards")
         lines = ctx.program.of(n.Cards)
-        self._lines = [(node, self._faces(node)) for node in lines]
-        for node, location in self._replaced:
-            self._recall(node, location)
+        by_block = sorted(range(len(lines)), key=lambda at: not _has_block(lines[at]))
+        uses = {at: self._use(lines[at]) for at in by_block}
+        for use in dict.fromkeys(filter(None, uses.values())):
+            use.stated = table_lines.as_used(use.stated, use.lines)
+        ctx.faces_missing |= None in uses.values()
+        self._lines = [(node, self._faces(node, uses[at])) for at, node in enumerate(lines)]
+        for use in self._replaced:
+            self._recall(use)
         stems = dict.fromkeys(stem(node.file.value) for node in lines)
         for name in self.overrides:
             if name not in stems and not ctx.program.may_have("cards"):
@@ -51,67 +72,103 @@ class CardChecker:
                 help = f"It has {listed_names(stems) or 'none'}."
                 ctx.report.unknown("unknown-table", message, name, ctx.program.start, stems, help)
 
-    def _faces(self, node: n.Cards) -> tuple[str, ...]:
-        ctx, kind = self.ctx, node.kind.text
-        if kind in ctx.kinds:
-            ctx.symbols.refer("kind", kind, node.kind.span)
+    def _use(self, node: n.Cards) -> _Use | None:
+        ctx, name = self.ctx, node.kind.text
+        if name in ctx.kinds:
+            ctx.symbols.refer("kind", name, node.kind.span)
         else:
-            help = f"Declare it with `card {kind}:` and its fields."
-            message = f"There is no kind of card called `{kind}`."
+            help = f"Declare it with `card {name}:` and its fields."
+            message = f"There is no kind of card called `{name}`."
             ctx.unknown("unknown-kind", message, node.kind, ctx.kinds, help)
         location = ctx.program.locate(node.file)
-        if not location or kind not in ctx.kinds:
-            ctx.faces_missing = True
+        if not location or name not in ctx.kinds:
+            return None
+        kind = m.Kind(name, ctx.fields[name], ctx.kinds[name])
+        if ctx.program.may_declare(name) or any(is_unknown(f.type) for f in kind.fields.values()):
+            ctx.program.read(location, node.file.span)
+            return None
+        stated = table_lines.check_block(node, kind, ctx)
+        if stated is None:
+            return None
+        uses = self._tables.setdefault((location, node.sheet.value if node.sheet else None), [])
+        for use in uses:
+            if use.kind.name == name and (use.stated == stated or not _has_block(node)):
+                use.lines.append(node)
+                return use
+        if len(uses) == limits.TABLE_READINGS:
+            message = f"A table may be read in at most {limits.TABLE_READINGS} different ways."
+            ctx.report.error("too-many-cards", message, node.span, "Split the table.")
+            return None
+        uses.append(_Use(location, kind, stated, [node]))
+        return uses[-1]
+
+    def _faces(self, node: n.Cards, use: _Use | None) -> tuple[str, ...]:
+        if use is None:
             return ()
-        key = location, node.sheet.value if node.sheet else None, kind
-        if key not in self._tables:
+        if use.faces is None:
             replacement = self.overrides.get(stem(node.file.value))
             if replacement:
-                self._replaced.append((node, location))
-            rows = self._rows(node, location, replacement)
-            self._tables[key] = tuple(row.name for row in rows if self._add(row, kind))
-        if self._rows_used <= limits.ROWS_USED < self._rows_used + len(self._tables[key]):
+                self._replaced.append(use)
+            rows = self._rows(use, replacement)
+            use.faces = tuple(row.name for row in rows if self._add(row, use.kind.name))
+        if self._rows_used <= limits.ROWS_USED < self._rows_used + len(use.faces):
             message = f"The `cards` lines may go through at most {limits.ROWS_USED:,} rows in all."
-            ctx.report.error("too-many-cards", message, node.span, "Join some of the lines.")
-        self._rows_used += len(self._tables[key])
-        return self._tables[key]
+            self.ctx.report.error("too-many-cards", message, node.span, "Join some of the lines.")
+        self._rows_used += len(use.faces)
+        return use.faces
 
-    def _recall(self, node: n.Cards, location: Location) -> None:
+    def _recall(self, use: _Use) -> None:
         """Adds the cards of a table that was replaced, so that what names them still checks."""
         ctx = self.ctx
-        reported, missing = len(ctx.report.diagnostics), ctx.faces_missing
-        for row in self._rows(node, location, None):
+        reported, read, missing = len(ctx.report.diagnostics), len(self.readings), ctx.faces_missing
+        for row in self._rows(use, None):
             if row.name not in ctx.faces:
-                face = m.Face(node.kind.text, row.name, 0, row.fields, (), row.text, row.span)
+                face = m.Face(use.kind.name, row.name, 0, row.fields, (), row.text, row.span)
                 ctx.faces[row.name], self.rows[row.name] = face, row
                 ctx.gone.add(row.name)
-        del ctx.report.diagnostics[reported:]
+        del ctx.report.diagnostics[reported:], self.readings[read:]
         ctx.faces_missing = missing
 
-    def _rows(
-        self, node: n.Cards, location: Location, file: tuple[str, bytes] | None
-    ) -> tuple[Row, ...]:
-        ctx, name = self.ctx, node.kind.text
+    def _rows(self, use: _Use, replacement: tuple[str, bytes] | None) -> tuple[Row, ...]:
+        ctx, node = self.ctx, use.lines[0]
         sheet = node.sheet.value if node.sheet else None
-        encoding = node.encoding.value if node.encoding else None
-        if file:
-            sheet, encoding = sheet if file[0].lower().endswith(".xlsx") else None, None
-        file = file or ctx.program.read(location, node.file.span)
-        unsure = ctx.program.may_declare(name)
-        if not file or unsure or any(is_unknown(one.type) for one in ctx.fields[name].values()):
+        others = [(u.kind, u.stated) for u in self._tables[use.location, sheet] if u is not use]
+        encoding = node.encoding.value if node.encoding and not replacement else None
+        file = replacement or ctx.program.read(use.location, node.file.span)
+        if not file:
             ctx.faces_missing = True
             return ()
-        kind = m.Kind(name, ctx.fields[name], ctx.kinds[name])
-        table = read_table(*file, kind, ctx.enums, sheet=sheet, encoding=encoding)
-        ctx.report.diagnostics += table.diagnostics
+        read = partial(read_table, *file, use.kind, ctx.enums, sheet=sheet, encoding=encoding)
+        table = read(stated=use.stated, others=others)
+        absent = list(table_lines.absent_headings(node, table.headings)) if table.headings else []
+        if absent and replacement:
+            # Another file may have the plain headings.
+            table = read(stated=table_lines.without(use.stated, absent), others=others)
+        elif absent:
+            for text in absent:
+                table_lines.report_absent(text, table.headings, ctx)
+            table = Table((), tuple(d for d in table.diagnostics if d.code == "guessed-encoding"))
+            ctx.faces_missing = True
         if not table.rows and any(found.severity == "error" for found in table.diagnostics):
             ctx.faces_missing = True
-        return tuple(table.rows)
+        # Kinds that share a table find the same faults in it.
+        said = {(d.file, d.line, d.column, d.message): d for d in table.diagnostics}
+        new = tuple(found for key, found in said.items() if key not in self._said)
+        self._said.update(said)
+        ctx.report.diagnostics += new
+        self.readings.append(
+            m.TableReading(
+                use.kind.name, file[0], sheet, table.renamed, table.unread, table.unread_rows, new
+            )
+        )
+        return table.rows
 
     def _add(self, row: Row, kind: str) -> bool:
         ctx = self.ctx
         face = m.Face(kind, row.name, row.copies, row.fields, (), row.text, row.span)
         first = self._folded.setdefault(fold(row.name), face)
+        if first is not face and first.kind == kind and _is_same(self.rows[first.name], row):
+            return True
         if first is not face:
             ctx.report.error(
                 "duplicate-card",
@@ -161,6 +218,17 @@ class CardChecker:
                     ctx.report.error("too-many-cards", message, node.span, "Use fewer copies.")
             into = pile.name if pile else None
             yield m.CardSource(faces, into, node.each_player, this, condition, copies, node.span)
+
+
+def _has_block(node: n.Cards) -> bool:
+    return bool(node.headings or node.rows)
+
+
+def _is_same(first: Row, row: Row) -> bool:
+    """Whether two lines have read one row alike."""
+    places = {(one.span.source.name, one.span.line, one.span.column) for one in (first, row)}
+    moved = evolve(row, span=first.span, abilities_span=first.abilities_span)
+    return len(places) == 1 and moved == first
 
 
 def _size(faces: tuple[str, ...], copies: m.Expr | None, ctx: Context) -> int:

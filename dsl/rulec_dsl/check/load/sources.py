@@ -30,7 +30,7 @@ _REPLACEABLE: dict[type, str] = {
     n.Action: "action",
     n.Option: "option",
 }
-_TABLES = (".csv", ".tsv", ".xlsx", ".yaml", ".yml")
+_TABLES = (".csv", ".tsv", ".xlsx", ".ods", ".yaml", ".yml", ".json")
 _DECLARE_NOTHING = ("invariant", "look", "game", "cards", "rulec")
 
 
