@@ -24,6 +24,7 @@ class Report:
 
     def __init__(self) -> None:
         self.diagnostics: list[Diagnostic] = []
+        self.errors_when_run: set[Diagnostic] = set()
 
     @property
     def failed(self) -> bool:
@@ -49,6 +50,13 @@ class Report:
             help = "Mend the others, and check again."
             self.diagnostics[-1] = Diagnostic("error", "too-many-errors", message, span, help)
             raise TooManyErrors
+
+    def error_when_run(
+        self, code: str, message: str, span: Span, help: str, *related: Related
+    ) -> None:
+        """A line that fails whenever it runs. The game can be played until it does."""
+        self.error(code, message, span, help, *related)
+        self.errors_when_run.add(self.diagnostics[-1])
 
     def warn(self, code: str, message: str, span: Span, help: str = "", *related: Related) -> None:
         self.diagnostics.append(Diagnostic("warning", code, message, span, help, related))

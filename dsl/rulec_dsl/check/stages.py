@@ -10,7 +10,15 @@ from attrs import evolve, frozen
 
 from rulec_dsl import model as m
 from rulec_dsl.check import repeated_errors
-from rulec_dsl.check.analyses import early_code, flow, gone_cards, strategy_sight, value_cycles
+from rulec_dsl.check.analyses import (
+    at_once,
+    early_code,
+    exits,
+    gone_cards,
+    strategy_sight,
+    value_cycles,
+)
+from rulec_dsl.check.analyses.leads import Leads
 from rulec_dsl.check.declarations import (
     cards,
     definitions,
@@ -32,12 +40,16 @@ from rulec_dsl.diagnostics import Diagnostic
 from rulec_dsl.files import Files
 from rulec_dsl.syntax import nodes as n
 
+# After one of these, a link may be missing from `Leads`.
+_GAPS = ("unknown-phase", "unknown-action", "unknown-event", "wrong-role", "duplicate-name")
+
 
 @frozen(eq=False)
 class Checked:
     """There is a model exactly when no diagnostic is an error. There are always symbols.
 
-    `playable` is the model too, but it is also there when only examples have errors.
+    `playable` is the model too, but it is also there when the only errors are in examples, or
+    in lines that fail when they run.
     """
 
     model: m.Model | None
@@ -67,7 +79,7 @@ def check_ruleset(
         report.limited = True
         model = _check(ctx, name, tables)
         errors = {found for found in report.diagnostics if found.severity == "error"}
-        playable = errors <= set(model.example_faults)
+        playable = errors <= {*model.example_faults, *report.errors_when_run}
     report.diagnostics = [ctx.program.brought_home(found) for found in report.diagnostics]
     diagnostics = repeated_errors.fold(report.finished(), ctx.symbols)
     if not model or not playable:
@@ -75,7 +87,7 @@ def check_ruleset(
     if model.example_faults:
         faults = tuple(found for found in diagnostics if found.severity == "error")
         return Checked(None, diagnostics, ctx.symbols, evolve(model, example_faults=faults))
-    return Checked(model, diagnostics, ctx.symbols, model)
+    return Checked(None if report.errors_when_run else model, diagnostics, ctx.symbols, model)
 
 
 def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> m.Model:
@@ -161,7 +173,10 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
 
 
 def _check_whole(model: m.Model, survey: Survey, spare: list[m.Rule], ctx: Context) -> None:
-    flow.check_exits(model, survey, ctx)
+    if not (ctx.program.broken_kinds or ctx.program.incomplete or ctx.report.has(_GAPS)):
+        leads = Leads(model, survey)
+        exits.check_exits(leads, ctx)
+        at_once.check_at_once(model, leads, ctx)
     check_owners(model, ctx)
     if value_cycles.check_values(model, survey, ctx):
         early_code.check_early_code(model, survey, ctx)

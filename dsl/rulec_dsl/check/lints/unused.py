@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
-from rulec_dsl.check.analyses import flow
+from rulec_dsl.check.analyses.leads import callers_in
 from rulec_dsl.check.declarations import cards
 from rulec_dsl.check.load.sources import Location
 from rulec_dsl.check.survey import Survey
@@ -48,7 +48,7 @@ def _warn(
 
 
 def _steps(model: m.Model, survey: Survey, others: Survey, ctx: Context) -> None:
-    callers, spare_callers = flow.callers(survey), flow.callers(others)
+    callers, spare_callers = callers_in(survey), callers_in(others)
     clauses: dict[str, list[Related]] = {}
     for clause in (*survey.of(m.Reaction), *survey.of(m.Requirement)):
         clauses.setdefault(clause.subject, []).append(
