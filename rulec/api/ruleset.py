@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -278,6 +278,16 @@ def with_variants(ruleset: Ruleset, variants: Sequence[str]) -> Ruleset:
 
 def without_invariants(ruleset: Ruleset) -> Ruleset:
     model = evolve(ruleset._model, invariants=())
+    return Ruleset(model, ruleset._files, ruleset._main, ruleset._tables)
+
+
+def with_rules_emptied(ruleset: Ruleset, names: Collection[str]) -> Ruleset:
+    """The rules keep their names, which cards and examples may use."""
+    rules = {
+        name: evolve(rule, clauses=()) if name in names else rule
+        for name, rule in ruleset._model.rules.items()
+    }
+    model = evolve(ruleset._model, rules=rules)
     return Ruleset(model, ruleset._files, ruleset._main, ruleset._tables)
 
 

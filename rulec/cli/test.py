@@ -204,7 +204,7 @@ def _print(report: _Report) -> None:
     say(f"{summary}.")
     # A failed example covers nothing, whatever it is about.
     for rule in () if report.failed else unused:
-        say(f"  No example is decided by {rule}")
+        say(f"  No example checks {rule}")
     # Games that broke off early say little about what can matter.
     if not report.broken:
         _print_names("Rules that never mattered in those games", report.search.idle_rules)

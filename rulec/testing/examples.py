@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from functools import cached_property
+
 from attrs import frozen
 
 from rulec.api.ruleset import Ruleset, model_of, program_of, with_variants
+from rulec.testing.coverage import Decisions, covered
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_interpreter.errors import InvalidRuleset
 from rulec_interpreter.examples import run_example
@@ -16,25 +20,35 @@ class ExampleResult:
     failure: Diagnostic | None
 
 
-@frozen
+@frozen(slots=False)
 class ExampleReport:
-    """`rules` has how often each rule, card rule and ability decided something."""
-
     results: list[ExampleResult]
-    rules: dict[str, int]
+    _runs: list[tuple[Ruleset, Decisions]]
+
+    @cached_property
+    def rules(self) -> dict[str, int]:
+        """How often each rule, card rule and ability decided something, or 0 if none covers it."""
+        times, checked = Counter[str](), set[str]()
+        for ruleset, decisions in self._runs:
+            names = model_of(ruleset).rules
+            times.update(dict.fromkeys(names, 0))
+            for counts in decisions.values():
+                times.update(counts)
+            checked |= covered(ruleset, (rule for rule in names if rule not in checked), decisions)
+        return {rule: max(count, 1) if rule in checked else 0 for rule, count in times.items()}
 
 
 def run_examples(ruleset: Ruleset) -> ExampleReport:
-    report = ExampleReport([], {})
+    results, runs = [], list[tuple[Ruleset, Decisions]]()
     variants = () if model_of(ruleset).applied else ruleset.variants
     for one in (ruleset, *(with_variants(ruleset, [variant]) for variant in variants)):
-        for rule in model_of(one).rules:
-            report.rules.setdefault(rule, 0)
         if faults := model_of(one).example_faults:
             raise InvalidRuleset(faults)
+        decisions = {}
         for example in model_of(one).examples:
             outcome = run_example(program_of(one), example)
-            report.results.append(ExampleResult(example.title, outcome.failure))
-            for rule, times in outcome.rules.items():
-                report.rules[rule] += times
-    return report
+            results.append(ExampleResult(example.title, outcome.failure))
+            if outcome.failure is None:
+                decisions[example] = outcome.rules
+        runs.append((one, decisions))
+    return ExampleReport(results, runs)

@@ -1,0 +1,70 @@
+"""Which rules the examples cover. An example covers a rule if it fails without the rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from rulec.api.ruleset import Ruleset, model_of, program_of, with_rules_emptied, without_invariants
+from rulec_dsl import model as m
+from rulec_interpreter.examples import run_example
+
+Example: TypeAlias = m.Example | m.DeckExample
+# For each example that passes, how often each rule decided something in it.
+Decisions: TypeAlias = Mapping[Example, Mapping[str, int]]
+
+
+def covered(ruleset: Ruleset, rules: Iterable[str], decisions: Decisions) -> set[str]:
+    """Each set of missing rules is a new build, so rules that share no example go together."""
+    # An invariant would fail for an example that checks nothing itself.
+    ruleset = without_invariants(ruleset)
+    model = model_of(ruleset)
+    involved = {one: _involved(one, counts, model) for one, counts in decisions.items()}
+    simplest_first = sorted(involved, key=lambda example: len(involved[example]))
+    found = {rule for example in decisions for rule in _named_as_cause(example)}
+    untried = {
+        rule: [one for one in simplest_first if decisions[one].get(rule)]
+        for rule in rules
+        if rule not in found
+    }
+    while untried := {rule: examples for rule, examples in untried.items() if examples}:
+        batch = _apart(untried, involved)
+        program = program_of(with_rules_emptied(ruleset, batch))
+        for rule in batch:
+            others = batch - {rule}
+            alone = [one for one in untried[rule] if involved[one].isdisjoint(others)]
+            if any(run_example(program, example).failure for example in alone):
+                found.add(rule)
+                del untried[rule]
+            else:
+                untried[rule] = [one for one in untried[rule] if one not in alone]
+    return found
+
+
+def _named_as_cause(example: Example) -> Iterable[str]:
+    if isinstance(example, m.DeckExample):
+        return example.because
+    moves = (step for step in example.steps if isinstance(step, m.ExpectMove))
+    return (step.because for step in moves if step.because)
+
+
+def _involved(example: Example, counts: Mapping[str, int], model: m.Model) -> set[str]:
+    """The rules that may bear on it: those that decide, the game's own, and its cards'."""
+    given = example.given if isinstance(example, m.Example) else ()
+    cards = (name for line in given if isinstance(line, m.GivenCards) for name in line.names)
+    return {
+        *(rule for rule, times in counts.items() if times),
+        *(rule.name for rule in model.rules.values() if rule.origin == "game"),
+        *(use.rule for name in cards for use in model.faces[name].rules),
+    }
+
+
+def _apart(untried: Mapping[str, list[Example]], involved: Mapping[Example, set[str]]) -> set[str]:
+    """Rules that each have an example in which none of the others is involved."""
+    batch, barred = set[str](), set[str]()
+    for rule in sorted(untried, key=lambda rule: len(untried[rule])):
+        fitting = (involved[one] for one in untried[rule] if involved[one].isdisjoint(batch))
+        if rule not in barred and (beside := next(fitting, None)):
+            batch.add(rule)
+            barred |= beside
+    return batch
