@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-_MOST_NAMES = 12
+MOST_NAMES = 12
 
 
 def listed(items: Iterable[str], last: str = "and", *, most: int | None = None) -> str:
@@ -17,7 +17,7 @@ def listed(items: Iterable[str], last: str = "and", *, most: int | None = None) 
 
 def listed_names(names: Iterable[str], last: str = "and") -> str:
     """For a message: each in backticks, and not too many."""
-    return listed((f"`{name}`" for name in names), last, most=_MOST_NAMES)
+    return listed((f"`{name}`" for name in names), last, most=MOST_NAMES)
 
 
 def counted(number: int, noun: str, *, zero: str = "0") -> str:

@@ -17,6 +17,7 @@ import rulec
 from rulec.adapters import game_strings
 from rulec.adapters.task import Task, legal_move
 from rulec_dsl import limits
+from rulec_dsl.words import player_name
 
 _Type = pyspiel.GameType
 
@@ -167,10 +168,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return rewards
 
     def __str__(self) -> str:
-        return "\n".join(
-            f"{'Chance' if seat == rulec.CHANCE else f'Player {seat + 1}'}: {text}"
-            for seat, text in self.game.history
-        )
+        return "\n".join(f"{player_name(seat)}: {text}" for seat, text in self.game.history)
 
     def __deepcopy__(self, memo: object) -> Any:
         return self.clone()
@@ -204,7 +202,7 @@ class _Observer:
         seat = player if self._is_private else None
         if not self._recalls:
             return json.dumps(state.game.view(seat), ensure_ascii=False)
-        lines = ["A spectator" if seat is None else f"Player {seat + 1}"]
+        lines = ["A spectator" if seat is None else player_name(seat)]
         for entry in state.game.log(seat):
             # The sentence counts the copies of a card, and so may lose their order.
             cards = entry.get("cards", ())

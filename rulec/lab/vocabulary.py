@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from rulec.lab.statistics import Estimate
+from rulec_dsl.words import player_name
 
 
 class Measure(NamedTuple):
@@ -62,7 +63,7 @@ def written(value: float | None, is_share: bool, *, signed: bool = False) -> str
 def subject_of(table: str, name: object, action: str | None = None) -> str:
     """A seat, bot, deck, rule or card, at the start of a sentence."""
     if table == "seats":
-        return f"Player {int(str(name)) + 1}"
+        return player_name(int(str(name)))
     if table == "cards":
         return f"{name} ({action})"
     return {"bots": "Bot ", "decks": "Deck ", "rules": "Rule "}.get(table, "") + str(name)

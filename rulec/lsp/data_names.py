@@ -20,7 +20,7 @@ from rulec_dsl.tables.deck_lines import DeckBuilder
 from rulec_dsl.tables.decoding import decode
 from rulec_dsl.tables.delimited import read_delimited
 from rulec_dsl.tables.layout import grid_entries
-from rulec_dsl.tables.problems import Problems, Refused
+from rulec_dsl.tables.problems import Problems, TableRefused
 from rulec_dsl.tables.stated import Stated, heading_key
 from rulec_dsl.tables.yaml_cards import read_tree, yaml_entries
 
@@ -33,7 +33,7 @@ def add_all(
     used = {line.span for line in model.card_sources}
     for node in nodes:
         if isinstance(node, n.Cards) and node.span in used:
-            with suppress(Refused):
+            with suppress(TableRefused):
                 _add_table(index, model, node, program)
     for deck in model.deck_lists:
         _add_deck(index, model, deck)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from rulec.rulebook.document import Code, Run, spaced
 from rulec_dsl import model as m
+from rulec_dsl.words import player_name
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
 _POSSESSIVES = {"you": "your", "them": "their"}
@@ -79,7 +80,7 @@ class Phrases:
             return {None: "nothing", True: "yes", False: "no"}[value]
         if isinstance(type, m.EnumType) and isinstance(value, int):
             return spaced(self._model.enums[type.name].members[value])
-        return f"Player {int(value) + 1}" if type == m.PLAYER else str(value)
+        return player_name(int(value)) if type == m.PLAYER else str(value)
 
     def _words(self, node: m.Expr) -> str:
         match node:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import rulec
 from rulec.api.ruleset import model_of
 from rulec_dsl import model as m
-from rulec_dsl.words import spaced
+from rulec_dsl.words import player_name, spaced
 
 Json: TypeAlias = dict[str, Any]
 
@@ -93,7 +93,7 @@ class Looks:
             case m.BoolType():
                 return {"type": "truth", "value": "yes" if value else "no", "blank": not value}
             case m.PlayerType():
-                return {"type": "seat", "value": f"Player {value + 1}", "seat": value}
+                return {"type": "seat", "value": player_name(value), "seat": value}
             case m.EnumType():
                 return {"type": "member", "value": spaced(value), "look": self.hints(value)}
             case m.ListType(item=item):

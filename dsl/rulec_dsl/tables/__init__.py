@@ -1,6 +1,6 @@
 """Card tables and deck lists: bytes as people save them in, typed rows and diagnostics out."""
 
-from rulec_dsl.tables.cards import DELIMITED, TREES, WORKBOOKS, Table, read_table
+from rulec_dsl.tables.cards import DELIMITED, TREES, WORKBOOKS, CardTable, read_table
 from rulec_dsl.tables.decks import read_deck
 from rulec_dsl.tables.rows import Row
 from rulec_dsl.tables.schema import card_schema, show_fields
@@ -9,8 +9,8 @@ __all__ = [
     "DELIMITED",
     "TREES",
     "WORKBOOKS",
+    "CardTable",
     "Row",
-    "Table",
     "card_schema",
     "read_deck",
     "read_table",

@@ -17,7 +17,7 @@ from rulec_dsl.tables.columns import Columns, loose
 from rulec_dsl.tables.decoding import decode
 from rulec_dsl.tables.delimited import read_delimited
 from rulec_dsl.tables.layout import Entry, grid_entries
-from rulec_dsl.tables.problems import Problems, Refused, check_size, too_large, whole_file
+from rulec_dsl.tables.problems import Problems, TableRefused, check_size, too_large, whole_file
 from rulec_dsl.tables.rows import Row, RowReader
 from rulec_dsl.tables.selection import own_rows
 from rulec_dsl.tables.stated import NOTHING_STATED, Stated
@@ -29,7 +29,7 @@ _REMEMBERED_BYTES = 100_000
 
 
 @frozen
-class Table:
+class CardTable:
     """`headings` are all that the table has. The rest is as in `TableReading`."""
 
     rows: tuple[Row, ...]
@@ -50,12 +50,12 @@ def read_table(
     encoding: str | None = None,
     stated: Stated = NOTHING_STATED,
     others: Sequence[tuple[Kind, Stated]] = (),
-) -> Table:
+) -> CardTable:
     """Read the cards of one kind. `name` is the path to show; its ending gives the format.
 
     `others` are the other ways in which the ruleset reads the same table.
     """
-    known: list[Table] = []
+    known: list[CardTable] = []
     # Each variant, and each keystroke in an editor, reads the same tables again.
     if len(data) <= _REMEMBERED_BYTES and not name.lower().endswith(WORKBOOKS):
         shapes = ((_shape(one), said) for one, said in ((kind, stated), *others))
@@ -77,7 +77,7 @@ def _shape(kind: Kind) -> Hashable:
 
 
 @lru_cache(maxsize=32)
-def _place_for(key: Hashable) -> list[Table]:
+def _place_for(key: Hashable) -> list[CardTable]:
     return []
 
 
@@ -88,7 +88,7 @@ def _read_table(
     enums: Mapping[str, Enum],
     sheet: str | None,
     encoding: str | None,
-) -> Table:
+) -> CardTable:
     problems, start = Problems(), whole_file(name)
     reader = RowReader(columns, enums, problems)
     unread, left = {}, 0
@@ -105,7 +105,7 @@ def _read_table(
         if not reader.rows and not problems.errors:
             cards = f"{columns.kind.name} cards" if decider else "cards"
             problems.warn("empty-table", f"This table has no {cards}.", start)
-    except Refused as refusal:
+    except TableRefused as refusal:
         problems.found.append(refusal.diagnostic)
     found = problems.found
     if sheet is not None and name.lower().endswith(WORKBOOKS):
@@ -116,7 +116,7 @@ def _read_table(
         for column, key in columns.sources.items()
         if loose(shown[key]) not in (loose(column.title), loose(f"{column.field} {column.member}"))
     )
-    return Table(
+    return CardTable(
         tuple(reader.rows.values()),
         tuple(found),
         tuple(shown.values()),
@@ -161,10 +161,10 @@ def _entries(
     if ending not in (*DELIMITED, *TREES):
         endings = "`.csv`, `.tsv`, `.xlsx`, `.ods`, `.yaml` or `.json`"
         message = f"A card table's name must end in {endings}."
-        raise Refused("table-format", message, start, "Save it in one of these formats.")
+        raise TableRefused("table-format", message, start, "Save it in one of these formats.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         message = f"This file's name ends in `{ending}`, but it is a workbook."
-        raise Refused("table-format", message, start, "Save it as CSV, or as `.xlsx`.")
+        raise TableRefused("table-format", message, start, "Save it as CSV, or as `.xlsx`.")
     page = decode(name, data, encoding, problems)
     if ending in DELIMITED:
         records = list(read_delimited(page, DELIMITED[ending], columns))

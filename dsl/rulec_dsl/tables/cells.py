@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from attrs import Factory, frozen
 
 from rulec_dsl.diagnostics import Source, Span
-from rulec_dsl.words import quote
+from rulec_dsl.words import MOST_NAMES, listed, quote
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -100,8 +100,5 @@ def as_text(words: str) -> str:
     return quote(quoted(words)[1:-1])
 
 
-def listed(names: Sequence[str], joiner: str = "and") -> str:
-    words = [quoted(name) for name in names[:12]]
-    if len(names) > 12:
-        words.append(f"{len(names) - 12} more")
-    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if words[1:] else "".join(words)
+def all_quoted(names: Sequence[str], last: str = "and") -> str:
+    return listed(map(quoted, names), last, most=MOST_NAMES)

@@ -24,7 +24,7 @@ from rulec_dsl.model import (
     Type,
 )
 from rulec_dsl.suggestions import fold, nearest
-from rulec_dsl.tables.cells import Cell, Record, listed, quoted, tidy
+from rulec_dsl.tables.cells import Cell, Record, all_quoted, quoted, tidy
 from rulec_dsl.tables.headings import ALIASES, COPIES, NAMES, NO_SLIP_FOR_COUNT, TEXTS
 from rulec_dsl.tables.problems import Problems
 from rulec_dsl.tables.stated import NOTHING_STATED, Stated, heading_key, under_the_line
@@ -248,7 +248,7 @@ class Columns:
                     "unknown-column",
                     f"`{counter}` has several entries, and each needs a column of its own.",
                     cell.span,
-                    f"The columns are {listed([column.title for column in parts])}. To read a "
+                    f"The columns are {all_quoted([column.title for column in parts])}. To read a "
                     f"cell such as `RRG`, declare `{counter}` as a list.",
                 )
             return None

@@ -55,7 +55,7 @@ _REMARK = re.compile(
 
 
 @frozen
-class Heading:
+class DeckHeading:
     """`is_marked` if its count stands as only a heading's or a card's does: `Beasts (7)`."""
 
     name: str
@@ -63,14 +63,14 @@ class Heading:
     is_marked: bool
 
 
-def as_heading(line: str) -> Heading | None:
+def as_heading(line: str) -> DeckHeading | None:
     words = line.strip(_ORNAMENTS)
     found = next(filter(None, (form.fullmatch(words) for form in _FORMS)), None)
     if not found:
         return None
     count = found.groupdict().get("count")
     number = count or found.groupdict().get("uncertain")
-    return Heading(found["name"].strip(), int(number) if number else None, bool(count))
+    return DeckHeading(found["name"].strip(), int(number) if number else None, bool(count))
 
 
 def stated_total(line: str) -> int | None:

@@ -10,7 +10,7 @@ from attrs import frozen
 from rulec_dsl import limits
 from rulec_dsl.model import DeckEntry, Face
 from rulec_dsl.suggestions import nearest
-from rulec_dsl.tables.cells import Cell, listed, one_line, quoted
+from rulec_dsl.tables.cells import Cell, all_quoted, one_line, quoted
 from rulec_dsl.tables.columns import loose
 from rulec_dsl.tables.deck_headings import part_named
 from rulec_dsl.tables.deck_names import CardNames, Reading, likely_names
@@ -23,7 +23,7 @@ _COMMENT = re.compile(r"^#|^//| #(?!\d)| //")
 
 
 @frozen
-class Line:
+class DeckLine:
     """`bare` is its `words` without their comment. It has `readings` if it names a card."""
 
     cell: Cell
@@ -47,7 +47,7 @@ class DeckBuilder:
         self._problems = problems
         self._cards = self._lines = 0
 
-    def read_line(self, cell: Cell) -> Line:
+    def read_line(self, cell: Cell) -> DeckLine:
         self._count_line(cell)
         words = one_line(_TAB_BEFORE_COUNT.sub(": ", cell.text[:_LONGEST]))
         # A name may hold a `#`, so the longest stretch that names a card is taken.
@@ -55,9 +55,9 @@ class DeckBuilder:
         bare = words[: cuts[-1]].strip()
         read = self.names.readings if bare else self.names.plain_readings
         readings = next(filter(None, (read(words[:cut].strip()) for cut in cuts)), [])
-        return Line(cell, words, bare, readings)
+        return DeckLine(cell, words, bare, readings)
 
-    def add_line(self, line: Line) -> None:
+    def add_line(self, line: DeckLine) -> None:
         """A card with or without a count, or a comment."""
         if line.readings[1:]:
             self._ambiguous(line.cell, line.bare, [f"{r.count}x {r.name}" for r in line.readings])
@@ -103,7 +103,7 @@ class DeckBuilder:
     def unknown_section(self, words: str, cell: Cell) -> None:
         self.section = None
         meant = nearest(words[:_LONGEST], self.sections)
-        sections = listed(list(self.sections))
+        sections = all_quoted(list(self.sections))
         self._problems.error(
             "unknown-section",
             f"A deck has no section {quoted(words)}.",
@@ -138,7 +138,7 @@ class DeckBuilder:
 
     def _ambiguous(self, cell: Cell, words: str, readings: list[str]) -> None:
         message = f"{quoted(words)} can be read in more than one way."
-        help = f"Write {listed(readings, 'or')}."
+        help = f"Write {all_quoted(readings, 'or')}."
         self._problems.error("ambiguous-deck-line", message, cell.span, help)
 
     def _unknown_card(self, spellings: list[str], cell: Cell) -> None:

@@ -12,10 +12,10 @@ from attrs import define, evolve
 from rulec_dsl.model import DeckEntry
 from rulec_dsl.suggestions import nearest
 from rulec_dsl.tables import deck_headings as headings
-from rulec_dsl.tables.cells import Cell, Page, listed, quoted
+from rulec_dsl.tables.cells import Cell, Page, all_quoted, quoted
 from rulec_dsl.tables.columns import loose
-from rulec_dsl.tables.deck_headings import Heading, as_heading, part_named, stated_total
-from rulec_dsl.tables.deck_lines import DeckBuilder, Line
+from rulec_dsl.tables.deck_headings import DeckHeading, as_heading, part_named, stated_total
+from rulec_dsl.tables.deck_lines import DeckBuilder, DeckLine
 from rulec_dsl.tables.deck_names import COUNT_FIRST
 from rulec_dsl.tables.problems import Problems
 
@@ -31,8 +31,8 @@ _HAS_A_SECTION = (headings.SIDEBOARD, headings.COMMANDER, headings.EXTRA)
 class _Group:
     """What has been read under a heading. `is_guess` if the heading may be a misspelt card."""
 
-    line: Line
-    heading: Heading
+    line: DeckLine
+    heading: DeckHeading
     is_guess: bool = False
     cards: int = 0
     lines: int = 0
@@ -44,7 +44,7 @@ def read_typed_deck(page: Page, deck: DeckBuilder, problems: Problems) -> None:
     _Reader(deck, problems, _headings_first(lines)).read()
 
 
-def _headings_first(lines: list[Line]) -> list[Line]:
+def _headings_first(lines: list[DeckLine]) -> list[DeckLine]:
     """Japanese sites write `-土地(24)-` below its cards."""
     ends = [
         at for at, line in enumerate(lines) if not line.readings and _FOOTER.fullmatch(line.bare)
@@ -59,16 +59,16 @@ def _headings_first(lines: list[Line]) -> list[Line]:
 
 
 class _Reader:
-    def __init__(self, deck: DeckBuilder, problems: Problems, lines: Sequence[Line]) -> None:
+    def __init__(self, deck: DeckBuilder, problems: Problems, lines: Sequence[DeckLine]) -> None:
         self._deck, self._problems, self._lines = deck, problems, lines
         self._types = headings.type_words({face.kind for face in deck.faces.values()})
         # Every heading, and the section's and the type's that are open.
         self._groups: list[_Group] = []
         self._part: _Group | None = None
         self._type: _Group | None = None
-        self._totals: list[tuple[Line, int]] = []
+        self._totals: list[tuple[DeckLine, int]] = []
         self._uncounted: Counter[str] = Counter()
-        self._title: Line | None = None
+        self._title: DeckLine | None = None
         self._leaves_out = self._names_sections = False
 
     def read(self) -> None:
@@ -83,7 +83,7 @@ class _Reader:
         self._check_title()
         self._check_last_group()
 
-    def _card_or_section(self, line: Line) -> None:
+    def _card_or_section(self, line: DeckLine) -> None:
         written = _SECTION.fullmatch(line.bare)
         section = self._deck.find_section(written["name"]) if written else None
         if not written or not section:
@@ -99,7 +99,7 @@ class _Reader:
                 f"or `1x {line.readings[0].name}` for the card.",
             )
 
-    def _card(self, line: Line, section: str | None = None) -> None:
+    def _card(self, line: DeckLine, section: str | None = None) -> None:
         deck = self._deck
         tags = [tag.strip() for tag in _TAG.findall(_tags_of(line))]
         if self._leaves_out:
@@ -126,7 +126,7 @@ class _Reader:
     def _section_of(self, group: _Group) -> str | None:
         return self._deck.section_for(group.heading.name)
 
-    def _prefixed(self, line: Line) -> bool:
+    def _prefixed(self, line: DeckLine) -> bool:
         """`SB: 2 Old Mill`."""
         prefix = _PREFIX.match(line.cell.text)
         if not prefix or not line.bare[prefix.end() :].strip("0123456789 "):
@@ -138,7 +138,7 @@ class _Reader:
             self._deck.unknown_section("sideboard", line.cell)
         return True
 
-    def _heading(self, line: Line, at: int) -> bool:
+    def _heading(self, line: DeckLine, at: int) -> bool:
         deck, heading = self._deck, as_heading(line.bare)
         written = _SECTION.fullmatch(line.bare)
         if written and (section := deck.find_section(written["name"])):
@@ -167,7 +167,7 @@ class _Reader:
             self._open_type(_Group(line, heading, is_guess=True))
         return True
 
-    def _may_be_a_card(self, heading: Heading, at: int) -> bool:
+    def _may_be_a_card(self, heading: DeckHeading, at: int) -> bool:
         """`4 Lands` is a heading only above cards, and `4 Sideboard` always."""
         return not self._card_follows(at) and not part_named(heading.name)
 
@@ -175,10 +175,10 @@ class _Reader:
         """One with its count in front, as a heading with its count behind would not have."""
         return any(COUNT_FIRST.match(line.bare) or _ends_in_mai(line) for line in self._next(at))
 
-    def _next(self, at: int) -> Sequence[Line]:
+    def _next(self, at: int) -> Sequence[DeckLine]:
         return self._lines[at + 1 : at + 2]
 
-    def _comment(self, line: Line, at: int) -> None:
+    def _comment(self, line: DeckLine, at: int) -> None:
         """`//Sideboard` is a heading to the sites that write it."""
         heading, deck = as_heading(line.words), self._deck
         if not heading:
@@ -202,7 +202,7 @@ class _Reader:
         else:
             self._type = None if heading.count else self._type
 
-    def _aside(self, line: Line, at: int) -> bool:
+    def _aside(self, line: DeckLine, at: int) -> bool:
         if (total := stated_total(line.bare)) is not None:
             self._totals.append((line, total))
             return True
@@ -215,7 +215,7 @@ class _Reader:
             self._title = line
         return self._title is line
 
-    def _unknown(self, line: Line) -> None:
+    def _unknown(self, line: DeckLine) -> None:
         written = _SECTION.fullmatch(line.bare)
         if written and written["close"] and not line.bare[0].isdigit():
             self._deck.unknown_section(written["name"], line.cell)
@@ -224,14 +224,14 @@ class _Reader:
 
     def _open_part(
         self,
-        line: Line,
-        heading: Heading | None,
+        line: DeckLine,
+        heading: DeckHeading | None,
         *,
         section: str | None = None,
         preferred: str | None = None,
     ) -> None:
         self._deck.section, self._deck.preferred = section, preferred
-        self._part, self._type = _Group(line, heading or Heading("", None, False)), None
+        self._part, self._type = _Group(line, heading or DeckHeading("", None, False)), None
         self._groups.append(self._part)
         self._leaves_out, self._names_sections = False, True
 
@@ -240,24 +240,24 @@ class _Reader:
             self._type = group
             self._groups.append(group)
 
-    def _leave_out(self, line: Line, heading: Heading) -> None:
+    def _leave_out(self, line: DeckLine, heading: DeckHeading) -> None:
         self._open_part(line, None)
         self._leaves_out = True
         if part_named(heading.name) is headings.MAYBE:
             self._warn_left_out(line, "The cards under this heading are")
 
-    def _warn_left_out(self, line: Line, subject: str) -> None:
+    def _warn_left_out(self, line: DeckLine, subject: str) -> None:
         message = f"{subject} only being considered, and left out of the deck."
         help = "Remove such cards from the list, or move them to a section."
         self._problems.warn("doubtful-section", message, line.cell.span, help)
 
-    def _warn_no_section(self, line: Line, name: str) -> None:
+    def _warn_no_section(self, line: DeckLine, name: str) -> None:
         self._problems.warn(
             "doubtful-section",
             f"A deck has no section {quoted(name)}, so such cards join the others.",
             line.cell.span,
             f"Put them under a heading, or remove them. The sections are "
-            f"{listed([f'{section}:' for section in self._deck.sections])}.",
+            f"{all_quoted([f'{section}:' for section in self._deck.sections])}.",
         )
 
     def _check_counts(self) -> None:
@@ -285,7 +285,7 @@ class _Reader:
             if total not in sums and is_whole:
                 self._warn_count(line, f"says {total}, but the list has {by_section.total()}")
 
-    def _warn_count(self, line: Line, fault: str) -> None:
+    def _warn_count(self, line: DeckLine, fault: str) -> None:
         message = f"{quoted(line.bare or line.words)} {fault}."
         help = "Look for a line that is missing or misplaced, or correct the number."
         self._problems.warn("count-mismatch", message, line.cell.span, help)
@@ -324,7 +324,7 @@ class _Reader:
                 f"start the list with `{last[0].section}:`.",
             )
 
-    def _is_below(self, line: Line) -> bool:
+    def _is_below(self, line: DeckLine) -> bool:
         return line.cell.span.line > self._deck.entries[-1].span.line
 
     def _other_homes(self, entries: Sequence[DeckEntry]) -> Iterator[str]:
@@ -337,20 +337,20 @@ class _Reader:
                 yield section
 
 
-def _is_card(line: Line) -> bool:
+def _is_card(line: DeckLine) -> bool:
     return bool(line.readings)
 
 
-def _ends_in_mai(line: Line) -> bool:
+def _ends_in_mai(line: DeckLine) -> bool:
     """`灰のカラス 3枚` or `《灰のカラス》×3`."""
     return bool(line.readings and re.search(r"(?:枚|× ?\d+)$", line.bare))
 
 
-def _is_apart(above: Line, below: Line) -> bool:
+def _is_apart(above: DeckLine, below: DeckLine) -> bool:
     return below.cell.span.line > above.cell.span.line + 1
 
 
-def _tags_of(line: Line) -> str:
+def _tags_of(line: DeckLine) -> str:
     """What follows the card: `[Sideboard]`, `*CMDR*` or `#!Commander`."""
     marks = line.readings[0].marks if line.readings else ""
     return marks + " ".join(re.findall(r" #![^#]+", line.words))

@@ -11,7 +11,7 @@ from rulec_dsl.model import DeckList, Face
 from rulec_dsl.tables.deck_lines import DeckBuilder
 from rulec_dsl.tables.deck_text import read_typed_deck
 from rulec_dsl.tables.decoding import LEGACY, likeliest_encoding, read_as
-from rulec_dsl.tables.problems import Problems, Refused, check_size, whole_file
+from rulec_dsl.tables.problems import Problems, TableRefused, check_size, whole_file
 
 
 def read_deck(
@@ -44,7 +44,7 @@ def _read(
         check_size(name, data)
         if data.startswith(b"PK\x03\x04"):
             message = "A deck list is plain text or YAML, and this file is neither."
-            raise Refused("table-format", message, whole_file(name), "Save it as plain text.")
+            raise TableRefused("table-format", message, whole_file(name), "Save it as plain text.")
         page = read_as(name, data, codec)
         if path.suffix.lower() in (".yaml", ".yml"):
             from rulec_dsl.tables.yaml_decks import read_yaml_deck
@@ -54,8 +54,8 @@ def _read(
             read_typed_deck(page, deck, problems)
         if not deck.entries and not problems.errors:
             help = "Write a line for each card: how many, then its name."
-            raise Refused("empty-deck", "This deck list has no cards.", page.span(), help)
-    except Refused as refusal:
+            raise TableRefused("empty-deck", "This deck list has no cards.", page.span(), help)
+    except TableRefused as refusal:
         return None, (*problems.found, refusal.diagnostic)
     problems.found.sort(key=lambda found: found.line)
     if problems.errors:

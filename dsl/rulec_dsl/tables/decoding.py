@@ -6,7 +6,7 @@ import codecs
 import re
 
 from rulec_dsl.tables.cells import Page, quoted
-from rulec_dsl.tables.problems import Problems, Refused, whole_file
+from rulec_dsl.tables.problems import Problems, TableRefused, whole_file
 
 LEGACY = {"cp1252": "Windows-1252", "cp932": "Shift-JIS"}
 
@@ -33,7 +33,7 @@ def decode(name: str, data: bytes, stated: str | None, problems: Problems) -> Pa
         page = _page(name, data.decode(errors="replace"))
         at = max(0, page.text.find("\ufffd"))
         message = "This file is not UTF-8, and its encoding cannot be told."
-        raise Refused("unknown-encoding", message, page.span(at, at + 1), _HOW_TO_STATE)
+        raise TableRefused("unknown-encoding", message, page.span(at, at + 1), _HOW_TO_STATE)
     page = read_as(name, data, codec)
     if codec in LEGACY and (word := _FOREIGN_WORD.search(page.text)):
         (other,) = LEGACY.keys() - {codec}
@@ -69,14 +69,14 @@ def read_as(name: str, data: bytes, codec: str) -> Page:
     except UnicodeError:
         page = _page(name, data.decode(codec, errors="replace"))
         at = max(0, page.text.find("\ufffd"))
-        raise Refused(
+        raise TableRefused(
             "unknown-encoding",
             f"This part of the file cannot be read as {LEGACY.get(codec, codec.upper())}.",
             page.span(at, at + 1),
             "Open the file, mend this place, and save it as UTF-8.",
         ) from None
     if "\0" in page.text:
-        raise Refused(
+        raise TableRefused(
             "table-format", "This is not a text file.", whole_file(name), "Save it as UTF-8 text."
         )
     return page
@@ -94,5 +94,5 @@ def _codec(name: str, stated: str) -> str:
         codec = ""
     if not _CHARACTER_SET.match(codec):
         message = f"There is no encoding called {quoted(stated)}."
-        raise Refused("unknown-encoding", message, whole_file(name), _HOW_TO_STATE)
+        raise TableRefused("unknown-encoding", message, whole_file(name), _HOW_TO_STATE)
     return _AS_SAVED.get(codec, codec)

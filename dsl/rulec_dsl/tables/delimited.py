@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from rulec_dsl import limits
 from rulec_dsl.tables.cells import Cell, Page, Record
 from rulec_dsl.tables.columns import Columns
-from rulec_dsl.tables.problems import Refused, too_large
+from rulec_dsl.tables.problems import TableRefused, too_large
 
 _DELIMITERS = ",;\t|"
 _STATED = re.compile(r'"?sep=([,;\t|])"?[,;\t]*\n', re.IGNORECASE)
@@ -31,7 +31,7 @@ def split(page: Page, delimiter: str, *, strict: bool = True) -> Iterator[Record
     """The rows that are not blank. Unless `strict`, stop quietly where they cannot be split."""
     try:
         yield from _split(page, delimiter)
-    except Refused:
+    except TableRefused:
         if strict:
             raise
 
@@ -78,7 +78,7 @@ def _cell(page: Page, at: int, delimiter: str, bare: re.Pattern[str]) -> tuple[s
     assert plain is not None
     # In `"Big" Joe` the quotes are part of the words.
     if _OPENS.match(text, at) and not (quoted and quoted.end() <= plain.end()):
-        raise Refused(
+        raise TableRefused(
             "unclosed-quote",
             "This cell starts with a quote, and no quote ends it.",
             page.span(at, plain.end()),

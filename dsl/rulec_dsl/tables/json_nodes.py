@@ -10,8 +10,8 @@ import yaml
 
 from rulec_dsl import limits
 from rulec_dsl.tables.cells import Page
-from rulec_dsl.tables.problems import Refused, too_large
-from rulec_dsl.tables.yaml_nodes import LEVELS, Builder, Node
+from rulec_dsl.tables.problems import TableRefused, too_large
+from rulec_dsl.tables.yaml_nodes import LEVELS, Builder, DataNode
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s,:\[\]{}]+')
 _HELP = (
@@ -20,7 +20,7 @@ _HELP = (
 )
 
 
-def read_json(page: Page) -> Node | None:
+def read_json(page: Page) -> DataNode | None:
     if not page.text.strip():
         return None
     try:
@@ -28,7 +28,7 @@ def read_json(page: Page) -> Node | None:
     except json.JSONDecodeError as error:
         at = min(error.pos, len(page.text.rstrip()))
         message = "This cannot be read as JSON."
-        raise Refused("bad-json", message, page.span(at, at + 1), _HELP) from None
+        raise TableRefused("bad-json", message, page.span(at, at + 1), _HELP) from None
     except RecursionError:
         raise too_large(limits.YAML_DEPTH, LEVELS, page.span()) from None
     builder = Builder(page)

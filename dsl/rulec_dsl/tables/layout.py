@@ -8,10 +8,10 @@ from attrs import Factory, evolve, frozen
 
 from rulec_dsl import limits
 from rulec_dsl.diagnostics import Span
-from rulec_dsl.tables.cells import Cell, Record, listed, quoted, tidy
+from rulec_dsl.tables.cells import Cell, Record, all_quoted, quoted, tidy
 from rulec_dsl.tables.columns import Column, Columns, loose
 from rulec_dsl.tables.headings import TOTALS
-from rulec_dsl.tables.problems import Problems, Refused
+from rulec_dsl.tables.problems import Problems, TableRefused
 from rulec_dsl.tables.stated import heading_key, under_the_line
 
 
@@ -42,7 +42,7 @@ def grid_entries(
     records: Sequence[Record], start: Span, columns: Columns, problems: Problems
 ) -> Iterator[Entry]:
     if not records:
-        raise Refused("empty-table", "This table is empty.", start, _header_help(columns))
+        raise TableRefused("empty-table", "This table is empty.", start, _header_help(columns))
     header = columns.best_header(records)[1] or records[0]
     below = [record for record in records if record.number > header.number]
     titles = {**_unheaded(header, below), **header.cells}
@@ -84,7 +84,7 @@ def _read_header(
     for cell in header.cells.values():
         if cell.fault and cell.fault.code == "uncomputed-formula":
             message = f"This header {cell.fault.message}"
-            raise Refused(cell.fault.code, message, cell.span, cell.fault.help)
+            raise TableRefused(cell.fault.code, message, cell.span, cell.fault.help)
     bound, excused = columns.bind(header.cells, problems)
     if columns.name in excused:
         # Read on under the misspelt header, so that the cards' names are still known.
@@ -95,7 +95,7 @@ def _read_header(
                 columns.sources[columns.name] = heading_key(cell.text)
     elif columns.name not in bound and not any(column.field for column in bound):
         message = "This table has no `name` column."
-        raise Refused("missing-column", message, header.whole.span, _header_help(columns))
+        raise TableRefused("missing-column", message, header.whole.span, _header_help(columns))
     for column in columns.all:
         is_given = column in bound or column in excused or column is columns.name
         if column.required and not is_given:
@@ -113,7 +113,7 @@ def _read_header(
 def _header_help(columns: Columns) -> str:
     needed = [column.title for column in columns.all if column.required]
     return (
-        f"Above the cards, write a header row that has {listed(needed)}. If the names have "
+        f"Above the cards, write a header row that has {all_quoted(needed)}. If the names have "
         f"another heading, {under_the_line('name from', '…')}."
     )
 

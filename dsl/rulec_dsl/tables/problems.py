@@ -7,7 +7,7 @@ from rulec_dsl.diagnostics import Diagnostic, Related, Span
 from rulec_dsl.tables.cells import Page
 
 
-class Refused(Exception):
+class TableRefused(Exception):
     """The rest of the file cannot be read."""
 
     def __init__(
@@ -34,7 +34,7 @@ class Problems:
     ) -> None:
         """`first` is the earlier of two things that clash."""
         if self.errors == limits.TABLE_ERRORS:
-            raise Refused(
+            raise TableRefused(
                 "too-many-table-errors",
                 f"This file has more than {limits.TABLE_ERRORS} errors, so reading stopped here.",
                 span,
@@ -64,8 +64,8 @@ def whole_file(name: str) -> Span:
     return Page(name, "").span()
 
 
-def too_large(limit: int, things: str, span: Span) -> Refused:
-    return Refused("table-too-large", f"This file has more than {limit:,} {things}.", span)
+def too_large(limit: int, things: str, span: Span) -> TableRefused:
+    return TableRefused("table-too-large", f"This file has more than {limit:,} {things}.", span)
 
 
 def check_size(name: str, data: bytes) -> None:

@@ -8,10 +8,10 @@ from attrs import frozen
 
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.suggestions import nearest
-from rulec_dsl.tables.cells import listed, quoted
+from rulec_dsl.tables.cells import all_quoted, quoted
 from rulec_dsl.tables.columns import Columns, loose
 from rulec_dsl.tables.layout import Entry
-from rulec_dsl.tables.problems import Problems, Refused
+from rulec_dsl.tables.problems import Problems, TableRefused
 from rulec_dsl.tables.stated import heading_key, under_the_line
 
 _IS = ' is "…" or "…"'
@@ -40,9 +40,10 @@ def own_rows(
     by_kind = _column_of_kinds(entries, columns, kinds)
     own, *others = (_claim(reader, columns, by_kind) for reader in readers)
     if own is None:
-        raise Refused(
+        raise TableRefused(
             "shared-table",
-            f"This table is read as {listed(kinds)} cards, and no column says which each row is.",
+            f"This table is read as {all_quoted(kinds)} cards, "
+            "and no column says which each row is.",
             start,
             f"For each kind, {under_the_line('rows where', 'Type', _IS)}, "
             "with your own column's heading and what it says of that kind.",

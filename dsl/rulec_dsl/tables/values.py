@@ -24,7 +24,7 @@ from rulec_dsl.model import (
     Type,
 )
 from rulec_dsl.suggestions import fold, nearest
-from rulec_dsl.tables.cells import CONTROL, Cell, Fault, as_text, listed, quoted, tidy
+from rulec_dsl.tables.cells import CONTROL, Cell, Fault, all_quoted, as_text, quoted, tidy
 from rulec_dsl.tables.columns import Column, loose
 from rulec_dsl.tables.schema import bounds
 
@@ -154,9 +154,9 @@ class Values:
         if isinstance(type_, EnumType):
             members = self._enums[type_.name].members
             meant = nearest(value, members)
-            help = f"Did you mean `{meant}`?" if meant else f"Write {listed(members, 'or')}."
+            help = f"Did you mean `{meant}`?" if meant else f"Write {all_quoted(members, 'or')}."
             if is_list and not meant:
-                help = f"Write any of {listed(members)}, with commas between them."
+                help = f"Write any of {all_quoted(members)}, with commas between them."
             elif not is_list and len(self._items(value, type_)) > 1 and not meant:
                 help += f" For several, declare the field as `list of {type_.name}`."
             return Fault("bad-cell", f"{says}, which is no {type_.name}.", help), meant

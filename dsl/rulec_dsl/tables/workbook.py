@@ -12,10 +12,10 @@ from zipfile import ZipFile
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.suggestions import fold, nearest
 from rulec_dsl.tables.archive import unpack
-from rulec_dsl.tables.cells import Record, listed, quoted
+from rulec_dsl.tables.cells import Record, all_quoted, quoted
 from rulec_dsl.tables.columns import Columns
 from rulec_dsl.tables.grid import Grid, Sheet
-from rulec_dsl.tables.problems import Refused, whole_file
+from rulec_dsl.tables.problems import TableRefused, whole_file
 
 
 def read_workbook(name: str, data: bytes, sheet: str | None, columns: Columns) -> list[Record]:
@@ -27,10 +27,10 @@ def read_workbook(name: str, data: bytes, sheet: str | None, columns: Columns) -
             if sheet is not None:
                 return Grid(start).read(_named(sheet, sheets, start))
             return _only_table(sheets, columns, start)
-    except Refused:
+    except TableRefused:
         raise
     except Exception:  # A damaged file makes zipfile and openpyxl raise errors of every type.
-        raise Refused(
+        raise TableRefused(
             "bad-workbook",
             "This file cannot be opened as a workbook.",
             start,
@@ -58,9 +58,9 @@ def _only_table(sheets: list[Sheet], columns: Columns, start: Span) -> list[Reco
     tables = [title for title, (has_name, _) in merits.items() if has_name]
     tables = tables or [title for title, (_, known) in merits.items() if known]
     if len(tables) > 1:
-        raise Refused(
+        raise TableRefused(
             "unknown-sheet",
-            f"This workbook has several sheets of cards: {listed(tables)}.",
+            f"This workbook has several sheets of cards: {all_quoted(tables)}.",
             start,
             'Name one on the `cards` line, after the file: `sheet "…"`.',
         )
@@ -74,9 +74,9 @@ def _named(wanted: str, sheets: list[Sheet], start: Span) -> Sheet:
         return alike[0]
     titles = [sheet.title for sheet in sheets]
     meant = nearest(wanted, titles)
-    raise Refused(
+    raise TableRefused(
         "unknown-sheet",
         f"This workbook has no sheet {quoted(wanted)}.",
         start,
-        f"Did you mean {quoted(meant)}?" if meant else f"Its sheets are {listed(titles)}.",
+        f"Did you mean {quoted(meant)}?" if meant else f"Its sheets are {all_quoted(titles)}.",
     )

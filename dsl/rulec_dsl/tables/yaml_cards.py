@@ -9,20 +9,20 @@ from attrs import evolve
 
 from rulec_dsl import limits
 from rulec_dsl.suggestions import nearest
-from rulec_dsl.tables.cells import Cell, Page, listed, quoted
+from rulec_dsl.tables.cells import Cell, Page, all_quoted, quoted
 from rulec_dsl.tables.columns import Column, Columns, loose
 from rulec_dsl.tables.json_nodes import read_json
 from rulec_dsl.tables.layout import Entry
-from rulec_dsl.tables.problems import Problems, Refused, too_large
+from rulec_dsl.tables.problems import Problems, TableRefused, too_large
 from rulec_dsl.tables.stated import heading_key
-from rulec_dsl.tables.yaml_nodes import Node, read_yaml
+from rulec_dsl.tables.yaml_nodes import DataNode, read_yaml
 
 _NUMBER_SIGN = re.compile(r" (#\d+)")
 _SHAPE = "Start each card with `- name: …`, and write its other fields below that."
 _JSON_SHAPE = 'Write a list of cards: `[{"name": "…", …}, …]`.'
 
 
-def read_tree(page: Page) -> Node | None:
+def read_tree(page: Page) -> DataNode | None:
     return read_json(page) if _is_json(page) else read_yaml(page)
 
 
@@ -30,10 +30,10 @@ def _is_json(page: Page) -> bool:
     return page.source.name.lower().endswith(".json")
 
 
-def _misshapen(message: str, node: Node, help: str = "") -> Refused:
+def _misshapen(message: str, node: DataNode, help: str = "") -> TableRefused:
     if _is_json(node.page):
-        return Refused("bad-json", message, node.span, help or _JSON_SHAPE)
-    return Refused("bad-yaml", message, node.span, help or _SHAPE)
+        return TableRefused("bad-json", message, node.span, help or _JSON_SHAPE)
+    return TableRefused("bad-yaml", message, node.span, help or _SHAPE)
 
 
 def yaml_entries(
@@ -43,7 +43,7 @@ def yaml_entries(
     root = read_tree(page)
     if root is None:
         help = _JSON_SHAPE if _is_json(page) else _SHAPE
-        raise Refused("empty-table", "This table is empty.", page.span(), help)
+        raise TableRefused("empty-table", "This table is empty.", page.span(), help)
     # Cards with the same keys share a header, so a misspelt key is reported once.
     headers: dict[tuple[str, ...], tuple[dict[Column, int], set[Column]]] = {}
     known: set[str] = set()
@@ -69,7 +69,7 @@ def yaml_entries(
         yield Entry(None, cells, whole, excused, headed)
 
 
-def _unwrap(root: Node, sheet: str | None, columns: Columns) -> Node:
+def _unwrap(root: DataNode, sheet: str | None, columns: Columns) -> DataNode:
     """The cards, if they stand under one key such as `cards:`, perhaps beside a title."""
     lists = [value for _, value in root.pairs if value.shape == "list"]
     for key, value in root.pairs:
@@ -85,7 +85,9 @@ def _unwrap(root: Node, sheet: str | None, columns: Columns) -> Node:
     return root
 
 
-def _cards(root: Node, columns: Columns, problems: Problems) -> Iterator[tuple[Node | None, Node]]:
+def _cards(
+    root: DataNode, columns: Columns, problems: Problems
+) -> Iterator[tuple[DataNode | None, DataNode]]:
     """Each card's fields, with its name if that stands outside them."""
     if root.shape == "text":
         raise _misshapen("This is not a list of cards.", root)
@@ -93,9 +95,8 @@ def _cards(root: Node, columns: Columns, problems: Problems) -> Iterator[tuple[N
         if card.shape != "mapping" and not card.is_null:
             message = f"{quoted(name.text)} is read as a card's name, but has no fields under it."
             lists = [key.text for key, value in root.pairs if any(c.pairs for c in value.items)]
-            help = (
-                f'To read one list, write `sheet "…"` on the `cards` line: {listed(lists, "or")}.'
-            )
+            named = all_quoted(lists, "or")
+            help = f'To read one list, write `sheet "…"` on the `cards` line: {named}.'
             raise _misshapen(message, name, help if lists else "")
         yield name, card
     for card in root.items:
@@ -110,7 +111,7 @@ def _cards(root: Node, columns: Columns, problems: Problems) -> Iterator[tuple[N
             yield card, card
 
 
-def _flatten(card: Node, columns: Columns, problems: Problems) -> Iterator[tuple[Cell, Cell]]:
+def _flatten(card: DataNode, columns: Columns, problems: Problems) -> Iterator[tuple[Cell, Cell]]:
     """A card's keys and values, with `cost: {cotton: 1}` as `cost cotton: 1`."""
     for key, value in card.pairs:
         dotted = [(evolve(k.cell, text=f"{key.text}.{k.text}"), v.cell) for k, v in value.pairs]
@@ -135,6 +136,6 @@ def _flatten(card: Node, columns: Columns, problems: Problems) -> Iterator[tuple
                 "unknown-column",
                 f"{quoted(key.text)} has no entry {quoted(member.text)}.",
                 member.span,
-                f"Did you mean `{meant}`?" if meant else f"Its entries are {listed(members)}.",
+                f"Did you mean `{meant}`?" if meant else f"Its entries are {all_quoted(members)}.",
                 replacement=meant,
             )

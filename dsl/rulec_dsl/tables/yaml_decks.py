@@ -10,7 +10,7 @@ from rulec_dsl.tables.deck_lines import DeckBuilder
 from rulec_dsl.tables.deck_text import read_typed_deck
 from rulec_dsl.tables.headings import COPIES_WORDS
 from rulec_dsl.tables.problems import Problems
-from rulec_dsl.tables.yaml_nodes import Node, read_yaml
+from rulec_dsl.tables.yaml_nodes import DataNode, read_yaml
 
 _NOTES = frozenset({"name", "title", "deck", "author", "description", "note", "notes", "comment"})
 _COUNTS = frozenset({"copies", *COPIES_WORDS})
@@ -41,7 +41,7 @@ def read_yaml_deck(page: Page, deck: DeckBuilder, problems: Problems) -> None:
             _read_cards(value, deck, problems)
 
 
-def _read_cards(node: Node, deck: DeckBuilder, problems: Problems) -> None:
+def _read_cards(node: DataNode, deck: DeckBuilder, problems: Problems) -> None:
     if node.shape == "text" and not node.is_null:
         cell, at = node.cell, node.start
         for line in filter(None, map(str.strip, node.text.split("\n"))):
@@ -64,7 +64,7 @@ def _read_cards(node: Node, deck: DeckBuilder, problems: Problems) -> None:
             _read_cards(item, deck, problems)
 
 
-def _read_split_line(item: Node, deck: DeckBuilder) -> None:
+def _read_split_line(item: DataNode, deck: DeckBuilder) -> None:
     """YAML takes `- 2 Ada: Night Shift` for a key and a value."""
     key, value = item.pairs[0]
     if deck.is_card(key.text):
@@ -74,9 +74,9 @@ def _read_split_line(item: Node, deck: DeckBuilder) -> None:
         deck.add_line(deck.read_line(line))
 
 
-def _read_record(item: Node, deck: DeckBuilder, problems: Problems) -> None:
+def _read_record(item: DataNode, deck: DeckBuilder, problems: Problems) -> None:
     """`{name: Night Porter, copies: 4}`."""
-    given: dict[str, Node] = {}
+    given: dict[str, DataNode] = {}
     for key, value in item.pairs:
         word = loose(key.text)
         role = "name" if word in ("name", "card") else "copies" if word in _COUNTS else None

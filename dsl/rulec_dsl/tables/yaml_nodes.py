@@ -14,7 +14,7 @@ from attrs import Factory, define
 from rulec_dsl import limits
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.tables.cells import Cell, Fault, Page, quoted
-from rulec_dsl.tables.problems import Refused, too_large
+from rulec_dsl.tables.problems import TableRefused, too_large
 
 _QUOTE_IT = "Words that hold `: `, or that start with a sign such as `*` or `[`, need quotes."
 LEVELS = "levels inside one another"
@@ -26,7 +26,7 @@ _MAPPING = Fault(
 
 
 @define(eq=False)
-class Node:
+class DataNode:
     """`size` and `characters` count what an alias to this node would stand for."""
 
     shape: Literal["text", "list", "mapping"]
@@ -35,8 +35,8 @@ class Node:
     end: int
     text: str = ""
     plain: bool = False
-    items: list[Node] = Factory(list)
-    pairs: list[tuple[Node, Node]] = Factory(list)
+    items: list[DataNode] = Factory(list)
+    pairs: list[tuple[DataNode, DataNode]] = Factory(list)
     size: int = 1
     characters: int = 0
     depth: int = 0
@@ -56,28 +56,28 @@ class Node:
         return Cell(self.text, self.page, self.start, self.end, fault, items, self.is_null)
 
 
-def read_yaml(page: Page) -> Node | None:
+def read_yaml(page: Page) -> DataNode | None:
     """The file's one document, if it has any."""
     builder = Builder(page)
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     if unprintable := yaml.reader.Reader.NON_PRINTABLE.search(page.text):
         message = f"There is an invisible control character here (U+{ord(unprintable[0]):04X})."
-        raise Refused("bad-yaml", message, page.span(*unprintable.span()), "Delete it.")
+        raise TableRefused("bad-yaml", message, page.span(*unprintable.span()), "Delete it.")
     try:
         for event in yaml.parse(page.text, Loader=loader):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         raise _unreadable(page, error) from None
     except (yaml.YAMLError, ValueError, OverflowError):
-        raise Refused("bad-yaml", "This cannot be read as YAML.", page.span()) from None
+        raise TableRefused("bad-yaml", "This cannot be read as YAML.", page.span()) from None
     documents = [node for node in builder.documents if not node.is_null]
     if documents[1:]:
         message = "A second YAML document starts here."
-        raise Refused("bad-yaml", message, documents[1].span, "Remove the `---` above it.")
+        raise TableRefused("bad-yaml", message, documents[1].span, "Remove the `---` above it.")
     return documents[0] if documents else None
 
 
-def _unreadable(page: Page, error: yaml.MarkedYAMLError) -> Refused:
+def _unreadable(page: Page, error: yaml.MarkedYAMLError) -> TableRefused:
     context = error.context or ""
     # The parser notices an open quote or bracket, or a missing colon, only further on.
     opened = any(words in context for words in ("quoted", "flow", "simple key"))
@@ -105,15 +105,15 @@ def _unreadable(page: Page, error: yaml.MarkedYAMLError) -> Refused:
         help = "A colon and a space should follow the key."
     else:
         help = f"Check that it lines up with the lines around it. {_QUOTE_IT}"
-    return Refused("bad-yaml", "This line cannot be read as YAML.", span, help)
+    return TableRefused("bad-yaml", "This line cannot be read as YAML.", span, help)
 
 
 class Builder:
     def __init__(self, page: Page) -> None:
-        self.documents: list[Node] = []
+        self.documents: list[DataNode] = []
         self._page = page
-        self._open: list[tuple[Node, str | None]] = []
-        self._anchors: dict[str, Node] = {}
+        self._open: list[tuple[DataNode, str | None]] = []
+        self._anchors: dict[str, DataNode] = {}
         self._size = self._characters = 0
 
     def take(self, event: yaml.Event) -> None:
@@ -123,24 +123,26 @@ class Builder:
         tag = getattr(event, "tag", None)
         if tag is not None and tag not in _TAGS:
             message = "A value that starts with `!` is a YAML tag, and those are not read."
-            raise Refused("bad-yaml", message, page.span(start, end), "Put the words in quotes.")
+            raise TableRefused(
+                "bad-yaml", message, page.span(start, end), "Put the words in quotes."
+            )
         if isinstance(event, yaml.ScalarEvent):
             while end > start and page.text[end - 1] == "\n":
                 end -= 1
-            node = Node("text", page, start, end, event.value, not event.style and not tag)
+            node = DataNode("text", page, start, end, event.value, not event.style and not tag)
             node.characters = len(node.text)
             self._count(node, start, end)
             self._attach(node, event.anchor)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 message = f"Nothing above is marked {quoted(f'&{event.anchor}')}."
-                raise Refused("bad-yaml", message, page.span(start, end), _QUOTE_IT)
+                raise TableRefused("bad-yaml", message, page.span(start, end), _QUOTE_IT)
             node = self._anchors[event.anchor]
             self._count(node, start, end)
             self._attach(node, None)
         elif isinstance(event, yaml.CollectionStartEvent):
             is_list = isinstance(event, yaml.SequenceStartEvent)
-            node = Node("list" if is_list else "mapping", page, start, end, depth=1)
+            node = DataNode("list" if is_list else "mapping", page, start, end, depth=1)
             self._count(node, start, end)
             self._open.append((node, event.anchor))
         elif isinstance(event, yaml.CollectionEndEvent):
@@ -151,7 +153,7 @@ class Builder:
                 node.pairs, node.items = self._pairs(node.items), []
             self._attach(node, anchor)
 
-    def _count(self, node: Node, start: int, end: int) -> None:
+    def _count(self, node: DataNode, start: int, end: int) -> None:
         self._size += node.size
         self._characters += node.characters
         for count, limit, things in (
@@ -162,7 +164,7 @@ class Builder:
             if count > limit:
                 raise too_large(limit, things, self._page.span(start, end))
 
-    def _attach(self, node: Node, anchor: str | None) -> None:
+    def _attach(self, node: DataNode, anchor: str | None) -> None:
         if anchor is not None:
             self._anchors[anchor] = node
         if not self._open:
@@ -174,13 +176,13 @@ class Builder:
         parent.characters += node.characters
         parent.depth = max(parent.depth, node.depth + 1)
 
-    def _pairs(self, items: list[Node]) -> list[tuple[Node, Node]]:
-        own: dict[str, tuple[Node, Node]] = {}
+    def _pairs(self, items: list[DataNode]) -> list[tuple[DataNode, DataNode]]:
+        own: dict[str, tuple[DataNode, DataNode]] = {}
         for key, value in zip(items[::2], items[1::2], strict=True):
             if key.shape != "text":
-                raise Refused("bad-yaml", "A key must be words.", key.span, _QUOTE_IT)
+                raise TableRefused("bad-yaml", "A key must be words.", key.span, _QUOTE_IT)
             if value.is_null and not value.text and not self._has_colon(key):
-                raise Refused(
+                raise TableRefused(
                     "bad-yaml",
                     f"{quoted(key.text)} should be followed by a colon, a space and a value.",
                     key.span,
@@ -188,16 +190,18 @@ class Builder:
                 )
             if key.text in own:
                 message = f"{quoted(key.text)} is given twice."
-                raise Refused("duplicate-key", message, key.span, first=own[key.text][0].span)
+                raise TableRefused("duplicate-key", message, key.span, first=own[key.text][0].span)
             own[key.text] = (key, value)
         if "<<" in own and own["<<"][0].plain:
             merged = own.pop("<<")[1]
             for base in merged.items if merged.shape == "list" else [merged]:
                 if base.shape != "mapping":
-                    raise Refused("bad-yaml", "`<<` can only merge `key: value` pairs.", base.span)
+                    raise TableRefused(
+                        "bad-yaml", "`<<` can only merge `key: value` pairs.", base.span
+                    )
                 for pair in base.pairs:
                     own.setdefault(pair[0].text, pair)
         return list(own.values())
 
-    def _has_colon(self, key: Node) -> bool:
+    def _has_colon(self, key: DataNode) -> bool:
         return self._page.text[key.end : key.end + 200].lstrip().startswith(":")

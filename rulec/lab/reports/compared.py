@@ -12,7 +12,7 @@ from rulec.lab.reports.document import (
     Label,
     ReportColumn,
     ReportRow,
-    Sheet,
+    ReportTable,
     Verdict,
 )
 from rulec.lab.reports.simulated import (
@@ -73,7 +73,7 @@ def _watched(data: Data) -> list[str]:
     return cards if len(cards) <= _MOST_CARDS_APART else []
 
 
-def _sweep(data: Data) -> Iterator[Sheet]:
+def _sweep(data: Data) -> Iterator[ReportTable]:
     """The sides in one table, where there are several to set beside each other."""
     sides = [side for side in data["sides"] if side["finished"]]
     if len(data["sides"]) < 3 or not sides:
@@ -105,7 +105,9 @@ def _sweep(data: Data) -> Iterator[Sheet]:
             ReportColumn("Their win share", chart=True),
         ]
         about = "The takers' win share is a correlation, not a cause."
-        yield Sheet(f"The sweep: {name} ({action})", about, [ReportColumn("Side"), *titles], rows)
+        yield ReportTable(
+            f"The sweep: {name} ({action})", about, [ReportColumn("Side"), *titles], rows
+        )
     rivals = next((table for table in ("bots", "decks") if len(sides[0][table]) > 1), "")
     first = next(iter(sides[0][rivals])) if rivals else "Player 1"
     rows = []
@@ -119,10 +121,10 @@ def _sweep(data: Data) -> Iterator[Sheet]:
         ReportColumn("Moves a game"),
         ReportColumn(f"Win share: {first}", chart=True),
     ]
-    yield Sheet("The sweep", "", [ReportColumn("Side"), *titles], rows)
+    yield ReportTable("The sweep", "", [ReportColumn("Side"), *titles], rows)
 
 
-def _sheets(data: Data, change: Data) -> Iterator[Sheet]:
+def _sheets(data: Data, change: Data) -> Iterator[ReportTable]:
     differences, watched = change["differences"], _watched(data)
     own = [row for row in differences if row["table"] == "cards" and row["name"] in watched]
     sections = {"Changed cards": own} | {
@@ -142,9 +144,9 @@ def _sheets(data: Data, change: Data) -> Iterator[Sheet]:
             found.sort(key=lambda row: not row["clear"])
         rows = [_row(row) for row in found if row["before"] or row["after"]]
         if is_sweep:
-            yield Sheet(f"{change['label']}: {title}", "", columns, rows, [], "folded")
+            yield ReportTable(f"{change['label']}: {title}", "", columns, rows, [], "folded")
         else:
-            yield Sheet(title, "", columns, rows, rows if is_main else [])
+            yield ReportTable(title, "", columns, rows, rows if is_main else [])
 
 
 def _row(row: Data) -> ReportRow:

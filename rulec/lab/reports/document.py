@@ -64,7 +64,7 @@ class ReportRow:
 
 
 @frozen
-class Sheet:
+class ReportTable:
     """`brief` has the rows for a terminal, where not all would fit. `look` is for a page."""
 
     title: str
@@ -98,6 +98,6 @@ class Document:
     warnings: Sequence[str]
     verdicts: Sequence[Verdict]
     notes: Sequence[str]
-    parts: Sequence[Sheet | Sequence[Histogram]]
+    parts: Sequence[ReportTable | Sequence[Histogram]]
     method: Sequence[str]
     command: str

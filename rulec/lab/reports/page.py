@@ -15,7 +15,7 @@ from rulec.lab.reports.document import (
     Histogram,
     Label,
     ReportRow,
-    Sheet,
+    ReportTable,
     Verdict,
 )
 from rulec_dsl.drawing import harmless
@@ -47,11 +47,13 @@ def page(document: Document, kind: str) -> str:
     )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    parts = [part for part in document.parts if (part.rows if isinstance(part, Sheet) else part)]
+    parts = [
+        part for part in document.parts if (part.rows if isinstance(part, ReportTable) else part)
+    ]
     links = [
         _tag("a", part.title, href=f"#part{number}")
         for number, part in enumerate(parts)
-        if isinstance(part, Sheet) and part.look != "folded"
+        if isinstance(part, ReportTable) and part.look != "folded"
     ]
     header = _tag(
         "header",
@@ -66,7 +68,7 @@ def page(document: Document, kind: str) -> str:
         _list("Notes", document.notes, "notes"),
         [_tag("nav", links, aria_label="Contents")] if links else [],
         (
-            _sheet(part, f"part{number}") if isinstance(part, Sheet) else _histograms(part)
+            _sheet(part, f"part{number}") if isinstance(part, ReportTable) else _histograms(part)
             for number, part in enumerate(parts)
         ),
     )
@@ -110,7 +112,7 @@ def _finding(text: str) -> _Html:
     return _tag("li", _tag("strong", claim + stop), evidence) if claim else _tag("li", text)
 
 
-def _sheet(sheet: Sheet, anchor: str) -> _Html:
+def _sheet(sheet: ReportTable, anchor: str) -> _Html:
     sample = sheet.rows[0].cells
     styles = [
         " ".join(

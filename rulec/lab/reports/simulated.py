@@ -12,7 +12,7 @@ from rulec.lab.reports.document import (
     Label,
     ReportColumn,
     ReportRow,
-    Sheet,
+    ReportTable,
     Verdict,
 )
 from rulec.lab.seating import seed_of
@@ -48,7 +48,7 @@ def lay_out(data: Data, command: str) -> Document:
         Histogram("Winner's margin", "game", shapes["margin"]),
         Histogram("Moves a game", "game", shapes["moves"]),
     ]
-    parts: list[Sheet | list[Histogram]] = [
+    parts: list[ReportTable | list[Histogram]] = [
         *_groups(data, flags),
         _game(data),
         [histogram for histogram in histograms if len(histogram.bars) > 1],
@@ -121,7 +121,7 @@ def list_warning(data: Data) -> list[str]:
     return [f"They are all listed in {data['failure_list']}."] * bool(data["failure_list"])
 
 
-def _groups(data: Data, flags: Mapping[Any, str]) -> Iterator[Sheet]:
+def _groups(data: Data, flags: Mapping[Any, str]) -> Iterator[ReportTable]:
     seats = {row["seat"]: row for row in data["seats"]}
     for table, groups in (("seats", seats), ("bots", data["bots"]), ("decks", data["decks"])):
         if table != "seats" and len(groups) < 2:
@@ -146,28 +146,28 @@ def _groups(data: Data, flags: Mapping[Any, str]) -> Iterator[Sheet]:
             ReportColumn("Mean score"),
             ReportColumn("Games", minor=True),
         ]
-        yield Sheet(table.capitalize(), "", columns, rows)
+        yield ReportTable(table.capitalize(), "", columns, rows)
 
 
-def _game(data: Data) -> Sheet:
+def _game(data: Data) -> ReportTable:
     shown = [name for name in GAME_MEASURES if name != "no_winner" or data["game"][name]]
     rows = [
         ReportRow([Label(MEASURES[m].title.capitalize()), Figure.of(data["game"], m)])
         for m in shown
     ]
-    return Sheet(
+    return ReportTable(
         "The game", "", [ReportColumn("Measure"), ReportColumn("Value")], rows, look="tiles"
     )
 
 
-def _points(data: Data) -> Sheet:
+def _points(data: Data) -> ReportTable:
     rows = [
         ReportRow([Label(row["rule"], row["text"]), Figure.of(row, "points", 0)])
         for row in data["points"]
     ]
     brief = sorted(rows, key=lambda row: -abs(_value(row, 1)))[: 2 * _BRIEF_ROWS]
     columns = [ReportColumn("Rule"), ReportColumn("Points a player", chart=True)]
-    return Sheet("Points by rule", "", columns, rows, [row for row in rows if row in brief])
+    return ReportTable("Points by rule", "", columns, rows, [row for row in rows if row in brief])
 
 
 def _value(row: ReportRow, column: int) -> float:
@@ -176,7 +176,7 @@ def _value(row: ReportRow, column: int) -> float:
     return figure.value or 0
 
 
-def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
+def _cards(data: Data, flags: Mapping[Any, str]) -> ReportTable:
     fair = data["seats"][0]["fair_share"]
 
     def surely_ahead(card: Data) -> tuple[float, float]:
@@ -221,20 +221,20 @@ def _cards(data: Data, flags: Mapping[Any, str]) -> Sheet:
     by_size = sorted(
         range(len(rows)), key=lambda n: (not rows[n].flag, -abs(surely_ahead(cards[n])[0]))
     )
-    return Sheet("Cards", about, columns, [rows[n] for n in by_size], brief)
+    return ReportTable("Cards", about, columns, [rows[n] for n in by_size], brief)
 
 
-def _rules(data: Data) -> Sheet:
+def _rules(data: Data) -> ReportTable:
     rows = [
         ReportRow([Label(row["rule"], row["text"]), Figure.of(row, "times")])
         for row in sorted(data["rules"], key=lambda row: -(row["times"] or 0))
     ]
     about = "How often each rule acted, changed a value or barred a move."
     columns = [ReportColumn("Rule"), ReportColumn("Times a game")]
-    return Sheet("Rules", about, columns, rows, rows[:_BRIEF_ROWS])
+    return ReportTable("Rules", about, columns, rows, rows[:_BRIEF_ROWS])
 
 
-def _records(data: Data) -> Sheet:
+def _records(data: Data) -> ReportTable:
     records = data["records"]
     rows = [
         ReportRow([Label(title), records[kind]["value"], str(records[kind]["seed"])])
@@ -243,7 +243,7 @@ def _records(data: Data) -> Sheet:
     ]
     first, last = (seed_of(data["seed"], number) for number in (0, data["games"] - 1))
     about = f"To see any game, add --replay SEED to the command. The seeds are {first} to {last}."
-    return Sheet(
+    return ReportTable(
         "Games to look at",
         about,
         [ReportColumn("Game"), ReportColumn("Value"), ReportColumn("Seed")],

@@ -9,6 +9,7 @@ from typing import Any
 
 from rulec.common.spreadsheets import as_text
 from rulec.lab.vocabulary import MEASURES
+from rulec_dsl.words import player_name
 
 _COUNTS = ("games", "finished", "failed", "unfinished", "times_offered", "times_taken")
 
@@ -30,7 +31,7 @@ def simulated(data: Mapping[str, Any]) -> str:
 def _figures(data: Mapping[str, Any]) -> Iterator[list[object]]:
     subjects = [
         ("run", "", data),
-        *(("seats", f"Player {row['seat'] + 1}", row) for row in data["seats"]),
+        *(("seats", player_name(row["seat"]), row) for row in data["seats"]),
         *((table, name, row) for table in ("bots", "decks") for name, row in data[table].items()),
         ("game", "", data["game"]),
         *(("points", row["rule"], row) for row in data["points"]),
@@ -49,7 +50,7 @@ def compared(data: Mapping[str, Any]) -> str:
         [
             change["label"],
             row["table"],
-            f"Player {row['name'] + 1}" if row["table"] == "seats" else row["name"],
+            player_name(row["name"]) if row["table"] == "seats" else row["name"],
             *(row[key] for key in ("action", "measure", "before", "after", "difference")),
             *(row["difference_interval"] or (None, None)),
             "yes" if row["clear"] else "no",

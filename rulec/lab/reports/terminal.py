@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rulec.lab.reports.document import Cell, Document, Figure, Label, Sheet
+from rulec.lab.reports.document import Cell, Document, Figure, Label, ReportTable
 
 _MOST_FINDINGS = 8
 _FINDINGS_A_SWEEP_STEP = 4
@@ -33,7 +33,7 @@ def show(document: Document, console: Console) -> None:
     if document.notes:
         _heading(console, "Notes", "")
         _items(console, [("-", note) for note in document.notes])
-    sheets = [part for part in document.parts if isinstance(part, Sheet) and part.rows]
+    sheets = [part for part in document.parts if isinstance(part, ReportTable) and part.rows]
     for sheet in sheets:
         is_cut |= _sheet(console, sheet)
     if sheets:
@@ -59,7 +59,7 @@ def _items(console: Console, items: Sequence[tuple[str, str]]) -> None:
         console.print(grid)
 
 
-def _sheet(console: Console, sheet: Sheet) -> bool:
+def _sheet(console: Console, sheet: ReportTable) -> bool:
     """Gives whether rows were left out."""
     rows = sheet.rows if sheet.brief is None else sheet.brief
     if not rows:

@@ -18,7 +18,7 @@ from rulec_dsl.check.typing.types import UNKNOWN, is_unknown
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.suggestions import fold
 from rulec_dsl.syntax import nodes as n
-from rulec_dsl.tables import Row, Table, read_deck, read_table
+from rulec_dsl.tables import CardTable, Row, read_deck, read_table
 from rulec_dsl.tables.stated import Stated
 from rulec_dsl.words import listed_names, quote
 
@@ -147,7 +147,9 @@ class CardChecker:
         elif absent:
             for text in absent:
                 table_lines.report_absent(text, table.headings, ctx)
-            table = Table((), tuple(d for d in table.diagnostics if d.code == "guessed-encoding"))
+            table = CardTable(
+                (), tuple(d for d in table.diagnostics if d.code == "guessed-encoding")
+            )
             ctx.faces_missing = True
         if not table.rows and any(found.severity == "error" for found in table.diagnostics):
             ctx.faces_missing = True

@@ -10,7 +10,7 @@ from rulec_dsl import model as m
 from rulec_dsl.check.typing.context import Context
 from rulec_dsl.diagnostics import Related
 from rulec_dsl.syntax import nodes as n
-from rulec_dsl.tables.cells import listed
+from rulec_dsl.tables.cells import all_quoted
 from rulec_dsl.tables.columns import columns_of
 from rulec_dsl.tables.stated import RowFilter, Stated, heading_key
 from rulec_dsl.words import listed_names, quote
@@ -124,6 +124,6 @@ def report_absent(text: n.Text, headings: Sequence[str], ctx: Context) -> None:
         "missing-column",
         f"The table has no column headed {quote(text.value)}.",
         text.span,
-        f"Did you mean {quote(meant)}?" if meant else f"It has {listed(headings)}.",
+        f"Did you mean {quote(meant)}?" if meant else f"It has {all_quoted(headings)}.",
         replacement=quote(meant) if meant else None,
     )
