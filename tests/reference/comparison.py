@@ -160,6 +160,8 @@ class _Pair:
             if game.over or self.random.random() < 0.1:
                 seat = self.random.choice([None, *range(game.players)])
                 _attempt(lambda: (game.view(seat), game.log(seat)))
+            if not game.over and self.random.random() < 0.02:
+                _attempt(lambda: game.offers(game.waiting[0]))
 
     def moves(self, seat):
         """Each of the build's moves, with the positions of the evaluator's that it stands for."""

@@ -12,7 +12,7 @@ from tests.reference.evaluator.expressions import (
     passes,
 )
 from tests.reference.evaluator.questions import CHANCE, Move, Question, ask
-from tests.reference.evaluator.state import Card, Failure
+from tests.reference.evaluator.state import Card, Failure, Mark
 
 ACCEPT, SKIP = Move("accept"), Move("skip")
 
@@ -24,17 +24,16 @@ def _ask(seat, list_moves, place, world):
 
 
 def _offered(seat, offers, names, world):
-    return [
-        move
-        for offer in offers
-        for move in _legal(seat, offer.action, evaluate_all(offer.arguments, names, world), world)
-    ]
+    """A function that lists the seat's moves. What is given to the actions is fixed now."""
+    given = {offer.action: evaluate_all(offer.arguments, names, world) for offer in offers}
+    return lambda: [move for name in given for move in _legal(seat, name, given[name], world)]
 
 
 def _legal(seat, name, given, world):
     action = world.model.actions[name]
-    if any((one, seat) in world.used[one.phase] for one in events.once_per_clauses(name, world)):
-        return []
+    for clause in events.once_per_clauses(name, world):
+        if Mark(clause, None, seat) in world.used[clause.phase]:
+            return []
     requirements = rules.holding(m.Requirement, name, world)
 
     def meets(held, chosen):
@@ -60,11 +59,7 @@ def _acts(node, names, place, world):
     final = [offer.action for offer in node.offers if offer.final]
     while True:
         seat = evaluate(node.player, names, world)
-
-        def moves(seat=seat):
-            return _offered(seat, node.offers, names, world)
-
-        move = yield from _ask(seat, moves, place, world)
+        move = yield from _ask(seat, _offered(seat, node.offers, names, world), place, world)
         yield from events.run_action(seat, move, place, world)
         if move.action in final:
             return
@@ -92,7 +87,7 @@ def _choose_many(node, names, place, world):
 
     def moves():
         types = (node.local.type.item,)
-        picks = [Move("choose", (item,), types, looking=node.looking) for item in left]
+        picks = [Move("choose", (item,), types, looking=node.looking, fixed=True) for item in left]
         return picks if picks and node.exactly else [*picks, SKIP]
 
     while len(chosen) < count:
@@ -124,7 +119,8 @@ def _pay(node, names, place, world):
         later -= has
         if owed > 0 and has > 0:
             amounts = range(max(owed - later, 0), min(has, owed) + 1)
-            moves = [Move("pay", (amount, source), (m.INT, local.type)) for amount in amounts]
+            types = (m.INT, local.type)
+            moves = [Move("pay", (amount, source), types, fixed=True) for amount in amounts]
             move = yield from _ask(seat, moves.copy, place, world)
             names[node.amount], names[local] = move.arguments
             owed -= names[node.amount]
@@ -137,7 +133,7 @@ def _secretly(node, names, place, world):
         raise Failure("nested-play")
     seats = sorted(set(evaluate(node.players, names, world)))
     questions = {
-        seat: Question(lambda seat=seat: _offered(seat, node.offers, names, world), place.phases)
+        seat: Question(_offered(seat, node.offers, names, world), place.phases)
         for seat in seats
     }
     sealed = {}
@@ -188,7 +184,7 @@ def _at_once(node, names, place, world):
         questions.update(asked)
 
     for seat in sorted(set(each(node.binder, names, world))):
-        inside = place.but(part=seat, outside=len(place.phases))
+        inside = place.but(part=seat, outside=len(place.phases), cancellable=None)
         parts[seat] = statements.run(node.body, names | {node.binder.local: seat}, inside, world)
         yield from go_on(seat, None)
     while questions:

@@ -4,7 +4,7 @@ from rulec_dsl import model as m
 from tests.reference.evaluator import rules, statements
 from tests.reference.evaluator.expressions import passes
 from tests.reference.evaluator.questions import Event
-from tests.reference.evaluator.state import MOST_DEPTH, GaveUp
+from tests.reference.evaluator.state import MOST_DEPTH, GaveUp, Mark
 
 
 class PhaseEnded(Exception):
@@ -71,9 +71,7 @@ def run_phase(name, arguments, place, world):
         _end_durations(name, None, place, world)
 
     # Inside `at once`, what other players have used up stays so.
-    world.used[name] = {
-        (what, seat) for what, seat in world.used[name] if _is_anothers(seat, place)
-    }
+    world.used[name] = {mark for mark in world.used[name] if _is_anothers(mark.owner, place)}
     _end_durations(name, arguments, place, world)
     yield from happen(name, arguments, body, place, world)
 
@@ -105,7 +103,7 @@ def run_action(seat, move, place, world):
 
     for clause in once_per_clauses(action.name, world):
         world.reached.add(m.OncePer)
-        world.used[clause.phase].add((clause, seat))
+        world.used[clause.phase].add(Mark(clause, None, seat))
     yield from happen(action.name, arguments, body, place, world)
 
 
@@ -123,7 +121,7 @@ def run_effect(effect, owner, place, world):
         raise GaveUp
     world.reached.add(m.Effect)
     if effect.clause.once_per:
-        world.used[effect.clause.once_per].add((effect, None))
+        world.used[effect.clause.once_per].add(Mark(effect.clause, effect.card, None))
     source = rules.rule_of(effect, world).name
     inside = place.but(source=source, this=effect.card, depth=place.depth + 1)
     names = rules.effect_names(effect, owner, world)

@@ -20,6 +20,8 @@ class Move:
     types: tuple = ()
     given: tuple = ()
     looking: bool = False
+    # Its list was made earlier, and a card that has gone out of sight since may keep its name.
+    fixed: bool = False
 
 
 @define(eq=False)

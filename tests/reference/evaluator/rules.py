@@ -12,6 +12,7 @@ from tests.reference.evaluator.state import (
     Duration,
     Effect,
     Failure,
+    Mark,
     within_limit,
     within_range,
 )
@@ -170,7 +171,7 @@ def effect_names(effect, owner, world):
 
 def allows(effect, owner, world):
     clause = effect.clause
-    if clause.once_per and (effect, None) in world.used[clause.once_per]:
+    if clause.once_per and Mark(clause, effect.card, None) in world.used[clause.once_per]:
         return False
     if owner is None and _reads(clause.guard, rule_of(effect, world).owner):
         raise Failure("no-owner")

@@ -67,6 +67,18 @@ class Effect(NamedTuple):
     clause: m.Effect
 
 
+class Mark(NamedTuple):
+    """Something that may happen once per phase has happened: for a card, a seat, both or neither."""
+
+    what: m.Once | m.OncePer | m.Effect
+    card: Card | None
+    seat: int | None
+
+    @property
+    def owner(self):
+        return self.card.owner if self.card and self.seat is None else self.seat
+
+
 @define(eq=False)
 class Duration:
     """An `until` that holds now. `part` is the seat whose part of an `at once` began it."""
@@ -95,7 +107,7 @@ class World:
         self.winners = None
         self.latest_mover = 0
         self.durations = []
-        # For each phase, what has been used once since it last started, and by which seat if any.
+        # For each phase, the marks made since it last started.
         self.used = {phase: set() for phase in model.phases}
         self.statements_run = 0
         # The classes of the model's nodes, and the names of the built-ins, that have been run.

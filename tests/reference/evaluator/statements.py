@@ -9,6 +9,7 @@ from tests.reference.evaluator.state import (
     Effect,
     Failure,
     GaveUp,
+    Mark,
     within_limit,
     within_range,
 )
@@ -143,7 +144,7 @@ def _resolve(node, names, place, world):
 
 
 def _once(node, names, place, world):
-    mark = ((node, place.this), evaluate(node.player, names, world) if node.player else None)
+    mark = Mark(node, place.this, evaluate(node.player, names, world) if node.player else None)
     if mark not in world.used[node.phase]:
         world.used[node.phase].add(mark)
         yield from run(node.body, names, place, world)

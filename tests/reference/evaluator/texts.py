@@ -30,9 +30,10 @@ def _words(value, type, seat, move, world):
         return [f"{card}: {label}" for card in cards] + cards * _is_alone(value, world)
     if isinstance(value, Card):
         place = _place(value.pile, seat)
+        by_name = [value.face.name, f"{value.face.name} ({place})"]
         if _is_hidden(value, seat, move):
-            return [f"{place}#{value.pile.cards.index(value) + 1}"]
-        return [value.face.name, f"{value.face.name} ({place})"]
+            return [f"{place}#{value.pile.cards.index(value) + 1}", *by_name * move.fixed]
+        return by_name
     if type == m.PLAYER:
         return [f"Player {value + 1}"]
     return [str(value).lower() if type == m.BOOL else str(_shown(value, type, world))]

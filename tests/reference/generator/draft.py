@@ -8,6 +8,7 @@ from attrs import define, evolve, field, frozen
 DECLARATIONS = {
     "deck": ("table", "deck: pile of Card, seen by nobody"),
     "pool": ("table", "pool: pile of Card"),
+    "shelf": ("table", "shelf: pile of Card"),
     "rack": ("table", "rack: pile of Tool"),
     "n": ("table", "n: int = 1"),
     "dial": ("table", "dial: 0 to 4 = 2"),
@@ -18,6 +19,7 @@ DECLARATIONS = {
     "leader": ("table", "leader: Player"),
     "champion": ("table", "champion: maybe Player"),
     "marked": ("table", "marked: maybe Card"),
+    "bid": ("table", "bid: maybe int"),
     "readied": ("table", "readied: maybe Effect"),
     "numbers": ("table", "numbers: list of int = [2, 0, 2]"),
     "queue": ("table", "queue: list of Player = [player 2, player 1, player 2, player 2]"),
@@ -42,6 +44,8 @@ WRITTEN_TYPES = {
     "colour": "Colour",
     "player": "Player",
     "card": "Card",
+    "maybe player": "maybe Player",
+    "maybe card": "maybe Card",
     "ints": "list of int",
     "players": "list of Player",
     "cards": "list of Card",
@@ -102,6 +106,7 @@ class Draft:
     abilities: dict = field(factory=lambda: defaultdict(list))
     labels: list = field(factory=list)
     weights: dict = field(factory=dict)
+    absent: set = field(factory=set)  # Words that this ruleset does without.
 
     def pick(self, options):
         return options[self.below(len(options))] if len(options) > 1 else options[0]
@@ -124,6 +129,9 @@ class Draft:
     def fresh(self, stem):
         self.count += 1
         return f"{stem}{self.count}"
+
+    def allowed(self, form):
+        return not any(word in form for word in self.absent)
 
     def use(self, name):
         if name not in self.fields:

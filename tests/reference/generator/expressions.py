@@ -44,8 +44,8 @@ LEAVES = {
     "bool": "2 @flag\n 2 <player>.@ready\n 1 true\n 1 false\n 1 @fast\n 4 (<int> < <int>)",
     "colour": "3 <member>\n 2 @trump\n 1 @tint",
     "player": "2 player 1\n 2 player 2\n 1 @leader",
-    "card": "1 first(<pile> + @deck + @pool + player 1.bench + player 2.bench)",
-    "pile": """4 @pool\n 3 @deck\n 6 <player>.bench\n 4 <player>.@hand\n 2 shelf
+    "card": "1 first(<pile> + player 1.bench + player 2.bench)",
+    "pile": """6 <player>.bench\n 4 @pool\n 3 @deck\n 4 <player>.@hand\n 2 @shelf
         1 <player>.@brow\n 1 !@rack""",
     "ints": "2 (1 to 3)\n 1 [<int>, <int>]\n 1 @numbers",
     "bools": "1 [true, false]",
@@ -88,6 +88,7 @@ BRANCHES = {
         2 (if <bool> then <int> else <int>)
         2 <player>.number
         1 <player>.score
+        1 (@bid otherwise <int>)
         1 <player>.@lives
         1 @stock[<colour>]
         1 <player>[<spread>]
@@ -125,6 +126,10 @@ BRANCHES = {
         1 (<maybe card> is not "<face>")
         1 (<maybe card> is nothing)
         1 (<maybe player> == <player>)
+        1 (<maybe player> in <players>)
+        1 (<maybe card> == <maybe card>)
+        1 (<card>.name == <card>.name)
+        1 (@bid == <int>)
         1 (@champion is not nothing and champion.@coins > <int>)
         1 (@marked is not Tool or marked.edge > <int>)
     """,
@@ -223,12 +228,14 @@ class ExpressionWriter(Draft):
             reading.format(name)
             for name, own in scope.names[-3:]
             for reading in READINGS.get(type, {}).get(own, ())
+            if self.allowed(reading)
         ]
         if names and self.chance(95 if type == "card" else 65):
             return self.pick(names[::-1])
         return self.fill(self.form(_LEAVES[type]), scope, 0)
 
     def form(self, forms):
+        forms = [pair for pair in forms if self.allowed(pair[1])]
         form = self.weighted(forms)
         if form[0] != "!":
             return form
@@ -255,9 +262,10 @@ class ExpressionWriter(Draft):
 
     def sameness(self, scope):
         """Rules most often ask whether two names are one player, or one card."""
-        names = scope.named(*self.pick((("player",), ("card", "box"))))
+        players, cards = ("player", "maybe player"), ("card", "box", "maybe card")
+        names = scope.named(*self.pick((players, cards)))
         if len(names) < 2:
-            names = scope.named("player")
+            names = scope.named(*players)
         if len(names) > 1:
             one = self.pick(names[::-1])
             other = self.pick([name for name in names if name != one])
@@ -269,7 +277,10 @@ class ExpressionWriter(Draft):
 
     def test(self, scope, percent, word="if"):
         """A test that may be left out, with the word that leads it."""
-        return f" {word} {self.expression('bool', scope, 1)}" if self.chance(percent) else ""
+        if not self.chance(percent):
+            return ""
+        sameness = self.sameness(scope) if word == "if" and self.chance(40) else None
+        return f" {word} {sameness or self.expression('bool', scope, 1)}"
 
     def binder(self, scope, types, where=25):
         """Its text, and the scope with its name."""

@@ -21,6 +21,7 @@ CHARTS = {
     "colour": COLOURS,
 }
 OPTIONS = {"level": (0, 2, 3), "fast": (True, False), "tint": COLOURS}
+DISPENSABLE = ("inside", "shelf", "wear", "deck", "hand", "brow", "pool")
 STATELESS = Scope(values=0, effects=False)
 
 
@@ -33,6 +34,8 @@ class RulesetWriter(StatementWriter):
             kind: weight * (1 if kind == "note" else self.pick((1, 0, 1, 4)))
             for kind, weight in STATEMENTS.items()
         }
+        # What a ruleset lacks lets the interpreter take its short cuts.
+        self.absent = {word for word in DISPENSABLE if not self.chance(55)}
         main = Subject("phase", "main", ())
         self.subjects.append(main)
         for _ in range(self.pick((0, 1, 1, 2, 3))):
@@ -55,9 +58,11 @@ class RulesetWriter(StatementWriter):
     def main(self):
         scope = Scope(phases=("main",), nesting=1)
         setup = []
-        for kind, percent in (("shuffle", 30), ("draw", 20), ("pack", 50)):
+        for kind, percent in (("shuffle", 30), ("draw", 20)):
             setup += getattr(self, kind)(scope) if self.chance(percent) else []
         turn = scope.having(("p", "player"))
+        if self.allowed("inside") and self.chance(75):
+            setup += indented("for p in players", self.pack(turn, "p.bench"))
         choice = self.statement(self.pick(("acts", "acts", "acts", "secretly", "at_once")), turn)
         more = self.block(turn)
         while self.budget > 4:
@@ -74,6 +79,7 @@ class RulesetWriter(StatementWriter):
     def declare(self, role, scope):
         """A phase, an event or an action that this place sets off, with the rules about it."""
         kinds = ("player", "int", "card", "player", "colour", "cards", "pile")
+        kinds += (self.pick(("maybe player", "maybe card")),)
         types = [self.pick(kinds) for _ in range(self.pick((0, 1, 0, 1, 2)))]
         if role == "action":
             types = types[: self.chance(40)]
@@ -154,7 +160,7 @@ class RulesetWriter(StatementWriter):
         return [f"{head} {how} {amount}{self.test(scope, 65)}"]
 
     def bound(self, scope):
-        name, types = self.pick(BOUNDED)
+        name, types = self.pick([pair for pair in BOUNDED if self.allowed(pair[0])])
         head, scope = self.about(Subject("field", name, types), scope)
         if name != "wear":
             self.use(name)
@@ -273,12 +279,12 @@ class RulesetWriter(StatementWriter):
         return "\n".join(rows) + "\n"
 
     def sources(self, kind, file):
-        places = ("each player's bench", "@deck", "shelf", "@pool", "each player's @hand")
+        others = ("@deck", "@shelf", "@pool", "each player's @hand")
+        places = ["each player's bench", *filter(self.allowed, others)]
+        extras = ("",) * 12 + (" where this.size < count(players)", " copies 1 + @level mod 2") * 2
         lines = []
-        for place in (places[0], self.pick(places[1:]))[self.chance(15) :]:
-            extra = self.pick(
-                ("", "", "", "", " where this.size < count(players)", " copies 1 + @level mod 2")
-            )
+        for place in dict.fromkeys((places[0], self.pick(places[::-1]))[self.chance(10) :]):
+            extra = self.pick(extras + (" copies 12",) * (kind == "Tool" and place == "@pool") * 4)
             lines.append(self.fill(f'cards {kind} from "{file}" into {place}{extra}', STATELESS))
         return lines
 
@@ -290,27 +296,31 @@ class RulesetWriter(StatementWriter):
         rule = ["decks require count(c in brought where c.name == x.name) < 3 for x in brought"]
         return indented("decks", lines) + indented('rule few ""', rule)
 
+    def kinds(self):
+        shared = ["size: int", "colour: Colour", *["wear: int = 0"] * self.allowed("wear")]
+        box = list(shared)
+        if self.allowed("inside"):
+            sight = self.pick(("all", "all", "all", "nobody", "owner"))
+            in_play = f", {self.in_play(owned=self.chance(50))}" if self.chance(85) else ""
+            box.append(f"inside: pile of Card, seen by {sight}{in_play}")
+        return indented("card Tool", [*shared, "edge: int"]) + indented("card Box", box)
+
     def files(self):
         files = {"tools.csv": self.table(TOOLS, ",edge"), "boxes.csv": self.table(BOXES, "")}
-        shared = ["size: int", "colour: Colour", "wear: int = 0"]
-        inside = self.pick(("", "", "", "seen by nobody, ", "seen by owner, "))
-        inside += self.in_play(owned=self.chance(40)) if self.chance(85) else "seen by all"
-        inside = inside.replace(", seen by all", "")
         lines = ["rulec 1", 'game "Generated":', "    players 2 to 3"]
-        lines.append(f"enum Colour: {', '.join(COLOURS)}")
-        lines += indented("card Tool", [*shared, "edge: int"])
-        lines += indented("card Box", [*shared, f"inside: pile of Card, {inside}"])
-        homes = {
-            "table": [f"shelf: pile of Card, {self.in_play(owned=False)}"],
-            "player": [f"bench: pile of Card, {self.in_play(owned=True)}"],
-        }
+        lines += [f"enum Colour: {', '.join(COLOURS)}", *self.kinds()]
+        homes = {"table": [], "player": [f"bench: pile of Card, {self.in_play(owned=True)}"]}
         rest = self.sources("Tool", "tools.csv") + self.sources("Box", "boxes.csv")
         rest += self.decks(files) if self.chance(10) else []
+        for pile, percent in (("shelf", 90), ("hand", 15)):
+            if pile in self.fields and self.chance(percent):
+                home, line = self.fields[pile]
+                self.fields[pile] = home, f"{line}, {self.in_play(owned=home == 'player')}"
         for home, line in self.fields.values():
             if line:
                 homes.get(home, rest).append(line)
-        lines += indented("table", homes["table"]) + indented("player", homes["player"]) + rest
-        lines += [line for declaration in self.declarations for line in declaration]
+        lines += [line for home in homes if homes[home] for line in indented(home, homes[home])]
+        lines += rest + [line for declaration in self.declarations for line in declaration]
         for face, clauses in self.card_rules.items():
             lines += indented(f'card "{face}" ""{self.order(10)}', clauses)
         return {MAIN: "\n".join(lines) + "\n", **files}

@@ -35,6 +35,7 @@ ASSIGNMENTS = (
     "set <player>.@coins to <int>",
     "set @dial to <int> mod 5",
     "increase <player>.@lives by abs(<int>)",
+    "set @bid to if <bool> then <int> else nothing",
     "set @flag to <bool>",
     "set <player>.@ready to <bool>",
     "set @trump to <colour>",
@@ -112,7 +113,8 @@ class StatementWriter(ExpressionWriter):
             if type == "int" and self.chance(50):
                 return [self.fill(f"increase {name} by <int>", scope, 1)]
             return [f"set {name} to {self.expression(type, scope, 1)}"]
-        return [self.fill(self.pick(RISKY_ASSIGNMENTS if self.dares() else ASSIGNMENTS), scope, 1)]
+        forms = RISKY_ASSIGNMENTS if self.dares() else list(filter(self.allowed, ASSIGNMENTS))
+        return [self.fill(self.pick(forms), scope, 1)]
 
     def overflow(self, scope):
         """Only here is `huge` read, so that no list or choice holds a number near the limit."""
@@ -148,16 +150,18 @@ class StatementWriter(ExpressionWriter):
             cards = "<cards>" if self.dares() else f"($x in <x:cards> where $x != {name})"
             move = self.fill(f"move {cards} {side} {name}", scope, 1)
             return indented(self.fill(f"for {name} in take(1, <cards>)", scope, 1), [move])
-        if self.chance(20):
+        if self.allowed("inside") and self.chance(20):
             return self.pack(scope)
         return [self.fill(self.pick(MOVES), scope, 1)]
 
-    def pack(self, scope):
+    def pack(self, scope, pile="<pile>"):
         """Puts cards into boxes."""
-        box = self.fresh("x")
-        cards = f"$x in <x:cards> where $x != {box} and ($x is Tool or {box}.holder is nothing)"
-        move = self.fill(f"move take({self.pick((1, 2, 3))}, ({cards})) to {box}.inside", scope, 0)
-        return indented(self.fill(f"for {box} in <pile> where {box} is Box", scope, 0), [move])
+        box, pile = self.fresh("x"), self.fill(pile, scope, 0)
+        source = self.pick((pile, pile, self.expression("cards", scope, 0)))
+        fits = f"$x != {box} and ($x is Tool or {box}.holder is nothing)"
+        cards = f"take({self.pick((1, 2, 3))}, ($x in {source} where {fits}))"
+        move = self.fill(f"move {cards} to {box}.inside", scope, 0)
+        return indented(f"for {box} in {pile} where {box} is Box", [move])
 
     def draw(self, scope):
         return [self.fill("draw <small> from <pile> to <pile>", scope, 1)]
@@ -225,10 +229,10 @@ class StatementWriter(ExpressionWriter):
     def narrow(self, scope):
         """A field is tested, and may have changed by the time that it is used."""
         field, type, test = self.pick(
-            (("champion", "player", "not nothing"), ("marked", "box", "Box"))
+            (("champion", "player", "not nothing"), ("marked", "card", "Tool"))
         )
-        given = f"set @{field} to <{'player' if type == 'player' else 'card'}>"
-        use = self.pick(("increase champion.@coins by 1",) if type == "player" else BOX_USES)
+        given = f"set @{field} to <{type}>"
+        use = "increase champion.@coins by 1" if type == "player" else "set @n to marked.edge"
         body = [*(self.do(scope) if not scope.quiet else ()), self.fill(use, scope, 0)]
         return [self.fill(given, scope, 0), *indented(f"if {field} is {test}", body)]
 
@@ -372,6 +376,3 @@ class StatementWriter(ExpressionWriter):
         if type == "effect" and self.labels and self.chance(30):
             body = indented(f"if {name} is not {self.pick(self.labels)}", body)
         return indented(self.pick((f"for {binder}", f"{whom} may choose {binder}")), body)
-
-
-BOX_USES = ("shuffle marked.inside", "move marked.inside to <pile>")
