@@ -11,7 +11,7 @@ from rulec.api.ruleset import model_of
 from tests.reference.builds import BUILDS
 from tests.reference.evaluator import texts
 from tests.reference.evaluator.game import Game
-from tests.reference.evaluator.state import Card, Effect, Failure, GaveUp, Pile
+from tests.reference.evaluator.state import Card, Effect, Failure, GaveUp
 
 _COPY_NUMBER = re.compile(r", copy \d+(?=\))| \(copy \d+\)")
 _FAILURES_PER_GAME = 3
@@ -254,15 +254,10 @@ def _likeness(value):
         case Effect():
             return _likeness(value.card), value.use, value.clause
         case Card():
-            return value.pile, _look(value)
+            return value.pile, value.looks()
         case tuple():
             return tuple(map(_likeness, value))
     return value
-
-
-def _look(card):
-    fields = card.fields.values()
-    return card.face, *(tuple(map(_look, f.cards)) if isinstance(f, Pile) else f for f in fields)
 
 
 def _lies_at(value, place):

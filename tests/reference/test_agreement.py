@@ -1,5 +1,7 @@
 """Every build plays as the reference evaluator does."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, Phase, assume, given, settings
 
@@ -8,7 +10,9 @@ from rulec.api.folder import find_rulesets
 from tests.reference.builds import some_builds
 from tests.reference.comparison import Tally, compare
 from tests.reference.generator import cases, seeded_case
+from tests.support.cases import read_cases
 from tests.support.games import FOLDERS, ROOT, tables
+from tests.support.yard import yard
 
 RELEASED_FAULTS = pytest.mark.xfail(
     reason="The interpreter does not hold a `let` to the limit on numbers, ends the caller of a "
@@ -66,3 +70,13 @@ def test_example_games(main):
     tally = Tally()
     compare(rulec.load(main), 1, moves=100, tally=tally)
     assert tally.endings["over"] and set(tally.endings) <= {"over", "unfinished"}
+
+
+@pytest.mark.parametrize(
+    "case", read_cases("rare_meetings.rules", Path(__file__).parent), ids=lambda case: case.id
+)
+def test_rare_meetings(case):
+    ruleset, tally = yard(case.text), Tally()
+    for seed in range(6):
+        compare(ruleset, seed, players=3, builds=some_builds(seed, 2), tally=tally)
+    assert tally.moves

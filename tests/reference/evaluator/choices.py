@@ -12,7 +12,7 @@ from tests.reference.evaluator.expressions import (
     passes,
 )
 from tests.reference.evaluator.questions import CHANCE, Move, Question, ask
-from tests.reference.evaluator.state import Card, Failure, Mark
+from tests.reference.evaluator.state import Failure, Mark
 
 ACCEPT, SKIP = Move("accept"), Move("skip")
 
@@ -31,7 +31,7 @@ def _offered(seat, offers, names, world):
 
 def _legal(seat, name, given, world):
     action = world.model.actions[name]
-    for clause in events.once_per_clauses(name, world):
+    for clause in _once_per_clauses(name, world):
         if Mark(clause, None, seat) in world.used[clause.phase]:
             return []
     requirements = rules.holding(m.Requirement, name, world)
@@ -55,11 +55,28 @@ def _legal(seat, name, given, world):
     return [Move(name, chosen, types, given) for chosen in legal]
 
 
+def _once_per_clauses(action, world):
+    return [
+        clause
+        for rule in world.model.rules.values()
+        for clause in rule.clauses
+        if isinstance(clause, m.OncePer) and clause.action == action
+    ]
+
+
+def _use_up(seat, move, world):
+    """As the move is made, even if it is sealed or will be cancelled."""
+    for clause in _once_per_clauses(move.action, world):
+        world.reached.add(m.OncePer)
+        world.used[clause.phase].add(Mark(clause, None, seat))
+
+
 def _acts(node, names, place, world):
     final = [offer.action for offer in node.offers if offer.final]
+    seat = evaluate(node.player, names, world)
     while True:
-        seat = evaluate(node.player, names, world)
         move = yield from _ask(seat, _offered(seat, node.offers, names, world), place, world)
+        _use_up(seat, move, world)
         yield from events.run_action(seat, move, place, world)
         if move.action in final:
             return
@@ -139,32 +156,31 @@ def _secretly(node, names, place, world):
     sealed = {}
     while questions:
         seat, move = yield dict(questions)
-        sealed[seat] = move, _spare_copies(move, questions.pop(seat).list_moves())
+        sealed[seat] = move, questions.pop(seat).list_moves()
+        _use_up(seat, move, world)
     for seat in seats:
         world.latest_mover = seat
-        yield from events.run_action(seat, _still_there(*sealed[seat]), place, world)
+        move = _with_a_copy_that_is_left(*sealed[seat], world)
+        yield from events.run_action(seat, move, place, world)
 
 
-def _spare_copies(move, legal):
-    """For a move that picks one card from an open pile of the table: the pile, and the legal
-    moves that differ from it only in their copy of that card."""
-    cards = [one for one in move.arguments if isinstance(one, Card)]
-    if len(cards) != 1:
-        return None, []
-    card, pile = cards[0], cards[0].pile
-    if pile.holder is not None or pile.declared.seen_by != "all":
-        return None, []
-    copies = [one for one in pile.cards if one.face is card.face and one.fields == card.fields]
-    spare = [
-        evolve(move, arguments=tuple(copy if one is card else one for one in move.arguments))
-        for copy in copies
-    ]
-    return pile, [one for one in (move, *spare) if one in legal]
-
-
-def _still_there(move, spare_copies):
-    pile, spare = spare_copies
-    return next((one for one in spare if set(one.arguments) & set(pile.cards)), move)
+def _with_a_copy_that_is_left(move, legal, world):
+    """A sealed move's one card, if it has left an open pile of the table, gives way to an
+    identical copy there that was legal too."""
+    chosen = world.model.actions[move.action].chosen
+    picks = [at for at, one in enumerate(chosen) if isinstance(one.local.type, m.CardType)]
+    match [chosen[at].source for at in picks]:
+        case [m.Contents(pile=m.FieldRead(scope="table", name=name))]:
+            pile, (at,) = world.table[name], picks
+        case _:
+            return move
+    card = move.arguments[at]
+    if pile.declared.seen_by == "all" and card.pile is not pile:
+        for copy in pile.cards:
+            other = evolve(move, arguments=(*move.arguments[:at], copy, *move.arguments[at + 1 :]))
+            if copy.looks() == card.looks() and other in legal:
+                return other
+    return move
 
 
 def _at_once(node, names, place, world):

@@ -35,17 +35,11 @@ def happen(subject, arguments, block, place, world):
 
 
 def _listening(timing, subject, world):
-    """They are fixed now, and one that has left play by its turn is skipped."""
+    """They are fixed now, but a card that has left play by its turn is skipped."""
     fixed = rules.holding(
         m.Reaction, subject, world, lambda clause: clause.timing == timing, world.latest_mover
     )
-    return (held for held in fixed if _still_holds(held, world))
-
-
-def _still_holds(held, world):
-    if held.duration:
-        return held.duration in world.durations
-    return held.this is None or rules.owners_of(held.this, world)
+    return (held for held in fixed if not held.in_play or rules.is_in_play(held.this, world))
 
 
 def _react(held, arguments, place, world):
@@ -101,19 +95,7 @@ def run_action(seat, move, place, world):
         names = dict(zip(parameters, arguments, strict=True))
         return statements.run(action.body, names, place.but(source=action.name, this=None), world)
 
-    for clause in once_per_clauses(action.name, world):
-        world.reached.add(m.OncePer)
-        world.used[clause.phase].add(Mark(clause, None, seat))
     yield from happen(action.name, arguments, body, place, world)
-
-
-def once_per_clauses(action, world):
-    return [
-        clause
-        for rule in world.model.rules.values()
-        for clause in rule.clauses
-        if isinstance(clause, m.OncePer) and clause.action == action
-    ]
 
 
 def run_effect(effect, owner, place, world):

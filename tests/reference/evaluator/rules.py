@@ -9,7 +9,6 @@ from rulec_dsl import model as m
 from tests.reference.evaluator import expressions
 from tests.reference.evaluator.state import (
     Card,
-    Duration,
     Effect,
     Failure,
     Mark,
@@ -25,7 +24,7 @@ class Holding(NamedTuple):
     source: str
     names: dict
     this: Card | None = None
-    duration: Duration | None = None
+    in_play: bool = False  # It holds because `this` is in play.
     lacks_owner: bool = False
 
     def about(self, arguments):
@@ -52,7 +51,7 @@ def holding(kind, subject, world, fits=lambda clause: True, first_seat=0):
             found += _held_by_cards(rules, wanted, first_seat, world)
     for one in world.durations:
         clauses = wanted(one.statement.clauses)
-        found += [Holding(clause, one.source, one.names, one.this, one) for clause in clauses]
+        found += [Holding(clause, one.source, one.names, one.this) for clause in clauses]
     return found
 
 
@@ -69,13 +68,13 @@ def _held_by_cards(rules, wanted, first_seat, world):
     for holder in (None, *world.clockwise(first_seat)):
         for card in _cards_in_play(holder, world):
             uses = [use for use in card.face.rules if use.rule in rules]
-            for owner in owners_of(card, world) if uses else ():
+            for owner in _owners_of(card, world) if uses else ():
                 for use in uses:
                     rule = rules[use.rule]
                     names = _card_names(rule, use, card, owner)
                     for clause in wanted(rule.clauses):
                         lacks_owner = owner is None and _reads(clause, rule.owner)
-                        yield Holding(clause, rule.name, names, card, None, lacks_owner)
+                        yield Holding(clause, rule.name, names, card, True, lacks_owner)
 
 
 def _cards_in_play(holder, world):
@@ -86,19 +85,25 @@ def _cards_in_play(holder, world):
                 yield from _cards_in_play(card, world)
 
 
-def owners_of(card, world):
-    """For whom a card's rules hold: nobody if it is out of play, and None on the table."""
+def is_in_play(card, world):
     outer = card
     while outer:
         if not outer.pile.declared.in_play:
-            return ()
+            return False
         outer = outer.holder
-    in_play = card.pile.declared.in_play
     world.reached.add(m.InPlay)
-    names = {in_play.this: card}
-    if not expressions.passes(in_play.condition, names, world):
+    in_play = card.pile.declared.in_play
+    return expressions.passes(in_play.condition, {in_play.this: card}, world)
+
+
+def _owners_of(card, world):
+    """For whom a card's rules hold. On the table that may be None."""
+    in_play = card.pile.declared.in_play
+    if not is_in_play(card, world):
         return ()
-    return expressions.evaluate(in_play.holders, names, world) if in_play.holders else (card.owner,)
+    if in_play.holders:
+        return expressions.evaluate(in_play.holders, {in_play.this: card}, world)
+    return (card.owner,)
 
 
 def _card_names(rule, use, card, owner):

@@ -38,6 +38,13 @@ class Card:
     def owner(self):
         return self.pile.owner
 
+    def looks(self):
+        """Equal for identical copies."""
+        return self.face, *(
+            tuple(card.looks() for card in one.cards) if isinstance(one, Pile) else one
+            for one in self.fields.values()
+        )
+
     def __repr__(self):
         return self.face.name
 
