@@ -22,7 +22,7 @@ class Build(NamedTuple):
 def _usual(traced, manual=False, **more):
     def start(ruleset, **settings):
         chance = "manual" if manual else "seeded"
-        return rulec.Ruleset.start(ruleset, trace=traced, chance=chance, **settings)
+        return ruleset.start(trace=traced, chance=chance, **settings)
 
     return Build(start, traced, manual, **more)
 

@@ -69,6 +69,7 @@ def _plainer_line(lines, at):
     for start, end in _brackets(line):
         inner = line[start:end]
         parts = [inner[a:b] for a, b in _brackets(inner)[1:4]]
+        parts += re.findall(r"(?<![\w.])[a-z]\w*(?![\w(])", inner)[:2]
         shorter += [line[:start] + plain + line[end:] for plain in (*_PLAINEST, *parts)]
     if line.startswith("    ") and not line.endswith(":") and ": " not in line:
         shorter.append(re.sub(r"\S.*", 'tell ""', line))

@@ -3,6 +3,7 @@
 from attrs import evolve
 
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import walk
 from tests.reference.evaluator import events, rules, statements
 from tests.reference.evaluator.expressions import (
     each,
@@ -12,7 +13,7 @@ from tests.reference.evaluator.expressions import (
     passes,
 )
 from tests.reference.evaluator.questions import CHANCE, Move, Question, ask
-from tests.reference.evaluator.state import Failure, Mark
+from tests.reference.evaluator.state import Failure, GaveUp, Mark
 
 ACCEPT, SKIP = Move("accept"), Move("skip")
 
@@ -150,37 +151,53 @@ def _secretly(node, names, place, world):
         raise Failure("nested-play")
     seats = sorted(set(evaluate(node.players, names, world)))
     questions = {
-        seat: Question(_offered(seat, node.offers, names, world), place.phases)
-        for seat in seats
+        seat: Question(_offered(seat, node.offers, names, world), place.phases) for seat in seats
     }
     sealed = {}
     while questions:
         seat, move = yield dict(questions)
-        sealed[seat] = move, questions.pop(seat).list_moves()
+        sealed[seat] = move
+        del questions[seat]
         _use_up(seat, move, world)
     for seat in seats:
         world.latest_mover = seat
-        move = _with_a_copy_that_is_left(*sealed[seat], world)
+        move = _with_a_copy_that_is_left(sealed[seat], world)
         yield from events.run_action(seat, move, place, world)
 
 
-def _with_a_copy_that_is_left(move, legal, world):
+def _with_a_copy_that_is_left(move, world):
     """A sealed move's one card, if it has left an open pile of the table, gives way to an
-    identical copy there that was legal too."""
-    chosen = world.model.actions[move.action].chosen
-    picks = [at for at, one in enumerate(chosen) if isinstance(one.local.type, m.CardType)]
-    match [chosen[at].source for at in picks]:
+    identical copy there."""
+    action = world.model.actions[move.action]
+    picks = [at for at, one in enumerate(action.chosen) if isinstance(one.local.type, m.CardType)]
+    match [action.chosen[at].source for at in picks]:
         case [m.Contents(pile=m.FieldRead(scope="table", name=name))]:
             pile, (at,) = world.table[name], picks
         case _:
             return move
     card = move.arguments[at]
-    if pile.declared.seen_by == "all" and card.pile is not pile:
-        for copy in pile.cards:
-            other = evolve(move, arguments=(*move.arguments[:at], copy, *move.arguments[at + 1 :]))
-            if copy.looks() == card.looks() and other in legal:
-                return other
-    return move
+    copies = [copy for copy in pile.cards if copy.looks() == card.looks()]
+    if pile.declared.seen_by != "all" or card in copies or not copies:
+        return move
+    if _may_tell_copies_apart(action, world.model):
+        raise GaveUp("a sealed move whose tests may tell copies apart")
+    return evolve(move, arguments=(*move.arguments[:at], copies[0], *move.arguments[at + 1 :]))
+
+
+def _may_tell_copies_apart(action, model):
+    """Which tests count as doing so is the interpreter's to say, within this outer bound."""
+    bodies = [one.body for one in (*model.phases.values(), *model.actions.values())]
+    clauses = walk(*bodies, *(rule.clauses for rule in model.rules.values()))
+    tests = [c for c in clauses if isinstance(c, m.Requirement) and c.subject == action.name]
+    for node in walk(action.chosen, *tests):
+        match node:
+            case m.ValueCall() | m.Binary(left=m.Expr(type=m.CardType() | m.MaybeType())):
+                return True
+            case m.Binary(operator="==" | "!=", left=m.Expr(type=m.ListType())):
+                return True
+            case m.Builtin(name="position" | "distance" | "neighbours" | "distinct" | "effects"):
+                return True
+    return False
 
 
 def _at_once(node, names, place, world):

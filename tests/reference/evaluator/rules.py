@@ -3,9 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-import attrs
-
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import walk
 from tests.reference.evaluator import expressions
 from tests.reference.evaluator.state import (
     Card,
@@ -113,12 +112,7 @@ def _card_names(rule, use, card, owner):
 
 @lru_cache(maxsize=1000)
 def _reads(node, local):
-    if isinstance(node, m.LocalRead):
-        return node.local is local
-    if isinstance(node, tuple):
-        return any(_reads(part, local) for part in node)
-    is_node = type(node).__module__ in (m.Expr.__module__, m.Stmt.__module__)
-    return is_node and _reads(attrs.astuple(node, recurse=False), local)
+    return any(isinstance(part, m.LocalRead) and part.local is local for part in walk(node))
 
 
 CHANGES = {

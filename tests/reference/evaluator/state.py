@@ -21,7 +21,7 @@ class Failure(Exception):
 
 
 class GaveUp(Exception):
-    """A move ran too long or too deep for the evaluator to say how it ends."""
+    """The evaluator cannot say how a move ends, most often because it is too long or too deep."""
 
 
 @define(eq=False)
@@ -75,7 +75,7 @@ class Effect(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """Something that may happen once per phase has happened: for a card, a seat, both or neither."""
+    """What may happen once per phase has happened: for a card, a seat, both or neither."""
 
     what: m.Once | m.OncePer | m.Effect
     card: Card | None
