@@ -20,6 +20,7 @@ ROWS: dict[str, Callable[[Timer], Iterator[object]]] = {
     "validate": commands.validate,
     "checking": checking.checking,
     "keystroke": editing.keystroke,
+    "bigfile": editing.many_cards,
     "pyminion": lab.pyminion,
     "jobs": lab.jobs,
     "mcts": lab.mcts,

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import json
+import tempfile
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
@@ -11,20 +13,25 @@ from typing import Any
 
 from benchmarks.commands import _processes, _rules_bytes
 from benchmarks.report import Ratio
+from benchmarks.scaling import write_workshop
 from benchmarks.timing import Clock, Side, Timer
 from rulec.api.folder import Folder, bundled, locate
 from rulec.api.validation import validate
 
+MANY_CARDS = 10_000
+
 
 class _Editor:
-    """Types at the end of a file. No text comes twice, so no parse of it is remembered."""
+    """Types a new line at the end of a file, or at its start. No text comes twice."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, *, at_start: bool = False) -> None:
         from rulec.lsp.server import EditorServer
 
         self._protocol = EditorServer().protocol
         self._protocol.set_writer(self)
         self._document, self._text = {"uri": file.as_uri()}, file.read_text("utf-8")
+        at = self._text.index("\n") + 1 if at_start else len(self._text)
+        self._above, self._below = self._text[:at], self._text[at:]
         self._numbers = count(1)
         self._answered = asyncio.Event()
         self._answer = b""
@@ -50,11 +57,13 @@ class _Editor:
             item = {**self._document, "languageId": "rulec", "version": 0, "text": self._text}
             self._send("textDocument/didOpen", {"textDocument": item})
         number = next(self._numbers)
-        text = self._text + line.format(number)
+        # The blank lines move all that is below.
+        typed = self._above + "\n" * (number % 2) + line.format(number)
+        text = f"{typed}\n{self._below}"
         change = {"textDocument": {**self._document, "version": number}}
         self._answered = asyncio.Event()
         self._send("textDocument/didChange", {**change, "contentChanges": [{"text": text}]})
-        return text
+        return typed
 
     async def diagnostics(self) -> None:
         self._type("value typed: int = {}")
@@ -99,3 +108,30 @@ def keystroke(timer: Timer) -> Iterator[Ratio]:
         yield Ratio(f"keystroke to {work} / `rulec validate`", command / ours, measured, at_most=1)
         measured = f"{1000 / ours:,.0f} against {1000 / function:,.0f} ms"
         yield Ratio("  the same / validate again in one process", function / ours, measured)
+
+
+def many_cards(timer: Timer) -> Iterator[Ratio]:
+    """A keystroke above 10,000 cards' rules in one file, against checking it all again."""
+    from rulec.lsp.server import COLLECT_AFTER
+
+    with tempfile.TemporaryDirectory() as folder:
+        main = write_workshop(Path(folder), spare_types=MANY_CARDS)
+        editor = _Editor(main, at_start=True)
+        asyncio.run(editor.diagnostics())  # Opening the file checks it all.
+
+        async def validate_again() -> None:
+            validate(Folder(main.parent), main.name, name=main.stem)
+
+        usual = gc.get_threshold()
+        gc.set_threshold(COLLECT_AFTER)
+        try:
+            *rates, whole = timer.rates(
+                _side(editor.diagnostics), _side(editor.completion), _side(validate_again)
+            )
+        finally:
+            gc.set_threshold(*usual)
+    for work, ours in zip(("diagnostics", "completion"), rates, strict=True):
+        measured = f"{1000 / ours:,.0f} against {1000 / whole:,.0f} ms"
+        yield Ratio(
+            f"{MANY_CARDS:,} cards: keystroke to {work} / all again", whole / ours, measured
+        )

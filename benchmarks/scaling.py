@@ -74,16 +74,21 @@ card "Spare {number}" "Selling scores, and tools cost more.":
 """
 
 
-def _workshop(copies: int = 10, spare_types: int = 0) -> rulec.Ruleset:
+def write_workshop(folder: Path, copies: int = 10, spare_types: int = 0) -> Path:
+    """Gives the main file."""
     abilities = ["discount(1)", "commission(1)", ""]
     rows = ["name,price,copies,abilities"]
     rows += [f"Tool {n},{2 + n % 5},{copies},{abilities[n % 3]}" for n in range(20)]
     rows += [f"Spare {n},99,1," for n in range(spare_types)]
     rules = WORKSHOP + "".join(SPARE_RULE.format(number=n) for n in range(spare_types))
+    (folder / "tools.csv").write_text("\n".join(rows) + "\n", encoding="utf-8")
+    (folder / "workshop.rules").write_text(rules, encoding="utf-8")
+    return folder / "workshop.rules"
+
+
+def _workshop(copies: int = 10, spare_types: int = 0) -> rulec.Ruleset:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "tools.csv").write_text("\n".join(rows) + "\n", encoding="utf-8")
-        Path(folder, "workshop.rules").write_text(rules, encoding="utf-8")
-        return rulec.load(folder)
+        return rulec.load(write_workshop(Path(folder), copies, spare_types))
 
 
 def scaling(timer: Timer) -> Iterator[Ratio]:

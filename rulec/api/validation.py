@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from types import MappingProxyType
 
 from attrs import evolve
@@ -15,19 +16,26 @@ from rulec_dsl.diagnostics import Diagnostic
 from rulec_dsl.files import Files
 
 Tables = Mapping[str, tuple[str, bytes]]
+# `check_ruleset`, or an editor's that remembers.
+Checker = Callable[..., Checked]
 _NO_TABLES: Tables = MappingProxyType({})
 
 
 def check(
-    files: Files, main: str, *, name: str, variants: Sequence[str] = (), tables: Tables = _NO_TABLES
+    files: Files,
+    main: str,
+    *,
+    name: str,
+    variants: Sequence[str] = (),
+    tables: Tables = _NO_TABLES,
+    checker: Checker = check_ruleset,
 ) -> Checked:
     """One choice of variants."""
-    checked = check_ruleset(files, main, name=name, variants=variants, tables=tables)
-    meant = checked.playable
+    checked = meant = checker(files, main, name=name, variants=variants, tables=tables)
     if lists := mended(checked.diagnostics):
         retyped = RetypedFiles(files, lists)
-        meant = check_ruleset(retyped, main, name=name, variants=variants, tables=tables).playable
-    faults = _deck_faults(meant) if meant else []
+        meant = checker(retyped, main, name=name, variants=variants, tables=tables)
+    faults = meant.placement.diagnostics(_deck_faults(meant.playable)) if meant.playable else []
     if tables:
         # The game's own deck lists were made for its own tables.
         warnings = (evolve(fault, severity="warning") for fault in faults)
@@ -47,17 +55,22 @@ def _deck_faults(model: m.Model) -> list[Diagnostic]:
 
 
 def validate(
-    files: Files, main: str, *, name: str, variants: Sequence[str] = (), tables: Tables = _NO_TABLES
+    files: Files,
+    main: str,
+    *,
+    name: str,
+    variants: Sequence[str] = (),
+    tables: Tables = _NO_TABLES,
+    checker: Checker = check_ruleset,
 ) -> list[Diagnostic]:
     """Every diagnostic, once: of the game with `variants`, or else with none and each in turn."""
+    check_with = partial(check, files, main, name=name, tables=tables, checker=checker)
     if variants:
-        return list(check(files, main, name=name, variants=variants, tables=tables).diagnostics)
-    plain = check(files, main, name=name, tables=tables)
+        return list(check_with(variants=variants).diagnostics)
+    plain = check_with()
     found: dict[object, Diagnostic] = {}
     for variant in (None, *plain.symbols.names("variant")):
-        checked = (
-            check(files, main, name=name, variants=[variant], tables=tables) if variant else plain
-        )
+        checked = check_with(variants=[variant]) if variant else plain
         for one in checked.diagnostics:
             found.setdefault(
                 (posixpath.normpath(one.file), one.line, one.column, one.code, one.message), one

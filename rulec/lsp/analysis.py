@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import rulec_dsl
 from rulec.api.validation import validate
@@ -12,11 +13,14 @@ from rulec.lsp.index import NameIndex
 from rulec.lsp.indexing import build_index
 from rulec.lsp.overlay import Overlay
 from rulec_dsl.check import Checked, check_ruleset
+from rulec_dsl.check.cache import CheckCache
 from rulec_dsl.check.load.sources import SourceProgram, gather
 from rulec_dsl.check.report import Report
 from rulec_dsl.diagnostics import Diagnostic, Source
+from rulec_dsl.files import Files
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax import parse
+from rulec_dsl.syntax.pieces import Piece
 
 
 def path_of(source: Source) -> Path:
@@ -29,44 +33,61 @@ def is_standard(source: Source) -> bool:
 
 
 class Analysis:
-    def __init__(self, main: Path, buffers: Mapping[Path, str]) -> None:
+    def __init__(self, main: Path, buffers: Mapping[Path, str], cache: CheckCache) -> None:
         self.main = main
         self.name = main.parent.name
         self.files = Overlay(main.parent, buffers)
+        self.cache = cache
+        self._checked: dict[tuple[str, ...], Checked] = {}
 
     def with_texts(self, texts: Mapping[Path, str]) -> Analysis:
         """The same ruleset, if these files were changed."""
-        return Analysis(self.main, {**self.files.buffers, **texts})
+        return Analysis(self.main, {**self.files.buffers, **texts}, self.cache)
 
     @cached_property
     def program(self) -> SourceProgram:
-        return gather(self.files, self.main.name, (), Report())
+        return gather(self.files, self.main.name, (), Report(), self.cache)
 
     @cached_property
     def sources(self) -> dict[Path, Source]:
         """Every rules file, those that only a variant includes too."""
-        return {path_of(source): source for source in self.program.locations}
+        return {
+            path_of(source): source
+            for source in self.program.locations
+            if not isinstance(source, Piece)
+        }
 
-    @property
+    @cached_property
     def trees(self) -> list[n.File]:
         return [parse(source).file for source in self.sources.values()]
 
-    @cached_property
+    def checked(self, variants: Sequence[str]) -> Checked:
+        key = tuple(variants)
+        if key not in self._checked:
+            self._checked[key] = check_ruleset(
+                self.files, self.main.name, name=self.name, variants=key, cache=self.cache
+            )
+        return self._checked[key]
+
+    @property
     def plain(self) -> Checked:
-        return check_ruleset(self.files, self.main.name, name=self.name)
+        return self.checked(())
 
     @cached_property
     def checks(self) -> list[Checked]:
         """The plain game, then each variant."""
-        return [self.plain] + [
-            check_ruleset(self.files, self.main.name, name=self.name, variants=[variant])
-            for variant in self.program.variants
-        ]
+        return [self.plain, *(self.checked([variant]) for variant in self.program.variants)]
 
     @cached_property
     def validated(self) -> list[Diagnostic]:
         """All that `rulec validate` reports."""
-        return list(validate(self.files, self.main.name, name=self.name))
+
+        def checker(files: Files, main: str, variants: Sequence[str], **rest: Any) -> Checked:
+            if files is self.files:
+                return self.checked(variants)
+            return check_ruleset(files, main, variants=variants, cache=self.cache, **rest)
+
+        return validate(self.files, self.main.name, name=self.name, checker=checker)
 
     @cached_property
     def index(self) -> NameIndex:
@@ -85,7 +106,8 @@ class Analysis:
         if not any(path_of(node.span.source) == path for node in self.program.set_aside):
             return None
         for variant in (None, *self.program.variants):
-            program = gather(self.files, self.main.name, [variant] if variant else [], Report())
-            if any(path_of(node.span.source) == path for node in program.declarations):
+            chosen = [variant] if variant else []
+            program = gather(self.files, self.main.name, chosen, Report(), self.cache)
+            if any(node.span.source.name == str(path) for node in program.declarations):
                 return variant
         return None

@@ -11,7 +11,7 @@ from attrs import frozen
 from rulec_dsl.check.typing.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.diagnostics import Source
 from rulec_dsl.syntax.fitting import END, Fit, expected_after, fit
-from rulec_dsl.syntax.outline import Line, outline
+from rulec_dsl.syntax.outline import Line, outline, starts_declaration
 from rulec_dsl.syntax.tokens import CLOSERS, Token, indent_of, tokenise
 
 # Stands at the cursor. The checker does not know it, and so lists what it might be a slip for.
@@ -76,7 +76,7 @@ def mend(lines: Sequence[str], row: int) -> CompletedText:
     """`lines` has the hole in it, on line `row` from 1. Only its declaration is mended."""
     mended = list(lines)
     mended[row - 1] += _closers(lines, row)
-    outermost = outline(Source("", "\n".join(mended)))[0]
+    outermost = outline(Source("", _around(mended, row)))[0]
     top = [line for line in outermost if line.tokens[0].line <= row][-1]
     words = [token.text for token in top.tokens]
     variant = words[1] if words[0] == "variant" and words[1:] else None
@@ -89,11 +89,24 @@ def mend(lines: Sequence[str], row: int) -> CompletedText:
     return CompletedText("\n".join(mended), *here, _expected(*here), variant, top.tokens[0].line)
 
 
+def _around(lines: Sequence[str], row: int) -> str:
+    """The text with only the declaration at a row left in it, so a long file costs no more."""
+
+    def starts(at: int) -> bool:
+        return starts_declaration(Line(indent_of(lines[at]), tokenise(lines[at], at + 1)[0]))
+
+    first = next(filter(starts, range(row - 1, 0, -1)), 0)
+    end = next(filter(starts, range(row, len(lines))), len(lines))
+    return "\n" * first + "\n".join(lines[first:end])
+
+
 def _closers(lines: Sequence[str], row: int) -> str:
     """What a row lacks to close brackets that began above it, and so to be read with them."""
     indent = len(indent_of(lines[row - 1]))
     above = (at for at in range(row - 1, 0, -1) if tokenise(lines[at - 1], at)[0])
     first = next((at for at in above if len(indent_of(lines[at - 1])) < indent), row)
+    if first == row:
+        return ""
     opened: list[Token] = []
     inner: list[Token] = []
     for at in range(first, len(lines) + 1):
@@ -104,7 +117,7 @@ def _closers(lines: Sequence[str], row: int) -> str:
             break
         opened = _open_brackets([*opened, *tokens])
         inner = opened if at == row else inner
-    if first == row or not inner or inner[0].line != first:
+    if not inner or inner[0].line != first:
         return ""
     return "".join(CLOSERS[token.kind] for token in inner[::-1][: len(opened)])
 

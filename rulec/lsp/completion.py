@@ -16,7 +16,6 @@ from rulec_dsl.check.report import Report
 from rulec_dsl.check.typing.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.diagnostics import Source, Span
 from rulec_dsl.syntax import nodes as n
-from rulec_dsl.syntax import parse
 from rulec_dsl.syntax.tokens import tokenise
 from rulec_dsl.words import quote
 
@@ -136,7 +135,11 @@ class _Finder:
         emptied = {
             path: "rulec 1"
             for path, source in self.analysis.sources.items()
-            if all(isinstance(found, n.Example) for found in parse(source).file.declarations)
+            if all(
+                isinstance(found, n.Example)
+                for part in self.analysis.cache.parts(source)
+                for found in part.parsed.file.declarations
+            )
         }
         changed = self.analysis.with_texts({**emptied, self.path: text})
         variant = self.mended.variant or changed.variant_with(self.path)
@@ -147,6 +150,7 @@ class _Finder:
             name=changed.name,
             variants=[variant] if variant else [],
             report=listener,
+            cache=changed.cache,
         ).symbols
         self.heard = listener.names
 

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import PurePath
 
-from rulec.lsp.index import NameIndex
+from rulec.lsp.index import NameIndex, place_of
 from rulec.lsp.spelling import listed_in, spelt
 from rulec_dsl import model as m
 from rulec_dsl.check.load.sources import SourceProgram
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.syntax.pieces import Placement
 from rulec_dsl.tables import DELIMITED, TREES, WORKBOOKS
 from rulec_dsl.tables.cells import Cell, Page
 from rulec_dsl.tables.columns import Column, Columns
@@ -28,11 +29,15 @@ _HEADING = re.compile(r"^[ \t]*\[?(\w[\w ]*?)(?= ?(?:\(\d|[\]:：]|$))", re.MULT
 
 
 def add_all(
-    index: NameIndex, model: m.Model, nodes: Iterable[n.Node], program: SourceProgram
+    index: NameIndex,
+    model: m.Model,
+    placement: Placement,
+    nodes: Iterable[n.Node],
+    program: SourceProgram,
 ) -> None:
-    used = {line.span for line in model.card_sources}
+    used = {place_of(placement.span(line.span)) for line in model.card_sources}
     for node in nodes:
-        if isinstance(node, n.Cards) and node.span in used:
+        if isinstance(node, n.Cards) and place_of(node.span) in used:
             with suppress(TableRefused):
                 _add_table(index, model, node, program)
     for deck in model.deck_lists:

@@ -27,7 +27,7 @@ def build_index(
     move_names.add_all(index, nodes)
     for checked in checks:
         if checked.model:
-            data_names.add_all(index, checked.model, nodes, program)
+            data_names.add_all(index, checked.model, checked.placement, nodes, program)
     return index
 
 

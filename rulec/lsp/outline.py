@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from attrs import frozen
 
+from rulec_dsl.check.cache import CheckCache
 from rulec_dsl.diagnostics import Source, Span
 from rulec_dsl.syntax import nodes as n
-from rulec_dsl.syntax import parse
 from rulec_dsl.syntax.outline import outline as nested_lines
+from rulec_dsl.syntax.pieces import Placement, noted
 from rulec_dsl.syntax.tokens import span_of
 
 _KINDS: dict[type, str] = {n.CardRule: "card", n.DeckSection: "section", n.Name: "member"}
@@ -29,13 +30,26 @@ class Heading:
     inner: tuple[Heading, ...]
 
 
-def outline(source: Source) -> list[Heading]:
+def outline(source: Source, cache: CheckCache) -> list[Heading]:
+    parts, placement = cache.parts(source), Placement()
+    placement.add(source, parts)
+
+    def placed(one: Heading) -> Heading:
+        whole, span = placement.span(one.whole), placement.span(one.span)
+        return Heading(one.name, one.kind, one.sentence, whole, span, tuple(map(placed, one.inner)))
+
+    files = (part.parsed.file for part in parts)
+    return [placed(one) for file in files for one in noted(_headings_of, file, file.span)]
+
+
+def _headings_of(file: n.File) -> list[Heading]:
+    source = file.span.source
     extents = {
         line.tokens[0].line: span_of(source, [line.tokens[0], list(line.walk())[-1].tokens[-1]])
         for top in nested_lines(source)[0]
         for line in top.walk()
     }
-    return list(_headings(parse(source).file.declarations, extents))
+    return list(_headings(file.declarations, extents))
 
 
 def _headings(nodes: Iterable[n.Node], extents: dict[int, Span]) -> Iterator[Heading]:

@@ -46,7 +46,10 @@ class Overlay:
         now = Overlay(self.root, buffers)
         for path, before in self.seen.items():
             after = now._load(path)
-            if after != before and str(after) != str(before):
+            if isinstance(after, Unreadable) and isinstance(before, Unreadable):
+                if after.message != before.message:
+                    return False
+            elif after != before:
                 return False
         return self._listing in (None, now.paths())
 

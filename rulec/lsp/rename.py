@@ -171,6 +171,8 @@ def _cards(model: m.Model | None) -> Iterator[tuple[Span, object]]:
 
 
 def _failing_examples(analysis: Analysis) -> Iterator[Span]:
-    for model in (checked.model for checked in analysis.checks if checked.model):
-        program = Program(model, {})
-        yield from (one.span for one in model.examples if run_example(program, one).failure)
+    for checked in analysis.checks:
+        if checked.model:
+            program = Program(checked.model, {})
+            failing = (one for one in checked.model.examples if run_example(program, one).failure)
+            yield from (checked.placement.span(one.span) for one in failing)

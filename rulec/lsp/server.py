@@ -33,6 +33,8 @@ from rulec_dsl.formatter import format_source
 # Changes that arrive together are checked once. Variants and deck lists wait for a pause.
 _GATHER_SECONDS = 0.005
 _PAUSE_SECONDS = 0.3
+# New objects between two searches for garbage.
+COLLECT_AFTER = 50_000
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Any])
 _FEATURES: list[tuple[str, Any, Callable[..., Any]]] = []
@@ -130,7 +132,7 @@ def serve() -> int:
     server = EditorServer()
     # The collector would otherwise walk the libraries' objects during every check.
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(COLLECT_AFTER)
     # pygls closes the stream that it writes to, and the process still needs its own.
     with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as output:
         server.start_io(stdout=output)
@@ -246,7 +248,8 @@ def _outline(
     ls: EditorServer, params: lsp.DocumentSymbolParams
 ) -> list[lsp.DocumentSymbol] | list[lsp.SymbolInformation]:
     wire, path = ls.wire(), path_from(params.text_document.uri)
-    headings = outline(ls.files.source(path)) if is_rules(path) else []
+    analysis = ls.files.about(path) if is_rules(path) else None
+    headings = outline(ls.files.source(path), analysis.cache) if analysis else []
     if wire.supports.nested_symbols:
         return list(map(wire.symbol, headings))
     return list(wire.flat_symbols(headings))

@@ -9,6 +9,7 @@ from pathlib import Path
 from rulec.api.folder import is_named_after
 from rulec.lsp.analysis import Analysis
 from rulec.lsp.overlay import Overlay
+from rulec_dsl.check.cache import CheckCache
 from rulec_dsl.diagnostics import Source
 from rulec_dsl.files import Unreadable
 from rulec_dsl.syntax import read_source
@@ -45,7 +46,8 @@ class Workspace:
         # Editors need not say when a spreadsheet program saves a table, so the disk is asked.
         known = self._analyses.get(main)
         if known is None or not known.files.agrees_with(self.buffers):
-            known = self._analyses[main] = Analysis(main, self.buffers)
+            cache = known.cache if known else CheckCache()
+            known = self._analyses[main] = Analysis(main, self.buffers, cache)
         known.files.buffers = dict(self.buffers)
         return known
 

@@ -6,6 +6,7 @@ from rulec.lsp import wording
 from rulec.lsp.analysis import Analysis, path_of
 from rulec.lsp.rename import Refusal, rename
 from rulec.lsp.workspace import Workspace
+from rulec_dsl.check.cache import CheckCache
 from rulec_dsl.check.typing.functions import EXAMPLE_FORMS, FORMS
 from rulec_dsl.syntax import nodes as n
 from tests.support.editor import SHOP, write_shop
@@ -170,7 +171,7 @@ def test_every_name_in_the_bundled_games_is_placed():
     built_in |= {"int", "bool", "text", "Player", "Card", "Effect"}
     built_in |= {"colour", "icon", "image", "choose", "pay", "accept", "skip"}
     for name, folder in bundled().items():
-        analysis = Analysis(folder / f"{name}.rules", {})
+        analysis = Analysis(folder / f"{name}.rules", {}, CheckCache())
         assert analysis.index.doubts == []
         nodes = [
             node

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cache
 from itertools import groupby
 
 from attrs import evolve
 
 from rulec_dsl.check.typing.symbols import Symbols
-from rulec_dsl.diagnostics import Diagnostic, Related, Span
+from rulec_dsl.diagnostics import Diagnostic, Related
 from rulec_dsl.words import counted
 
 # A slip may well be made twice. Any more uses of one name point at its declaration.
@@ -22,7 +23,7 @@ def fold(diagnostics: Sequence[Diagnostic], symbols: Symbols) -> tuple[Diagnosti
     for found in diagnostics:
         alike[_key(found)].append(found)
     kept: dict[Diagnostic, Diagnostic] = {}
-    unused: dict[str, Span] | None = None
+    unused = cache(symbols.unused)
     for group in alike.values():
         first, *rest = lines = [
             next(same) for _, same in groupby(group, lambda d: (d.file, d.line))
@@ -31,12 +32,9 @@ def fold(diagnostics: Sequence[Diagnostic], symbols: Symbols) -> tuple[Diagnosti
             kept[first] = _joined(first, rest)
         else:
             kept.update(zip(lines, lines, strict=True))
-        if first.replacement and _is_of_name(first):
-            if unused is None:
-                unused = {one.name: one.span for one in symbols.definitions if not one.references}
-            if span := unused.get(first.replacement):
-                note = Related(f"`{first.replacement}` is declared here, and never used.", span)
-                kept[first] = evolve(kept[first], related=(note, *kept[first].related))
+        if first.replacement and _is_of_name(first) and (span := unused(first.replacement)):
+            note = Related(f"`{first.replacement}` is declared here, and never used.", span)
+            kept[first] = evolve(kept[first], related=(note, *kept[first].related))
     return tuple(kept[found] for found in diagnostics if found in kept)
 
 

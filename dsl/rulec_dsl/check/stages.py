@@ -19,6 +19,7 @@ from rulec_dsl.check.analyses import (
     value_cycles,
 )
 from rulec_dsl.check.analyses.leads import Leads
+from rulec_dsl.check.cache import CheckCache
 from rulec_dsl.check.declarations import (
     cards,
     definitions,
@@ -39,6 +40,7 @@ from rulec_dsl.check.typing.symbols import Symbols
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_dsl.files import Files
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.syntax.pieces import Placement, noted
 
 # After one of these, a link may be missing from `Leads`.
 _GAPS = ("unknown-phase", "unknown-action", "unknown-event", "wrong-role", "duplicate-name")
@@ -57,6 +59,10 @@ class Checked:
     symbols: Symbols
     playable: m.Model | None = None
 
+    @property
+    def placement(self) -> Placement:
+        return self.symbols.placement
+
 
 def check_ruleset(
     files: Files,
@@ -66,21 +72,26 @@ def check_ruleset(
     variants: Sequence[str] = (),
     tables: Mapping[str, tuple[str, bytes]] = MappingProxyType({}),
     report: Report | None = None,
+    cache: CheckCache | None = None,
 ) -> Checked:
     """Checks the ruleset whose main file is `main`. Bad input gives diagnostics, never a raise.
 
     `tables` maps a card table's file stem to the shown path and bytes to read instead.
-    An editor may pass its own `report`, to learn which names could stand at a place.
+    An editor may pass its own `report`, to learn which names could stand at a place, and
+    a `cache`, to check only what has changed. The model's spans then need the `placement`.
     """
     report = report or Report()
-    ctx = Context(report, Symbols(), gather(files, main, variants, report))
+    program = gather(files, main, variants, report, cache)
+    ctx = Context(report, Symbols(program.placement), program)
     model, playable = None, False
     with suppress(TooManyErrors):
         report.limited = True
         model = _check(ctx, name, tables)
         errors = {found for found in report.diagnostics if found.severity == "error"}
         playable = errors <= {*model.example_faults, *report.errors_when_run}
-    report.diagnostics = [ctx.program.brought_home(found) for found in report.diagnostics]
+    report.diagnostics = program.placement.diagnostics(
+        [*map(program.brought_home, report.diagnostics)]
+    )
     diagnostics = repeated_errors.fold(report.finished(), ctx.symbols)
     if not model or not playable:
         return Checked(None, diagnostics, ctx.symbols)
@@ -189,17 +200,23 @@ def _check_whole(model: m.Model, survey: Survey, spare: list[m.Rule], ctx: Conte
 
 def _assigned_names(program: SourceProgram) -> Iterator[str]:
     """What follows the dot in any `set`. Tables are read before statements are typed."""
-    waiting: list[n.Node] = [*program.declarations, *program.set_aside]
+    for found in (*program.declarations, *program.set_aside):
+        yield from noted(_assigned_in, found, found.span)
+
+
+def _assigned_in(declaration: n.Node) -> list[str]:
+    names, waiting = list[str](), [declaration]
     while waiting:
         node = waiting.pop()
         if isinstance(node, n.Assign) and isinstance(node.target, n.Attribute):
-            yield node.target.name.text
+            names.append(node.target.name.text)
         elif isinstance(node, n.Broken):
-            yield from node.words
+            names += node.words
         elif isinstance(node, n.Replace):
             waiting.append(node.declaration)
         for part in ("clauses", "branches", "body", "otherwise"):
             waiting += getattr(node, part, ())
+    return names
 
 
 def _kinds(

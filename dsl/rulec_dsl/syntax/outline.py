@@ -64,7 +64,7 @@ def _pair_brackets(rows: list[Line]) -> dict[int, int]:
     reach: dict[int, int] = {}
     opened: list[int] = []
     for index, row in enumerate(rows):
-        if opened and _starts_declaration(row):
+        if opened and starts_declaration(row):
             opened.clear()
         for token in row.tokens:
             if token.kind in CLOSERS:
@@ -76,11 +76,12 @@ def _pair_brackets(rows: list[Line]) -> dict[int, int]:
     return reach
 
 
-def _starts_declaration(row: Line) -> bool:
+def starts_declaration(row: Line) -> bool:
+    """If so, no bracket that was opened above reaches it."""
     return (
         not row.indent
-        and row.tokens[0].text in DECLARATION_WORDS
         and len(row.tokens) > 1
+        and row.tokens[0].text in DECLARATION_WORDS
         and row.tokens[1].kind in ("NAME", "TEXT")
     )
 

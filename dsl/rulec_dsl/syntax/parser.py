@@ -64,8 +64,11 @@ _MISALIGNED = ("unexpected-indent", "uneven-indent")
 
 @frozen
 class Parsed:
+    """`mistakes` also counts those that only echo another, and so have no diagnostic."""
+
     file: n.File
     diagnostics: tuple[Diagnostic, ...]
+    mistakes: int
 
 
 def parse(source: Source) -> Parsed:
@@ -80,13 +83,17 @@ def _parse(source: Source) -> Parsed:
 _remembered = lru_cache(maxsize=128)(_parse)
 
 
-def parse_outline(source: Source, lines: list[Line]) -> Parsed:
-    """Also notes in each line the roles of its tokens."""
+def parse_outline(source: Source, lines: list[Line], *, is_start: bool = True) -> Parsed:
+    """Also notes in each line the roles of its tokens. Only a file's start has the edition."""
     reader = _Reader(source)
-    declarations = reader.file(lines)
+    declarations = (
+        reader.file(lines) if is_start else reader.declarations(lines, inside_variant=False)
+    )
     whole = Span(source, 1, 1, len(source.lines), len(source.lines[-1]) + 1)
     diagnostics = sorted(reader.diagnostics, key=lambda found: (found.line, found.column))
-    return Parsed(n.File(whole, declarations), _without_echoes(diagnostics, lines))
+    return Parsed(
+        n.File(whole, declarations), _without_echoes(diagnostics, lines), len(diagnostics)
+    )
 
 
 def _without_echoes(diagnostics: list[Diagnostic], outer: list[Line]) -> tuple[Diagnostic, ...]:

@@ -138,7 +138,8 @@ class CardChecker:
         if not file:
             ctx.faces_missing = True
             return ()
-        read = partial(read_table, *file, use.kind, ctx.enums, sheet=sheet, encoding=encoding)
+        reader = ctx.program.cache.remembering(read_table) if ctx.program.cache else read_table
+        read = partial(reader, *file, use.kind, ctx.enums, sheet=sheet, encoding=encoding)
         table = read(stated=use.stated, others=others)
         absent = list(table_lines.absent_headings(node, table.headings)) if table.headings else []
         if absent and replacement:

@@ -173,10 +173,8 @@ def _check_main(ctx: Context) -> None:
 
 
 def invariants(ctx: Context) -> Iterator[m.Invariant]:
-    gone = ctx.program.dropped | ctx.program.replaced
     for node in ctx.program.of(n.Invariant):
-        if node.under and node.under.text in gone:
-            ctx.program.set_aside.append(node)
+        if ctx.program.has_lapsed(node):
             continue
         if node.under:
             ctx.rule(node.under)

@@ -10,6 +10,7 @@ from attrs import Factory, define, evolve
 from rulec_dsl import model as m
 from rulec_dsl import sentences
 from rulec_dsl.check.declarations import abilities
+from rulec_dsl.check.declarations.known_rules import KnownRules
 from rulec_dsl.check.typing import clauses, written_types
 from rulec_dsl.check.typing.context import Context, Scope, sentence_of
 from rulec_dsl.check.typing.types import UNKNOWN
@@ -119,8 +120,9 @@ class RuleChecker:
 
     def check(self) -> dict[str, m.Rule]:
         tiers, checked = _tiers(self.ctx), []
+        known = KnownRules(self.ctx, self._rule)
         for name, node in self.ctx.rules.items():
-            rule = self._rule(node, tiers.get(name, tiers[_CARDS]))
+            rule = known.checked(node, tiers.get(name, tiers[_CARDS]))
             if isinstance(node, n.Ability) and name not in self._kinds:
                 self.unused.append(rule)
             else:

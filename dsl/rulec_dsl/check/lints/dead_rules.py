@@ -172,12 +172,15 @@ def _idle_cards(model: m.Model, survey: Survey, ctx: Context) -> None:
     if m.EFFECT in resolved or ctx.program.has_spare(n.Resolve):
         resolved.add(ctx.any_card)
     kinds = {kind for type in resolved if isinstance(type, m.CardType) for kind in type.kinds}
+    in_play: dict[frozenset[str], bool] = {}
     for rule in model.rules.values():
         if not rule.this or not isinstance(card := rule.this.type, m.CardType):
             continue
         hook = next((clause for clause in rule.clauses if isinstance(clause, m.Hook)), None)
         effect = next((clause for clause in rule.clauses if isinstance(clause, m.Effect)), None)
-        if hook and not _can_be_in_play(rule, card, ctx) and not ctx.program.has_spare(n.InPlay):
+        if card.kinds not in in_play:
+            in_play[card.kinds] = _can_be_in_play(rule, card, ctx)
+        if hook and not in_play[card.kinds] and not ctx.program.has_spare(n.InPlay):
             message = f"This never applies, since {ctx.describe(card)} is never in play."
             help = "A card's rule holds while the card lies in a pile that is marked `in play`."
             ctx.report.warn("never-applies", message, hook.span, help)

@@ -9,6 +9,7 @@ from attrs import fields
 
 from rulec_dsl import model as m
 from rulec_dsl.syntax import nodes as n
+from rulec_dsl.syntax.pieces import noted
 
 _NO_BEARING = (n.Example, n.Strategy, n.Look, n.Invariant)
 _UNREAD = ("span", "sentence", "title", "about", "file", "sheet", "encoding", "headings", "lists")
@@ -27,7 +28,7 @@ def fingerprint(
         if isinstance(declaration, n.Game):
             _write(tuple(line for line in declaration.lines if line.key == "players"), words)
         elif not isinstance(declaration, _NO_BEARING):
-            _write(declaration, words)
+            words.append(noted(_in_words, declaration, declaration.span))
     for face in faces:
         uses = [(use.rule, use.arguments) for use in face.rules]
         words.append(ascii((face.kind, face.name, face.copies, sorted(face.fields.items()), uses)))
@@ -35,6 +36,12 @@ def fingerprint(
         entries = [(entry.section, entry.face, entry.count) for entry in deck.entries]
         words.append(ascii((deck.name, entries)))
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:32]
+
+
+def _in_words(declaration: n.Declaration) -> str:
+    words: list[str] = []
+    _write(declaration, words)
+    return " ".join(words)
 
 
 def _write(value: object, words: list[str]) -> None:

@@ -11,11 +11,13 @@ from typing import TypeVar
 from attrs import Factory, define, evolve, frozen
 
 from rulec_dsl import limits
+from rulec_dsl.check.cache import CheckCache
 from rulec_dsl.check.report import Report
 from rulec_dsl.diagnostics import Diagnostic, Related, Source, Span
 from rulec_dsl.files import Files, Unreadable, composed, folded
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax import parse, read_source
+from rulec_dsl.syntax.pieces import Part, Placement
 from rulec_dsl.words import listed_names
 
 _D = TypeVar("_D")
@@ -69,6 +71,8 @@ class SourceProgram:
     files: Files
     report: Report
     start: Span
+    cache: CheckCache | None = None
+    placement: Placement = Factory(Placement)
     declarations: list[n.Declaration] = Factory(list)
     locations: dict[Source, Location] = Factory(dict)
     reached: set[Location] = Factory(set)
@@ -102,6 +106,10 @@ class SourceProgram:
 
     def has_spare(self, sort: type[n.Node]) -> bool:
         return sort in self._spare_sorts
+
+    def has_lapsed(self, invariant: n.Invariant) -> bool:
+        """Whether a chosen variant took out the rule that it stands under."""
+        return bool(invariant.under and invariant.under.text in self.dropped | self.replaced)
 
     def may_declare(self, name: str) -> bool:
         return self.incomplete or name in self.broken_names
@@ -195,8 +203,14 @@ def _same_file(path: str, written: str) -> bool:
     return len(set(stems)) == 1 and (len(is_table) == 1 or "." not in written)
 
 
-def gather(files: Files, main: str, variants: Sequence[str], report: Report) -> SourceProgram:
-    program = SourceProgram(files, report, Span(Source(files.shown(main), ""), 1, 1, 1, 1))
+def gather(
+    files: Files,
+    main: str,
+    variants: Sequence[str],
+    report: Report,
+    cache: CheckCache | None = None,
+) -> SourceProgram:
+    program = SourceProgram(files, report, Span(Source(files.shown(main), ""), 1, 1, 1, 1), cache)
     reader = _Reader(program, frozenset(variants))
     reader.add(reader.open(Location(posixpath.normpath(main)), program.start), None)
     if source := next(iter(program.locations), None):
@@ -210,7 +224,7 @@ def gather(files: Files, main: str, variants: Sequence[str], report: Report) -> 
             for found in program.declarations
             if not isinstance(found, n.Example) or found.span in program.from_variants
         ]
-    program.set_aside += reader.examples
+    program.set_aside += [*reader.examples, *filter(program.has_lapsed, program.of(n.Invariant))]
     reader.skim_other_variants()
     return program
 
@@ -256,11 +270,22 @@ class _Reader:
                 program.report.error("file-too-large", message, span, help)
             program.incomplete = True
             return ()
-        parsed = parse(source)
-        program.report.diagnostics += parsed.diagnostics
-        if parsed.diagnostics and not parsed.file.declarations:
+        parts = self.parts(source, location)
+        problems = tuple(found for part in parts for found in part.parsed.diagnostics)
+        declarations = tuple(found for part in parts for found in part.parsed.file.declarations)
+        program.report.diagnostics += problems
+        if problems and not declarations:
             program.incomplete = True
-        return parsed.file.declarations
+        return declarations
+
+    def parts(self, source: Source, location: Location) -> list[Part]:
+        program = self.program
+        if program.cache is None or location.standard:
+            return [Part(source, parse(source))]
+        parts = program.cache.parts(source)
+        program.placement.add(source, parts)
+        program.locations |= {part.source: location for part in parts}
+        return parts
 
     def include(self, target: n.Text | n.Name) -> tuple[n.Declaration, ...]:
         location = None
@@ -395,6 +420,8 @@ def _named(declarations: Iterable[n.Declaration]) -> Iterator[tuple[int, str, n.
 
 
 def _edit(program: SourceProgram, edits: list[n.Drop | n.Replace]) -> None:
+    if not edits:
+        return
     declarations = program.declarations
     positions = {(sort, _text(name)): at for at, sort, name in _named(declarations)}
     edited: dict[int, n.Drop | n.Replace] = {}

@@ -11,6 +11,7 @@ from attrs import field, frozen
 from rulec_dsl import model as m
 from rulec_dsl.check.typing.types import present, write
 from rulec_dsl.diagnostics import Span
+from rulec_dsl.syntax.pieces import Placement
 
 _PROPERTIES = {"player": ("left", "right", "number", "score"), "card": ("name", "owner", "holder")}
 
@@ -49,6 +50,7 @@ class _Definition:
 class Symbols:
     """The checker records cheaply; the public properties are worked out when first read."""
 
+    placement: Placement = field(factory=Placement, repr=False)
     _defined: dict[Hashable, _Definition] = field(factory=dict, repr=False)
     _referred: list[tuple[Hashable, Span]] = field(factory=list, repr=False)
     _typed: list[m.Expr] = field(factory=list, repr=False)
@@ -75,16 +77,28 @@ class Symbols:
     def note_type(self, expression: m.Expr) -> None:
         self._typed.append(expression)
 
+    def extend(self, later: Symbols) -> None:
+        self._defined.update(later._defined)
+        self._referred.extend(later._referred)
+        self._typed.extend(later._typed)
+
+    def unused(self, name: str) -> Span | None:
+        """The last definition of this name that nothing refers to."""
+        named = {key: found for key, found in self._defined.items() if found.name == name}
+        for key, _ in self._referred:
+            named.pop(key, None)
+        return self.placement.span(named.popitem()[1].span) if named else None
+
     @cached_property
     def definitions(self) -> tuple[Symbol, ...]:
         references: dict[Hashable, dict[Span, None]] = defaultdict(dict)
         for key, span in self._referred:
-            references[key][span] = None
+            references[key][self.placement.span(span)] = None
         return tuple(
             Symbol(
                 found.kind,
                 found.name,
-                found.span,
+                self.placement.span(found.span),
                 self.write(found.type) if found.type else "",
                 found.sentence,
                 tuple(references[key]),
@@ -97,7 +111,7 @@ class Symbols:
     @cached_property
     def types(self) -> Mapping[Span, m.Type]:
         """The type of each checked expression, after narrowing."""
-        return {expression.span: expression.type for expression in self._typed}
+        return {self.placement.span(one.span): one.type for one in self._typed}
 
     def names(self, kind: str) -> list[str]:
         return [found.name for found in self._defined.values() if found.kind == kind]
