@@ -45,14 +45,16 @@ class DeckBuilder:
         self.faces = faces
         self.names = CardNames(faces)
         self._problems = problems
+        self._names_hold_comments = any(re.search("[#/＃／]", name) for name in faces)
         self._cards = self._lines = 0
 
     def read_line(self, cell: Cell) -> DeckLine:
         self._count_line(cell)
         words = one_line(_TAB_BEFORE_COUNT.sub(": ", cell.text[:_LONGEST]))
-        # A name may hold a `#`, so the longest stretch that names a card is taken.
+        # A name may hold a `#` or `//`, so the longest stretch that names a card is taken.
         cuts = [len(words), *reversed([found.start() for found in _COMMENT.finditer(words)][:5])]
         bare = words[: cuts[-1]].strip()
+        cuts = cuts if self._names_hold_comments else cuts[-1:]
         read = self.names.readings if bare else self.names.plain_readings
         readings = next(filter(None, (read(words[:cut].strip()) for cut in cuts)), [])
         return DeckLine(cell, words, bare, readings)
@@ -156,6 +158,8 @@ class DeckBuilder:
             help, meant = f"For several copies, write `{counted[1]} x{counted[2]}`.", None
         elif meant:
             help = f"Did you mean {quoted(meant)}?"
+        elif re.search(r"\[url=|\]\(http|<\w+[ >]", cell.text[:_LONGEST]):
+            help = "Export the list as plain text, without links or markup."
         elif section := nearest(words, self.sections):
             help = f"Did you mean the section `{section}:`?"
         self._problems.error(

@@ -40,7 +40,9 @@ COUNT_FIRST = re.compile(rf"(?:[-*•・] ?)?\d{{1,3}}(?:{_TIMES}|[ 枚《]|[,;:
 
 # What exports put around a name. A number alone in brackets is a count, and stays.
 _BRACKETS = rf"(?:\((?!{_TIMES}?\d+\))[^()]*\)|\[[^\[\]]*\]|（(?!\d+枚?）)[^（）]*）|<[^<>]*>)"
-_MARK = re.compile(rf" ?(?:{_BRACKETS}|\*[A-Za-z]+\*|\^[^^]*\^|[●•○★☆◆✦][●•○★☆◆✦ ]*)$")
+_MARK = re.compile(
+    rf"(?: ?(?:{_BRACKETS}|\*[A-Za-z]+\*|\^[^^]*\^|[●•○★☆◆✦][●•○★☆◆✦ ]*)|(?<=[\d*)]) #\d.*)$"
+)
 _SET_NUMBER = r"[A-Za-z]{0,5}-?[A-Z0-9]{0,4}-?\d+(?:/\d+)?[a-z★†]{0,2}"
 _SET_CODE = r"[A-Z][A-Za-z0-9]?[A-Z0-9][A-Za-z0-9]{0,4}(?:-[A-Z]+)?"
 _PRINTING = re.compile(rf"(?:(?<=[)\]])| {_SET_CODE}) {_SET_NUMBER}(?: PH)?$")

@@ -172,7 +172,7 @@ class _Reader:
         return not self._card_follows(at) and not part_named(heading.name)
 
     def _card_follows(self, at: int) -> bool:
-        """One with its count in front, as a heading with its count behind would not have."""
+        """One whose count is written another way than `Beasts (7)`, or that too is a card."""
         return any(COUNT_FIRST.match(line.bare) or _ends_in_mai(line) for line in self._next(at))
 
     def _next(self, at: int) -> Sequence[DeckLine]:
@@ -199,8 +199,8 @@ class _Reader:
             self._open_part(line, heading, section=deck.section, preferred=section)
         elif part in _HAS_A_SECTION and any(map(_is_card, self._next(at))):
             self._warn_no_section(line, heading.name)
-        else:
-            self._type = None if heading.count else self._type
+        elif heading.count:
+            self._type = None
 
     def _aside(self, line: DeckLine, at: int) -> bool:
         if (total := stated_total(line.bare)) is not None:
@@ -310,8 +310,10 @@ class _Reader:
         if self._names_sections or self._problems.errors or not deck.entries:
             return
         gaps = (below for above, below in pairwise(self._lines) if _is_apart(above, below))
-        *_, first = None, *(line for line in gaps if line.readings or not self._is_below(line))
-        if not first or not first.readings or first.cell.span.line <= deck.entries[0].span.line:
+        top, bottom = deck.entries[0].span.line, deck.entries[-1].span.line
+        starts = [line for line in gaps if top < line.cell.span.line <= bottom]
+        # A group that starts with a comment or a heading says what it is.
+        if not starts or not (first := starts[-1]).readings:
             return
         last = [entry for entry in deck.entries if entry.span.line >= first.cell.span.line]
         if section := next(self._other_homes(last), None):
@@ -324,16 +326,16 @@ class _Reader:
                 f"start the list with `{last[0].section}:`.",
             )
 
-    def _is_below(self, line: DeckLine) -> bool:
-        return line.cell.span.line > self._deck.entries[-1].span.line
-
     def _other_homes(self, entries: Sequence[DeckEntry]) -> Iterator[str]:
         """The empty sections that could hold all these cards, a sideboard first."""
         deck = self._deck
         used = {entry.section for entry in deck.entries}
         for section in (deck.section_for("sideboard"), *deck.sections):
-            fits = section and entries and all(deck.takes(section, one.face) for one in entries)
-            if section and fits and section not in used:
+            if (
+                section
+                and section not in used
+                and all(deck.takes(section, e.face) for e in entries)
+            ):
                 yield section
 
 

@@ -26,7 +26,7 @@ _FOREIGN_WORD = re.compile("[A-Za-z]{0,20}[^\x00-\x7f][^\x00-\x40]{0,20}")
 def decode(name: str, data: bytes, stated: str | None, problems: Problems) -> Page:
     codec = _codec(name, stated) if stated is not None else None
     # A file that has been saved again as Unicode is no longer in the encoding that was stated.
-    if codec and (data.isascii() or not is_utf8(data)) and data[:2] not in _WIDE_MARKS:
+    if codec and (data.isascii() or not is_utf8(data)) and not data.startswith(_WIDE_MARKS):
         return read_as(name, data, codec)
     codec = likeliest_encoding(data)
     if codec is None:
@@ -48,8 +48,13 @@ def decode(name: str, data: bytes, stated: str | None, problems: Problems) -> Pa
 
 
 def is_utf8(data: bytes) -> bool:
-    fits = data.decode(errors="ignore").encode() == data and b"\0" not in data.rstrip(b"\0")
+    fits = data.decode(errors="ignore").encode() == data and not _is_wide(data)
     return fits or data.startswith(codecs.BOM_UTF8)
+
+
+def _is_wide(data: bytes) -> bool:
+    """Any bytes pass for UTF-16, but text in it has a zero in each line end, digit and comma."""
+    return data.startswith(_WIDE_MARKS) or data[:2000].count(0) > len(data[:2000]) // 20
 
 
 def likeliest_encoding(data: bytes) -> str | None:
@@ -57,9 +62,9 @@ def likeliest_encoding(data: bytes) -> str | None:
         return "utf-8"
     from charset_normalizer import from_bytes
 
-    # Any bytes pass for UTF-16, but text in it has a zero in each line end and comma.
-    is_wide = b"\0" in data.rstrip(b"\0") or data[:2] in _WIDE_MARKS
-    best = from_bytes(data, cp_isolation=[*(_WIDE if is_wide else LEGACY)], threshold=1).best()
+    possible = list(_WIDE if _is_wide(data) else LEGACY)
+    # Short tables look messy to it, and a doubtful guess is shown to its reader anyway.
+    best = from_bytes(data, cp_isolation=possible, threshold=1).best()
     return best.encoding if best else None
 
 
@@ -75,10 +80,10 @@ def read_as(name: str, data: bytes, codec: str) -> Page:
             page.span(at, at + 1),
             "Open the file, mend this place, and save it as UTF-8.",
         ) from None
-    if "\0" in page.text:
-        raise TableRefused(
-            "table-format", "This is not a text file.", whole_file(name), "Save it as UTF-8 text."
-        )
+    if (at := page.text.find("\0")) >= 0:
+        message = "This file holds a zero byte, which no text does."
+        help = "Delete it, or save the file again as UTF-8 text."
+        raise TableRefused("table-format", message, page.span(at, at + 1), help)
     return page
 
 

@@ -19,7 +19,16 @@ NAMES = (
 )
 TEXTS = (
     *("テキスト", "カードテキスト", "効果テキスト", "効果", "能力", "説明", "説明文"),
-    *("rules", "rule text", "oracle text", "effect text", "effect", "description", "body"),
+    *(
+        "rules",
+        "rule text",
+        "oracle text",
+        "effect text",
+        "main text",
+        "effect",
+        "description",
+        "body",
+    ),
 )
 COPIES = (
     *("枚数", "カード枚数", "収録枚数", "封入枚数", "数量", "個数", "部数", "张数", "num"),

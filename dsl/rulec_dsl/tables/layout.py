@@ -71,10 +71,11 @@ def grid_entries(
 def _unheaded(header: Record, below: Sequence[Record]) -> dict[int, Cell]:
     """A heading such as `column 6` for each column that has cells but none of its own."""
     filled = {at for record in below for at, cell in record.cells.items() if cell.text}
+    taken = {loose(cell.text) for cell in header.cells.values()}
     return {
         at: evolve(header.whole, text=f"column {at + 1}", end=header.whole.start)
         for at in sorted(filled - header.cells.keys())
-        if header.width is None or at < header.width
+        if (header.width is None or at < header.width) and f"column{at + 1}" not in taken
     }
 
 

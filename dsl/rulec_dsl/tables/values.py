@@ -45,6 +45,7 @@ _PLAIN = re.compile(r"([-+]?\d{1,30})(?:[.,]0+)?")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([ ,.'])\d{3}(?:\2\d{3}){0,8})(?:(?!\2)[.,]0+)?")
 _EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,15})?[eE]\+?\d{1,2}")
 _COUNT = re.compile(r"[xX×]? ?(\d{1,9}) ?[xX×枚]?")
+_WITH_UNIT = re.compile(r"\D*\d+\D*")
 _VARIABLE = re.compile(r"[-+\d ]{0,9}[XYZNxyznＸ*?？★][-+*\d ]{0,9}")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -170,6 +171,8 @@ class Values:
             message = f"{says}, where the mark could be a decimal point or stand for thousands."
             return Fault("bad-cell", message, "Write a whole number with digits alone."), None
         help = ""
+        if column.field and _WITH_UNIT.fullmatch(value):
+            help = f"Write the number alone, or declare `{column.field}` as `text`."
         if column.field and not column.member and not is_list and _VARIABLE.fullmatch(value):
             printed = f"card.{column.field}"
             if isinstance(column.type, MaybeType):

@@ -64,6 +64,8 @@ def yaml_entries(
                 message = "To YAML this `#` starts a comment, so the rest of the line is not read."
                 help = "If it is part of the words, put them in quotes."
                 problems.warn("yaml-comment", message, page.span(*cut.span(1)), help)
+        if _is_json(page) and columns.name in cells and cells[columns.name].null:
+            cells[columns.name] = evolve(cells[columns.name], text="")
         whole = cells.get(columns.name) or Cell("", page, card.start, card.end)
         headed = {heading_key(key.text): value for key, value in pairs}
         yield Entry(None, cells, whole, excused, headed)

@@ -133,6 +133,7 @@ def test_only_character_sets_can_be_stated(encoding):
     ("old", "new", "code", "line", "marked", "words"),
     [
         ("-2", "two", "bad-cell", 3, "two", "Row 3, column `land_points`"),
+        ("-2", "2 Gold", "bad-cell", 3, "2 Gold", "Write the number alone"),
         ("-2", "2.5", "bad-cell", 3, "2.5", "whole number"),
         ("-2", "1.000", "bad-cell", 3, "1.000", "thousands"),
         ("-2", "2²", "bad-cell", 3, "2²", "whole number"),
@@ -144,6 +145,7 @@ def test_only_character_sets_can_be_stated(encoding):
         ("Deep Cavern", "GL ADE", "duplicate-card", 3, "GL ADE", "`Glade`"),
         ("Glade", "", "blank-cell", 2, "", "column `name`"),
         ("Glade", "\x1b[0m", "bad-cell", 2, "\x1b[0m", "U+001B"),
+        ("Glade", "Gl\0ade", "table-format", 2, "\0", "zero byte"),
         ("Glade", "a" + "\u0301" * 31, "bad-cell", 2, None, "accents"),
         ("remote", "remot", "unknown-column", 1, "remot", "Did you mean `remote`?"),
         ("terrain", "terain", "unknown-column", 1, "terain", "Did you mean `terrain`?"),
@@ -273,6 +275,7 @@ def test_json_as_programs_write_it(indent):
         ('[\n{"name": "A"}\n{"name": "B"}]', "bad-json", 3),
         ("[{'name': 'A'}]", "bad-json", 1),
         ("7", "bad-json", 1),
+        ('[{"name": null}]', "blank-cell", 1),
         ('[{"name": "A",\n"name": "B"}]', "duplicate-key", 2),
         ('[{"name": "A",\n"copies": 2.5}]', "bad-cell", 2),
         ('[{"name": "\\ud800"}]', "bad-cell", 1),

@@ -82,6 +82,7 @@ def test_an_identity_is_not_in_the_total():
         ("2 Mire (FEN) 12a *F* #ramp #!land", "Mire"),
         ("2 Mire (PLST) FEN-12 *E*", "Mire"),
         ("2 Mire (10E) 12★", "Mire"),
+        ("2 Mire (FEN) 12 #2-drop #Mana (LOCKED)", "Mire"),
         ("2x Mire (fen) 12 [Ramp{top}] ^Have,#37d67a^", "Mire"),
         ("2 Mire <borderless> [FEN] (F)", "Mire"),
         ("2 [FEN#12] Mire", "Mire"),

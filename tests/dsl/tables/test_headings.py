@@ -106,6 +106,7 @@ def test_the_warning_gives_both_remedies(heading, named):
     ("rules", "sheet", "plain"),
     [
         (THING, "name,copies,Num,Title\nA,2,7,Sir\n", "name,copies\nA,2\n"),
+        (THING, "name,,Column 2\nA,b,c\n", "name\nA\n"),
         (THING, "Title,Mine\nname\nA\n", "name\nA\n"),
         (THING, "name,Effect\nA,\x1b\n,More below\n", "name\nA\n"),
         (f"{THING} copies 3", "name,枚数\nA,7\n", "name\nA\n"),
