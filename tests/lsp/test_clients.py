@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from subprocess import PIPE
+from unicodedata import normalize
 
 import pytest
 
@@ -120,3 +121,13 @@ def test_an_editor_gets_what_it_prefers_and_asks_for(start):
     assert fix["title"] == "Change to `price`" and "isPreferred" not in fix
     context["only"] = ["source.organizeImports"]
     assert session.about("codeAction", range=slip["range"], context=context) == []
+
+
+def test_unsaved_text_counts_when_the_editor_composes_a_decomposed_name(start, tmp_path):
+    session = start()
+    folder = tmp_path / "shop"
+    (folder / "shop.rules").write_text(RULES.replace("prices.rules", "ねだん.rules"), "utf-8")
+    (folder / "parts/prices.rules").rename(folder / normalize("NFD", "parts/ねだん.rules"))
+    session.document = {"uri": (folder / "parts/ねだん.rules").as_uri()}
+    (slip,) = session.open(SHOP["parts/prices.rules"].replace("good.price", "good.prize"))
+    assert slip["code"] == "unknown-field"
