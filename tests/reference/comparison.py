@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import partial
 from random import Random
 
 from attrs import define, field
 
 import rulec
 from rulec.api.ruleset import model_of
+from rulec_dsl import limits
 from tests.reference.builds import BUILDS
 from tests.reference.evaluator import texts
 from tests.reference.evaluator.game import Game
@@ -99,7 +101,7 @@ class _Pair:
     def __init__(self, ruleset, build, settings, random, tally):
         self.ruleset, self.build, self.settings = ruleset, build, settings
         self.random, self.tally = random, tally
-        self.story = []
+        self.reference, self.game, self.story = None, None, []
 
     def play(self, most):
         """Says how the game ended."""
@@ -139,12 +141,22 @@ class _Pair:
         """Both results, or None for each if they fail alike."""
         expected, should_fail = _attempt(on_reference)
         found, fails = _attempt(on_build)
+        if fails == "choice-out-of-range" != should_fail and self.offers_a_large_number(expected):
+            raise _Stop("a choice of too large a number")
         if fails != should_fail:
             about = f"{fails or 'no failure'} in place of {should_fail or 'no failure'}"
             raise Disagreement(about, "")
         if fails:
             self.tally.failures[fails] += 1
         return expected, found
+
+    def offers_a_large_number(self, result):
+        """How far beyond the limit a choice can reach depends on what a build can work out."""
+        reference = result if isinstance(result, Game) else self.reference
+        waiting = reference.waiting if reference else ()
+        listed = [_attempt(partial(reference.moves, seat))[0] or () for seat in waiting]
+        chosen = [one for moves in listed for move in moves for one in move.arguments]
+        return any(isinstance(one, int) and abs(one) > limits.CHOSEN_NUMBER for one in chosen)
 
     def check_position(self):
         reference, game = self.reference, self.game
@@ -236,14 +248,14 @@ class _Pair:
     def can_fail(self, code):
         reference = self.reference
         for seat in reference.waiting:
-            legal, failure = _attempt(lambda seat=seat: reference.moves(seat))
+            legal, failure = _attempt(partial(reference.moves, seat))
             if failure == code:
                 return True
             for position in range(len(legal or ())):
                 trial = self.start_reference()
                 for earlier in reference.history:
                     trial.play(*earlier)
-                if _attempt(lambda t=trial, s=seat, p=position: t.play(s, p))[1] == code:
+                if _attempt(partial(trial.play, seat, position))[1] == code:
                     return True
         return False
 

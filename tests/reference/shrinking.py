@@ -59,7 +59,7 @@ def _fewer_lines(lines, at):
     if depth and end > at + 1:
         yield lines[:at] + [line[4:] for line in lines[at + 1 : end]] + lines[end:]
     if "(" in lines[at] and lines[0].startswith("name,"):
-        for ability in re.findall(r"\w+\(\d\)(?:; )?", lines[at]):
+        for ability in re.findall(r"\w+\(\w+\)(?:; )?", lines[at]):
             yield [line.replace(ability, "") for line in lines]
 
 

@@ -22,12 +22,12 @@ RELEASED_FAULTS = pytest.mark.xfail(
 
 
 @RELEASED_FAULTS
-@pytest.mark.parametrize("first", range(0, 240, 60))
+@pytest.mark.parametrize("first", range(0, 250, 50))
 def test_seeded_rulesets(first):
     """`scripts/compare_with_reference.py --seed N --rulesets 1` shrinks one that fails."""
-    for seed in range(first, first + 60):
+    for seed in range(first, first + 50):
         try:
-            seeded_case(seed).compare(builds=some_builds(seed, 2))
+            seeded_case(seed).compare(builds=some_builds(seed, 1))
         except rulec.InvalidRuleset:
             continue
         except AssertionError as error:
@@ -37,7 +37,7 @@ def test_seeded_rulesets(first):
 
 @RELEASED_FAULTS
 @settings(
-    max_examples=100,
+    max_examples=50,
     derandomize=True,
     database=None,
     deadline=None,

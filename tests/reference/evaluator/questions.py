@@ -20,7 +20,7 @@ class Move:
     types: tuple = ()
     given: tuple = ()
     looking: bool = False
-    # Its list was made earlier, and a card that has gone out of sight since may keep its name.
+    # Its list was made earlier. A card that has moved since may keep its name, or be `elsewhere`.
     fixed: bool = False
 
 

@@ -31,6 +31,7 @@ def _words(value, type, seat, move, world):
     if isinstance(value, Card):
         place = _place(value.pile, seat)
         by_name = [value.face.name, f"{value.face.name} ({place})"]
+        by_name += [f"{value.face.name} (elsewhere)"] * move.fixed
         if _is_hidden(value, seat, move):
             return [f"{place}#{value.pile.cards.index(value) + 1}", *by_name * move.fixed]
         return by_name

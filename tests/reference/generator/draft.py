@@ -31,6 +31,11 @@ DECLARATIONS = {
     "coins": ("player", "coins: int = 2"),
     "lives": ("player", "lives: 0 or more = 3"),
     "ready": ("player", "ready: bool = true"),
+    "pet": ("player", "pet: maybe Card"),
+    "seen": ("player", "seen: bool per Colour"),
+    "tapped": ("card", "tapped: bool"),
+    "paint": ("card", "paint: int per Colour = 0"),
+    "friend": ("card", "friend: maybe Card"),
     "Colour": ("player", "each Colour: int = 1"),
     "level": ("option", "option level: 0 to 3 = 1"),
     "fast": ("option", "option fast: bool = false"),
@@ -96,6 +101,7 @@ class Draft:
     below: object  # Gives a number from 0 that is less than its argument.
     risk: int = 0  # How often, in a hundred, something is written without the care it needs.
     budget: int = 0  # Of statements.
+    depth: int = 0  # How often, in a hundred, an expression may go a level deeper than usual.
     count: int = 0
     fields: dict = field(factory=dict)
     declarations: list = field(factory=list)

@@ -50,13 +50,14 @@ LEAVES = {
     "ints": "2 (1 to 3)\n 1 [<int>, <int>]\n 1 @numbers",
     "bools": "1 [true, false]",
     "colours": "3 Colour\n 1 [<colour>, <colour>]",
-    "players": "6 players\n 1 @queue\n 1 [<player>]",
-    "cards": "12 <pile>\n 1 @noted",
+    "players": "5 players\n 2 @queue\n 1 [<player>]",
+    "cards": "12 <pile>\n 1 @noted\n 1 @rack",
     "effects": "1 effects(<pile>)",
     "maybe player": "1 @champion",
-    "maybe card": "1 @marked",
+    "maybe card": "3 @marked\n 1 <player>.@pet",
     "any": "1 <cards>\n 1 <players>\n 1 <ints>",
     "key": "5 <int>\n 1 <bool>\n 1 <colour>\n 1 <player>",
+    "amount": "3 <int>\n 2 count(<any>)\n 1 sum(<ints>)\n 1 (count(<any>) <sign> <int>)",
     "small": "1 1\n 1 2\n 1 min(<int>, 3)",
 }
 BRANCHES = {
@@ -94,6 +95,10 @@ BRANCHES = {
         1 <player>[<spread>]
         2 <card>.size
         1 <card>.wear
+        1 <card>.@paint[<colour>]
+        1 max(<int>, <int>, <int>)
+        1 abs(<int>)
+        1 (<int> * <int>)
         1 sum($x.edge for $x in <x:cards> where $x is Tool)
         1 count(groups($x in <x:cards> by $x.name))
     """,
@@ -104,6 +109,10 @@ BRANCHES = {
         1 (<player> != <player>)
         1 (<colour> <order> <colour>)
         1 (<colour> == <colour>)
+        3 !(<int> mod <int> == 0)
+        1 !(first(<cards>).size > <int>)
+        1 <card>.@tapped
+        1 <player>.@seen[<colour>]
         1 (<card> == <card>)
         1 (<ints> == <ints>)
         1 (<cards> != <cards>)
@@ -178,12 +187,13 @@ BRANCHES = {
     """,
     "effects": "12 effects(<cards>)",
     "maybe player": "3 <card>.owner\n 1 (if <bool> then <player> else nothing)",
-    "maybe card": "3 <card>.holder\n 1 (if <bool> then <card> else nothing)",
+    "maybe card": "3 <card>.holder\n 1 <card>.@friend\n 1 (if <bool> then <card> else nothing)",
 }
 WORDS = {
     "digit": ("1", "2", "0", "3", "5", "(-1)"),
     "member": COLOURS,
     "order": ("<", "<=", ">", ">="),
+    "sign": ("+", "-", "*"),
     "kind": ("Tool", "Box"),
     "face": TOOLS + BOXES,
 }
@@ -223,7 +233,7 @@ class ExpressionWriter(Draft):
         if depth and values and self.chance(30):
             return self.read(self.pick(values), scope)
         if depth and self.chance(55):
-            return self.fill(self.form(_BRANCHES[type]), scope, depth - 1)
+            return self.fill(self.form(_BRANCHES[type]), scope, depth - 1 + self.chance(self.depth))
         names = scope.named(type) + [
             reading.format(name)
             for name, own in scope.names[-3:]
@@ -285,7 +295,12 @@ class ExpressionWriter(Draft):
     def binder(self, scope, types, where=25):
         """Its text, and the scope with its name."""
         type, name = self.pick(types), self.fresh("x")
-        source = self.expression(LISTS[type], scope, self.pick((0, 1, 1, 2)))
+        if type == "int" and self.chance(40):
+            # The interpreter must work out beforehand which numbers a choice can offer.
+            forms = ("[<amount>]", "take(3, reversed(0 to min(<amount>, 50)))", "[<amount>, 1]")
+            source = self.fill(self.pick(forms), scope, 2)
+        else:
+            source = self.expression(LISTS[type], scope, self.pick((0, 1, 0, 1, 2)))
         inner = scope.having((name, type))
         if type == "card" and self.chance(20):
             return f"{name} in {source} where {name} is Box", scope.having((name, "box"))

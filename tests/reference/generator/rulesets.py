@@ -20,6 +20,7 @@ CHARTS = {
     "bool": ("true", "false"),
     "colour": COLOURS,
 }
+ARGUMENTS = {"int": (1, 0, 2, 3), "colour": COLOURS, "bool": ("true", "false")}
 OPTIONS = {"level": (0, 2, 3), "fast": (True, False), "tint": COLOURS}
 DISPENSABLE = ("inside", "shelf", "wear", "deck", "hand", "brow", "pool")
 STATELESS = Scope(values=0, effects=False)
@@ -28,6 +29,7 @@ STATELESS = Scope(values=0, effects=False)
 class RulesetWriter(StatementWriter):
     def case(self):
         self.risk = self.pick((0, 0, 0, 5, 15))
+        self.depth = self.pick((0, 0, 25))
         self.budget = 5 + 2 * self.below(6)
         # Leaving some statements out, and favouring others, makes rare meetings common.
         self.weights = {
@@ -53,7 +55,7 @@ class RulesetWriter(StatementWriter):
             for name, values in OPTIONS.items()
             if name in self.fields and self.chance(50)
         }
-        return Case(files, variants, self.pick((2, 3)), options, self.below(1000))
+        return Case(files, variants, self.pick((2, 3, 2, 3, 2, 3, 4)), options, self.below(1000))
 
     def main(self):
         scope = Scope(phases=("main",), nesting=1)
@@ -114,9 +116,11 @@ class RulesetWriter(StatementWriter):
             parameters.append(binder)
             subject.types += (inside.names[-1][1],)
             uses_effect |= subject.types[-1] == "effect"
-        body = (self.resolve(inside) if uses_effect else []) + self.block(inside)
-        self.declarations.append(indented(f"action {call(subject.name, parameters)}", body))
-        for _ in range(self.pick((0, 0, 1, 1, 2))):
+        body = self.resolve(inside) if uses_effect else []
+        body += self.block(inside) if self.chance(90) else []
+        head = f"action {call(subject.name, parameters)}"
+        self.declarations.append(indented(head, body) if body else [head])
+        for _ in range(self.pick((0, 0, 0, 1, 1, 2, 3))):
             self.rule(lambda scope: self.requirement(subject, scope))
         if self.chance(15):
             self.game_rule([f"{subject.name} is allowed once per {self.some_phase(around).name}"])
@@ -208,11 +212,12 @@ class RulesetWriter(StatementWriter):
             written = clauses(scope)
             return self.card_rules[face].extend(written)
         name, parameter = self.fresh("ability"), self.fresh("x")
-        written = clauses(scope.having((parameter, "int")))
-        head = f'ability {name}({parameter}: int) ""{self.order(15)}'
+        type = self.pick(("int", "int", "colour", "bool"))
+        written = clauses(scope.having((parameter, type)))
+        head = f'ability {name}({parameter}: {WRITTEN_TYPES[type]}) ""{self.order(15)}'
         self.declarations.append(indented(head, written))
         for user in [face, *[self.pick(TOOLS + BOXES)] * self.chance(40)]:
-            self.abilities[user].append(f"{name}({self.below(4)})")
+            self.abilities[user].append(f"{name}({self.pick(ARGUMENTS[type])})")
         return None
 
     def game_rule(self, clauses):
@@ -281,6 +286,7 @@ class RulesetWriter(StatementWriter):
     def sources(self, kind, file):
         others = ("@deck", "@shelf", "@pool", "each player's @hand")
         places = ["each player's bench", *filter(self.allowed, others)]
+        places += ["rack"] * (kind == "Tool" and "rack" in self.fields)
         extras = ("",) * 12 + (" where this.size < count(players)", " copies 1 + @level mod 2") * 2
         lines = []
         for place in dict.fromkeys((places[0], self.pick(places[::-1]))[self.chance(10) :]):
@@ -298,17 +304,16 @@ class RulesetWriter(StatementWriter):
 
     def kinds(self):
         shared = ["size: int", "colour: Colour", *["wear: int = 0"] * self.allowed("wear")]
-        box = list(shared)
+        box = []
         if self.allowed("inside"):
             sight = self.pick(("all", "all", "all", "nobody", "owner"))
             in_play = f", {self.in_play(owned=self.chance(50))}" if self.chance(85) else ""
             box.append(f"inside: pile of Card, seen by {sight}{in_play}")
-        return indented("card Tool", [*shared, "edge: int"]) + indented("card Box", box)
+        shared += [line for home, line in self.fields.values() if home == "card"]
+        return indented("card Tool", [*shared, "edge: int"]) + indented("card Box", shared + box)
 
     def files(self):
         files = {"tools.csv": self.table(TOOLS, ",edge"), "boxes.csv": self.table(BOXES, "")}
-        lines = ["rulec 1", 'game "Generated":', "    players 2 to 3"]
-        lines += [f"enum Colour: {', '.join(COLOURS)}", *self.kinds()]
         homes = {"table": [], "player": [f"bench: pile of Card, {self.in_play(owned=True)}"]}
         rest = self.sources("Tool", "tools.csv") + self.sources("Box", "boxes.csv")
         rest += self.decks(files) if self.chance(10) else []
@@ -316,8 +321,10 @@ class RulesetWriter(StatementWriter):
             if pile in self.fields and self.chance(percent):
                 home, line = self.fields[pile]
                 self.fields[pile] = home, f"{line}, {self.in_play(owned=home == 'player')}"
+        lines = ["rulec 1", 'game "Generated":', "    players 2 to 4"]
+        lines += [f"enum Colour: {', '.join(COLOURS)}", *self.kinds()]
         for home, line in self.fields.values():
-            if line:
+            if home not in (None, "card"):
                 homes.get(home, rest).append(line)
         lines += [line for home in homes if homes[home] for line in indented(home, homes[home])]
         lines += rest + [line for declaration in self.declarations for line in declaration]

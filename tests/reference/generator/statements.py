@@ -25,7 +25,7 @@ PLAIN = {
 NESTING = {"branch": 5, "loop": 4, "narrow": 2, "once": 3, "until": 4, "roll": 2}
 CHOICES = {"choose": 3, "choose_many": 2, "may": 1, "pay": 2}
 SETTING_OFF = {"do": 7, "announce": 6, "acts": 7, "resolve": 4, "secretly": 2, "at_once": 2}
-STATEMENTS = PLAIN | NESTING | CHOICES | SETTING_OFF | {"recur": 1}
+STATEMENTS = PLAIN | NESTING | CHOICES | SETTING_OFF | {"recur": 2}
 
 ASSIGNMENTS = (
     "increase @n by <int>",
@@ -51,6 +51,14 @@ ASSIGNMENTS = (
     "decrease <player>[<spread>] by <int>",
     "increase <card>.wear by <int>",
     "set <card>.wear to <int>",
+    "set <card>.colour to <colour>",
+    "set <card>.@tapped to <bool>",
+    "set <card>.@friend to <card>",
+    "increase <card>.@paint[<colour>] by <int>",
+    "set <player>.@pet to <card>",
+    "set <player>.@seen[<colour>] to <bool>",
+    "set @noted to <pile>",
+    "set @numbers to <leaf ints>",
 )
 RISKY_ASSIGNMENTS = ("increase @dial by <int>", "decrease <player>.@lives by <int>")
 MOVES = (
@@ -60,10 +68,11 @@ MOVES = (
     "move <pile> to <pile>",
     "move <cards> to top of <pile>",
     "move <card> to top of <pile>",
+    "move ($x in <x:cards> where $x is Tool) to @rack",
     "move <cards> to <pile> for $x in <x:players>",
     "move $x to top of <pile> for $x in <x:cards> where <bool>",
 )
-CHOOSABLE = ("card", "int", "card", "player", "colour", "card", "bool")
+CHOOSABLE = ("card", "int", "card", "player", "colour", "card", "int", "bool")
 
 
 class StatementWriter(ExpressionWriter):
@@ -112,7 +121,8 @@ class StatementWriter(ExpressionWriter):
             name, type = self.pick(scope.changeable)
             if type == "int" and self.chance(50):
                 return [self.fill(f"increase {name} by <int>", scope, 1)]
-            return [f"set {name} to {self.expression(type, scope, 1)}"]
+            value = self.expression(type, scope, 1)
+            return [f"set {name} to {f'take(4, {value})' if type == 'ints' else value}"]
         forms = RISKY_ASSIGNMENTS if self.dares() else list(filter(self.allowed, ASSIGNMENTS))
         return [self.fill(self.pick(forms), scope, 1)]
 
@@ -140,7 +150,7 @@ class StatementWriter(ExpressionWriter):
         type = self.pick(("int", "int", "player", "cards", "pile", "card", "ints", "bool"))
         value = self.expression(type, scope)
         after = scope.having((name, type))
-        if type in ("int", "player", "bool"):
+        if type in ("int", "player", "bool", "ints", "card"):
             after = after.but(changeable=(*scope.changeable, (name, type)))
         return [f"let {name} = {value}"], after
 
