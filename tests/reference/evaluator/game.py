@@ -44,16 +44,18 @@ class Game:
         world.winners = tuple(s for s in world.seats if world.scores[s] == max(world.scores))
 
     def _go_on(self, answer):
-        before, self._listed = self.questions, {}
+        self._listed = {}
         self.world.statements_run = 0
         try:
             self.questions = self._rules.send(answer)
         except StopIteration:
             self.questions = {}
-        # One who was already waiting learns that they have no move only when they next look.
-        for seat in self.waiting:
-            if self.questions[seat] is not before.get(seat):
-                self.moves(seat)
+        listed = self.waiting
+        if any(question.at_once for question in self.questions.values()):
+            # The other players' moves fail only when they are next listed.
+            listed = answer[:1] if answer and answer[0] in listed else listed[:1]
+        for seat in listed:
+            self.moves(seat)
         if CHANCE not in self.questions:
             rules.check_invariants("always", self.world)
         if self.over:

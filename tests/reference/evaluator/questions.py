@@ -28,6 +28,7 @@ class Move:
 class Question:
     list_moves: object
     phases: tuple
+    at_once: bool = False
 
 
 @define(eq=False)
@@ -57,5 +58,5 @@ def ask(seat, list_moves, place):
     if place.part is not None and seat not in (place.part, CHANCE):
         raise Failure("asks-another-player")
     shared = place.phases if place.part is None else place.phases[: place.outside]
-    _, move = yield {seat: Question(list_moves, shared)}
+    _, move = yield {seat: Question(list_moves, shared, at_once=seat == place.part)}
     return move

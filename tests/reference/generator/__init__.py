@@ -14,5 +14,5 @@ def cases(draw):
 
 
 def seeded_case(seed):
-    """The same writer without Hypothesis, whose bookkeeping would double a long run's time."""
+    """The same writer without Hypothesis, so that a number names a ruleset in any process."""
     return RulesetWriter(Random(seed).randrange).case()

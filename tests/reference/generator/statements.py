@@ -17,7 +17,7 @@ PLAIN = {
     "shuffle": 2,
     "reveal": 2,
     "score": 4,
-    "end": 3,
+    "end": 6,
     "cancel": 12,
     "winners": 1,
     "overflow": 1,
