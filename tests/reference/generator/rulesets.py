@@ -40,7 +40,7 @@ class RulesetWriter(StatementWriter):
         self.absent = {word for word in DISPENSABLE if not self.chance(55)}
         main = Subject("phase", "main", ())
         self.subjects.append(main)
-        for _ in range(self.pick((0, 1, 1, 2, 3))):
+        for _ in range(self.pick((0, 1, 1, 1, 2, 3))):
             self.value()
         self.declarations.append(indented("phase main", self.main()))
         self.reactions(main, Scope(quiet=True), self.pick((0, 0, 0, 0, 0, 1)))
@@ -65,12 +65,27 @@ class RulesetWriter(StatementWriter):
         turn = scope.having(("p", "player"))
         if self.allowed("inside") and self.chance(75):
             setup += indented("for p in players", self.pack(turn, "p.bench"))
-        choice = self.statement(self.pick(("acts", "acts", "acts", "secretly", "at_once")), turn)
-        more = self.block(turn)
-        while self.budget > 4:
-            more += self.block(turn)
-        turns = indented("for p in players", choice + more)
+        at_once = self.chance(15)
+        if at_once or self.chance(55):
+            subject = Subject("phase", "turn", ("player",), at_once=at_once)
+            self.subjects.append(subject)
+            inside = turn.but(phases=("main", "turn")[at_once:], part="p" if at_once else None)
+            self.declarations.append(indented("phase turn(p: Player)", self.turn(inside)))
+            self.reactions(subject, Scope(), self.pick((0, 0, 0, 1)))
+            steps = ["do turn(p)"] * (1 + (at_once and self.chance(50)))
+        else:
+            steps = self.turn(turn)
+        turns = indented("for p in players" + " at once" * at_once, steps)
         return setup + indented(f"repeat {self.pick((1, 2, 2))} times", turns)
+
+    def turn(self, scope):
+        """It has a choice, so that every game has moves."""
+        kinds = ("acts",) if scope.part else ("acts", "acts", "acts", "secretly", "at_once")
+        lines = self.statement(self.pick(kinds), scope)
+        while self.budget > 2:
+            more = self.block(scope)
+            lines = more + lines if self.chance(25) and "end " not in more[-1] else lines + more
+        return lines
 
     def parameters(self, types):
         return tuple((self.fresh("x"), type) for type in types)
@@ -113,10 +128,14 @@ class RulesetWriter(StatementWriter):
         for _ in range(self.pick((0, 1, 1, 1, 2))):
             kinds = CHOOSABLE + ("effect",) * bool(self.weights["resolve"])
             binder, inside = self.binder(inside, kinds)
+            if inside.names[-1][1] == "card" and self.allowed("pool") and self.chance(25):
+                binder = f"{inside.names[-1][0]} in {self.use('pool')}"
             parameters.append(binder)
             subject.types += (inside.names[-1][1],)
             uses_effect |= subject.types[-1] == "effect"
         body = self.resolve(inside) if uses_effect else []
+        if subject.types[subject.given :][-1:] == ("card",) and self.chance(40):
+            body.append(self.fill(f"move {inside.names[-1][0]} to <pile>", inside, 0))
         body += self.block(inside) if self.chance(90) else []
         head = f"action {call(subject.name, parameters)}"
         self.declarations.append(indented(head, body) if body else [head])
@@ -189,7 +208,7 @@ class RulesetWriter(StatementWriter):
             self.rule(lambda scope: self.reaction(subject, around.having(*scope.names)))
 
     def lasting_clause(self, scope):
-        if self.values and self.chance(50):
+        if self.values and self.chance(60):
             return self.change(self.pick(self.values), scope)
         subject = self.pick(self.subjects[::-1])
         if subject.role == "action" and not subject.finished:
@@ -287,6 +306,7 @@ class RulesetWriter(StatementWriter):
         others = ("@deck", "@shelf", "@pool", "each player's @hand")
         places = ["each player's bench", *filter(self.allowed, others)]
         places += ["rack"] * (kind == "Tool" and "rack" in self.fields)
+        places += ["pool"] * ("pool" in self.fields)
         extras = ("",) * 12 + (" where this.size < count(players)", " copies 1 + @level mod 2") * 2
         lines = []
         for place in dict.fromkeys((places[0], self.pick(places[::-1]))[self.chance(10) :]):

@@ -5,6 +5,8 @@ without end.
 Each method that `STATEMENTS` names gives lines, or lines and the scope that follows them.
 """
 
+import re
+
 from tests.reference.generator.draft import LISTS, Scope, call, indented
 from tests.reference.generator.expressions import ExpressionWriter
 
@@ -22,7 +24,7 @@ PLAIN = {
     "winners": 1,
     "overflow": 1,
 }
-NESTING = {"branch": 5, "loop": 4, "narrow": 2, "once": 3, "until": 4, "roll": 2}
+NESTING = {"branch": 5, "loop": 4, "narrow": 2, "once": 4, "until": 7, "roll": 2}
 CHOICES = {"choose": 3, "choose_many": 2, "may": 1, "pay": 2}
 SETTING_OFF = {"do": 7, "announce": 6, "acts": 7, "resolve": 4, "secretly": 2, "at_once": 2}
 STATEMENTS = PLAIN | NESTING | CHOICES | SETTING_OFF | {"recur": 2}
@@ -72,6 +74,7 @@ MOVES = (
     "move <cards> to <pile> for $x in <x:players>",
     "move $x to top of <pile> for $x in <x:cards> where <bool>",
 )
+CHANGING_TESTS = ("@n < 3", "not @flag", "count(<pile>) > 1", "<player>.@coins < 3")
 CHOOSABLE = ("card", "int", "card", "player", "colour", "card", "int", "bool")
 
 
@@ -152,7 +155,8 @@ class StatementWriter(ExpressionWriter):
         after = scope.having((name, type))
         if type in ("int", "player", "bool", "ints", "card"):
             after = after.but(changeable=(*scope.changeable, (name, type)))
-        return [f"let {name} = {value}"], after
+        lines = [f"let {name} = {value}", *self.disturb(value, scope)]
+        return lines + self.note(Scope(after.names[-1:])), after
 
     def move(self, scope):
         if self.chance(20):
@@ -231,10 +235,23 @@ class StatementWriter(ExpressionWriter):
             name = self.fresh("x")
             inner = scope.having((name, "int"))
             head = f"while {name} < 2{self.test(inner, 40, 'and')}"
-            body = [f"increase {name} by 1", *self.block(inner)]
+            body = [f"increase {name} by 1", *self.disturb(head, inner), *self.block(inner)]
             return [f"let {name} = 0", *indented(head, body)]
         binder, inner = self.binder(scope, ("player", "card", "int", "colour", "card"))
-        return indented(f"for {binder}", self.block(inner))
+        read = binder
+        if " where " not in binder and self.chance(40):
+            read = self.fill(self.pick(CHANGING_TESTS), inner, 0)
+            binder += f" where {read}"
+        return indented(f"for {binder}", self.disturb(read, inner) + self.block(inner))
+
+    def disturb(self, text, scope):
+        """Often changes something that the text reads, to show when it is read."""
+        piles = re.findall(r"\b(?:player \d\.(?:bench|hand)|pool|deck|shelf)\b", text)
+        piles += [f"<player>.{pile}" for pile in re.findall(r"\.(bench|hand)\b", text)]
+        forms = [f"draw 1 from {pile} to <pile>" for pile in piles]
+        words = set(re.findall(r"\w+", text))
+        forms += [form for form in ASSIGNMENTS if words & set(re.findall(r"@(\w+)", form))]
+        return [self.fill(self.pick(forms), scope, 1)] if forms and self.chance(70) else []
 
     def narrow(self, scope):
         """A field is tested, and may have changed by the time that it is used."""
@@ -249,8 +266,9 @@ class StatementWriter(ExpressionWriter):
     def some_phase(self, scope):
         """Most often one that is running."""
         phases = [subject for subject in self.subjects if subject.role == "phase"]
+        phases = phases[1:] if len(phases) > 1 and self.chance(80) else phases
         running = [phase for phase in phases if phase.name in scope.phases]
-        return self.pick((running if running and self.chance(60) else phases)[::-1])
+        return self.pick((running if running and self.chance(70) else phases)[::-1])
 
     def once(self, scope):
         whom = self.fill(" for <player>", scope, 0) if self.chance(40) else ""
@@ -262,7 +280,8 @@ class StatementWriter(ExpressionWriter):
         head = head or f"next {self.use_of(phase, scope)}"
         kept = Scope(scope.names, nesting=scope.nesting + 1, quiet=True)
         clauses = [line for _ in range(self.pick((1, 1, 2))) for line in self.lasting_clause(kept)]
-        return indented(f"until {head}", clauses)
+        changes = self.assign(scope) if scope.changeable else []
+        return indented(f"until {head}", clauses) + changes
 
     def asked(self, scope):
         return (
@@ -309,7 +328,8 @@ class StatementWriter(ExpressionWriter):
         if not self.dares():
             total = f"min({total}, sum(max({capacity}, 0) for {binder}))"
         head = f"{self.asked(scope)} pays {total} from {binder} up to {capacity} as {amount}"
-        return indented(head, self.block(inner.having((amount, "int")), 2))
+        body = self.disturb(capacity, inner) + self.block(inner.having((amount, "int")), 2)
+        return indented(head, body)
 
     def use_of(self, subject, scope):
         types = subject.types[: subject.given] if subject.role == "action" else subject.types
