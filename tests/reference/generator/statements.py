@@ -24,7 +24,7 @@ PLAIN = {
     "winners": 1,
     "overflow": 1,
 }
-NESTING = {"branch": 5, "loop": 4, "narrow": 2, "once": 4, "until": 7, "roll": 2}
+NESTING = {"branch": 5, "loop": 7, "narrow": 2, "once": 4, "until": 7, "roll": 2}
 CHOICES = {"choose": 3, "choose_many": 2, "may": 1, "pay": 2}
 SETTING_OFF = {"do": 7, "announce": 6, "acts": 7, "resolve": 4, "secretly": 2, "at_once": 2}
 STATEMENTS = PLAIN | NESTING | CHOICES | SETTING_OFF | {"recur": 2}
@@ -74,7 +74,12 @@ MOVES = (
     "move <cards> to <pile> for $x in <x:players>",
     "move $x to top of <pile> for $x in <x:cards> where <bool>",
 )
-CHANGING_TESTS = ("@n < 3", "not @flag", "count(<pile>) > 1", "<player>.@coins < 3")
+CHANGING_TESTS = (
+    ("@n mod 2 == 1", "increase @n by 1"),
+    ("not @flag", "set @flag to not flag"),
+    ("count(player 1.bench) mod 3 != 0", "draw 1 from player 1.bench to player 2.bench"),
+    ("player 2.@coins < 3", "increase <player>.@coins by 1"),
+)
 CHOOSABLE = ("card", "int", "card", "player", "colour", "card", "int", "bool")
 
 
@@ -238,11 +243,10 @@ class StatementWriter(ExpressionWriter):
             body = [f"increase {name} by 1", *self.disturb(head, inner), *self.block(inner)]
             return [f"let {name} = 0", *indented(head, body)]
         binder, inner = self.binder(scope, ("player", "card", "int", "colour", "card"))
-        read = binder
-        if " where " not in binder and self.chance(40):
-            read = self.fill(self.pick(CHANGING_TESTS), inner, 0)
-            binder += f" where {read}"
-        return indented(f"for {binder}", self.disturb(read, inner) + self.block(inner))
+        if " where " in binder or not self.chance(50):
+            return indented(f"for {binder}", self.disturb(binder, inner) + self.block(inner))
+        test, change = (self.fill(form, inner, 0) for form in self.pick(CHANGING_TESTS))
+        return indented(f"for {binder} where {test}", [change, *self.block(inner)])
 
     def disturb(self, text, scope):
         """Often changes something that the text reads, to show when it is read."""
