@@ -8,8 +8,9 @@ from hypothesis import HealthCheck, Phase, assume, given, settings
 import rulec
 from rulec.api.folder import find_rulesets
 from tests.reference.builds import some_builds
-from tests.reference.comparison import Tally, compare
+from tests.reference.comparison import Disagreement, Tally, compare
 from tests.reference.generator import cases, seeded_case
+from tests.reference.shrinking import shrink
 from tests.support.cases import read_cases
 from tests.support.games import FOLDERS, ROOT, tables
 from tests.support.yard import yard
@@ -36,21 +37,32 @@ def test_seeded_rulesets(first):
 
 
 @RELEASED_FAULTS
-@settings(
-    max_examples=50,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    phases=[Phase.generate, Phase.shrink],
-    report_multiple_bugs=False,
-    suppress_health_check=list(HealthCheck),
-)
-@given(cases())
-def test_rulesets_that_hypothesis_writes(case):
+def test_rulesets_that_hypothesis_writes():
+    """Hypothesis takes minutes to shrink a failure, where shrinking its text takes seconds."""
+    tried = []
+
+    @settings(
+        max_examples=50,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(cases())
+    def agrees(case):
+        tried.append(case)
+        try:
+            case.compare()
+        except rulec.InvalidRuleset:
+            assume(False)
+
     try:
-        case.compare()
-    except rulec.InvalidRuleset:
-        assume(False)
+        agrees()
+    except Disagreement as found:
+        case, disagreement = shrink(tried[-1], found)
+        pytest.fail(f"{disagreement}\n{case!r}", pytrace=False)
 
 
 @pytest.mark.parametrize("name", FOLDERS)
