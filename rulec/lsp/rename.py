@@ -15,9 +15,9 @@ from rulec.lsp.index import Entity, place_of
 from rulec.lsp.workspace import Workspace, is_rules
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
+from rulec_dsl.encodings import is_utf8
 from rulec_dsl.syntax.tokens import tokenise
 from rulec_dsl.tables import WORKBOOKS
-from rulec_dsl.tables.decoding import is_utf8
 from rulec_dsl.words import quote
 from rulec_interpreter.examples import run_example
 from rulec_interpreter.program import Program

@@ -7,10 +7,11 @@ from pathlib import PurePath
 
 from rulec_dsl import limits
 from rulec_dsl.diagnostics import Diagnostic
+from rulec_dsl.encodings import LEGACY, likeliest_encoding
 from rulec_dsl.model import DeckList, Face
 from rulec_dsl.tables.deck_lines import DeckBuilder
 from rulec_dsl.tables.deck_text import read_typed_deck
-from rulec_dsl.tables.decoding import LEGACY, likeliest_encoding, read_as
+from rulec_dsl.tables.decoding import read_as
 from rulec_dsl.tables.problems import Problems, TableRefused, check_size, whole_file
 
 

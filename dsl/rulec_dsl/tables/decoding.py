@@ -5,37 +5,29 @@ from __future__ import annotations
 import codecs
 import re
 
+from rulec_dsl.encodings import FOREIGN_WORD, LEGACY, WIDE_MARKS, is_utf8, likeliest_encoding
 from rulec_dsl.tables.cells import Page, quoted
 from rulec_dsl.tables.problems import Problems, TableRefused, whole_file
 
-LEGACY = {"cp1252": "Windows-1252", "cp932": "Shift-JIS"}
-
-_WIDE = ("utf_16", "utf_16_le", "utf_16_be", "utf_32")
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Python also has codecs that are not character sets, such as `zlib` and `unicode-escape`.
 _CHARACTER_SET = re.compile(r"utf-(8|16|32)|cp\d|iso|mac|shift|euc|gb|big5|koi8|tis|ascii")
 # What Windows saves under these names is a superset of them.
 _AS_SAVED = {"shift_jis": "cp932", "iso8859-1": "cp1252"}
+_MEND = "Open the file, mend this place, and save it as UTF-8."
 _HOW_TO_STATE = (
     'Save it as UTF-8, or state its encoding on the `cards` line: `encoding "cp932"` for '
     'Shift-JIS, `encoding "cp1252"` for Western European.'
 )
-_FOREIGN_WORD = re.compile("[A-Za-z]{0,20}[^\x00-\x7f][^\x00-\x40]{0,20}")
 
 
 def decode(name: str, data: bytes, stated: str | None, problems: Problems) -> Page:
     codec = _codec(name, stated) if stated is not None else None
     # A file that has been saved again as Unicode is no longer in the encoding that was stated.
-    if codec and (data.isascii() or not is_utf8(data)) and not data.startswith(_WIDE_MARKS):
+    if codec and (data.isascii() or not is_utf8(data)) and not data.startswith(WIDE_MARKS):
         return read_as(name, data, codec)
-    codec = likeliest_encoding(data)
-    if codec is None:
-        page = _page(name, data.decode(errors="replace"))
-        at = max(0, page.text.find("\ufffd"))
-        message = "This file is not UTF-8, and its encoding cannot be told."
-        raise TableRefused("unknown-encoding", message, page.span(at, at + 1), _HOW_TO_STATE)
-    page = read_as(name, data, codec)
-    if codec in LEGACY and (word := _FOREIGN_WORD.search(page.text)):
+    codec = likeliest_encoding(data) or "utf-8"
+    page = read_as(name, data, codec, _HOW_TO_STATE if codec in LEGACY else _MEND)
+    if codec in LEGACY and (word := FOREIGN_WORD.search(page.text)):
         (other,) = LEGACY.keys() - {codec}
         problems.warn(
             "guessed-encoding",
@@ -47,28 +39,7 @@ def decode(name: str, data: bytes, stated: str | None, problems: Problems) -> Pa
     return page
 
 
-def is_utf8(data: bytes) -> bool:
-    fits = data.decode(errors="ignore").encode() == data and not _is_wide(data)
-    return fits or data.startswith(codecs.BOM_UTF8)
-
-
-def _is_wide(data: bytes) -> bool:
-    """Any bytes pass for UTF-16, but text in it has a zero in each line end, digit and comma."""
-    return data.startswith(_WIDE_MARKS) or data[:2000].count(0) > len(data[:2000]) // 20
-
-
-def likeliest_encoding(data: bytes) -> str | None:
-    if is_utf8(data):
-        return "utf-8"
-    from charset_normalizer import from_bytes
-
-    possible = list(_WIDE if _is_wide(data) else LEGACY)
-    # Short tables look messy to it, and a doubtful guess is shown to its reader anyway.
-    best = from_bytes(data, cp_isolation=possible, threshold=1).best()
-    return best.encoding if best else None
-
-
-def read_as(name: str, data: bytes, codec: str) -> Page:
+def read_as(name: str, data: bytes, codec: str, help: str = _MEND) -> Page:
     try:
         page = _page(name, data.decode(codec))
     except UnicodeError:
@@ -78,7 +49,7 @@ def read_as(name: str, data: bytes, codec: str) -> Page:
             "unknown-encoding",
             f"This part of the file cannot be read as {LEGACY.get(codec, codec.upper())}.",
             page.span(at, at + 1),
-            "Open the file, mend this place, and save it as UTF-8.",
+            help,
         ) from None
     if (at := page.text.find("\0")) >= 0:
         message = "This file holds a zero byte, which no text does."

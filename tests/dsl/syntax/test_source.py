@@ -36,7 +36,9 @@ def test_a_file_as_saved_reads_as_the_clean_one(data):
     [
         (JAPANESE, "cp932", "Shift-JIS"),
         ("rulec 1\naction 山札\n", "cp932", "Shift-JIS"),
+        ('rulec 1\naction a "火山"\n', "cp932", "Shift-JIS"),
         (WESTERN, "cp1252", "Windows-1252"),
+        ('rulec 1\naction a "Draw – then rest"\n', "cp1252", "Windows-1252"),
         ('rulec 1\naction a "Pokémon"\n', "cp1252", "Windows-1252"),
     ],
 )
@@ -50,16 +52,20 @@ def test_an_old_encoding_is_read_with_a_warning_that_names_it(text, encoding, ca
     ("data", "code"),
     [
         (JAPANESE.encode() + b"# \xe9\n", "unknown-encoding"),
-        ('rulec 1\naction a "колода карт"'.encode("cp1251"), "unknown-encoding"),
         (b"{\\rtf1 rulec 1}", "not-text"),
         (b"\0\0\0\1", "not-text"),
         (b"#" * (limits.FILE_BYTES + 1), "file-too-large"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_what_cannot_be_read_is_refused(data, code):
     _, (error,) = read_source("a.rules", data)
     assert (error.severity, error.code) == ("error", code)
+
+
+def test_the_warning_marks_a_word_as_it_was_read():
+    _, (warning,) = read_source("a.rules", 'rulec 1\naction a "колода карт"'.encode("cp1251"))
+    assert warning.span.text == "колода".encode("cp1251").decode("cp1252")
 
 
 def test_an_unchanged_file_is_parsed_once():

@@ -96,7 +96,8 @@ def test_names_are_composed():
     ("name", "codec"),
     [
         *[(name, "cp1252") for name in ("Pokémon", "Éclair", "It’s “Hot”", "Größe", "Niño – 5 €")],
-        *[(name, "cp932") for name in ("ワタ", "①の森", "森", "火山", "ソ表", "赤いDragon", "竜")],
+        *[(name, "cp1252") for name in ("Hit – Run", "• Wild", "£5", "½ Moon")],
+        *[(name, "cp932") for name in ("ワタ", "①の森", "火山", "ソ表", "赤いDragon", "竜")],
     ],
 )
 def test_legacy_encodings_are_told_apart_and_named(name, codec):
@@ -108,9 +109,30 @@ def test_legacy_encodings_are_told_apart_and_named(name, codec):
     assert table(data, kind=PLAIN, encoding=codec).diagnostics == ()
 
 
+@pytest.mark.parametrize("name", ["霧の狼", "果樹園", "騎士", "金貨", "炎の剣", "ねこ", "回復薬"])
+def test_one_japanese_name_is_not_outweighed_by_english_ones(name):
+    others = "".join(f"Glade {at},Draw a card and then rest\n" for at in range(50))
+    others += "".join(f"Copy {at},{name}\n" for at in range(10))
+    data = f"name,text\n{name},\n{others}".encode("cp932")
+    assert cards(table(data, kind=PLAIN))[0][0] == name
+
+
+def test_damaged_utf8_is_not_taken_for_another_encoding():
+    problem = only(table("name\nCafé\nPokémon\nIt’s\n".encode() + b"Ni\xf1o\n", kind=PLAIN))
+    assert (problem.code, problem.line, problem.column) == ("unknown-encoding", 5, 3)
+
+
 @pytest.mark.parametrize(
     ("name", "codec"),
-    [("Тёмный лес", "cp1251"), ("Pokémon", "mac_roman"), ("黑暗森林", "gbk"), ("Łódź", "cp1250")],
+    [
+        *[
+            ("Тёмный лес", "cp1251"),
+            ("Pokémon", "mac_roman"),
+            ("黑暗森林", "gbk"),
+            ("Łódź", "cp1250"),
+        ],
+        ("森", "cp932"),  # Two bytes may be too few to tell by.
+    ],
 )
 def test_other_encodings_must_be_stated(name, codec):
     data = f"name\n{name}\n".encode(codec)
