@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,7 +11,6 @@ import typer
 import rulec
 from rulec.api.deck_warnings import deck_warnings
 from rulec.api.folder import Folder
-from rulec.api.ruleset import model_of, read_tables
 from rulec.api.validation import validate
 from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.options import Format, OutputFormat, Paths, Tables, Variants, parse_tables
@@ -38,7 +38,7 @@ def command(
     """Check every ruleset at or under each path, with its tables, decks and variants."""
     mains = main_files(paths)
     variants, decks, tables = variant or (), deck or (), parse_tables(table)
-    replaced = read_tables(tables)
+    replaced = _replaced(tables)
     diagnostics: list[Diagnostic] = []
     for main in mains:
         name = main.resolve().parent.name
@@ -65,7 +65,18 @@ def command(
         raise typer.Exit(RULES_AT_FAULT)
 
 
+def _replaced(tables: Mapping[str, Path]) -> Mapping[str, tuple[str, bytes]]:
+    if not tables:
+        return {}
+    # It brings in the whole interpreter, which checking rules does not need.
+    from rulec.api.ruleset import read_tables
+
+    return read_tables(tables)
+
+
 def _deck_faults(ruleset: rulec.Ruleset, decks: Sequence[str]) -> Iterator[Diagnostic]:
+    from rulec.api.ruleset import model_of
+
     for deck in decks:
         try:
             ruleset.start(decks=[deck] * ruleset.players.start, trace=False)

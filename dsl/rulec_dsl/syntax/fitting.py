@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
+from typing import Any, TypeAlias
 
 import lark
 from attrs import frozen
@@ -24,13 +25,16 @@ _TRIES = 8
 _FORKS = 100
 _REMEMBERED_TOKENS = 100
 
+# A token's position; a part that is left out; or a rule, how many children it has, and its tokens.
+Step: TypeAlias = int | tuple[str, int, slice | None] | None
+
 
 @frozen
 class Fit:
-    """What each token is in this line, and Lark's tree, whose positions count tokens."""
+    """What each token is in this line, and Lark's tree as steps, children first."""
 
     roles: tuple[str, ...]
-    tree: lark.ParseTree
+    steps: tuple[Step, ...]
 
 
 @frozen(slots=False)
@@ -105,7 +109,7 @@ def _fit(start: str, shape: tuple[str, ...]) -> Fit | Stuck:
             if readings:
                 # Copies of a parser share their trees, so a failed reading may have added to this.
                 tree = _fed(start, roles).feed_token(_token(END, position))
-            return Fit(tuple(roles), tree)
+            return Fit(tuple(roles), _steps(tree))
         roles.append(role)
         role = words[position + 1]
     return Stuck(start, furthest, tuple(readings))
@@ -113,6 +117,23 @@ def _fit(start: str, shape: tuple[str, ...]) -> Fit | Stuck:
 
 # Lines of one shape are read alike, so an edited file costs little more than its edits.
 _remembered = lru_cache(maxsize=8192)(_fit)
+
+
+def _steps(root: lark.ParseTree) -> tuple[Step, ...]:
+    """Without recursion, since a line's depth is not yet known."""
+    waiting: list[Any] = [root]
+    steps: list[Step] = []
+    while waiting:
+        branch = waiting.pop()
+        if isinstance(branch, lark.Tree):
+            waiting += branch.children
+            extent = (
+                None if branch.meta.empty else slice(branch.meta.start_pos, branch.meta.end_pos)
+            )
+            steps.append((str(branch.data), len(branch.children), extent))
+        else:
+            steps.append(None if branch is None else branch.start_pos)
+    return tuple(reversed(steps))
 
 
 def _fed(start: str, roles: Sequence[str]) -> InteractiveParser:

@@ -6,13 +6,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import lark
-
 from rulec_dsl import limits
 from rulec_dsl.diagnostics import Source, Span
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax.builders import BUILDERS, unescape
-from rulec_dsl.syntax.fitting import Stuck, fit
+from rulec_dsl.syntax.fitting import Step, Stuck, fit
 from rulec_dsl.syntax.mistakes import explain
 from rulec_dsl.syntax.outline import Line
 from rulec_dsl.syntax.problem import Problem
@@ -31,28 +29,22 @@ def read_line(source: Source, start: str, line: Line) -> Any:
     if isinstance(reading, Stuck):
         raise explain(source, start, line, reading)
     line.roles = reading.roles
-    node = _build(source, line.tokens, reading.tree)
+    node = _build(source, line.tokens, reading.steps)
     if len(line.tokens) >= limits.EXPRESSION_DEPTH:
         _check_depth(node)
     return node
 
 
-def _build(source: Source, tokens: Sequence[Token], root: lark.ParseTree) -> Any:
-    """Children first, and without recursion, since a line's depth is not yet known."""
-    waiting: list[Any] = [root]
-    branches = []
-    while waiting:
-        branches.append(branch := waiting.pop())
-        if isinstance(branch, lark.Tree):
-            waiting += branch.children
+def _build(source: Source, tokens: Sequence[Token], steps: Sequence[Step]) -> Any:
     values: list[Any] = []
-    for branch in reversed(branches):
-        if not isinstance(branch, lark.Tree):
-            values.append(None if branch is None else tokens[branch.start_pos])
-            continue
-        meta, first = branch.meta, len(values) - len(branch.children)
-        span = None if meta.empty else span_of(source, tokens[meta.start_pos : meta.end_pos])
-        values[first:] = [_BUILDERS[branch.data](span, *values[first:])]
+    for step in steps:
+        if isinstance(step, tuple):
+            rule, children, extent = step
+            first = len(values) - children
+            span = span_of(source, tokens[extent]) if extent else None
+            values[first:] = [_BUILDERS[rule](span, *values[first:])]
+        else:
+            values.append(None if step is None else tokens[step])
     return values[0]
 
 
