@@ -12,7 +12,10 @@ from rulec_dsl.tables.columns import loose
 
 # The parts of a deck, each under the names that exports and games give it.
 MAIN = ("main", "deck", "maindeck", "mainboard", "メイン", "メインデッキ", "デッキ")
-SIDEBOARD = ("sideboard", "side", "sidedeck", "sb", "サイド", "サイドボード", "サイドデッキ")
+SIDEBOARD = (
+    *("sideboard", "side", "sidedeck", "sb", "サイド", "サイドボード", "サイドデッキ"),
+    *("réserve", "reserva", "banquillo"),
+)
 COMMANDER = ("commander", "commanders", "cmdr", "統率者")
 EXTRA = ("extra", "extradeck", "エクストラ", "エクストラデッキ", "exデッキ")
 # Arena lists a companion again in the sideboard.
@@ -49,7 +52,7 @@ _TOTAL = re.compile(
 _REMARK = re.compile(
     r"\d+ (?:influence spent|agenda points?|format points?)(?: \(.*\))?|cards up to .*"
     r"|deck(?:list)? (?:built|published|list generated) .*|https?://\S+|\*{3,} .* \*{3,}"
-    r"|(?:deck ?name|name|title|author|format|デッキ名) ?[:：] ?\D.*|about|[-=*_~ ]{3,}",
+    r"|(?:deck ?name|name|title|author|format|デッキ名) ?[:：] ?\D.*|about",
     re.IGNORECASE,
 )
 

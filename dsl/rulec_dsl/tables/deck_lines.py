@@ -57,6 +57,8 @@ class DeckBuilder:
         cuts = cuts if self._names_hold_comments else cuts[-1:]
         read = self.names.readings if bare else self.names.plain_readings
         readings = next(filter(None, (read(words[:cut].strip()) for cut in cuts)), [])
+        if self.names.export_readings > limits.DECK_MARKS:
+            raise too_large(limits.DECK_MARKS, "headings, set codes, marks and tags", cell.span)
         return DeckLine(cell, words, bare, readings)
 
     def add_line(self, line: DeckLine) -> None:
@@ -154,11 +156,12 @@ class DeckBuilder:
         at = cell.page.text.find(words, cell.start, cell.end)
         help = "A line is a count and a card's name. Start a title or a comment with `#`."
         counted = re.fullmatch(r"(.+) (\d+)", words)
+        counted = counted or re.fullmatch(r"(.+?) ?[(\[<] ?(\d+)\D*", spellings[-1])
         if counted and self.is_card(counted[1]):
             help, meant = f"For several copies, write `{counted[1]} x{counted[2]}`.", None
         elif meant:
             help = f"Did you mean {quoted(meant)}?"
-        elif re.search(r"\[url=|\]\(http|<\w+[ >]", cell.text[:_LONGEST]):
+        elif re.search(r"\[url=|\]\(http|<\??\w+[ >]|^\[?\{", cell.text[:_LONGEST]):
             help = "Export the list as plain text, without links or markup."
         elif section := nearest(words, self.sections):
             help = f"Did you mean the section `{section}:`?"

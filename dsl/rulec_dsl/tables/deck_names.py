@@ -11,7 +11,7 @@ from attrs import frozen
 from rulec_dsl.suggestions import fold, nearest
 
 _TIMES = "[xX×*ｘＸ]"
-_COUNT = r"(?P<count>[-−]?\d+(?:[.,]\d+)?)"
+_COUNT = r"(?<!\d)(?P<count>[-−]?\d++(?:[.,]\d++)?)"
 _FORMS = tuple(
     re.compile(form)
     for form in (
@@ -25,9 +25,12 @@ _FORMS = tuple(
         rf"{_COUNT}{_TIMES}(?P<name>.+)",
     )
 )
-_JAPANESE_FORMS = tuple(
+# These are tried only when no plain form names a card.
+_RARER_FORMS = tuple(
     re.compile(form)
     for form in (
+        rf"(?P<name>.+?) ?[(\[]{_COUNT} ?(?:{_TIMES}|cop(?:y|ies)|cards?)[)\]]",
+        rf"(?P<name>.+?) ?\[{_TIMES} ?{_COUNT}\]",
         rf"{_COUNT} ?枚 ?(?P<name>.+)",
         rf"(?P<name>.+?) ?(?:[(（:：]|{_TIMES})? ?{_COUNT} ?枚[)）]?",
         rf"{_COUNT}(?P<name>[《「『【].+)",
@@ -43,6 +46,7 @@ _BRACKETS = rf"(?:\((?!{_TIMES}?\d+\))[^()]*\)|\[[^\[\]]*\]|（(?!\d+枚?）)[^�
 _MARK = re.compile(
     rf"(?: ?(?:{_BRACKETS}|\*[A-Za-z]+\*|\^[^^]*\^|[●•○★☆◆✦][●•○★☆◆✦ ]*)|(?<=[\d*)]) #\d.*)$"
 )
+_MAY_BE_A_COUNT = re.compile(rf"[(（\[<] ?{_TIMES}? ?\d{{1,2}}(?![\w/])")
 _SET_NUMBER = r"[A-Za-z]{0,5}-?[A-Z0-9]{0,4}-?\d+(?:/\d+)?[a-z★†]{0,2}"
 _SET_CODE = r"[A-Z][A-Za-z0-9]?[A-Z0-9][A-Za-z0-9]{0,4}(?:-[A-Z]+)?"
 _PRINTING = re.compile(rf"(?:(?<=[)\]])| {_SET_CODE}) {_SET_NUMBER}(?: PH)?$")
@@ -77,6 +81,7 @@ class Reading:
 class CardNames:
     def __init__(self, names: Collection[str]) -> None:
         self._names = names
+        self.export_readings = 0
         self._indexes: dict[int, dict[str, list[str]]] = {}
 
     def named(self, words: str) -> list[str]:
@@ -94,13 +99,15 @@ class CardNames:
         if found := self.plain_readings(line):
             return found
         for shorter in without_marks(line):
-            pairs = [*splits(shorter), *splits(shorter, _JAPANESE_FORMS)]
+            self.export_readings += 1
+            pairs = [*splits(shorter), *splits(shorter, _RARER_FORMS)]
             found = self._fitting(pairs) or self._fitting(
                 [(count, name) for count, words in pairs for name in _other_spellings(words)]
             )
             if found:
                 marks = line[len(shorter) :] if line.startswith(shorter) else ""
-                if self._misspells_its_brackets(found[0].name, marks):
+                hides_count = not COUNT_FIRST.match(line) and _MAY_BE_A_COUNT.search(marks)
+                if hides_count or self._misspells_its_brackets(found[0].name, marks):
                     return []
                 return [Reading(one.count, one.name, marks) for one in found]
         return []
@@ -119,6 +126,7 @@ class CardNames:
         return found
 
     def _fitting(self, pairs: list[tuple[str, str]]) -> list[Reading]:
+        pairs = [pair for pair in dict.fromkeys(pairs) if self._spelt(pair[1], len(_SPELLINGS) - 1)]
         # Case alone must not choose between readings, so the search starts at the second spelling.
         for spelling in range(1, len(_SPELLINGS)):
             found = [
@@ -162,7 +170,7 @@ def without_marks(line: str) -> Iterator[str]:
 def likely_names(line: str) -> list[str]:
     """The parts of a line that may be a misspelt name, the likeliest first."""
     *_, bare = without_marks(line)
-    counted = [name for forms in (_FORMS, _JAPANESE_FORMS) for _, name in splits(bare, forms)]
+    counted = [name for forms in (_FORMS, _RARER_FORMS) for _, name in splits(bare, forms)]
     first = next((name for name in counted if name != bare), bare)
     if found := _QUOTED.fullmatch(first):
         first = found[1]

@@ -22,7 +22,10 @@ from rulec_dsl.tables.problems import Problems
 _SECTION = re.compile(r"\[?(?P<name>.+?)(?: ?\(\d+(?: cards)?\))?(?P<close>[\]:：])?")
 _FOOTER = re.compile(r"-.+[(（]\d+[)）]-")
 _PREFIX = re.compile(r"SB: ?", re.IGNORECASE)
-_TAG = re.compile(r"(?:\[|#!|\*)([^\[\]{}#*,]+)")
+# Round brackets with a number after them hold a set's code.
+_TAG = re.compile(r"(?:\[|#!|\*|\((?=[Ss][^()]*\)(?! \d)))([^\[\](){}#*,]+)")
+_NOT_IN_DECK = re.compile(r"\[[^\[\],]*\{noDeck\}")
+_RULE = re.compile(r"[-=*_~ ]{3,}")
 _LEFT_OUT = (headings.MAYBE, headings.COMPANION)
 _HAS_A_SECTION = (headings.SIDEBOARD, headings.COMMANDER, headings.EXTRA)
 
@@ -41,6 +44,8 @@ class _Group:
 def read_typed_deck(page: Page, deck: DeckBuilder, problems: Problems) -> None:
     found = re.finditer(r"\S(?:[^\n]*\S)?", page.text)
     lines = [deck.read_line(Cell(line[0], page, *line.span())) for line in found]
+    # A drawn line parts the cards as an empty one does.
+    lines = [line for line in lines if line.readings or not _RULE.fullmatch(line.bare)]
     _Reader(deck, problems, _headings_first(lines)).read()
 
 
@@ -69,7 +74,9 @@ class _Reader:
         self._totals: list[tuple[DeckLine, int]] = []
         self._uncounted: Counter[str] = Counter()
         self._title: DeckLine | None = None
-        self._leaves_out = self._names_sections = False
+        self._leaves_out: tuple[str, ...] | None = None
+        self._companions: list[DeckLine] = []
+        self._names_sections = False
 
     def read(self) -> None:
         for at, line in enumerate(self._lines):
@@ -79,8 +86,10 @@ class _Reader:
                 self._comment(line, at)
             elif not (self._prefixed(line) or self._heading(line, at) or self._aside(line, at)):
                 self._unknown(line)
+        self._check_lone_heading()
         self._check_counts()
         self._check_title()
+        self._check_companions()
         self._check_last_group()
 
     def _card_or_section(self, line: DeckLine) -> None:
@@ -102,12 +111,17 @@ class _Reader:
     def _card(self, line: DeckLine, section: str | None = None) -> None:
         deck = self._deck
         tags = [tag.strip() for tag in _TAG.findall(_tags_of(line))]
+        if self._leaves_out is headings.COMPANION:
+            self._companions.append(line)
         if self._leaves_out:
             return
-        if headings.MAYBE in map(part_named, tags):
-            self._warn_left_out(line, "This card is")
-            return
         tagged = next((tag for tag in tags if part_named(tag) in _HAS_A_SECTION), None)
+        if headings.MAYBE in map(part_named, tags):
+            self._warn_left_out(line, "This card is only being considered, and")
+            return
+        if not tagged and _NOT_IN_DECK.search(_tags_of(line)):
+            self._warn_left_out(line, "This card is marked `noDeck`, and")
+            return
         if tagged and not (section := section or deck.section_for(tagged)):
             self._warn_no_section(line, tagged)
         before, usual = len(deck.entries), deck.section
@@ -151,6 +165,8 @@ class _Reader:
             return False
         elif (part := part_named(heading.name)) is headings.MAIN:
             self._open_part(line, heading, preferred=deck.section_for(heading.name))
+            # Arena may write `Deck`, and still mark the sideboard with an empty line alone.
+            self._names_sections = bool(deck.entries)
         elif section := deck.section_for(heading.name):
             self._open_part(line, heading, section=section)
         elif part in _LEFT_OUT:
@@ -217,9 +233,10 @@ class _Reader:
 
     def _unknown(self, line: DeckLine) -> None:
         written = _SECTION.fullmatch(line.bare)
-        if written and written["close"] and not line.bare[0].isdigit():
+        is_closed = line.bare.endswith((":", "：")) or line.bare[0] + line.bare[-1] == "[]"
+        if written and written["close"] and is_closed and not line.bare[0].isdigit():
             self._deck.unknown_section(written["name"], line.cell)
-        elif not self._leaves_out:
+        elif self._leaves_out is not headings.MAYBE:
             self._deck.add_line(line)
 
     def _open_part(
@@ -233,7 +250,7 @@ class _Reader:
         self._deck.section, self._deck.preferred = section, preferred
         self._part, self._type = _Group(line, heading or DeckHeading("", None, False)), None
         self._groups.append(self._part)
-        self._leaves_out, self._names_sections = False, True
+        self._leaves_out, self._names_sections = None, True
 
     def _open_type(self, group: _Group) -> None:
         if not self._leaves_out:
@@ -242,12 +259,12 @@ class _Reader:
 
     def _leave_out(self, line: DeckLine, heading: DeckHeading) -> None:
         self._open_part(line, None)
-        self._leaves_out = True
-        if part_named(heading.name) is headings.MAYBE:
-            self._warn_left_out(line, "The cards under this heading are")
+        self._leaves_out = part_named(heading.name)
+        if self._leaves_out is headings.MAYBE:
+            self._warn_left_out(line, "The cards under this heading are only being considered, and")
 
     def _warn_left_out(self, line: DeckLine, subject: str) -> None:
-        message = f"{subject} only being considered, and left out of the deck."
+        message = f"{subject} left out of the deck."
         help = "Remove such cards from the list, or move them to a section."
         self._problems.warn("doubtful-section", message, line.cell.span, help)
 
@@ -259,6 +276,24 @@ class _Reader:
             f"Put them under a heading, or remove them. The sections are "
             f"{all_quoted([f'{section}:' for section in self._deck.sections])}.",
         )
+
+    def _check_companions(self) -> None:
+        listed = {entry.face for entry in self._deck.entries}
+        for line in self._companions:
+            if not any(reading.name in listed for reading in line.readings):
+                self._warn_left_out(line, "This card is listed only as a companion, and")
+
+    def _check_lone_heading(self) -> None:
+        """With no other heading beside it, `Tokens (2)` may be a card or a section."""
+        grouping = [group for group in self._groups if group.heading.count]
+        if len(grouping) != 1 or self._totals or not (lone := grouping[0]).is_guess:
+            return
+        if lone.heading.count != lone.cards:
+            return  # That is reported with the counts.
+        if self._deck.names.nearest(lone.heading.name):
+            self._deck.add_line(lone.line)
+        elif len(self._deck.entries) - lone.lines > self._uncounted.total():
+            self._warn_no_section(lone.line, lone.heading.name)
 
     def _check_counts(self) -> None:
         is_whole = not self._problems.errors
@@ -319,7 +354,7 @@ class _Reader:
         if section := next(self._other_homes(last), None):
             self._problems.warn(
                 "doubtful-section",
-                f"The cards after this empty line may be the `{section}`, "
+                f"The cards after this gap may be the `{section}`, "
                 f"but are read as `{last[0].section}`.",
                 first.cell.span,
                 f"Write `{section}:` above them. Or, if they belong with the rest, "

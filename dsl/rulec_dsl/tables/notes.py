@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -61,12 +62,14 @@ def with_stand_ins(entries: Sequence[Entry], columns: Columns) -> Sequence[Entry
 def warn_of_unread(
     entries: Sequence[Entry], unread: Mapping[str, Cell], columns: Columns, problems: Problems
 ) -> None:
-    """Of a column that may hold the copies or the names, in a table that has none."""
+    """Of a column that may hold the copies, the names or a field, in a table that has none."""
     lacks_names = columns.name not in columns.sources
     for key, header in unread.items():
         if is_note(header.text) and not header.text.lstrip().startswith("#"):
             continue
-        if _lacks_copies(columns) and _may_be_copies(entries, key, columns):
+        if field := _lacking_field(header.text, columns):
+            title, outcome = field.written, f"every card has the default `{field.title}`"
+        elif _lacks_copies(columns) and _may_be_copies(entries, key, columns):
             title, outcome = "copies", "each row is one card"
         elif lacks_names and _may_be_names(entries, key):
             title, outcome, lacks_names = "name", "the cards are named from their fields", False
@@ -123,15 +126,31 @@ def _may_be_copies(entries: Sequence[Entry], key: str, columns: Columns) -> bool
     numbers = _numbers(entries, key, columns)
     if numbers and set(numbers) == {1}:
         return False
+    filled = [
+        words
+        for entry in entries
+        if (words := entry.words(key)).strip("-–—") and not entry.is_total(columns.name)
+    ]
     if loose(columns.headers[key].text) in _COPIES - {COPIES_OR_NUMBER}:
-        return any(entry.words(key) for entry in entries)
+        return bool(filled)
+    # A `TBD` or a basic land's 120 among them does not make the rest something else.
+    counts = [whole_number(bare_count(words)) for words in filled]
+    usual = [count for count in counts if count is not None and 0 <= count <= _MOST_USUAL_COPIES]
     is_numbering = len(numbers) >= _ROWS_OF_A_NUMBERING and _is_a_run(numbers)
-    return bool(numbers) and 0 < max(numbers) <= _MOST_USUAL_COPIES and not is_numbering
+    return 2 * len(usual) > len(filled) and max(usual) > 0 and not is_numbering
 
 
 def _may_be_names(entries: Sequence[Entry], key: str) -> bool:
-    names = {entry.words(key) for entry in entries}
-    return len(names) == len(entries) > 0 and all(any(map(str.isalpha, name)) for name in names)
+    """A sheet may give a row to each copy, so some names repeat."""
+    names = {words for entry in entries if any(map(str.isalpha, words := entry.words(key)))}
+    return 2 * len(names) > len(entries)
+
+
+def _lacking_field(header: str, columns: Columns) -> Column | None:
+    """The field with no column that a heading such as `Mana cost` ends with."""
+    words = re.split(r"[\s_]+", header[: limits.CARD_NAME_CHARACTERS].strip())
+    ends = (columns.find(" ".join(words[at:])) for at in range(1, len(words)))
+    return next((end for end in ends if end and end.field and end not in columns.sources), None)
 
 
 def _is_text(entries: Sequence[Entry], key: str) -> bool:

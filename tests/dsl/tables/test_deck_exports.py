@@ -2,6 +2,7 @@
 
 import pytest
 
+from rulec_dsl import limits
 from rulec_dsl.model import Face
 from rulec_dsl.tables import read_deck
 from tests.support.checking import write
@@ -42,6 +43,9 @@ def read(text, sections=SECTIONS):
         f"Mainboard (7)\nCreatures (7)\n{SEVEN}Sideboard: 2\nLands (2)\n2 Old Mill\n\n9 cards",
         f"7 CREATURES\n{SEVEN}2 SIDEBOARD\n2 Old Mill",
         f"{SEVEN}2x Old Mill (fen) 40 [Sideboard,Land]",
+        f"{SEVEN}2x Old Mill (fen) 40 [Sideboard{{noDeck}}]",
+        f"{SEVEN}2 Old Mill (sideboard)",
+        f"{SEVEN}\nRéserve (2)\n2 Old Mill",
         f"{SEVEN}\n-クリーチャー(7)-\n2 《Old Mill》\n\n-サイドボード(2)-",
         f"デッキ\n{SEVEN}\nサイドボード\n2 Old Mill",
         f"【メインデッキ】7枚\n{SEVEN}■サイドデッキ（2枚）\nOld Mill 2枚\n合計9枚",
@@ -104,6 +108,10 @@ def test_an_identity_is_not_in_the_total():
             for line in ("霧の狼 2枚", "２枚　霧の狼", "・霧の狼（2枚）", "霧の狼x2")
         ),
         ("2 《沼/Mire》", "Mire"),
+        *(
+            (line, "Mire")
+            for line in ("Mire (2x)", "Mire [x2]", "Mire (2 copies)", "2 Mire (SB) 7")
+        ),
     ],
 )
 def test_marks_are_dropped_and_a_cards_own_name_wins(line, name):
@@ -123,6 +131,11 @@ def test_marks_are_dropped_and_a_cards_own_name_wins(line, name):
         ("4 Fen Wolf\n// Extra deck\n3 Ash Crow", MAIN, "doubtful-section", 2),
         (f"{SEVEN}//Maybeboard\n1 Mire\n1 Unheard Of", MAIN, "doubtful-section", 3),
         (f"{SEVEN}1 Mire [Maybeboard{{noDeck}}]", MAIN, "doubtful-section", 3),
+        (f"{SEVEN}1 Mire [Tokens{{noDeck}}]", MAIN, "doubtful-section", 3),
+        (f"Deck\n{SEVEN}Companion\n1 Mire", MAIN, "doubtful-section", 5),
+        ("Deck\n4 Fen Wolf\n\n3 Ash Crow", MAIN, "doubtful-section", 4),
+        ("4 Fen Wolf\n-----\n3 Ash Crow", MAIN, "doubtful-section", 3),
+        ("4 Fen Wolf\nWishlist (3)\n3 Ash Crow", MAIN, "doubtful-section", 2),
         (f"Wolves\n\n{SEVEN}", MAIN, "deck-title", 1),
     ],
 )
@@ -142,6 +155,10 @@ def test_warnings(text, cards, code, line):
         ("2 Mire (Floodde)", "unknown-deck-card", 1),
         ("2 Mire (3)", "unknown-deck-card", 1),
         ("Mire (FEN) 4", "unknown-deck-card", 1),
+        (f"{SEVEN}Mire [3]", "unknown-deck-card", 3),
+        (f"{SEVEN}Mire (3 of them)", "unknown-deck-card", 3),
+        ("Fen Wlof (3)\n3 Ash Crow", "unknown-deck-card", 1),
+        (f"Companion\n1 Unheard Of\nDeck\n{SEVEN}", "unknown-deck-card", 2),
         (f"{SEVEN}Sidebaord (2)\n2 Mire", "unknown-section", 3),
         (f"{SEVEN}\nCommander\n1 Mire", "unknown-section", 4),
     ],
@@ -158,6 +175,12 @@ def test_a_misspelt_name_is_marked_alone(line, marked):
     assert (problem.span.text, problem.replacement in NAMES) == (marked, True)
 
 
+def test_marks_are_limited(monkeypatch):
+    monkeypatch.setattr(limits, "DECK_MARKS", 6)
+    assert read("4 Fen Wolf (FEN) 12\n3 Ash Crow (FEN) 7") == (MAIN, [])
+    assert read("1 Mire (FEN) 12\n" * 3) == (None, [("table-too-large", 3)])
+
+
 def test_a_sideboard_needs_a_section():
     for text in ("SB: 2 Old Mill", "Sideboard\n2 Old Mill"):
         assert read(SEVEN + text, {"main": THINGS}) == (None, [("unknown-section", 3)])
@@ -171,6 +194,7 @@ def test_a_card_still_finds_the_section_for_its_kind(start):
 GAME = """rulec 1
 game "Lists":
     players 2
+option rounds: 1 to 2 = 1
 card Thing
 player:
     deck: pile of Thing
@@ -181,12 +205,17 @@ decks:
     sideboard into spare
 phase main:
     for p in players:
-        shuffle p.deck
+        if rounds > 0:
+            shuffle p.deck
 """
 
 
 @pytest.mark.parametrize(
-    "command", ["validate", "play --watch", "simulate --games 2 --jobs 1", "test --games 1"]
+    "command",
+    [
+        *("validate", "play --watch", "simulate --games 2 --jobs 1", "test --games 1"),
+        "compare --games 2 --jobs 1 --option rounds=2",
+    ],
 )
 def test_commands_print_the_warnings_of_a_deck_file(tmp_path, command):
     files = {"g.rules": GAME, "cards.csv": "name\nMire\n", "mtgo.txt": "4 Mire\n\n2 Mire\n"}
@@ -195,3 +224,13 @@ def test_commands_print_the_warnings_of_a_deck_file(tmp_path, command):
     outcome = run(name, write(files, tmp_path), *flags, *decks)
     assert outcome.status == 0, outcome.err
     assert (outcome.out + outcome.err).count("may be the `sideboard`") == 1
+
+
+def test_serve_prints_the_warnings_of_a_deck_file(tmp_path):
+    from tests.support.web import Server
+
+    files = {"g.rules": GAME, "cards.csv": "name\nMire\n", "mtgo.txt": "4 Mire\n\n2 Mire\n"}
+    decks = ["--deck", tmp_path / "mtgo.txt"] * 2
+    server = Server(tmp_path / "store", write(files, tmp_path), *decks)
+    server.kill()
+    assert server.errors.count("may be the `sideboard`") == 1

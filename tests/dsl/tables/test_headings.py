@@ -80,6 +80,8 @@ def test_a_japanese_sheet_needs_no_block():
         ("Num", "1 2 3", True),
         ("Num", "1 2 3 4 1 2 3 4", True),
         ("Num", "12 57 88", True),
+        ("Num", "4 TBD 3", True),
+        ("Print run", "4 120 3", True),
         ("Num", "3 1 2 6 5 4", False),
         ("Num", "101 205", False),
         ("Amount", "1 1", False),
@@ -299,6 +301,26 @@ def test_the_help_for_an_x_can_be_pasted(type_):
     value = problem.help.split("`")[1]
     assert value.startswith("value power_of(card: Thing)") and '"Swarm"' in value
     assert "power_of" in loaded(rules + value, "name,power\nFox,2\nSwarm,0\n").values
+
+
+def test_a_heading_that_ends_in_a_field_with_no_column_is_reported():
+    rules, sheet = f"card Thing:\n    cost: int = 0\n{LINE}", "name,Mana Cost,Qty\nFox,4,1\n"
+    loaded(rules, sheet, warnings=["unread-column"])
+    assert '`cost from "Mana Cost"`' in said(checked(rules, sheet))[0]
+    assert fields(loaded(f'{rules}:\n    cost from "Mana Cost"', sheet)) == [{"cost": 4}]
+    loaded(rules, "name,Mana Cost,Qty,Cost\nFox,4,1,2\n")
+
+
+def test_names_that_repeat_are_not_dropped_unnoticed():
+    sheet = "Character,cost\nAnn,1\nBob,1\nCy,1\nBob,1\n"
+    loaded(PRICED, sheet, warnings=["unread-column"])
+    assert '`name from "Character"`' in said(checked(PRICED, sheet))[0]
+
+
+def test_a_row_that_two_kinds_take():
+    rules = TWO_KINDS.format(':\n    rows where "Type" is "Creature" or "Spell"', "")
+    (error,) = checked(rules, "name,Type,attack\nFox,Creature,1\nBolt,Spell,0\n").diagnostics
+    assert (error.line, "two kinds of card, Creature and Spell" in error.message) == (3, True)
 
 
 def test_rulec_cards_says_what_was_not_read(tmp_path):

@@ -172,6 +172,11 @@ class CardChecker:
         first = self._folded.setdefault(fold(row.name), face)
         if first is not face and first.kind == kind and _is_same(self.rows[first.name], row):
             return True
+        if first is not face and first.kind != kind and _place(first.span) == _place(row.span):
+            message = f"This row is read as two kinds of card, {first.kind} and {kind}."
+            help = "Give each kind's `cards` line a `rows where` that leaves out the other's rows."
+            ctx.report.error("duplicate-card", message, row.span, help)
+            return False
         if first is not face:
             ctx.report.error(
                 "duplicate-card",
@@ -225,6 +230,11 @@ class CardChecker:
 
 def _has_block(node: n.Cards) -> bool:
     return bool(node.headings or node.rows)
+
+
+def _place(span: Span) -> tuple[str, int, int, str]:
+    """Each reading of a table has a `Source` of its own. Sheets differ by their text."""
+    return span.source.name, span.line, span.column, span.source.text
 
 
 def _is_same(first: Row, row: Row) -> bool:
