@@ -20,10 +20,10 @@ if TYPE_CHECKING:
         Reason,
         RuleFailure,
     )
-    from rulec_interpreter.game import Game, Points
-    from rulec_interpreter.moves import Move
-    from rulec_interpreter.offers import Offer
-    from rulec_interpreter.slots import CHANCE
+    from rulec_interpreter.game.game import Game, Points
+    from rulec_interpreter.knowledge.offers import Offer
+    from rulec_interpreter.layout.fields import CHANCE
+    from rulec_interpreter.runtime.move import Move
 
 __all__ = [
     "CHANCE",
@@ -47,12 +47,12 @@ __all__ = [
 
 _HOMES = {
     "Bot": "rulec.bots",
-    "CHANCE": "rulec_interpreter.slots",
+    "CHANCE": "rulec_interpreter.layout.fields",
     "Diagnostic": "rulec_dsl.diagnostics",
-    "Game": "rulec_interpreter.game",
-    "Move": "rulec_interpreter.moves",
-    "Offer": "rulec_interpreter.offers",
-    "Points": "rulec_interpreter.game",
+    "Game": "rulec_interpreter.game.game",
+    "Move": "rulec_interpreter.runtime.move",
+    "Offer": "rulec_interpreter.knowledge.offers",
+    "Points": "rulec_interpreter.game.game",
     "Ruleset": "rulec.api.ruleset",
     "load": "rulec.api.ruleset",
     "make_bot": "rulec.bots",

@@ -50,6 +50,7 @@ def main() -> int:
     )
     parser.add_argument("--show", type=int, default=1, help="how many of each kind to print")
     parser.add_argument("--no-shrink", action="store_true")
+    parser.add_argument("--stop", action="store_true", help="at the first that disagrees")
     options = parser.parse_args()
 
     total, valid, seconds, failing = Tally(), 0, 0.0, defaultdict(list)
@@ -63,6 +64,8 @@ def main() -> int:
                 failing[disagreement.about].append(seed)
                 if len(failing[disagreement.about]) <= options.show:
                     show(seed, disagreement, not options.no_shrink)
+                if options.stop:
+                    return 1
 
     print(f"\n{valid:,} of {len(seeds):,} rulesets were valid, in {seconds:,.0f} s of CPU.")
     print(f"{total.games:,} games had {total.moves:,} moves.")

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import field, frozen
 
 from rulec_dsl.diagnostics import Diagnostic
-
-if TYPE_CHECKING:
-    from rulec_interpreter.game import Game
 
 
 @frozen
@@ -83,9 +80,9 @@ class RuleFailure(Error):
 
 
 class InvalidSave(Error):
-    """A save cannot be opened. `game` is as far as it could be replayed, if it started at all."""
+    """A save cannot be opened. `game` is a `Game` as far as it could be replayed, or None."""
 
-    def __init__(self, message: str, game: Game | None = None) -> None:
+    def __init__(self, message: str, game: Any = None) -> None:
         super().__init__(message)
         self.game = game
 

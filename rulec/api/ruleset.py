@@ -17,9 +17,14 @@ from rulec_dsl.files import Files, Unreadable, composed
 from rulec_dsl.model.walking import kinds_in
 from rulec_dsl.tables import read_deck, show_fields
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
-from rulec_interpreter.game import Game, check_seed
-from rulec_interpreter.program import MOST_SETTINGS_KEPT, Program
-from rulec_interpreter.settings import (
+from rulec_interpreter.game.game import Game, check_seed
+from rulec_interpreter.game.restoring import restore
+from rulec_interpreter.ir.printer import print_module
+from rulec_interpreter.lower.tracing import Tracing
+from rulec_interpreter.optimise.pipeline import PASSES
+from rulec_interpreter.program.compiler import Compiler
+from rulec_interpreter.program.program import MOST_SETTINGS_KEPT, Program
+from rulec_interpreter.program.settings import (
     Deck,
     Settings,
     check_options,
@@ -27,7 +32,7 @@ from rulec_interpreter.settings import (
     default_decks,
     unknown,
 )
-from rulec_interpreter.setups import Setup
+from rulec_interpreter.program.setup import Setup
 
 PathName: TypeAlias = str | os.PathLike[str]
 _PATH = (str, os.PathLike)
@@ -180,9 +185,7 @@ class Ruleset:
 
     def restore(self, text: str | bytes, *, trace: bool = True) -> Game:
         """Play a saved game again, up to where it was saved."""
-        from rulec_interpreter import saves
-
-        return saves.restore(self._program, text, trace)
+        return restore(self._program, text, trace)
 
     def __copy__(self) -> Ruleset:
         return self
@@ -291,5 +294,21 @@ def with_rules_emptied(ruleset: Ruleset, names: Collection[str]) -> Ruleset:
     return Ruleset(model, ruleset._files, ruleset._main, ruleset._tables)
 
 
-def generated_code(ruleset: Ruleset, players: int, trace: bool) -> str:
-    return ruleset._program.compiled(check_players(ruleset._model, players), False, trace).source
+def with_passes_off(ruleset: Ruleset, passes: Collection[str]) -> Ruleset:
+    """It also verifies its IR after lowering, and after each pass that is left."""
+    for name in passes:
+        if name not in PASSES:
+            raise InvalidSettings(f"There is no pass `{name}`. They are: {', '.join(PASSES)}.")
+    other = Ruleset(ruleset._model, ruleset._files, ruleset._main, ruleset._tables)
+    other._program.compiler = Compiler(ruleset._model, passes, verifying=True)
+    return other
+
+
+def generated_code(ruleset: Ruleset, players: int, trace: bool, as_ir: bool = False) -> str:
+    program, tracing = ruleset._program, Tracing.ON if trace else Tracing.OFF
+    seats = check_players(ruleset._model, players)
+    decks = default_decks(ruleset._model, seats) if ruleset.decks else ()
+    settings = Settings(seats, check_options(ruleset._model, {}), decks, manual=False)
+    build = (program.components(settings).scale, False, tracing)
+    compiler = program.compiler
+    return print_module(compiler.game_ir(*build)) if as_ir else compiler.game(*build).source

@@ -48,9 +48,10 @@ def check(
 def _deck_faults(model: m.Model) -> list[Diagnostic]:
     if not model.deck_lists:
         return []
-    from rulec_interpreter.decks import DeckRules
+    from rulec_interpreter.program.compiler import Compiler
+    from rulec_interpreter.program.deck_rules import DeckRules
 
-    rules = DeckRules(model)
+    rules = DeckRules(Compiler(model))
     return [breach.diagnostic for deck in model.deck_lists for breach in rules.breaches(deck)]
 
 

@@ -13,7 +13,7 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.suggestions import fold
 from rulec_dsl.tables import Row, read_table
-from rulec_interpreter.settings import unknown
+from rulec_interpreter.program.settings import unknown
 
 
 @frozen

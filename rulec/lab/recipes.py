@@ -21,7 +21,7 @@ from rulec_dsl import model as m
 from rulec_dsl.files import Unreadable
 from rulec_dsl.model.walking import kinds_in
 from rulec_dsl.tables import read_deck
-from rulec_interpreter.settings import check_options, check_players, unknown
+from rulec_interpreter.program.settings import check_options, check_players, unknown
 
 USUAL_MOVE_LIMIT = 10_000
 MOST_SIDES = 21

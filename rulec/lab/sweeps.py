@@ -10,7 +10,7 @@ from attrs import evolve
 import rulec
 from rulec.lab.cells import CellChange, find_cell, with_cell
 from rulec.lab.recipes import MOST_SIDES, Recipe
-from rulec_interpreter.settings import check_options
+from rulec_interpreter.program.settings import check_options
 
 _RANGE = re.compile(r"([-+]?[0-9]{1,12})\s*\.\.\s*([-+]?[0-9]{1,12})")
 _SHAPE = 'Write `--sweep OPTION=a,b,c` or `--sweep "Card name.column=2..5"`'

@@ -19,8 +19,8 @@ from rulec_dsl.encodings import is_utf8
 from rulec_dsl.syntax.tokens import tokenise
 from rulec_dsl.tables import WORKBOOKS
 from rulec_dsl.words import quote
-from rulec_interpreter.examples import run_example
-from rulec_interpreter.program import Program
+from rulec_interpreter.game.examples import run_example
+from rulec_interpreter.program.program import Program
 
 
 class Refusal(Exception):

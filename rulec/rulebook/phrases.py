@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from rulec.rulebook.document import Code, Run, spaced
 from rulec_dsl import model as m
+from rulec_dsl.model.built_ins import BUILT_INS
 from rulec_dsl.words import player_name
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
@@ -18,16 +19,6 @@ _RELATIONS = {
     ">": ("is more than", "is at most"),
     ">=": ("is at least", "is less than"),
     "in": ("is among", "is not among"),
-}
-_FUNCTIONS = {
-    "players": "the players",
-    "left": "the player to the left of {}",
-    "right": "the player to the right of {}",
-    "others": "the players other than {}",
-    "clockwise": "the players, clockwise from {}",
-    "first": "the first of {}",
-    "last": "the last of {}",
-    "range": "{} to {}",
 }
 
 
@@ -108,8 +99,8 @@ class Phrases:
                 return self._count(inner)
             case m.Builtin(name="first", arguments=[m.Contents() as pile]):
                 return f"the top card of {self._words(pile)}"
-            case m.Builtin() if node.name in _FUNCTIONS:
-                return _FUNCTIONS[node.name].format(*map(self._words, node.arguments))
+            case m.Builtin() if BUILT_INS[node.name].phrase:
+                return BUILT_INS[node.name].phrase.format(*map(self._words, node.arguments))
             case m.ListOf(items=[_, *_]):
                 return self._all(node.items, ", ")
             case m.Binary(operator="-", left=m.Literal(value=0)) if _is_flat(node.right, ""):

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from rulec.api.ruleset import Ruleset, model_of, program_of, with_rules_emptied, without_invariants
 from rulec_dsl import model as m
-from rulec_interpreter.examples import run_example
+from rulec_interpreter.game.examples import run_example
 
 Example: TypeAlias = m.Example | m.DeckExample
 # For each example that passes, how often each rule decided something in it.

@@ -14,18 +14,19 @@ from rulec.testing.play_styles import Made
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Diagnostic, Span
 from rulec_dsl.model.walking import walk
-from rulec_interpreter.runtime.faults import endless_game
-from rulec_interpreter.runtime.together import paused_frame
-from rulec_interpreter.state import Record
+from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.program.messages import WORDINGS
+from rulec_interpreter.runtime.simultaneous import paused_frame
+from rulec_interpreter.runtime.state import Record
 
-CODE = endless_game().code
+CODE = WORDINGS[Failure.ENDLESS_GAME].code
 _MOVES_STUDIED = 2_000
 _MOVES_SHOWN = 40
 
 
 def explain(ruleset: rulec.Ruleset, plan: Plan, moves: Sequence[Made]) -> tuple[Diagnostic, int]:
     """The fault, and how many of the moves it takes to see the loop begin."""
-    model, fault = model_of(ruleset), endless_game()
+    model, fault = model_of(ruleset), WORDINGS[Failure.ENDLESS_GAME]
     diagnostic = Diagnostic("error", CODE, fault.message, model.span, fault.help)
     game = plan.start(ruleset).clone(trace=False)
     # A waiting frame stays the same object until what it waits for is done.
@@ -39,7 +40,7 @@ def explain(ruleset: rulec.Ruleset, plan: Plan, moves: Sequence[Made]) -> tuple[
         latest.append(now)
         game.play(seat, move)
     depth = sum(number < len(moves) - _MOVES_STUDIED for number in since)
-    shapes = game._setup.lowered.shapes
+    shapes = game._setup.plan.shapes
     spans = {shapes[frames[depth][0]].span for frames in latest}
     loop = next((one for one in _loops(model) if _holds(one, spans)), None)
     if loop is not None:

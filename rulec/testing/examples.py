@@ -11,7 +11,7 @@ from rulec.api.ruleset import Ruleset, model_of, program_of, with_variants
 from rulec.testing.coverage import Decisions, covered
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_interpreter.errors import InvalidRuleset
-from rulec_interpreter.examples import run_example
+from rulec_interpreter.game.examples import run_example
 
 
 @frozen

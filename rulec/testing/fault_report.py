@@ -8,7 +8,7 @@ import rulec
 from rulec.api.ruleset import program_of
 from rulec.testing.trials import Finding
 from rulec_dsl.words import counted, player_name
-from rulec_interpreter import saves
+from rulec_interpreter.game import saves
 
 _MOVES_TOLD = 6
 _WIDTH = 96
@@ -61,4 +61,5 @@ def saved(ruleset: rulec.Ruleset, finding: Finding) -> str:
     """It holds the move that fails, so a replay stops there until the rule is mended."""
     plan = finding.plan
     settings = ruleset._settings(plan.players, plan.options, plan.decks, "seeded")
-    return saves.text_of(program_of(ruleset), settings, plan.seed, finding.moves)
+    program = program_of(ruleset)
+    return saves.text_of(program.model, program.tables, settings, plan.seed, finding.moves)

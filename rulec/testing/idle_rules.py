@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import rulec
 from rulec_dsl import model as m
-from rulec_interpreter import events
-from rulec_interpreter.knowledge.twins import picked_cards
+from rulec_interpreter.game.twins import picked_cards
+from rulec_interpreter.runtime import events
 
 
 class Usage:
@@ -34,7 +34,7 @@ class Usage:
 
     def add(self, game: rulec.Game) -> None:
         self._rules.update(game.rule_counts)
-        layout, hooks = game._setup.layout, game._setup.lowered.hooks
+        layout, hooks = game._setup.layout, game._setup.plan.hooks
         names, kinds = layout.names, layout.kinds
         self._kinds.update(zip(names, kinds, strict=True))
         for card, start in enumerate(layout.where):

@@ -15,9 +15,9 @@ from rulec.testing.plans import Plan
 from rulec.testing.trials import Finding
 from rulec_dsl.diagnostics import Diagnostic, Span
 from rulec_dsl.words import listed, player_name
-from rulec_interpreter.knowledge.twins import Difference, Reshuffle, Twins, Twist
-from rulec_interpreter.knowledge.twists import Twists
-from rulec_interpreter.runtime.together import paused_frame
+from rulec_interpreter.game.twin_mutations import Twists
+from rulec_interpreter.game.twins import Difference, Reshuffle, Twins, Twist
+from rulec_interpreter.runtime.simultaneous import paused_frame
 
 CODE = "leak"
 _TWINS_A_SEAT = 4
@@ -143,7 +143,7 @@ def _cause(twins: Twins, difference: Difference) -> Span:
         fewer, more = sorted(sides, key=lambda side: len(side.facts))
         for fact, other in zip_longest(more.facts, fewer.facts):
             if other is None or fact.content != other.content:
-                return (more.recorded.spans or {}).get(fact.event, model.span)
+                return more.recorded.place_of(fact.event) or model.span
     if difference.part == "view":
         for path, _, _ in _differences(difference.real, difference.twin, ()):
             for name in reversed(path):
@@ -161,7 +161,7 @@ def _cause(twins: Twins, difference: Difference) -> Span:
                     return model.rules[reason.rule].span
     # The choice that only one twin is at, which as a rule lies deeper in the phases and events.
     frames = [paused_frame(side.game, _asked(side.game, difference, seat)) for side in sides]
-    return setup.lowered.shapes[max(frames, key=_depth)[0]].span
+    return setup.plan.shapes[max(frames, key=_depth)[0]].span
 
 
 def _asked(game: rulec.Game, difference: Difference, seat: int | None) -> int | None:

@@ -17,7 +17,7 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Diagnostic, Span
 from rulec_interpreter.knowledge.views import View
-from rulec_interpreter.runtime.together import paused_frame
+from rulec_interpreter.runtime.simultaneous import paused_frame
 
 # After this many moves a game goes on untraced and uniformly at random. That is quicker, and no
 # style's stubbornness can pass for a game that cannot end.

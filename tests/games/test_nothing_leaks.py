@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from rulec_interpreter.knowledge.twins import Reshuffle, Twins
-from rulec_interpreter.knowledge.twists import Twists
+from rulec_interpreter.game.twin_mutations import Twists
+from rulec_interpreter.game.twins import Reshuffle, Twins
 from tests.support.games import FOLDERS, names_in, play_on, tables
 
 TWIN_MOVES = 700

@@ -7,6 +7,8 @@ import pytest
 
 import rulec
 from rulec_dsl import limits
+from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.program.messages import WORDINGS
 from tests.support.yard import yard
 
 ROOT = Path(__file__).parents[2]
@@ -98,19 +100,21 @@ def test_a_game_that_never_ends_is_stopped():
     assert len(game.history) == limits.MOVES_PER_GAME
 
 
-def test_a_trace_cannot_hoard_long_lists():
+@pytest.mark.parametrize("trace", [True, False])
+def test_a_playout_fails_where_a_rule_fails_on_a_move_that_it_would_not_pick(trace):
     rules = """
-action recite:
-    repeat 100 times:
-        tell "{1 to 90000}"
+action go
+action split(x in 0 to 9)
+rule even "":
+    split(x) requires 12 mod x == 0
 phase main:
-    while true:
-        player 1 acts: recite
+    player 1 acts: go
+    player 1 acts: split
 """
-    game = yard(rules).start(2, 1)
-    game.play(0, "recite")
-    with pytest.raises(rulec.RuleFailure, match="over 2,000,000 changes"):
-        game.play(0, "recite")
+    game = yard(rules).start(2, 1, trace=trace)
+    with pytest.raises(rulec.RuleFailure, match="divides by zero"):
+        game.playout(1)
+    assert game.history == ()
 
 
 def test_only_a_traced_game_checks_invariants():
@@ -131,8 +135,9 @@ phase main:
 
 def test_every_code_of_a_running_game_is_documented():
     sources = [path.read_text("utf-8") for path in (ROOT / "interpreter").rglob("*.py")]
-    pattern = r'(?:Fault|_failure)\(\s*"([a-z-]+)"|"error",\s*"([a-z-]+)"|TOO_DEEP = "([a-z-]+)"'
+    pattern = r'(?:Wording|_failure)\(\s*"([a-z-]+)"|"error",\s*"([a-z-]+)"'
     codes = {"".join(found) for source in sources for found in re.findall(pattern, source)}
+    assert WORDINGS.keys() == set(Failure)
     pages = "".join(path.read_text("utf-8") for path in (ROOT / "docs" / "errors").glob("*.md"))
     assert {"too-deep", "no-legal-move", "illegal-deck"} <= codes
     assert codes - set(re.findall(r"^### (\S+)", pages, re.MULTILINE)) == set()

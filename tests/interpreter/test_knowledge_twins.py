@@ -5,13 +5,14 @@ from random import Random
 import pytest
 
 import rulec
-from rulec_interpreter import events, refusals
+from rulec_interpreter.game.twin_mutations import Twists
+from rulec_interpreter.game.twins import Twins
+from rulec_interpreter.knowledge import refusals
 from rulec_interpreter.knowledge.log import Log
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
-from rulec_interpreter.knowledge.twins import Twins
-from rulec_interpreter.knowledge.twists import Twists
 from rulec_interpreter.knowledge.views import View
-from rulec_interpreter.runtime.together import Sealing
+from rulec_interpreter.runtime import events
+from rulec_interpreter.runtime.state import Sealing
 from tests.support.games import load, play_on, write_game
 
 

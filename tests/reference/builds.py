@@ -1,9 +1,12 @@
 """Every way of running a ruleset that must agree with the reference evaluator."""
 
 from collections.abc import Callable
+from random import Random
 from typing import NamedTuple
 
 import rulec
+from rulec.api.ruleset import with_passes_off
+from rulec_interpreter.optimise.pipeline import PASSES
 
 
 class Build(NamedTuple):
@@ -27,6 +30,19 @@ def _usual(traced, manual=False, **more):
     return Build(start, traced, manual, **more)
 
 
+def _without(passes, traced):
+    """`passes` takes the game's seed. These builds also verify their IR after every pass."""
+
+    def start(ruleset, **settings):
+        return with_passes_off(ruleset, passes(settings["seed"])).start(trace=traced, **settings)
+
+    return Build(start, traced)
+
+
+def _some_passes(seed):
+    return [name for name in PASSES if Random(f"{seed} {name}").random() < 0.3]
+
+
 def _cloned(ruleset, game):
     """The original plays on, which must not disturb the copy."""
     copy = game.clone()
@@ -44,6 +60,8 @@ BUILDS = {
     "cloned": _usual(traced=False, swap=_cloned),
     "restored": _usual(traced=True, swap=lambda ruleset, game: ruleset.restore(game.save())),
     "playout": _usual(traced=False, plays_out=True),
+    "no passes": _without(lambda seed: PASSES, traced=False),
+    "some passes": _without(_some_passes, traced=True),
 }
 
 

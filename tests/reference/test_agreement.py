@@ -15,14 +15,7 @@ from tests.support.cases import read_cases
 from tests.support.games import FOLDERS, ROOT, tables
 from tests.support.yard import yard
 
-RELEASED_FAULTS = pytest.mark.xfail(
-    reason="The interpreter does not hold a `let` to the limit on numbers, ends the caller of a "
-    "phase that only ends itself, and drops some cards' rules that test `p == owner`.",
-    strict=False,
-)
 
-
-@RELEASED_FAULTS
 @pytest.mark.parametrize("first", range(0, 250, 50))
 def test_seeded_rulesets(first):
     """`scripts/compare_with_reference.py --seed N --rulesets 1` shrinks one that fails."""
@@ -36,7 +29,6 @@ def test_seeded_rulesets(first):
             raise
 
 
-@RELEASED_FAULTS
 def test_rulesets_that_hypothesis_writes():
     """Hypothesis takes minutes to shrink a failure, where shrinking its text takes seconds."""
     tried = []
@@ -87,10 +79,7 @@ def test_example_games(main):
 @pytest.mark.parametrize(
     "case", read_cases("rare_meetings.rules", Path(__file__).parent), ids=lambda case: case.id
 )
-def test_rare_meetings(case, request):
-    if "action bar" in case.text:
-        reason = "`playout` makes a move that `play` refuses for leaving a player with no move."
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=False))
+def test_rare_meetings(case):
     ruleset, tally = yard(case.text), Tally()
     for seed in range(6):
         compare(ruleset, seed, players=3, builds=some_builds(seed, 2), tally=tally)

@@ -8,6 +8,7 @@ from typing import get_args, get_type_hints
 import rulec
 from rulec.api.ruleset import model_of
 from rulec_dsl import model as m
+from rulec_dsl.model import built_ins
 from tests.reference.evaluator.choices import CHOICES
 from tests.reference.evaluator.expressions import EXPRESSIONS, OF_EXPRESSIONS
 from tests.reference.evaluator.functions import OF_THE_WORLD, OF_VALUES, OPERATORS, RANKINGS
@@ -30,7 +31,7 @@ def words_of(node, field):
     return set(get_args(get_type_hints(node)[field]))
 
 
-BUILT_INS = words_of(m.Builtin, "name") - ONLY_IN_EXAMPLES
+BUILT_INS = set(built_ins.BUILT_INS) - words_of(m.Ranked, "function") - ONLY_IN_EXAMPLES
 LANGUAGE = (
     kinds_of(m.Expr)
     | kinds_of(m.Stmt)

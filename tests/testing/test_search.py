@@ -162,7 +162,7 @@ def test_a_leak_is_told_with_two_cards(test):
 
 
 def test_an_endless_game_points_at_its_loop(test, monkeypatch):
-    monkeypatch.setattr("rulec_interpreter.game._MOST_MOVES", 6000)
+    monkeypatch.setattr("rulec_interpreter.game.position._MOST_MOVES", 6000)
     failure, line = failure_of(test, "increase round by 1", "move pit to deck", "--players", 2)
     assert (failure["code"], line) == ("endless-game", "while round < 5:")
     assert failure["game"]["moves"] < 100

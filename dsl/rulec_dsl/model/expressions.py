@@ -174,35 +174,11 @@ class Ranked(Expr):
     keys: tuple[Expr, ...]
 
 
-BuiltinName: typing.TypeAlias = typing.Literal[
-    # (list); `min(a, b)` arrives as `min([a, b])`, and `x is empty` as `empty(x)`
-    "count", "sum", "any", "all", "min", "max", "empty", "first", "last",
-    "distinct", "reversed", "sole", "ends",
-    "abs",  # (number)
-    "item",  # (list, position from 1)
-    "take",  # (number, list)
-    "subsets",  # (list) or (list, size)
-    "position", "neighbours",  # (item, list)
-    "distance",  # (item, item, list)
-    "range",  # (low, high)
-    "otherwise",  # (maybe, fallback)
-    "players",  # ()
-    "left", "right", "number", "score", "clockwise", "others",  # (player)
-    "name", "owner", "holder",  # (card)
-    "effects",  # (list of cards)
-    "card",  # (effect)
-    # Only in examples:
-    "waiting", "winners", "over",  # ()
-    "moves",  # (player)
-    "points",  # (player, rule name as a text literal)
-    "knows",  # (player, card)
-    "named",  # (card name as a text literal): the card that the example means by it
-]  # fmt: skip
-
-
 @record
 class Builtin(Expr):
-    name: BuiltinName
+    """A row of `built_ins.py`. `min(a, b)` arrives as `min([a, b])`."""
+
+    name: str
     arguments: tuple[Expr, ...]
 
 

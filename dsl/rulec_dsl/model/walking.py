@@ -10,36 +10,70 @@ from attrs import fields, has
 from rulec_dsl import model as m
 
 _NO_CODE = ("span", "type", "local", "me", "this", "owner", "parameters")
+# The metadata of a field that refers to code elsewhere, in a node that extends the model.
+ELSEWHERE = {"elsewhere": True}
 
 
-_PARTS = {
-    kind: tuple(part.name for part in reversed(fields(kind)) if part.name not in _NO_CODE)
-    for kind in vars(m).values()
-    if isinstance(kind, type) and has(kind) and kind is not m.Literal
-}
+class _Parts(dict[type, tuple[str, ...] | None]):
+    """The fields of each class of node that hold code, last first. None for what is no node."""
+
+    def __missing__(self, kind: type) -> tuple[str, ...] | None:
+        self[kind] = None
+        if has(kind) and kind is not m.Literal:
+            parts = (one for one in fields(kind) if one.name not in _NO_CODE and not one.metadata)
+            self[kind] = tuple(part.name for part in parts)[::-1]
+        return self[kind]
+
+
+_PARTS = _Parts()
 
 
 def walk(*roots: object) -> Iterator[Any]:
-    """Every node in and under these, in source order."""
+    """Every node in and under these, but for literals, in source order."""
     waiting = list(reversed(roots))
     while waiting:
         node = waiting.pop()
-        kind = type(node)
         if isinstance(node, tuple):
             waiting += reversed(node)
-        elif kind in _PARTS:
+        elif (parts := _PARTS[type(node)]) is not None:
             yield node
-            for part in _PARTS[kind]:
+            for part in parts:
                 waiting.append(getattr(node, part))
 
 
-def parts_of(node: m.Expr) -> Iterator[m.Expr]:
-    """The expressions directly inside one that binds no name."""
-    for name in _PARTS.get(type(node), ()):
+def children(node: object) -> list[Any]:
+    """What stands directly inside a node, in source order."""
+    found: list[Any] = []
+    for name in reversed(_PARTS[type(node)] or ()):
         part = getattr(node, name)
-        for inner in part if isinstance(part, tuple) else (part,):
-            if isinstance(inner, m.Expr):
-                yield inner
+        found += part if isinstance(part, tuple) else (part,)
+    return found
+
+
+def free_locals(*roots: object) -> list[m.Local]:
+    """The locals that the nodes read but do not bind, in order of first use."""
+    read: dict[m.Local, None] = {}
+    bound: set[m.Local] = set()
+    for node in walk(*roots):
+        if isinstance(node, m.LocalRead):
+            read[node.local] = None
+        elif isinstance(node, m.Let | m.Binder | m.ChooseMany):
+            bound.add(node.local)
+        elif isinstance(node, m.Hook):
+            bound.update(node.parameters)
+        elif isinstance(node, m.Local):
+            bound.add(node)
+    return [local for local in read if local not in bound]
+
+
+def all_fields(model: m.Model) -> list[m.Field]:
+    """The table's, the players' and every kind of card's."""
+    on_cards = (field for kind in model.kinds.values() for field in kind.fields.values())
+    return [*model.table.values(), *model.player.values(), *on_cards]
+
+
+def item_type(list_type: m.Type) -> m.Type:
+    return list_type.item if isinstance(list_type, m.ListType) else m.NOTHING
 
 
 def kinds_in(value_type: m.Type | None) -> frozenset[str]:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from rulec_dsl import model as m
-from rulec_interpreter.generate.questions import Questions
-from rulec_interpreter.setups import Setup
-from rulec_interpreter.slots import is_pile
-from rulec_interpreter.walking import kinds_in, read
+from rulec_dsl.model.walking import kinds_in
+from rulec_interpreter.layout.fields import is_pile
+from rulec_interpreter.lower.plan.shorthand import read
+from rulec_interpreter.lower.questions import Questions
+from rulec_interpreter.program.setup import Setup
 
 # A field's name, and its type unless its values are JSON data as they are.
 _Typed: TypeAlias = tuple[str, m.Type | None]

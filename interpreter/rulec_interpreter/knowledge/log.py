@@ -10,11 +10,12 @@ from copy import copy
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
+from rulec_dsl.words import player_name, spaced
 from rulec_interpreter.knowledge import sentences
-from rulec_interpreter.layout import Layout
-from rulec_interpreter.lowering import ir
-from rulec_interpreter.moves import join_words
-from rulec_interpreter.words import Naming, Words, player, spaced
+from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.lower.plan import nodes as plan
+from rulec_interpreter.moves.tables import join_words
+from rulec_interpreter.moves.words import Naming, Words
 
 Entry: TypeAlias = dict[str, Any]
 Names: TypeAlias = list[str | None]
@@ -77,7 +78,7 @@ class Log:
         self,
         seat: int,
         action: str,
-        parameters: Sequence[ir.Parameter],
+        parameters: Sequence[plan.Parameter],
         values: Sequence[Any],
         naming: Naming,
     ) -> None:
@@ -103,7 +104,9 @@ class Log:
     def set(
         self, naming: Naming, scope: m.Scope, field: m.Field, holder: int, index: int, value: Any
     ) -> None:
-        owner = None if scope == "table" else naming(holder) if scope == "card" else player(holder)
+        owner = (
+            None if scope == "table" else naming(holder) if scope == "card" else player_name(holder)
+        )
         if scope == "card" and owner is None:
             return
         member = self._layout.model.enums[field.index].members[index] if field.index else None
@@ -156,7 +159,7 @@ def _plain(type_: str, text: str) -> Entry:
 
 
 def _move(seat: int, move: str) -> Entry:
-    return {"type": "move", "text": f"{player(seat)}: {move}", "seat": seat, "move": str(move)}
+    return {"type": "move", "text": f"{player_name(seat)}: {move}", "seat": seat, "move": str(move)}
 
 
 def _cards(cards: Names, source: str, target: str) -> Entry:

@@ -11,12 +11,12 @@ from copy import copy
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
-from rulec_interpreter import events
+from rulec_dsl.model.walking import kinds_in
 from rulec_interpreter.knowledge.log import Log
-from rulec_interpreter.moves import Move
-from rulec_interpreter.setups import Setup
-from rulec_interpreter.slots import CHANCE
-from rulec_interpreter.walking import kinds_in
+from rulec_interpreter.layout.fields import CHANCE
+from rulec_interpreter.program.setup import Setup
+from rulec_interpreter.runtime import events
+from rulec_interpreter.runtime.move import Move
 
 KNOWN = 0
 _NEXT_MOVE = (events.MOVE, events.SEAL)
@@ -35,7 +35,7 @@ class Observer:
         # Set once two games hold this observer. Each then goes on with a copy.
         self.shared = False
         # What others have worked out from the present knowledge. The next event empties it.
-        self.derived: dict[str, Any] = {}
+        self.derived: dict[object, Any] = {}
         self._setup = setup
         self._layout = layout = setup.layout
         self._hands = [layout.is_hand(pile) for pile in range(len(layout.piles))]
@@ -74,8 +74,9 @@ class Observer:
         if not self._picks:
             return self
         if "settled" not in self.derived:
-            self.derived["settled"] = self.copy()
-            self.derived["settled"]._settle()
+            settled = self.copy()
+            settled._settle()
+            self.derived["settled"] = settled
         found: Observer = self.derived["settled"]
         return found
 
@@ -175,7 +176,7 @@ class Observer:
             if seat != self.seat:
                 self.log.move_as_made(seat, move)
             return
-        family = self._setup.lowered.families[move._family]
+        family = self._setup.plan.families[move._family]
         picker = None if family.action else (seat, family.number)
         names: dict[int, str | None] = {}
         for parameter, value, argument in zip(family.parameters, values, move.args, strict=True):

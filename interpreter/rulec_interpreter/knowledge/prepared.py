@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from rulec_interpreter.setups import Components, Setup
+from rulec_interpreter.program.setup import Components, Setup
 
 _T = TypeVar("_T")
 _KEPT: WeakKeyDictionary[Components, dict[object, Any]] = WeakKeyDictionary()

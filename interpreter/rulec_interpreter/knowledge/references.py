@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
-from rulec_interpreter.lowering import ir
-from rulec_interpreter.runtime.together import Race
-from rulec_interpreter.runtime.veiling import may_hide, pointing_slots
-from rulec_interpreter.state import Record, State
+from rulec_interpreter.lower.plan import nodes as plan
+from rulec_interpreter.program.setup import Running
+from rulec_interpreter.runtime.hidden_cards import may_hide, pointing_slots
+from rulec_interpreter.runtime.state import Race, Record
 
 # What a mention needs of a card that takes this one's place: to be of one of some kinds, to be of
 # the same kind, or to be this very card.
@@ -21,16 +21,16 @@ SAME_KIND, SAME_CARD = "kind", "card"
 
 
 def _may_mention(type_: m.Type) -> bool:
-    is_records = type_ in (ir.RECORD, ir.RECORDS)
+    is_records = type_ in (plan.RECORD, plan.RECORDS)
     return is_records or may_hide(type_)
 
 
 class References:
-    def __init__(self, game: State, replace: Callable[[int, Need], int]) -> None:
+    def __init__(self, game: Running, replace: Callable[[int, Need], int]) -> None:
         self._game = game
         self._replace = replace
         self._layout = game._setup.layout
-        self._lowered = game._setup.lowered
+        self._plan = game._setup.plan
 
     def rewrite(self) -> None:
         game = self._game
@@ -40,7 +40,6 @@ class References:
         game._frame = self._frames(game._frame)
         if isinstance(race := game._together, Race):
             game._together = Race(
-                {},
                 {seat: self._frames(frame) for seat, frame in race.frames.items()},
                 game._frame,
                 tuple((seat, self._frames(frame)) for seat, frame in race.queued),
@@ -60,12 +59,12 @@ class References:
         return (record[0], *self._locals(record[0], record[1:]))
 
     def _locals(self, number: int, values: Record) -> Iterator[Any]:
-        shape = self._lowered.shapes[number]
+        shape = self._plan.shapes[number]
         for local, value in zip(shape.locals, values, strict=True):
             if local is shape.this:
                 yield self._replace(value, SAME_CARD) if shape.is_frame else value
             elif _may_mention(local.type):
-                yield self._value(value, local.type, local in self._lowered.narrowed)
+                yield self._value(value, local.type, local in self._plan.narrowed)
             else:
                 yield value
 
@@ -80,10 +79,10 @@ class References:
             case m.CardType(kinds=kinds):
                 return self._replace(value, SAME_KIND if narrowed else kinds)
             case m.EffectType():
-                self._replace(value // max(self._lowered.hooks.most_effects, 1), SAME_CARD)
+                self._replace(value // max(self._plan.hooks.most_effects, 1), SAME_CARD)
             case m.PileType():
                 if (host := self._layout.piles[value].host) is not None:
                     self._replace(host, SAME_CARD)
-            case ir.RECORD:
+            case plan.RECORD:
                 return self._record(value)
         return value

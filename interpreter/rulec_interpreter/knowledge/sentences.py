@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rulec_interpreter.words import HIDDEN_CARD, player
+from rulec_dsl.words import capital, listed, player_name
+from rulec_interpreter.moves.words import HIDDEN_CARD
 
 # Words that name a place by themselves. After any other, as in "their kept", "pile" is added.
 _PLACES = re.compile(
@@ -18,11 +19,7 @@ _PLACES = re.compile(
 
 
 def sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."
-
-
-def listed(items: Sequence[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+    return f"{capital(words)}."
 
 
 def _is_plural(pile: str) -> bool:
@@ -60,13 +57,13 @@ def shuffling(pile: str) -> str:
 
 
 def showing(cards: Sequence[str | None], pile: str, seats: Sequence[int] | None) -> str:
-    audience = "" if seats is None else f" to {listed([player(seat) for seat in seats])}"
+    audience = "" if seats is None else f" to {listed([player_name(seat) for seat in seats])}"
     verb = "are" if len(cards) > 1 else "is"
     return f"{_cards(cards)} in {_place(pile)} {verb} shown{audience}."
 
 
 def ending(scores: Sequence[int], winners: Sequence[int]) -> str:
-    points = listed([f"{score} for {player(seat)}" for seat, score in enumerate(scores)])
-    names = listed([player(seat) for seat in winners] or ["Nobody"])
+    points = listed([f"{score} for {player_name(seat)}" for seat, score in enumerate(scores)])
+    names = listed([player_name(seat) for seat in winners] or ["Nobody"])
     verdict = "share the win" if len(winners) > 1 else "wins"
     return f"The game is over{f', with {points}' if any(scores) else ''}. {names} {verdict}."

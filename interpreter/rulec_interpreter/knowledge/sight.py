@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rulec_dsl import model as m
-from rulec_interpreter import events
-from rulec_interpreter.moves import Move
-from rulec_interpreter.setups import Setup
-from rulec_interpreter.words import gaps
+from rulec_interpreter.moves.words import gaps
+from rulec_interpreter.program.setup import Setup
+from rulec_interpreter.runtime import events
+from rulec_interpreter.runtime.move import Move
 
 
 class Fact(NamedTuple):
@@ -112,7 +112,7 @@ class Sight:
 
     def _choice(self, seat: int, move: Move, values: Sequence[Any]) -> tuple[Any, ...]:
         found: list[Any] = [seat, move._family]
-        parameters = self._setup.lowered.families[move._family].parameters
+        parameters = self._setup.plan.families[move._family].parameters
         for parameter, value, argument in zip(parameters, values, move.args, strict=False):
             type_ = parameter.binder.local.type
             found.append(self._value(value, type_))

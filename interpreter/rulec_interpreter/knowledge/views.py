@@ -7,18 +7,19 @@ from typing import Any
 
 from rulec_dsl import model as m
 from rulec_interpreter.errors import RuleFailure
-from rulec_interpreter.generate.questions import Questions
 from rulec_interpreter.knowledge.forms import Form, Forms, Shown
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.prepared import prepared
-from rulec_interpreter.lowering import ir
+from rulec_interpreter.lower.plan import nodes as plan
+from rulec_interpreter.lower.questions import Questions
+from rulec_interpreter.moves.words import gaps
+from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime.control import scores, winners
-from rulec_interpreter.runtime.together import Sealing, paused_frame
-from rulec_interpreter.state import Record, State
-from rulec_interpreter.words import gaps
+from rulec_interpreter.runtime.simultaneous import paused_frame
+from rulec_interpreter.runtime.state import Record, Sealing
 
 
-def shown_value(game: State, shown: Shown) -> Any:
+def shown_value(game: Running, shown: Shown) -> Any:
     try:
         return game._setup.ask(game, shown.question, *shown.arguments)[0]
     except RuleFailure:
@@ -29,7 +30,7 @@ def shown_value(game: State, shown: Shown) -> Any:
 class View:
     """With no observer, the referee's."""
 
-    def __init__(self, game: State, observer: Observer | None) -> None:
+    def __init__(self, game: Running, observer: Observer | None) -> None:
         self._game = game
         self._observer = observer = observer and observer.settled()
         self._setup = setup = game._setup
@@ -57,7 +58,7 @@ class View:
         return view
 
     def _phases(self, frame: Record | None) -> list[str]:
-        phases, shapes = [], self._setup.lowered.shapes
+        phases, shapes = [], self._setup.plan.shapes
         while frame is not None:
             if phase := shapes[frame[0]].phase:
                 phases.append(phase)
@@ -66,13 +67,13 @@ class View:
 
     def asking(self, frame: Record) -> dict[str, Any]:
         setup = self._setup
-        block = setup.lowered.pauses[frame[0]]
-        ask = block.exit
-        assert isinstance(ask, ir.Ask)
+        step = setup.plan.pauses[frame[0]]
+        ask = step.exit
+        assert isinstance(ask, plan.Ask)
         parts = gaps(ask.prompt) + ([ask.chosen] if ask.chosen else [])
 
         def write(questions: Questions) -> None:
-            questions.values(ask, ask.span, block.live, parts)
+            questions.values(ask, ask.span, step.live, parts)
 
         values: Record = ()
         if parts:

@@ -2,83 +2,83 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from rulec_dsl import limits
-from rulec_interpreter import events
-from rulec_interpreter.lowering.ir import OUTER_EVENT, STRETCH_END
-from rulec_interpreter.runtime.durations import phase_ends
+from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK, TRACES, WRITES
+from rulec_interpreter.layout.fields import CANCEL, STRETCH
+from rulec_interpreter.runtime import events
+from rulec_interpreter.runtime.budgets import spend
+from rulec_interpreter.runtime.durations import end_lasting, end_of
 from rulec_interpreter.runtime.faults import Fault
-from rulec_interpreter.slots import CANCEL, STRETCH
-from rulec_interpreter.state import NOBODY, Record, State
+from rulec_interpreter.runtime.routine import routine
+from rulec_interpreter.runtime.state import NOBODY, NONE, STRETCH_END, Record, State
 
 _NO_EVENT, _STANDS, _CANCELLED = range(3)
-TOO_DEEP = "too-deep"
 
 
+@routine(WRITES)
 def open_event(game: State) -> int:
     slot = CANCEL + game._s[STRETCH]
-    outer, game._s[slot] = game._s[slot], _STANDS
-    return int(outer)
+    outer: int = game._s[slot]
+    game._s[slot] = _STANDS
+    return outer
 
 
+@routine()
 def event_stands(game: State) -> bool:
-    return bool(game._s[CANCEL + game._s[STRETCH]] == _STANDS)
+    state: int = game._s[CANCEL + game._s[STRETCH]]
+    return state == _STANDS
 
 
+@routine(WRITES)
 def close_event(game: State, outer: int) -> bool:
     stands = event_stands(game)
     game._s[CANCEL + game._s[STRETCH]] = outer
     return stands
 
 
+@routine(WRITES | FAILS)
 def cancel(game: State) -> None:
     slot = CANCEL + game._s[STRETCH]
     if game._s[slot] == _NO_EVENT:
-        raise Fault(
-            "nothing-to-cancel",
-            "There is no event to cancel.",
-            "`cancel` works only while an event's `before` reactions are running.",
-        )
+        raise Fault(Failure.NOTHING_TO_CANCEL)
     game._s[slot] = _CANCELLED
-    if game._events is not None:
-        game._events.append((events.UNSEEN,))
 
 
+@routine(SPENDS_WORK | FAILS)
 def check_depth(game: State, frame: Record | None) -> None:
-    for _ in range(limits.EVENT_DEPTH):
+    for depth in range(limits.EVENT_DEPTH):
         if frame is None:
+            spend(game, depth)
             return
         frame = frame[1]
-    raise Fault(
-        TOO_DEEP,
-        "These keep setting each other off",
-        "Give one of them a condition, or `once per`, so that the chain ends.",
-    )
+    raise Fault(Failure.TOO_DEEP)
 
 
-def leave_phase(game: State, frame: Record | None, phase: str, own: str | None) -> Record:
+@routine(WRITES | SPENDS_WORK | FAILS)
+def leave_phase(game: State, frame: Record | None, phase: int, own: int) -> Record:
     """The frame that goes on after the innermost running `phase`. `own` is the caller's phase."""
-    shapes = game._setup.lowered.shapes
-    if own:
-        phase_ends(game, own)
+    machine = game._setup
+    if own != NONE:
+        end_lasting(game, end_of(own))
     while frame is not None:
         if frame[0] == STRETCH_END:
-            raise Fault(
-                "ends-outside", f"`{phase}` began outside this `at once`, so cannot end here."
-            )
-        shape = shapes[frame[0]]
+            while frame is not None and machine.frame_phases[frame[0]] != phase:
+                frame = frame[1]
+            raise Fault(Failure.PHASE_NOT_RUNNING if frame is None else Failure.ENDS_OUTSIDE, phase)
         # An event that is left half announced must hand `cancel` back to the one around it.
-        for index, local in enumerate(shape.locals, 2):
-            if local.name == OUTER_EVENT:
-                close_event(game, frame[index])
-        if shape.phase == phase:
+        for index in machine.open_events[frame[0]]:
+            close_event(game, frame[index])
+        running = machine.frame_phases[frame[0]]
+        if running == phase:
             outer: Record = frame[1]
             return outer
-        if shape.phase:
-            phase_ends(game, shape.phase)
+        if running != NONE:
+            end_lasting(game, end_of(running))
         frame = frame[1]
-    raise Fault("phase-not-running", f"`{phase}` is not running, so it cannot end.")
+    raise Fault(Failure.PHASE_NOT_RUNNING, phase)
 
 
 def scores(game: State) -> list[int]:
@@ -90,10 +90,12 @@ def winners(game: State) -> tuple[int, ...]:
     if game._winners is not None:
         return game._winners
     points = scores(game)
-    return tuple([seat for seat, own in enumerate(points) if own == max(points)])
+    best = max(points)
+    return tuple([seat for seat in range(len(points)) if points[seat] == best])
 
 
-def finish(game: State, seats: Iterable[int] | None) -> None:
+@routine(WRITES | TRACES)
+def finish(game: State, seats: Sequence[int] | None) -> None:
     """With no seats given, the highest score wins."""
     game.over = True
     game.waiting = game._offered = ()

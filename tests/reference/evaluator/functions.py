@@ -22,7 +22,7 @@ def _divisor(number):
 def _add(left, right):
     if isinstance(left, tuple):
         check_length(len(left) + len(right))
-    return left + right
+    return within_limit(left + right)
 
 
 def _item(items, position):
@@ -55,7 +55,7 @@ def _subsets(items, size=None):
 
 OPERATORS = {
     "+": _add,
-    "-": operator.sub,
+    "-": lambda left, right: within_limit(left - right),
     "*": lambda left, right: within_limit(left * right),
     "divide_down": lambda left, right: left // _divisor(right),
     "divide_up": lambda left, right: -(-left // _divisor(right)),
@@ -70,7 +70,7 @@ OPERATORS = {
 }
 
 OF_VALUES = {
-    "sum": sum,
+    "sum": lambda items: within_limit(sum(items)),
     "min": lambda items: min(_some(items)),
     "max": lambda items: max(_some(items)),
     "abs": abs,

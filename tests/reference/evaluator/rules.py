@@ -119,7 +119,7 @@ CHANGES = {
     "set": lambda value, amount: amount,
     "increase": lambda value, amount: value + amount,
     "decrease": lambda value, amount: value - amount,
-    "multiply": lambda value, amount: within_limit(value * amount),
+    "multiply": lambda value, amount: value * amount,
     "at_least": max,
     "at_most": min,
 }
@@ -134,6 +134,8 @@ def _changed(value, kind, subject, arguments, world, fits=lambda clause: True):
             world.reached |= {kind, clause.operation}
             amount = expressions.evaluate(clause.amount, names, world)
             value = CHANGES[clause.operation](value, amount)
+            if clause.operation in ("increase", "decrease", "multiply"):
+                within_limit(value)
     return value
 
 

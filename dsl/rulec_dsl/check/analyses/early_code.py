@@ -12,10 +12,8 @@ from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.survey import Survey
 from rulec_dsl.check.typing.context import Context
 from rulec_dsl.diagnostics import Related, Span
+from rulec_dsl.model.built_ins import BUILT_INS
 from rulec_dsl.model.walking import walk
-
-_OF_STATE = ("score", "owner", "holder", "effects")
-_OF_SEATS = ("players", "left", "right", "clockwise", "others")
 
 
 @frozen
@@ -60,12 +58,12 @@ def check_early_code(model: m.Model, survey: Survey, ctx: Context) -> None:
 def _is_state(node: object) -> bool:
     if isinstance(node, m.FieldRead):
         return node.scope != "card" or isinstance(node.type, m.PileType)
-    return isinstance(node, m.Builtin) and node.name in _OF_STATE
+    return isinstance(node, m.Builtin) and BUILT_INS[node.name].reads == "state"
 
 
 def _is_setting(node: object) -> bool:
     return isinstance(node, m.OptionRead) or (
-        isinstance(node, m.Builtin) and node.name in _OF_SEATS
+        isinstance(node, m.Builtin) and BUILT_INS[node.name].reads == "seats"
     )
 
 

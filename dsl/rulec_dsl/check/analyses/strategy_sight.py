@@ -21,7 +21,8 @@ from rulec_dsl.check.survey import Survey
 from rulec_dsl.check.typing import names, narrowing
 from rulec_dsl.check.typing.context import Context
 from rulec_dsl.diagnostics import Related, Span
-from rulec_dsl.model.walking import parts_of
+from rulec_dsl.model.built_ins import BUILT_INS
+from rulec_dsl.model.walking import children
 
 
 class _Whose(enum.Enum):
@@ -47,7 +48,6 @@ _Call: TypeAlias = tuple[str, tuple[_Whose, ...]]
 _CARD = "a card that the player may not see"
 _PLACE = "where a hidden card lies"
 _SIZES = ("count", "empty", "number")
-_SELECTIONS = {"take": 1, "neighbours": 1}
 # Past this many, a value's arguments count only as hidden or not, which keeps the work bounded.
 _CALLS_A_VALUE = 64
 
@@ -255,7 +255,8 @@ class _Reader:
             case m.Chart():
                 return _either([self.read(row.result, known) for row in node.rows])
             case _:
-                return _either([self.read(part, known) for part in parts_of(node)])
+                parts = (part for part in reversed(children(node)) if isinstance(part, m.Expr))
+                return _either([self.read(part, known) for part in parts])
         return _Whose.ANYBODY
 
     def _bind(self, binder: m.Binder, known: _Known) -> _Known:
@@ -304,7 +305,7 @@ class _Reader:
                 return _Whose.ANYBODY
             case "otherwise":
                 return _either(each)
-        return each[_SELECTIONS.get(node.name, 0)]
+        return each[BUILT_INS[node.name].selects or 0]
 
     def _is_in_the_move(self, position: m.Builtin, known: _Known) -> bool:
         card, cards = position.arguments

@@ -5,20 +5,17 @@ from __future__ import annotations
 from rulec_dsl import model as m
 from rulec_dsl.check.typing.context import Context
 from rulec_dsl.check.typing.types import PLAYERS
+from rulec_dsl.model.built_ins import NAMES, PROPERTIES, properties_of
 
-IN_EXAMPLES: dict[str, tuple[m.BuiltinName, m.Type]] = {
-    "waiting": ("waiting", PLAYERS),
-    "winners": ("winners", PLAYERS),
-    "over": ("over", m.BOOL),
-}
 _TYPES: dict[str, m.Type] = {
-    "left": m.PLAYER,
-    "right": m.PLAYER,
-    "number": m.INT,
-    "score": m.INT,
-    "name": m.TEXT,
-    "owner": m.MaybeType(m.PLAYER),
+    "players": PLAYERS,
+    "truth": m.BOOL,
+    "player.player": m.PLAYER,
+    "player.number": m.INT,
+    "card.text": m.TEXT,
+    "card.player": m.MaybeType(m.PLAYER),
 }
+IN_EXAMPLES = {name: _TYPES[row.signature] for name, row in NAMES.items() if row.reads == "host"}
 
 
 def owners_of(type: m.Type) -> list[str]:
@@ -28,16 +25,15 @@ def owners_of(type: m.Type) -> list[str]:
     return ["player"] if type == m.PLAYER else []
 
 
-def properties(type: m.Type) -> tuple[m.BuiltinName, ...]:
-    if type == m.PLAYER:
-        return "left", "right", "number", "score"
+def properties(type: m.Type) -> tuple[str, ...]:
     if isinstance(type, m.CardType):
-        return "name", "owner", "holder"
-    return ("card",) if type == m.EFFECT else ()
+        return properties_of("card")
+    return properties_of("player" if type == m.PLAYER else "effect" if type == m.EFFECT else "")
 
 
-def type_of(property: m.BuiltinName, holder: m.Type, ctx: Context) -> m.Type:
-    if property == "holder" and isinstance(holder, m.CardType):
+def type_of(property: str, holder: m.Type, ctx: Context) -> m.Type:
+    signature = PROPERTIES[property].signature
+    if signature == "card.card" and isinstance(holder, m.CardType):
         holders = frozenset(
             kind
             for kind in ctx.kinds
@@ -45,4 +41,4 @@ def type_of(property: m.BuiltinName, holder: m.Type, ctx: Context) -> m.Type:
             if isinstance(field.type, m.PileType) and field.type.kinds & holder.kinds
         )
         return m.MaybeType(m.CardType(holders or ctx.every_kind))
-    return ctx.any_card if property == "card" else _TYPES[property]
+    return ctx.any_card if signature == "effect.card" else _TYPES[signature]

@@ -12,24 +12,13 @@ from rulec_dsl.check.typing.conversions import as_list, coerce, mismatch, unite
 from rulec_dsl.check.typing.narrowing import narrowed_type
 from rulec_dsl.check.typing.types import NO_ITEM, PLAYERS, UNKNOWN, is_unknown, item_of
 from rulec_dsl.diagnostics import Span
+from rulec_dsl.model.built_ins import FUNCTIONS
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.words import listed_names
 
 # Each built-in function, with the ways to write its arguments.
-FORMS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("count", "sum", "any", "all", "first", "last"), ("xs",)),
-    **dict.fromkeys(("reversed", "distinct", "sole", "ends"), ("xs",)),
-    **dict.fromkeys(("min", "max"), ("xs", "a, b")),
-    **dict.fromkeys(("highest", "lowest", "sorted", "groups"), ("x in xs by a",)),
-    **dict.fromkeys(("position", "neighbours"), ("x, xs",)),
-    **dict.fromkeys(("clockwise", "others"), ("p",)),
-    "abs": ("a",),
-    "take": ("n, xs",),
-    "subsets": ("xs", "xs, size"),
-    "distance": ("a, b, xs",),
-    "effects": ("cards",),
-}
-EXAMPLE_FORMS = {"moves": ("p",), "points": ("p, RULE",), "knows": ("p, CARD",)}
+FORMS = {name: row.forms for name, row in FUNCTIONS.items() if row.reads != "host"}
+EXAMPLE_FORMS = {name: row.forms for name, row in FUNCTIONS.items() if row.reads == "host"}
 _OTHER_WORDS = {
     "len": "count",
     "length": "count",
@@ -68,7 +57,7 @@ def call(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     if own and own.role == "value" and hidden:
         return value_call(own, node.name, node.arguments, node.span, scope)
     if fitting and name not in ctx.program.broken_names:
-        return _BUILT_IN.get(name, _of_list)(node, scope, hint)
+        return _SIGNATURES[FUNCTIONS[name].signature](node, scope, hint)
     _report_call(node, forms, scope)
     for argument in node.arguments:
         is_rule = isinstance(argument, n.Name) and argument.text in ctx.rules
@@ -111,7 +100,7 @@ def _report_call(node: n.Call, forms: tuple[str, ...] | None, scope: Scope) -> N
 
 
 def _built(node: n.Call, type: m.Type, *arguments: m.Expr) -> m.Expr:
-    return m.Builtin(type, node.span, cast(m.BuiltinName, node.name.text), arguments)
+    return m.Builtin(type, node.span, node.name.text, arguments)
 
 
 def _binder(node: n.Expression) -> n.Binder | None:
@@ -139,11 +128,13 @@ def _check_is_new(binder: n.Binder, scope: Scope) -> None:
 
 
 def _of_list(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
-    name = node.name.text
     items, item = _list(node.arguments[0], scope)
-    if name == "count":
-        return _built(node, m.INT, items)
-    return _built(node, item if name in ("first", "last") else items.type, items)
+    results = {"number": m.INT, "item": item, "list": items.type}
+    return _built(node, results[_result(node)], items)
+
+
+def _result(node: n.Call) -> str:
+    return FUNCTIONS[node.name.text].signature.rpartition(" ")[2]
 
 
 def _sum(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
@@ -238,12 +229,12 @@ def _search(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     *wanted, among = node.arguments
     one, items = comparisons.item_and_list(wanted[0], among, scope)
     more = [comparisons.item_in(other, items, scope) for other in wanted[1:]]
-    type = items.type if node.name.text == "neighbours" else m.INT
+    type = items.type if _result(node) == "list" else m.INT
     return _built(node, type, one, *more, items)
 
 
 def _of_player(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
-    type = m.ListType(m.TEXT) if node.name.text == "moves" else PLAYERS
+    type = m.ListType(m.TEXT) if _result(node) == "texts" else PLAYERS
     return _built(node, type, expressions.expect(node.arguments[0], scope, m.PLAYER))
 
 
@@ -277,17 +268,18 @@ def _knows(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     return _built(node, m.BOOL, player, card)
 
 
-_BUILT_IN: dict[str, Callable[[n.Call, Scope, m.Type | None], m.Expr]] = {
-    **dict.fromkeys(("any", "all"), _any_or_all),
-    **dict.fromkeys(("min", "max"), _extreme),
-    **dict.fromkeys(("highest", "lowest", "sorted", "groups"), _ranked),
-    **dict.fromkeys(("position", "neighbours", "distance"), _search),
-    **dict.fromkeys(("clockwise", "others", "moves"), _of_player),
-    "sum": _sum,
-    "abs": _abs,
-    "take": _take,
-    "subsets": _subsets,
-    "effects": _effects,
-    "points": _points,
-    "knows": _knows,
+_SIGNATURES: dict[str, Callable[[n.Call, Scope, m.Type | None], m.Expr]] = {
+    **dict.fromkeys(("list -> number", "list -> item", "list -> list"), _of_list),
+    "numbers -> number": _sum,
+    "truths -> truth": _any_or_all,
+    "ordered items -> item": _extreme,
+    "list by keys -> list": _ranked,
+    **dict.fromkeys(("items, list -> number", "item, list -> list"), _search),
+    "number -> number": _abs,
+    "number, list -> list": _take,
+    "list, size -> lists": _subsets,
+    **dict.fromkeys(("player -> players", "player -> texts"), _of_player),
+    "player, rule -> number": _points,
+    "player, card -> truth": _knows,
+    "cards -> effects": _effects,
 }

@@ -52,7 +52,7 @@ def name(node: n.Name, scope: Scope, hint: m.Type | None) -> m.Expr:
         ctx.symbols.refer("enum", text, span)
         return _members_of(text, span, ctx)
     if (scope.example and text in IN_EXAMPLES) or (scope.ended and text == "winners"):
-        return m.Builtin(IN_EXAMPLES[text][1], span, IN_EXAMPLES[text][0], ())
+        return m.Builtin(IN_EXAMPLES[text], span, text, ())
     if len(members) == 1:
         return _member(members[0], node, span, ctx)
     if members and hint is not UNKNOWN:

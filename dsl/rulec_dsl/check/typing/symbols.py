@@ -11,9 +11,8 @@ from attrs import field, frozen
 from rulec_dsl import model as m
 from rulec_dsl.check.typing.types import present, write
 from rulec_dsl.diagnostics import Span
+from rulec_dsl.model.built_ins import properties_of
 from rulec_dsl.syntax.pieces import Placement
-
-_PROPERTIES = {"player": ("left", "right", "number", "score"), "card": ("name", "owner", "holder")}
 
 
 @frozen
@@ -128,9 +127,9 @@ class Symbols:
         """The names that can follow a dot after something of this type."""
         match present(type):
             case m.PlayerType():
-                owners, built_in = ["player"], _PROPERTIES["player"]
+                owners, built_in = ["player"], properties_of("player")
             case m.CardType(kinds) if kinds:
-                owners, built_in = sorted(kinds), _PROPERTIES["card"]
+                owners, built_in = sorted(kinds), properties_of("card")
             case m.EffectType():
                 return ["card"]
             case _:

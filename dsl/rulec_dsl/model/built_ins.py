@@ -1,0 +1,155 @@
+"""Every built-in function, property and name, a row each. All else that needs one reads it here."""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias
+
+from attrs import frozen
+
+# Each has its typing rule in `check/typing/`.
+Signature: TypeAlias = Literal[
+    "list -> number",
+    "list -> item",
+    "list -> list",
+    "numbers -> number",
+    "truths -> truth",
+    "ordered items -> item",
+    "list by keys -> list",
+    "items, list -> number",
+    "item, list -> list",
+    "number -> number",
+    "number, list -> list",
+    "list, size -> lists",
+    "player -> players",
+    "player -> texts",
+    "player, rule -> number",
+    "player, card -> truth",
+    "cards -> effects",
+    "player.player",
+    "player.number",
+    "card.text",
+    "card.player",
+    "card.card",
+    "effect.card",
+    "players",
+    "truth",
+    "syntax",
+]
+# Beyond its arguments: nothing, the number of players, the state, or the game as its host sees it.
+Reads: TypeAlias = Literal["arguments", "seats", "state", "host"]
+
+
+@frozen
+class BuiltIn:
+    """A function has `forms`, the ways to write its arguments. Anything else has none.
+
+    `line` is for the editor, and `phrase` for the rulebook. `failure` is the code of the error that
+    it can give. `cost` is the work for every 16 items of its list. `selects` is the argument whose
+    items it gives some of. Its `lowering` is the routine of its name in the runtime, or else a few
+    operations, spelt out in `lower/functions.py`.
+    """
+
+    name: str
+    signature: Signature
+    forms: tuple[str, ...]
+    line: str
+    lowering: Literal["routine", "operations"] = "operations"
+    failure: str = ""
+    cost: int = 0
+    reads: Reads = "arguments"
+    selects: int | None = None
+    phrase: str = ""
+
+
+_XS, _P, _BY = ("xs",), ("p",), ("x in xs by a",)
+_EMPTY = "An empty list is an error."
+
+# fmt: off
+_ROWS = (
+    BuiltIn("count", "list -> number", _XS, "How many items there are."),
+    BuiltIn("sum", "numbers -> number", _XS, "The total of the numbers.",
+            failure="number-too-large", cost=4),
+    BuiltIn("any", "truths -> truth", _XS, "Whether at least one is true.", cost=4),
+    BuiltIn("all", "truths -> truth", _XS, "Whether every one is true.", cost=4),
+    BuiltIn("first", "list -> item", _XS, f"The top or left item. {_EMPTY}",
+            failure="empty-list", selects=0, phrase="the first of {}"),
+    BuiltIn("last", "list -> item", _XS, f"The bottom or right item. {_EMPTY}",
+            failure="empty-list", selects=0, phrase="the last of {}"),
+    BuiltIn("reversed", "list -> list", _XS, "The items from back to front.", cost=4, selects=0),
+    BuiltIn("distinct", "list -> list", _XS, "The items without repeats.", cost=16, selects=0),
+    BuiltIn("sole", "list -> list", _XS,
+            "The list if it has exactly one item, and `[]` otherwise.", selects=0),
+    BuiltIn("ends", "list -> list", _XS, "The outermost items.", "routine", selects=0),
+    BuiltIn("min", "ordered items -> item", ("xs", "a, b"), f"The smallest. {_EMPTY}",
+            failure="empty-list", cost=8, selects=0),
+    BuiltIn("max", "ordered items -> item", ("xs", "a, b"), f"The largest. {_EMPTY}",
+            failure="empty-list", cost=8, selects=0),
+    BuiltIn("highest", "list by keys -> list", _BY,
+            "The list of all that tie for highest. Further keys break ties."),
+    BuiltIn("lowest", "list by keys -> list", _BY,
+            "The list of all that tie for lowest. Further keys break ties."),
+    BuiltIn("sorted", "list by keys -> list", _BY,
+            "The items, lowest first. Ties keep their order.", cost=32),
+    BuiltIn("groups", "list by keys -> list", _BY,
+            "Lists of the items that agree on the key.", cost=32),
+    BuiltIn("position", "items, list -> number", ("x, xs",),
+            "Where the item stands, counted from 1.", "routine", "not-in-list", 16),
+    BuiltIn("neighbours", "item, list -> list", ("x, xs",),
+            "The items next to this one.", "routine", "not-in-list", 16, selects=1),
+    BuiltIn("clockwise", "player -> players", _P, "Every seat, starting from this player.",
+            reads="seats", phrase="the players, clockwise from {}"),
+    BuiltIn("others", "player -> players", _P, "Every other seat, clockwise from this player.",
+            reads="seats", phrase="the players other than {}"),
+    BuiltIn("abs", "number -> number", ("a",), "The number without its sign."),
+    BuiltIn("take", "number, list -> list", ("n, xs",), "The first `n` items.", selects=1),
+    BuiltIn("subsets", "list, size -> lists", ("xs", "xs, size"),
+            "Every selection from a small list.", "routine", "list-too-long"),
+    BuiltIn("distance", "items, list -> number", ("a, b, xs",),
+            "How many steps apart two items are.", "routine", "not-in-list", 32),
+    BuiltIn("effects", "cards -> effects", ("cards",),
+            "The effects of a card or cards that can be used now.",
+            failure="no-owner", reads="state", selects=0),
+
+    BuiltIn("moves", "player -> texts", _P, "The texts of the player's legal moves.",
+            "routine", reads="host"),
+    BuiltIn("points", "player, rule -> number", ("p, RULE",),
+            "The points that this rule has given the player.", "routine", reads="host"),
+    BuiltIn("knows", "player, card -> truth", ("p, CARD",),
+            "Whether the player knows where the card is.", "routine", reads="host"),
+
+    BuiltIn("left", "player.player", (), "The next seat, clockwise.",
+            reads="seats", phrase="the player to the left of {}"),
+    BuiltIn("right", "player.player", (), "The previous seat.",
+            reads="seats", phrase="the player to the right of {}"),
+    BuiltIn("number", "player.number", (), "The seat's number, from 1."),
+    BuiltIn("score", "player.number", (), "The player's points so far.", reads="state"),
+    BuiltIn("name", "card.text", (), "The card's name."),
+    BuiltIn("owner", "card.player", (), "Whose pile the card lies in.", "routine", reads="state"),
+    BuiltIn("holder", "card.card", (), "The card whose pile this one lies in.",
+            "routine", reads="state"),
+    BuiltIn("card", "effect.card", (), "The card that has this effect."),
+
+    BuiltIn("players", "players", (), "Every seat, from `player 1` clockwise.",
+            reads="seats", phrase="the players"),
+    BuiltIn("waiting", "players", (), "The players who may move now.", "routine", reads="host"),
+    BuiltIn("winners", "players", (), "The players who have won.", "routine", reads="host"),
+    BuiltIn("over", "truth", (), "Whether the game has ended.", "routine", reads="host"),
+
+    BuiltIn("empty", "syntax", (), "`xs is empty`"),
+    BuiltIn("item", "syntax", (), "`xs[n]`", failure="no-such-item", selects=0),
+    BuiltIn("range", "syntax", (), "`a to b`", failure="list-too-long", phrase="{} to {}"),
+    BuiltIn("otherwise", "syntax", (), "`a otherwise b`"),
+    BuiltIn("named", "syntax", (), "A card's name in an example", "routine", "no-such-card",
+            reads="host"),
+)
+# fmt: on
+
+BUILT_INS = {row.name: row for row in _ROWS}
+FUNCTIONS = {row.name: row for row in _ROWS if row.forms}
+PROPERTIES = {row.name: row for row in _ROWS if "." in row.signature}
+NAMES = {row.name: row for row in _ROWS if row.signature in ("players", "truth")}
+
+
+def properties_of(holder: str) -> tuple[str, ...]:
+    """For "player", "card" or "effect"."""
+    return tuple(name for name, row in PROPERTIES.items() if row.signature.startswith(f"{holder}."))

@@ -1,0 +1,1 @@
+"""`Game`, and what works on whole games: saves, resamples, examples and twins."""

@@ -1,0 +1,223 @@
+"""Runs one `example`: lays out its position, makes its moves and tests what it expects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Any, NamedTuple
+
+from rulec_dsl import model as m
+from rulec_dsl.diagnostics import Diagnostic, Related, Span
+from rulec_dsl.model.walking import walk
+from rulec_dsl.suggestions import nearest
+from rulec_dsl.words import player_name
+from rulec_interpreter.errors import InvalidSettings, Reason, RuleFailure
+from rulec_interpreter.game.game import Game
+from rulec_interpreter.knowledge.observer import KNOWN, Observer
+from rulec_interpreter.lower.questions import Questions
+from rulec_interpreter.program.program import Program
+from rulec_interpreter.program.settings import Settings, default_decks
+
+_MOST_MOVES_LISTED = 12
+
+
+class Outcome(NamedTuple):
+    """`rules` has how often each rule decided something."""
+
+    failure: Diagnostic | None
+    rules: dict[str, int]
+
+
+class _Failed(Exception):
+    def __init__(self, message: str, span: Span, help: str = "") -> None:
+        self.diagnostic = Diagnostic("error", "example-failed", message, span, help)
+
+
+def run_example(program: Program, example: m.Example | m.DeckExample) -> Outcome:
+    if isinstance(example, m.DeckExample):
+        return _run_deck(program, example)
+    span = example.span
+    try:
+        run = _Run(program, example)
+        for step in example.steps:
+            span = step.span
+            run.take(step)
+    except _Failed as failed:
+        return Outcome(failed.diagnostic, {})
+    except InvalidSettings as error:
+        return Outcome(_Failed(str(error), span).diagnostic, {})
+    except RuleFailure as failure:
+        found = failure.diagnostic
+        chain = f"It happened in: {' > '.join(failure.chain)}" if failure.chain else ""
+        help = "\n".join(filter(None, [found.help, chain]))
+        related = (Related("The example had come this far.", span),)
+        return Outcome(
+            Diagnostic("error", found.code, found.message, found.span, help, related), {}
+        )
+    return Outcome(None, run.game.rule_counts)
+
+
+def _run_deck(program: Program, example: m.DeckExample) -> Outcome:
+    entries = tuple(
+        m.DeckEntry(section, name, 1, example.span)
+        for section, names in example.sections.items()
+        for name in names
+    )
+    rules = program.deck_rules()
+    breaches = rules.breaches(m.DeckList(example.title, entries, example.span))
+    broken = {breach.rule: 1 for breach in breaches if breach.rule}
+    told = "\n".join(dict.fromkeys(breach.diagnostic.message for breach in breaches))
+    if breaches and not example.because:
+        return Outcome(_Failed("This deck is not legal.", example.span, told).diagnostic, {})
+    for rule in example.because:
+        if rule not in broken:
+            message = f"`{rule}` does not refuse this deck."
+            return Outcome(_Failed(message, example.span, told).diagnostic, {})
+    return Outcome(None, broken)
+
+
+class _Run:
+    def __init__(self, program: Program, example: m.Example) -> None:
+        self._example = example
+        model = program.model
+        piles = [line for line in example.given if isinstance(line, m.GivenCards)]
+        has_decks = bool(model.deck_sections)
+        settings = Settings(
+            example.players,
+            tuple(example.options.get(name, one.default) for name, one in model.options.items()),
+            default_decks(model, example.players) if model.deck_lists else (),
+            manual=False,
+            extra=tuple(name for line in piles for name in line.names if has_decks),
+        )
+        self._setup = setup = copy(program.setup(settings, True))
+        setup.named = {}
+        self._answers = setup.components.answers(example, self._write)
+        self.game = game = Game._laid_out(setup, 0)
+        game._base, game._forced = game, example.chance
+        self._lay_piles(piles)
+        for line in example.given:
+            if isinstance(line, m.GivenValue):
+                self._lay_value(line)
+        seats = (None, *range(example.players))
+        game._observers = {seat: Observer(setup, seat, game._w, KNOWN + 1) for seat in seats}
+        game._begin(example.phase, self._ask(example))
+        game._become_base()
+
+    def _write(self, questions: Questions) -> None:
+        example = self._example
+        questions.values(example, example.span, (), example.arguments)
+        for line in example.given:
+            if isinstance(line, m.GivenCards):
+                questions.values(line, line.span, (), [line.pile])
+            else:
+                zero = m.Literal(m.INT, line.span, 0)
+                parts = [line.place.holder or zero, line.place.index or zero, line.value]
+                questions.values(line, line.span, (), parts)
+        for step in example.steps:
+            if isinstance(step, m.Expect):
+                questions.test(step, None, (), step.condition)
+
+    def _ask(self, key: object) -> Any:
+        return self._setup.ask(self.game, self._answers[key])
+
+    def _lay_piles(self, lines: Sequence[m.GivenCards]) -> None:
+        game, layout = self.game, self._setup.layout
+        taken: set[int] = set()
+        laid = [[self._take(name, line, taken) for name in line.names] for line in lines]
+        for cards in game._P:
+            cards[:] = [card for card in cards if card not in taken]
+        for line, cards in zip(lines, laid, strict=True):
+            (pile,) = self._ask(line)
+            if not line.keeps_rest:
+                game._P[layout.slots.outside] += game._P[pile]
+                game._P[pile] = []
+            game._P[pile][:0] = cards
+        for pile, cards in enumerate(game._P):
+            for card in cards:
+                game._w[card] = pile
+        for line, cards in zip(lines, laid, strict=True):
+            for card in cards:
+                holders, host = {card}, layout.piles[game._w[card]].host
+                while host is not None and host not in holders:
+                    holders.add(host)
+                    host = layout.piles[game._w[host]].host
+                if host is not None:
+                    raise _Failed("A card cannot lie in itself.", line.span)
+
+    def _take(self, name: str, line: m.GivenCards, taken: set[int]) -> int:
+        """A spare copy comes first, then the player's own, then the table's."""
+        layout, holder = self._setup.layout, line.pile.holder
+        seat = holder.value if isinstance(holder, m.Literal) else None
+
+        def distance(card: int) -> tuple[bool, bool, bool]:
+            pile = layout.where[card]
+            owner = layout.piles[pile].seat
+            return pile != layout.slots.outside, owner != seat, owner is not None
+
+        copies = [card for card, own in enumerate(layout.names) if own == name]
+        card = min((card for card in copies if card not in taken), key=distance, default=None)
+        if card is None:
+            message = f'This game has {len(copies)} of "{name}", and the example needs more.'
+            raise _Failed(message, line.span)
+        taken.add(card)
+        self._setup.named.setdefault(name, card)
+        return card
+
+    def _lay_value(self, line: m.GivenValue) -> None:
+        layout, place = self._setup.layout, line.place
+        holder, index, value = self._ask(line)
+        slots = layout.slots
+        on_card = place.scope == "card"
+        start = (
+            layout.card_offsets[place.name] if on_card else slots.offsets[place.scope, place.name]
+        )
+        self.game._s[start + holder * slots.width(slots.field(place.scope, place.name)) + index] = (
+            value
+        )
+
+    def take(self, step: m.Plays | m.Expect | m.ExpectMove) -> None:
+        if isinstance(step, m.Expect):
+            notes = self._ask(step)
+            if notes is not None:
+                values = self._setup.words.compared(step.condition, notes)
+                help = f"Here {Reason(None, '', values).compared}." if values else ""
+                help = "\n".join(filter(None, [help, self._about_copies(step.condition)]))
+                raise _Failed("This is not so.", step.condition.span, help)
+            return
+        legal = self.game.moves(step.seat)
+        # Rules say `player 2` where moves say `Player 2`.
+        text = step.move if step.move in legal else step.move.replace(" player ", " Player ")
+        reasons = self.game.why_not(step.seat, text)
+        who = player_name(step.seat)
+        if isinstance(step, m.ExpectMove) and not step.legal:
+            if not reasons:
+                raise _Failed(f"{who} can `{text}`.", step.span)
+            if step.because and step.because not in [reason.rule for reason in reasons]:
+                message = f"`{text}` is refused, but not by `{step.because}`."
+                raise _Failed(message, step.span, self._explain(text, reasons, legal))
+        elif reasons:
+            raise _Failed(f"{who} cannot `{text}`.", step.span, self._explain(text, reasons, legal))
+        elif isinstance(step, m.Plays):
+            self.game.play(step.seat, text)
+
+    def _about_copies(self, test: m.Expr) -> str:
+        """Two lists of cards may read alike and still differ."""
+        for node in walk(test):
+            if isinstance(node, m.Builtin) and node.name == "named":
+                (name,) = node.arguments
+                if isinstance(name, m.Literal) and self._setup.layout.names.count(name.value) > 1:
+                    return (
+                        f"{name.span.text} means one copy, the first that the example laid out. "
+                        f"For any copy, write `any(c is {name.span.text} for c in PILE)`."
+                    )
+        return ""
+
+    @staticmethod
+    def _explain(text: str, reasons: Sequence[Reason], legal: Sequence[str]) -> str:
+        lines = list(map(str, reasons))
+        if legal and not any(reason.rule for reason in reasons):
+            near = nearest(text, legal)
+            listed = ", ".join(f"`{move}`" for move in legal[:_MOST_MOVES_LISTED])
+            more = " and more" * (len(legal) > _MOST_MOVES_LISTED)
+            lines.append(f"Did you mean `{near}`?" if near else f"The moves are {listed}{more}.")
+        return "\n".join(lines)

@@ -1,0 +1,317 @@
+"""A running game: the class that embedders hold."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from attrs import frozen
+
+from rulec_dsl import limits
+from rulec_dsl.words import player_name
+from rulec_interpreter.errors import IllegalMove, InvalidSettings, Reason, RuleFailure
+from rulec_interpreter.game import saves
+from rulec_interpreter.game.position import Position
+from rulec_interpreter.game.resampling import resample
+from rulec_interpreter.game.strategies import ranking
+from rulec_interpreter.knowledge import refusals
+from rulec_interpreter.knowledge.observer import Observer
+from rulec_interpreter.knowledge.offers import Offer, list_offers
+from rulec_interpreter.knowledge.views import View
+from rulec_interpreter.layout.fields import CHANCE
+from rulec_interpreter.lower.tracing import Tracing
+from rulec_interpreter.program.settings import unknown
+from rulec_interpreter.program.setup import Running
+from rulec_interpreter.runtime import control, events
+from rulec_interpreter.runtime.driver import advance, first_luck, play_out
+from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.simultaneous import paused_frame
+from rulec_interpreter.runtime.state import State
+
+_SEED_LIMIT = 2**256
+_LONGEST_QUOTE = 2 * limits.PARAMETERS * limits.CARD_NAME_CHARACTERS
+
+
+@frozen
+class Points:
+    """An entry of the ledger."""
+
+    seat: int
+    rule: str
+    points: int
+
+
+def check_seed(seed: Any) -> int:
+    if seed is None:
+        return int.from_bytes(os.urandom(12))
+    # NumPy's integers are welcome.
+    with suppress(TypeError):
+        if abs(number := int(operator.index(seed))) < _SEED_LIMIT:
+            return number
+    raise InvalidSettings("A seed is a whole number of at most 256 bits.")
+
+
+def _cut(move: object) -> str:
+    """A refused move is quoted, and may be anybody's input."""
+    text = str(move)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+
+
+class Game(Position):
+    """A game in progress. `Ruleset.start` and `Ruleset.restore` make one."""
+
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        raise TypeError("Start a game with `ruleset.start(...)`.")
+
+    @property
+    def players(self) -> int:
+        """How many seats there are."""
+        return self._setup.layout.players
+
+    @property
+    def seed(self) -> int | None:
+        """The seed, which tells every hidden card. A resample has none."""
+        return int(self._key) if self._base is None else None
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's points so far."""
+        return tuple(control.scores(self))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats that won. Empty until the game is over, and if everybody lost."""
+        return control.winners(self)
+
+    @property
+    def history(self) -> tuple[tuple[int, str], ...]:
+        """The seat and text of every move so far, secret ones too."""
+        made, link = [], self._history
+        while link is not None:
+            link, seat, move = link
+            made.append((seat, move.text))
+        return tuple(reversed(made))
+
+    @property
+    def ledger(self) -> list[Points]:
+        """Every point given so far. It sums to `scores`."""
+        self._require_trace("ledger")
+        score = events.SCORE
+        return [Points(*event[1:]) for event in self._events if event[0] == score]
+
+    @property
+    def rule_counts(self) -> dict[str, int]:
+        """How often each rule, card rule and ability has decided something."""
+        self._require_trace("rule_counts")
+        counts, rule = dict(zip(self._setup.model.rules, self._fired, strict=True)), events.RULE
+        for event in self._events:
+            if event[0] == rule:
+                counts[event[1]] += 1
+        return counts
+
+    @property
+    def all_moves(self) -> Sequence[Move]:
+        """Every move that has an id in games with these settings: `all_moves[move.id] == move`."""
+        return self._setup.moves.listed(of_chance=False)
+
+    @property
+    def all_outcomes(self) -> Sequence[Move]:
+        """Likewise every outcome of chance. Their ids go on from `len(all_moves)`."""
+        return self._setup.moves.listed(of_chance=True)
+
+    def play(self, seat: int, move: Move | str) -> None:
+        """Make a move. If this raises, the game is as it was."""
+        if seat is self._seat:
+            offered = self._offered
+        else:
+            # A NumPy integer must not reach the history or the state.
+            offered, seat = self.moves(seat), int(seat)
+        try:
+            move = offered[offered.index(move)]
+        except ValueError:
+            self._refuse(seat, move)
+        history = self._history
+        try:
+            try:
+                return advance(self, seat, move, 0)
+            except Exception as error:
+                self._fail(error)
+        except BaseException:
+            # Nothing is called here, so a second interruption finds no place to land.
+            self._history, self.__class__ = history, _Undone
+            raise
+
+    def playout(self, seed: int | None = None) -> None:
+        """Finish the game with uniformly random moves, and outcomes of chance by their weights."""
+        luck, history = first_luck(seed if type(seed) is int else check_seed(seed)), self._history
+        try:
+            try:
+                return play_out(self, luck)
+            except Exception as error:
+                self._fail(error)
+        except RuleFailure:
+            raise
+        except BaseException:
+            self._history, self.__class__ = history, _Undone
+            raise
+
+    def why_not(self, seat: int, text: str) -> list[Reason]:
+        """What forbids a move. Empty if it is legal."""
+        legal = self.moves(seat)
+        if self.over:
+            return [Reason(None, "The game is over.")]
+        if seat not in self.waiting:
+            names = ", ".join(
+                "chance" if one == CHANCE else player_name(one) for one in self.waiting
+            )
+            return [Reason(None, f"It is not your move. The game is waiting for {names}.")]
+        if not isinstance(text, str):
+            return [Reason(None, "A move is a `Move` or its text.")]
+        if text in legal:
+            return []
+        seat = int(seat)
+        return refusals.why_not(self, paused_frame(self, seat), seat, _cut(text), legal)
+
+    def offers(self, seat: int) -> list[Offer]:
+        """The seat's legal moves and the barred ones, with their cards' places in its view."""
+        self._require_trace("offers")
+        legal = self.moves(seat)
+        return list_offers(self, self._observer(seat), legal) if legal and seat != CHANCE else []
+
+    def preferred(self, seat: int, strategy: str) -> tuple[Move, ...]:
+        """The seat's legal moves that one of the ruleset's strategies ranks best."""
+        setup, legal = self._setup, self._offered if seat is self._seat else self.moves(seat)
+        if not isinstance(strategy, str) or strategy not in setup.model.strategies:
+            raise unknown("strategy", strategy, setup.model.strategies)
+        if len(legal) < 2 or seat == CHANCE:
+            return legal
+        frame = self._frame if self._together is None else paused_frame(self, seat)
+        rank = setup.rankings.get((strategy, frame[0])) or ranking(setup, strategy, frame[0])
+        return tuple(setup.ask(self, rank, frame, int(seat), legal))
+
+    def view(self, seat: int | None) -> dict[str, Any]:
+        """What the seat knows now, as JSON data. The seat None is a spectator."""
+        self._require_trace("view")
+        return View(self, self._observer(seat)).data()
+
+    def log(self, seat: int | None, start: int = 0) -> list[dict[str, Any]]:
+        """The seat's own moves and all that it has observed, as JSON data, from entry `start`."""
+        self._require_trace("log")
+        if not hasattr(start, "__index__") or start < 0:
+            raise InvalidSettings(f"`start` counts the log's entries from 0, and is not {start!r}.")
+        return self._observer(seat).log.entries(start)
+
+    def state(self) -> dict[str, Any]:
+        """Everything, in the shape of a view."""
+        return View(self, None).data()
+
+    def clone(self, trace: bool | None = None) -> Game:
+        """An independent copy, traced as this game is unless `trace` says otherwise."""
+        return (
+            self._replayed(self._history, True)
+            if trace and self._events is None
+            else self._copy(trace)
+        )
+
+    def resample(self, seat: int, seed: int | None = None, trace: bool = True) -> Game:
+        """A copy with all that the seat does not know drawn afresh. It cannot be saved."""
+        self._require_trace("resample")
+        self._check_seat(seat)
+        seeing, spectator = self._observer(seat), self._observer(None) if trace else None
+        return resample(self, seeing, spectator, check_seed(seed))
+
+    def rewound(self, moves: int) -> Game:
+        """A copy of the game as it was after this many moves of its `history`."""
+        links = [self._history]
+        while links[-1] is not None:
+            links.append(links[-1][0])
+        if not hasattr(moves, "__index__") or moves not in range(len(links)):
+            raise InvalidSettings(f"This game has had {len(links) - 1} moves, not {moves!r}.")
+        return self._replayed(links[-1 - moves], self._events is not None)
+
+    def save(self) -> str:
+        """JSON text for `Ruleset.restore`. It tells every hidden card."""
+        if self._base is not None:
+            raise InvalidSettings("A resampled game cannot be saved.")
+        model, parts = self._setup.model, self._setup.components
+        return saves.text_of(model, parts.tables, parts.settings, int(self._key), self.history)
+
+    def __copy__(self) -> Game:
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self.clone()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A game cannot be pickled. Send `game.save()` and restore it.")
+
+    def __repr__(self) -> str:
+        stage = "over" if self.over else f"waiting for {list(self.waiting)}"
+        return f"<Game of {self._setup.model.name}, {self.players} players, {stage}>"
+
+    def _require_trace(self, member: str) -> None:
+        if self._events is None:
+            raise InvalidSettings(f"`{member}` needs a traced game, and this has `trace=False`.")
+
+    def _observer(self, seat: int | None) -> Observer:
+        if seat is not None:
+            self._check_seat(seat)
+            seat = int(seat)
+        try:
+            return self._caught_up(seat)
+        except BaseException:
+            self.__class__ = _Undone
+            raise
+
+    def _refuse(self, seat: int, move: str) -> NoReturn:
+        reasons = self.why_not(seat, move)
+        message = f"`{_cut(move)}` is refused. {' '.join(map(str, reasons))}"
+        raise IllegalMove(message, reasons) from None
+
+    def _fail(self, error: Exception) -> NoReturn:
+        try:
+            raise self._explained(error, is_move=True) from None
+        finally:
+            self.__class__ = _Undone
+
+    def _replayed(self, history: Any, traced: bool) -> Game:
+        base: Game | None = self._base
+        if base is None:
+            setup = self._setup.components.setup(Tracing.ON if traced else Tracing.OFF)
+            game = Game._start(setup, int(self._key))
+        elif traced and base._events is None:
+            raise InvalidSettings("A game resampled with `trace=False` cannot be traced again.")
+        else:
+            game = base.clone(traced)
+        made = []
+        while history is not None:
+            made.append(history[1:])
+            history = history[0]
+        for seat, move in reversed(made):
+            game.play(seat, move)
+        return game
+
+
+class _Undone(Game):
+    """A game that an exception has left half changed. Only its history and its start still hold.
+
+    Failures are rare, so a move keeps no copy. When the game is next touched, it is played again,
+    and becomes a `Game` once more. If that is interrupted in its turn, nothing is lost.
+    """
+
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> Any:
+        stub = object.__new__(Game)
+        for part in ("_setup", "_key", "_base", "_history", "_events"):
+            setattr(stub, part, object.__getattribute__(self, part))
+        before = stub._replayed(stub._history, stub._events is not None)
+        for part in (*State.__slots__, *Running.__slots__, *Position.__slots__):
+            setattr(self, part, getattr(before, part))
+        self.__class__ = Game  # type: ignore[assignment]
+        return getattr(self, name)

@@ -1,0 +1,226 @@
+"""Deals afresh the cards that a seat does not know.
+
+The result depends on the seed and on what the seat knows, not on where those cards really are.
+A tree search deals thousands of times from one position, so a `Dealer` prepares all that it can.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from rulec_interpreter.game.position import Position
+from rulec_interpreter.knowledge.forms import Forms, Shown, call_of
+from rulec_interpreter.knowledge.observer import Observer
+from rulec_interpreter.knowledge.prepared import prepared
+from rulec_interpreter.knowledge.references import SAME_CARD, SAME_KIND, Need, References
+from rulec_interpreter.knowledge.views import shown_value
+from rulec_interpreter.layout.fields import DRAWS
+from rulec_interpreter.lower.plan.secrets import reads_hidden
+from rulec_interpreter.program.setup import Setup
+from rulec_interpreter.runtime import events
+from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
+from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.primitives import random_numbers
+from rulec_interpreter.runtime.simultaneous import list_in_race
+from rulec_interpreter.runtime.state import NOBODY, Race, Sealing
+
+_Game = TypeVar("_Game", bound=Position)
+_TRIES = 200
+
+
+def resample(game: _Game, seeing: Observer, spectator: Observer | None, seed: int) -> _Game:
+    """A copy that one seat cannot tell from the game. With a spectator to go by, it is traced."""
+    observer = seeing.settled()
+    if Dealer not in observer.derived:
+        observer.derived[Dealer] = Dealer(game, observer)
+    dealer: Dealer[_Game] = observer.derived[Dealer]
+    key = b"resample %d" % seed
+    copy, swap = dealer.deal(key)
+    copy._key, copy._forced, copy._s[DRAWS] = key, (), 0
+    if spectator:
+        copy._setup = game._setup
+        copy._fired = [0] * len(game._fired)
+        copy._events = [event for event in game._events if event[0] == events.SCORE]
+        # The others remember only what everybody saw.
+        others = spectator.settled()
+        copy._observers = {
+            one: (observer if one == observer.seat else others).transplanted(one, swap, copy._w)
+            for one in (None, *range(game._setup.layout.players))
+        }
+        for one in copy._observers.values():
+            one.read = len(copy._events)
+    copy._become_base()
+    return copy
+
+
+def _shuffled(items: Sequence[int], luck: Iterator[int]) -> list[int]:
+    return sorted(items, key=partial(next, luck))
+
+
+class _Pool:
+    """Cards that the seat cannot tell apart. A place is named by its real card."""
+
+    def __init__(self, needs: dict[int, frozenset[str]], setup: Setup) -> None:
+        self._kind_of = kind_of = setup.layout.kinds
+        self.cards = sorted(needs, key=setup.layout.face_of.__getitem__)
+        supply = Counter(kind_of[card] for card in needs)
+        free: dict[frozenset[str], list[int]] = {}
+        self._by_kind: dict[frozenset[str], list[int]] = {}
+        for place, kinds in needs.items():
+            free.setdefault(kinds.intersection(supply), []).append(place)
+            self._by_kind.setdefault(frozenset([kind_of[place]]), []).append(place)
+        # The choosiest places go first.
+        self._free = dict(sorted(free.items(), key=lambda one: sum(supply[k] for k in one[0])))
+        # How many numbers a deal takes, without and with `keeps_kinds`.
+        self.luck_needed = len(needs) * len(free), len(needs) * len(supply)
+
+    def deal(self, swap: list[int], luck: Iterator[int], keeps_kinds: bool) -> bool:
+        groups = self._by_kind if keeps_kinds else self._free
+        cards = self.cards
+        for kinds, places in groups.items():
+            taken = cards = _shuffled(cards, luck)
+            if len(groups) > 1:
+                taken = [card for card in cards if self._kind_of[card] in kinds][: len(places)]
+                if len(taken) < len(places):
+                    return False
+                used = set(taken)
+                cards = [card for card in cards if card not in used]
+            for place, card in zip(places, taken, strict=True):
+                swap[place] = card
+        return True
+
+
+class Dealer(Generic[_Game]):
+    def __init__(self, game: _Game, observer: Observer) -> None:
+        self._seat = observer.seat
+        self._game = game = game._copy(trace=False)
+        layout = game._setup.layout
+        needs: dict[int, frozenset[str] | None] = {
+            card: layout.piles[pile].kinds
+            for card, pile in enumerate(game._w)
+            if not observer.knows(card)
+        }
+        mentioned: dict[int, int] = {}
+
+        def note(card: int, need: Need) -> int:
+            if card in needs:
+                mentioned.setdefault(card, len(mentioned))
+                kinds = needs[card]
+                if kinds is None or need == SAME_CARD:
+                    needs[card] = None
+                else:
+                    needs[card] = kinds.intersection(
+                        [layout.kinds[card]] if need == SAME_KIND else need
+                    )
+            return card
+
+        References(game, note).rewrite()
+        self._has_mentions = bool(mentioned)
+        for pile, cards in zip(layout.piles, game._P, strict=True):
+            if cards and pile.host is not None:
+                note(pile.host, SAME_CARD)
+
+        def as_the_seat_knows_it(card: int) -> tuple[int, int]:
+            pool = observer.pool(card)
+            return pool, mentioned.get(card, -1) if pool else layout.face_of[card]
+
+        self._hands = []
+        for number, cards in enumerate(game._P):
+            if len(cards) > 1 and observer.is_closed_hand(number):
+                cards.sort(key=as_the_seat_knows_it)
+                self._hands.append(number)
+        pools: dict[int, dict[int, frozenset[str]]] = {}
+        for cards in game._P:
+            for card in cards:
+                if (kinds := needs.get(card)) is not None:
+                    pools.setdefault(observer.pool(card), {})[card] = kinds
+        self._pools = [_Pool(pool, game._setup) for pool in pools.values() if len(pool) > 1]
+        self._piles = sorted({game._w[card] for pool in self._pools for card in pool.cards})
+        self._unchanged = list(range(len(game._w)))
+        self._luck_for_hands = sum(len(game._P[hand]) for hand in self._hands) + layout.players
+        self._watched = self._shown_values(observer)
+        self._sight = self._sight_of(game)
+
+    def _shown_values(self, observer: Observer) -> list[Shown]:
+        """Those in the seat's view that a deal could change."""
+        game = self._game
+        setup, forms = game._setup, prepared(Forms, game._setup)
+        if not self._has_mentions and not prepared(_shows_secrets, setup):
+            return []
+        cards = [forms.cards[card] or forms.card(card) for card in observer.known(self._unchanged)]
+        return [shown for form in (forms.table, *forms.players, *cards) for shown in form.shown]
+
+    def _sight_of(self, game: _Game) -> Any:
+        assert self._seat is not None
+        sealing = game._together
+        moves = (
+            sealing.offers.get(self._seat) if type(sealing) is Sealing else game.moves(self._seat)
+        )
+        return moves, [shown_value(game, shown) for shown in self._watched]
+
+    def deal(self, key: bytes) -> tuple[_Game, Sequence[int]]:
+        """An untraced game, and the card that it has in the place of each real one.
+
+        A deal may leave somebody without a move, or change what the seat is shown. After many
+        such, each place keeps its kind of card. The last resort is to move no card.
+        """
+        for attempt in range(2 * _TRIES):
+            keeps_kinds = attempt >= _TRIES
+            needed = sum(pool.luck_needed[keeps_kinds] for pool in self._pools)
+            luck = iter(random_numbers(key, -1 - attempt, needed + self._luck_for_hands))
+            swap = self._unchanged[:]
+            if all(pool.deal(swap, luck, keeps_kinds) for pool in self._pools):
+                game = self._dealt(swap, luck)
+                if game is not None:
+                    return game, swap
+        luck = iter(random_numbers(key, -1, self._luck_for_hands))
+        return self._dealt(self._unchanged, luck) or self._game._copy(), self._unchanged
+
+    def _dealt(self, swap: list[int], luck: Iterator[int]) -> _Game | None:
+        game = self._game._copy()
+        piles, where = game._P, game._w
+        for pile in self._piles:
+            piles[pile] = cards = list(map(swap.__getitem__, piles[pile]))
+            for card in cards:
+                where[card] = pile
+        for pile in self._hands:
+            piles[pile] = _shuffled(piles[pile], luck)
+        if self._has_mentions:
+            References(game, lambda card, _: swap[card]).rewrite()
+        try:
+            if not game.over:
+                self._offer_again(game, luck)
+        except Fault:
+            # A rule that fails on this deal rules it out.
+            return None
+        return game if self._sight_of(game) == self._sight else None
+
+    def _offer_again(self, game: _Game, luck: Iterator[int]) -> None:
+        game._work = WORK_PER_MOVE
+        listings, frame, together = game._setup.listings, game._frame, game._together
+        if isinstance(together, Sealing):
+            offers = {seat: listings[frame[0]](game, frame, seat) for seat in together.offers}
+            sealed = {
+                seat: move if seat == self._seat else offers[seat][next(luck) % len(offers[seat])]
+                for seat, move in sorted(together.sealed.items())
+            }
+            game._together = Sealing(offers, sealed)
+        elif isinstance(together, Race):
+            race = Race(together.frames, together.after, together.queued, together.rolling)
+            game._together = race
+            for seat in game.waiting:
+                list_in_race(game, race, seat)
+        elif game._seat != NOBODY:
+            game._offered = listings[frame[0]](game, frame, game._seat)
+
+
+def _shows_secrets(setup: Setup) -> bool:
+    """Whether a `shown` value may depend on which hidden cards lie where."""
+    model = setup.model
+    shown = [value for value in model.values.values() if value.shown]
+    hidden_rules = any(p.field.in_play and p.field.seen_by != "all" for p in setup.layout.piles)
+    hooks = setup.plan.hooks
+    return any(hidden_rules or reads_hidden(call_of(one), set(), model, hooks) for one in shown)

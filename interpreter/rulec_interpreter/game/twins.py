@@ -1,0 +1,246 @@
+"""Twin games: a played game, and one that differs from it only in what a seat does not know.
+
+Both are played move by move. They part, with nobody to blame, when a rule reveals the difference
+or a move has no counterpart. Until then, all that the seat is shown must be the same in both.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+from rulec_dsl import model as m
+from rulec_dsl.diagnostics import Span
+from rulec_interpreter.errors import RuleFailure
+from rulec_interpreter.game.game import Game
+from rulec_interpreter.knowledge.refusals import Refusals
+from rulec_interpreter.knowledge.sight import Fact, Sight
+from rulec_interpreter.lower.tracing import Tracing
+from rulec_interpreter.runtime import events
+from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.simultaneous import paused_frame
+from rulec_interpreter.runtime.state import Sealing
+
+_REFUSALS_COMPARED = 3
+# Views and refusals are dear, and what they leak tends to last. After the first moves, only a
+# share of them is compared, spread so as to keep in step with no game's turns.
+_MOVES_COMPARED_IN_FULL, _SHARE, _GOLDEN = 40, 0.2, 0.6180339887
+
+
+class Reshuffle(NamedTuple):
+    """The shuffle of this number, from 0, puts each of these cards in its partner's place."""
+
+    number: int
+    pairs: tuple[tuple[int, int], ...]
+
+    @property
+    def swap(self) -> dict[int, int]:
+        return dict(self.pairs) | {second: first for first, second in self.pairs}
+
+
+class OtherChoice(NamedTuple):
+    """The move of this number, from 0, is another that looks the same. `luck` says which."""
+
+    number: int
+    luck: int
+
+
+Twist: TypeAlias = Reshuffle | OtherChoice
+
+
+class Difference(NamedTuple):
+    """`part` is log, waiting, moves, refusal or view; the others are what each twin showed."""
+
+    part: str
+    real: Any
+    twin: Any
+
+
+class _Recorder(list[tuple[Any, ...]]):
+    """A game's events. A shuffle happens in the middle of a move, so it is twisted from here."""
+
+    def __init__(self, game: Game, twist: Twist | None) -> None:
+        self._piles = game._P
+        self._twist = twist if isinstance(twist, Reshuffle) else None
+        self._shuffles = 0
+        self.is_twisted = False
+        # By the first event that each is the place of.
+        self._places: dict[int, Span] = {}
+
+    def append(self, event: tuple[Any, ...]) -> None:
+        if self._twist and event[0] == events.SHUFFLE:
+            swap, cards = self._twist.swap, self._piles[event[1]]
+            if self._shuffles == self._twist.number and swap.keys() <= set(cards):
+                cards[:] = [swap.get(card, card) for card in cards]
+                self.is_twisted = True
+            self._shuffles += 1
+        if event[0] == events.PLACE:
+            self._places[len(self)] = event[1]
+        else:
+            super().append(event)
+
+    def place_of(self, event: int) -> Span | None:
+        earlier = [index for index in self._places if index <= event]
+        return self._places[max(earlier)] if earlier else None
+
+
+class Side:
+    """One of the twins, with the facts of its latest move."""
+
+    def __init__(self, of: Game, seat: int | None, twist: Twist | None, placing: bool) -> None:
+        setup = of._setup.components.setup(Tracing.PLACED) if placing else of._setup
+        self.game = game = Game._laid_out(setup, int(of._key))
+        self.recorded = game._events = _Recorder(game, twist)
+        # A game with a base is spared its invariants, which take most of a traced move's time.
+        game._base = game.clone()
+        game._begin()
+        game._become_base()
+        self.sight = Sight(game._setup, seat)
+        self.facts: list[Fact] = self.sight.facts(self.recorded)
+
+    def play(self, seat: int, move: str) -> None:
+        self.game.play(seat, move)
+        self.facts = self.sight.facts(self.recorded)
+
+    @property
+    def revealed(self) -> list[tuple[Any, ...]]:
+        return [fact.content for fact in self.facts if fact.revealed]
+
+
+class Twins:
+    """`game` is traced, and its chance is seeded. With `placing`, events note their lines."""
+
+    def __init__(self, game: Game, seat: int | None, twist: Twist, placing: bool = False) -> None:
+        self.seat = seat
+        self.twist = twist
+        self.played = self.compared = self.viewed = 0
+        # The move that an `OtherChoice` made instead.
+        self.instead: Move | None = None
+        self._original = game
+        self._placing = placing
+        self._logged = 0
+        self._swap = twist.swap if isinstance(twist, Reshuffle) else {}
+
+    def steps(self) -> Iterator[None]:
+        """Pauses after each move from the twist on, for as long as the twins should look alike."""
+        game, history = self._original, self._original.history
+        picks = picked_cards(game)
+        try:
+            self.real = real = Side(game, self.seat, None, self._placing)
+            self.twin = twin = Side(game, self.seat, self.twist, self._placing)
+            while real.revealed == twin.revealed and not (real.game.over or twin.game.over):
+                if self.instead or twin.recorded.is_twisted:
+                    self.compared += 1
+                    yield
+                if self.played == len(history):
+                    return
+                seat, text = history[self.played]
+                offered, before = real.game.moves(seat), len(real.recorded)
+                sealed = isinstance(real.game._together, Sealing)
+                move = offered[offered.index(text)]
+                real.play(seat, move)
+                hidden = [c for c in picks[self.played] if real.sight.seen.get(c, -1) < before]
+                counterpart = self._counterpart(seat, move, offered, hidden, sealed)
+                if counterpart is None:
+                    return
+                twin.play(seat, counterpart)
+                self.played += 1
+        except RuleFailure:
+            return
+
+    def first_difference(self) -> Difference | None:
+        try:
+            return next(filter(None, (self._difference() for _ in self.steps())), None)
+        except RuleFailure:
+            return None
+
+    def _counterpart(
+        self, seat: int, move: Move, offered: Sequence[Move], hidden: list[int], sealed: bool
+    ) -> Move | None:
+        """A good guess is enough: after a wrong one the facts differ, and the twins part."""
+        legal, twist = self.twin.game.moves(seat), self.twist
+        if isinstance(twist, OtherChoice) and twist.number == self.played:
+            others = [one for one in legal if one != move] if sealed else self._alike(move, legal)
+            self.instead = others[twist.luck % len(others)] if others else None
+            return self.instead
+        if seat == self.seat or not hidden:
+            return move if move in legal else None
+        if any(card in self._swap for card in hidden):
+            names = self._original._setup.layout.names
+            swapped = {names[card]: names[self._swap.get(card, card)] for card in hidden}
+            arguments = tuple(swapped.get(argument, argument) for argument in move.args)
+            for one in self._alike(move, legal):
+                if one.args == arguments:
+                    return one
+        if move in legal:
+            return move
+        return next((one for one in self._alike(move, legal) if one not in offered), None)
+
+    def _alike(self, move: Move, legal: Sequence[Move]) -> list[Move]:
+        """The moves that differ from this one in the names of their cards alone."""
+        parameters = self._original._setup.plan.families[move._family].parameters
+        types = [parameter.binder.local.type for parameter in parameters]
+        return [
+            one
+            for one in legal
+            if one._family == move._family
+            and one.args != move.args
+            and all(
+                one._keys[index] == move._keys[index]
+                or (isinstance(type_, m.CardType) and one.args[index] != move.args[index])
+                for index, type_ in enumerate(types)
+            )
+        ]
+
+    def _difference(self) -> Difference | None:
+        seat, real, twin = self.seat, self.real.game, self.twin.game
+        logs = [game._observer(seat).log.entries(self._logged) for game in (real, twin)]
+        self._logged += len(logs[0])
+        for entries in zip_longest(*logs):
+            if entries[0] != entries[1]:
+                return Difference("log", *entries)
+        if real.waiting != twin.waiting:
+            return Difference("waiting", real.waiting, twin.waiting)
+        if seat is not None and seat in real.waiting:
+            moves = real.moves(seat), twin.moves(seat)
+            if [(one, one.id) for one in moves[0]] != [(one, one.id) for one in moves[1]]:
+                return Difference("moves", *moves)
+        if self.compared > _MOVES_COMPARED_IN_FULL and self.played * _GOLDEN % 1 > _SHARE:
+            return None
+        if seat is not None and seat in real.waiting:
+            for text in self._barred(seat):
+                refusals = [(text, game.why_not(seat, text)) for game in (real, twin)]
+                if refusals[0] != refusals[1]:
+                    return Difference("refusal", *refusals)
+        self.viewed += 1
+        views = real.view(seat), twin.view(seat)
+        return None if views[0] == views[1] else Difference("view", *views)
+
+    def _barred(self, seat: int) -> list[Move]:
+        barred: dict[Move, None] = {}
+        for game in (self.real.game, self.twin.game):
+            candidates = Refusals(game, paused_frame(game, seat), seat).candidates
+            barred |= {move: None for move in candidates if move not in game.moves(seat)}
+        return Random(self.played).sample(list(barred), min(len(barred), _REFUSALS_COMPARED))
+
+
+def picked_cards(game: Game) -> list[list[int]]:
+    """The cards that each move of the history picked. A move that is still sealed has none."""
+    setup, picks, sealed = game._setup, [], {}
+
+    def cards(move: Move, values: Sequence[Any]) -> list[int]:
+        pairs = zip(setup.plan.families[move._family].parameters, values, strict=False)
+        return [c for p, value in pairs for c in setup.words.cards_in(value, p.binder.local.type)]
+
+    for event in game._events:
+        if event[0] == events.MOVE:
+            picks.append(cards(*event[2:]))
+        elif event[0] == events.SEAL:
+            sealed[event[1]] = len(picks)
+            picks.append([])
+        elif event[0] == events.REVEAL:
+            for seat, move, values in event[1]:
+                picks[sealed[seat]] = cards(move, values)
+    return picks

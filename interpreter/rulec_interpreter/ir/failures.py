@@ -1,0 +1,42 @@
+"""The ways in which a rule can fail. Each is put into words in `program/messages.py`."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+
+
+class Failure(Enum):
+    """After each, what the failure carries."""
+
+    OUT_OF_RANGE = auto()  # words, value, low, high
+    DIVISION_BY_ZERO = auto()
+    EMPTY_LIST = auto()  # the function's name
+    NOTHING_TO_ROLL = auto()
+    NO_SUCH_ITEM = auto()  # position, length
+    NOT_IN_LIST = auto()
+    NOT_IN_CHART = auto()  # key
+    ABSENT = auto()  # words
+    OTHER_KIND = auto()  # words
+    NO_SUCH_SEAT = auto()  # seat
+    WRONG_KIND = auto()  # card, pile
+    HOLDS_ITSELF = auto()  # card
+    BESIDE_ITSELF = auto()  # position
+    NO_OWNER = auto()
+    NO_MOVE = auto()  # frame, seat, and once it is explained, what bars each move
+    CANNOT_PAY = auto()  # due, what there is
+    CHOICE_OUT_OF_RANGE = auto()  # number, low, high
+    ASKS_ANOTHER = auto()  # whose part it is, who is asked, the step that asks
+    NESTED_PLAY = auto()
+    ENDS_OUTSIDE = auto()  # phase
+    PHASE_NOT_RUNNING = auto()  # phase
+    NOTHING_TO_CANCEL = auto()
+    BROKEN_INVARIANT = auto()  # the invariant, what it compared
+    TOO_DEEP = auto()
+    TOO_MANY_STEPS = auto()
+    TOO_MUCH_WORK = auto()
+    TOO_MANY_CHANGES = auto()
+    ENDLESS_GAME = auto()
+    TOO_MANY_MOVES = auto()
+    LIST_TOO_LONG = auto()
+    IMPOSSIBLE_OUTCOME = auto()  # the possible ones, the wanted one
+    NO_SUCH_CARD = auto()  # name

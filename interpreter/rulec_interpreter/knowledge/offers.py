@@ -1,0 +1,75 @@
+"""Every move that a choice holds, legal or barred, with where its cards lie in the seat's view."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from attrs import frozen
+
+from rulec_dsl import model as m
+from rulec_interpreter.errors import Reason
+from rulec_interpreter.knowledge.observer import Observer
+from rulec_interpreter.knowledge.refusals import Refusals
+from rulec_interpreter.program.setup import Running
+from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.simultaneous import paused_frame
+
+Place: TypeAlias = tuple[str | int, ...]
+
+
+@frozen
+class Offer:
+    """A move, and what forbids it. `words` and `places` have an item for each of `move.args`.
+
+    A place is the keys that lead from the seat's view to a card: `("players", 0, "hand", 2)`.
+    It is None for what is not a card, and for a card whose place the view does not show.
+    """
+
+    move: Move
+    reasons: tuple[Reason, ...]
+    words: tuple[str, ...]
+    places: tuple[Place | None, ...]
+
+
+def list_offers(game: Running, observer: Observer, legal: Sequence[Move]) -> list[Offer]:
+    seat, setup = observer.seat, game._setup
+    assert seat is not None
+    refusals, allowed, found = Refusals(game, paused_frame(game, seat), seat), set(legal), []
+    for move, values in refusals.candidates.items():
+        reasons = () if move in allowed else tuple(refusals.of(move))
+        if move not in allowed and not reasons:
+            continue
+        table = setup.components.moves.tables[move._family]
+        words = tuple(codec.text(key) for codec, key in zip(table.codecs, move._keys, strict=True))
+        places = []
+        picks = values[len(values) - len(words) :]
+        for parameter, value, name in zip(table.family.parameters, picks, move.args, strict=True):
+            type_ = parameter.binder.local.type
+            is_card = isinstance(type_, m.CardType | m.EffectType)
+            card = next(setup.words.cards_in(value, type_)) if is_card else None
+            places.append(None if card is None else _place(game, observer, card, name))
+        found.append(Offer(move, reasons, words, tuple(places)))
+    return found
+
+
+def _place(game: Running, observer: Observer, card: int, name: str | None) -> Place | None:
+    """`name` is what the seat may call the card. Any other means that it is picked blind."""
+    layout, number = game._setup.layout, game._w[card]
+    pile, cards = layout.piles[number], game._P[number]
+    position = cards.index(card)
+    if observer.is_closed_hand(number):
+        # The view sorts the known cards of such a hand, and hides their true order.
+        known = sorted(filter(None, map(observer.name, cards)))
+        if name in known:
+            position = known.index(name)
+        elif known or name == layout.names[card]:
+            return None
+    elif name == layout.names[card] and not observer.knows(card):
+        return None
+    if pile.host is None:
+        holder: Place = ("table",) if pile.seat is None else ("players", pile.seat)
+        return (*holder, pile.field.name, position)
+    host_name = observer.name(pile.host)
+    host = _place(game, observer, pile.host, host_name) if host_name else None
+    return host and (*host, "fields", pile.field.name, position)

@@ -1,0 +1,179 @@
+"""Says why a move is not legal: the rules in its way, and the values that they compared."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from rulec_dsl import limits
+from rulec_dsl import model as m
+from rulec_dsl.sentences import fill
+from rulec_interpreter.errors import Reason
+from rulec_interpreter.layout.fields import CHANCE
+from rulec_interpreter.lower.plan import nodes as plan
+from rulec_interpreter.lower.plan.hooks import Direct, Listener, holders_of
+from rulec_interpreter.lower.plan.secrets import reads_hidden
+from rulec_interpreter.lower.questions import Questions, compared
+from rulec_interpreter.program.setup import Running
+from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.state import Record
+
+_MOST_MOVES_EXPLAINED = 5
+
+
+class _Restriction(NamedTuple):
+    """A `requires` in force. `record` is a listener's, and empty for a rule of the game."""
+
+    holder: Direct | Listener
+    clause: m.Requirement
+    record: Record
+
+
+class Refusals:
+    """For one seat at one choice."""
+
+    def __init__(self, game: Running, frame: Record, seat: int) -> None:
+        self._game = game
+        self._seat = seat
+        self._setup = setup = game._setup
+        self._step = setup.plan.pauses[frame[0]]
+        assert isinstance(self._step.exit, plan.Ask)
+        self.ask = self._step.exit
+        self._answers = setup.components.answers(("refusals", frame[0]), self._write)
+        self.candidates: dict[Move, tuple[Any, ...]] = {}
+        for move, arguments in self._ask(self._step, frame, seat):
+            self.candidates.setdefault(move, arguments)
+
+    def _write(self, questions: Questions) -> None:
+        game = self._setup.plan
+        questions.candidates(self._step, game.domains)
+        for option in self.ask.options:
+            action = option.family.action
+            for stage in game.hooks.stages("requires", action.name) if action else ():
+                if not isinstance(stage, Direct):
+                    assert action
+                    questions.listeners(stage, (action.me, *action.given))
+                for holder in holders_of(stage):
+                    clause = holder.clause
+                    assert isinstance(clause, m.Requirement)
+                    captured = holder.captured if isinstance(holder, Listener) else ()
+                    parameters = (*captured, *clause.parameters)
+                    questions.test(
+                        clause, holder.origin, parameters, clause.condition, clause.guard
+                    )
+
+    def _ask(self, key: object, *arguments: Any) -> Any:
+        return self._setup.ask(self._game, self._answers[key], *arguments)
+
+    def _restrictions(self, move: Move) -> Iterator[_Restriction]:
+        hooks, arguments = self._setup.plan.hooks, self.candidates[move]
+        given = arguments[: len(arguments) - len(move.args)]
+        for stage in hooks.stages("requires", move.action):
+            records: list[Record] = [()] if isinstance(stage, Direct) else self._ask(stage, *given)
+            for record in records:
+                holder = stage if isinstance(stage, Direct) else hooks.listeners[record[0]]
+                assert isinstance(holder.clause, m.Requirement)
+                yield _Restriction(holder, holder.clause, record)
+
+    def _notes(self, restriction: _Restriction, move: Move) -> Any:
+        return self._ask(restriction.clause, *restriction.record[1:], *self.candidates[move])
+
+    def of(self, move: Move) -> list[Reason]:
+        """Empty if no rule forbids the candidate."""
+        game, hooks = self._game, self._setup.plan.hooks
+        if self._setup.plan.families[move._family].action is None:
+            return []
+        reasons = [
+            Reason(origin.name, origin.sentence)
+            for origin, clause in hooks.once_actions.get(move.action, [])
+            if (hooks.once_sites[clause], None, self._seat) in game._marks
+        ]
+        restrictions = list(self._restrictions(move))
+        firm = [one for one in restrictions if not one.clause.if_able]
+        for restriction in firm:
+            try:
+                notes = self._notes(restriction, move)
+            except Exception:
+                # A rule may count on an earlier one to have barred the move.
+                if not reasons:
+                    raise
+            else:
+                if notes is not None:
+                    reasons.append(self._reason(restriction, notes))
+        if len(firm) < len(restrictions):
+            reasons += self._unable(move, firm, restrictions, bool(reasons))
+        return reasons
+
+    def _unable(
+        self, move: Move, firm: list[_Restriction], restrictions: list[_Restriction], barred: bool
+    ) -> Iterator[Reason]:
+        """An `if able` counts only where it leaves some move."""
+        left = [other for other in self.candidates if other._family == move._family and not barred]
+        for restriction in [*firm, *(one for one in restrictions if one.clause.if_able)]:
+            passing = [other for other in left if self._notes(restriction, other) is None]
+            if passing or not restriction.clause.if_able:
+                left = passing
+            if passing and restriction.clause.if_able:
+                notes = self._notes(restriction, move)
+                if notes is not None:
+                    yield self._reason(restriction, notes)
+
+    def _visible(self, card: int) -> str | None:
+        layout, where = self._setup.layout, self._game._w
+        return layout.names[card] if layout.sees(self._seat, where[card], where) else None
+
+    def _reason(self, restriction: _Restriction, notes: list[tuple[int, Any]]) -> Reason:
+        holder, clause, record = restriction
+        setup, sentence = self._setup, holder.origin.sentence
+        if isinstance(holder, Listener) and holder.rule and holder.rule.this:
+            captured = dict(zip(holder.captured, record[1:], strict=True))
+            name = self._visible(captured[holder.rule.this])
+            if name is None and not holder.until:
+                return Reason(None, "A hidden card forbids it.")
+            words = {
+                local.name: setup.words.text(value, local.type, self._visible)
+                for local, value in captured.items()
+            }
+            if holder.origin.kind == "ability":
+                sentence = (f"{name}: " if name else "") + fill(sentence, words)
+        parts, me = compared(clause.condition), clause.parameters[0]
+        told = [
+            (index, value)
+            for index, value in notes
+            if not reads_hidden(parts[index], {me}, setup.model, setup.plan.hooks)
+        ]
+        values = setup.words.compared(clause.condition, told, self._visible)
+        return Reason(holder.origin.name, sentence, values)
+
+
+def why_not(
+    game: Running, frame: Record, seat: int, text: str, legal: Sequence[Move]
+) -> list[Reason]:
+    """For a seat that is to move, and a text that is none of its moves."""
+    if seat == CHANCE:
+        return [Reason(None, f"`{text}` is not a possible outcome.")]
+    refusals = Refusals(game, frame, seat)
+    meant = [move for move in refusals.candidates if move == text]
+    meant = meant or [move for move in refusals.candidates if move.startswith(f"{text} (")]
+    if allowed := [f"`{move}`" for move in meant if move in legal]:
+        return [Reason(None, f"Say which: {' or '.join(allowed)}.")]
+    if meant and (reasons := refusals.of(meant[0])):
+        return reasons
+    families = {option.family.name: option.family for option in refusals.ask.options}
+    family = families.get(text.partition(" ")[0])
+    if family is None:
+        offered = ", ".join(dict.fromkeys(move.action for move in legal))
+        return [Reason(None, f"`{text}` is not on offer now. The choice is between: {offered}.")]
+    if len(refusals.candidates) > limits.LEGAL_MOVES:
+        return [Reason(None, f"`{text}` is not a legal move.")]
+    binders = family.action.chosen if family.action else ()
+    takes = ", then ".join(f"`{one.local.name} in {one.source.span.text}`" for one in binders)
+    detail = f" `{family.name}` takes {takes}." if takes else ""
+    return [Reason(None, f"`{text}` is not among the choices.{detail}")]
+
+
+def barred_moves(game: Running, frame: Record, seat: int) -> list[str]:
+    """For a seat that must choose, and cannot."""
+    refusals = Refusals(game, frame, seat)
+    moves = list(refusals.candidates)[:_MOST_MOVES_EXPLAINED]
+    return [f"`{move}` is barred by {reason}" for move in moves for reason in refusals.of(move)]

@@ -1,0 +1,1 @@
+"""Where each field, pile and card lives in a game's flat lists."""

@@ -1,0 +1,262 @@
+"""The candidates of one alternative: the picks that its parameters allow, whatever the rules say.
+
+With one parameter whose value is its own key, a candidate is that value. Otherwise it is a tuple of
+the move's key and then each value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import TypeAlias
+
+from rulec_dsl import limits
+from rulec_dsl import model as m
+from rulec_dsl.model.walking import kinds_in
+from rulec_interpreter.ir import build as b
+from rulec_interpreter.ir import nodes as ir
+from rulec_interpreter.ir import operations as op
+from rulec_interpreter.ir import types as t
+from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.lower import fields
+from rulec_interpreter.lower.context import Binding, type_of
+from rulec_interpreter.lower.functions import distinct
+from rulec_interpreter.lower.internals import move_table
+from rulec_interpreter.lower.plan import nodes as plan
+from rulec_interpreter.lower.plan.domains import Domains, is_one_pile, selects
+from rulec_interpreter.lower.plan.scrutiny import Looks
+from rulec_interpreter.lower.plan.shorthand import At
+from rulec_interpreter.lower.writer import Writer
+from rulec_interpreter.runtime import copies, samples
+from rulec_interpreter.runtime.primitives import AllIn
+
+# Skips the turn of a candidate that fails. It takes the picks, and how many have passed so far.
+Passing: TypeAlias = Callable[[list[ir.Expr], ir.Expr], None]
+
+_FEWEST_CARDS_TO_GO_BY_NAME = 24
+_COST_OF_NAMING = 256
+
+
+def _is_distinct(items: m.Expr) -> bool:
+    match items:
+        case m.Literal(value=tuple(values)):
+            return len(set(values)) == len(values)
+        case m.ListOf(items=members):
+            return len(members) < 2
+        case m.Comprehension(binders=(binder,)):
+            return selects(items) and _is_distinct(binder.source)
+        case m.Builtin(name=name):
+            return name in ("players", "clockwise", "others", "range", "distinct")
+    return is_one_pile(items) or isinstance(items, plan.Intrinsic)
+
+
+def _supply(pile: m.FieldRead, f: Writer) -> ir.Expr:
+    number, kinds = f.context.slots.offsets["table", pile.name], kinds_in(pile.type)
+
+    def make(game: Binding) -> samples.Supply:
+        layout = game.layout
+        starting = {
+            cards[0]: [card for card in cards if layout.where[card] == number] or cards
+            for face, cards in zip(layout.faces, layout.copies, strict=True)
+            if face.kind in kinds
+        }
+        return samples.Supply(
+            number,
+            max(_FEWEST_CARDS_TO_GO_BY_NAME, 3 * len(starting)),
+            [(sample, cards[-1]) for sample, cards in starting.items()],
+            {sample: cards[0] for sample, cards in starting.items()},
+            tuple(starting),
+            AllIn([cards[-1] for cards in starting.values()], number),
+        )
+
+    return f.context.table(f"supply {pile.name}", 0, t.OPAQUE, make)
+
+
+class Candidates:
+    """Copies of a card make one candidate, unless `every_copy` is asked for or rules need it."""
+
+    def __init__(
+        self,
+        alternative: plan.Alternative,
+        seat: ir.Expr,
+        domains: Domains,
+        f: Writer,
+        every_copy: bool = False,
+    ) -> None:
+        self._f = f
+        self._domains = domains
+        self.alternative = alternative
+        self.family = family = alternative.family
+        self.seat = seat
+        self.binders = [parameter.binder for parameter in family.parameters]
+        namings = [domains.naming(parameter) for parameter in family.parameters]
+        self._by = [naming.by if naming else "card" for naming in namings]
+        enough = {"name": Looks.AT_FACE, "place": Looks.AT_STATE}
+        self.every_copy = any(
+            by in enough and (every_copy or domains.looks(family, index) > enough[by])
+            for index, by in enumerate(self._by)
+        )
+        self._is_plain = self._by in (["card"], ["name"]) and not self.every_copy
+        self._types = tuple(type_of(binder.local.type) for binder in self.binders)
+        self.key_type = t.INT if len(self._types) == 1 else t.Tuple((t.INT,) * len(self._types))
+        self.type = self._types[0] if self._is_plain else t.Tuple((self.key_type, *self._types))
+        # What a rule about the action takes, before the picks.
+        self.given = [seat, *map(f.expr, alternative.given)]
+        if family.action:
+            f.names.update(zip((family.action.me, *family.action.given), self.given, strict=True))
+
+    def move(self, key: ir.Expr) -> ir.Expr:
+        return b.apply(op.MOVE_FOR, move_table(self.family.number, self._f), key)
+
+    def is_taken(self, move: ir.Expr) -> ir.Expr:
+        return b.equal(b.apply(op.FAMILY, move), b.number(self.family.number))
+
+    def _items(self, index: int) -> ir.Expr:
+        binder = self.binders[index]
+        return self._f.expr(At(binder.source.span).filtered(binder))
+
+    def _table_pile(self, index: int) -> m.FieldRead | None:
+        """The pile, if the parameter is any card of one pile of the table, by its name."""
+        match self.binders[index]:
+            case m.Binder(
+                source=m.Contents(pile=m.FieldRead(scope="table") as pile), condition=None
+            ):
+                return pile if self._by[index] == "name" else None
+        return None
+
+    def _values(self, index: int) -> ir.Expr:
+        """The different values of a parameter that needs no place."""
+        f = self._f
+        if self._by[index] != "name" or self.every_copy:
+            items = self._items(index)
+            return items if _is_distinct(self.binders[index].source) else distinct(f.paid(items))
+        if pile := self._table_pile(index):
+            names = f.runtime(samples.names_in, _supply(pile, f))
+            return b.typed(f.pile(b.ZERO).type, op.NARROW, names)
+        items = f.atom(f.paid(self._items(index)))
+        type_ = t.List(t.INT, False, t.most_of(items.type))
+        names = distinct(b.typed(type_, op.TRANSLATE, fields.samples(f), items))
+        return b.typed(type_, op.SELECT, b.has_items(items), names, items)
+
+    def _placed(self, index: int, items: ir.Expr, *key: ir.Expr) -> ir.Expr:
+        """Each key with its card or effect. Or, given a key, just its card or effect."""
+        f, family = self._f, self.family.number
+        keys = f.context.table(
+            "card keys", (family, index), t.OPAQUE, lambda game: game.moves.card_keys(family, index)
+        )
+        args = [keys, self.seat, f.paid(items, _COST_OF_NAMING)]
+        if self.binders[index].local.type == m.EFFECT:
+            args.append(b.number(f.context.effect_stride))
+            effects = copies.every_effect if self.every_copy else copies.one_of_each_effect
+            return f.runtime(copies.effect_with_key if key else effects, *args, *key)
+        cards = copies.every_copy if self.every_copy else copies.one_of_each
+        return f.runtime(copies.card_with_key if key else cards, *args, *key)
+
+    def _pairs(self, index: int) -> ir.Var:
+        f = self._f
+        items = f.atom(self._items(index))
+        type_ = t.List(t.Tuple((t.INT, t.INT)), False, t.most_of(items.type))
+        pairs = f.let(b.list_of(type_.item), type_)
+        with f.when(b.has_items(items)):
+            f.set(pairs, b.typed(type_, op.NARROW, self._placed(index, items)))
+        return pairs
+
+    def listed(self, passing: Passing | None = None, move: ir.Expr | None = None) -> ir.Var:
+        """Those that pass. With a `move`, only those that have its key."""
+        f = self._f
+        if self._is_plain and not passing:
+            items = self._values(0)
+            return f.let(items, t.List(self.type, False, t.most_of(items.type)), "found")
+        if self._by == ["place"] and not (passing or move):
+            return self._pairs(0)
+        found = f.let(b.typed(t.List(self.type, False, 0), op.NEW_LIST), name="found")
+        with self.each(move) as (key, values, most):
+            if passing:
+                passing(values, b.length(found))
+            f.do(op.APPEND, found, key if self._is_plain else b.tuple_of(key, *values))
+            self.check_count(found, limits.LIST_LENGTH)
+        found.type = t.List(self.type, False, most)
+        return found
+
+    def check_count(self, found: ir.Var, most: int) -> None:
+        """One parameter has only as many picks as a list has items."""
+        if len(self.binders) > 1:
+            self._f.fail_if(b.greater(b.length(found), b.number(most)), Failure.TOO_MANY_MOVES)
+
+    @contextmanager
+    def each(
+        self, move: ir.Expr | None = None
+    ) -> Iterator[tuple[ir.Expr, list[ir.Expr], int | None]]:
+        """Loops that give each candidate's key and picks, and the most that there can be."""
+        f, keys, values = self._f, list[ir.Expr](), list[ir.Expr]()
+        most: int | None = 1
+        with ExitStack() as loops:
+            if not self.binders:
+                loops.enter_context(f.each(b.list_of(t.INT, b.ZERO)))
+            for index, binder in enumerate(self.binders):
+                is_placed = self._by[index] == "place"
+                items = self._pairs(index) if is_placed else self._values(index)
+                most = t.most_of(items.type) if index == 0 else None
+                key: ir.Expr
+                key = value = loops.enter_context(f.each(items, name=binder.local.name))
+                if is_placed:
+                    pair, key, value = value, ir.Var(t.INT, "key"), ir.Var(t.INT, binder.local.name)
+                    f.unpack(pair, key, value)
+                elif self._by[index] == "name" and self.every_copy:
+                    key = b.look_up(fields.samples(f), value)
+                if move:
+                    taken = b.typed(t.INT, op.KEY, move, b.number(index))
+                    loops.enter_context(f.when(b.equal(key, taken)))
+                f.names[binder.local] = value
+                keys.append(key)
+                values.append(value)
+            yield keys[0] if len(keys) == 1 else b.tuple_of(*keys), values, most
+
+    def open(self, candidate: ir.Expr) -> tuple[ir.Expr, list[ir.Expr]]:
+        """A candidate's key, and its picks."""
+        if self._is_plain:
+            return candidate, [candidate]
+        key, *values = parts = [ir.Var(type_) for type_ in (self.key_type, *self._types)]
+        self._f.unpack(candidate, *parts)
+        return key, [*values]
+
+    def outside_ranges(self, values: Sequence[ir.Expr]) -> list[tuple[ir.Expr, list[ir.Expr]]]:
+        """For each number picked: whether no move is numbered for it, and it with its bounds."""
+        context, family, found = self._f.context, self.family.number, []
+        for index, (binder, value) in enumerate(zip(self.binders, values, strict=True)):
+            if isinstance(binder.local.type, m.IntType):
+
+                def bounds(game: Binding, index: int = index) -> tuple[int, int]:
+                    numbers = game.moves.numbers(family, index)
+                    return numbers.start, numbers.stop - 1
+
+                ends = context.table("range", (family, index), t.Tuple((t.INT, t.INT)), bounds)
+                low, high = b.field(ends, 0), b.field(ends, 1)
+                found.append(
+                    (b.either(b.less(value, low), b.greater(value, high)), [value, low, high])
+                )
+        return found
+
+    def write_picks(self, move: ir.Expr, any_copy: Sequence[bool] = ()) -> list[ir.Expr]:
+        """Finds what a move picked: the first copy, or any copy where `any_copy` says so."""
+        f, values = self._f, list[ir.Expr]()
+        for index, binder in enumerate(self.binders):
+            value: ir.Expr = f.let(b.typed(self._types[index], op.KEY, move, b.number(index)))
+            pile = self._table_pile(index)
+            if self._by[index] == "place":
+                value = self._placed(index, self._items(index), value)
+            elif self._by[index] != "name" or (any_copy and any_copy[index]):
+                pass
+            elif pile and self._domains.is_stock(pile) and not f.context.scale.arranged:
+                value = f.runtime(samples.first_in_stock, _supply(pile, f), value)
+            else:
+                sample, value = value, f.let(b.unset(t.INT), name=binder.local.name)
+                with (
+                    f.each(self._items(index)) as card,
+                    f.when(b.equal(b.look_up(fields.samples(f), card), sample)),
+                ):
+                    f.set(value, card)
+                    f.stop()
+            f.names[binder.local] = value
+            values.append(value)
+        return values

@@ -1,0 +1,214 @@
+"""Built-in functions. Their rows are in `rulec_dsl/model/built_ins.py`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from rulec_dsl import limits
+from rulec_dsl import model as m
+from rulec_dsl.model.built_ins import BUILT_INS
+from rulec_interpreter.ir import build as b
+from rulec_interpreter.ir import nodes as ir
+from rulec_interpreter.ir import operations as op
+from rulec_interpreter.ir import types as t
+from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.lower import fields, numbers
+from rulec_interpreter.lower.effects import usable_effects
+from rulec_interpreter.lower.expressions import select
+from rulec_interpreter.lower.list_limits import admitted, is_list, paid_in_depth
+from rulec_interpreter.lower.lists import as_loop, each
+from rulec_interpreter.lower.writer import Writer, lower_expression
+from rulec_interpreter.runtime import functions, host
+from rulec_interpreter.runtime.routine import ROUTINES
+
+
+@lower_expression.register
+def _builtin(node: m.Builtin, f: Writer) -> ir.Expr:
+    row = BUILT_INS[node.name]
+    if row.lowering == "routine":
+        return _routine(node, f)
+    loop = as_loop(node.arguments[0], f) if node.arguments else None
+    if loop and not f.has_room(len(loop.binders)):
+        return f.outline(node)
+    return OPERATIONS[row.name](node, f)
+
+
+def _routine(node: m.Builtin, f: Writer) -> ir.Expr:
+    row = BUILT_INS[node.name]
+    routine = ROUTINES[getattr(host if row.reads == "host" else functions, row.name)]
+    args = []
+    for argument, wanted in zip(node.arguments, routine.parameters, strict=False):
+        if isinstance(wanted, t.List):
+            items = f.expr(argument)
+            args.append(paid_in_depth(items, row.cost, f) if row.cost else items)
+        else:
+            args.append(f.kept(argument))
+    with f.scope(node.span):
+        result = f.call(routine, *args, *[b.NOTHING] * (len(routine.parameters) - len(args)))
+        is_deeper = is_list(t.item_of(t.item_of(result.type))) and row.selects is None
+        return admitted(result, f) if is_deeper else result
+
+
+def _items(node: m.Builtin, f: Writer) -> ir.Expr:
+    """Its list, paid for."""
+    return f.paid(f.expr(node.arguments[-1]), BUILT_INS[node.name].cost)
+
+
+def _total(node: m.Builtin, loop: m.Comprehension, f: Writer) -> ir.Expr:
+    total = f.let(b.ZERO, name="total")
+
+    def add() -> None:
+        f.set(total, b.add(total, f.expr(loop.element) if node.name == "sum" else b.ONE))
+
+    each(loop.binders, add, f)
+    return total
+
+
+def _count(node: m.Builtin, f: Writer) -> ir.Expr:
+    loop = as_loop(node.arguments[0], f)
+    return _total(node, loop, f) if loop else b.length(f.expr(node.arguments[0]))
+
+
+def _sum(node: m.Builtin, f: Writer) -> ir.Expr:
+    loop = as_loop(node.arguments[0], f)
+    total = _total(node, loop, f) if loop else b.apply(op.SUM, _items(node, f))
+    return numbers.checked(total, numbers.UNCHECKED, m.INT, f"`{node.span.text}`", f)
+
+
+def _search(node: m.Builtin, f: Writer) -> ir.Expr:
+    """`any`, `all` and `is empty` stop at the first item that decides."""
+    name, loop = node.name, as_loop(node.arguments[0], f)
+    if loop is None:
+        if name == "empty":
+            return b.is_empty(f.expr(node.arguments[0]))
+        holds = b.apply(op.CONTAINS, _items(node, f), b.TRUE if name == "any" else b.FALSE)
+        return holds if name == "any" else b.not_(holds)
+    found = f.let(b.FALSE, name="found")
+    deciding = m.Not(m.BOOL, node.span, loop.element) if name == "all" else loop.element
+
+    def look() -> None:
+        with f.guarded(None if name == "empty" else deciding):
+            f.set(found, b.TRUE)
+            f.stop()
+
+    each(loop.binders, look, f, found)
+    return found if name == "any" else b.not_(found)
+
+
+def _some_items(node: m.Builtin, f: Writer) -> ir.Expr:
+    items = f.atom(_items(node, f))
+    with f.scope(node.span):
+        f.fail_if(b.is_empty(items), Failure.EMPTY_LIST, f.text(node.name))
+    return items
+
+
+def _last(node: m.Builtin, f: Writer) -> ir.Expr:
+    items = _some_items(node, f)
+    return b.typed(t.item_of(items.type), op.LAST, items)
+
+
+def _extreme(node: m.Builtin, f: Writer) -> ir.Expr:
+    (subject,), is_min = node.arguments, node.name == "min"
+    if isinstance(subject, m.ListOf) and len(subject.items) == 2:
+        one, other = map(f.value, subject.items)
+        return b.typed(t.INT, op.SELECT, (b.less if is_min else b.greater)(one, other), one, other)
+    return b.apply(op.LEAST if is_min else op.GREATEST, _some_items(node, f))
+
+
+def _item(node: m.Builtin, f: Writer) -> ir.Expr:
+    items, place = map(f.value, node.arguments)
+    with f.scope(node.span):
+        is_outside = b.either(b.less(place, b.ONE), b.greater(place, b.length(items)))
+        f.fail_if(is_outside, Failure.NO_SUCH_ITEM, place, b.length(items))
+    return b.at(items, b.subtract(place, b.ONE))
+
+
+def _take(node: m.Builtin, f: Writer) -> ir.Expr:
+    count, items = f.value(node.arguments[0]), f.expr(node.arguments[1])
+    count = b.typed(t.INT, op.SELECT, b.less(count, b.ZERO), b.ZERO, count)
+    return f.paid(b.typed(items.type, op.TAKE, items, count), 2)
+
+
+def _reversed(node: m.Builtin, f: Writer) -> ir.Expr:
+    items = _items(node, f)
+    return b.typed(items.type, op.REVERSE, items)
+
+
+def distinct(items: ir.Expr) -> ir.Expr:
+    return b.typed(t.List(t.item_of(items.type), False, t.most_of(items.type)), op.DISTINCT, items)
+
+
+def _distinct(node: m.Builtin, f: Writer) -> ir.Expr:
+    return distinct(paid_in_depth(f.expr(node.arguments[0]), BUILT_INS[node.name].cost, f))
+
+
+def _sole(node: m.Builtin, f: Writer) -> ir.Expr:
+    items = f.value(node.arguments[0])
+    none = b.list_of(t.item_of(items.type))
+    type_ = t.List(t.item_of(items.type), t.is_fixed(items.type), t.most_of(items.type))
+    return b.typed(type_, op.SELECT, b.equal(b.length(items), b.ONE), items, none)
+
+
+def numbers_between(low: ir.Expr, high: ir.Expr, most: int | None, f: Writer) -> ir.Expr:
+    if most is None or most > limits.LIST_LENGTH:
+        low, high, most = f.atom(low), f.atom(high), None
+        too_many = b.greater(b.subtract(high, low), b.number(limits.LIST_LENGTH - 1))
+        f.fail_if(too_many, Failure.LIST_TOO_LONG)
+    return b.typed(t.List(t.INT, False, most), op.RANGE, low, fields.plus(high, b.ONE))
+
+
+def _range(node: m.Builtin, f: Writer) -> ir.Expr:
+    (low, _), (_, high) = (numbers.bounds(end, f.context.model) for end in node.arguments)
+    first, last = map(f.expr, node.arguments)
+    with f.scope(node.span):
+        return numbers_between(first, last, max(high - low + 1, 0), f)
+
+
+def _otherwise(node: m.Builtin, f: Writer) -> ir.Expr:
+    value = f.value(node.arguments[0])
+    fallback = partial(f.expr, node.arguments[1])
+    return select(node.type, b.is_nothing(value), fallback, lambda: b.present(value), f)
+
+
+def _of_seat(node: m.Builtin, f: Writer) -> ir.Expr:
+    return b.look_up(fields.seat_table(node.name, f), f.seated(f.expr(node.arguments[0])))
+
+
+def _score(node: m.Builtin, f: Writer) -> ir.Expr:
+    seat = f.seated(f.expr(node.arguments[0]))
+    return fields.load(fields.plus(b.number(f.context.slots.scores), seat))
+
+
+def _name(node: m.Builtin, f: Writer) -> ir.Expr:
+    names = f.context.table("names", 0, t.List(t.TEXT), lambda game: game.layout.names)
+    return b.look_up(names, f.expr(node.arguments[0]))
+
+
+def _card(node: m.Builtin, f: Writer) -> ir.Expr:
+    return b.apply(op.DIVIDE, f.expr(node.arguments[0]), b.number(f.context.effect_stride))
+
+
+OPERATIONS: dict[str, Callable[[m.Builtin, Writer], ir.Expr]] = {
+    "count": _count,
+    "sum": _sum,
+    **dict.fromkeys(("any", "all", "empty"), _search),
+    "first": lambda node, f: b.at(_some_items(node, f), b.ZERO),
+    "last": _last,
+    **dict.fromkeys(("min", "max"), _extreme),
+    "item": _item,
+    "take": _take,
+    "reversed": _reversed,
+    "distinct": _distinct,
+    "sole": _sole,
+    "range": _range,
+    "abs": lambda node, f: b.apply(op.ABSOLUTE, f.expr(node.arguments[0])),
+    "otherwise": _otherwise,
+    "players": lambda node, f: fields.seat_table("players", f),
+    **dict.fromkeys(("left", "right", "clockwise", "others"), _of_seat),
+    "number": lambda node, f: b.add(f.expr(node.arguments[0]), b.ONE),
+    "score": _score,
+    "name": _name,
+    "card": _card,
+    "effects": lambda node, f: usable_effects(f.expr(node.arguments[0]), f),
+}

@@ -1,0 +1,47 @@
+"""A whole model's plan. It depends on neither the number of players nor tracing."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from rulec_dsl import model as m
+from rulec_dsl.model.walking import walk
+from rulec_interpreter.lower.plan import nodes as plan
+from rulec_interpreter.lower.plan.domains import Domains
+from rulec_interpreter.lower.plan.hooks import Hooks
+from rulec_interpreter.lower.plan.procedures import Procedures
+from rulec_interpreter.lower.plan.steps import Steps, mark_stepped
+from rulec_interpreter.runtime.state import OWN_STEPS
+
+
+class Plan:
+    def __init__(self, model: m.Model, manual: bool) -> None:
+        self.model = model
+        self.manual = manual
+        self.shapes = plan.Shapes(plan.Shape(model.span, is_frame=True) for _ in OWN_STEPS)
+        self.hooks = Hooks(model, self.shapes)
+        procedures = Procedures(model, self.shapes, self.hooks, manual)
+        self.families = procedures.families
+        self.phases = procedures.phases
+        self.procedures = procedures.all
+        mark_stepped(self.procedures)
+        self.entries: dict[plan.Procedure, plan.Step] = {}
+        self.pauses: dict[int, plan.Step] = {}
+        for procedure in self.procedures:
+            if procedure.stepped:
+                steps = Steps(procedure, self.shapes).steps
+                self.entries[procedure] = steps[0]
+                for step in steps:
+                    if isinstance(step.exit, plan.Ask | plan.AskChance):
+                        self.pauses[step.number] = step
+        self.domains = Domains(model, self.hooks)
+
+    @cached_property
+    def narrowed(self) -> frozenset[m.Local]:
+        """The locals that some code reads as a narrower type than their own."""
+        return frozenset(
+            node.local
+            for procedure in self.procedures
+            for node in walk(*procedure.body)
+            if isinstance(node, m.LocalRead) and node.type != node.local.type
+        )

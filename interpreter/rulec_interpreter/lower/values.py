@@ -1,0 +1,100 @@
+"""Values, with the rules that change them, and the rules that bound a field."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rulec_dsl import model as m
+from rulec_interpreter.ir import build as b
+from rulec_interpreter.ir import nodes as ir
+from rulec_interpreter.ir import operations as op
+from rulec_interpreter.lower import numbers
+from rulec_interpreter.lower.context import type_of
+from rulec_interpreter.lower.expressions import ARITHMETIC
+from rulec_interpreter.lower.in_play import gather
+from rulec_interpreter.lower.listeners import check_owner, each_due, switch_of
+from rulec_interpreter.lower.plan.hooks import Batch, Direct, Listener
+from rulec_interpreter.lower.writer import Writer, function_once, lower_expression
+
+_ORDER = (("set",), ("increase", "decrease"), ("multiply",), ("at_least",), ("at_most",))
+SIGNS = {"increase": "+", "decrease": "-", "multiply": "*"}
+
+
+def _change(clause: m.Clause) -> m.Change | m.Bound:
+    assert isinstance(clause, m.Change | m.Bound)
+    return clause
+
+
+def _apply(holder: Direct | Listener, total: ir.Var, f: Writer) -> None:
+    clause = _change(holder.clause)
+    with f.guarded(clause.guard):
+        changed = f.atom(f.kept(clause.amount))
+        if clause.operation in ("at_least", "at_most"):
+            with f.when((b.less if clause.operation == "at_least" else b.greater)(total, changed)):
+                f.credit(holder.origin)
+                f.set(total, changed)
+            return
+        if clause.operation in SIGNS:
+            sign, bounds = SIGNS[clause.operation], numbers.bounds(clause.amount, f.context.model)
+            known = numbers.combined(sign, numbers.ANY_NUMBER, bounds)
+            changed = f.let(b.apply(ARITHMETIC[sign], total, changed))
+            numbers.checked(changed, known, m.INT, f"`{clause.subject}`", f)
+        f.credit(holder.origin, b.apply(op.UNEQUAL, changed, total))
+        f.set(total, changed)
+
+
+def apply_rules(
+    stages: Sequence[Direct | Batch], total: ir.Var, arguments: Sequence[ir.Expr], f: Writer
+) -> None:
+    """Changes `total`: setting first, then adding, multiplying and bounding."""
+
+    def write(listener: Listener, inner: Writer) -> None:
+        own = inner.parameter(total.type, "total")
+        inner.parameters(_change(listener.clause).parameters, fixed=False)
+        check_owner(listener, inner)
+        _apply(listener, own, inner)
+        inner.leave(own)
+
+    gathered = {stage: gather(stage, f, arguments) for stage in stages if isinstance(stage, Batch)}
+    for operations in _ORDER:
+        for stage in stages:
+            if isinstance(stage, Direct):
+                if _change(stage.clause).operation in operations:
+                    with f.scope(stage.clause.span, stage.origin):
+                        f.names.update(zip(stage.clause.parameters, arguments, strict=True))
+                        _apply(stage, total, f)
+                continue
+            due = [one for one in stage.listeners if _change(one.clause).operation in operations]
+            if due:
+                changes = switch_of(
+                    "change", (stage, operations), due, total.type, write, f.context
+                )
+                with each_due(gathered[stage], due, stage, f) as record:
+                    f.set(total, f.call(changes, record, total, *arguments))
+
+
+def _write_value(value: m.Value, f: Writer) -> None:
+    parameters = f.parameters(value.parameters, fixed=False)
+    result = f.expr(value.base)
+    known = numbers.bounds(value.base, f.context.model)
+    if stages := f.context.hooks.stages("change", value.name):
+        result, known = f.let(f.fix(result), type_of(value.type), "total"), numbers.ANY_NUMBER
+        apply_rules(stages, result, parameters, f)
+    f.go_to(value.span)
+    if isinstance(value.type, m.IntType):
+        result = numbers.checked(result, known, value.type, f"`{value.name}`", f)
+    f.leave(result)
+
+
+@lower_expression.register
+def _value_call(node: m.ValueCall, f: Writer) -> ir.Expr:
+    value = f.context.model.values[node.name]
+    function = function_once(
+        f.context,
+        0,
+        f"value {value.name}",
+        ir.Place(value.span, (ir.Origin("value", value.name),)),
+        type_of(value.type, fixed=False),
+        lambda inner: _write_value(value, inner),
+    )
+    return f.call(function, *map(f.expr, node.arguments))

@@ -1,1 +1,0 @@
-"""Takes a model; gives routines, and numbered steps for those that can pause."""

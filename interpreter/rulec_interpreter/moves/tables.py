@@ -1,0 +1,156 @@
+"""Moves: shared objects, each with a text and a number, made when first offered."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from math import prod
+from typing import Any, SupportsIndex, overload
+
+from rulec_dsl import model as m
+from rulec_dsl.words import player_name
+from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.lower.plan import nodes as plan
+from rulec_interpreter.lower.plan.plan import Plan
+from rulec_interpreter.moves.codecs import Codec, Effects, Listed, NamedCards, Numbers, PlacedCards
+from rulec_interpreter.moves.ranges import Ranges
+from rulec_interpreter.runtime.copies import CardKeys
+from rulec_interpreter.runtime.move import Move
+
+
+def join_words(action: str, parameters: Sequence[plan.Parameter], texts: Sequence[str]) -> str:
+    """Card names hold spaces, so a comma parts two that stand side by side."""
+    out, after_card = action, False
+    for parameter, text in zip(parameters, texts, strict=True):
+        is_card = isinstance(parameter.binder.local.type, m.CardType | m.EffectType)
+        out += (", " if is_card and after_card else " ") + text
+        after_card = is_card
+    return out
+
+
+class MoveTable(dict[Any, Move]):
+    """One family's moves by key: a parameter's own if there is just one, or else a tuple."""
+
+    def __init__(self, family: plan.Family, codecs: list[Codec], start: int) -> None:
+        self.family = family
+        self.codecs = codecs
+        self.start = start
+        self.size = prod(codec.size for codec in codecs)
+
+    def __missing__(self, key: Any) -> Move:
+        return self.setdefault(key, self.make((key,) if len(self.codecs) == 1 else key))
+
+    def make(self, keys: tuple[Any, ...]) -> Move:
+        pairs = list(zip(self.codecs, keys, strict=True))
+        code = 0
+        for codec, key in pairs:
+            code = code * codec.size + codec.code(key)
+        texts = [codec.text(key) for codec, key in pairs]
+        family = self.family
+        move = Move(
+            texts[0] if family.is_chance else join_words(family.name, family.parameters, texts)
+        )
+        move.action = family.name
+        move.args = tuple(codec.argument(key) for codec, key in pairs)
+        move.id = self.start + code
+        move.weight = 1
+        move._family = family.number
+        move._keys = keys
+        return move
+
+    def outcomes(self, items: Sequence[int]) -> tuple[Move, ...]:
+        """What chance can make of the items. An outcome's key is the first that it stands for."""
+        found: dict[int, Move] = {}
+        for item in items:
+            key = self.codecs[0].key_of_outcome(item)
+            if key in found:
+                found[key].weight += 1
+            else:
+                found[key] = self.make((key,))
+                found[key]._keys = (item,)
+        return tuple(sorted(found.values(), key=lambda outcome: outcome.id))
+
+    def numbered(self, number: int) -> Move:
+        code, keys = number - self.start, []
+        for codec in reversed(self.codecs):
+            code, own = divmod(code, codec.size)
+            keys.append(codec.key(own))
+        return self.make(tuple(reversed(keys)))
+
+
+class NumberedMoves(Sequence[Move]):
+    """The moves that have some range of ids. Each is made when it is asked for."""
+
+    def __init__(self, space: MoveSpace, ids: range) -> None:
+        self._space, self._ids = space, ids
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Move: ...
+    @overload
+    def __getitem__(self, index: slice) -> NumberedMoves: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Move | NumberedMoves:
+        if isinstance(index, slice):
+            return NumberedMoves(self._space, self._ids[index])
+        return self._space.numbered(self._ids[index])
+
+    def __repr__(self) -> str:
+        return f"<Moves with ids in {self._ids}>"
+
+
+class MoveSpace:
+    """Every move of games with one set of settings. Outcomes of chance are numbered last."""
+
+    def __init__(self, game: Plan, layout: Layout) -> None:
+        self._plan = game
+        self._layout = layout
+        self._ranges = Ranges(layout, game.hooks)
+        self._in_order: list[MoveTable] = []
+        self.size = 0
+        for family in sorted(game.families, key=lambda family: family.is_chance):
+            codecs = [self._codec(parameter, family.is_chance) for parameter in family.parameters]
+            self._in_order.append(MoveTable(family, codecs, self.size))
+            self.size += self._in_order[-1].size
+        self.tables = sorted(self._in_order, key=lambda table: table.family.number)
+
+    def table(self, family: int) -> MoveTable:
+        return self.tables[family]
+
+    def card_keys(self, family: int, parameter: int) -> CardKeys:
+        codec = self.tables[family].codecs[parameter]
+        assert isinstance(codec, PlacedCards | Effects)
+        return (codec.cards if isinstance(codec, Effects) else codec).keys
+
+    def numbers(self, family: int, parameter: int) -> range:
+        codec = self.tables[family].codecs[parameter]
+        assert isinstance(codec, Numbers)
+        return codec.numbers
+
+    def listed(self, of_chance: bool) -> NumberedMoves:
+        first = sum(table.size for table in self.tables if not table.family.is_chance)
+        return NumberedMoves(self, range(first, self.size) if of_chance else range(first))
+
+    def numbered(self, number: int) -> Move:
+        index = bisect_right(self._in_order, number, key=lambda table: table.start) - 1
+        return self._in_order[index].numbered(number)
+
+    def _codec(self, parameter: plan.Parameter, is_chance: bool) -> Codec:
+        layout, domains = self._layout, self._plan.domains
+        item = parameter.binder.local.type
+        naming = domains.naming(parameter)
+        if naming is None:
+            if isinstance(item, m.EnumType):
+                members = layout.model.enums[item.name].members
+                return Listed(range(len(members)), members)
+            if item == m.BOOL:
+                return Listed([False, True], ["false", "true"], [False, True])
+            if item == m.PLAYER:
+                seats = range(layout.players)
+                return Listed(seats, map(player_name, seats), seats)
+            return Numbers(self._ranges.offered(parameter.source))
+        if item == m.EFFECT or (naming.by == "place" and not is_chance):
+            cards = PlacedCards(layout, naming, parameter.looking or is_chance, domains.changing)
+            return Effects(cards, layout, self._plan.hooks) if item == m.EFFECT else cards
+        return NamedCards(layout, naming.kinds)

@@ -1,0 +1,117 @@
+"""Turns the numbers that a game is made of into JSON data and into words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+from rulec_dsl import model as m
+from rulec_dsl.sentences import agree
+from rulec_dsl.words import player_name, spaced
+from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.lower.plan.hooks import Hooks
+from rulec_interpreter.lower.questions import compared
+from rulec_interpreter.moves.codecs import effect_suffixes
+
+# What to call a card, or None if the reader does not know it.
+Naming: TypeAlias = Callable[[int], str | None]
+
+HIDDEN_CARD = "a hidden card"
+
+
+def gaps(template: m.Template) -> list[m.Expr]:
+    return [part for part in template.parts if isinstance(part, m.Expr)]
+
+
+class Words:
+    def __init__(self, layout: Layout, hooks: Hooks) -> None:
+        self._layout = layout
+        self._hooks = hooks
+        self._stride = max(hooks.most_effects, 1)
+        self.openly: Naming = layout.names.__getitem__
+
+    def data(self, value: Any, type_: m.Type, naming: Naming) -> Any:
+        """As views give it: a seat is its number, and a card its name."""
+        if value is None:
+            return None
+        match type_:
+            case m.MaybeType(item=item):
+                return self.data(value, item, naming)
+            case m.ListType(item=item):
+                return [self.data(one, item, naming) for one in value]
+            case m.EnumType(name=name):
+                return self._layout.model.enums[name].members[value]
+            case m.CardType():
+                return naming(value)
+            case m.EffectType():
+                return self._effect(value, naming)
+            case m.PileType():
+                return self.pile(value, naming)
+            case m.BoolType():
+                return bool(value)
+        return value
+
+    def text(self, value: Any, type_: m.Type, naming: Naming) -> str:
+        if value is None:
+            return "nothing"
+        match type_:
+            case m.MaybeType(item=item):
+                return self.text(value, item, naming)
+            case m.ListType(item=item):
+                return ", ".join(self.text(one, item, naming) for one in value) or "none"
+            case m.PlayerType():
+                return player_name(value)
+            case m.BoolType():
+                return "true" if value else "false"
+        data = self.data(value, type_, naming)
+        return HIDDEN_CARD if data is None else str(data)
+
+    def _effect(self, effect: int, naming: Naming) -> str | None:
+        card, number = divmod(effect, self._stride)
+        name, layout = naming(card), self._layout
+        if name != layout.names[card]:
+            return name
+        suffixes = effect_suffixes(self._hooks, layout.faces[layout.face_of[card]])
+        return f"{name}{suffixes[number]}"
+
+    def pile(self, pile: int, naming: Naming) -> str:
+        found = self._layout.piles[pile]
+        name = spaced(found.field.name)
+        if found.host is not None:
+            return f"{naming(found.host) or HIDDEN_CARD}'s {name}"
+        return f"the {name}" if found.seat is None else f"{player_name(found.seat)}'s {name}"
+
+    def fill(self, template: m.Template, values: Sequence[Any], naming: Naming) -> str:
+        given = iter(values)
+        return agree(
+            "".join(
+                part if isinstance(part, str) else self.text(next(given), part.type, naming)
+                for part in template.parts
+            )
+        )
+
+    def compared(
+        self, test: m.Expr, notes: Iterable[tuple[int, Any]], naming: Naming | None = None
+    ) -> dict[str, Any]:
+        """What a failed test read, by its own words. Numbers and truths stay what they are."""
+        parts, found = compared(test), {}
+        for index, value in notes:
+            part = parts[index]
+            plain = isinstance(value, int) and isinstance(part.type, m.IntType | m.BoolType)
+            convert = self.data if plain else self.text
+            found[part.span.text] = convert(value, part.type, naming or self.openly)
+        return found
+
+    def cards_in(self, value: Any, type_: m.Type) -> Iterator[int]:
+        if value is None:
+            return
+        match type_:
+            case m.MaybeType(item=item):
+                yield from self.cards_in(value, item)
+            case m.ListType(item=item) if not isinstance(item, m.IntType):
+                for one in value:
+                    yield from self.cards_in(one, item)
+            case m.CardType():
+                yield value
+            case m.EffectType():
+                yield value // self._stride

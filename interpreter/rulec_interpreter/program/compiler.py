@@ -1,0 +1,76 @@
+"""Takes one model through lowering, the passes and the back end, and keeps what comes out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable
+from threading import RLock
+from typing import Any, TypeVar
+
+from rulec_dsl import model as m
+from rulec_interpreter.backends.python.module import Compiled, compile_module
+from rulec_interpreter.ir import nodes as ir
+from rulec_interpreter.ir.verifier import verify
+from rulec_interpreter.layout.fields import Slots
+from rulec_interpreter.lower.context import ModuleContext, Scale
+from rulec_interpreter.lower.plan.plan import Plan
+from rulec_interpreter.lower.questions import Questions
+from rulec_interpreter.lower.steps import lower_game
+from rulec_interpreter.lower.tracing import Tracing, select_tracing
+from rulec_interpreter.optimise.pipeline import optimise
+
+_T = TypeVar("_T")
+_FEWEST_CARDS_ALLOWED_FOR = 64
+
+
+def scale_of(players: int, cards: int, arranged: bool = False) -> Scale:
+    """Games with about as many cards share their code."""
+    return Scale(players, max(_FEWEST_CARDS_ALLOWED_FOR, 1 << (cards - 1).bit_length()), arranged)
+
+
+class Compiler:
+    """`without` names the passes to leave out. With `verifying`, the IR is checked after each."""
+
+    def __init__(self, model: m.Model, without: Collection[str] = (), verifying: bool = False):
+        self.model = model
+        self.without = without
+        self.verifying = verifying
+        self.lock = RLock()
+        self._built: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, build: Callable[[], _T]) -> _T:
+        """Builds something the first time that it is asked for, in one thread only."""
+        with self.lock:
+            if key not in self._built:
+                self._built[key] = build()
+            built: _T = self._built[key]
+            return built
+
+    def plan(self, manual: bool) -> Plan:
+        return self.once((Plan, manual), lambda: Plan(self.model, manual))
+
+    def slots(self, players: int) -> Slots:
+        return self.once((Slots, players), lambda: Slots(self.model, players))
+
+    def game_ir(self, scale: Scale, manual: bool, tracing: Tracing) -> ir.Module:
+        """A game begins with `main`, and an example with its own phase."""
+        plan, phases = self.plan(manual), ["main"]
+        if scale.arranged:
+            phases = [one.phase for one in self.model.examples if isinstance(one, m.Example)]
+        context = ModuleContext(self.slots(scale.players), plan.hooks, scale)
+        return self.finished(lower_game(plan, context, phases), tracing)
+
+    def game(self, scale: Scale, manual: bool, tracing: Tracing) -> Compiled:
+        key = (scale, manual, tracing)
+        return self.once(key, lambda: compile_module(self.game_ir(*key)))
+
+    def questions(self, context: ModuleContext, write: Callable[[Questions], None]) -> Compiled:
+        questions = Questions(context)
+        write(questions)
+        return compile_module(self.finished(questions.finish(), Tracing.OFF))
+
+    def finished(self, module: ir.Module, tracing: Tracing) -> ir.Module:
+        check = verify if self.verifying else lambda _: None
+        check(module)
+        select_tracing(module, tracing)
+        optimise(module, self.without, check)
+        return module

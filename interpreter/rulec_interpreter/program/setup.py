@@ -1,0 +1,165 @@
+"""Compiled code, bound to the cards and options of one set of settings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+from rulec_dsl import model as m
+from rulec_interpreter.errors import RuleFailure
+from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.layout.fields import CHANCE
+from rulec_interpreter.lower.context import Binding, ModuleContext
+from rulec_interpreter.lower.plan.nodes import OUTER_EVENT
+from rulec_interpreter.lower.questions import Questions
+from rulec_interpreter.lower.steps import Export
+from rulec_interpreter.lower.tracing import Tracing
+from rulec_interpreter.moves.tables import MoveSpace
+from rulec_interpreter.moves.words import Words
+from rulec_interpreter.program.compiler import Compiler, scale_of
+from rulec_interpreter.program.failures import explained
+from rulec_interpreter.program.settings import Settings
+from rulec_interpreter.program.starting_cards import lay_out
+from rulec_interpreter.runtime import control, simultaneous
+from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
+from rulec_interpreter.runtime.durations import end_of, start_of
+from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.state import (
+    GAME_END,
+    NOBODY_SEALS,
+    NONE,
+    STRETCH_END,
+    Machine,
+    State,
+)
+
+Answers = Mapping[Hashable, Callable[..., Any]]
+
+
+class Components:
+    """What all builds have in common, for one set of settings."""
+
+    def __init__(self, compiler: Compiler, settings: Settings, tables: Mapping[str, str]) -> None:
+        self.compiler = compiler
+        self.settings = settings
+        self.tables = tables
+        self.plan = compiler.plan(settings.manual)
+        self.layout = lay_out(compiler, settings)
+        self.scale = scale_of(settings.players, len(self.layout.where), settings.extra is not None)
+        self.moves = MoveSpace(self.plan, self.layout)
+        self.words = Words(self.layout, self.plan.hooks)
+        self.binding = Binding(self.layout, self.moves)
+        self._setups: dict[Tracing, Setup] = {}
+        self._answers: dict[Hashable, Answers] = {}
+
+    def setup(self, tracing: Tracing) -> Setup:
+        return self._setups.get(tracing) or self._setups.setdefault(tracing, Setup(self, tracing))
+
+    def answers(self, topic: Hashable, write: Callable[[Questions], None]) -> Answers:
+        """The functions that `write` asks for. They are written when first needed."""
+        if topic not in self._answers:
+            compiler = self.compiler
+
+            def build() -> Any:
+                context = ModuleContext(self.layout.slots, self.plan.hooks, self.scale)
+                return compiler.questions(context, write)
+
+            compiled = compiler.once((self.scale, self.settings.manual, Questions, topic), build)
+            self._answers[topic] = compiled.bind(self.binding).exports
+        return self._answers[topic]
+
+
+class Setup(Machine):
+    """One build of a game, ready to run."""
+
+    def __init__(self, components: Components, tracing: Tracing) -> None:
+        self.components = components
+        self.traced = tracing is not Tracing.OFF
+        self.layout = components.layout
+        self.plan = components.plan
+        self.moves = components.moves
+        self.words = components.words
+        self.model = self.layout.model
+        # The card that an example means by each name.
+        self.named: dict[str, int] = {}
+        # Filled as strategies are used: by name and step.
+        self.rankings: dict[tuple[str, int], Callable[..., Any]] = {}
+        self._link(tracing)
+        self._describe_shapes()
+        self._after_moves = [
+            (number, one.timing == "end")
+            for number, one in enumerate(self.model.invariants)
+            if one.timing in ("always", "end")
+        ]
+
+    def _link(self, tracing: Tracing) -> None:
+        components, shapes = self.components, range(len(self.plan.shapes))
+        compiled = components.compiler.game(components.scale, components.settings.manual, tracing)
+        steps, exports = compiled.bind(components.binding)
+        steps[GAME_END] = control.finish_by_score
+        steps[STRETCH_END] = simultaneous.end_stretch
+        steps[NOBODY_SEALS] = simultaneous.resume_unsealed
+        self.steps = [steps.get(shape) or exports.get((Export.RESUME, shape)) for shape in shapes]
+        self.listings = [exports.get((Export.LIST, shape)) for shape in shapes]
+        self.decoders = [exports.get((Export.UNSEAL, shape)) for shape in shapes]
+        phases = ((name, exports.get((Export.BEGIN, name))) for name in self.model.phases)
+        self.beginnings = {name: begin for name, begin in phases if begin}
+
+    def _describe_shapes(self) -> None:
+        shapes = self.plan.shapes
+        phases = {name: number for number, name in enumerate(self.model.phases)}
+        self.frame_phases = [phases[shape.phase] if shape.phase else NONE for shape in shapes]
+        self.open_events = [
+            tuple(index for index, one in enumerate(shape.locals, 2) if one.name == OUTER_EVENT)
+            for shape in shapes
+        ]
+        self.endings = [NONE] * len(shapes)
+        for shape, listener in self.plan.hooks.listeners.items():
+            if (until := listener.until) and not until.arguments:
+                self.endings[shape] = (start_of if until.next_start else end_of)(
+                    phases[until.phase]
+                )
+
+    def ask(self, game: State, question: Callable[..., Any], *arguments: Any) -> Any:
+        """Runs code that changes nothing. It has a move's worth of work of its own."""
+        work, game._work = game._work, WORK_PER_MOVE
+        try:
+            answer = question(game, *arguments)
+        except Exception as error:
+            raise self.explained(error) from None
+        game._work = work
+        return answer
+
+    def explained(self, error: Exception, game: State | None = None) -> RuleFailure:
+        return explained(error, self.layout, self.plan.shapes, game)
+
+    def check_move(self, game: Running) -> None:
+        """A move that waits for the host's chance is not over yet."""
+        if self._after_moves and CHANCE not in game.waiting:
+            for number, is_for_the_end in self._after_moves:
+                if game.over or not is_for_the_end:
+                    self.check_invariant(game, number, ())
+
+    def check_invariant(self, game: Running, number: int, arguments: tuple[Any, ...]) -> None:
+        """An example or a resample need not be a position that play can reach, so it is exempt."""
+        if game._base is not None:
+            return
+        invariant = self.model.invariants[number]
+        test = self.components.answers(m.Invariant, self._write_invariants)[number]
+        notes = self.ask(game, test, *arguments[: len(invariant.parameters)])
+        if notes is not None:
+            compared = self.words.compared(invariant.condition, notes)
+            raise Fault(Failure.BROKEN_INVARIANT, invariant, compared)
+
+    def _write_invariants(self, questions: Questions) -> None:
+        for number, one in enumerate(self.model.invariants):
+            questions.test(number, None, one.parameters, one.condition)
+
+
+class Running(State):
+    """A game's state, as all that stands above the runtime knows it."""
+
+    __slots__ = ("_base",)
+
+    _setup: Setup
+    _base: Any  # the game from which the history starts, unless that is the start of a game

@@ -1,0 +1,21 @@
+"""What a traced game records. Each event is a tuple that starts with one of these numbers.
+
+Recording is all that a traced move costs. Knowledge, logs and the ledger are worked out from the
+events when somebody asks.
+"""
+
+MOVE = 0  # seat, move, chosen values
+SEAL = 1  # seat, move
+REVEAL = 2  # a tuple of (seat, move, chosen values)
+CARD = 3  # card, pile
+CARDS = 4  # a tuple of (cards, pile), all at one instant
+SHUFFLE = 5  # pile
+SET = 6  # scope, field, holder, index, value
+SHOW = 7  # cards, seats or None
+TELL = 8  # template, values, each card's (pile, position), seats or None
+CHANCE = 9  # type, value
+SCORE = 10  # seat, rule, points
+RULE = 11  # rule: a reaction or effect began, and did something
+UNSEEN = 12  # something happened that shows nothing by itself
+OVER = 13  # scores, winners
+PLACE = 14  # the span of the events that follow. Only a build for finding leaks has it

@@ -1,0 +1,72 @@
+"""The built-in functions that are no single operation of the IR. Each has the name of its row."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from rulec_dsl import limits
+from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
+from rulec_interpreter.runtime.budgets import spend
+from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.primitives import combinations
+from rulec_interpreter.runtime.routine import routine
+from rulec_interpreter.runtime.state import State
+
+T = TypeVar("T")
+
+# A selection counts against the limit on lists once for every so many of its items.
+_ITEMS_COUNTED_AS_ONE = 64
+
+
+@routine(FAILS)
+def position(sought: T, items: Sequence[T]) -> int:
+    if sought not in items:
+        raise Fault(Failure.NOT_IN_LIST)
+    return items.index(sought) + 1
+
+
+@routine(FAILS)
+def distance(one: T, other: T, items: Sequence[T]) -> int:
+    return abs(position(one, items) - position(other, items))
+
+
+@routine(FAILS)
+def neighbours(middle: T, items: Sequence[T]) -> list[T]:
+    index = position(middle, items) - 1
+    return [items[near] for near in (index - 1, index + 1) if 0 <= near < len(items)]
+
+
+@routine()
+def ends(items: Sequence[T]) -> tuple[T, ...]:
+    return (items[0], items[-1]) if len(items) > 1 else tuple(items)
+
+
+@routine(SPENDS_WORK | FAILS)
+def subsets(game: State, items: Sequence[T], size: int | None) -> list[tuple[T, ...]]:
+    count = len(items)
+    if size is not None and not 0 <= size <= count:
+        return []
+    sizes = range(count + 1) if size is None else range(size, size + 1)
+    total = 0
+    for one in sizes:
+        ways = 1
+        for step in range(min(one, count - one)):
+            if ways <= limits.LIST_LENGTH:
+                ways = ways * (count - step) // (step + 1)
+        total += ways * max(1, one // _ITEMS_COUNTED_AS_ONE)
+        if total > limits.LIST_LENGTH:
+            raise Fault(Failure.LIST_TOO_LONG)
+        spend(game, ways * (1 + one // 4))
+    return [some for one in sizes for some in combinations(items, one)]
+
+
+@routine()
+def owner(game: State, card: int) -> int | None:
+    return game._setup.layout.owner(game._w[card], game._w)
+
+
+@routine()
+def holder(game: State, card: int) -> int | None:
+    return game._setup.layout.hosts[game._w[card]]

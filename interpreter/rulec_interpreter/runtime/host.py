@@ -1,0 +1,104 @@
+"""Routines that only the Python back end has. They serve traces, examples and manual chance."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.ir.nodes import FAILS, WRITES
+from rulec_interpreter.runtime.chance import place_at, roll
+from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.routine import routine
+
+T = TypeVar("T")
+
+
+@routine(FAILS, ticks=48)
+def outcomes(table: Any, items: Sequence[T]) -> tuple[Move, ...]:
+    found: tuple[Move, ...] = table.outcomes(items)
+    return found
+
+
+@routine(WRITES | FAILS, ticks=40)
+def forced_roll(game: Any, table: Any, items: Sequence[T]) -> T:
+    if not game._forced:
+        return roll(game, items)
+    wanted, game._forced = game._forced[0], game._forced[1:]
+    possible = table.outcomes(items)
+    if wanted not in possible:
+        wanted = wanted.replace("player ", "Player ")
+    if wanted not in possible:
+        raise Fault(Failure.IMPOSSIBLE_OUTCOME, possible, wanted)
+    item: T = possible[possible.index(wanted)]._keys[0]
+    return item
+
+
+@routine(WRITES, ticks=0)
+def force_top(game: Any, pile: int) -> None:
+    cards, names = game._P[pile], game._setup.layout.names
+    for placed in range(len(cards) if game._forced else 0):
+        card = next((c for c in cards[placed:] if (names[c],) == game._forced[:1]), None)
+        if card is None:
+            return
+        place_at(game, card, placed)
+        game._forced = game._forced[1:]
+
+
+@routine(ticks=0)
+def places_of(game: Any, values: Any, types: Any) -> Any:
+    """Where each card that a `tell` speaks of lies now."""
+    words, where = game._setup.words, game._w
+    cards = [c for pair in zip(values, types, strict=True) for c in words.cards_in(*pair)]
+    piles = {pile: game._P[pile] for pile in map(where.__getitem__, cards)}
+    if len(cards) < 8:
+        return {card: (where[card], piles[where[card]].index(card)) for card in cards}
+    positions = {card: index for pile in piles.values() for index, card in enumerate(pile)}
+    return {card: (where[card], positions[card]) for card in cards}
+
+
+@routine(FAILS, ticks=0)
+def check_invariant(game: Any, number: int, arguments: Any) -> None:
+    game._setup.check_invariant(game, number, arguments)
+
+
+# What an example's tests can ask. Each has the name of its row among the built-in functions.
+
+
+@routine()
+def waiting(game: Any) -> tuple[int, ...]:
+    return tuple(game.waiting)
+
+
+@routine()
+def winners(game: Any) -> tuple[int, ...]:
+    return tuple(game.winners)
+
+
+@routine()
+def over(game: Any) -> bool:
+    return bool(game.over)
+
+
+@routine()
+def moves(game: Any, seat: int) -> tuple[str, ...]:
+    return tuple(move.text for move in game.moves(seat))
+
+
+@routine()
+def points(game: Any, seat: int, rule: str) -> int:
+    return sum(entry.points for entry in game.ledger if (entry.seat, entry.rule) == (seat, rule))
+
+
+@routine()
+def knows(game: Any, seat: int, card: int) -> bool:
+    return bool(game._observer(seat).knows(card))
+
+
+@routine(FAILS)
+def named(game: Any, name: str) -> int:
+    setup = game._setup
+    if name not in setup.layout.names:
+        raise Fault(Failure.NO_SUCH_CARD, name)
+    return int(setup.named.get(name, setup.layout.names.index(name)))

@@ -1,0 +1,26 @@
+"""A move, as players and generated code both hold it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+
+class Move(str):
+    """A legal move, or an outcome of chance. As a string it is its own text."""
+
+    __slots__ = ("_family", "_keys", "action", "args", "id", "weight")
+
+    action: str
+    args: tuple[Any, ...]
+    id: int
+    weight: int
+    _family: int
+    _keys: tuple[int, ...]
+
+    @property
+    def text(self) -> str:
+        return str(self)
+
+    def __getstate__(self) -> object:
+        # Pickle's oldest protocols take slots only from a class that defines this.
+        return super().__getstate__()

@@ -1,0 +1,125 @@
+"""What a game consists of, and what it runs on."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.runtime.move import Move
+
+# A tuple whose first item is the number of its shape. A frame is a record of a step to run, the
+# frame to return to, and the locals that are still needed. Records never change, so clones share
+# them.
+Record: TypeAlias = tuple[Any, ...]
+# A place that says `once per`, and the card and the seat that it counts for.
+Mark: TypeAlias = tuple[int, int | None, int | None]
+
+# `_seat` while nobody, or more than one seat, is asked.
+NOBODY = -2
+# In `Machine.frame_phases` and `Machine.endings`, for a shape that has none.
+NONE = -1
+
+# The steps that the runtime supplies: below `main`, below each seat's stretch of `at once`, and
+# past a `secretly` that nobody takes part in.
+GAME_END, STRETCH_END, NOBODY_SEALS = OWN_STEPS = range(3)
+
+
+class Sealing:
+    """`secretly`: the moves on offer to every seat that takes part, and those that are in."""
+
+    __slots__ = ("offers", "sealed")
+
+    def __init__(self, offers: dict[int, tuple[Move, ...]], sealed: dict[int, Move]) -> None:
+        self.offers = offers
+        self.sealed = sealed
+
+
+class Race:
+    """`at once`: each unfinished seat's frame, and the moves listed since the last one.
+
+    While the host is asked for chance, `rolling` is the seat whose stretch needs it, and `queued`
+    holds the stretches that have yet to begin.
+    """
+
+    __slots__ = ("after", "frames", "offers", "queued", "rolling")
+
+    def __init__(
+        self,
+        frames: dict[int, Record],
+        after: Record,
+        queued: tuple[tuple[int, Record], ...],
+        rolling: int | None,
+    ) -> None:
+        self.offers: dict[int, tuple[Move, ...]] = {}
+        self.frames = frames
+        self.after = after
+        self.queued = queued
+        self.rolling = rolling
+
+
+class Machine:
+    """A ruleset's code and tables, for one set of settings. The lists go by shape."""
+
+    layout: Layout
+    steps: list[Any]
+    listings: list[Any]
+    decoders: list[Any]
+    # The phase whose body a frame is in.
+    frame_phases: list[int]
+    # Where a frame keeps the state of `cancel` for the events around its own.
+    open_events: list[tuple[int, ...]]
+    # The moment at which a lasting rule ends, unless it awaits certain arguments.
+    endings: list[int]
+
+    def check_move(self, game: Any) -> None:
+        """Checks a traced game's invariants."""
+
+
+class State:
+    __slots__ = (
+        "_P",
+        "_changes",
+        "_events",
+        "_fired",
+        "_forced",
+        "_frame",
+        "_history",
+        "_key",
+        "_lasting",
+        "_marks",
+        "_moves_left",
+        "_offered",
+        "_s",
+        "_seat",
+        "_setup",
+        "_steps",
+        "_together",
+        "_w",
+        "_winners",
+        "_work",
+        "over",
+        "waiting",
+    )
+
+    over: bool
+    waiting: tuple[int, ...]
+    _setup: Machine
+    _s: list[Any]  # every field's value, laid out by `Slots` and `Layout`
+    _P: list[list[int]]  # each pile's cards, top first
+    _w: list[int]  # each card's pile
+    _marks: frozenset[Mark]  # what was done "once per"
+    _lasting: tuple[Record, ...]  # the clauses of running `until` statements
+    _frame: Any  # the paused frame
+    _seat: int
+    _offered: tuple[Move, ...]
+    _together: Sealing | Race | None  # a move replaces it, so clones share it
+    _winners: tuple[int, ...] | None  # None if the scores decide
+    _key: bytes  # the seed of chance
+    _forced: tuple[str, ...]  # outcomes that an example has fixed
+    _history: Any  # (the history before, seat, move), or None
+    _steps: int  # left in this move
+    _work: int  # left in this move
+    _changes: int  # left in this game
+    _moves_left: int
+    _events: Any  # a list in a traced game, and otherwise None
+    _fired: Any  # likewise: how often each rule has changed a value or barred a move
