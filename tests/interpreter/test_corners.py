@@ -73,3 +73,17 @@ phase main:
 """).start(2, 1)
     game.playout(1)
     assert game.history == ((0, "wait"),)
+
+
+def test_picks_that_count_on_a_rule_to_bar_them_do_not_spoil_a_refusal():
+    game = yard("""
+action go
+action give(k in 1 to 6 / n rounded down)
+rule some "There must be something to give.":
+    give requires n > 0
+phase main:
+    player 1 acts: give, go
+""").start(2, 1)
+    assert [offer.move for offer in game.offers(0)] == ["go"]
+    with pytest.raises(rulec.IllegalMove, match="The choice is between: go"):
+        game.play(0, "og")

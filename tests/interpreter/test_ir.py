@@ -131,7 +131,9 @@ def test_the_python_back_end_has_every_operation():
 def test_a_built_in_is_all_that_its_row_says(row):
     if row.lowering == "routine":
         routine = ROUTINES[getattr(host if row.reads == "host" else functions, row.name)]
-        assert bool(routine.effects & ir.FAILS) == bool(row.failure)
+        assert bool(routine.effects & ir.FAILS) == bool(
+            row.failure or routine.effects & ir.SPENDS_WORK
+        )
     else:
         assert row.name in OPERATIONS or row.signature == "list by keys -> list"
     errors = "".join(page.read_text("utf-8") for page in (ROOT / "docs/errors").glob("*.md"))

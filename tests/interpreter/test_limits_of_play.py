@@ -141,6 +141,20 @@ phase main:
         game.play(0, "recite")
 
 
+@both_builds
+def test_a_rule_may_count_on_an_earlier_one_to_keep_it_from_an_absent_seat(trace):
+    rules = """action give(c in deck)
+rule five "Only five players may give.":
+    give(c) requires c.rank > 0 and count(players) >= 5
+rule beats "It must beat the fifth player's hand.":
+    give(c) requires c.rank > count(player 5.hand)
+phase main:
+    player 1 acts: give, go
+"""
+    files = Memory({"g.rules": HEAD.replace("players 2", "players 2 to 5") + rules, "c.csv": CARDS})
+    assert from_files(files, "g.rules", "g").start(2, 1, trace=trace).moves(0) == ("go",)
+
+
 def budgets(ruleset, trace, moves):
     """What is left of each budget after each move."""
     rng, found = Random(1), []
@@ -170,3 +184,56 @@ def test_the_bundled_games_are_charged_alike_in_every_build(name):
 def test_generated_rulesets_are_charged_alike_in_every_build():
     for seed in range(12):
         assert_charged_alike(seeded_case(seed).load(), 30)
+
+
+def test_the_invariants_of_one_move_share_a_budget():
+    rules = """event tick
+invariant "The sum is never negative." when tick:
+    count(subsets(take(16, deck))) > n
+phase main:
+    while n == 0:
+        announce tick
+"""
+    found = failure_of(rules, True)
+    assert (found.code, found.line) == ("too-many-steps", FIRST_LINE + 2)
+
+
+def test_a_long_chain_of_holders_costs_more_than_a_short_one():
+    head = HEAD.replace("    rank: int\n", "    rank: int\n    under: pile of C\n")
+    rules = """phase main:
+    let inner = first(deck)
+    for c in take({}, deck) where c != inner:
+        move c to inner.under
+        set inner to c
+    player 1 acts: go
+    set n to count(i in 1 to 100 where inner.owner is nothing)
+"""
+
+    def work_left(length):
+        files = Memory({"g.rules": head + rules.format(length), "c.csv": CARDS})
+        game = from_files(files, "g.rules", "g").start(2, 1)
+        game.play(0, "go")
+        return game._work
+
+    assert work_left(2) - work_left(52) >= 100 * 50
+
+
+def test_a_short_loop_is_not_blamed_for_what_earlier_moves_changed():
+    game = load("""phase main:
+    while true:
+        player 1 acts: go
+        repeat 1701 times:
+            increase n by 1
+""").start(2, 1, trace=False)
+    with pytest.raises(rulec.RuleFailure, match="over 2,000,000 changes"):
+        game.playout(1)
+    assert len(game.history) == 2_000_000 // 1701
+
+
+def test_a_loop_that_has_ended_is_not_blamed():
+    rules = """phase main:
+    repeat 1200 times:
+        increase n by 1
+    set n to count(a in 1 to 90000 where any(b > 0 for b in a to 90000))
+"""
+    assert "too many items" in failure_of(rules, False).help

@@ -43,7 +43,7 @@ def code_of(function):
         waiting += [child for child in ast.iter_child_nodes(node) if child is not annotation]
 
 
-@pytest.mark.parametrize("function", functions())
+@pytest.mark.parametrize("function", list(functions()))
 def test_a_function_keeps_to_the_subset(function):
     for node in code_of(function):
         if isinstance(node, ast.stmt | ast.expr):

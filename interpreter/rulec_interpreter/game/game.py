@@ -17,6 +17,7 @@ from rulec_interpreter.game import saves
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.game.resampling import resample
 from rulec_interpreter.game.strategies import ranking
+from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.knowledge import refusals
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.offers import Offer, list_offers
@@ -27,6 +28,7 @@ from rulec_interpreter.program.settings import unknown
 from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime import control, events
 from rulec_interpreter.runtime.driver import advance, first_luck, play_out
+from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.simultaneous import paused_frame
 from rulec_interpreter.runtime.state import State
@@ -275,9 +277,15 @@ class Game(Position):
 
     def _fail(self, error: Exception) -> NoReturn:
         try:
-            raise self._explained(error, is_move=True) from None
+            raise self._explained(error, is_move=not self._is_last_straw(error)) from None
         finally:
             self.__class__ = _Undone
+
+    def _is_last_straw(self, error: Exception) -> bool:
+        """Whether the game passed its limit on changes mostly through earlier moves."""
+        if not isinstance(error, Fault) or error.failure is not Failure.TOO_MANY_CHANGES:
+            return False
+        return self._replayed(self._history, traced=False)._changes < limits.EVENTS_PER_GAME // 2
 
     def _replayed(self, history: Any, traced: bool) -> Game:
         base: Game | None = self._base

@@ -45,7 +45,7 @@ class Position(Running):
         game._frame = game._together = game._history = game._base = game._observers = None
         game._seat = NOBODY
         game._steps = STEPS_PER_MOVE
-        game._work = WORK_PER_MOVE
+        game._work = game._work_to_test = WORK_PER_MOVE
         game._changes = _MOST_CHANGES
         game._moves_left = _MOST_MOVES
         if setup.traced:
@@ -103,7 +103,7 @@ class Position(Running):
         other._winners = self._winners
         other._forced = self._forced
         other._steps = self._steps
-        other._work = self._work
+        other._work, other._work_to_test = self._work, WORK_PER_MOVE
         other._changes = self._changes
         other._history = self._history
         other._moves_left = self._moves_left

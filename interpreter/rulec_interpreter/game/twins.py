@@ -221,7 +221,7 @@ class Twins:
     def _barred(self, seat: int) -> list[Move]:
         barred: dict[Move, None] = {}
         for game in (self.real.game, self.twin.game):
-            candidates = Refusals(game, paused_frame(game, seat), seat).candidates
+            candidates = Refusals(game, paused_frame(game, seat), seat, game.moves(seat)).candidates
             barred |= {move: None for move in candidates if move not in game.moves(seat)}
         return Random(self.played).sample(list(barred), min(len(barred), _REFUSALS_COMPARED))
 

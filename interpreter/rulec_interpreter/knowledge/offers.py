@@ -35,7 +35,8 @@ class Offer:
 def list_offers(game: Running, observer: Observer, legal: Sequence[Move]) -> list[Offer]:
     seat, setup = observer.seat, game._setup
     assert seat is not None
-    refusals, allowed, found = Refusals(game, paused_frame(game, seat), seat), set(legal), []
+    refusals = Refusals(game, paused_frame(game, seat), seat, legal)
+    allowed, found = set(legal), []
     for move, values in refusals.candidates.items():
         reasons = () if move in allowed else tuple(refusals.of(move))
         if move not in allowed and not reasons:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.sentences import fill
-from rulec_interpreter.errors import Reason
+from rulec_interpreter.errors import Reason, RuleFailure
 from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.hooks import Direct, Listener, holders_of
@@ -32,7 +32,7 @@ class _Restriction(NamedTuple):
 class Refusals:
     """For one seat at one choice."""
 
-    def __init__(self, game: Running, frame: Record, seat: int) -> None:
+    def __init__(self, game: Running, frame: Record, seat: int, legal: Sequence[Move]) -> None:
         self._game = game
         self._seat = seat
         self._setup = setup = game._setup
@@ -41,8 +41,14 @@ class Refusals:
         self.ask = self._step.exit
         self._answers = setup.components.answers(("refusals", frame[0]), self._write)
         self.candidates: dict[Move, tuple[Any, ...]] = {}
-        for move, arguments in self._ask(self._step, frame, seat):
-            self.candidates.setdefault(move, arguments)
+        for index, option in enumerate(self.ask.options):
+            try:
+                for move, arguments in self._ask((self._step, index), frame, seat):
+                    self.candidates.setdefault(move, arguments)
+            except RuleFailure:
+                # An action's picks may count on a rule to bar it before they are looked for.
+                if any(move._family == option.family.number for move in legal):
+                    raise
 
     def _write(self, questions: Questions) -> None:
         game = self._setup.plan
@@ -152,7 +158,7 @@ def why_not(
     """For a seat that is to move, and a text that is none of its moves."""
     if seat == CHANCE:
         return [Reason(None, f"`{text}` is not a possible outcome.")]
-    refusals = Refusals(game, frame, seat)
+    refusals = Refusals(game, frame, seat, legal)
     meant = [move for move in refusals.candidates if move == text]
     meant = meant or [move for move in refusals.candidates if move.startswith(f"{text} (")]
     if allowed := [f"`{move}`" for move in meant if move in legal]:
@@ -174,6 +180,6 @@ def why_not(
 
 def barred_moves(game: Running, frame: Record, seat: int) -> list[str]:
     """For a seat that must choose, and cannot."""
-    refusals = Refusals(game, frame, seat)
+    refusals = Refusals(game, frame, seat, ())
     moves = list(refusals.candidates)[:_MOST_MOVES_EXPLAINED]
     return [f"`{move}` is barred by {reason}" for move in moves for reason in refusals.of(move)]

@@ -19,6 +19,7 @@ from rulec_interpreter.lower.listeners import card_piles_in_play, is_among
 from rulec_interpreter.lower.plan.failing import can_fail
 from rulec_interpreter.lower.plan.hooks import Batch, Listener
 from rulec_interpreter.lower.writer import Writer, function_once
+from rulec_interpreter.runtime.budgets import TICKS_A_HOLDER
 
 _RECORDS = t.List(t.RECORD, fixed=False)
 _TICKS_A_LISTENER = 4
@@ -256,6 +257,7 @@ def is_in_play(card: ir.Expr, f: Writer) -> ir.Expr:
                 host = f.let(b.look_up(hosts, pile), name="host")
                 with f.when(b.is_nothing(host)):
                     f.stop()
+                f.spend(op.WORK, b.number(TICKS_A_HOLDER))
                 f.set(pile, b.apply(op.PILE_OF, b.present(host)))
                 with f.when(b.equal(b.look_up(table, pile), b.ZERO)):
                     f.leave(b.FALSE)

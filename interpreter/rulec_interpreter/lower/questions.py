@@ -95,18 +95,18 @@ class Questions:
         f.leave(gather(batch, f, f.parameters(given)))
 
     def candidates(self, step: plan.Step, domains: Domains) -> None:
-        """(frame, seat) gives each candidate's move, with the arguments that its rules take.
+        """For each option, (frame, seat) gives each candidate's move and its rules' arguments.
 
         Past as many as a choice may have moves, it gives only those that the firm rules allow.
         """
         assert isinstance(step.exit, plan.Ask)
-        f = self.new(step, place_of_step(step))
-        open_frame(step, f)
-        seat, out = f.parameter(t.INT, "seat"), f.new_list(t.OPAQUE)
-        for alternative in step.exit.options:
+        for index, alternative in enumerate(step.exit.options):
+            f = self.new((step, index), place_of_step(step))
+            open_frame(step, f)
+            seat, out = f.parameter(t.INT, "seat"), f.new_list(t.OPAQUE)
             with f.scope():
                 _write_candidates(Legality(alternative, seat, domains, f, every_copy=True), out, f)
-        f.leave(out)
+            f.leave(out)
 
     def finish(self) -> ir.Module:
         self.context.write_all()

@@ -170,6 +170,7 @@ class Writer(b.Builder):
             with self.each(items) as seat:
                 is_absent = b.greater(seat, b.number(self.context.scale.players - 1))
                 self.fail_if(is_absent, Failure.NO_SUCH_SEAT, seat)
+            return b.typed(seats.type, op.NARROW, seats)
         return seats
 
     def aside(self, lower: Callable[[], ir.Expr]) -> tuple[ir.Block, ir.Expr]:

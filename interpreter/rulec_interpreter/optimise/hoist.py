@@ -26,6 +26,8 @@ from rulec_interpreter.ir.analysis import (
 
 _LAZY = (op.AND, op.OR, op.SELECT)
 _MOST_DEPTH = 25
+# Runs are sought from every statement, so long ones would make compiling cubic.
+_LONGEST_RUN = 40
 
 
 def hoist(module: ir.Module) -> None:
@@ -147,7 +149,7 @@ class _Loop:
         """The longest that holds everything that sets its variables."""
         sets: Counter[ir.Var] = Counter()
         found, is_free = None, True
-        for index in range(start, len(block)):
+        for index in range(start, min(len(block), start + _LONGEST_RUN)):
             statement = block[index]
             if not self._reads_only(parts(operands(statement)), sets):
                 break

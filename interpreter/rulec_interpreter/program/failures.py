@@ -46,7 +46,8 @@ def explained(
     elif failure is Failure.ASKS_ANOTHER:
         span = shapes[details[2]].span
     elif failure in EXHAUSTED.values() and game and STEPS_PER_MOVE - game._steps >= _TURNS_TO_BLAME:
-        failure, span = Failure.TOO_MANY_STEPS, next(_loops(error, shapes), span)
+        loop = next(_loops(error, shapes), None)
+        failure, span = (Failure.TOO_MANY_STEPS, loop) if loop else (failure, span)
     return _failure(messages.worded(failure, details, layout), span, names)
 
 

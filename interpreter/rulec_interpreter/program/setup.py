@@ -139,6 +139,7 @@ class Setup(Machine):
             for number, is_for_the_end in self._after_moves:
                 if game.over or not is_for_the_end:
                     self.check_invariant(game, number, ())
+        game._work_to_test = WORK_PER_MOVE
 
     def check_invariant(self, game: Running, number: int, arguments: tuple[Any, ...]) -> None:
         """An example or a resample need not be a position that play can reach, so it is exempt."""
@@ -146,7 +147,12 @@ class Setup(Machine):
             return
         invariant = self.model.invariants[number]
         test = self.components.answers(m.Invariant, self._write_invariants)[number]
-        notes = self.ask(game, test, *arguments[: len(invariant.parameters)])
+        work, game._work = game._work, game._work_to_test
+        try:
+            notes = test(game, *arguments[: len(invariant.parameters)])
+        except Exception as error:
+            raise self.explained(error) from None
+        game._work, game._work_to_test = work, game._work
         if notes is not None:
             compared = self.words.compared(invariant.condition, notes)
             raise Fault(Failure.BROKEN_INVARIANT, invariant, compared)

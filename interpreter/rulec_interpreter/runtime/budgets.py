@@ -13,6 +13,8 @@ WORK_PER_MOVE = limits.STEPS_PER_MOVE * limits.ITEMS_PER_STEP
 SHORT = 512
 # A trace keeps this many items of a list in the room that one change takes.
 ITEMS_PER_CHANGE = 8
+# Cards can hold one another in a chain as long as the deck.
+TICKS_A_HOLDER = 4
 
 
 def spend(game: State, ticks: int) -> None:

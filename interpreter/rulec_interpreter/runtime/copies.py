@@ -55,7 +55,7 @@ def _likeness(game: State, keys: CardKeys, seat: int, card: int) -> tuple[int, i
     if keys.always_seen or game._setup.layout.sees(seat, pile, game._w):
         condition = _condition(game, card) if keys.can_change[card] else _NO_CONDITION
         return keys.named[card], pile, condition
-    return _HIDDEN, pile, game._P[pile].index(card)
+    return _HIDDEN, pile, card
 
 
 @routine(ticks=24)
@@ -78,7 +78,8 @@ def one_of_each(
         if likeness not in different:
             different[likeness] = card
             clashes[likeness[0]] = likeness[0] in clashes
-    for (key, pile, position), card in different.items():
+    positions: dict[int, int] = {}
+    for (key, pile, _), card in different.items():
         if key != _HIDDEN and not clashes[key]:
             found[key] = card
             continue
@@ -87,7 +88,10 @@ def one_of_each(
         first = key + 1 + place * keys.copies[card]
         end = first + keys.copies[card]
         if key == _HIDDEN:
-            first = keys.first_hidden + place * keys.positions + position
+            if card not in positions:
+                for position in range(len(game._P[pile])):
+                    positions[game._P[pile][position]] = position
+            first = keys.first_hidden + place * keys.positions + positions[card]
             end = keys.first_hidden + (place + 1) * keys.positions
         while first in found:
             first += 1

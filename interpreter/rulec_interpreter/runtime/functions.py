@@ -8,7 +8,7 @@ from typing import TypeVar
 from rulec_dsl import limits
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
-from rulec_interpreter.runtime.budgets import spend
+from rulec_interpreter.runtime.budgets import TICKS_A_HOLDER, spend
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.primitives import combinations
 from rulec_interpreter.runtime.routine import routine
@@ -20,19 +20,19 @@ T = TypeVar("T")
 _ITEMS_COUNTED_AS_ONE = 64
 
 
-@routine(FAILS)
+@routine(FAILS, ticks=48)
 def position(sought: T, items: Sequence[T]) -> int:
     if sought not in items:
         raise Fault(Failure.NOT_IN_LIST)
     return items.index(sought) + 1
 
 
-@routine(FAILS)
+@routine(FAILS, ticks=96)
 def distance(one: T, other: T, items: Sequence[T]) -> int:
     return abs(position(one, items) - position(other, items))
 
 
-@routine(FAILS)
+@routine(FAILS, ticks=48)
 def neighbours(middle: T, items: Sequence[T]) -> list[T]:
     index = position(middle, items) - 1
     return [items[near] for near in (index - 1, index + 1) if 0 <= near < len(items)]
@@ -62,9 +62,15 @@ def subsets(game: State, items: Sequence[T], size: int | None) -> list[tuple[T, 
     return [some for one in sizes for some in combinations(items, one)]
 
 
-@routine()
+@routine(SPENDS_WORK | FAILS)
 def owner(game: State, card: int) -> int | None:
-    return game._setup.layout.owner(game._w[card], game._w)
+    layout, pile = game._setup.layout, game._w[card]
+    host = layout.hosts[pile]
+    while host is not None:
+        spend(game, TICKS_A_HOLDER)
+        pile = game._w[host]
+        host = layout.hosts[pile]
+    return layout.seats[pile]
 
 
 @routine()

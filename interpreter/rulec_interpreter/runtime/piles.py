@@ -7,7 +7,13 @@ from collections.abc import Sequence
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK, TRACES, WRITES
 from rulec_interpreter.runtime import events
-from rulec_interpreter.runtime.budgets import ITEMS_PER_CHANGE, SHORT, count_changes, spend
+from rulec_interpreter.runtime.budgets import (
+    ITEMS_PER_CHANGE,
+    SHORT,
+    TICKS_A_HOLDER,
+    count_changes,
+    spend,
+)
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import State
@@ -17,7 +23,7 @@ BOTTOM, TOP, BEFORE, AFTER = range(4)
 _MOST_CARDS_TAKEN_SINGLY = 16
 
 
-@routine(FAILS, ticks=8)
+@routine(SPENDS_WORK | FAILS, ticks=8)
 def check_fit(game: State, cards: Sequence[int], pile: int) -> None:
     layout = game._setup.layout
     for card in cards:
@@ -27,6 +33,7 @@ def check_fit(game: State, cards: Sequence[int], pile: int) -> None:
         while host is not None:
             if host == card:
                 raise Fault(Failure.HOLDS_ITSELF, card)
+            spend(game, TICKS_A_HOLDER)
             host = layout.hosts[game._w[host]]
 
 

@@ -97,6 +97,7 @@ class State:
         "_w",
         "_winners",
         "_work",
+        "_work_to_test",
         "over",
         "waiting",
     )
@@ -119,6 +120,7 @@ class State:
     _history: Any  # (the history before, seat, move), or None
     _steps: int  # left in this move
     _work: int  # left in this move
+    _work_to_test: int  # likewise for invariants, which only a traced game tests
     _changes: int  # left in this game
     _moves_left: int
     _events: Any  # a list in a traced game, and otherwise None
