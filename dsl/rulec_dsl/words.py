@@ -29,6 +29,12 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def shortened(text: object, most: int) -> str:
+    """For quoting what anybody may have written."""
+    words = str(text)
+    return words if len(words) <= most else f"{words[:most]}…"
+
+
 def spaced(name: str) -> str:
     return name.replace("_", " ")
 

@@ -23,7 +23,11 @@ def covered(ruleset: Ruleset, rules: Iterable[str], decisions: Decisions) -> set
     simplest_first = sorted(involved, key=lambda example: len(involved[example]))
     found = {rule for example in decisions for rule in _named_as_cause(example)}
     untried = {
-        rule: [one for one in simplest_first if decisions[one].get(rule)]
+        # What a rule decides within an `expect` is not counted, so the others are tried too.
+        rule: sorted(
+            (one for one in simplest_first if rule in involved[one]),
+            key=lambda one: not decisions[one].get(rule),
+        )
         for rule in rules
         if rule not in found
     }

@@ -87,3 +87,27 @@ phase main:
     assert [offer.move for offer in game.offers(0)] == ["go"]
     with pytest.raises(rulec.IllegalMove, match="The choice is between: go"):
         game.play(0, "og")
+
+
+def test_an_invariant_stops_at_the_first_item_as_any_other_test_does():
+    game = yard("""
+invariant "Somebody holds a card.":
+    (p in players where first(p.hand) in p.hand) is not empty
+phase main:
+    draw 1 from deck to player 1.hand
+    score 1 for player 1
+""").start(2, 1)
+    assert game.scores == (1, 0)
+
+
+@pytest.mark.filterwarnings("error")
+def test_compiling_a_test_of_what_is_surely_there_warns_of_nothing():
+    game = yard("""
+value has(xs: maybe list of int): bool = xs is not nothing
+value lacks(x: maybe int): bool = x is nothing
+phase main:
+    let a = 1
+    if has([a, a]) and not lacks(abs(a)) and not lacks(4 / 2 rounded down):
+        score 1 for player 1
+""").start(2, 1)
+    assert game.scores == (1, 0)

@@ -237,3 +237,25 @@ def test_a_loop_that_has_ended_is_not_blamed():
     set n to count(a in 1 to 90000 where any(b > 0 for b in a to 90000))
 """
     assert "too many items" in failure_of(rules, False).help
+
+
+def test_a_search_pays_only_for_the_cards_that_it_looks_at():
+    game = load("""phase main:
+    for a in deck:
+        for b in deck:
+            for c in deck:
+                if any(d.rank in take(4, [1, a.rank, b.rank, c.rank]) for d in deck):
+                    increase n by 1
+    score n for player 1
+""").start(2, 1, trace=False)
+    assert game.scores == (52**3, 0)
+
+
+def test_too_many_picks_to_compare_are_not_called_legal_moves():
+    rules = """action meld(a in deck, b in deck, c in deck)
+rule same "One card three times, if you can.":
+    meld(a, b, c) requires b == a and c == a if able
+phase main:
+    player 1 acts: meld
+"""
+    assert "100,000 picks" in failure_of(rules, False).message

@@ -184,7 +184,7 @@ class _Pair:
         spelt = defaultdict(list)
         for position, move in enumerate(legal):
             for text in texts.spellings(move, seat, world):
-                spelt[text].append(position)
+                spelt[_unused(text, move, spelt, legal)].append(position)
         meant = {move: spelt[_COPY_NUMBER.sub("", move).replace(", ", " ")] for move in offered}
         listed = f"for seat {seat} in {[str(move) for move in offered]}"
         if len(meant) < len(offered):
@@ -258,6 +258,17 @@ class _Pair:
                 if _attempt(partial(trial.play, seat, position))[1] == code:
                     return True
         return False
+
+
+def _unused(text, move, spelt, legal):
+    """Where two holders share a name, a hidden card in the second takes the next free number."""
+    start, mark, number = text.rpartition("#")
+    while mark and number.isdigit() and len(move.arguments) == 1 and text in spelt:
+        if legal[spelt[text][0]].arguments == move.arguments:
+            break
+        number = str(int(number) + 1)
+        text = f"{start}#{number}"
+    return text
 
 
 def _likeness(value):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from rulec_dsl import limits
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
 from rulec_dsl.suggestions import akin, nearest
-from rulec_dsl.words import quote
+from rulec_dsl.words import quote, shortened
 
 # Each suggestion searches every name, so a file of nothing but mistakes would take quadratic time.
 _MOST_SUGGESTIONS = 200
@@ -43,7 +43,15 @@ class Report:
         replacement: str | None = None,
     ) -> None:
         self.diagnostics.append(
-            Diagnostic("error", code, _cut(message), span, _cut(help), related, replacement)
+            Diagnostic(
+                "error",
+                code,
+                shortened(message, _LONGEST_MESSAGE),
+                span,
+                shortened(help, _LONGEST_MESSAGE),
+                related,
+                replacement,
+            )
         )
         if self.limited and len(self.diagnostics) > limits.ERRORS:
             message = f"Checking stopped here, after {limits.ERRORS:,} messages."
@@ -106,11 +114,6 @@ class Report:
         """Each diagnostic once, by file and place."""
         unique = dict.fromkeys(self.diagnostics)
         return tuple(sorted(unique, key=lambda found: (found.file, found.line, found.column)))
-
-
-def _cut(words: str) -> str:
-    """A name can be as long as its file."""
-    return words if len(words) <= _LONGEST_MESSAGE else f"{words[:_LONGEST_MESSAGE]}…"
 
 
 def excerpt(span: Span) -> str:

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from attrs import frozen
 
 from rulec_dsl import limits
-from rulec_dsl.words import player_name
+from rulec_dsl.words import player_name, shortened
 from rulec_interpreter.errors import IllegalMove, InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game import saves
 from rulec_interpreter.game.position import Position
@@ -54,12 +54,6 @@ def check_seed(seed: Any) -> int:
         if abs(number := int(operator.index(seed))) < _SEED_LIMIT:
             return number
     raise InvalidSettings("A seed is a whole number of at most 256 bits.")
-
-
-def _cut(move: object) -> str:
-    """A refused move is quoted, and may be anybody's input."""
-    text = str(move)
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
 
 
 class Game(Position):
@@ -177,7 +171,9 @@ class Game(Position):
         if text in legal:
             return []
         seat = int(seat)
-        return refusals.why_not(self, paused_frame(self, seat), seat, _cut(text), legal)
+        return refusals.why_not(
+            self, paused_frame(self, seat), seat, shortened(text, _LONGEST_QUOTE), legal
+        )
 
     def offers(self, seat: int) -> list[Offer]:
         """The seat's legal moves and the barred ones, with their cards' places in its view."""
@@ -272,7 +268,7 @@ class Game(Position):
 
     def _refuse(self, seat: int, move: str) -> NoReturn:
         reasons = self.why_not(seat, move)
-        message = f"`{_cut(move)}` is refused. {' '.join(map(str, reasons))}"
+        message = f"`{shortened(move, _LONGEST_QUOTE)}` is refused. {' '.join(map(str, reasons))}"
         raise IllegalMove(message, reasons) from None
 
     def _fail(self, error: Exception) -> NoReturn:

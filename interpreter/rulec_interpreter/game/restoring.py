@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Source, Span
-from rulec_dsl.words import player_name
+from rulec_dsl.words import player_name, shortened
 from rulec_interpreter.errors import Error, InvalidSave, InvalidSettings
 from rulec_interpreter.game.game import Game, check_seed
 from rulec_interpreter.game.saves import parse
@@ -21,7 +22,8 @@ from rulec_interpreter.program.settings import (
     unknown,
 )
 
-_LONGEST_QUOTE = 400
+# A message quotes the save, which may hold anything.
+_short = partial(shortened, most=400)
 
 
 def restore(program: Program, text: str | bytes, traced: bool) -> Game:
@@ -43,12 +45,6 @@ def restore(program: Program, text: str | bytes, traced: bool) -> Game:
                 message += f" This is a save of `{_short(save['ruleset'])}`, not `{name}`."
             raise InvalidSave(message, game) from error
     return game
-
-
-def _short(words: object) -> str:
-    """A message quotes the save, which may hold anything."""
-    text = str(words)
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
 
 
 def _settings(program: Program, save: dict[str, Any]) -> Settings:

@@ -37,6 +37,7 @@ class Failure(Enum):
     TOO_MANY_CHANGES = auto()
     ENDLESS_GAME = auto()
     TOO_MANY_MOVES = auto()
+    TOO_MANY_CANDIDATES = auto()
     LIST_TOO_LONG = auto()
     IMPOSSIBLE_OUTCOME = auto()  # the possible ones, the wanted one
     NO_SUCH_CARD = auto()  # name

@@ -181,7 +181,9 @@ class Candidates:
     def check_count(self, found: ir.Var, most: int) -> None:
         """One parameter has only as many picks as a list has items."""
         if len(self.binders) > 1:
-            self._f.fail_if(b.greater(b.length(found), b.number(most)), Failure.TOO_MANY_MOVES)
+            are_legal = most == limits.LEGAL_MOVES
+            failure = Failure.TOO_MANY_MOVES if are_legal else Failure.TOO_MANY_CANDIDATES
+            self._f.fail_if(b.greater(b.length(found), b.number(most)), failure)
 
     @contextmanager
     def each(

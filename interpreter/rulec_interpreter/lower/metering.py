@@ -22,6 +22,8 @@ _UNPAID_IN_A_STEP = 256 * _NODES_A_TICK
 _UNPAID_ONCE_A_MOVE = 20_000 * _NODES_A_TICK
 # A loop over a list that is sure to be this short counts as that many turns.
 _FEW_ITEMS = 20
+# A loop that may stop early pays turn by turn, unless a turn costs no more than this.
+_TICKS_PAID_AHEAD = 2
 
 
 def meter(module: ir.Module) -> None:
@@ -37,6 +39,24 @@ def meter(module: ir.Module) -> None:
 
 def _ticks(nodes: int) -> int:
     return -(-nodes // _NODES_A_TICK)
+
+
+def _ticks_of(node: ir.Apply) -> int:
+    """An operation on a list that is sure to be short costs less."""
+    if not node.operation.ticks:
+        return 0
+    lengths = [t.most_of(one.type) for one in node.args if isinstance(one.type, t.List)]
+    known = [length for length in lengths if length is not None]
+    ticks = node.operation.ticks
+    return min(ticks, 1 + sum(known) // 2) if known == lengths else ticks
+
+
+def _stops_early(block: ir.Block) -> bool:
+    return any(
+        type(one) in (ir.Break, ir.Return)
+        or (type(one) is ir.If and any(map(_stops_early, one.blocks)))
+        for one in block
+    )
 
 
 def _settle(block: ir.Block, cost: int, most: int, site: ir.Site | None) -> int:
@@ -69,7 +89,7 @@ class _Meter:
 
     def _own(self, statement: ir.Stmt) -> int:
         nodes = parts(statement.args)
-        ticks = sum([node.operation.ticks for node in nodes if type(node) is ir.Apply])
+        ticks = sum([_ticks_of(node) for node in nodes if type(node) is ir.Apply])
         if type(statement) is ir.Do or isinstance(statement.subject, ir.Routine):
             ticks += statement.subject.ticks
         elif type(statement) is ir.Call:
@@ -98,7 +118,9 @@ class _Meter:
             out.append(loop.with_blocks(body))
             return 0 if loop.subject else (most or 0) * cost
         is_free = self._once_a_move and not in_loop and most and most * cost <= _UNPAID_ONCE_A_MOVE
-        if not is_free:
+        if not is_free and _ticks(cost) > _TICKS_PAID_AHEAD and _stops_early(body):
+            _settle(body, cost, 0, loop.site)
+        elif not is_free:
             if type(items) is not ir.Var:
                 items = ir.Var(items.type)
                 out.append(ir.Assign((items,), loop.args))

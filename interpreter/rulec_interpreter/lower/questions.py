@@ -83,9 +83,11 @@ class Questions:
         """(*parameters) gives nothing if it holds, or else (index in `compared`, value)s."""
         f = self.new(key, ir.Place(condition.span, (origin,) if origin else ()))
         f.parameters(parameters)
-        f.watched = {part: index for index, part in enumerate(compared(condition))}
-        f.notes = f.new_list(t.OPAQUE)
         with f.guarded(guard), f.when(b.not_(f.expr(condition))):
+            # Noting a list makes all of it, where the test alone may stop at its first item.
+            f.watched = {part: index for index, part in enumerate(compared(condition))}
+            f.notes = f.new_list(t.OPAQUE)
+            f.expr(condition)
             f.leave(f.notes)
         f.leave(b.NOTHING)
 

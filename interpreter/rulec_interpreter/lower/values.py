@@ -81,9 +81,7 @@ def _write_value(value: m.Value, f: Writer) -> None:
         result, known = f.let(f.fix(result), type_of(value.type), "total"), numbers.ANY_NUMBER
         apply_rules(stages, result, parameters, f)
     f.go_to(value.span)
-    if isinstance(value.type, m.IntType):
-        result = numbers.checked(result, known, value.type, f"`{value.name}`", f)
-    f.leave(result)
+    f.leave(numbers.checked(result, known, value.type, f"`{value.name}`", f))
 
 
 @lower_expression.register

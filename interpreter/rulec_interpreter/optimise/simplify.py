@@ -52,6 +52,9 @@ def _fold(node: ir.Apply) -> ir.Expr:
             elif bool(one.value) == decides:
                 return one
         return (b.either if decides else b.both)(*kept)
+    is_sure = first.type in (t.INT, t.BOOL) or isinstance(first.type, t.List)
+    if operation is op.IS_NOTHING and type(first) is ir.Apply and is_sure:
+        return b.FALSE
     if type(first) is not ir.Const:
         return b.not_(first) if operation is op.NOT else node
     if operation is op.NOT:

@@ -114,6 +114,11 @@ WORDINGS = {
         f"This choice offers more than {limits.LEGAL_MOVES:,} moves.",
         "Make a big choice in several steps.",
     ),
+    Failure.TOO_MANY_CANDIDATES: Wording(
+        "too-many-moves",
+        f"Over {limits.LIST_LENGTH:,} picks are left to compare for this choice.",
+        "`if able` weighs all that the other rules allow. Make a big choice in several steps.",
+    ),
     Failure.LIST_TOO_LONG: Wording(
         "list-too-long", f"This list would have over {limits.LIST_LENGTH:,} items."
     ),
@@ -123,7 +128,7 @@ WORDINGS = {
     ),
 }
 NUMBER_TOO_LARGE = Wording("number-too-large", f"{{0}} would pass the limit of ±{limits.NUMBER:,}.")
-TOO_LARGE = Wording("too-large", "This needs more memory than there is.")
+TOO_LARGE = Wording("too-large", "This is too large, or nested too deeply, to be run.")
 UNEXPECTED = Wording(
     "unexpected",
     "rulec could not run these rules ({0}: {1}).",
