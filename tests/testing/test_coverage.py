@@ -43,6 +43,7 @@ BID = 'player 1 plays "bid 1"'
         (['expect player 1 cannot "bid 4"'], ["small"]),
         (['expect player 1 cannot "bid 5"'], []),
         (['expect player 1 cannot "bid 5" because modest'], ["modest"]),
+        (["expect prize == 2"], ["generous"]),
         ([BID, "expect over"], []),
         ([BID, "expect player 1.score == 1"], ["reward"]),
         ([BID, "expect n == 2"], ["generous"]),
