@@ -28,7 +28,7 @@ def _read(name: str, data: bytes) -> tuple[Source, tuple[Diagnostic, ...]]:
     if data.startswith((b"PK\x03\x04", b"{\\rtf", b"%PDF", b"\xd0\xcf\x11\xe0")):
         message = "This is a word processor's document, not plain text."
         return _refuse(name, "not-text", message, _SAVE_AS_UTF8)
-    encoding = likeliest_encoding(data) or "utf-8"
+    encoding = likeliest_encoding(data)
     source = Source(name, _tidy(data.decode(encoding, "replace")))
     if "\0" in source.text:
         return _refuse(name, "not-text", "This file is not plain text.", _SAVE_AS_UTF8)

@@ -21,7 +21,7 @@ def read_deck(
     """Read a deck list; there is none if it has errors. `sections` gives the kinds each takes."""
     likeliest = likeliest_encoding(data[: limits.FILE_BYTES])
     # Every name must be a card's, so the right encoding is the one under which they are.
-    codecs = [likeliest] if likeliest and likeliest not in LEGACY else list(LEGACY)
+    codecs = [likeliest] if likeliest not in LEGACY else list(LEGACY)
     readings = [_read(name, data, codec, sections, faces) for codec in codecs]
     return min(readings, key=lambda reading: _badness(reading[1]))
 

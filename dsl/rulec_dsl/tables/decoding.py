@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 
-from rulec_dsl.encodings import FOREIGN_WORD, LEGACY, WIDE_MARKS, is_utf8, likeliest_encoding
+from rulec_dsl.encodings import FOREIGN_WORD, LEGACY, is_utf8, likeliest_encoding
 from rulec_dsl.tables.cells import Page, quoted
 from rulec_dsl.tables.problems import Problems, TableRefused, whole_file
 
@@ -13,6 +13,7 @@ from rulec_dsl.tables.problems import Problems, TableRefused, whole_file
 _CHARACTER_SET = re.compile(r"utf-(8|16|32)|cp\d|iso|mac|shift|euc|gb|big5|koi8|tis|ascii")
 # What Windows saves under these names is a superset of them.
 _AS_SAVED = {"shift_jis": "cp932", "iso8859-1": "cp1252"}
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _MEND = "Open the file, mend this place, and save it as UTF-8."
 _HOW_TO_STATE = (
     'Save it as UTF-8, or state its encoding on the `cards` line: `encoding "cp932"` for '
@@ -23,9 +24,9 @@ _HOW_TO_STATE = (
 def decode(name: str, data: bytes, stated: str | None, problems: Problems) -> Page:
     codec = _codec(name, stated) if stated is not None else None
     # A file that has been saved again as Unicode is no longer in the encoding that was stated.
-    if codec and (data.isascii() or not is_utf8(data)) and not data.startswith(WIDE_MARKS):
+    if codec and (data.isascii() or not is_utf8(data)) and not data.startswith(_MARKS):
         return read_as(name, data, codec)
-    codec = likeliest_encoding(data) or "utf-8"
+    codec = likeliest_encoding(data)
     page = read_as(name, data, codec, _HOW_TO_STATE if codec in LEGACY else _MEND)
     if codec in LEGACY and (word := FOREIGN_WORD.search(page.text)):
         (other,) = LEGACY.keys() - {codec}

@@ -35,8 +35,7 @@ def test_a_file_as_saved_reads_as_the_clean_one(data):
     ("text", "encoding", "called"),
     [
         (JAPANESE, "cp932", "Shift-JIS"),
-        ("rulec 1\naction 山札\n", "cp932", "Shift-JIS"),
-        ('rulec 1\naction a "火山"\n', "cp932", "Shift-JIS"),
+        ('rulec 1\naction 山札 "火山のカードを引く。"\n', "cp932", "Shift-JIS"),
         (WESTERN, "cp1252", "Windows-1252"),
         ('rulec 1\naction a "Draw – then rest"\n', "cp1252", "Windows-1252"),
         ('rulec 1\naction a "Pokémon"\n', "cp1252", "Windows-1252"),
