@@ -1,7 +1,15 @@
+import signal
+
 import pytest
 
 import rulec
 from tests.support.failures import assert_not_internal
+
+
+def pytest_configure():
+    """A run in a shell's background ignores Ctrl-C, and so would the commands that tests stop."""
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):
