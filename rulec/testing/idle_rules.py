@@ -35,7 +35,8 @@ class Usage:
     def add(self, game: rulec.Game) -> None:
         self._rules.update(game.rule_counts)
         layout, hooks = game._setup.layout, game._setup.plan.hooks
-        names, kinds = layout.names, layout.kinds
+        names = [layout.names[face] for face in layout.face_of]
+        kinds = [layout.kinds[face] for face in layout.face_of]
         self._kinds.update(zip(names, kinds, strict=True))
         for card, start in enumerate(layout.where):
             if layout.piles[start].field.in_play:
@@ -54,10 +55,15 @@ class Usage:
                 self._sure.update(names[card] for card in event[1])
             elif event[0] in (events.CARD, events.CARDS):
                 moves = event[1] if event[0] == events.CARDS else [([event[1]], event[2])]
-            for cards, number in moves:
-                pile = layout.piles[number]
-                if pile.host is not None:
-                    self._sure.add(names[pile.host])
+            elif event[0] in (events.CREATE, events.TRANSFORM):
+                own = slice(event[1], event[1] + 1)
+                names[own], kinds[own] = [layout.names[event[2]]], [layout.kinds[event[2]]]
+                self._sure.add(names[event[1]])
+            for cards, spot in moves:
+                number = layout.opened(spot)[0]
+                pile, host = layout.piles[number], layout.hosts[number]
+                if host is not None:
+                    self._sure.add(names[host])
                 for card in cards:
                     self._reached[names[card]].add(pile.field.name)
                     if card in playing:

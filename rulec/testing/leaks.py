@@ -52,10 +52,10 @@ class Leak:
             return (
                 f"Had {player_name(seat)} chosen `{twins.instead}` as move {self.twist.number + 1}"
             )
-        names, pairs = self.game._setup.layout.names, self.twist.pairs
+        name, pairs = twins.real.sight.name, self.twist.pairs
         if len(pairs) > 2:
             return "Had the hidden cards been shuffled otherwise"
-        swapped = ", and ".join(f'"{names[one]}" with "{names[other]}"' for one, other in pairs)
+        swapped = ", and ".join(f'"{name(one)}" with "{name(other)}"' for one, other in pairs)
         return f"Had the shuffle swapped {swapped}"
 
     def reduced(self) -> Leak:

@@ -58,8 +58,9 @@ def chi_square(counts, shares):
 
 def test_every_legal_move_is_equally_likely():
     game = yard(EVERY_SORT_OF_OPTION).start(2, 1, trace=False)
-    # 2 by name, 3 by place, 1 from the supply, 7, 4, 2 by copy, 2 and 1.
-    assert len(game.moves(0)) == 22
+    # The order of `tools` is read, so each of its 1 + 3 + 1 cards is a move of its own.
+    # 4 by name, 3 by place, 1 from the supply, 7, 4, 4 by copy, 2 and 1.
+    assert len(game.moves(0)) == 26
     made = first_moves(game, 11_000)
     assert made.keys() == set(game.moves(0))
     # With 21 degrees of freedom, one sample in a thousand passes 46.8.

@@ -23,7 +23,7 @@ EXPRESSIONS = """Name Constant Attribute Subscript Slice Call BinOp UnaryOp Bool
 BUILT_INS = """abs dict frozenset isinstance len list max min range reversed set sorted sum tuple"""
 METHODS = "append copy fromkeys get index insert items pop remove values"
 # Of the layout, the machine and the primitives.
-OWN_METHODS = "check_move holds owner sees"
+OWN_METHODS = "check_move faces_in facing holds is_removed owner sees_card"
 
 
 def functions():
@@ -60,14 +60,16 @@ def test_a_function_keeps_to_the_subset(function):
                 assert node.func.id in BUILT_INS.split()
 
 
-def can_raise(code):
+def can_raise(code, callers=()):
+    if code in callers:
+        return False
     tree = ast.parse(inspect.getsource(code))
     names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - {code.__name__}
     called = [
         one for one in map(code.__globals__.get, names - {"routine"}) if inspect.isfunction(one)
     ]
     return any(isinstance(node, ast.Raise) for node in ast.walk(tree)) or any(
-        map(can_raise, called)
+        can_raise(one, (*callers, code)) for one in called
     )
 
 

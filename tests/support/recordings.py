@@ -86,7 +86,12 @@ def _assert_position(game, then, recording, trace):
     texts, keys = recording["texts"], recording["keys"]
     legal = {int(seat): {texts[place] for place in then["legal"][seat]} for seat in then["legal"]}
     now = {seat: set(game.moves(seat)) for seat in game.waiting}
-    assert now == legal, f"The moves {where} are {now}, and were {legal}"
+    # The first release made one move of some copies that the rules can tell apart.
+    then_offered = {
+        seat: {move for move in now[seat] if move in legal.get(seat, ()) or ", copy " not in move}
+        for seat in now
+    }
+    assert then_offered == legal, f"The moves {where} are {now}, and were {legal}"
     assert list(game.scores) == then["scores"], f"The scores differ {where}"
     state = wordless_view(game.state())
     assert matches(state, keys["state"], then["state"]), f"The state differs {where}: {state}"

@@ -21,6 +21,7 @@ from rulec_dsl.check.analyses import (
 from rulec_dsl.check.analyses.leads import Leads
 from rulec_dsl.check.cache import CheckCache
 from rulec_dsl.check.declarations import (
+    card_names,
     cards,
     definitions,
     examples,
@@ -30,7 +31,7 @@ from rulec_dsl.check.declarations import (
     strategies,
 )
 from rulec_dsl.check.declarations.rules import RuleChecker, check_owners
-from rulec_dsl.check.lints import dead_rules, unused
+from rulec_dsl.check.lints import dead_rules, old_wordings, unused
 from rulec_dsl.check.load.fingerprint import fingerprint
 from rulec_dsl.check.load.sources import SourceProgram, gather
 from rulec_dsl.check.report import Report, TooManyErrors
@@ -127,7 +128,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
     # What they do.
     state.check_in_play(ctx)
     defined.check_bodies()
-    checked_rules = rules.check()
+    checked_rules = rules.check([*defined.phases.values(), *defined.actions.values()])
     idle = strategies.by_name(Survey(rules.unused))
     ctx.idle_choices = frozenset().union(*idle.values())
     sources = tuple(tabled.sources())
@@ -140,6 +141,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
             *defined.values.values(),
             *defined.phases.values(),
             *defined.actions.values(),
+            *defined.events.values(),
             *checked_rules.values(),
         ]
     )
@@ -175,6 +177,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         most_moves=head.most_moves,
         example_faults=tuple(example_faults),
         tables=tuple(tabled.readings),
+        makeable=card_names.makeable(survey, ctx),
     )
     _check_whole(model, survey, rules.unused, ctx)
     if ctx.gone:
@@ -196,6 +199,7 @@ def _check_whole(model: m.Model, survey: Survey, spare: list[m.Rule], ctx: Conte
     if not ctx.report.failed:
         unused.warn_all(model, survey, spare, ctx)
         dead_rules.warn_all(model, survey, ctx)
+        old_wordings.warn_all(model, survey, ctx)
 
 
 def _assigned_names(program: SourceProgram) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from rulec_dsl.diagnostics import Diagnostic, Span
 from rulec_dsl.model.examples import DeckExample, Example
@@ -11,6 +11,8 @@ from rulec_dsl.model.expressions import Binder, Expr, Local
 from rulec_dsl.model.statements import Block, Clause
 from rulec_dsl.model.types import Constant, Type
 from rulec_dsl.records import record
+
+Audience: TypeAlias = Literal["all", "nobody", "owner", "others"]
 
 
 @record
@@ -49,7 +51,7 @@ class Field:
     `changes` is false for a card field that nothing assigns, on any kind. Card fields of one name
     agree on everything but their range, their default and the kinds in a pile.
     `required` is true for a number or enum card field with no written default that nothing assigns:
-    every table row must give it.
+    every table row must give it. `face_down` says who sees a pile's face-down cards, if it says so.
     """
 
     name: str
@@ -59,9 +61,19 @@ class Field:
     index: str | None = None
     spread: bool = False
     changes: bool = True
-    seen_by: Literal["all", "nobody", "owner", "others"] = "all"
+    seen_by: Audience = "all"
     in_play: InPlay | None = None
     required: bool = False
+    face_down: Audience | None = None
+    forgets: bool = False
+    is_other_side: bool = False
+
+    @property
+    def all_seen_by(self) -> Audience:
+        """Who sees every card of a pile, however it lies."""
+        if self.face_down in (None, "all", self.seen_by):
+            return self.seen_by
+        return self.face_down if self.face_down and self.seen_by == "all" else "nobody"
 
 
 @record
@@ -88,11 +100,12 @@ class Face:
     rules: tuple[RuleUse, ...]
     text: str
     span: Span
+    other_side: str | None = None
 
 
 @record
 class CardSource:
-    """A `cards` line. With no pile, the faces are only there for deck lists to name.
+    """A `cards` line. With no pile, the faces are only there for deck lists and rules to name.
 
     `condition` and `copies` read only `this`, options, `players`, and values that read no more.
     """
@@ -158,12 +171,22 @@ class Value:
 
 
 @record
+class Reactions:
+    """How the reactions to an event, a phase or an action run. `first` reads its parameters."""
+
+    looks_back: bool = False
+    first: Expr | None = None
+    owners_choose: bool = False
+
+
+@record
 class Phase:
     name: str
     parameters: tuple[Local, ...]
     body: Block
     sentence: str
     span: Span
+    reactions: Reactions = Reactions()
 
 
 @record
@@ -177,6 +200,7 @@ class Action:
     body: Block
     sentence: str
     span: Span
+    reactions: Reactions = Reactions()
 
 
 @record
@@ -185,6 +209,7 @@ class Event:
     parameters: tuple[Local, ...]
     sentence: str
     span: Span
+    reactions: Reactions = Reactions()
 
 
 @record
@@ -295,3 +320,13 @@ class Model:
     # The errors of examples, which are then left out. They do not keep the game from being played.
     example_faults: tuple[Diagnostic, ...] = ()
     tables: tuple[TableReading, ...] = ()
+    # The cards whose names stand as values in the rules or the tables, so that a game may make one.
+    makeable: frozenset[str] = frozenset()
+
+    @property
+    def tokens(self) -> list[str]:
+        """The cards that only the rules can bring into a game."""
+        dealt = {name for line in self.card_sources if line.pile for name in line.faces}
+        dealt |= {entry.face for deck in self.deck_lists for entry in deck.entries}
+        dealt |= {self.faces[name].other_side or name for name in dealt if name in self.faces}
+        return [name for name in self.faces if name in self.makeable and name not in dealt]

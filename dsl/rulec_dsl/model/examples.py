@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.expressions import Expr, FieldRead
+from rulec_dsl.model.statements import Facing
 from rulec_dsl.model.types import Constant
 from rulec_dsl.records import record
 
@@ -18,6 +19,7 @@ class GivenCards:
     names: tuple[str, ...]
     keeps_rest: bool
     span: Span
+    facings: tuple[Facing | None, ...]
 
 
 @record

@@ -43,6 +43,11 @@ class Literal(Expr):
 
 
 @record
+class CardName(Literal):
+    """A card's name as a value."""
+
+
+@record
 class LocalRead(Expr):
     """`type` may be narrower than the local's own, after a test such as `card is Land`."""
 
@@ -150,6 +155,32 @@ class IsNamed(Expr):
 
     card: Expr
     name: str
+
+
+@record
+class Has(Expr):
+    """Whether the card has the ability now."""
+
+    card: Expr
+    ability: str
+
+
+@record
+class Printed(Expr):
+    """What the row of this name prints for a field. `index` is given exactly for a counter."""
+
+    row: Expr
+    name: str
+    index: Expr | None = None
+
+
+@record
+class AsItWas(Expr):
+    """`operand`, in the `past` if one of `cards` has moved since and is out of play."""
+
+    operand: Expr
+    cards: tuple[Expr, ...]
+    past: Expr
 
 
 @record

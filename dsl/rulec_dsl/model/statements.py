@@ -23,6 +23,7 @@ class Stmt:
 
 
 Block: TypeAlias = tuple[Stmt, ...]
+Facing: TypeAlias = Literal["up", "down"]
 
 
 @record
@@ -46,6 +47,7 @@ class Move(Stmt):
     position: Literal["bottom", "top", "before", "after"]
     target: Expr
     each: Binder | None = None
+    facing: Facing | None = None
 
 
 @record
@@ -53,6 +55,64 @@ class Draw(Stmt):
     count: Expr
     source: Expr
     target: Expr
+    facing: Facing | None = None
+
+
+@record
+class Turn(Stmt):
+    """`cards` is a list, here and in the statements below."""
+
+    cards: Expr
+    facing: Facing
+
+
+@record
+class Create(Stmt):
+    """`what` is a name, or a card to copy. It binds `local` for the rest of the block."""
+
+    what: Expr
+    pile: Expr
+    facing: Facing | None
+    local: Local
+
+
+@record
+class Transform(Stmt):
+    """`what` is a name, or a card to copy."""
+
+    cards: Expr
+    what: Expr
+
+
+@record
+class Flip(Stmt):
+    cards: Expr
+
+
+@record
+class Reset(Stmt):
+    cards: Expr
+
+
+@record
+class Remove(Stmt):
+    cards: Expr
+
+
+@record
+class Grant(Stmt):
+    """The cards gain an ability with the `given` arguments, or lose it. None is all of them.
+
+    It lasts as a `Lasting` does or, with no `phase`, until the card is reset.
+    """
+
+    cards: Expr
+    gains: bool
+    ability: str | None
+    given: tuple[Expr, ...]
+    phase: str | None = None
+    next_start: bool = False
+    arguments: tuple[Expr, ...] = ()
 
 
 @record
@@ -124,11 +184,15 @@ class Do(Stmt):
 
 @record
 class Announce(Stmt):
-    """`body` is what happens, between the `before` and the `when` reactions."""
+    """`body` is what happens, between the `before` and the `when` reactions.
+
+    With `each` there is an event for each item, and all happen at one instant.
+    """
 
     event: str
     arguments: tuple[Expr, ...]
     body: Block = ()
+    each: Binder | None = None
 
 
 @record
@@ -286,8 +350,11 @@ class Bound(Hook):
 
 @record
 class Reaction(Hook):
+    """It has a `past` if it reads a card as it was before an event that looks back."""
+
     timing: Literal["before", "when"]
     body: Block
+    past: Local | None = None
 
 
 @record
@@ -306,6 +373,7 @@ class Effect(Clause):
     guard: Expr | None
     once_per: str | None
     body: Block
+    for_owner: bool = False
 
 
 @record

@@ -49,6 +49,25 @@ class CardType:
 
 
 @frozen
+class NameType:
+    """The name of a card of these kinds. It is text, and can stand wherever text can."""
+
+    kinds: frozenset[str]
+
+
+@frozen
+class TargetType:
+    """A card of these kinds, or a player."""
+
+    kinds: frozenset[str]
+
+
+@frozen
+class PastType:
+    """A whole position, which an event that looks back keeps. No ruleset can write it."""
+
+
+@frozen
 class PileType:
     """A pile itself, as a place. `Contents` turns it into a list of its cards."""
 
@@ -74,6 +93,9 @@ Type: TypeAlias = (
     | NothingType
     | EnumType
     | CardType
+    | NameType
+    | TargetType
+    | PastType
     | PileType
     | ListType
     | MaybeType
@@ -88,3 +110,4 @@ TEXT = TextType()
 PLAYER = PlayerType()
 EFFECT = EffectType()
 NOTHING = NothingType()
+PAST = PastType()

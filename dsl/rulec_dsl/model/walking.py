@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from attrs import fields, has
+from attrs import evolve, fields, has
 
 from rulec_dsl import model as m
 
@@ -50,6 +50,23 @@ def children(node: object) -> list[Any]:
     return found
 
 
+def rewritten(node: Any, change: Callable[[Any], Any]) -> Any:
+    """`change` gives what to put in a node's place, or None to look inside it."""
+    if isinstance(node, tuple):
+        return tuple(rewritten(one, change) for one in node)
+    if (parts := _PARTS[type(node)]) is None or isinstance(node, m.Local):
+        return node
+    return change(node) or evolve(
+        node, **{part: rewritten(getattr(node, part), change) for part in parts}
+    )
+
+
+def game_code(model: m.Model) -> list[object]:
+    """The declarations whose code can run in a game."""
+    declared = (model.phases, model.actions, model.events, model.rules, model.values)
+    return [*(one for group in declared for one in group.values()), *all_fields(model)]
+
+
 def free_locals(*roots: object) -> list[m.Local]:
     """The locals that the nodes read but do not bind, in order of first use."""
     read: dict[m.Local, None] = {}
@@ -57,7 +74,7 @@ def free_locals(*roots: object) -> list[m.Local]:
     for node in walk(*roots):
         if isinstance(node, m.LocalRead):
             read[node.local] = None
-        elif isinstance(node, m.Let | m.Binder | m.ChooseMany):
+        elif isinstance(node, m.Let | m.Binder | m.ChooseMany | m.Create):
             bound.add(node.local)
         elif isinstance(node, m.Hook):
             bound.update(node.parameters)
@@ -76,8 +93,14 @@ def item_type(list_type: m.Type) -> m.Type:
     return list_type.item if isinstance(list_type, m.ListType) else m.NOTHING
 
 
-def kinds_in(value_type: m.Type | None) -> frozenset[str]:
-    """The kinds of card that a card, a pile or a list can hold."""
+def innermost(value_type: m.Type | None) -> m.Type | None:
+    """What is left without `list of` and `maybe`."""
     while isinstance(value_type, m.ListType | m.MaybeType):
         value_type = value_type.item
-    return value_type.kinds if isinstance(value_type, m.CardType | m.PileType) else frozenset()
+    return value_type
+
+
+def kinds_in(value_type: m.Type | None) -> frozenset[str]:
+    """The kinds of card that a card, a pile or a list can hold."""
+    held = innermost(value_type)
+    return held.kinds if isinstance(held, m.CardType | m.PileType | m.TargetType) else frozenset()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from attrs import frozen
@@ -14,7 +14,7 @@ from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax.problem import Problem
 from rulec_dsl.syntax.tokens import Token
 
-_Trait = TypeVar("_Trait", n.SeenBy, n.InPlay)
+_Trait = TypeVar("_Trait", bound=n.Node)
 _PLACES: dict[str, Any] = {"to": "bottom", "to top of": "top", "before": "before", "after": "after"}
 _CHANGES: dict[str, Any] = {
     "is": "is",
@@ -84,11 +84,13 @@ def _selection(
     return n.Selection(span, n.Binder(extent, head.left, head.right, where), keys or ())
 
 
-def _only(kind: type[_Trait], traits: tuple[n.Node, ...], words: str) -> _Trait | None:
+def _only(
+    kind: type[_Trait], traits: Sequence[object], words: str, what: str = "pile"
+) -> _Trait | None:
     found = [trait for trait in traits if isinstance(trait, kind)]
     if len(found) > 1:
         first = Related("It is first said here.", found[0].span)
-        message = f"This pile says `{words}` twice."
+        message = f"This {what} says `{words}` twice."
         raise Problem("said-twice", message, found[1].span, "Keep one.", related=(first,))
     return found[0] if found else None
 
@@ -103,7 +105,37 @@ def _field(
     *traits: n.Node,
 ) -> n.Field:
     seen_by, in_play = _only(n.SeenBy, traits, "seen by"), _only(n.InPlay, traits, "in play")
-    return n.Field(span, name, bool(each), type, per, default, seen_by, in_play)
+    rarer = (
+        _only(n.FaceDownSeenBy, traits, "face down seen by"),
+        _only(n.Forgets, traits, "forgets"),
+        _only(n.OtherSide, traits, "other side", "field"),
+    )
+    return n.Field(span, name, bool(each), type, per, default, seen_by, in_play, *rarer)
+
+
+def _reactions(span: Span, *parts: Any) -> tuple[n.Reactions, n.Text | None]:
+    traits = (
+        _only(n.LookingBack, parts, "looking back", "line"),
+        _only(n.ReactionsFrom, parts, "reactions from", "line"),
+        _only(n.OwnersChoose, parts, "owners choose the order", "line"),
+    )
+    return n.Reactions(span, *traits), parts[-1]
+
+
+def _heard(node: Callable[..., n.Node], *block: n.Block) -> Callable[..., n.Node]:
+    """A head whose sentence may stand before or after what it says about reactions."""
+
+    def build(span: Span, name: n.Name, parameters: Any, sentence: Any, rest: Any) -> n.Node:
+        reactions, later = rest or (None, None)
+        sentence = _only(n.Text, (sentence, later), "its sentence", "line")
+        return node(span, name, parameters, sentence, *block, reactions)
+
+    return build
+
+
+def _effect(span: Span, label: n.Name | None, limit: Any, test: n.Expression | None) -> n.Effect:
+    phase, for_owner = limit or (None, None)
+    return n.Effect(span, label, phase, test, (), bool(for_owner))
 
 
 def _cards(span: Span, *parts: Any) -> n.Cards:
@@ -119,8 +151,8 @@ def _choose(span: Span, *parts: Any) -> n.Choose:
 
 
 def _move(span: Span, *parts: Any) -> n.Move:
-    cards, place, target, *binders = parts
-    return n.Move(span, cards, _PLACES[place], target, tuple(binders))
+    cards, place, target, facing, *binders = parts
+    return n.Move(span, cards, _PLACES[place], target, tuple(binders), facing)
 
 
 def _change(span: Span, *parts: Any) -> n.Change:
@@ -152,7 +184,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "kind": _head(n.Kind),
     "state": _head(n.State),
     "cards": _cards,
-    "event": n.Event,
+    "event": _heard(n.Event),
     "decks": _head(n.Decks, 2),
     "invariant": lambda span, text, under, when: n.Invariant(
         span, text, when[0], when[1], (), under
@@ -170,8 +202,12 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "chart": lambda span, shown, name, parameters, type, sentence: n.Chart(
         span, name, bool(shown), parameters, type, sentence, ()
     ),
-    "phase": _head(n.Phase),
-    "action": _head(n.Action),
+    "phase": _heard(n.Phase, ()),
+    "action": _heard(n.Action, ()),
+    "reactions": _reactions,
+    "looking_back": n.LookingBack,
+    "reactions_from": n.ReactionsFrom,
+    "owners_choose": n.OwnersChoose,
     "rule": _head(n.Rule),
     "card_rule": lambda span, card, text, order: n.CardRule(span, card, text, (), order),
     "ability": lambda span, name, parameters, text, order: n.Ability(
@@ -182,6 +218,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     # Types
     "named_type": _gathered(n.NamedType),
     "pile_type": n.PileType,
+    "name_type": n.NameType,
     "list_type": n.ListType,
     "maybe_type": n.MaybeType,
     "bounds": lambda span, low, high: n.RangeType(span, low.value, high.value),
@@ -197,6 +234,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "field": _field,
     "seen_by": n.SeenBy,
     "in_play": n.InPlay,
+    "face_down_seen_by": n.FaceDownSeenBy,
+    "forgets": n.Forgets,
+    "other_side": n.OtherSide,
     "chart_row": n.ChartRow,
     "column_source": n.ColumnSource,
     "rows_where": _gathered(n.RowsWhere, 1),
@@ -215,6 +255,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "lay": lambda span, target, *items: n.Lay(span, target, items, False),
     "lay_on_top": lambda span, target, *items: n.Lay(span, target, items, True),
     "laid_copies": lambda span, count, card: n.Copies(span, count.value, card),
+    "laid_facing": n.Faced,
     "prefer": lambda span, what, test, keys: n.Preference(span, False, what, test, keys or ()),
     "avoid": lambda span, what, test: n.Preference(span, True, what, test, ()),
     "look_line": _gathered(n.LookLine, 1),
@@ -226,7 +267,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "change": _change,
     "reaction": _head(n.Reaction),
     "decks_require": n.DecksRequire,
-    "effect": _head(n.Effect),
+    "effect": _effect,
     "subject": _gathered(n.Subject, 1),
     # Statements
     "let": n.Let,
@@ -235,6 +276,18 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "decrease": _tagged(n.Assign, "decrease"),
     "move": _move,
     "draw": n.Draw,
+    "turn": n.Turn,
+    "facing": lambda span, _, side: n.Facing(span, side.text),
+    "create": lambda span, copy, *rest: n.Create(span, bool(copy), *rest),
+    "transform": lambda span, cards, copy, what: n.Transform(span, cards, bool(copy), what),
+    "flip": _tagged(n.Treat, "flip"),
+    "reset": _tagged(n.Treat, "reset"),
+    "remove": _tagged(n.Treat, "remove"),
+    "gains": _tagged(n.Grant, True),
+    "loses": lambda span, cards, name, until: n.Grant(
+        span, False, cards, n.Use(name.span, name, ()), until
+    ),
+    "loses_all": lambda span, cards, until: n.Grant(span, False, cards, None, until),
     "shuffle": n.Shuffle,
     "chance": n.Chance,
     "show": n.Show,
@@ -253,8 +306,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "cancel": n.Cancel,
     "resolve": n.Resolve,
     "once": _head(n.Once),
-    "until_end": _tagged(_head(n.Until), "end"),
-    "until_next": _tagged(_head(n.Until), "next"),
+    "until": lambda span, duration: n.Until(span, duration.moment, duration.phase, ()),
+    "until_end": _tagged(n.Duration, "end"),
+    "until_next": _tagged(n.Duration, "next"),
     "secretly": n.Secretly,
     "acts": lambda span, player, until, offers: n.Acts(span, player, until or (), offers),
     "choose": _choose,
@@ -272,6 +326,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "deny": n.Not,
     "compare": lambda span, left, operator, right: n.Compare(span, operator, left, right),
     "is_test": lambda span, subject, negated, what: n.Is(span, subject, bool(negated), what),
+    "has": n.Has,
     "range": n.Range,
     "arithmetic": lambda span, left, operator, right: n.Arithmetic(span, operator, left, right),
     "divide": lambda span, left, right, rounding: n.Arithmetic(span, rounding, left, right),

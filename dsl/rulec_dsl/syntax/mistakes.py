@@ -227,7 +227,7 @@ def _habit(failed: FailedLine) -> Problem | None:
         help = "Write it like `take(2, (c in hand where c.rank > 3))`."
         return Problem("needs-brackets", message, failed.span(at), help)
     if failed.at_end and failed.start == "statement_line" and failed.fits(0, 0, "do"):
-        if failed.word(0) in wording.FORMS[failed.start]:
+        if failed.word(0) in wording.FORMS[failed.start] and failed.kind(1) != "(":
             return None
         message = "A name alone is not a statement."
         help = "Write `do` before a phase, `announce` before an event, `p acts:` before an action."

@@ -144,12 +144,25 @@ class Empty(Node):
 
 
 @record
+class Facing(Node):
+    """`face up`, `face down`"""
+
+    side: Literal["up", "down"]
+
+
+@record
+class Has(Node):
+    card: Expression
+    ability: Name
+
+
+@record
 class Is(Node):
-    """`subject is [not] empty`, `nothing`, `Land` or `"Night Porter"`."""
+    """`subject is [not] empty`, `nothing`, `Land`, `"Night Porter"` or `face up`."""
 
     subject: Expression
     negated: bool
-    what: Empty | Nothing | Name | Text
+    what: Empty | Nothing | Name | Text | Facing
 
 
 @record
@@ -208,7 +221,7 @@ class Comprehension(Node):
 Expression: TypeAlias = (
     Name | Number | Truth | Nothing | Text | Seat | ListOf | Attribute | Index | Call | Negate
     | Arithmetic | Range | Compare | Is | Not | Logic | Otherwise | Conditional | Selection
-    | Comprehension
+    | Comprehension | Has
 )  # fmt: skip
 
 
@@ -236,6 +249,11 @@ class PileType(Node):
 
 
 @record
+class NameType(Node):
+    item: NamedType
+
+
+@record
 class ListType(Node):
     item: Type
 
@@ -245,7 +263,7 @@ class MaybeType(Node):
     item: Type
 
 
-Type: TypeAlias = NamedType | RangeType | PileType | ListType | MaybeType
+Type: TypeAlias = NamedType | RangeType | PileType | NameType | ListType | MaybeType
 
 
 # Shared parts
@@ -301,6 +319,7 @@ class Move(Node):
     where: Literal["bottom", "top", "before", "after"]
     target: Expression
     binders: tuple[Binder, ...]
+    facing: Facing | None = None
 
 
 @record
@@ -308,6 +327,59 @@ class Draw(Node):
     count: Expression
     source: Expression
     target: Expression
+    facing: Facing | None = None
+
+
+@record
+class Turn(Node):
+    cards: Expression
+    facing: Facing
+
+
+@record
+class Create(Node):
+    """`create [a copy of] what in pile [facing] [as name]`"""
+
+    is_copy: bool
+    what: Expression
+    pile: Expression
+    facing: Facing | None
+    name: Name | None
+
+
+@record
+class Transform(Node):
+    """`transform cards into [a copy of] what`"""
+
+    cards: Expression
+    is_copy: bool
+    what: Expression
+
+
+@record
+class Treat(Node):
+    """`flip cards`, `reset cards`, `remove cards from the game`"""
+
+    how: Literal["flip", "reset", "remove"]
+    cards: Expression
+
+
+@record
+class Duration(Node):
+    """`until end of phase`, `until next phase(arguments)`"""
+
+    moment: Literal["end", "next"]
+    phase: Use
+
+
+@record
+class Grant(Node):
+    """`cards gains ability(arguments)`, or `cards loses ability`. With none, it loses all."""
+
+    gains: bool
+    cards: Expression
+    ability: Use | None
+    duration: Duration | None
 
 
 @record
@@ -391,6 +463,7 @@ class Winners(Node):
 @record
 class Announce(Node):
     event: Use
+    each: Binder | None
     body: Block
 
 
@@ -489,7 +562,7 @@ class Pay(Node):
 Statement: TypeAlias = (
     Let | Assign | Move | Draw | Shuffle | Chance | Show | Tell | Score | If | For | While | Repeat
     | Do | End | Winners | Announce | Cancel | Resolve | Once | Until | Acts | Secretly | Choose
-    | MayChoose | May | Pay
+    | MayChoose | May | Pay | Turn | Create | Transform | Treat | Grant
 )  # fmt: skip
 Block: TypeAlias = tuple[Statement, ...]
 
@@ -542,12 +615,13 @@ class DecksRequire(Node):
 
 @record
 class Effect(Node):
-    """`effect [label] [once per phase] [if condition]:`"""
+    """`effect [label] [once per phase [for owner]] [if condition]:`"""
 
     label: Name | None
     once_per: Name | None
     condition: Expression | None
     body: Block
+    for_owner: bool = False
 
 
 Clause: TypeAlias = Requires | AllowedOnce | Change | Reaction | DecksRequire | Effect
@@ -604,8 +678,23 @@ class InPlay(Node):
 
 
 @record
+class FaceDownSeenBy(Node):
+    who: Literal["all", "nobody", "owner", "others"]
+
+
+@record
+class Forgets(Node):
+    pass
+
+
+@record
+class OtherSide(Node):
+    pass
+
+
+@record
 class Field(Node):
-    """`name: type [per Enum] [= default] [, seen by …] [, in play …]`.
+    """`name: type [per Enum] [= default] [, seen by …] [, in play …]`, and the rarer traits.
 
     With `each`, `name` is the enum in `each Resource: type`.
     """
@@ -617,6 +706,9 @@ class Field(Node):
     default: Expression | None
     seen_by: SeenBy | None
     in_play: InPlay | None
+    face_down: FaceDownSeenBy | None = None
+    forgets: Forgets | None = None
+    other_side: OtherSide | None = None
 
 
 @record
@@ -700,11 +792,36 @@ class Chart(Node):
 
 
 @record
+class LookingBack(Node):
+    pass
+
+
+@record
+class ReactionsFrom(Node):
+    player: Expression
+
+
+@record
+class OwnersChoose(Node):
+    pass
+
+
+@record
+class Reactions(Node):
+    """What the head of an event, a phase or an action says about the reactions to it."""
+
+    looking_back: LookingBack | None
+    first: ReactionsFrom | None
+    owners_choose: OwnersChoose | None
+
+
+@record
 class Phase(Node):
     name: Name
     parameters: tuple[Parameter, ...]
     sentence: Text | None
     body: Block
+    reactions: Reactions | None = None
 
 
 @record
@@ -715,6 +832,7 @@ class Action(Node):
     parameters: tuple[Parameter | Binder, ...]
     sentence: Text | None
     body: Block
+    reactions: Reactions | None = None
 
 
 @record
@@ -722,6 +840,7 @@ class Event(Node):
     name: Name
     parameters: tuple[Parameter, ...]
     sentence: Text | None
+    reactions: Reactions | None = None
 
 
 @record
@@ -791,11 +910,19 @@ class Copies(Node):
 
 
 @record
+class Faced(Node):
+    """`"Snare" face down`"""
+
+    cards: Expression | Copies
+    facing: Facing
+
+
+@record
 class Lay(Node):
     """`target: items [, ...]` in a `given` block. One item may be a field's value, or `[]`."""
 
     target: Expression
-    items: tuple[Expression | Copies, ...]
+    items: tuple[Expression | Copies | Faced, ...]
     rest: bool
 
 
@@ -807,7 +934,7 @@ class GivenOption(Node):
 
 @record
 class GivenChance(Node):
-    outcomes: tuple[Expression | Copies, ...]
+    outcomes: tuple[Expression | Copies | Faced, ...]
 
 
 @record

@@ -357,7 +357,8 @@ def _colon_is_optional(line: Line) -> bool:
         # Otherwise what is indented is more likely the rest of a long line.
         words = {token.text for inner in line.block[:1] for token in inner.tokens}
         return not line.block or not words.isdisjoint(("from", "rows", "ignore"))
-    return roles[:1] in (("action",), ("announce",), ("given",)) or roles[:2] == ("card", "NAME")
+    heads = (("action",), ("ability",), ("announce",), ("given",))
+    return roles[:1] in heads or roles[:2] == ("card", "NAME")
 
 
 def _takes_else(statement: object) -> bool:

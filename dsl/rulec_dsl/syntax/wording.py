@@ -106,6 +106,12 @@ FORMS = {
         "decrease": "decrease x by 1",
         "move": "move card to pile",
         "draw": "draw 2 from deck to p.hand",
+        "turn": "turn card face up",
+        "create": 'create "Toad" in p.board',
+        "transform": 'transform card into "Toad"',
+        "flip": "flip card",
+        "reset": "reset card",
+        "remove": "remove card from the game",
         "shuffle": "shuffle deck",
         "chance": "chance chooses face in 1 to 6",
         "show": "show card to p",
@@ -231,7 +237,7 @@ FOREIGN_WORDS = {
 _CLASSES = {"NAME": "a name", "NUMBER": "a number", "TEXT": "a text in double quotes"}
 _CONTINUATIONS = frozenset({
     "==", "!=", "<", "<=", ">", ">=", "in", "not", "is", "+", "-", "*", "/", "mod", "and", "or",
-    "otherwise", ".", "[", "(",
+    "otherwise", ".", "[", "(", "has",
 })  # fmt: skip
 
 

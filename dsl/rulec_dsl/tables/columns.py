@@ -19,6 +19,7 @@ from rulec_dsl.model import (
     Kind,
     ListType,
     MaybeType,
+    NameType,
     PileType,
     TextType,
     Type,
@@ -75,7 +76,7 @@ def fits_a_cell(type_: Type) -> bool:
         type_ = type_.item
     if isinstance(type_, ListType):
         type_ = type_.item
-    return isinstance(type_, IntType | BoolType | TextType | EnumType)
+    return isinstance(type_, IntType | BoolType | TextType | EnumType | NameType)
 
 
 def columns_of(kind: Kind, enums: Mapping[str, Enum]) -> list[Column]:

@@ -20,6 +20,7 @@ from rulec_dsl.model import (
     IntType,
     ListType,
     MaybeType,
+    NameType,
     TextType,
     Type,
 )
@@ -186,7 +187,7 @@ class Values:
 
     def _items(self, text: str, type_: Type) -> list[str]:
         # Text that has commas between its items may hold the other marks inside them.
-        has_commas = isinstance(type_, TextType) and re.search("[,\n]", text)
+        has_commas = isinstance(type_, TextType | NameType) and re.search("[,\n]", text)
         parts = re.split("[,\n]" if has_commas else "[,\n;|、，；]", text)
         items = [part.strip() for part in parts if part.strip()]
         if isinstance(type_, EnumType):

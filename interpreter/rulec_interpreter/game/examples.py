@@ -14,9 +14,11 @@ from rulec_dsl.words import player_name
 from rulec_interpreter.errors import InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game.game import Game
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
+from rulec_interpreter.layout.cards import FACINGS
 from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.program.program import Program
 from rulec_interpreter.program.settings import Settings, default_decks
+from rulec_interpreter.runtime.living import lay
 
 _MOST_MOVES_LISTED = 12
 
@@ -81,13 +83,14 @@ class _Run:
         self._example = example
         model = program.model
         piles = [line for line in example.given if isinstance(line, m.GivenCards)]
-        has_decks = bool(model.deck_sections)
+        dealt = {name for line in model.card_sources if line.pile for name in line.faces}
+        extra = model.faces.keys() if model.deck_sections else model.makeable - dealt
         settings = Settings(
             example.players,
             tuple(example.options.get(name, one.default) for name, one in model.options.items()),
             default_decks(model, example.players) if model.deck_lists else (),
             manual=False,
-            extra=tuple(name for line in piles for name in line.names if has_decks),
+            extra=tuple(name for line in piles for name in line.names if name in extra),
         )
         self._setup = setup = copy(program.setup(settings, True))
         setup.named = {}
@@ -99,7 +102,9 @@ class _Run:
             if isinstance(line, m.GivenValue):
                 self._lay_value(line)
         seats = (None, *range(example.players))
-        game._observers = {seat: Observer(setup, seat, game._w, KNOWN + 1) for seat in seats}
+        game._observers = {
+            seat: Observer(setup, seat, game._w, game._s, KNOWN + 1) for seat in seats
+        }
         game._begin(example.phase, self._ask(example))
         game._become_base()
 
@@ -137,12 +142,23 @@ class _Run:
                 game._w[card] = pile
         for line, cards in zip(lines, laid, strict=True):
             for card in cards:
-                holders, host = {card}, layout.piles[game._w[card]].host
+                holders, host = {card}, layout.hosts[game._w[card]]
                 while host is not None and host not in holders:
                     holders.add(host)
-                    host = layout.piles[game._w[host]].host
+                    host = layout.hosts[game._w[host]]
                 if host is not None:
                     raise _Failed("A card cannot lie in itself.", line.span)
+        for line, cards in zip(lines, laid, strict=True):
+            for card, facing in zip(cards, line.facings, strict=True):
+                self._settle(card, facing)
+
+    def _settle(self, card: int, facing: m.Facing | None) -> None:
+        game, layout = self.game, self._setup.layout
+        slots, owner = layout.slots, layout.owner(game._w[card], game._w)
+        if facing:
+            lay(game, card, FACINGS.index(facing))
+        if layout.living.first_owners and owner is not None:
+            game._s[slots.first_owner + card * slots.card_width] = owner
 
     def _take(self, name: str, line: m.GivenCards, taken: set[int]) -> int:
         """A spare copy comes first, then the player's own, then the table's."""
@@ -154,7 +170,7 @@ class _Run:
             owner = layout.piles[pile].seat
             return pile != layout.slots.outside, owner != seat, owner is not None
 
-        copies = [card for card, own in enumerate(layout.names) if own == name]
+        copies = [card for card, own in enumerate(layout.face_of) if layout.names[own] == name]
         card = min((card for card in copies if card not in taken), key=distance, default=None)
         if card is None:
             message = f'This game has {len(copies)} of "{name}", and the example needs more.'
@@ -167,19 +183,19 @@ class _Run:
         layout, place = self._setup.layout, line.place
         holder, index, value = self._ask(line)
         slots = layout.slots
-        on_card = place.scope == "card"
-        start = (
-            layout.card_offsets[place.name] if on_card else slots.offsets[place.scope, place.name]
-        )
-        self.game._s[start + holder * slots.width(slots.field(place.scope, place.name)) + index] = (
-            value
-        )
+        if place.scope == "card":
+            start = slots.card_offsets[place.name] + holder * slots.card_width
+        else:
+            width = slots.width(slots.field(place.scope, place.name))
+            start = slots.offsets[place.scope, place.name] + holder * width
+        self.game._s[start + index] = value
 
     def take(self, step: m.Plays | m.Expect | m.ExpectMove) -> None:
         if isinstance(step, m.Expect):
             notes = self._ask(step)
             if notes is not None:
-                values = self._setup.words.compared(step.condition, notes)
+                words = self._setup.words
+                values = words.compared(step.condition, notes, words.openly(self.game._s))
                 help = f"Here {Reason(None, '', values).compared}." if values else ""
                 help = "\n".join(filter(None, [help, self._about_copies(step.condition)]))
                 raise _Failed("This is not so.", step.condition.span, help)
@@ -205,7 +221,8 @@ class _Run:
         for node in walk(test):
             if isinstance(node, m.Builtin) and node.name == "named":
                 (name,) = node.arguments
-                if isinstance(name, m.Literal) and self._setup.layout.names.count(name.value) > 1:
+                names = map(self._setup.words.openly(self.game._s), range(len(self.game._w)))
+                if isinstance(name, m.Literal) and list(names).count(str(name.value)) > 1:
                     return (
                         f"{name.span.text} means one copy, the first that the example laid out. "
                         f"For any copy, write `any(c is {name.span.text} for c in PILE)`."

@@ -133,7 +133,8 @@ class Position(Running):
             self._observers = {}
         observer = self._observers.get(seat)
         if observer is None:
-            observer = Observer(self._setup, seat, self._setup.layout.where, KNOWN)
+            layout = self._setup.layout
+            observer = Observer(self._setup, seat, layout.where, layout.values, KNOWN)
         elif observer.shared and observer.read < len(self._events):
             observer = observer.copy()
         self._observers[seat] = observer

@@ -11,21 +11,25 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, Generic, TypeVar
 
+from rulec_dsl.model.walking import all_fields
 from rulec_interpreter.game.position import Position
+from rulec_interpreter.knowledge.doubts import Doubt
 from rulec_interpreter.knowledge.forms import Forms, Shown, call_of
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.prepared import prepared
 from rulec_interpreter.knowledge.references import SAME_CARD, SAME_KIND, Need, References
 from rulec_interpreter.knowledge.views import shown_value
+from rulec_interpreter.layout.cards import Layout
 from rulec_interpreter.layout.fields import DRAWS
 from rulec_interpreter.lower.plan.secrets import reads_hidden
 from rulec_interpreter.program.setup import Setup
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
 from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.living import take_another_face
 from rulec_interpreter.runtime.primitives import random_numbers
 from rulec_interpreter.runtime.simultaneous import list_in_race
-from rulec_interpreter.runtime.state import NOBODY, Race, Sealing
+from rulec_interpreter.runtime.state import NOBODY, Race, Sealing, State
 
 _Game = TypeVar("_Game", bound=Position)
 _TRIES = 200
@@ -47,7 +51,7 @@ def resample(game: _Game, seeing: Observer, spectator: Observer | None, seed: in
         # The others remember only what everybody saw.
         others = spectator.settled()
         copy._observers = {
-            one: (observer if one == observer.seat else others).transplanted(one, swap, copy._w)
+            one: (observer if one == observer.seat else others).transplanted(one, swap, copy)
             for one in (None, *range(game._setup.layout.players))
         }
         for one in copy._observers.values():
@@ -63,9 +67,9 @@ def _shuffled(items: Sequence[int], luck: Iterator[int]) -> list[int]:
 class _Pool:
     """Cards that the seat cannot tell apart. A place is named by its real card."""
 
-    def __init__(self, needs: dict[int, frozenset[str]], setup: Setup) -> None:
-        self._kind_of = kind_of = setup.layout.kinds
-        self.cards = sorted(needs, key=setup.layout.face_of.__getitem__)
+    def __init__(self, needs: dict[int, frozenset[str]], faces: list[int], layout: Layout) -> None:
+        self._kind_of = kind_of = {card: layout.kinds[faces[card]] for card in needs}
+        self.cards = sorted(needs, key=faces.__getitem__)
         supply = Counter(kind_of[card] for card in needs)
         free: dict[frozenset[str], list[int]] = {}
         self._by_kind: dict[frozenset[str], list[int]] = {}
@@ -93,11 +97,46 @@ class _Pool:
         return True
 
 
+class _DoubtfulPool:
+    """A pool whose very faces the seat does not know. Its cards stay, and are given faces."""
+
+    def __init__(self, needs: dict[int, frozenset[str]], doubt: Doubt, layout: Layout) -> None:
+        self._needs, self._doubt, self._layout = needs, doubt, layout
+        makeable = layout.model.faces if layout.living.copies else layout.model.makeable
+        faces = [face for face, name in enumerate(layout.names) if name in makeable]
+        self._made = {
+            kinds: [face for face in faces if layout.kinds[face] in kinds]
+            for kinds in set(needs.values())
+        }
+        self.luck_needed = 2 * len(needs) + len(doubt.faces)
+
+    def deal(self, game: State, luck: Iterator[int]) -> None:
+        layout, slots = self._layout, self._layout.slots
+        bag, plain = _shuffled(self._doubt.faces, luck), self._doubt.plain
+        for card in _shuffled(list(self._needs), luck):
+            kinds, roll = self._needs[card], next(luck)
+            made = self._made[kinds]
+            face = next((one for one in bag if layout.kinds[one] in kinds), None)
+            is_made = bool(made) and (plain <= 0 or face is None)
+            if is_made:
+                face = made[roll % len(made)]
+            elif face is None:
+                continue
+            else:
+                bag.remove(face)
+                plain -= 1
+            game._work = WORK_PER_MOVE
+            take_another_face(game, card, face)
+            if layout.living.tokens:
+                game._s[slots.token + card * slots.card_width] = is_made
+
+
 class Dealer(Generic[_Game]):
     def __init__(self, game: _Game, observer: Observer) -> None:
         self._seat = observer.seat
         self._game = game = game._copy(trace=False)
         layout = game._setup.layout
+        faces = layout.faces_in(game._s)
         needs: dict[int, frozenset[str] | None] = {
             card: layout.piles[pile].kinds
             for card, pile in enumerate(game._w)
@@ -113,19 +152,19 @@ class Dealer(Generic[_Game]):
                     needs[card] = None
                 else:
                     needs[card] = kinds.intersection(
-                        [layout.kinds[card]] if need == SAME_KIND else need
+                        [layout.kinds[faces[card]]] if need == SAME_KIND else need
                     )
             return card
 
         References(game, note).rewrite()
         self._has_mentions = bool(mentioned)
-        for pile, cards in zip(layout.piles, game._P, strict=True):
-            if cards and pile.host is not None:
-                note(pile.host, SAME_CARD)
+        for host, cards in zip(layout.hosts, game._P, strict=False):
+            if cards and host is not None:
+                note(host, SAME_CARD)
 
         def as_the_seat_knows_it(card: int) -> tuple[int, int]:
             pool = observer.pool(card)
-            return pool, mentioned.get(card, -1) if pool else layout.face_of[card]
+            return pool, mentioned.get(card, -1) if pool else faces[card]
 
         self._hands = []
         for number, cards in enumerate(game._P):
@@ -137,10 +176,16 @@ class Dealer(Generic[_Game]):
             for card in cards:
                 if (kinds := needs.get(card)) is not None:
                     pools.setdefault(observer.pool(card), {})[card] = kinds
-        self._pools = [_Pool(pool, game._setup) for pool in pools.values() if len(pool) > 1]
+        self._doubtful = [
+            _DoubtfulPool(pools.pop(pool), observer.doubts[pool], layout)
+            for pool in list(pools)
+            if pool in observer.doubts
+        ]
+        self._pools = [_Pool(pool, faces, layout) for pool in pools.values() if len(pool) > 1]
         self._piles = sorted({game._w[card] for pool in self._pools for card in pool.cards})
         self._unchanged = list(range(len(game._w)))
         self._luck_for_hands = sum(len(game._P[hand]) for hand in self._hands) + layout.players
+        self._luck_for_hands += sum(pool.luck_needed for pool in self._doubtful)
         self._watched = self._shown_values(observer)
         self._sight = self._sight_of(game)
 
@@ -150,7 +195,8 @@ class Dealer(Generic[_Game]):
         setup, forms = game._setup, prepared(Forms, game._setup)
         if not self._has_mentions and not prepared(_shows_secrets, setup):
             return []
-        cards = [forms.cards[card] or forms.card(card) for card in observer.known(self._unchanged)]
+        faces = setup.layout.faces_in(game._s)
+        cards = [forms.card(card, faces[card]) for card in observer.known(self._unchanged)]
         return [shown for form in (forms.table, *forms.players, *cards) for shown in form.shown]
 
     def _sight_of(self, game: _Game) -> Any:
@@ -186,6 +232,9 @@ class Dealer(Generic[_Game]):
             piles[pile] = cards = list(map(swap.__getitem__, piles[pile]))
             for card in cards:
                 where[card] = pile
+        self._keep_with_places(game, swap)
+        for pool in self._doubtful:
+            pool.deal(game, luck)
         for pile in self._hands:
             piles[pile] = _shuffled(piles[pile], luck)
         if self._has_mentions:
@@ -197,6 +246,23 @@ class Dealer(Generic[_Game]):
             # A rule that fails on this deal rules it out.
             return None
         return game if self._sight_of(game) == self._sight else None
+
+    def _keep_with_places(self, game: _Game, swap: list[int]) -> None:
+        """How a card lies is public. The first owner of a table's card would tell where it is."""
+        layout, old = game._setup.layout, self._game._s
+        slots, width = layout.slots, layout.slots.card_width
+        if not (layout.living.facing or layout.living.first_owners):
+            return
+
+        def started_owned(card: int) -> bool:
+            return card < len(layout.where) and layout.seats[layout.where[card]] is not None
+
+        for place in (card for pool in self._pools for card in pool.cards):
+            card = swap[place]
+            if layout.living.facing:
+                game._s[slots.facing + card * width] = old[slots.facing + place * width]
+            if layout.living.first_owners and not started_owned(card):
+                game._s[slots.first_owner + card * width] = old[slots.first_owner + place * width]
 
     def _offer_again(self, game: _Game, luck: Iterator[int]) -> None:
         game._work = WORK_PER_MOVE
@@ -221,6 +287,6 @@ def _shows_secrets(setup: Setup) -> bool:
     """Whether a `shown` value may depend on which hidden cards lie where."""
     model = setup.model
     shown = [value for value in model.values.values() if value.shown]
-    hidden_rules = any(p.field.in_play and p.field.seen_by != "all" for p in setup.layout.piles)
+    hidden_rules = any(one.in_play and one.all_seen_by != "all" for one in all_fields(model))
     hooks = setup.plan.hooks
     return any(hidden_rules or reads_hidden(call_of(one), set(), model, hooks) for one in shown)

@@ -16,9 +16,8 @@ class Twists:
     """All that one seat missed of a game."""
 
     def __init__(self, game: Game, seat: int | None) -> None:
-        self._names = game._setup.layout.names
         recorded, sight = game._events, Sight(game._setup, seat)
-        self._end = len(recorded)
+        self._end, self._name = len(recorded), game._setup.words.openly(game._s)
         # For each hidden shuffle: its number, its event and its cards.
         self._shuffles: list[tuple[int, int, list[int]]] = []
         self._choices: list[int] = []
@@ -30,15 +29,15 @@ class Twists:
         for index, event in enumerate(recorded):
             kind = event[0]
             if kind == events.SHUFFLE:
-                if not sight.sees(event[1]):
-                    self._shuffles.append((shuffles, index, sight.cards_of(event[1])))
+                if unseen := sight.unseen_in(event[1]):
+                    self._shuffles.append((shuffles, index, unseen))
                 shuffles += 1
             elif kind in (events.MOVE, events.SEAL):
-                is_hidden = any(not sight.sees(sight.where[card]) for card in picks[moves])
+                is_hidden = any(not sight.sees(card) for card in picks[moves])
                 if event[1] != seat and (kind == events.SEAL or is_hidden):
                     self._choices.append(moves)
                 moves, began = moves + 1, index
-            elif kind in (events.CARD, events.CARDS, events.SHOW):
+            elif kind in (events.CARD, events.CARDS, events.SHOW, events.CREATE, events.TRANSFORM):
                 sight.facts(recorded, index + 1)
                 for card in _cards_of(event):
                     if sight.seen.get(card) == index:
@@ -72,18 +71,18 @@ class Twists:
         rank = len(ends) * share if random.random() < 0.3 else (len(ends) + 1) ** share - 1
         end = ends[int(rank)]
         unseen = [card for card in cards if sighted[card] >= end]
-        if len({self._names[card] for card in unseen}) < 2:
+        if len(set(map(self._name, unseen))) < 2:
             return None
         if random.random() < 0.75:
             random.shuffle(unseen)
             return Reshuffle(number, tuple(zip(unseen[::2], unseen[1::2], strict=False)))
         dealt = [c for c in unseen if any(start < at < end for at in self._stirrings[c])]
         one = random.choice(dealt or unseen)
-        other = random.choice([card for card in unseen if self._names[card] != self._names[one]])
+        other = random.choice([card for card in unseen if self._name(card) != self._name(one)])
         return Reshuffle(number, ((one, other),))
 
 
 def _cards_of(event: tuple[Any, ...]) -> list[int]:
-    if event[0] == events.CARD:
+    if event[0] not in (events.CARDS, events.SHOW):
         return [event[1]]
     return list(event[1]) if event[0] == events.SHOW else [c for cs, _ in event[1] for c in cs]

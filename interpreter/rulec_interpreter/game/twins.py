@@ -168,8 +168,8 @@ class Twins:
         if seat == self.seat or not hidden:
             return move if move in legal else None
         if any(card in self._swap for card in hidden):
-            names = self._original._setup.layout.names
-            swapped = {names[card]: names[self._swap.get(card, card)] for card in hidden}
+            name = self.real.sight.name
+            swapped = {name(card): name(self._swap.get(card, card)) for card in hidden}
             arguments = tuple(swapped.get(argument, argument) for argument in move.args)
             for one in self._alike(move, legal):
                 if one.args == arguments:
@@ -189,7 +189,10 @@ class Twins:
             and one.args != move.args
             and all(
                 one._keys[index] == move._keys[index]
-                or (isinstance(type_, m.CardType) and one.args[index] != move.args[index])
+                or (
+                    isinstance(type_, m.CardType | m.TargetType)
+                    and one.args[index] != move.args[index]
+                )
                 for index, type_ in enumerate(types)
             )
         ]

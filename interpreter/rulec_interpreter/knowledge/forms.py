@@ -65,21 +65,25 @@ class Forms:
         ]
         for seat, form in enumerate(self.players):
             self._show(form, of_players, seat)
-        self.cards: list[Form | None] = [None] * len(layout.face_of)
+        self._cards: dict[tuple[int, int], Form] = {}
 
-    def card(self, card: int) -> Form:
+    def card(self, card: int, number: int) -> Form:
+        """For the card with the face of this number."""
+        return self._cards.get((card, number)) or self._card(card, number)
+
+    def _card(self, card: int, number: int) -> Form:
         layout, form = self._layout, Form()
-        face = layout.faces[layout.face_of[card]]
+        face, slots = layout.faces[number], layout.slots
         for name, field in layout.model.kinds[face.kind].fields.items():
             if name in layout.card_piles:
-                self._add(form, field, layout.card_piles[name][card] or 0)
-            elif name in layout.card_offsets:
-                self._add(form, field, layout.card_offsets[name] + card * layout.slots.width(field))
+                self._add(form, field, layout.pile_on(name, card, number) or 0)
+            elif name in slots.card_offsets:
+                self._add(form, field, slots.card_offsets[name] + card * slots.card_width)
             else:
                 self._print(form, field, face.fields[name])
         shown = (v for v in self._of_cards if face.kind in kinds_in(v.parameters[0].type))
         self._show(form, shown, card)
-        self.cards[card] = form
+        self._cards[card, number] = form
         return form
 
     def _holder(self, scope: m.Scope, fields: Mapping[str, m.Field], seat: int) -> Form:
@@ -106,7 +110,7 @@ class Forms:
     def _print(self, form: Form, field: m.Field, printed: Any) -> None:
         words = self._words
         values = printed if field.index else [printed]
-        data = [words.data(value, field.type, words.openly) for value in values]
+        data = [words.data(value, field.type, str) for value in values]
         entries = dict(zip(self._members(field) or (field.name,), data, strict=True))
         if field.index and not field.spread:
             entries = {field.name: entries}

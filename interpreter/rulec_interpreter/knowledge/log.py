@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from rulec_dsl import model as m
 from rulec_dsl.words import player_name, spaced
 from rulec_interpreter.knowledge import sentences
-from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.layout.cards import AS_PILE, BY_ALL, FACINGS, UP, Layout
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.moves.tables import join_words
 from rulec_interpreter.moves.words import Naming, Words
@@ -67,7 +67,7 @@ class Log:
         place = self._places.get(pile)
         if place is None:
             place = self._words.pile(pile, naming)
-            if self._layout.piles[pile].host is None:
+            if self._layout.hosts[pile] is None:
                 self._places[pile] = place
         return place
 
@@ -87,6 +87,7 @@ class Log:
         self._add(_move, seat, join_words(action, parameters, texts))
 
     def cards(self, names: Names, source: int, target: int, naming: Naming) -> None:
+        """From one spot to another."""
         dealing = self._dealing
         if (source, target) in dealing:
             dealing[source, target] += names
@@ -94,9 +95,33 @@ class Log:
         if dealing and next(iter(dealing))[0] != source:
             dealing.clear()
         dealing[source, target] = names
-        places = self._place(source, naming), self._place(target, naming)
+        (origin, _), (pile, facing) = (self._layout.opened(spot) for spot in (source, target))
+        places = self._place(origin, naming), self._place(pile, naming)
         self._with_cards.append(len(self._notes))
-        self._notes.append((_cards, names, *places))
+        if self._layout.is_removed(pile):
+            self._notes.append((_removed, names, places[0]))
+        elif origin == pile and source != target:
+            is_up = facing == UP or (facing == AS_PILE and self._layout.sights[pile] == BY_ALL)
+            self._notes.append((_turned, names, places[0], "up" if is_up else "down"))
+        else:
+            self._notes.append((_cards, names, *places, FACINGS[facing]))
+
+    def create(self, name: str | None, spot: int, naming: Naming) -> None:
+        pile, facing = self._layout.opened(spot)
+        self._with_cards.append(len(self._notes))
+        self._add(_created, [name], self._place(pile, naming), FACINGS[facing])
+
+    def transform(
+        self, old: str | None, new: str | None, pile: int, is_flip: bool, naming: Naming
+    ) -> None:
+        text = sentences.transforming(old, new, self._place(pile, naming), is_flip)
+        self._add(_plain, "transform", text)
+
+    def grant(self, name: str, grant: m.Grant, arguments: Sequence[Any]) -> None:
+        what = self._words.ability(grant.ability, arguments) if grant.ability else "all abilities"
+        moment = "the next" if grant.next_start else "the end of the"
+        until = f" until {moment} {spaced(grant.phase)}" if grant.phase else ""
+        self._add(_plain, "ability", f"{name} {'gains' if grant.gains else 'loses'} {what}{until}.")
 
     def shuffle(self, pile: int, naming: Naming) -> None:
         self._add(_plain, "shuffle", sentences.shuffling(self._place(pile, naming)))
@@ -162,9 +187,28 @@ def _move(seat: int, move: str) -> Entry:
     return {"type": "move", "text": f"{player_name(seat)}: {move}", "seat": seat, "move": str(move)}
 
 
-def _cards(cards: Names, source: str, target: str) -> Entry:
-    text = sentences.moving(cards, source, target)
-    return {"type": "cards", "text": text, "from": source, "to": target, "cards": cards}
+def _facing(facing: str | None) -> Entry:
+    return {"facing": facing} if facing else {}
+
+
+def _cards(cards: Names, source: str, target: str, facing: str | None) -> Entry:
+    text = sentences.moving(cards, source, target, facing)
+    entry = {"type": "cards", "text": text, "from": source, "to": target, "cards": cards}
+    return entry | _facing(facing)
+
+
+def _created(cards: Names, pile: str, facing: str | None) -> Entry:
+    text = sentences.creating(cards, pile, facing)
+    return {"type": "create", "text": text, "to": pile, "cards": cards} | _facing(facing)
+
+
+def _removed(cards: Names, pile: str) -> Entry:
+    return {"type": "remove", "text": sentences.removing(cards, pile), "from": pile, "cards": cards}
+
+
+def _turned(cards: Names, pile: str, facing: str) -> Entry:
+    text = sentences.turning(cards, pile, facing)
+    return {"type": "turn", "text": text, "in": pile, "cards": cards, "facing": facing}
 
 
 def _setting(

@@ -2,6 +2,7 @@
 
 Each card is known, or belongs to a *pool*: the cards that the seat cannot tell apart. A hand's
 order means nothing to those who do not see it, so which card leaves it is hidden unless shown.
+Cards are followed from spot to spot, so turning one is a move like any other.
 """
 
 from __future__ import annotations
@@ -10,13 +11,15 @@ from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from typing import Any, TypeAlias
 
-from rulec_dsl import model as m
 from rulec_dsl.model.walking import kinds_in
+from rulec_interpreter.knowledge.doubts import Doubt
 from rulec_interpreter.knowledge.log import Log
+from rulec_interpreter.layout.cards import AS_PILE, UP
 from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.program.setup import Setup
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.state import State
 
 KNOWN = 0
 _NEXT_MOVE = (events.MOVE, events.SEAL)
@@ -27,7 +30,9 @@ Events: TypeAlias = list[tuple[Any, ...]]
 class Observer:
     """The seat None is a spectator."""
 
-    def __init__(self, setup: Setup, seat: int | None, where: Sequence[int], pool: int) -> None:
+    def __init__(
+        self, setup: Setup, seat: int | None, where: Sequence[int], values: list[Any], pool: int
+    ) -> None:
         """Every card that the seat does not see starts in `pool`, which may be `KNOWN`."""
         self.seat = seat
         self.log = Log(setup.layout, setup.words)
@@ -37,36 +42,52 @@ class Observer:
         # What others have worked out from the present knowledge. The next event empties it.
         self.derived: dict[object, Any] = {}
         self._setup = setup
-        self._layout = layout = setup.layout
-        self._hands = [layout.is_hand(pile) for pile in range(len(layout.piles))]
-        # The piles of cards whose sight changes with the card's owner.
-        self._private = [
-            number
-            for number, pile in enumerate(layout.piles)
-            if pile.host is not None and pile.field.seen_by in ("owner", "others")
-        ]
+        self._layout = setup.layout
         self._pools = [pool] * len(where)
         self._merged_into = list(range(pool + 1))
+        self.doubts: dict[int, Doubt] = {}
         self._shown: set[int] = set()
         # Cards picked from a hand by a `choose` that is still going on, each with its seat and
         # move family. They are often shown after the last pick, so the hand is not mixed yet.
         self._picks: dict[int, tuple[int, int]] = {}
-        self._place(where)
+        self._place(where, values)
 
-    def _place(self, where: Sequence[int]) -> None:
-        self._where = list(where)
-        self._piles: list[set[int]] = [set() for _ in self._layout.piles]
-        for card, pile in enumerate(where):
-            self._piles[pile].add(card)
-        self.sees = [False] * len(self._piles)
-        self._look_at(range(len(self._piles)))
+    def _place(self, where: Sequence[int], values: list[Any]) -> None:
+        layout = self._layout
+        self._where, self._faces = list(where), layout.faces_in(values)
+        self._spots = [layout.spot(pile, layout.facing(c, values)) for c, pile in enumerate(where)]
+        # By spot: its cards, whether the seat sees them, and whether it is a hand.
+        self._cards: list[set[int]] = []
+        self._sees: list[bool] = []
+        self._hands: list[bool] = []
+        # The spots on cards, whose sight changes with the card's owner.
+        self._private: list[int] = []
+        spots = self._add_spots()
+        for card, spot in enumerate(self._spots):
+            self._cards[spot].add(card)
+        self._look_at(spots)
+
+    def _add_spots(self) -> range:
+        layout = self._layout
+        spots = range(len(self._cards), layout.spot(layout.count_piles(len(self._where)), AS_PILE))
+        for spot in spots:
+            pile, facing = layout.opened(spot)
+            self._cards.append(set())
+            self._sees.append(False)
+            self._hands.append(layout.is_hand(pile) and facing != UP)
+            if layout.is_private(pile):
+                self._private.append(spot)
+        return spots
 
     def copy(self) -> Observer:
         other = copy(self)
         other.shared, other.log, other.derived = False, self.log.copy(), {}
-        other._where, other._pools, other.sees = self._where[:], self._pools[:], self.sees[:]
-        other._merged_into, other._shown = self._merged_into[:], set()
-        other._piles, other._picks = list(map(set.copy, self._piles)), self._picks.copy()
+        other._where, other._spots, other._pools = self._where[:], self._spots[:], self._pools[:]
+        other._merged_into, other._shown, other._sees = self._merged_into[:], set(), self._sees[:]
+        other._cards, other._picks = list(map(set.copy, self._cards)), self._picks.copy()
+        if self._layout.living.faces:
+            other._faces, other.doubts = self._faces[:], self.doubts.copy()
+            other._hands, other._private = self._hands[:], self._private[:]
         return other
 
     def settled(self) -> Observer:
@@ -80,13 +101,13 @@ class Observer:
         found: Observer = self.derived["settled"]
         return found
 
-    def transplanted(self, seat: int | None, swap: Sequence[int], where: Sequence[int]) -> Observer:
+    def transplanted(self, seat: int | None, swap: Sequence[int], game: State) -> Observer:
         """This knowledge, given to a seat of a game whose cards have changed places."""
         other = self.copy()
         other.seat = seat
         for new, pool in zip(swap, self._pools, strict=True):
             other._pools[new] = pool
-        other._place(where)
+        other._place(game._w, game._s)
         return other
 
     def knows(self, card: int) -> bool:
@@ -97,7 +118,7 @@ class Observer:
         return [card for card in cards if not pools[card]]
 
     def name(self, card: int) -> str | None:
-        return None if self._pools[card] else self._layout.names[card]
+        return None if self._pools[card] else self._layout.names[self._faces[card]]
 
     def pool(self, card: int) -> int:
         found = self._pools[card]
@@ -107,7 +128,19 @@ class Observer:
         return found
 
     def is_closed_hand(self, pile: int) -> bool:
-        return self._hands[pile] and not self.sees[pile]
+        return self._is_closed_hand(self._layout.spot(pile, AS_PILE))
+
+    def _is_closed_hand(self, spot: int) -> bool:
+        return self._hands[spot] and not self._sees[spot]
+
+    def sees_all(self, pile: int) -> bool:
+        if not self._layout.living.facing:
+            return self._sees[pile]
+        return not self._unseen_in(pile)
+
+    def _unseen_in(self, pile: int) -> set[int]:
+        spots = self._layout.spots_of(pile)
+        return set[int]().union(*(self._cards[spot] for spot in spots if not self._sees[spot]))
 
     def catch_up(self, recorded: Events) -> None:
         if self.read == len(recorded):
@@ -117,7 +150,7 @@ class Observer:
             event = recorded[index]
             kind = event[0]
             if kind == events.CARD:
-                self._leave([event[1]], self._where[event[1]], event[2])
+                self._leave([event[1]], self._spots[event[1]], event[2])
                 self._arrive((((event[1],), event[2]),))
             elif kind == events.SET:
                 if self._picks and (event[1] == "card" or kinds_in(event[2].type)):
@@ -139,8 +172,7 @@ class Observer:
                 for seat, move, values in moves:
                     self._choice(seat, move, values, recorded, index)
             case (events.SHUFFLE, pile):
-                if not self.sees[pile]:
-                    self._mix(self._piles[pile])
+                self._mix(self._unseen_in(pile))
                 self.log.shuffle(pile, self.name)
             case (events.SHOW, cards, seats) if seats is None or self.seat in seats:
                 self._reveal(cards)
@@ -158,6 +190,35 @@ class Observer:
                 )
             case (events.OVER, scores, winners):
                 self.log.over(scores, winners)
+            case (events.CREATE, card, face, spot):
+                self._create(card, face, spot)
+            case (events.TRANSFORM, card, face, is_flip):
+                self._transform(card, face, is_flip)
+            case (events.GRANT, card, grant, arguments) if self._sees[self._spots[card]]:
+                self.log.grant(self._layout.names[self._faces[card]], grant, arguments)
+
+    def _create(self, card: int, face: int, spot: int) -> None:
+        self._settle()
+        self._faces.append(face)
+        self._where.append(self._layout.opened(spot)[0])
+        self._spots.append(spot)
+        self._pools.append(KNOWN)
+        self._cards[spot].add(card)
+        self._look_at(self._add_spots())
+        if not self._sees[spot]:
+            self._pools[card] = self._new_pool()
+            self.doubts[self._pools[card]] = Doubt((), 0)
+        self.log.create(self.name(card), spot, self.name)
+
+    def _transform(self, card: int, face: int, is_flip: bool) -> None:
+        self._settle()
+        if not self._sees[self._spots[card]]:
+            # The seat does not see which of them it is.
+            self._merge(self._cards[self._spots[card]])
+            pool = self.pool(card)
+            self.doubts[pool] = self._doubt(pool).after_a_change()
+        old, self._faces[card] = self.name(card), face
+        self.log.transform(old, self.name(card), self._where[card], is_flip, self.name)
 
     def _begin_move(self, seat: int, move: Move) -> None:
         self._shown.clear()
@@ -181,12 +242,11 @@ class Observer:
         names: dict[int, str | None] = {}
         for parameter, value, argument in zip(family.parameters, values, move.args, strict=True):
             type_ = parameter.binder.local.type
-            if isinstance(type_, m.CardType | m.EffectType):
-                (card,) = self._setup.words.cards_in(value, type_)
-                pile = self._where[card]
-                blind = not parameter.looking and not self._layout.sees(seat, pile, self._where)
+            for card in self._setup.words.cards_in(value, type_):
+                spot = self._spots[card]
+                blind = not parameter.looking and not self._is_seen_by(seat, spot)
                 # Anybody can follow a place, unless it is in a hand.
-                is_unseen = self._hands[pile] if blind else seat != self.seat
+                is_unseen = self._hands[spot] if blind else seat != self.seat
                 hidden = is_unseen and self._stays_hidden(card, recorded, at, picker)
                 names[card] = argument if blind else None if hidden else self.name(card)
         if seat != self.seat:
@@ -196,12 +256,12 @@ class Observer:
         self, card: int, recorded: Events, index: int, picker: tuple[int, int] | None = None
     ) -> bool:
         """Takes in that somebody picked this card."""
-        pile = self._where[card]
-        if self.sees[pile]:
+        spot = self._spots[card]
+        if self._sees[spot]:
             return False
         shown = self._is_about_to_be_shown(card, recorded, index)
-        if not self._hands[pile] or not (shown or picker):
-            self._mix(self._piles[pile])
+        if not self._hands[spot] or not (shown or picker):
+            self._mix(self._cards[spot])
         elif picker and not shown:
             self._picks[card] = picker
         if shown:
@@ -215,91 +275,123 @@ class Observer:
             event = recorded[later]
             kind = event[0]
             if kind == events.CARD and event[1] == card:
-                return bool(self.sees[event[2]])
+                return self._will_see(event[2])
             if kind == events.CARDS:
-                for cards, pile in event[1]:
+                for cards, spot in event[1]:
                     if card in cards:
-                        return bool(self.sees[pile])
+                        return self._will_see(spot)
             elif kind == events.SHOW:
                 if card in event[1] and (event[2] is None or self.seat in event[2]):
                     return True
-            elif kind in _NEXT_MOVE:
+            elif kind in _NEXT_MOVE or (kind == events.TRANSFORM and event[1] == card):
                 break
         return False
 
+    def _will_see(self, spot: int) -> bool:
+        """The spot may be on a card that has yet to be created."""
+        return spot < len(self._sees) and self._sees[spot]
+
+    def _is_seen_by(self, seat: int | None, spot: int) -> bool:
+        pile, facing = self._layout.opened(spot)
+        return self._layout.sees(seat, pile, self._where, facing)
+
     def _settle(self) -> None:
-        for pile in sorted({self._where[card] for card in self._picks}):
-            self._mix(self._piles[pile])
+        for spot in sorted({self._spots[card] for card in self._picks}):
+            self._mix(self._cards[spot])
         self._picks = {}
 
     def _mix(self, cards: Collection[int]) -> None:
-        faces, pools = self._layout.face_of, self._pools
-        old = {self.pool(card) for card in cards}
-        if len(old) < 2 and (KNOWN not in old or len({faces[card] for card in cards}) < 2):
-            return
-        new = len(self._merged_into)
-        self._merged_into.append(new)
-        for pool in old - {KNOWN}:
+        old, faces = {self.pool(card) for card in cards}, self._faces
+        if len(old) > 1 or (KNOWN in old and len({faces[card] for card in cards}) > 1):
+            self._merge(cards)
+
+    def _new_pool(self) -> int:
+        self._merged_into.append(len(self._merged_into))
+        return self._merged_into[-1]
+
+    def _merge(self, cards: Collection[int]) -> None:
+        old, new = {self.pool(card) for card in cards} - {KNOWN}, self._new_pool()
+        if not old.isdisjoint(self.doubts):
+            known = tuple(self._faces[card] for card in self.known(cards))
+            sure = self._sure(old.difference(self.doubts))
+            doubts = [self.doubts.pop(pool) for pool in old.intersection(self.doubts)]
+            self.doubts[new] = Doubt.of_all([Doubt(known, len(known)), sure, *doubts])
+        for pool in old:
             self._merged_into[pool] = new
         for card in cards:
-            pools[card] = new
+            self._pools[card] = new
+
+    def _sure(self, pools: Collection[int]) -> Doubt:
+        """For pools in which nothing has changed."""
+        cards = range(len(self._faces) if pools else 0)
+        faces = sorted(self._faces[card] for card in cards if self.pool(card) in pools)
+        return Doubt(tuple(faces), len(faces))
+
+    def _doubt(self, pool: int) -> Doubt:
+        return self.doubts[pool] if pool in self.doubts else self._sure({pool})
+
+    def _learn(self, card: int) -> None:
+        if self.doubts and (pool := self.pool(card)) in self.doubts:
+            self.doubts[pool] = self.doubts[pool].after_seeing(self._faces[card])
+        self._pools[card] = KNOWN
 
     def _reveal(self, cards: Collection[int]) -> None:
-        faces, pools = self._layout.face_of, self._pools
+        faces, pools = self._faces, self._pools
         for card in cards:
             if self._picks:
                 self._picks.pop(card, None)
             if pools[card] == KNOWN:
                 continue
-            pile = self._where[card]
-            if self._hands[pile]:
+            spot = self._spots[card]
+            if self._hands[spot]:
                 # A known copy goes first, or it would show that the hand held two.
-                for other in self.known(self._piles[pile]):
+                for other in self.known(self._cards[spot]):
                     is_spare = other not in cards and other not in self._shown
                     if faces[other] == faces[card] and is_spare:
-                        pools[other] = pools[card]
+                        pools[other], pools[card] = pools[card], KNOWN
                         break
-            pools[card] = KNOWN
+            self._learn(card)
 
-    def _look_at(self, piles: Iterable[int]) -> None:
-        for pile in piles:
-            self.sees[pile] = self._layout.sees(self.seat, pile, self._where)
-            if self.sees[pile]:
-                for card in self._piles[pile]:
-                    self._pools[card] = KNOWN
+    def _look_at(self, spots: Iterable[int]) -> None:
+        for spot in spots:
+            self._sees[spot] = self._is_seen_by(self.seat, spot)
+            if self._sees[spot]:
+                for card in self._cards[spot]:
+                    self._learn(card)
 
     def _move(self, moves: Sequence[tuple[Sequence[int], int]]) -> None:
         for cards, target in moves:
             sources: dict[int, list[int]] = {}
             for card in cards:
-                sources.setdefault(self._where[card], []).append(card)
+                sources.setdefault(self._spots[card], []).append(card)
             for source, leaving in sources.items():
                 self._leave(leaving, source, target)
         self._arrive(moves)
 
     def _leave(self, cards: list[int], source: int, target: int) -> None:
         if self._picks:
-            hands = {self._where[card] for card in self._picks}
-            if target in hands or (source in hands and not self.sees[target]):
+            hands = {self._spots[card] for card in self._picks}
+            if target in hands or (source in hands and not self._sees[target]):
                 self._settle()
         unordered = False
-        if self.sees[target]:
+        if self._sees[target]:
             self._reveal(cards)
-        elif self.is_closed_hand(source) and not self._shown.issuperset(cards):
+        elif self._is_closed_hand(source) and not self._shown.issuperset(cards):
             unordered = len(cards) > 1
-            if len(cards) < len(self._piles[source]) or not self._hands[target]:
-                self._mix(self._piles[source])
+            if len(cards) < len(self._cards[source]) or not self._hands[target]:
+                self._mix(self._cards[source])
         names = list(map(self.name, cards))
         if unordered:
             names.sort(key=lambda name: (name is None, name))
         self.log.cards(names, source, target, self.name)
 
     def _arrive(self, moves: Sequence[tuple[Sequence[int], int]]) -> None:
-        where, piles = self._where, self._piles
+        where, spots, held = self._where, self._spots, self._cards
         for cards, target in moves:
+            pile = self._layout.opened(target)[0]
             for card in cards:
-                piles[where[card]].remove(card)
-                piles[target].add(card)
-                where[card] = target
+                held[spots[card]].remove(card)
+                held[target].add(card)
+                where[card], spots[card] = pile, target
         if self._private:
             self._look_at(self._private)

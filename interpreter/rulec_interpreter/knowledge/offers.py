@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from rulec_dsl import model as m
 from rulec_interpreter.errors import Reason
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.refusals import Refusals
@@ -46,9 +45,7 @@ def list_offers(game: Running, observer: Observer, legal: Sequence[Move]) -> lis
         places = []
         picks = values[len(values) - len(words) :]
         for parameter, value, name in zip(table.family.parameters, picks, move.args, strict=True):
-            type_ = parameter.binder.local.type
-            is_card = isinstance(type_, m.CardType | m.EffectType)
-            card = next(setup.words.cards_in(value, type_)) if is_card else None
+            card = next(setup.words.cards_in(value, parameter.binder.local.type), None)
             places.append(None if card is None else _place(game, observer, card, name))
         found.append(Offer(move, reasons, words, tuple(places)))
     return found
@@ -58,19 +55,22 @@ def _place(game: Running, observer: Observer, card: int, name: str | None) -> Pl
     """`name` is what the seat may call the card. Any other means that it is picked blind."""
     layout, number = game._setup.layout, game._w[card]
     pile, cards = layout.piles[number], game._P[number]
-    position = cards.index(card)
+    position, holding = cards.index(card), layout.hosts[number]
+    is_named = name == game._setup.words.openly(game._s)(card)
+    if layout.is_removed(number):
+        return None
     if observer.is_closed_hand(number):
         # The view sorts the known cards of such a hand, and hides their true order.
         known = sorted(filter(None, map(observer.name, cards)))
         if name in known:
             position = known.index(name)
-        elif known or name == layout.names[card]:
+        elif known or is_named:
             return None
-    elif name == layout.names[card] and not observer.knows(card):
+    elif is_named and not observer.knows(card):
         return None
-    if pile.host is None:
+    if holding is None:
         holder: Place = ("table",) if pile.seat is None else ("players", pile.seat)
         return (*holder, pile.field.name, position)
-    host_name = observer.name(pile.host)
-    host = _place(game, observer, pile.host, host_name) if host_name else None
+    host_name = observer.name(holding)
+    host = _place(game, observer, holding, host_name) if host_name else None
     return host and (*host, "fields", pile.field.name, position)

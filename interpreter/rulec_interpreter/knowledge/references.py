@@ -34,8 +34,8 @@ class References:
 
     def rewrite(self) -> None:
         game = self._game
-        for slot, type_ in pointing_slots(self._layout):
-            game._s[slot] = self._value(game._s[slot], type_, False)
+        for slot, field in pointing_slots(self._layout, len(game._w)):
+            game._s[slot] = self._value(game._s[slot], field.type, False)
         game._lasting = tuple(map(self._record, game._lasting))
         game._frame = self._frames(game._frame)
         if isinstance(race := game._together, Race):
@@ -76,12 +76,12 @@ class References:
                 return self._value(value, item, narrowed)
             case m.ListType(item=item):
                 return tuple([self._value(one, item, narrowed) for one in value])
-            case m.CardType(kinds=kinds):
+            case m.CardType(kinds=kinds) | m.TargetType(kinds=kinds) if value >= 0:
                 return self._replace(value, SAME_KIND if narrowed else kinds)
             case m.EffectType():
                 self._replace(value // max(self._plan.hooks.most_effects, 1), SAME_CARD)
             case m.PileType():
-                if (host := self._layout.piles[value].host) is not None:
+                if (host := self._layout.hosts[value]) is not None:
                     self._replace(host, SAME_CARD)
             case plan.RECORD:
                 return self._record(value)

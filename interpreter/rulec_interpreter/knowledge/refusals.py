@@ -125,8 +125,9 @@ class Refusals:
                     yield self._reason(restriction, notes)
 
     def _visible(self, card: int) -> str | None:
-        layout, where = self._setup.layout, self._game._w
-        return layout.names[card] if layout.sees(self._seat, where[card], where) else None
+        setup, where, values = self._setup, self._game._w, self._game._s
+        is_seen = card >= 0 and setup.layout.sees_card(self._seat, card, where, values)
+        return setup.words.openly(values)(card) if is_seen else None
 
     def _reason(self, restriction: _Restriction, notes: list[tuple[int, Any]]) -> Reason:
         holder, clause, record = restriction

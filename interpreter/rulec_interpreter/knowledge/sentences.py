@@ -42,14 +42,37 @@ def _cards(cards: Sequence[str | None]) -> str:
     return listed(names)
 
 
-def moving(cards: Sequence[str | None], source: str, target: str) -> str:
+def _lying(facing: str | None) -> str:
+    return f", face {facing}" if facing else ""
+
+
+def creating(cards: Sequence[str | None], pile: str, facing: str | None) -> str:
+    return f"{_cards(cards)} is created in {_place(pile)}{_lying(facing)}."
+
+
+def removing(cards: Sequence[str | None], pile: str) -> str:
+    return f"{_cards(cards)} in {_place(pile)} {'leave' if len(cards) > 1 else 'leaves'} the game."
+
+
+def turning(cards: Sequence[str | None], pile: str, facing: str) -> str:
+    verb = "are" if len(cards) > 1 else "is"
+    return f"{_cards(cards)} in {_place(pile)} {verb} turned face {facing}."
+
+
+def transforming(old: str | None, new: str | None, pile: str, is_flip: bool) -> str:
+    what = "flips" if is_flip else "is transformed"
+    result = f" {'to' if is_flip else 'into'} {new}" if new else ""
+    return f"{_cards([old])} in {_place(pile)} {what}{result}."
+
+
+def moving(cards: Sequence[str | None], source: str, target: str, facing: str | None) -> str:
     verb = "go" if len(cards) > 1 else "goes"
     if source == target:
         return f"{_cards(cards)} {verb} to another place in {_place(source)}."
     owner = source.partition("'s ")[0]
     if owner.startswith("Player ") and target.startswith(f"{owner}'s "):
         target = f"their {target.removeprefix(owner)[3:]}"
-    return f"{_cards(cards)} {verb} from {_place(source)} to {_place(target)}."
+    return f"{_cards(cards)} {verb} from {_place(source)} to {_place(target)}{_lying(facing)}."
 
 
 def shuffling(pile: str) -> str:

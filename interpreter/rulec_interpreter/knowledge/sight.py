@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rulec_dsl import model as m
+from rulec_interpreter.layout.cards import AS_PILE
 from rulec_interpreter.moves.words import gaps
 from rulec_interpreter.program.setup import Setup
 from rulec_interpreter.runtime import events
@@ -35,19 +36,23 @@ class Sight:
         self._seat = seat
         self._read = 0
         self.where = layout.where[:]
+        self.faces = layout.face_of[:]
+        self._facings = [AS_PILE] * len(self.where)
         # The event at which each card was last turned up or shown, since it was last shuffled.
         self.seen = dict.fromkeys(range(len(self.where)), -1)
-        self._private = [
-            number
-            for number, pile in enumerate(layout.piles)
-            if pile.host is not None and pile.field.seen_by in ("owner", "others")
-        ]
+        self._has_private = any(map(layout.is_private, range(len(layout.contents))))
 
-    def sees(self, pile: int) -> bool:
-        return self._layout.sees(self._seat, pile, self.where)
+    def sees(self, card: int) -> bool:
+        return self._is_seen_by(self._seat, card)
 
-    def cards_of(self, pile: int) -> list[int]:
-        return [card for card, place in enumerate(self.where) if place == pile]
+    def _is_seen_by(self, seat: int | None, card: int) -> bool:
+        return self._layout.sees(seat, self.where[card], self.where, self._facings[card])
+
+    def unseen_in(self, pile: int) -> list[int]:
+        return [card for card, at in enumerate(self.where) if at == pile and not self.sees(card)]
+
+    def name(self, card: int) -> str:
+        return self._layout.names[self.faces[card]]
 
     def facts(self, recorded: Sequence[tuple[Any, ...]], end: int | None = None) -> list[Fact]:
         """Of the events that it has not read yet."""
@@ -66,7 +71,7 @@ class Sight:
                 for cards, pile in moves:
                     yield from self._move(cards, pile, index)
             case (events.SET, scope, field, holder, member, value):
-                if scope != "card" or self.sees(self.where[holder]):
+                if scope != "card" or self.sees(holder):
                     owner = self._card(holder) if scope == "card" else holder
                     yield False, (field.name, owner, member, self._value(value, field.type))
             case (events.MOVE, seat, move, values):
@@ -76,36 +81,55 @@ class Sight:
             case (events.REVEAL, moves):
                 yield True, tuple(self._choice(*made) for made in moves)
             case (events.SHUFFLE, pile):
-                if not self.sees(pile):
-                    for card in self.cards_of(pile):
-                        self.seen.pop(card, None)
+                for card in self.unseen_in(pile):
+                    self.seen.pop(card, None)
                 yield False, ("shuffle", self._pile(pile))
             case (events.SHOW, cards, seats) if seats is None or self._seat in seats:
                 self.seen.update(dict.fromkeys(cards, index))
-                shown = [(self._layout.names[c], self._pile(self.where[c])) for c in cards]
+                shown = [(self.name(c), self._pile(self.where[c])) for c in cards]
                 yield True, (seats, *shown)
             case (events.TELL, template, values, places, to) if to is None or self._seat in to:
                 pairs = zip(values, gaps(template), strict=True)
                 told = [self._value(value, part.type) for value, part in pairs]
-                named = [self._layout.names[card] for card in places if card in self.seen]
+                named = [self.name(card) for card in places if card in self.seen]
                 yield True, (template, to, told, [at for _, at in places.values()], named)
             case (events.CHANCE, type_, value):
                 yield False, ("chance", self._value(value, type_))
+            case (events.CREATE, card, face, spot):
+                pile, facing = self._layout.opened(spot)
+                self.faces.append(face)
+                self.where.append(pile)
+                self._facings.append(facing)
+                yield from self._changed("create", card, index)
+            case (events.TRANSFORM, card, face, _):
+                self.faces[card] = face
+                yield from self._changed("transform", card, index)
+            case (events.GRANT, card, grant, arguments) if self.sees(card):
+                yield False, (self._card(card), grant.ability, grant.gains, grant.phase, arguments)
+
+    def _changed(self, how: str, card: int, index: int) -> Iterator[tuple[bool, tuple[Any, ...]]]:
+        """That it happens must follow from what was revealed. What the card now is need not."""
+        yield False, (how, self._pile(self.where[card]))
+        self.seen.pop(card, None)
+        if self.sees(card):
+            self.seen[card] = index
+            yield True, (self.name(card),)
 
     def _move(
-        self, cards: Sequence[int], target: int, index: int
+        self, cards: Sequence[int], spot: int, index: int
     ) -> Iterator[tuple[bool, tuple[Any, ...]]]:
-        closed = [pile for pile in self._private if not self.sees(pile)]
+        layout, (target, facing) = self._layout, self._layout.opened(spot)
+        held = enumerate(self.where if self._has_private else ())
+        closed = [card for card, pile in held if layout.is_private(pile) and not self.sees(card)]
         for card in cards:
-            source = self.where[card]
-            was_seen, self.where[card] = self.sees(source), target
-            is_seen = self.sees(target)
+            source, was_seen = self.where[card], self.sees(card)
+            self.where[card], self._facings[card] = target, facing
+            is_seen = self.sees(card)
             if is_seen:
                 self.seen[card] = index
-            name = self._layout.names[card] if is_seen or was_seen else None
-            yield is_seen and not was_seen, (name, self._pile(source), self._pile(target))
-        for pile in filter(self.sees, closed):
-            opened = self.cards_of(pile)
+            name = self.name(card) if is_seen or was_seen else None
+            yield is_seen and not was_seen, (name, self._pile(source), self._pile(target), facing)
+        if opened := [card for card in closed if card not in cards and self.sees(card)]:
             self.seen.update(dict.fromkeys(opened, index))
             # Events do not give their order, so only the very same cards count as the same sight.
             yield True, tuple(opened)
@@ -117,7 +141,7 @@ class Sight:
             type_ = parameter.binder.local.type
             found.append(self._value(value, type_))
             for card in self._setup.words.cards_in(value, type_):
-                if not (parameter.looking or self._layout.sees(seat, self.where[card], self.where)):
+                if not (parameter.looking or self._is_seen_by(seat, card)):
                     found.append(argument)
         return tuple(found)
 
@@ -127,10 +151,9 @@ class Sight:
         return self._setup.words.data(value, type_, self._card)
 
     def _card(self, card: int) -> str:
-        pile = self.where[card]
-        return self._layout.names[card] if self.sees(pile) else f"in {self._pile(pile)}"
+        return self.name(card) if self.sees(card) else f"in {self._pile(self.where[card])}"
 
     def _pile(self, pile: int) -> Any:
         """Identical cards may have changed parts in a twin, so their piles go by name."""
-        found = self._layout.piles[pile]
-        return pile if found.host is None else (found.field.name, self._card(found.host))
+        host = self._layout.hosts[pile]
+        return pile if host is None else (self._layout.piles[pile].field.name, self._card(host))

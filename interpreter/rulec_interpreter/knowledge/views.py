@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
@@ -10,13 +11,14 @@ from rulec_interpreter.errors import RuleFailure
 from rulec_interpreter.knowledge.forms import Form, Forms, Shown
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.prepared import prepared
+from rulec_interpreter.layout.cards import FACINGS
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.moves.words import gaps
 from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime.control import scores, winners
 from rulec_interpreter.runtime.simultaneous import paused_frame
-from rulec_interpreter.runtime.state import Record, Sealing
+from rulec_interpreter.runtime.state import NONE, Record, Sealing
 
 
 def shown_value(game: Running, shown: Shown) -> Any:
@@ -36,7 +38,8 @@ class View:
         self._setup = setup = game._setup
         self._layout = setup.layout
         self._forms = prepared(Forms, setup)
-        self._naming = observer.name if observer else setup.words.openly
+        self._naming = observer.name if observer else setup.words.openly(game._s)
+        self._faces = setup.layout.faces_in(game._s)
 
     def data(self) -> dict[str, Any]:
         game = self._game
@@ -110,19 +113,54 @@ class View:
 
     def _pile(self, pile: int) -> list[Any]:
         cards, observer = self._game._P[pile], self._observer
-        if observer is None or observer.sees[pile]:
+        if observer is None or observer.sees_all(pile):
             return self._cards(cards)
         known = observer.known(cards)
         if not known or observer.is_closed_hand(pile):
-            known.sort(key=self._layout.names.__getitem__)
+            known.sort(key=lambda card: self._layout.names[self._faces[card]])
             return self._cards(known) + [None] * (len(cards) - len(known))
         return list(map(dict(zip(known, self._cards(known), strict=True)).get, cards))
 
     def _cards(self, cards: list[int]) -> list[Any]:
-        kinds, names, forms = self._layout.kinds, self._layout.names, self._forms.cards
-        found = []
+        layout, faces, form_of = self._layout, self._faces, self._forms.card
+        kinds, names, living, found = layout.kinds, layout.names, layout.living, []
         for card in cards:
-            form = forms[card] or self._forms.card(card)
+            face = faces[card]
+            form = form_of(card, face)
             fields = form.fixed.copy() if form.is_complete else self._filled(form)
-            found.append({"kind": kinds[card], "name": names[card], "fields": fields})
+            found.append({"kind": kinds[face], "name": names[face], "fields": fields})
+        if living.facing or living.tokens or living.grants:
+            for card, data in zip(cards, found, strict=True):
+                data.update(self._condition(card))
         return found
+
+    def _condition(self, card: int) -> Iterator[tuple[str, Any]]:
+        """What has become of the card, beyond its fields."""
+        game, layout, observer = self._game, self._layout, self._observer
+        slots, at = layout.slots, card * layout.slots.card_width
+        if facing := FACINGS[layout.facing(card, game._s)]:
+            yield "facing", facing
+        # It may have changed unseen.
+        if observer and not layout.sees_card(observer.seat, card, game._w, game._s):
+            return
+        if layout.living.tokens and game._s[slots.token + at]:
+            yield "token", True
+        if layout.living.grants and game._s[slots.altered + at]:
+            yield from self._abilities(card)
+
+    def _abilities(self, card: int) -> Iterator[tuple[str, Any]]:
+        setup, rules = self._setup, list(self._setup.model.rules)
+        printed = [(use.rule, use.arguments) for use in self._layout.faces[self._faces[card]].rules]
+        kept, gained = printed, list[tuple[str, Any]]()
+        for record in self._game._lasting:
+            if (grant := setup.grants[record[0]]) and record[grant.at] == card:
+                lost = rules if grant.rule == NONE else rules[grant.rule : grant.rule + 1]
+                if grant.gains:
+                    gained.append((rules[grant.rule], record[grant.at + 1 :]))
+                else:
+                    kept, gained = (
+                        [u for u in uses if u[0] not in lost] for uses in (kept, gained)
+                    )
+        for key, uses in (("gained", gained), ("lost", [u for u in printed if u not in kept])):
+            if uses:
+                yield key, [{"name": use[0], "text": setup.words.sentence(*use)} for use in uses]

@@ -7,31 +7,33 @@ from typing import Any
 from attrs import frozen
 
 from rulec_dsl import model as m
+from rulec_interpreter.layout.living import living_of
 
 CHANCE = -1
 
 # The first values of every game: who moved last, how often chance was drawn, whose stretch of
 # `at once` is running (its seat + 1, or 0), and for each such stretch the state of `cancel`.
 ACTOR, DRAWS, STRETCH, CANCEL = range(4)
+# For a part of a card's values, or a pile, that this game does without.
+UNUSED = -1
 
 
 @frozen(eq=False)
 class Pile:
-    """One pile of a game. It has a seat if a player owns it, and a host if a card does."""
+    """One pile of a game. It has a seat if a player owns it."""
 
     field: m.Field
     kinds: frozenset[str]
     seat: int | None = None
-    host: int | None = None
 
 
 def is_pile(field: m.Field) -> bool:
     return isinstance(field.type, m.PileType)
 
 
-def pile_of(field: m.Field, seat: int | None = None, host: int | None = None) -> Pile:
+def pile_of(field: m.Field, seat: int | None = None) -> Pile:
     assert isinstance(field.type, m.PileType)
-    return Pile(field, field.type.kinds, seat, host)
+    return Pile(field, field.type.kinds, seat)
 
 
 class Slots:
@@ -50,10 +52,39 @@ class Slots:
         for kind in model.kinds.values():
             for field in kind.fields.values():
                 self.card_fields.setdefault(field.name, field)
+        self.living = living = living_of(model)
         # Examples put the cards that they push aside here.
-        self.outside = len(self.piles)
-        anything = m.PileType(frozenset(model.kinds))
-        self.piles.append(pile_of(m.Field("outside", anything, None, model.span, seen_by="nobody")))
+        self.outside = self._add_pile("outside", "nobody")
+        # Cards that leave the game go to the first if all could see them.
+        self.removed = self._add_pile("removed", "all") if living.removes else UNUSED
+        self.removed_unseen = self._add_pile("removed", "nobody") if living.removes else UNUSED
+        self._place_card_values()
+
+    def _add_pile(self, name: str, seen_by: m.Audience) -> int:
+        anything = m.PileType(frozenset(self.model.kinds))
+        self.piles.append(pile_of(m.Field(name, anything, None, self.model.span, seen_by=seen_by)))
+        return len(self.piles) - 1
+
+    def _place_card_values(self) -> None:
+        """Each card has `card_width` values, after all the others. These are the first card's."""
+        self.first_card, self.card_width = len(self.values), 0
+
+        def slot(width: int) -> int:
+            self.card_width += width
+            return self.first_card + self.card_width - width if width else UNUSED
+
+        changing = [one for one in self.card_fields.values() if one.changes and not is_pile(one)]
+        self.card_offsets = {field.name: slot(self.width(field)) for field in changing}
+        self.fields_width = self.card_width
+        living = self.living
+        self.facing = slot(living.facing)
+        self.first_owner = slot(living.first_owners)
+        self.token = slot(living.tokens)
+        self.face = slot(living.faces)
+        # Up to here, a difference is one between two cards.
+        self.condition_width = self.card_width
+        # Whether the card may have gained or lost an ability.
+        self.altered = slot(living.grants)
 
     def _place(self, scope: m.Scope, field: m.Field, seats: list[int | None]) -> None:
         if is_pile(field):

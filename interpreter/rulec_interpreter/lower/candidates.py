@@ -1,7 +1,8 @@
 """The candidates of one alternative: the picks that its parameters allow, whatever the rules say.
 
 With one parameter whose value is its own key, a candidate is that value. Otherwise it is a tuple of
-the move's key and then each value.
+the move's key and then each value. Where the rules may allow one copy and bar another, the plain
+key follows: see `runtime/copies.py`.
 """
 
 from __future__ import annotations
@@ -73,15 +74,10 @@ def _supply(pile: m.FieldRead, f: Writer) -> ir.Expr:
 
 
 class Candidates:
-    """Copies of a card make one candidate, unless `every_copy` is asked for or rules need it."""
+    """Copies of a card that no rule could tell apart make one candidate."""
 
     def __init__(
-        self,
-        alternative: plan.Alternative,
-        seat: ir.Expr,
-        domains: Domains,
-        f: Writer,
-        every_copy: bool = False,
+        self, alternative: plan.Alternative, seat: ir.Expr, domains: Domains, f: Writer
     ) -> None:
         self._f = f
         self._domains = domains
@@ -89,17 +85,26 @@ class Candidates:
         self.family = family = alternative.family
         self.seat = seat
         self.binders = [parameter.binder for parameter in family.parameters]
-        namings = [domains.naming(parameter) for parameter in family.parameters]
-        self._by = [naming.by if naming else "card" for naming in namings]
-        enough = {"name": Looks.AT_FACE, "place": Looks.AT_STATE}
-        self.every_copy = any(
-            by in enough and (every_copy or domains.looks(family, index) > enough[by])
-            for index, by in enumerate(self._by)
+        namings = [domains.naming(family, index) for index in range(len(self.binders))]
+        self._by = [
+            naming.by
+            if naming
+            else "place"
+            if isinstance(binder.local.type, m.NameType)
+            else "card"
+            for naming, binder in zip(namings, self.binders, strict=True)
+        ]
+        self._is_differing = [bool(naming and naming.may_differ) for naming in namings]
+        self.has_plain_keys = any(self._is_differing) and any(
+            domains.looks(family, index) == Looks.AT_COPY
+            for index, naming in enumerate(namings)
+            if naming
         )
-        self._is_plain = self._by in (["card"], ["name"]) and not self.every_copy
+        self._is_plain = self._by in (["card"], ["name"])
         self._types = tuple(type_of(binder.local.type) for binder in self.binders)
         self.key_type = t.INT if len(self._types) == 1 else t.Tuple((t.INT,) * len(self._types))
-        self.type = self._types[0] if self._is_plain else t.Tuple((self.key_type, *self._types))
+        parts = (self.key_type, *self._types, *[self.key_type] * self.has_plain_keys)
+        self.type = self._types[0] if self._is_plain else t.Tuple(parts)
         # What a rule about the action takes, before the picks.
         self.given = [seat, *map(f.expr, alternative.given)]
         if family.action:
@@ -127,7 +132,7 @@ class Candidates:
     def _values(self, index: int) -> ir.Expr:
         """The different values of a parameter that needs no place."""
         f = self._f
-        if self._by[index] != "name" or self.every_copy:
+        if self._by[index] != "name":
             items = self._items(index)
             return items if _is_distinct(self.binders[index].source) else distinct(f.paid(items))
         if pile := self._table_pile(index):
@@ -138,28 +143,52 @@ class Candidates:
         names = distinct(b.typed(type_, op.TRANSLATE, fields.samples(f), items))
         return b.typed(type_, op.SELECT, b.has_items(items), names, items)
 
-    def _placed(self, index: int, items: ir.Expr, *key: ir.Expr) -> ir.Expr:
-        """Each key with its card or effect. Or, given a key, just its card or effect."""
+    def _earlier_cards(self, index: int) -> ir.Expr:
+        f, cards = self._f, list[ir.Expr]()
+        for binder in self.binders[:index] if self._is_differing[index] else ():
+            picked = f.names[binder.local]
+            if binder.local.type == m.EFFECT:
+                cards.append(b.apply(op.DIVIDE, picked, b.number(f.context.effect_stride)))
+            elif kinds_in(binder.local.type):
+                cards.append(picked)
+        return b.list_of(t.INT, *cards)
+
+    def _naming(self, index: int, items: ir.Expr) -> list[ir.Expr]:
+        """What the routines that name cards take."""
         f, family = self._f, self.family.number
         keys = f.context.table(
             "card keys", (family, index), t.OPAQUE, lambda game: game.moves.card_keys(family, index)
         )
-        args = [keys, self.seat, f.paid(items, _COST_OF_NAMING)]
-        if self.binders[index].local.type == m.EFFECT:
-            args.append(b.number(f.context.effect_stride))
-            effects = copies.every_effect if self.every_copy else copies.one_of_each_effect
-            return f.runtime(copies.effect_with_key if key else effects, *args, *key)
-        cards = copies.every_copy if self.every_copy else copies.one_of_each
-        return f.runtime(copies.card_with_key if key else cards, *args, *key)
+        return [keys, self.seat, f.paid(items, _COST_OF_NAMING), self._earlier_cards(index)]
 
-    def _pairs(self, index: int) -> ir.Var:
-        f = self._f
+    def _keyed(self, index: int) -> ir.Var:
+        """Each key, with what it picks and its plain key."""
+        f, item = self._f, self.binders[index].local.type
         items = f.atom(self._items(index))
-        type_ = t.List(t.Tuple((t.INT, t.INT)), False, t.most_of(items.type))
-        pairs = f.let(b.list_of(type_.item), type_)
+        type_ = t.List(t.Tuple((t.INT, self._types[index], t.INT)), False, t.most_of(items.type))
+        keyed = f.let(b.list_of(type_.item), type_)
         with f.when(b.has_items(items)):
-            f.set(pairs, b.typed(type_, op.NARROW, self._placed(index, items)))
-        return pairs
+            if isinstance(item, m.NameType):
+                found = f.runtime(copies.one_of_each_name, f.paid(items, _COST_OF_NAMING))
+            elif item == m.EFFECT:
+                stride = b.number(f.context.effect_stride)
+                found = f.runtime(copies.one_of_each_effect, *self._naming(index, items), stride)
+            else:
+                is_card = isinstance(item, m.CardType)
+                routine = copies.one_of_each if is_card else copies.one_of_each_target
+                found = f.runtime(routine, *self._naming(index, items))
+            f.set(keyed, b.typed(type_, op.NARROW, found))
+        return keyed
+
+    def _with_key(self, index: int, key: ir.Expr) -> ir.Expr:
+        f = self._f
+        if isinstance(self.binders[index].local.type, m.CardType):
+            return f.runtime(copies.card_with_key, *self._naming(index, self._items(index)), key)
+        value = f.let(b.unset(self._types[index]))
+        with f.each(self._keyed(index)) as one, f.when(b.equal(b.field(one, 0), key)):
+            f.set(value, b.field(one, 1))
+            f.stop()
+        return value
 
     def listed(self, passing: Passing | None = None, move: ir.Expr | None = None) -> ir.Var:
         """Those that pass. With a `move`, only those that have its key."""
@@ -167,13 +196,14 @@ class Candidates:
         if self._is_plain and not passing:
             items = self._values(0)
             return f.let(items, t.List(self.type, False, t.most_of(items.type)), "found")
-        if self._by == ["place"] and not (passing or move):
-            return self._pairs(0)
+        if self._by == ["place"] and self.has_plain_keys and not (passing or move):
+            return self._keyed(0)
         found = f.let(b.typed(t.List(self.type, False, 0), op.NEW_LIST), name="found")
-        with self.each(move) as (key, values, most):
+        with self.each(move) as (key, values, plain, most):
             if passing:
                 passing(values, b.length(found))
-            f.do(op.APPEND, found, key if self._is_plain else b.tuple_of(key, *values))
+            whole = b.tuple_of(key, *values, *[plain] * self.has_plain_keys)
+            f.do(op.APPEND, found, key if self._is_plain else whole)
             self.check_count(found, limits.LIST_LENGTH)
         found.type = t.List(self.type, False, most)
         return found
@@ -188,39 +218,42 @@ class Candidates:
     @contextmanager
     def each(
         self, move: ir.Expr | None = None
-    ) -> Iterator[tuple[ir.Expr, list[ir.Expr], int | None]]:
-        """Loops that give each candidate's key and picks, and the most that there can be."""
-        f, keys, values = self._f, list[ir.Expr](), list[ir.Expr]()
+    ) -> Iterator[tuple[ir.Expr, list[ir.Expr], ir.Expr, int | None]]:
+        """Loops that give each candidate's key, picks and plain key, and the most there can be."""
+        f, keys, values, plains = self._f, list[ir.Expr](), list[ir.Expr](), list[ir.Expr]()
         most: int | None = 1
         with ExitStack() as loops:
             if not self.binders:
                 loops.enter_context(f.each(b.list_of(t.INT, b.ZERO)))
             for index, binder in enumerate(self.binders):
                 is_placed = self._by[index] == "place"
-                items = self._pairs(index) if is_placed else self._values(index)
+                items = self._keyed(index) if is_placed else self._values(index)
                 most = t.most_of(items.type) if index == 0 else None
-                key: ir.Expr
-                key = value = loops.enter_context(f.each(items, name=binder.local.name))
+                key = plain = value = loops.enter_context(f.each(items, name=binder.local.name))
                 if is_placed:
-                    pair, key, value = value, ir.Var(t.INT, "key"), ir.Var(t.INT, binder.local.name)
-                    f.unpack(pair, key, value)
-                elif self._by[index] == "name" and self.every_copy:
-                    key = b.look_up(fields.samples(f), value)
+                    whole, key, plain = value, ir.Var(t.INT, "key"), ir.Var(t.INT, "plain")
+                    value = ir.Var(self._types[index], binder.local.name)
+                    f.unpack(whole, key, value, plain)
                 if move:
-                    taken = b.typed(t.INT, op.KEY, move, b.number(index))
-                    loops.enter_context(f.when(b.equal(key, taken)))
+                    taken = f.let(b.typed(t.INT, op.KEY, move, b.number(index)))
+                    loops.enter_context(
+                        f.when(b.either(b.equal(key, taken), b.equal(plain, taken)))
+                    )
                 f.names[binder.local] = value
                 keys.append(key)
                 values.append(value)
-            yield keys[0] if len(keys) == 1 else b.tuple_of(*keys), values, most
+                plains.append(plain)
+            own, shared = (one[0] if len(one) == 1 else b.tuple_of(*one) for one in (keys, plains))
+            yield own, values, shared, most
 
     def open(self, candidate: ir.Expr) -> tuple[ir.Expr, list[ir.Expr]]:
         """A candidate's key, and its picks."""
         if self._is_plain:
             return candidate, [candidate]
-        key, *values = parts = [ir.Var(type_) for type_ in (self.key_type, *self._types)]
+        assert isinstance(self.type, t.Tuple)
+        key, *values = parts = [ir.Var(type_) for type_ in self.type.items]
         self._f.unpack(candidate, *parts)
-        return key, [*values]
+        return key, [*values[: len(self.binders)]]
 
     def outside_ranges(self, values: Sequence[ir.Expr]) -> list[tuple[ir.Expr, list[ir.Expr]]]:
         """For each number picked: whether no move is numbered for it, and it with its bounds."""
@@ -243,10 +276,11 @@ class Candidates:
         """Finds what a move picked: the first copy, or any copy where `any_copy` says so."""
         f, values = self._f, list[ir.Expr]()
         for index, binder in enumerate(self.binders):
-            value: ir.Expr = f.let(b.typed(self._types[index], op.KEY, move, b.number(index)))
+            key_type = t.INT if self._by[index] == "place" else self._types[index]
+            value: ir.Expr = f.let(b.typed(key_type, op.KEY, move, b.number(index)))
             pile = self._table_pile(index)
             if self._by[index] == "place":
-                value = self._placed(index, self._items(index), value)
+                value = self._with_key(index, value)
             elif self._by[index] != "name" or (any_copy and any_copy[index]):
                 pass
             elif pile and self._domains.is_stock(pile) and not f.context.scale.arranged:

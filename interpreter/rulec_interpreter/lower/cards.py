@@ -8,10 +8,11 @@ from rulec_interpreter.ir import build as b
 from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
 from rulec_interpreter.ir import types as t
+from rulec_interpreter.layout.cards import FACINGS
 from rulec_interpreter.layout.fields import is_pile
 from rulec_interpreter.lower.lists import each
 from rulec_interpreter.lower.writer import Writer, lower_statement
-from rulec_interpreter.runtime import events, piles
+from rulec_interpreter.runtime import events, living, piles
 
 _MOVE = t.Tuple((t.List(t.INT), t.INT))
 
@@ -99,13 +100,14 @@ def _whole_piles(cards: m.Expr, target: m.Expr) -> list[m.Expr]:
 def _move(node: m.Move, f: Writer) -> None:
     is_beside = node.position in ("before", "after")
     fits = _always_fits(node.cards, node.target, f)
-    if isinstance(node.cards.type, m.CardType) and not is_beside and not node.each:
+    is_plain = not node.each and not f.context.living.watches_moves
+    if isinstance(node.cards.type, m.CardType) and not is_beside and is_plain:
         card, pile = f.value(node.cards), f.value(node.target)
         _check_fit(b.list_of(t.INT, card), pile, fits, f)
         put = op.PUT_FIRST if node.position == "top" else op.PUT_LAST
         _move_one(card, b.apply(op.PILE_OF, card), pile, put, f)
         return
-    if node.position == "bottom" and not node.each:
+    if node.position == "bottom" and is_plain:
         if wholes := _whole_piles(node.cards, node.target):
             for whole in wholes:
                 _move_top(whole, None, node.target, f)
@@ -122,10 +124,25 @@ def _move(node: m.Move, f: Writer) -> None:
         each([node.each], add, f)
     else:
         add()
-    position = b.number(piles.POSITIONS.index(node.position))
-    f.runtime(piles.move_cards, position, moves, b.TRUE if fits else b.FALSE)
+    _make(moves, node.position, fits, node.facing, f)
+
+
+def _make(moves: ir.Expr, position: str, fits: bool, facing: m.Facing | None, f: Writer) -> None:
+    args = b.number(piles.POSITIONS.index(position)), moves, b.TRUE if fits else b.FALSE
+    if f.context.living.watches_moves:
+        f.runtime(living.move_living, *args, b.number(FACINGS.index(facing)))
+    else:
+        f.runtime(piles.move_cards, *args)
 
 
 @lower_statement.register
 def _draw(node: m.Draw, f: Writer) -> None:
-    _move_top(node.source, f.value(node.count), node.target, f)
+    count = f.value(node.count)
+    if not f.context.living.watches_moves:
+        _move_top(node.source, count, node.target, f)
+        return
+    cards, pile = f.pile(f.value(node.source)), f.value(node.target)
+    with f.when(b.greater(count, b.ZERO)):
+        top = f.fix(b.typed(cards.type, op.TAKE, cards, count))
+        fits = _always_fits(node.source, node.target, f)
+        _make(b.list_of(_MOVE, b.tuple_of(top, pile)), "bottom", fits, node.facing, f)

@@ -50,8 +50,10 @@ def type_of(type_: m.Type, fixed: bool = True) -> t.Type:
             return t.Maybe(type_of(item, fixed))
         case m.BoolType():
             return t.BOOL
-        case m.TextType():
+        case m.TextType() | m.NameType():
             return t.TEXT
+        case m.PastType():
+            return t.OPAQUE
         case m.NothingType():
             return t.NOTHING if type(type_) is m.NothingType else t.NEVER
     return t.RECORD if type_ is plan.RECORD else t.INT
@@ -63,6 +65,7 @@ class ModuleContext:
     def __init__(self, slots: Slots, hooks: Hooks, scale: Scale, stateless: bool = False) -> None:
         self.slots = slots
         self.model = model = slots.model
+        self.living = slots.living
         self.hooks = hooks
         self.scale = scale
         self.stateless = stateless
@@ -105,14 +108,14 @@ class ModuleContext:
     def column(
         self, name: str, key: Hashable, item: t.Type, of_face: Callable[[m.Face], Any]
     ) -> ir.Table:
-        """Something about each card that its face decides."""
+        """Something that a card's face decides. `Writer.printed` reads it."""
         return self.table(name, (key, item), t.List(item), lambda game: game.layout.column(of_face))
 
     def by_listener(
         self, name: str, key: Hashable, item: t.Type, of_shape: Callable[[int], Any]
     ) -> ir.Table:
         """Something for the shape of each listener."""
-        shapes = range(max(self.hooks.listeners) + 1)
+        shapes = range(max(self.hooks.listeners, default=0) + 1)
         return self.table(name, key, t.List(item), lambda _: list(map(of_shape, shapes)))
 
     def shapes_among(self, numbers: Iterable[int]) -> ir.Table:

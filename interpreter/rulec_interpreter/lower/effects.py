@@ -13,18 +13,35 @@ from rulec_interpreter.lower.list_limits import admitted
 from rulec_interpreter.lower.listeners import is_among, require_owner, switch_of
 from rulec_interpreter.lower.plan.hooks import Listener
 from rulec_interpreter.lower.writer import Writer
+from rulec_interpreter.runtime.abilities import effects_now
 from rulec_interpreter.runtime.functions import owner
 
 
 def effects_of(card: ir.Expr, f: Writer) -> ir.Expr:
-    """As records that still lack the card and its owner."""
+    """As records that still lack the card and its owner. `is_effect` tells a gap among them."""
     hooks = f.context.hooks
 
     def records(face: m.Face) -> tuple[tuple[Any, ...], ...]:
         return tuple((effect.number, *use.arguments) for effect, use in hooks.effects_of(face))
 
     entries = t.List(t.RECORD, most=hooks.most_effects)
-    return b.look_up(f.context.column("effects", 0, entries, records), card)
+    printed = f.printed(f.context.column("effects", 0, entries, records), card)
+    if not f.context.living.grants:
+        return printed
+    now, shapes = f.let(printed), [effect.number for effect in hooks.gainable_effects]
+    gainable = f.context.table("gainable effects", 0, t.List(t.INT), lambda _: shapes)
+    with f.when(is_altered(card, f)):
+        changed = f.runtime(effects_now, card, now, b.number(hooks.printed_effects), gainable)
+        f.set(now, b.typed(entries, op.NARROW, changed))
+    return now
+
+
+def is_altered(card: ir.Expr, f: Writer) -> ir.Expr:
+    return f.card_value(f.context.slots.altered, card, t.BOOL)
+
+
+def is_effect(entry: ir.Expr, f: Writer) -> ir.Expr | None:
+    return b.greater(b.shape_of(entry), b.ZERO) if f.context.living.grants else None
 
 
 def _write_usable(listener: Listener, f: Writer) -> None:
@@ -32,7 +49,8 @@ def _write_usable(listener: Listener, f: Writer) -> None:
     assert isinstance(effect, m.Effect) and listener.rule and listener.rule.this
     if effect.once_per:
         site = b.number(f.context.hooks.once_sites[effect])
-        with f.when(b.apply(op.IS_MARKED, site, f.names[listener.rule.this], b.NOTHING)):
+        seat = f.names[listener.captured[-1]] if effect.for_owner else b.NOTHING
+        with f.when(b.apply(op.IS_MARKED, site, f.names[listener.rule.this], seat)):
             f.leave(b.FALSE)
     if effect.guard:
         require_owner(listener, effect.guard, f)
@@ -49,10 +67,10 @@ def usable_effects(cards: ir.Expr, f: Writer) -> ir.Expr:
         and (listener.clause.guard or listener.clause.once_per)
     ]
     found = f.new_list(t.INT, most and most * context.effect_stride)
-    with f.each(cards, name="card") as card, f.when(b.has_items(effects_of(card, f))):
+    with f.each(cards, name="card") as card, f.when(b.has_items(entries := effects_of(card, f))):
         effect = f.let(b.apply(op.MULTIPLY, card, b.number(context.effect_stride)), name="effect")
-        with f.each(effects_of(card, f)) as entry:
-            is_usable = f.let(b.TRUE)
+        with f.each(entries) as entry:
+            is_usable = f.let(is_effect(entry, f) or b.TRUE)
             if limited:
                 tests = switch_of("usable", 0, limited, t.BOOL, _write_usable, context)
                 with f.when(is_among(entry, limited, f)):

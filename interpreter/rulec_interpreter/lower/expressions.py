@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import innermost, kinds_in
 from rulec_interpreter.ir import build as b
 from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
@@ -18,8 +19,10 @@ from rulec_interpreter.lower.context import Binding, type_of
 from rulec_interpreter.lower.list_limits import admitted, is_list, paid_in_depth
 from rulec_interpreter.lower.writer import Writer, lower_expression
 from rulec_interpreter.runtime.lists import chart_row
+from rulec_interpreter.runtime.living import face_named
 
 ARITHMETIC = {"+": op.ADD, "-": op.SUBTRACT, "*": op.MULTIPLY}
+_TARGETS = (m.CardType, m.TargetType, m.PlayerType)
 _COMPARISONS = {
     "==": op.EQUAL,
     "!=": op.UNEQUAL,
@@ -47,8 +50,17 @@ def _local(node: m.LocalRead, f: Writer) -> ir.Expr:
     value = f.names[node.local]
     if node.type is node.local.type or node.type == node.local.type:
         return value
-    may_be_nothing = isinstance(node.type, m.MaybeType)
-    return b.typed(value.type, op.NARROW, value) if may_be_nothing else b.present(value)
+    return _narrowed(value, node.local.type, node.type)
+
+
+def _narrowed(value: ir.Expr, declared: m.Type, shown: m.Type) -> ir.Expr:
+    is_seat = innermost(shown) == m.PLAYER and isinstance(innermost(declared), m.TargetType)
+    there = fields.as_target(b.present(value)) if is_seat else b.present(value)
+    if not isinstance(shown, m.MaybeType):
+        return there
+    if is_seat:
+        return b.typed(value.type, op.SELECT, b.is_nothing(value), b.NOTHING, there)
+    return b.typed(value.type, op.NARROW, value)
 
 
 @lower_expression.register
@@ -76,11 +88,25 @@ def _field(node: m.FieldRead, f: Writer) -> ir.Expr:
             counter: Any = face.fields.get(name)
             return counter and counter[member]
 
-        return b.look_up(context.column(f"printed {name}", member, type_, entry), holder)
+        return f.printed(context.column(f"printed {name}", member, type_, entry), holder)
     cell = t.List(type_) if node.index else type_
     column = context.column(f"printed {name}", None, cell, lambda face: face.fields.get(name))
-    printed = b.look_up(column, holder)
+    printed = f.printed(column, holder)
     return b.look_up(printed, index) if node.index else printed
+
+
+@lower_expression.register
+def _printed(node: m.Printed, f: Writer) -> ir.Expr:
+    name, type_ = node.name, type_of(node.type)
+
+    def by_face(game: Binding) -> list[Any]:
+        return [face.fields.get(name) for face in game.layout.faces]
+
+    cells = t.List(t.List(type_) if node.index else type_)
+    with f.scope(node.span):
+        face = f.runtime(face_named, f.expr(node.row))
+    printed = b.look_up(f.context.table(f"row {name}", cells, cells, by_face), face)
+    return b.look_up(printed, f.expr(node.index)) if node.index else printed
 
 
 @lower_expression.register
@@ -95,11 +121,17 @@ def _present(node: m.Present, f: Writer) -> ir.Expr:
         one.item if isinstance(one, m.MaybeType) else one for one in (node.type, node.operand.type)
     )
     if shown is node.type and isinstance(node.operand.type, m.MaybeType):
-        f.fail_if(b.is_nothing(value), Failure.ABSENT, words)
-    if isinstance(shown, m.CardType) and shown != declared:
-        is_other = b.not_(fields.is_of_kind(b.present(value), shown.kinds, f))
-        f.fail_if(b.both(b.not_(b.is_nothing(value)), is_other), Failure.OTHER_KIND, words)
-    return b.present(value) if shown is node.type else b.typed(value.type, op.NARROW, value)
+        is_owner = isinstance(node.operand, m.Builtin) and node.operand.name == "first_owner"
+        f.fail_if(
+            b.is_nothing(value), Failure.NO_FIRST_OWNER if is_owner else Failure.ABSENT, words
+        )
+    if kinds_in(declared) and isinstance(shown, _TARGETS) and shown != declared:
+        fits = fields.is_of_kind(b.present(value), kinds_in(shown), f)
+        if isinstance(declared, m.TargetType):
+            takes_players = b.FALSE if isinstance(shown, m.CardType) else b.TRUE
+            fits = b.typed(t.BOOL, op.SELECT, b.less(b.present(value), b.ZERO), takes_players, fits)
+        f.fail_if(b.both(b.not_(b.is_nothing(value)), b.not_(fits)), Failure.OTHER_KIND, words)
+    return _narrowed(value, node.operand.type, node.type)
 
 
 @lower_expression.register
@@ -230,10 +262,13 @@ def select(
 
 
 def _test_card(card: m.Expr, test: Callable[[ir.Expr], ir.Expr], f: Writer) -> ir.Expr:
-    if not isinstance(card.type, m.MaybeType | m.NothingType):
+    if not isinstance(card.type, m.MaybeType | m.NothingType | m.TargetType):
         return test(f.expr(card))
     value = f.value(card)
-    return b.both(b.not_(b.is_nothing(value)), test(b.present(value)))
+    there = [] if isinstance(card.type, m.TargetType) else [b.not_(b.is_nothing(value))]
+    if isinstance(innermost(card.type), m.TargetType):
+        there.append(b.apply(op.AT_LEAST, b.present(value), b.ZERO))
+    return b.both(*there, test(b.present(value)))
 
 
 @lower_expression.register
@@ -246,12 +281,12 @@ def _is_named(node: m.IsNamed, f: Writer) -> ir.Expr:
     context, name = f.context, node.name
     if node.card.type not in (m.EFFECT, m.MaybeType(m.EFFECT)):
         column = context.column(f"named {name}", 0, t.BOOL, lambda face: face.name == name)
-        return _test_card(node.card, partial(b.look_up, column), f)
+        return _test_card(node.card, partial(f.printed, column), f)
 
     def of_face(face: m.Face) -> list[bool]:
         found = [
-            isinstance(listener.clause, m.Effect) and name in (listener.clause.label, use.rule)
-            for listener, use in context.hooks.effects_of(face)
+            one is not None and name in (getattr(one.clause, "label", None), one.origin.name)
+            for one in context.hooks.effect_places(face)
         ]
         return found + [False] * (context.effect_stride - len(found))
 
@@ -259,7 +294,15 @@ def _is_named(node: m.IsNamed, f: Writer) -> ir.Expr:
         return [truth for own in game.layout.column(of_face) for truth in own]
 
     table = context.table(f"labelled {name}", 0, t.List(t.BOOL), truths)
-    return _test_card(node.card, partial(b.look_up, table), f)
+    stride = b.number(context.effect_stride)
+
+    def is_labelled(effect: ir.Expr) -> ir.Expr:
+        if context.living.faces:
+            row = b.apply(op.MULTIPLY, f.row_of(b.apply(op.DIVIDE, effect, stride)), stride)
+            effect = b.add(row, b.apply(op.MODULO, effect, stride))
+        return b.look_up(table, effect)
+
+    return _test_card(node.card, is_labelled, f)
 
 
 @lower_expression.register

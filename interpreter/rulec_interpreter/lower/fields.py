@@ -32,27 +32,35 @@ def holder_of(place: m.FieldRead, f: Writer) -> ir.Expr:
 def slot_of(place: m.FieldRead, holder: ir.Expr, index: ir.Expr, f: Writer) -> ir.Expr:
     """For a field that can change."""
     slots, name = f.context.slots, place.name
+    if place.scope == "card":
+        return plus(f.card_slot(slots.card_offsets[name], holder), index)
     width = slots.width(slots.field(place.scope, name))
     if width > 1 and holder is not b.ZERO:
         holder = b.apply(op.MULTIPLY, holder, b.number(width))
-    if place.scope != "card":
-        return plus(b.number(slots.offsets[place.scope, name]), holder, index)
-    offset = f.context.table(
-        f"offset {name}", 0, t.INT, lambda game: game.layout.card_offsets[name]
-    )
-    return plus(offset, holder, index)
+    return plus(b.number(slots.offsets[place.scope, name]), holder, index)
 
 
 def pile_on_card(name: str, card: ir.Expr, f: Writer) -> ir.Expr:
     """Nothing, for a card of a kind that has no such pile."""
     piles = t.List(t.Maybe(t.INT))
     table = f.context.table(f"piles {name}", 0, piles, lambda game: game.layout.card_piles[name])
-    return b.look_up(table, card)
+    if not f.context.living.faces:
+        return b.look_up(table, card)
+    slots, card = f.context.slots, f.atom(card)
+    width = f.context.table("piles a card", 0, t.INT, lambda game: len(game.layout.pile_columns))
+    column = f.let(f.printed(table, card))
+    pile = plus(b.number(len(slots.piles)), b.apply(op.MULTIPLY, card, width), b.present(column))
+    return b.typed(column.type, op.SELECT, b.is_nothing(column), b.NOTHING, pile)
 
 
 def is_of_kind(card: ir.Expr, kinds: frozenset[str], f: Writer) -> ir.Expr:
     name = f"kind {'|'.join(sorted(kinds))}"
-    return b.look_up(f.context.column(name, 0, t.BOOL, lambda face: face.kind in kinds), card)
+    return f.printed(f.context.column(name, 0, t.BOOL, lambda face: face.kind in kinds), card)
+
+
+def as_target(seat: ir.Expr) -> ir.Expr:
+    """Among cards, a player is a negative number. The same sum gives the seat back."""
+    return b.subtract(b.number(-1), seat)
 
 
 def samples(f: Writer) -> ir.Expr:

@@ -8,12 +8,14 @@ from functools import partial
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.model.built_ins import BUILT_INS
+from rulec_dsl.model.walking import innermost
 from rulec_interpreter.ir import build as b
 from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
 from rulec_interpreter.ir import types as t
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.lower import fields, numbers
+from rulec_interpreter.lower.context import type_of
 from rulec_interpreter.lower.effects import usable_effects
 from rulec_interpreter.lower.expressions import select
 from rulec_interpreter.lower.list_limits import admitted, is_list, paid_in_depth
@@ -181,8 +183,39 @@ def _score(node: m.Builtin, f: Writer) -> ir.Expr:
 
 
 def _name(node: m.Builtin, f: Writer) -> ir.Expr:
-    names = f.context.table("names", 0, t.List(t.TEXT), lambda game: game.layout.names)
-    return b.look_up(names, f.expr(node.arguments[0]))
+    names = f.context.column("names", 0, t.TEXT, lambda face: face.name)
+    return f.printed(names, f.expr(node.arguments[0]))
+
+
+def _names(node: m.Builtin, f: Writer) -> ir.Expr:
+    wanted, faces = innermost(node.type), f.context.model.faces
+    assert isinstance(wanted, m.NameType)
+    names = tuple(name for name, face in faces.items() if face.kind in wanted.kinds)
+    return f.context.table("all names", wanted, t.List(t.TEXT), lambda _: names)
+
+
+def _own_value(node: m.Builtin, f: Writer) -> ir.Expr:
+    slot = getattr(f.context.slots, node.name)
+    return f.card_value(slot, f.expr(node.arguments[0]), type_of(node.type))
+
+
+def _is_player(node: m.Builtin, f: Writer) -> ir.Expr:
+    target = f.value(node.arguments[0])
+    there = [b.not_(b.is_nothing(target))] * isinstance(target.type, t.Maybe)
+    return b.both(*there, b.less(b.present(target), b.ZERO))
+
+
+def _target(node: m.Builtin, f: Writer) -> ir.Expr:
+    seat = f.value(node.arguments[0])
+    if not isinstance(seat.type, t.Maybe):
+        return fields.as_target(f.seated(seat))
+    return select(
+        node.type,
+        b.is_nothing(seat),
+        lambda: b.NOTHING,
+        lambda: fields.as_target(f.seated(b.present(seat))),
+        f,
+    )
 
 
 def _card(node: m.Builtin, f: Writer) -> ir.Expr:
@@ -209,6 +242,10 @@ OPERATIONS: dict[str, Callable[[m.Builtin, Writer], ir.Expr]] = {
     "number": lambda node, f: b.add(f.expr(node.arguments[0]), b.ONE),
     "score": _score,
     "name": _name,
+    "names": _names,
+    **dict.fromkeys(("first_owner", "token"), _own_value),
+    "is_player": _is_player,
+    "target": _target,
     "card": _card,
     "effects": lambda node, f: usable_effects(f.expr(node.arguments[0]), f),
 }

@@ -15,10 +15,12 @@ from rulec_interpreter.ir import types as t
 from rulec_interpreter.layout.fields import ACTOR
 from rulec_interpreter.lower import fields
 from rulec_interpreter.lower.context import Binding, ModuleContext
+from rulec_interpreter.lower.effects import is_altered
 from rulec_interpreter.lower.listeners import card_piles_in_play, is_among
 from rulec_interpreter.lower.plan.failing import can_fail
 from rulec_interpreter.lower.plan.hooks import Batch, Listener
 from rulec_interpreter.lower.writer import Writer, function_once
+from rulec_interpreter.runtime.abilities import listeners_now
 from rulec_interpreter.runtime.budgets import TICKS_A_HOLDER
 
 _RECORDS = t.List(t.RECORD, fixed=False)
@@ -62,9 +64,8 @@ def gather(batch: Batch, f: Writer, arguments: Sequence[ir.Expr] = ()) -> ir.Exp
     positions = context.once(
         (gather, batch), lambda: Counter(map(_owner_position, batch.listeners))
     )
-    about = next(
-        (i for i, _ in positions.most_common() if i is not None and i < len(arguments)), None
-    )
+    usable = range(0 if context.living.grants else len(arguments))
+    about = next((i for i, _ in positions.most_common() if i in usable), None)
     clause = batch.listeners[0].clause
     assert isinstance(clause, m.Hook)
     function = function_once(
@@ -90,6 +91,11 @@ class _Scan:
             self._by_rule.setdefault(listener.origin.name, []).append(listener)
         faces = context.model.faces.values()
         self._kinds = {face.kind for face in faces if self._entries(face, True)}
+        for rule in context.hooks.gainable:
+            if rule.this and rule.name in self._by_rule:
+                self._kinds |= kinds_in(rule.this.type)
+        # Where the cards are fixed, so is the most that a scan can cost.
+        self._is_paid = not (context.living.faces or context.living.grants)
         self._kinds_about_others = {face.kind for face in faces if self._entries(face, False)}
         self._card_piles = card_piles_in_play(context.model)
         self._leading = set(self._kinds)
@@ -132,8 +138,9 @@ class _Scan:
         def cost(game: Binding) -> int:
             return sum(1 + _TICKS_A_LISTENER * len(entries) for entries in everybody.make(game))
 
-        # No card is met twice, so the scan pays here for all its loops.
-        f.spend(op.WORK, context.table("cost of gathering", self._batch, t.INT, cost))
+        if self._is_paid:
+            # No card is met twice, so the scan pays here for all its loops.
+            f.spend(op.WORK, context.table("cost of gathering", self._batch, t.INT, cost))
         out, offsets = f.new_list(t.RECORD), context.slots.offsets
         for field in filter(self._matters, context.model.table.values()):
             pile: ir.Expr = b.number(offsets["table", field.name])
@@ -159,7 +166,7 @@ class _Scan:
         is_inner: bool = False,
     ) -> None:
         assert field.in_play
-        with f.scope(field.span), f.each(f.pile(pile), True, "card") as card:
+        with f.scope(field.span), f.each(f.pile(pile), self._is_paid, "card") as card:
             f.names[field.in_play.this] = card
             if kinds & self._kinds:
                 self._card(field.in_play, kinds, card, owner, about, out, f)
@@ -191,21 +198,21 @@ class _Scan:
         out: ir.Var,
         f: Writer,
     ) -> None:
-        listening = b.look_up(self._column(True), card)
+        listening = self._listening(card, f)
 
         def add(holder: ir.Expr, condition: m.Expr | None) -> None:
             entries, wanted = listening, list[ir.Expr]()
             if about and holder is not b.NOTHING:
                 is_about = b.equal(holder, about)
                 if kinds & self._kinds_about_others:
-                    others = b.look_up(self._column(False), card)
+                    others = f.printed(self._column(False), card)
                     entries = f.let(b.typed(entries.type, op.SELECT, is_about, entries, others))
                 else:
                     wanted.append(is_about)
             with (
                 f.when(b.both(*wanted, b.has_items(entries))),
                 f.guarded(condition),
-                f.each(entries, paid=True) as entry,
+                f.each(entries, self._is_paid) as entry,
             ):
                 f.do(op.APPEND, out, b.apply(op.EXTEND_RECORD, entry, card, holder))
 
@@ -218,6 +225,19 @@ class _Scan:
             f.each(f.expr(in_play.holders), name="holder") as holder,
         ):
             add(holder, None)
+
+    def _listening(self, card: ir.Expr, f: Writer) -> ir.Expr:
+        context, printed = self._context, f.printed(self._column(True), card)
+        if not context.living.grants:
+            return f.atom(printed) if context.living.faces else printed
+        shapes = [
+            [one.number for one in self._by_rule.get(rule, ())] for rule in context.model.rules
+        ]
+        by_rule = context.table("by rule", self._batch, t.List(t.List(t.INT)), lambda _: shapes)
+        now = f.let(printed)
+        with f.when(is_altered(card, f)):
+            f.set(now, f.runtime(listeners_now, card, now, by_rule))
+        return now
 
     def _deeper(self, pile_name: str, is_owned: bool) -> ir.Function:
         field, _, takes = self._card_piles[pile_name]
@@ -240,10 +260,8 @@ def is_in_play(card: ir.Expr, f: Writer) -> ir.Expr:
 
     def codes(game: Binding) -> list[int]:
         """For each pile: 0 if not in play, 1 if always, or 2 and up for the tests."""
-        return [
-            2 + tested.index(pile.field) if pile.field in tested else int(bool(pile.field.in_play))
-            for pile in game.layout.piles
-        ]
+        own = {field: code for code, field in enumerate(tested, 2)}
+        return game.layout.by_pile(lambda pile: own.get(pile.field, int(bool(pile.field.in_play))))
 
     def write(f: Writer) -> None:
         card, table = f.parameter(t.INT, "card"), context.table("in play", 0, t.List(t.INT), codes)

@@ -14,12 +14,21 @@ from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.layout.fields import ACTOR, STRETCH
 from rulec_interpreter.lower import fields, in_play
 from rulec_interpreter.lower.context import type_of
-from rulec_interpreter.lower.effects import effects_of
+from rulec_interpreter.lower.effects import effects_of, is_effect
 from rulec_interpreter.lower.functions import numbers_between
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.nodes import Internal
 from rulec_interpreter.lower.writer import Writer, lower_expression, lower_statement
-from rulec_interpreter.runtime import chance, control, copies, durations, events, host, lists
+from rulec_interpreter.runtime import (
+    chance,
+    control,
+    copies,
+    durations,
+    events,
+    host,
+    lists,
+    reactions,
+)
 
 _ROUTINES: dict[Internal, Callable[..., Any]] = {
     Internal.COPY_IN: copies.spare_copy,
@@ -28,6 +37,9 @@ _ROUTINES: dict[Internal, Callable[..., Any]] = {
     Internal.EVENT_STANDS: control.event_stands,
     Internal.CLOSE_EVENT: control.close_event,
     Internal.MARK_ONCE: durations.mark_once,
+    Internal.REMEMBER: reactions.remember,
+    Internal.LISTENING_CARD: reactions.listening_card,
+    Internal.LISTENING_OWNER: reactions.listening_owner,
 }
 
 
@@ -61,19 +73,20 @@ def _intrinsic(node: plan.Intrinsic, f: Writer) -> ir.Expr:
             return f.runtime(lists.without, f.paid(items), unwanted)
         case Internal.STRETCH, []:
             return fields.load(STRETCH)
+        case Internal.ACTOR, []:
+            return fields.load(ACTOR)
+        case Internal.ROUND_FROM, [records, first]:
+            return f.runtime(reactions.round_from, f.paid(records, 32), f.seated(first))
         case Internal.IN_PLAY, [card]:
             return in_play.is_in_play(card, f)
         case Internal.ALL_EFFECTS, [card, seat]:
             card, seat = f.atom(card), f.atom(seat)
             records = f.new_list(t.RECORD, f.context.hooks.most_effects)
-            with f.each(effects_of(card, f)) as entry:
+            with f.each(effects_of(card, f)) as entry, f.when(is_effect(entry, f)):
                 f.do(op.APPEND, records, b.apply(op.EXTEND_RECORD, entry, card, seat))
             return records
         case Internal.ONE_EFFECT, [effect, seat]:
-            effect, stride = f.atom(effect), b.number(f.context.effect_stride)
-            card = f.let(b.apply(op.DIVIDE, effect, stride))
-            own = b.at(effects_of(card, f), b.apply(op.MODULO, effect, stride))
-            return b.list_of(t.RECORD, b.apply(op.EXTEND_RECORD, own, card, seat))
+            return _one_effect(f.atom(effect), seat, f)
         case Internal.PAYABLE, [due, capacities, turn]:
             return _payable(due, capacities, turn, f)
         case Internal.PICK, [family, items]:
@@ -82,6 +95,19 @@ def _intrinsic(node: plan.Intrinsic, f: Writer) -> ir.Expr:
                 return f.runtime(host.forced_roll, move_table(_constant(family), f), items)
             return f.runtime(chance.roll, items)
     return f.runtime(_ROUTINES[node.operation], *args)
+
+
+def _one_effect(effect: ir.Expr, seat: ir.Expr, f: Writer) -> ir.Expr:
+    """Its record, in a list. That is empty if the card no longer has the effect."""
+    living, stride = f.context.living, b.number(f.context.effect_stride)
+    card, number = f.let(b.apply(op.DIVIDE, effect, stride)), b.apply(op.MODULO, effect, stride)
+    entries = effects_of(card, f)
+    own = b.at(entries, number)
+    found = b.list_of(t.RECORD, b.apply(op.EXTEND_RECORD, own, card, seat))
+    if not (living.faces or living.grants):
+        return found
+    is_there = b.both(b.less(number, b.length(entries)), is_effect(own, f) or b.TRUE)
+    return b.typed(found.type, op.SELECT, is_there, found, b.list_of(t.RECORD))
 
 
 def _payable(due: ir.Expr, capacities: ir.Expr, turn: ir.Expr, f: Writer) -> ir.Expr:
@@ -121,6 +147,12 @@ def _perform(node: plan.Perform, f: Writer) -> None:
         case Internal.START_LASTING, [shape, *captured]:
             f.runtime(durations.start_lasting, b.record(_constant(shape), *captured))
             f.change(events.UNSEEN)
+        case Internal.GRANT, [shape, *held]:
+            grant = f.context.hooks.durations[_constant(shape)]
+            card, *given = held[1 + len(grant.arguments) :]
+            f.runtime(durations.start_lasting, b.record(_constant(shape), *held))
+            f.do(op.STORE, f.card_slot(f.context.slots.altered, card), b.TRUE)
+            f.change(events.GRANT, card, f.context.constant(grant), b.tuple_of(*given))
         case _:
             raise NotImplementedError(intrinsic.operation)
 
@@ -140,9 +172,9 @@ def _phase_starts(node: plan.PhaseStarts, f: Writer) -> None:
         table = context.table("phases of marks", 0, t.List(t.INT), lambda _: sites)
         f.runtime(durations.forget_marks, b.number(phase), table)
     due = [
-        (one, len(one.until.arguments))
-        for one in hooks.listeners.values()
-        if one.until and one.until.next_start and one.until.phase == node.phase
+        (shape, len(until.arguments))
+        for shape, until in hooks.durations.items()
+        if until.next_start and until.phase == node.phase
     ]
     if any(not awaited for _, awaited in due):
         f.runtime(durations.end_lasting, b.number(durations.start_of(phase)))
@@ -155,13 +187,13 @@ def _phase_starts(node: plan.PhaseStarts, f: Writer) -> None:
             # What a record awaits follows its shape and its stretch.
             ends = [
                 b.both(
-                    b.equal(b.shape_of(record), b.number(listener.number)),
+                    b.equal(b.shape_of(record), b.number(shape)),
                     *(
                         b.equal(b.field(record, index, argument.type), argument)
                         for index, argument in enumerate(arguments[:awaited], 2)
                     ),
                 )
-                for listener, awaited in due
+                for shape, awaited in due
                 if awaited
             ]
             with f.when(b.not_(b.either(*ends))):

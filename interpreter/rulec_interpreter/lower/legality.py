@@ -16,7 +16,6 @@ from rulec_interpreter.ir import types as t
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.lower.candidates import Candidates
 from rulec_interpreter.lower.context import Binding, type_of
-from rulec_interpreter.lower.functions import distinct
 from rulec_interpreter.lower.in_play import gather
 from rulec_interpreter.lower.internals import move_table
 from rulec_interpreter.lower.listeners import check_owner, each_due, is_among, switch_of
@@ -25,7 +24,7 @@ from rulec_interpreter.lower.plan.domains import Domains
 from rulec_interpreter.lower.plan.hooks import Batch, Direct, Listener, holders_of
 from rulec_interpreter.lower.plan.shorthand import At
 from rulec_interpreter.lower.writer import Writer
-from rulec_interpreter.runtime import durations, host
+from rulec_interpreter.runtime import copies, durations, host
 
 MOVES = t.List(t.MOVE)
 
@@ -96,15 +95,10 @@ class Legality:
     """The rules about one alternative of one choice."""
 
     def __init__(
-        self,
-        alternative: plan.Alternative,
-        seat: ir.Expr,
-        domains: Domains,
-        f: Writer,
-        every_copy: bool = False,
+        self, alternative: plan.Alternative, seat: ir.Expr, domains: Domains, f: Writer
     ) -> None:
         self._f = f
-        self.candidates = Candidates(alternative, seat, domains, f, every_copy)
+        self.candidates = Candidates(alternative, seat, domains, f)
         self._given = self.candidates.given
         hooks, action = f.context.hooks, alternative.family.action
         stages = hooks.stages("requires", action.name) if action else []
@@ -134,7 +128,7 @@ class Legality:
     def write_legal(self, legal: ir.Var) -> None:
         """Adds the legal moves to the list."""
         f, candidates = self._f, self.candidates
-        with f.when(self._write_allowed()), f.guarded(candidates.alternative.guard):
+        with f.when(self.write_allowed()), f.guarded(candidates.alternative.guard):
             if not candidates.binders and not self._later:
                 f.do(op.APPEND, legal, candidates.move(b.tuple_of()))
                 return
@@ -146,21 +140,19 @@ class Legality:
         firm = [stage for stage in self._later if _due(stage, if_able=False)]
         is_long = len(candidates.binders) > 1
         at_once = firm if is_long else list(takewhile(self._is_about_each, firm))
-        keys = f.new_list(candidates.key_type) if candidates.every_copy else None
 
         def add(key: ir.Expr, values: list[ir.Expr]) -> None:
             for is_outside, details in candidates.outside_ranges(values):
                 f.fail_if(is_outside, Failure.CHOICE_OUT_OF_RANGE, *details)
-            f.do(op.APPEND, *((keys, key) if keys else (legal, candidates.move(key))))
+            f.do(op.APPEND, legal, candidates.move(key))
 
         has_barred = {s: f.let(b.FALSE, name="barred") for s in at_once if isinstance(s, Direct)}
-        if at_once == firm and not any(_due(stage, if_able=True) for stage in self._later):
-            with candidates.each() as (key, values, _):
+        compares = candidates.has_plain_keys or any(_due(one, if_able=True) for one in self._later)
+        if at_once == firm and not compares:
+            with candidates.each() as (key, values, _, _):
                 self.skip_if_barred(values, at_once, has_barred)
                 add(key, values)
-                candidates.check_count(
-                    keys or legal, limits.LIST_LENGTH if keys else limits.LEGAL_MOVES
-                )
+                candidates.check_count(legal, limits.LEGAL_MOVES)
         else:
 
             def passing(values: list[ir.Expr], _: ir.Expr) -> None:
@@ -169,13 +161,13 @@ class Legality:
             found = candidates.listed(passing if at_once else None)
             self._sift(found, firm[len(at_once) :], if_able=False)
             self._sift(found, self._later, if_able=True)
+            if candidates.has_plain_keys:
+                settled = f.runtime(copies.with_plain_keys, f.paid(found, 64))
+                f.set(found, b.typed(found.type, op.NARROW, settled))
             with f.each(found, paid=True) as candidate:
                 add(*candidates.open(candidate))
         for stage, flag in has_barred.items():
             f.credit(stage.origin, flag)
-        if keys:
-            with f.each(distinct(keys), paid=True) as key:
-                f.do(op.APPEND, legal, candidates.move(key))
 
     def _is_about_each(self, stage: Direct | Batch) -> bool:
         """Whether the rule must look at every candidate, whatever the state."""
@@ -234,7 +226,7 @@ class Legality:
         ]
         return f.call(tests, record, *arguments)
 
-    def _write_allowed(self) -> ir.Expr | None:
+    def write_allowed(self) -> ir.Expr | None:
         f = self._f
         if not self._early and not self._once:
             return None
@@ -329,13 +321,16 @@ class Legality:
     def write_picks(self, move: ir.Expr, any_copy: Sequence[bool] = ()) -> list[ir.Expr]:
         """Finds what a legal move picked. Of its copies, that is the first that the rules allow."""
         f, candidates = self._f, self.candidates
-        if not candidates.every_copy:
+        if not candidates.has_plain_keys:
             return candidates.write_picks(move, any_copy)
         found = candidates.listed(move=move)
         with f.when(b.greater(b.length(found), b.ONE)):
-            self._sift(found, self._later, if_able=False)
-            self._sift(found, self._later, if_able=True)
+            self.keep_legal(found)
         return candidates.open(b.at(found, b.ZERO))[1]
+
+    def keep_legal(self, found: ir.Var) -> None:
+        self._sift(found, self._later, if_able=False)
+        self._sift(found, self._later, if_able=True)
 
     def write_taking(self, move: ir.Expr) -> list[ir.Expr]:
         """Like `write_picks`, for a move that is being made."""

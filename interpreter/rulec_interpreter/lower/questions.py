@@ -20,6 +20,7 @@ from rulec_interpreter.lower.plan.domains import Domains
 from rulec_interpreter.lower.plan.hooks import Batch
 from rulec_interpreter.lower.steps import open_frame, place_of_step
 from rulec_interpreter.lower.writer import Writer
+from rulec_interpreter.runtime.copies import with_barred
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
@@ -35,7 +36,7 @@ def compared(test: m.Expr) -> list[m.Expr]:
             return [side for side in (left, right) if not _is_written_out(side)]
         case m.Builtin(name="empty", arguments=(items,)):
             return [items]
-        case m.IsKind(card=card) | m.IsNamed(card=card):
+        case m.IsKind(card=card) | m.IsNamed(card=card) | m.Has(card=card):
             return [card]
     return [] if _is_written_out(test) else [test]
 
@@ -107,7 +108,7 @@ class Questions:
             open_frame(step, f)
             seat, out = f.parameter(t.INT, "seat"), f.new_list(t.OPAQUE)
             with f.scope():
-                _write_candidates(Legality(alternative, seat, domains, f, every_copy=True), out, f)
+                _write_candidates(Legality(alternative, seat, domains, f), out, f)
             f.leave(out)
 
     def finish(self) -> ir.Module:
@@ -124,10 +125,16 @@ def _write_candidates(legality: Legality, out: ir.Var, f: Writer) -> None:
         with f.when(b.greater(so_far, b.number(limits.LEGAL_MOVES))):
             legality.skip_if_barred(values)
 
-    with (
-        f.guarded(candidates.alternative.guard),
-        f.each(candidates.listed(passing if len(candidates.binders) > 1 else None)) as candidate,
-    ):
+    def listed() -> ir.Expr:
+        found = candidates.listed(passing if len(candidates.binders) > 1 else None)
+        if candidates.has_plain_keys:
+            with f.when(legality.write_allowed()):
+                legal = f.let(found)
+                legality.keep_legal(legal)
+                f.set(found, b.typed(found.type, op.NARROW, f.runtime(with_barred, legal, found)))
+        return found
+
+    with f.guarded(candidates.alternative.guard), f.each(listed()) as candidate:
         key, values = candidates.open(candidate)
         with f.when(b.not_(b.either(*(test for test, _ in candidates.outside_ranges(values))))):
             f.do(op.APPEND, out, b.tuple_of(candidates.move(key), b.tuple_of(*given, *values)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import kinds_in
+from rulec_dsl.model.walking import innermost, kinds_in
 from rulec_interpreter.ir import build as b
 from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
@@ -19,7 +19,7 @@ from rulec_interpreter.lower.listeners import check_owner, switch_of
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.hooks import Listener
 from rulec_interpreter.lower.values import SIGNS, apply_rules
-from rulec_interpreter.lower.writer import Writer, function_once, lower_statement
+from rulec_interpreter.lower.writer import Writer, function_once, lower_expression, lower_statement
 from rulec_interpreter.runtime import control, events, host
 from rulec_interpreter.runtime.budgets import ITEMS_PER_CHANGE
 from rulec_interpreter.runtime.state import NONE
@@ -123,9 +123,7 @@ def _tell(node: m.Tell, f: Writer) -> None:
 
 
 def _speaks_of_cards(type_: m.Type) -> bool:
-    while isinstance(type_, m.ListType | m.MaybeType):
-        type_ = type_.item
-    return isinstance(type_, m.CardType | m.EffectType)
+    return isinstance(innermost(type_), m.CardType | m.TargetType | m.EffectType)
 
 
 @lower_statement.register
@@ -262,6 +260,21 @@ def plain_function(procedure: plan.Procedure, context: ModuleContext) -> ir.Func
 @lower_statement.register
 def _invoke(node: plan.Invoke, f: Writer) -> None:
     f.call(plain_function(node.procedure, f.context), *map(f.kept, node.arguments))
+
+
+@lower_expression.register
+def _would_react(node: plan.WouldReact, f: Writer) -> ir.Expr:
+    candidates, listeners = node.candidates, f.context.hooks.listeners
+
+    def write(listener: Listener, inner: Writer) -> None:
+        procedure = candidates[listener.number]
+        inner.parameters(procedure.parameters)
+        check_owner(listener, inner)
+        inner.leave(inner.expr(procedure.test) if procedure.test else b.TRUE)
+
+    heard = map(listeners.__getitem__, candidates)
+    switch = switch_of("would react", id(candidates), heard, t.BOOL, write, f.context)
+    return f.call(switch, f.expr(node.record), *map(f.expr, node.arguments))
 
 
 @lower_statement.register

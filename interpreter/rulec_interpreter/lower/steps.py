@@ -22,6 +22,7 @@ from rulec_interpreter.lower.context import ModuleContext
 from rulec_interpreter.lower.internals import set_actor
 from rulec_interpreter.lower.legality import MOVES, Legality, write_listing
 from rulec_interpreter.lower.listeners import check_owner, switch_of
+from rulec_interpreter.lower.living import looker
 from rulec_interpreter.lower.metering import meter
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.hooks import Listener
@@ -43,6 +44,7 @@ class Export(Enum):
     LIST = auto()  # (frame, seat) gives the legal moves
     RESUME = auto()  # (frame, move), or the records of all sealed moves, goes on as a step does
     UNSEAL = auto()  # (frame, seat, move) gives the record of a sealed move
+    LOOK_BACK = auto()  # by the number of an expression that is read as it was: `living.looker`
 
 
 def lower_game(game: Plan, context: ModuleContext, phases: Iterable[str]) -> ir.Module:
@@ -50,6 +52,8 @@ def lower_game(game: Plan, context: ModuleContext, phases: Iterable[str]) -> ir.
     steps = _Steps(game, context)
     for phase in phases:
         steps.export_beginning(phase)
+    for node, number in game.hooks.pasts.items():
+        context.module.exports[Export.LOOK_BACK, number] = looker(node, context)
     context.write_all()
     meter(context.module)
     return context.module

@@ -125,7 +125,10 @@ class Ranking:
                 values = [*given, *legality.write_picks(move, any_copy)]
                 f.names.update(zip(line.parameters, values, strict=True))
                 # The checker cannot tell the piles of these, so they are tested now.
-                doubts = [*[True] * len(given), *map(domains.may_be_unseen, family.parameters)]
+                doubts = [
+                    *[True] * len(given),
+                    *(domains.may_be_unseen(family, at) for at in range(len(family.parameters))),
+                ]
                 used = free_locals(line.guard, *line.keys)
                 in_sight = [
                     f.runtime(

@@ -207,6 +207,23 @@ class Writer(b.Builder):
     def pile(self, number: ir.Expr) -> ir.Expr:
         return b.typed(t.List(t.INT, False, self.context.scale.most_cards), op.PILE, number)
 
+    def card_slot(self, first: int, card: ir.Expr) -> ir.Expr:
+        """Given where the first card has a value."""
+        width = self.context.slots.card_width
+        step = card if width == 1 else b.apply(op.MULTIPLY, card, b.number(width))
+        return b.add(b.number(first), step)
+
+    def card_value(self, first: int, card: ir.Expr, type_: t.Type = t.INT) -> ir.Expr:
+        return b.typed(type_, op.LOAD, self.card_slot(first, card))
+
+    def row_of(self, card: ir.Expr) -> ir.Expr:
+        """Where the card's entry is in a column."""
+        context = self.context
+        return self.card_value(context.slots.face, card) if context.living.faces else card
+
+    def printed(self, column: ir.Expr, card: ir.Expr) -> ir.Expr:
+        return b.look_up(column, self.row_of(card))
+
     def note(self, kind: int, *details: ir.Expr) -> None:
         """An event that costs nothing, since there is at most one for each move or change."""
         with self.traced():

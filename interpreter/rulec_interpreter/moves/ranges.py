@@ -111,6 +111,10 @@ class Ranges:
                 return known[local] if local in known else self._of_name(local)
             case m.FieldRead():
                 return self._of_field(number)
+            case m.Printed(name=name):
+                return _covering(_numbers(tuple(f.fields.get(name) for f in self._layout.faces)))
+            case m.AsItWas(operand=operand):
+                return of(operand)
             case m.Present(operand=operand) | m.Ranked(binder=m.Binder(source=operand)):
                 return of(operand)
             case m.ListOf(items=items):
@@ -173,7 +177,7 @@ class Ranges:
     def _longest(self, items: m.Expr) -> float:
         match items:
             case m.Contents():
-                return len(self._layout.face_of)
+                return inf if self._layout.living.creates else len(self._layout.face_of)
             case m.Builtin(name="players" | "clockwise" | "others"):
                 return self._layout.players
             case m.Literal(value=tuple(values)) | m.ListOf(items=values):

@@ -12,17 +12,27 @@ from rulec_dsl.words import player_name
 from rulec_interpreter.layout.cards import Layout
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.plan import Plan
-from rulec_interpreter.moves.codecs import Codec, Effects, Listed, NamedCards, Numbers, PlacedCards
+from rulec_interpreter.moves.codecs import (
+    Codec,
+    Effects,
+    Listed,
+    NamedCards,
+    Numbers,
+    PlacedCards,
+    Targets,
+)
 from rulec_interpreter.moves.ranges import Ranges
 from rulec_interpreter.runtime.copies import CardKeys
-from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.move import NO_ID, Move
 
 
 def join_words(action: str, parameters: Sequence[plan.Parameter], texts: Sequence[str]) -> str:
     """Card names hold spaces, so a comma parts two that stand side by side."""
     out, after_card = action, False
     for parameter, text in zip(parameters, texts, strict=True):
-        is_card = isinstance(parameter.binder.local.type, m.CardType | m.EffectType)
+        is_card = isinstance(
+            parameter.binder.local.type, m.CardType | m.EffectType | m.TargetType | m.NameType
+        )
         out += (", " if is_card and after_card else " ") + text
         after_card = is_card
     return out
@@ -42,9 +52,10 @@ class MoveTable(dict[Any, Move]):
 
     def make(self, keys: tuple[Any, ...]) -> Move:
         pairs = list(zip(self.codecs, keys, strict=True))
-        code = 0
+        code: int | None = 0
         for codec, key in pairs:
-            code = code * codec.size + codec.code(key)
+            own = codec.code(key)
+            code = None if code is None or own is None else code * codec.size + own
         texts = [codec.text(key) for codec, key in pairs]
         family = self.family
         move = Move(
@@ -52,17 +63,17 @@ class MoveTable(dict[Any, Move]):
         )
         move.action = family.name
         move.args = tuple(codec.argument(key) for codec, key in pairs)
-        move.id = self.start + code
+        move.id = NO_ID if code is None else self.start + code
         move.weight = 1
         move._family = family.number
         move._keys = keys
         return move
 
-    def outcomes(self, items: Sequence[int]) -> tuple[Move, ...]:
+    def outcomes(self, items: Sequence[Any], faces: Sequence[int]) -> tuple[Move, ...]:
         """What chance can make of the items. An outcome's key is the first that it stands for."""
         found: dict[int, Move] = {}
         for item in items:
-            key = self.codecs[0].key_of_outcome(item)
+            key = self.codecs[0].key_of_outcome(item, faces)
             if key in found:
                 found[key].weight += 1
             else:
@@ -110,7 +121,7 @@ class MoveSpace:
         self._in_order: list[MoveTable] = []
         self.size = 0
         for family in sorted(game.families, key=lambda family: family.is_chance):
-            codecs = [self._codec(parameter, family.is_chance) for parameter in family.parameters]
+            codecs = [self._codec(family, index) for index in range(len(family.parameters))]
             self._in_order.append(MoveTable(family, codecs, self.size))
             self.size += self._in_order[-1].size
         self.tables = sorted(self._in_order, key=lambda table: table.family.number)
@@ -120,8 +131,8 @@ class MoveSpace:
 
     def card_keys(self, family: int, parameter: int) -> CardKeys:
         codec = self.tables[family].codecs[parameter]
-        assert isinstance(codec, PlacedCards | Effects)
-        return (codec.cards if isinstance(codec, Effects) else codec).keys
+        assert isinstance(codec, PlacedCards | Effects | Targets)
+        return (codec if isinstance(codec, PlacedCards) else codec.cards).keys
 
     def numbers(self, family: int, parameter: int) -> range:
         codec = self.tables[family].codecs[parameter]
@@ -136,11 +147,13 @@ class MoveSpace:
         index = bisect_right(self._in_order, number, key=lambda table: table.start) - 1
         return self._in_order[index].numbered(number)
 
-    def _codec(self, parameter: plan.Parameter, is_chance: bool) -> Codec:
-        layout, domains = self._layout, self._plan.domains
+    def _codec(self, family: plan.Family, index: int) -> Codec:
+        layout, domains, is_chance = self._layout, self._plan.domains, family.is_chance
+        parameter, naming = family.parameters[index], domains.naming(family, index)
         item = parameter.binder.local.type
-        naming = domains.naming(parameter)
         if naming is None:
+            if isinstance(item, m.NameType):
+                return NamedCards(layout, item.kinds, by_face=True)
             if isinstance(item, m.EnumType):
                 members = layout.model.enums[item.name].members
                 return Listed(range(len(members)), members)
@@ -150,7 +163,9 @@ class MoveSpace:
                 seats = range(layout.players)
                 return Listed(seats, map(player_name, seats), seats)
             return Numbers(self._ranges.offered(parameter.source))
-        if item == m.EFFECT or (naming.by == "place" and not is_chance):
-            cards = PlacedCards(layout, naming, parameter.looking or is_chance, domains.changing)
-            return Effects(cards, layout, self._plan.hooks) if item == m.EFFECT else cards
-        return NamedCards(layout, naming.kinds)
+        if isinstance(item, m.CardType) and (naming.by != "place" or is_chance):
+            return NamedCards(layout, naming.kinds, by_face=layout.living.faces)
+        cards = PlacedCards(layout, naming, parameter.looking or is_chance, domains)
+        if isinstance(item, m.TargetType):
+            return Targets(cards, layout.players)
+        return Effects(cards, layout, self._plan.hooks) if item == m.EFFECT else cards

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
-from rulec_dsl.sentences import agree
-from rulec_dsl.words import player_name, spaced
+from rulec_dsl.sentences import agree, fill
+from rulec_dsl.words import capital, player_name, spaced
 from rulec_interpreter.layout.cards import Layout
 from rulec_interpreter.lower.plan.hooks import Hooks
 from rulec_interpreter.lower.questions import compared
 from rulec_interpreter.moves.codecs import effect_suffixes
+from rulec_interpreter.runtime.state import FORGOTTEN
 
 # What to call a card, or None if the reader does not know it.
 Naming: TypeAlias = Callable[[int], str | None]
@@ -28,7 +29,11 @@ class Words:
         self._layout = layout
         self._hooks = hooks
         self._stride = max(hooks.most_effects, 1)
-        self.openly: Naming = layout.names.__getitem__
+
+    def openly(self, values: list[Any]) -> Naming:
+        """Every card by its name, in a game with these values."""
+        names, faces = self._layout.names, self._layout.faces_in(values)
+        return lambda card: names[faces[card]]
 
     def data(self, value: Any, type_: m.Type, naming: Naming) -> Any:
         """As views give it: a seat is its number, and a card its name."""
@@ -41,8 +46,8 @@ class Words:
                 return [self.data(one, item, naming) for one in value]
             case m.EnumType(name=name):
                 return self._layout.model.enums[name].members[value]
-            case m.CardType():
-                return naming(value)
+            case m.CardType() | m.TargetType():
+                return None if value == FORGOTTEN else ~value if value < 0 else naming(value)
             case m.EffectType():
                 return self._effect(value, naming)
             case m.PileType():
@@ -61,6 +66,10 @@ class Words:
                 return ", ".join(self.text(one, item, naming) for one in value) or "none"
             case m.PlayerType():
                 return player_name(value)
+            case m.TargetType() if FORGOTTEN < value < 0:
+                return player_name(~value)
+            case m.CardType() | m.TargetType() if value == FORGOTTEN:
+                return "a card that has come back new"
             case m.BoolType():
                 return "true" if value else "false"
         data = self.data(value, type_, naming)
@@ -68,18 +77,31 @@ class Words:
 
     def _effect(self, effect: int, naming: Naming) -> str | None:
         card, number = divmod(effect, self._stride)
-        name, layout = naming(card), self._layout
-        if name != layout.names[card]:
+        name, faces = naming(card), self._layout.model.faces
+        if name is None or name not in faces:
             return name
-        suffixes = effect_suffixes(self._hooks, layout.faces[layout.face_of[card]])
-        return f"{name}{suffixes[number]}"
+        return name + "".join(effect_suffixes(self._hooks, faces[name])[number : number + 1])
 
     def pile(self, pile: int, naming: Naming) -> str:
-        found = self._layout.piles[pile]
+        found, host = self._layout.piles[pile], self._layout.hosts[pile]
         name = spaced(found.field.name)
-        if found.host is not None:
-            return f"{naming(found.host) or HIDDEN_CARD}'s {name}"
+        if host is not None:
+            return f"{naming(host) or HIDDEN_CARD}'s {name}"
         return f"the {name}" if found.seat is None else f"{player_name(found.seat)}'s {name}"
+
+    def ability(self, name: str, arguments: Sequence[Any]) -> str:
+        """As a card table would name it."""
+        rule = self._layout.model.rules.get(name)
+        pairs = zip(arguments, rule.parameters if rule else (), strict=False)
+        given = ", ".join(self.text(value, local.type, str) for value, local in pairs)
+        return spaced(name) + f" ({given})" * bool(given)
+
+    def sentence(self, name: str, arguments: Sequence[Any]) -> str:
+        """What a card's rule or an ability says, with these arguments."""
+        rule = self._layout.model.rules[name]
+        pairs = zip(arguments, rule.parameters, strict=False)
+        words = {local.name: spaced(self.text(value, local.type, str)) for value, local in pairs}
+        return fill(rule.sentence, words) or f"{capital(self.ability(name, arguments))}."
 
     def fill(self, template: m.Template, values: Sequence[Any], naming: Naming) -> str:
         given = iter(values)
@@ -91,7 +113,7 @@ class Words:
         )
 
     def compared(
-        self, test: m.Expr, notes: Iterable[tuple[int, Any]], naming: Naming | None = None
+        self, test: m.Expr, notes: Iterable[tuple[int, Any]], naming: Naming
     ) -> dict[str, Any]:
         """What a failed test read, by its own words. Numbers and truths stay what they are."""
         parts, found = compared(test), {}
@@ -99,7 +121,7 @@ class Words:
             part = parts[index]
             plain = isinstance(value, int) and isinstance(part.type, m.IntType | m.BoolType)
             convert = self.data if plain else self.text
-            found[part.span.text] = convert(value, part.type, naming or self.openly)
+            found[part.span.text] = convert(value, part.type, naming)
         return found
 
     def cards_in(self, value: Any, type_: m.Type) -> Iterator[int]:
@@ -111,7 +133,7 @@ class Words:
             case m.ListType(item=item) if not isinstance(item, m.IntType):
                 for one in value:
                     yield from self.cards_in(one, item)
-            case m.CardType():
+            case m.CardType() | m.TargetType() if value >= 0:
                 yield value
             case m.EffectType():
                 yield value // self._stride

@@ -87,7 +87,7 @@ class DeckRules:
             for span, item in cases.values():
                 notes = loose.ask(clause, *sections, *item)
                 if notes is not None:
-                    values = loose.words.compared(clause.condition, notes)
+                    values = loose.words.compared(clause.condition, notes, loose.naming)
                     yield Breach(
                         rule.name, _refusal(Reason(rule.name, rule.sentence, values), span, clause)
                     )

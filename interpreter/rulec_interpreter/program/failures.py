@@ -34,7 +34,8 @@ def explained(
             wording = messages.TOO_LARGE
         return _failure(wording, layout.model.span, [])
     links = _links(error, shapes)
-    names = [_name(origin, card, layout) for origin, card in links]
+    faces = layout.faces_in(game._s) if game else layout.face_of
+    names = [_name(origin, card, faces, layout) for origin, card in links]
     failure, details = error.failure, error.details
     span = error.trail[0][0].span if error.trail else layout.model.span
     if failure is Failure.TOO_DEEP:
@@ -88,6 +89,7 @@ def _links(fault: Fault, shapes: Sequence[Shape]) -> list[tuple[Origin, int | No
     return links[::-1]
 
 
-def _name(origin: Origin, card: int | None, layout: Layout) -> str:
-    is_named = origin.kind == "ability" and card is not None
-    return f'{origin} of "{layout.names[card or 0]}"' if is_named else str(origin)
+def _name(origin: Origin, card: int | None, faces: list[int], layout: Layout) -> str:
+    if origin.kind != "ability" or card is None or card not in range(len(faces)):
+        return str(origin)
+    return f'{origin} of "{layout.names[faces[card]]}"'

@@ -40,6 +40,7 @@ class LooseCards:
         slots = questions.slots
         self._layout = layout = Layout(slots, options, ((face, slots.outside) for face in faces))
         self.words = Words(layout, questions.hooks)
+        self.naming = self.words.openly(layout.values)
         self._answers = questions.compiled.bind(Binding(layout)).exports
         self._game = game = State()
         game._setup = Machine()

@@ -59,6 +59,32 @@ WORDINGS = {
         "Say whom its pile is in play for: `in play for players`. That does not reach the cards "
         "inside its cards, or the `if` of an effect that `effects(…)` lists.",
     ),
+    Failure.NO_FIRST_OWNER: Wording(
+        "no-owner",
+        "This card has never lain in a player's pile, so it has no `first_owner`.",
+        "Give a fallback: `card.first_owner otherwise p`.",
+    ),
+    Failure.NO_FACE_DOWN: Wording(
+        "no-face-down",
+        "Everybody sees the cards in `{0}`, so none can lie face down.",
+        "Say who may look: add `, face down seen by owner` or `by nobody` to the pile.",
+    ),
+    Failure.BECOMES_OTHER_KIND: Wording(
+        "wrong-kind",
+        '"{0}" is a {1}, and cannot become "{2}", a {3}.',
+        "A card keeps its kind. Test the kinds first, or `remove` it and `create` the other.",
+    ),
+    Failure.ONE_SIDED: Wording(
+        "one-sided", '"{0}" has no other side.', "Name one in its row, or test for it first."
+    ),
+    Failure.BESIDE_REMOVED: Wording(
+        "beside-removed", "A card cannot be moved next to one that has left the game."
+    ),
+    Failure.TOO_MANY_CARDS: Wording(
+        "too-many-cards",
+        f"A game may have at most {limits.CARDS_IN_GAME:,} cards, with all that were ever created.",
+        "Look for a rule that keeps creating them.",
+    ),
     Failure.NO_MOVE: Wording("no-legal-move", "{0} must choose, but has no legal move.", "{1}"),
     Failure.CANNOT_PAY: Wording(
         "cannot-pay",
@@ -150,12 +176,16 @@ def _details(failure: Failure, details: Sequence[Any], layout: Layout) -> Sequen
     match failure, details:
         case Failure.OUT_OF_RANGE, (words, value, low, high):
             return words, value, f"at least {low}" if value < low else f"at most {high}"
-        case Failure.WRONG_KIND, (card, number):
+        case Failure.WRONG_KIND, (face, number):
             pile = layout.piles[number]
             takes = " or ".join(sorted(pile.kinds))
-            return layout.names[card], layout.kinds[card], pile.field.name, takes
-        case Failure.HOLDS_ITSELF, (card,):
-            return [layout.names[card]]
+            return layout.names[face], layout.kinds[face], pile.field.name, takes
+        case ((Failure.HOLDS_ITSELF | Failure.ONE_SIDED), (face,)):
+            return [layout.names[face]]
+        case Failure.BECOMES_OTHER_KIND, (face, other):
+            return layout.names[face], layout.kinds[face], layout.names[other], layout.kinds[other]
+        case Failure.NO_FACE_DOWN, (number,):
+            return [layout.piles[number].field.name]
         case Failure.BESIDE_ITSELF, (position,):
             return [POSITIONS[position]]
         case Failure.NO_SUCH_SEAT, (seat,):

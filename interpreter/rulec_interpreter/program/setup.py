@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
+from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_interpreter.errors import RuleFailure
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.lower.context import Binding, ModuleContext
+from rulec_interpreter.lower.plan.mentions import mention
 from rulec_interpreter.lower.plan.nodes import OUTER_EVENT
 from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.lower.steps import Export
@@ -24,11 +27,14 @@ from rulec_interpreter.runtime import control, simultaneous
 from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
 from rulec_interpreter.runtime.durations import end_of, start_of
 from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.hidden_cards import pointing_slots
 from rulec_interpreter.runtime.state import (
     GAME_END,
+    KEEPS,
     NOBODY_SEALS,
     NONE,
     STRETCH_END,
+    Grant,
     Machine,
     State,
 )
@@ -45,7 +51,8 @@ class Components:
         self.tables = tables
         self.plan = compiler.plan(settings.manual)
         self.layout = lay_out(compiler, settings)
-        self.scale = scale_of(settings.players, len(self.layout.where), settings.extra is not None)
+        cards = limits.CARDS_IN_GAME if self.layout.living.creates else len(self.layout.where)
+        self.scale = scale_of(settings.players, cards, settings.extra is not None)
         self.moves = MoveSpace(self.plan, self.layout)
         self.words = Words(self.layout, self.plan.hooks)
         self.binding = Binding(self.layout, self.moves)
@@ -86,6 +93,7 @@ class Setup(Machine):
         self.rankings: dict[tuple[str, int], Callable[..., Any]] = {}
         self._link(tracing)
         self._describe_shapes()
+        self._describe_cards()
         self._after_moves = [
             (number, one.timing == "end")
             for number, one in enumerate(self.model.invariants)
@@ -102,6 +110,7 @@ class Setup(Machine):
         self.steps = [steps.get(shape) or exports.get((Export.RESUME, shape)) for shape in shapes]
         self.listings = [exports.get((Export.LIST, shape)) for shape in shapes]
         self.decoders = [exports.get((Export.UNSEAL, shape)) for shape in shapes]
+        self.lookers = [exports[Export.LOOK_BACK, at] for at in self.plan.hooks.pasts.values()]
         phases = ((name, exports.get((Export.BEGIN, name))) for name in self.model.phases)
         self.beginnings = {name: begin for name, begin in phases if begin}
 
@@ -114,10 +123,31 @@ class Setup(Machine):
             for shape in shapes
         ]
         self.endings = [NONE] * len(shapes)
-        for shape, listener in self.plan.hooks.listeners.items():
-            if (until := listener.until) and not until.arguments:
-                self.endings[shape] = (start_of if until.next_start else end_of)(
-                    phases[until.phase]
+        for shape, until in self.plan.hooks.durations.items():
+            if until.phase and not until.arguments:
+                moment = start_of if until.next_start else end_of
+                self.endings[shape] = moment(phases[until.phase])
+
+    def _describe_cards(self) -> None:
+        """Where records and fields keep cards, and what they say of their abilities."""
+        hooks, shapes, layout = self.plan.hooks, range(len(self.plan.shapes)), self.layout
+        self.mentions = self.plan.mentions.by_shape
+        self.pointers, self.card_pointers = [], []
+        for slot, field in pointing_slots(layout, 1):
+            found = mention(slot, field.type, self.plan.order.is_read(field), hooks, KEEPS)
+            on_card = slot >= layout.slots.first_card
+            (self.card_pointers if on_card else self.pointers).extend(filter(None, [found]))
+        # An ability that no card has is no rule of this game, and gets a number that none has.
+        rules = defaultdict[str | None, int](lambda: len(self.model.rules), {None: NONE})
+        rules.update({name: number for number, name in enumerate(self.model.rules)})
+        self.listener_rules = [len(self.model.rules) + 1 for _ in shapes]
+        for shape, listener in hooks.listeners.items():
+            self.listener_rules[shape] = rules[listener.origin.name]
+        self.grants = [None for _ in shapes]
+        for shape, grant in hooks.durations.items():
+            if isinstance(grant, m.Grant):
+                self.grants[shape] = Grant(
+                    2 + len(grant.arguments), rules[grant.ability], grant.gains
                 )
 
     def ask(self, game: State, question: Callable[..., Any], *arguments: Any) -> Any:
@@ -154,7 +184,7 @@ class Setup(Machine):
             raise self.explained(error) from None
         game._work, game._work_to_test = work, game._work
         if notes is not None:
-            compared = self.words.compared(invariant.condition, notes)
+            compared = self.words.compared(invariant.condition, notes, self.words.openly(game._s))
             raise Fault(Failure.BROKEN_INVARIANT, invariant, compared)
 
     def _write_invariants(self, questions: Questions) -> None:

@@ -1,18 +1,30 @@
 """Copies of a card: which make one move, and how a move names each.
 
-A *key* is a pick's number among all that its parameter could ever offer.
+A *key* is a pick's number among all that its parameter could ever offer. Copies that lie in one
+pile and have the same fields share a *plain key*. If the rules can still tell some of them apart,
+those get keys of their own, after all the plain ones, so that no move changes its text.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
 from attrs import define
 
+from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
+from rulec_interpreter.runtime.budgets import spend
+from rulec_interpreter.runtime.living import face_named
+from rulec_interpreter.runtime.mentions import Found, note_mentions
 from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import State
 
+T = TypeVar("T")
+# A key, what it picks, and the plain key.
+Keyed: TypeAlias = tuple[int, int, int]
+# In a pile whose order is read: where a picked card lay is of no account, or only the gap that it
+# leaves is, so that copies side by side are alike, or every place is.
+NO_PLACE, GAPS, EVERY_PLACE = range(3)
 _HIDDEN = -1
 _NO_CONDITION: tuple[Any, ...] = ()
 
@@ -21,8 +33,9 @@ _NO_CONDITION: tuple[Any, ...] = ()
 class CardKeys:
     """The keys of one parameter whose cards may need a place.
 
-    A card's name has the key `named[card]`. After it come those of its name with each place, and
-    in each place `copies[card]` of them. Hidden cards come last, by place and position.
+    A name has the key `named[face]`. After it come those of the name with each place, and in each
+    place `copies[face]` of them. Hidden cards come last, by place and position. A player, among
+    cards, is a negative number and its own key.
     """
 
     always_seen: bool
@@ -34,6 +47,14 @@ class CardKeys:
     places: list[int]
     first_hidden: int
     positions: int
+    # Whether anything but their fields may tell copies apart.
+    may_differ: bool
+    place_matters: int
+    # By pile: whether the rules read its order, and whether its cards' rules run in that order.
+    is_ordered: list[bool]
+    is_in_play: list[bool]
+    # By face: whether it has a rule for which that order matters.
+    takes_turns: list[bool]
 
 
 def _condition(game: State, card: int) -> tuple[Any, ...]:
@@ -42,128 +63,217 @@ def _condition(game: State, card: int) -> tuple[Any, ...]:
     for piles in layout.pile_columns:
         pile = piles[card]
         if pile is not None and game._P[pile]:
-            return (_HIDDEN, card, _HIDDEN)
-    values: list[Any] = [0]
-    for offset, width in layout.card_values:
-        values += game._s[offset + card * width : offset + (card + 1) * width]
-    return tuple(values)
+            return (_HIDDEN, card, _HIDDEN, _HIDDEN)
+    start = layout.slots.first_card + card * layout.slots.card_width
+    return (0, tuple(game._s[start : start + layout.slots.condition_width]))
 
 
-def _likeness(game: State, keys: CardKeys, seat: int, card: int) -> tuple[int, int, Any]:
-    """Equal for cards that make one move."""
-    pile = game._w[card]
-    if keys.always_seen or game._setup.layout.sees(seat, pile, game._w):
-        condition = _condition(game, card) if keys.can_change[card] else _NO_CONDITION
-        return keys.named[card], pile, condition
-    return _HIDDEN, pile, card
-
-
-@routine(ticks=24)
+@routine(SPENDS_WORK | FAILS, ticks=24)
 def one_of_each(
-    game: State, keys: CardKeys, seat: int, cards: Sequence[int]
-) -> list[tuple[int, int]]:
-    """Each key on offer, with the first card that it stands for."""
-    found: dict[int, int] = {}
+    game: State, keys: CardKeys, seat: int, cards: Sequence[int], earlier: Sequence[int]
+) -> list[Keyed]:
+    """Each key on offer, with the first card that it stands for.
+
+    `earlier` are the cards that the same move has picked already.
+    """
+    layout, named = game._setup.layout, keys.named
+    faces = layout.faces_in(game._s)
     if keys.always_seen:
-        named = keys.named
-        for card in cards:
-            found[named[card]] = card
-        if len(found) == len(cards):
-            return list(found.items())
-        found = {}
-    different: dict[tuple[int, int, Any], int] = {}
+        by_name = {named[faces[card]]: card for card in cards}
+        if len(by_name) == len(cards):
+            return [(key, card, key) for key, card in by_name.items()]
+    alike: dict[tuple[int, int, Any], list[int]] = {}
     clashes: dict[int, bool] = {}
     for card in cards:
-        likeness = _likeness(game, keys, seat, card)
-        if likeness not in different:
-            different[likeness] = card
+        likeness: tuple[int, int, Any] = (_HIDDEN, game._w[card], card)
+        if keys.always_seen or layout.sees_card(seat, card, game._w, game._s):
+            condition = _condition(game, card) if keys.can_change[faces[card]] else _NO_CONDITION
+            likeness = (named[faces[card]], game._w[card], condition)
+        if likeness in alike:
+            alike[likeness].append(card)
+        else:
+            alike[likeness] = [card]
             clashes[likeness[0]] = likeness[0] in clashes
+    found: dict[int, Keyed] = {}
+    free: dict[int, int] = {}
     positions: dict[int, int] = {}
-    for (key, pile, _), card in different.items():
-        if key != _HIDDEN and not clashes[key]:
-            found[key] = card
-            continue
-        is_own = game._setup.layout.seats[pile] == seat
-        place = keys.own_places[pile] if is_own else keys.places[pile]
-        first = key + 1 + place * keys.copies[card]
-        end = first + keys.copies[card]
+    shared = []
+    for (key, pile, _), copies in alike.items():
+        card = copies[0]
         if key == _HIDDEN:
             if card not in positions:
                 for position in range(len(game._P[pile])):
                     positions[game._P[pile][position]] = position
-            first = keys.first_hidden + place * keys.positions + positions[card]
-            end = keys.first_hidden + (place + 1) * keys.positions
-        while first in found:
-            first += 1
-        if first < end:
-            found[first] = card
-    return list(found.items())
+            first = keys.first_hidden + _place(game, keys, seat, card) * keys.positions
+            key = _free_key(found, free, first + positions[card], first + keys.positions)
+        elif clashes[key]:
+            key = _key_of_copy(game, keys, seat, card, faces[card], found, free, 0)
+        if key != _HIDDEN:
+            found[key] = (key, card, key)
+            if len(copies) > 1 and keys.may_differ:
+                shared.append((key, copies))
+    for plain, card in _told_apart(game, keys, shared, earlier) if shared else ():
+        key = _key_of_copy(game, keys, seat, card, faces[card], found, free, 1)
+        if key != _HIDDEN:
+            found[key] = (key, card, plain)
+    return list(found.values())
 
 
-@routine(ticks=24)
-def every_copy(
-    game: State, keys: CardKeys, seat: int, cards: Sequence[int]
-) -> list[tuple[int, int]]:
-    """Every card with its key, which copies may share."""
-    firsts = one_of_each(game, keys, seat, cards)
-    if len(firsts) == len(cards):
-        return firsts
-    known = {_likeness(game, keys, seat, card): key for key, card in firsts}
-    found = []
-    for card in cards:
-        likeness = _likeness(game, keys, seat, card)
-        if likeness in known:
-            found.append((known[likeness], card))
-    return found
+def _place(game: State, keys: CardKeys, seat: int, card: int) -> int:
+    pile = game._w[card]
+    return keys.own_places[pile] if game._setup.layout.seats[pile] == seat else keys.places[pile]
 
 
-@routine(ticks=24)
-def card_with_key(game: State, keys: CardKeys, seat: int, cards: Sequence[int], key: int) -> int:
-    if keys.always_seen:
-        named = keys.named
-        for card in cards:
-            if named[card] == key:
-                return card
-    return dict(one_of_each(game, keys, seat, cards))[key]
+def _free_key(found: dict[int, Keyed], free: dict[int, int], first: int, end: int) -> int:
+    """`free` has where the last search from each key stopped."""
+    key = free.get(first, first)
+    while key in found:
+        key += 1
+    free[first] = key
+    return key if key < end else _HIDDEN
 
 
-@routine(ticks=48)
-def every_effect(
-    game: State, keys: CardKeys, seat: int, effects: Sequence[int], stride: int
-) -> list[tuple[int, int]]:
-    """An effect is its card times `stride`, plus its number. So is its key, from the card's key."""
-    cards = list(dict.fromkeys([effect // stride for effect in effects]))
-    known = {card: key for key, card in every_copy(game, keys, seat, cards)}
-    return [
-        (known[effect // stride] * stride + effect % stride, effect)
-        for effect in effects
-        if effect // stride in known
-    ]
-
-
-@routine(ticks=48)
-def one_of_each_effect(
-    game: State, keys: CardKeys, seat: int, effects: Sequence[int], stride: int
-) -> list[tuple[int, int]]:
-    found: dict[int, int] = {}
-    for key, effect in every_effect(game, keys, seat, effects, stride):
-        if key not in found:
-            found[key] = effect
-    return list(found.items())
-
-
-@routine(ticks=48)
-def effect_with_key(
-    game: State, keys: CardKeys, seat: int, effects: Sequence[int], stride: int, key: int
+def _key_of_copy(
+    game: State,
+    keys: CardKeys,
+    seat: int,
+    card: int,
+    face: int,
+    found: dict[int, Keyed],
+    free: dict[int, int],
+    lowest: int,
 ) -> int:
-    return dict(one_of_each_effect(game, keys, seat, effects, stride))[key]
+    first = keys.named[face] + 1 + _place(game, keys, seat, card) * keys.copies[face]
+    return _free_key(found, free, first + lowest, first + keys.copies[face])
+
+
+def _told_apart(
+    game: State, keys: CardKeys, shared: list[tuple[int, list[int]]], earlier: Sequence[int]
+) -> list[tuple[int, int]]:
+    """Each copy that is like none before it, with its plain key."""
+    places: Found = {card: [] for _, copies in shared for card in copies}
+    note_mentions(game, places)
+    for index in range(len(earlier)):
+        if earlier[index] in places:
+            places[earlier[index]].append((-1, index))
+    faces, others = game._setup.layout.faces_in(game._s), []
+    for plain, copies in shared:
+        pile, face = game._w[copies[0]], faces[copies[0]]
+        if keys.is_in_play[pile] and keys.takes_turns[face]:
+            # Copies differ if another card's rules run between theirs.
+            spend(game, len(game._P[pile]))
+            before = 0
+            for card in game._P[pile]:
+                if faces[card] != face:
+                    before += keys.takes_turns[faces[card]]
+                elif card in places:
+                    places[card].append((-2, before))
+        likenesses: dict[int, Any] = {card: frozenset(places[card]) for card in copies}
+        if keys.is_ordered[pile] and keys.place_matters:
+            spend(game, len(game._P[pile]))
+            _number_runs(game._P[pile], likenesses, keys.place_matters == EVERY_PLACE)
+        seen: dict[Any, bool] = {}
+        for card in copies:
+            if seen and likenesses[card] not in seen:
+                others.append((plain, card))
+            seen[likenesses[card]] = True
+    return others
+
+
+def _number_runs(pile: list[int], likenesses: dict[int, Any], is_each_alone: bool) -> None:
+    """Leaves alike only those that lie side by side."""
+    run, previous = 0, None
+    for card in pile:
+        own = likenesses.get(card)
+        run += is_each_alone or own != previous
+        previous = own
+        if own is not None:
+            likenesses[card] = run
+
+
+@routine(SPENDS_WORK | FAILS, ticks=24)
+def one_of_each_target(
+    game: State, keys: CardKeys, seat: int, targets: Sequence[int], earlier: Sequence[int]
+) -> list[Keyed]:
+    cards = [target for target in targets if target >= 0]
+    players = dict.fromkeys([target for target in targets if target < 0])
+    return one_of_each(game, keys, seat, cards, earlier) + [(one, one, one) for one in players]
+
+
+@routine(SPENDS_WORK | FAILS, ticks=48)
+def one_of_each_effect(
+    game: State,
+    keys: CardKeys,
+    seat: int,
+    effects: Sequence[int],
+    earlier: Sequence[int],
+    stride: int,
+) -> list[Keyed]:
+    """An effect is its card times `stride`, plus its number. So is its key, from the card's key."""
+    numbers: dict[int, list[int]] = {}
+    for effect in effects:
+        numbers[effect // stride] = numbers.get(effect // stride, []) + [effect % stride]  # noqa: RUF005
+    found: dict[int, Keyed] = {}
+    taken: dict[int, bool] = {}
+    for key, card, plain in one_of_each(game, keys, seat, list(numbers), earlier):
+        for number in dict.fromkeys(numbers[card]):
+            # The plain key goes to the first copy that has this effect on offer.
+            own = (key if plain * stride + number in taken else plain) * stride + number
+            taken[plain * stride + number] = True
+            found[own] = (own, card * stride + number, plain * stride + number)
+    return list(found.values())
+
+
+@routine(FAILS, ticks=24)
+def one_of_each_name(game: State, names: Sequence[str]) -> list[tuple[int, str, int]]:
+    return [(face_named(game, one), one, face_named(game, one)) for one in dict.fromkeys(names)]
+
+
+@routine(SPENDS_WORK | FAILS, ticks=24)
+def card_with_key(
+    game: State, keys: CardKeys, seat: int, cards: Sequence[int], earlier: Sequence[int], key: int
+) -> int:
+    if keys.always_seen:
+        named, faces = keys.named, game._setup.layout.faces_in(game._s)
+        for card in cards:
+            if named[faces[card]] == key:
+                return card
+    return {own: card for own, card, _ in one_of_each(game, keys, seat, cards, earlier)}[key]
+
+
+@routine(ticks=24)
+def with_plain_keys(legal: Sequence[T]) -> list[T]:
+    """Each candidate starts with its key and ends with its plain key, which the first takes."""
+    found: dict[Any, Any] = {}
+    candidates: Sequence[Any] = legal
+    for candidate in candidates:
+        key = candidate[0] if candidate[-1] in found else candidate[-1]
+        if key not in found:
+            found[key] = (key,) + candidate[1:]  # noqa: RUF005
+    return list(found.values())
+
+
+@routine(ticks=48)
+def with_barred(legal: Sequence[T], everything: Sequence[T]) -> list[T]:
+    """`with_plain_keys`, and then the rest. One whose key was taken gets the taker's own."""
+    allowed: Sequence[Any] = legal
+    candidates: Sequence[Any] = everything
+    found: list[Any] = with_plain_keys(allowed)
+    given_up = {}
+    for candidate in reversed(allowed):
+        given_up[candidate[-1]] = candidate[0]
+    own = {candidate[0] for candidate in allowed}
+    for candidate in candidates:
+        if candidate[0] not in own:
+            found.append((given_up.get(candidate[0], candidate[0]),) + candidate[1:])  # noqa: RUF005
+    return found
 
 
 @routine(ticks=24)
 def spare_copy(game: State, card: int, pile: int) -> int:
     """If the card has left the pile, an identical copy that is still there; or else the card."""
     if game._w[card] != pile:
-        faces = game._setup.layout.face_of
+        faces = game._setup.layout.faces_in(game._s)
         for other in game._P[pile]:
             if faces[other] == faces[card] and _condition(game, other) == _condition(game, card):
                 return other

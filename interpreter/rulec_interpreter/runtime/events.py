@@ -2,13 +2,15 @@
 
 Recording is all that a traced move costs. Knowledge, logs and the ledger are worked out from the
 events when somebody asks.
+
+A *spot* is a pile or, in a game where cards are turned, three times a pile plus how the card lies.
 """
 
 MOVE = 0  # seat, move, chosen values
 SEAL = 1  # seat, move
 REVEAL = 2  # a tuple of (seat, move, chosen values)
 CARD = 3  # card, pile
-CARDS = 4  # a tuple of (cards, pile), all at one instant
+CARDS = 4  # a tuple of (cards, spot), all at one instant. Turning a card is such a move too
 SHUFFLE = 5  # pile
 SET = 6  # scope, field, holder, index, value
 SHOW = 7  # cards, seats or None
@@ -19,3 +21,6 @@ RULE = 11  # rule: a reaction or effect began, and did something
 UNSEEN = 12  # something happened that shows nothing by itself
 OVER = 13  # scores, winners
 PLACE = 14  # the span of the events that follow. Only a build for finding leaks has it
+CREATE = 15  # card, face, spot
+TRANSFORM = 16  # card, face, whether it flipped
+GRANT = 17  # card, the statement, the ability's arguments

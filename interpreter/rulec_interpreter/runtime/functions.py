@@ -8,6 +8,7 @@ from typing import TypeVar
 from rulec_dsl import limits
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
+from rulec_interpreter.layout.cards import AS_PILE, BY_ALL, UP
 from rulec_interpreter.runtime.budgets import TICKS_A_HOLDER, spend
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.primitives import combinations
@@ -70,7 +71,15 @@ def owner(game: State, card: int) -> int | None:
         spend(game, TICKS_A_HOLDER)
         pile = game._w[host]
         host = layout.hosts[pile]
-    return layout.seats[pile]
+    seat: int | None = layout.seats[pile]
+    return seat
+
+
+@routine()
+def face_up(game: State, card: int) -> bool:
+    layout = game._setup.layout
+    facing = layout.facing(card, game._s)
+    return facing == UP or (facing == AS_PILE and layout.sights[game._w[card]] == BY_ALL)
 
 
 @routine()

@@ -5,31 +5,31 @@ from __future__ import annotations
 from typing import Any
 
 from rulec_dsl import model as m
-from rulec_interpreter.layout.cards import Layout
+from rulec_dsl.model.walking import innermost
+from rulec_interpreter.layout.cards import AS_PILE, Layout
 from rulec_interpreter.layout.fields import is_pile
 from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import State
 
 
 def may_hide(held: m.Type) -> bool:
-    while isinstance(held, m.ListType | m.MaybeType):
-        held = held.item
-    return isinstance(held, m.CardType | m.EffectType | m.PileType)
+    return isinstance(innermost(held), m.CardType | m.TargetType | m.EffectType | m.PileType)
 
 
-def pointing_slots(layout: Layout) -> list[tuple[int, m.Type]]:
-    """Where fields keep cards or effects, with the fields' types."""
-    slots, cards = layout.slots, len(layout.face_of)
-    starts = [
-        (slots.field(scope, name), start, layout.players if scope == "player" else 1)
-        for (scope, name), start in slots.offsets.items()
+def pointing_slots(layout: Layout, cards: int) -> list[tuple[int, m.Field]]:
+    """Where fields keep cards or effects, in a game with this many cards."""
+    slots, width = layout.slots, layout.slots.card_width
+    places = [
+        (slots.field(scope, name), range(at, at + (layout.players if scope == "player" else 1)))
+        for (scope, name), at in slots.offsets.items()
     ]
-    starts += [(slots.card_fields[name], at, cards) for name, at in layout.card_offsets.items()]
+    for name, at in slots.card_offsets.items():
+        places.append((slots.card_fields[name], range(at, at + cards * width, width)))
     return [
-        (slot, field.type)
-        for field, start, holders in starts
+        (slot, field)
+        for field, own in places
         if not is_pile(field) and may_hide(field.type)
-        for slot in range(start, start + holders * slots.width(field))
+        for slot in own
     ]
 
 
@@ -45,12 +45,11 @@ def veiled(game: Any, seat: int, value: Any, held: m.Type) -> Any:
             items = (veiled(game, seat, one, item) for one in value)
             return tuple(one for one in items if one is not None or isinstance(item, m.MaybeType))
         case m.PileType():
-            pile = value
-        case m.EffectType():
-            pile = where[value // max(setup.plan.hooks.most_effects, 1)]
-        case _:
-            pile = where[value]
-    return value if setup.layout.sees(seat, pile, where) else None
+            layout = setup.layout
+            facings = {AS_PILE, *(layout.facing(card, game._s) for card in game._P[value])}
+            return value if all(layout.sees(seat, value, where, one) for one in facings) else None
+    cards = setup.words.cards_in(value, held)
+    return value if all(setup.layout.sees_card(seat, c, where, game._s) for c in cards) else None
 
 
 @routine()
@@ -58,13 +57,13 @@ def in_sight(game: Any, seat: int, value: Any, held: Any) -> bool:
     return bool(veiled(game, seat, value, held) == value)
 
 
-def as_seen(game: State, seat: int, slots: list[tuple[int, m.Type]]) -> State:
+def as_seen(game: State, seat: int, slots: list[tuple[int, m.Field]]) -> State:
     """Enough of the game to work out values in, with its fields as the seat sees them."""
     seen = State()
     seen._setup, seen._P, seen._w = game._setup, game._P, game._w
     seen._marks, seen._lasting, seen._work = game._marks, game._lasting, game._work
     seen._s = values = game._s[:]
-    for slot, held in slots:
+    for slot, field in slots:
         if values[slot] is not None:
-            values[slot] = veiled(game, seat, values[slot], held)
+            values[slot] = veiled(game, seat, values[slot], field.type)
     return seen

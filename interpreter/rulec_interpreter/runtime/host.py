@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.ir.nodes import FAILS, WRITES
@@ -16,8 +16,8 @@ T = TypeVar("T")
 
 
 @routine(FAILS, ticks=48)
-def outcomes(table: Any, items: Sequence[T]) -> tuple[Move, ...]:
-    found: tuple[Move, ...] = table.outcomes(items)
+def outcomes(game: Any, table: Any, items: Sequence[T]) -> tuple[Move, ...]:
+    found: tuple[Move, ...] = table.outcomes(items, game._setup.layout.faces_in(game._s))
     return found
 
 
@@ -26,20 +26,20 @@ def forced_roll(game: Any, table: Any, items: Sequence[T]) -> T:
     if not game._forced:
         return roll(game, items)
     wanted, game._forced = game._forced[0], game._forced[1:]
-    possible = table.outcomes(items)
+    possible = outcomes(game, table, items)
     if wanted not in possible:
         wanted = wanted.replace("player ", "Player ")
     if wanted not in possible:
         raise Fault(Failure.IMPOSSIBLE_OUTCOME, possible, wanted)
-    item: T = possible[possible.index(wanted)]._keys[0]
-    return item
+    item: Any = possible[possible.index(wanted)]._keys[0]
+    return cast(T, item)
 
 
 @routine(WRITES, ticks=0)
 def force_top(game: Any, pile: int) -> None:
-    cards, names = game._P[pile], game._setup.layout.names
+    cards, name = game._P[pile], game._setup.words.openly(game._s)
     for placed in range(len(cards) if game._forced else 0):
-        card = next((c for c in cards[placed:] if (names[c],) == game._forced[:1]), None)
+        card = next((c for c in cards[placed:] if (name(c),) == game._forced[:1]), None)
         if card is None:
             return
         place_at(game, card, placed)
@@ -99,6 +99,12 @@ def knows(game: Any, seat: int, card: int) -> bool:
 @routine(FAILS)
 def named(game: Any, name: str) -> int:
     setup = game._setup
-    if name not in setup.layout.names:
+    if name in setup.named:
+        return int(setup.named[name])
+    layout = setup.layout
+    cards = [
+        card for card, face in enumerate(layout.faces_in(game._s)) if layout.names[face] == name
+    ]
+    if not cards:
         raise Fault(Failure.NO_SUCH_CARD, name)
-    return int(setup.named.get(name, setup.layout.names.index(name)))
+    return min(cards, key=lambda card: layout.is_removed(game._w[card]))

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+# The id of a move that lies beyond those that are numbered.
+NO_ID = -1
+
 
 class Move(str):
     """A legal move, or an outcome of chance. As a string it is its own text."""

@@ -23,16 +23,25 @@ BOTTOM, TOP, BEFORE, AFTER = range(4)
 _MOST_CARDS_TAKEN_SINGLY = 16
 
 
+def face_of(game: State, card: int) -> int:
+    layout = game._setup.layout
+    if not layout.living.faces:
+        return layout.face_of[card]
+    face: int = game._s[layout.slots.face + card * layout.slots.card_width]
+    return face
+
+
 @routine(SPENDS_WORK | FAILS, ticks=8)
 def check_fit(game: State, cards: Sequence[int], pile: int) -> None:
     layout = game._setup.layout
     for card in cards:
-        if not layout.takes[pile][layout.kind_numbers[card]]:
-            raise Fault(Failure.WRONG_KIND, card, pile)
+        face = face_of(game, card)
+        if not layout.takes[pile][layout.kind_numbers[face]]:
+            raise Fault(Failure.WRONG_KIND, face, pile)
         host = layout.hosts[pile]
         while host is not None:
             if host == card:
-                raise Fault(Failure.HOLDS_ITSELF, card)
+                raise Fault(Failure.HOLDS_ITSELF, face)
             spend(game, TICKS_A_HOLDER)
             host = layout.hosts[game._w[host]]
 
@@ -42,6 +51,15 @@ def move_cards(
     game: State, position: int, moves: Sequence[tuple[tuple[int, ...], int]], fits: bool
 ) -> None:
     """Makes several moves at one instant. A target is a card for `before` and `after`."""
+    made = shift(game, position, moves, fits)
+    if made and game._events is not None:
+        game._events.append((events.CARDS, tuple(made)))
+
+
+def shift(
+    game: State, position: int, moves: Sequence[tuple[tuple[int, ...], int]], fits: bool
+) -> list[tuple[list[int], int]]:
+    """Gives the cards that each move took, and their pile."""
     piles, where, made, count = game._P, game._w, [], 0
     for listed, target in moves:
         if not listed:
@@ -70,8 +88,7 @@ def move_cards(
     if made:
         spend(game, 2 * count)
         count_changes(game, 1 + _total(made) // ITEMS_PER_CHANGE)
-        if game._events is not None:
-            game._events.append((events.CARDS, tuple(made)))
+    return made
 
 
 def _total(made: list[tuple[list[int], int]]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from rulec_interpreter.layout.cards import Layout
 from rulec_interpreter.runtime.move import Move
@@ -22,6 +22,33 @@ NONE = -1
 # The steps that the runtime supplies: below `main`, below each seat's stretch of `at once`, and
 # past a `secretly` that nobody takes part in.
 GAME_END, STRETCH_END, NOBODY_SEALS = OWN_STEPS = range(3)
+
+
+# What a record's card is replaced by, once the card has come back new. No card or player has it.
+FORGOTTEN = -1000
+# What coming back new does to a lasting rule that keeps the card.
+KEEPS, FORGETS, ENDS = range(3)
+
+
+class Mention(NamedTuple):
+    """A place that holds cards, inside `depth` lists.
+
+    An effect is its card times `stride` and more. With a stride of 0 the place holds records.
+    """
+
+    at: int
+    depth: int
+    stride: int
+    is_ordered: bool
+    on_reset: int
+
+
+class Grant(NamedTuple):
+    """The record has its card at `at`, and then the arguments. A `rule` of `NONE` is every one."""
+
+    at: int
+    rule: int
+    gains: bool
 
 
 class Sealing:
@@ -70,6 +97,17 @@ class Machine:
     open_events: list[tuple[int, ...]]
     # The moment at which a lasting rule ends, unless it awaits certain arguments.
     endings: list[int]
+    # Where a record keeps cards.
+    mentions: list[tuple[Mention, ...]]
+    # Likewise the fields of the table and the players, and those of the first card.
+    pointers: list[Mention]
+    card_pointers: list[Mention]
+    # For a record that gives or takes an ability.
+    grants: list[Grant | None]
+    # The number of a listener's rule.
+    listener_rules: list[int]
+    # By number, not by shape: what works out each expression that is read as it was.
+    lookers: list[Any]
 
     def check_move(self, game: Any) -> None:
         """Checks a traced game's invariants."""

@@ -47,7 +47,7 @@ _Known: TypeAlias = dict[Hashable, _Whose]
 _Call: TypeAlias = tuple[str, tuple[_Whose, ...]]
 _CARD = "a card that the player may not see"
 _PLACE = "where a hidden card lies"
-_SIZES = ("count", "empty", "number")
+_PUBLIC = ("count", "empty", "number", "face_up", "is_player")
 # Past this many, a value's arguments count only as hidden or not, which keeps the work bounded.
 _CALLS_A_VALUE = 64
 
@@ -190,7 +190,7 @@ class _Reader:
                 holds = bool(test.kinds & rule.this.type.kinds)
             else:
                 holds = test is None
-            if holds and pile.seen_by != "all" and not (mine and pile.seen_by == "owner"):
+            if holds and pile.all_seen_by != "all" and not (mine and pile.all_seen_by == "owner"):
                 return True
         return False
 
@@ -206,6 +206,10 @@ class _Reader:
             for operand in test.operands:
                 inner = self._outcomes(operand, inner)[test.operator == "or"]
             return (inner, known) if test.operator == "and" else (known, inner)
+        match test:
+            case m.Builtin(name="face_up", arguments=(m.LocalRead(local=card),)):
+                if known.get(card) is _Whose.HIDDEN:
+                    return {**known, card: _Whose.ANYBODY}, known
         if not isinstance(test, m.Binary) or test.operator not in ("==", "!=", "in"):
             if test:
                 self.read(test, known)
@@ -236,7 +240,7 @@ class _Reader:
                 return self._builtin(node, known)
             case m.ValueCall():
                 return self._call(node, known)
-            case m.IsKind() | m.IsNamed():
+            case m.IsKind() | m.IsNamed() | m.Has():
                 self._look(node, self.read(node.card, known))
             case m.Logic() | m.Not() | m.Binary(operator="==" | "!=" | "in"):
                 self.assume(node, known)
@@ -275,16 +279,16 @@ class _Reader:
             self.read(node.index, known)
         if not isinstance(node.type, m.PileType):
             return _Whose.ANYBODY
-        seen_by = names.declaration(node, self.ctx).seen_by
+        seen_by = names.declaration(node, self.ctx).all_seen_by
         allowed = {"all": holder, "owner": _Whose.MINE, "others": _Whose.OTHERS}.get(seen_by)
         return holder if holder is allowed else _Whose.HIDDEN
 
     def _builtin(self, node: m.Builtin, known: _Known) -> _Whose:
         each = [self.read(argument, known) for argument in node.arguments]
-        if not each or node.name in _SIZES:
+        if not each or node.name in _PUBLIC:
             return _Whose.ANYBODY
         match node.name:
-            case "name" | "effects":
+            case "name" | "effects" | "first_owner" | "token":
                 self._look(node, each[0])
                 return each[0] if node.name == "effects" else _Whose.ANYBODY
             case "score":

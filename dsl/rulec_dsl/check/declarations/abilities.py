@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
+from rulec_dsl.check.declarations.card_names import CardNames
 from rulec_dsl.check.report import call_text
 from rulec_dsl.check.typing.context import Context
 from rulec_dsl.check.typing.types import UNKNOWN, in_range, write
@@ -29,6 +30,7 @@ class AbilityCells:
     def __init__(self, abilities: Mapping[str, tuple[m.Local, ...]], ctx: Context) -> None:
         self.abilities = abilities
         self.ctx = ctx
+        self.names = CardNames(ctx)
         self.by_fold = {fold(name): name for name in abilities}
         # Some cell could not be read, so an ability may be named unseen.
         self.unsure = False
@@ -91,6 +93,11 @@ class AbilityCells:
             if fold(written) in _TRUTHS:
                 return _TRUTHS[fold(written)]
             wanted = "`true` or `false`"
+        elif isinstance(type, m.NameType):
+            span = _within(cell, written)
+            name = self.names.spelt(written, type, f"The `{local.name}` of `{ability}`", span)
+            self.ctx.symbols.refer("card", str(name), span)
+            return name
         else:
             return None if type is UNKNOWN else written
         message = f"The `{local.name}` of `{ability}` must be {wanted}, not `{written}`."

@@ -10,7 +10,7 @@ from attrs import Factory, define, evolve
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
-from rulec_dsl.check.declarations import table_lines
+from rulec_dsl.check.declarations import card_names, table_lines
 from rulec_dsl.check.load.sources import Location
 from rulec_dsl.check.typing import expressions
 from rulec_dsl.check.typing.context import Context, Scope
@@ -65,6 +65,8 @@ class CardChecker:
         self._lines = [(node, self._faces(node, uses[at])) for at, node in enumerate(lines)]
         for use in self._replaced:
             self._recall(use)
+        ctx.tables_read = True
+        card_names.CardNames(ctx).check_all()
         stems = dict.fromkeys(stem(node.file.value) for node in lines)
         for name in self.overrides:
             if name not in stems and not ctx.program.may_have("cards"):
@@ -197,6 +199,7 @@ class CardChecker:
         ctx, total = self.ctx, 0
         for node, faces in self._lines:
             scope, kind = Scope(ctx), node.kind.text
+            faces = card_names.fronts(faces, ctx)
             card = m.CardType(frozenset({kind})) if kind in ctx.kinds else UNKNOWN
             this = scope.provide("this", card, node.span)
             condition = expressions.guard(node.where, scope)

@@ -47,6 +47,8 @@ class Definitions:
             signature = Signature(role, name.text, name.span, locals, locals)
             if isinstance(node, n.Value | n.Chart):
                 signature.result = written_types.resolve(node.type, ctx)
+            elif node.reactions and node.reactions.looking_back:
+                signature.looks_back = _may_look_back(node, node.reactions.looking_back, ctx)
             if first := ctx.signatures.get(name.text):
                 help = ctx.program.advice_on_duplicate(node) if role != "event" else ""
                 ctx.report.duplicate(name.text, name.span, article(first.role), first.span, help)
@@ -100,22 +102,38 @@ class Definitions:
             if isinstance(node, n.Action):
                 scope, me, chosen = self._heads[name]
                 body = statements.body(node.body, scope)
-                given = signature.given
+                given, heard = signature.given, _reactions(node.reactions, signature, scope)
                 self.actions[name] = m.Action(
-                    name, me, given, chosen, body, sentence, signature.span
+                    name, me, given, chosen, body, sentence, signature.span, heard
                 )
                 continue
             scope = Scope(self.ctx)
             for local in locals:
                 scope.admit(local)
             if isinstance(node, n.Event):
-                self.events[name] = m.Event(name, locals, sentence, signature.span)
+                heard = _reactions(node.reactions, signature, scope)
+                self.events[name] = m.Event(name, locals, sentence, signature.span, heard)
             elif isinstance(node, n.Phase):
                 body = statements.body(node.body, scope)
-                self.phases[name] = m.Phase(name, locals, body, sentence, signature.span)
+                heard = _reactions(node.reactions, signature, scope)
+                self.phases[name] = m.Phase(name, locals, body, sentence, signature.span, heard)
             else:
                 self.values[name] = _value(node, signature, scope)
         _check_main(self.ctx)
+
+
+def _may_look_back(node: _Node, words: n.LookingBack, ctx: Context) -> bool:
+    if not isinstance(node, n.Event):
+        help = "Declare an event that does, and `announce` it around what happens here."
+        ctx.report.error("misplaced", "Only an `event` can look back.", words.span, help)
+    return isinstance(node, n.Event)
+
+
+def _reactions(node: n.Reactions | None, signature: Signature, scope: Scope) -> m.Reactions:
+    if node is None:
+        return m.Reactions()
+    first = expressions.expect(node.first.player, scope, m.PLAYER) if node.first else None
+    return m.Reactions(signature.looks_back, first, node.owners_choose is not None)
 
 
 def _value(node: n.Value | n.Chart, signature: Signature, scope: Scope) -> m.Value:

@@ -8,6 +8,7 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.typing import expressions, statements, written_types
+from rulec_dsl.check.typing.card_statements import facing_in
 from rulec_dsl.check.typing.context import Context, Scope
 from rulec_dsl.check.typing.narrowing import path
 from rulec_dsl.check.typing.types import UNKNOWN, present, write_range
@@ -99,7 +100,7 @@ def _option(line: n.GivenOption, ctx: Context) -> dict[str, m.Constant]:
     return {option.name: written_types.constant(line.value, option.type, ctx)}
 
 
-def _outcomes(nodes: Sequence[n.Expression | n.Copies], ctx: Context) -> Iterator[str]:
+def _outcomes(nodes: Sequence[n.Node], ctx: Context) -> Iterator[str]:
     for node in nodes:
         match node:
             case n.Copies() | n.Text():
@@ -125,7 +126,7 @@ def _outcomes(nodes: Sequence[n.Expression | n.Copies], ctx: Context) -> Iterato
 
 
 def _card_names(
-    nodes: Sequence[n.Expression | n.Copies], kinds: frozenset[str] | None, place: str, ctx: Context
+    nodes: Sequence[n.Node], kinds: frozenset[str] | None, place: str, ctx: Context
 ) -> tuple[str, ...]:
     """A name for each copy. `kinds` are those that `place` takes."""
     names: list[str] = []
@@ -153,6 +154,12 @@ def _card_names(
     return tuple(names)
 
 
+def _how_many(cards: n.Node) -> int:
+    if isinstance(cards, n.ListOf):
+        return sum(map(_how_many, cards.items))
+    return cards.count if isinstance(cards, n.Copies) else 1
+
+
 def _lay(line: n.Lay, scope: Scope) -> m.GivenCards | m.GivenValue | None:
     ctx = scope.ctx
     place = expressions.infer(line.target, scope)
@@ -162,9 +169,14 @@ def _lay(line: n.Lay, scope: Scope) -> m.GivenCards | m.GivenValue | None:
     if place.type is UNKNOWN:
         return None
     if isinstance(place.type, m.PileType):
-        names = _card_names(line.items, place.type.kinds, excerpt(place.span), ctx)
-        return m.GivenCards(place, names, line.rest, line.span)
-    items = tuple(item for item in line.items if not isinstance(item, n.Copies))
+        cards = [one.cards if isinstance(one, n.Faced) else one for one in line.items]
+        names = _card_names(cards, place.type.kinds, excerpt(place.span), ctx)
+        facings: list[m.Facing | None] = []
+        for item, card in zip(line.items, cards, strict=True):
+            side = facing_in(item.facing, place, ctx) if isinstance(item, n.Faced) else None
+            facings += [side] * min(_how_many(card), len(names) - len(facings))
+        return m.GivenCards(place, names, line.rest, line.span, tuple(facings))
+    items = tuple(item for item in line.items if not isinstance(item, n.Copies | n.Faced))
     is_list = isinstance(present(place.type), m.ListType)
     if line.rest or len(items) != len(line.items) or (len(items) != 1 and not is_list):
         message = f"{excerpt(place.span)} is not a pile, so it takes one value."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from attrs import Factory, define, evolve
 
@@ -11,16 +11,18 @@ from rulec_dsl import model as m
 from rulec_dsl import sentences
 from rulec_dsl.check.declarations import abilities
 from rulec_dsl.check.declarations.known_rules import KnownRules
+from rulec_dsl.check.survey import Survey
 from rulec_dsl.check.typing import clauses, written_types
 from rulec_dsl.check.typing.context import Context, Scope, sentence_of
 from rulec_dsl.check.typing.types import UNKNOWN
-from rulec_dsl.diagnostics import Related, Span
-from rulec_dsl.model.walking import walk
+from rulec_dsl.diagnostics import Diagnostic, Related, Span
+from rulec_dsl.model.walking import kinds_in, walk
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.tables import Row
 
 # The place in the order that all cards' rules share. No rule can have this name.
 _CARDS = ""
+_IN_A_CELL = (m.IntType, m.BoolType, m.EnumType, m.TextType, m.NameType)
 _WHAT = {n.Rule: "a rule", n.CardRule: "a card's rule", n.Ability: "an ability"}
 
 
@@ -32,11 +34,10 @@ def _name(node: n.Rule | n.CardRule | n.Ability) -> tuple[str, Span]:
 
 @define
 class RuleChecker:
-    """An ability that no row names is checked, but is no part of the model."""
+    """An ability that no card has or gains is checked, but is no part of the model."""
 
     ctx: Context
     unused: list[m.Rule] = Factory(list)
-    _parameters: dict[str, tuple[m.Local, ...]] = Factory(dict)
     _sentences: dict[str, str] = Factory(dict)
     _kinds: dict[str, set[str]] = Factory(lambda: defaultdict(set))
 
@@ -67,10 +68,10 @@ class RuleChecker:
         ctx, name = self.ctx, node.name.text
         locals = list(written_types.parameters(node.parameters, ctx))
         for at, local in enumerate(locals):
-            allowed = isinstance(local.type, m.IntType | m.BoolType | m.EnumType | m.TextType)
+            allowed = isinstance(local.type, _IN_A_CELL)
             if not allowed and local.type is not UNKNOWN:
                 message = f"A table's cell cannot give {ctx.describe(local.type)}."
-                help = "An ability's parameters are numbers, truths, enum members or text."
+                help = "An ability's parameters are numbers, truths, enum members, text or names."
                 ctx.report.error("wrong-type", message, node.parameters[at].type.span, help)
                 locals[at] = evolve(local, type=UNKNOWN)
         by_name = {local.name: local for local in locals}
@@ -86,13 +87,13 @@ class RuleChecker:
                 message = f"`{name}` has no parameter `{text}`."
                 ctx.report.unknown("unknown-name", message, text, part.span, by_name, help)
         sentence = "".join(parts)
-        self._parameters[name], self._sentences[name] = tuple(locals), sentence
+        self.ctx.abilities[name], self._sentences[name] = tuple(locals), sentence
         ctx.symbols.define("ability", name, node.name.span, None, sentence, "", tuple(locals))
 
     def attach(self, rows: Mapping[str, Row]) -> None:
         """Gives each card its own rule, the abilities that its row names, and its text."""
         ctx = self.ctx
-        cells = abilities.AbilityCells(self._parameters, ctx)
+        cells = abilities.AbilityCells(self.ctx.abilities, ctx)
         for name, row in rows.items():
             face, own = ctx.faces[name], ctx.rules.get(name)
             reported = len(ctx.report.diagnostics)
@@ -112,22 +113,47 @@ class RuleChecker:
                 ctx.symbols.define("card", name, face.span, card, text)
 
     def _filled(self, use: m.RuleUse) -> str:
-        pairs = zip(self._parameters[use.rule], use.arguments, strict=True)
+        pairs = zip(self.ctx.abilities[use.rule], use.arguments, strict=True)
         words = {
             local.name: abilities.in_words(value, local.type, self.ctx) for local, value in pairs
         }
         return sentences.fill(self._sentences[use.rule], words)
 
-    def check(self) -> dict[str, m.Rule]:
-        tiers, checked = _tiers(self.ctx), []
-        known = KnownRules(self.ctx, self._rule)
-        for name, node in self.ctx.rules.items():
-            rule = known.checked(node, tiers.get(name, tiers[_CARDS]))
-            if isinstance(node, n.Ability) and name not in self._kinds:
+    def check(self, steps: Iterable[m.Phase | m.Action]) -> dict[str, m.Rule]:
+        """An ability is checked again when a `gains` gives it to a further kind of card."""
+        ctx, tiers, checked = self.ctx, _tiers(self.ctx), []
+        known, diagnostics = KnownRules(ctx, self._rule), ctx.report.diagnostics
+        rules: dict[str, m.Rule] = {}
+        said: dict[str, list[Diagnostic]] = {}
+        self._grant(steps)
+        waiting = list(ctx.rules)
+        while waiting:
+            for name in waiting:
+                for earlier in said.get(name, ()):
+                    diagnostics.remove(earlier)
+                reported = len(diagnostics)
+                rules[name] = known.checked(ctx.rules[name], tiers.get(name, tiers[_CARDS]))
+                said[name] = diagnostics[reported:]
+            in_use = (
+                rules[name] for name in rules if name in self._kinds or name not in ctx.abilities
+            )
+            waiting = self._grant(in_use) if ctx.abilities else []
+        for name, rule in rules.items():
+            if name in ctx.abilities and name not in self._kinds:
                 self.unused.append(rule)
             else:
                 checked.append(rule)
         return {rule.name: rule for rule in sorted(checked, key=lambda rule: rule.tier)}
+
+    def _grant(self, declarations: Iterable[object]) -> list[str]:
+        """Gives the abilities that have gained a kind."""
+        widened: dict[str, None] = {}
+        for grant in Survey(declarations).of(m.Grant):
+            kinds, name = kinds_in(grant.cards.type), grant.ability
+            if grant.gains and name and not kinds <= self._kinds.get(name, set()):
+                self._kinds[name] |= kinds
+                widened[name] = None
+        return list(widened)
 
     def _rule(self, node: n.Rule | n.CardRule | n.Ability, tier: int) -> m.Rule:
         scope, (name, span) = Scope(self.ctx), _name(node)
@@ -139,7 +165,7 @@ class RuleChecker:
             kinds, locals = {face.kind} if face else set(), tuple[m.Local, ...]()
             sentence = sentence_of(node.sentence) or (face.text if face else "")
         else:
-            kinds, locals = self._kinds.get(name, set()), self._parameters[name]
+            kinds, locals = self._kinds.get(name, set()), self.ctx.abilities[name]
             sentence = self._sentences[name]
         this = scope.provide("this", m.CardType(frozenset(kinds)) if kinds else UNKNOWN, node.span)
         owner = scope.provide("owner", m.PLAYER, node.span)

@@ -89,7 +89,9 @@ def declare_fields(ctx: Context, maybe_assigned: set[str]) -> None:
             continue
         if owner in ctx.kinds:
             fixed = node.default is None and field.name not in maybe_assigned and not field.index
-            field = evolve(field, required=fixed and isinstance(field.type, m.IntType | m.EnumType))
+            is_needed = isinstance(field.type, m.NameType) and node.default is None
+            is_needed |= fixed and isinstance(field.type, m.IntType | m.EnumType)
+            field = evolve(field, required=is_needed)
             first = first_on_cards.setdefault(field.name, (owner, field, node))
             if not _agrees(field, node, *first, ctx):
                 field = evolve(field, type=UNKNOWN)
@@ -103,7 +105,7 @@ def declare_fields(ctx: Context, maybe_assigned: set[str]) -> None:
 
 
 def _field(node: n.Field, owner: str, ctx: Context) -> m.Field | None:
-    name, type = node.name.text, _storable(written_types.resolve(node.type, ctx), node, ctx)
+    name, type = node.name.text, _storable(written_types.resolve(node.type, ctx), node, owner, ctx)
     index = None
     if counted := (node.name if node.each else node.per):
         if counted.text in ctx.enums:
@@ -128,16 +130,47 @@ def _field(node: n.Field, owner: str, ctx: Context) -> m.Field | None:
             message = "Only a pile can be hidden. Other fields are public."
             help = "To keep something secret, make it a card in a hidden pile."
             ctx.report.error("misplaced", message, node.seen_by.span, help)
-        if node.in_play:
-            ctx.report.error("misplaced", "Only a pile can be in play.", node.in_play.span)
-    elif node.seen_by and node.seen_by.who in ("owner", "others") and owner == "table":
+        for trait, what in (
+            (node.in_play, "be in play"),
+            (node.face_down, "have face-down cards"),
+            (node.forgets, "forget"),
+        ):
+            if trait:
+                ctx.report.error("misplaced", f"Only a pile can {what}.", trait.span)
+    elif owner == "table":
         help = "Write `seen by all` or `seen by nobody`, or move the pile into the `player` block."
-        ctx.report.error("misplaced", "A pile of the table has no owner.", node.seen_by.span, help)
-    seen_by = node.seen_by.who if node.seen_by else "all"
-    return m.Field(name, type, default, node.name.span, index, node.each, seen_by=seen_by)
+        for sight in (node.seen_by, node.face_down):
+            if sight and sight.who in ("owner", "others"):
+                ctx.report.error("misplaced", "A pile of the table has no owner.", sight.span, help)
+    return m.Field(
+        name,
+        type,
+        default,
+        node.name.span,
+        index,
+        node.each,
+        seen_by=node.seen_by.who if node.seen_by else "all",
+        face_down=node.face_down.who if node.face_down else None,
+        forgets=node.forgets is not None,
+        is_other_side=bool(node.other_side) and _can_be_other_side(node, type, owner, ctx),
+    )
 
 
-def _storable(type: m.Type, node: n.Field, ctx: Context) -> m.Type:
+def _can_be_other_side(node: n.Field, type: m.Type, owner: str, ctx: Context) -> bool:
+    assert node.other_side
+    if any(field.is_other_side for field in ctx.fields[owner].values()):
+        message, help = "A card has only one other side.", "Keep one."
+    elif type != m.MaybeType(m.NameType(frozenset({owner}))) and type is not UNKNOWN:
+        message = "A card's other side is a row of its own kind, and a row need not name one."
+        kind = owner if owner in ctx.kinds else "KIND"
+        help = f"In `card {kind}:`, write `{node.name.text}: maybe name of {kind}, other side`."
+    else:
+        return True
+    ctx.report.error("misplaced", message, node.other_side.span, help)
+    return False
+
+
+def _storable(type: m.Type, node: n.Field, owner: str, ctx: Context) -> m.Type:
     inner = type
     while isinstance(inner, m.ListType | m.MaybeType):
         inner = inner.item
@@ -145,7 +178,10 @@ def _storable(type: m.Type, node: n.Field, ctx: Context) -> m.Type:
     if (node.each or node.per) and not isinstance(type, m.IntType | m.BoolType | m.NothingType):
         message = f"A counter holds numbers or truths, not {ctx.describe(type)}."
         help = "Declare a field for each member, or keep one pile and filter it with `where`."
-    elif isinstance(type, m.CardType | m.EffectType):
+    elif isinstance(type, m.NameType) and owner not in ctx.kinds and not node.default:
+        mended = f"maybe {node.type.span.text}"
+        message, help = "This field has no name to start with.", f"Write `{mended}`, or give one."
+    elif isinstance(type, m.CardType | m.EffectType | m.TargetType):
         mended = f"maybe {node.type.span.text}"
         message = f"This field has no {'effect' if type == m.EFFECT else 'card'} to start with."
         help = f"Write `{mended}` to point at one, or `pile of …` for a place where cards lie."
@@ -202,7 +238,8 @@ def is_free_global(name: n.Name, ctx: Context) -> bool:
 
 def _shape(field: m.Field) -> object:
     type = unranged(present(field.type))
-    return m.PileType if isinstance(type, m.PileType) else type, field.index, field.spread
+    is_of_kinds = isinstance(type, m.PileType | m.NameType)
+    return type.__class__ if is_of_kinds else type, field.index, field.spread
 
 
 def _agrees(
@@ -215,6 +252,8 @@ def _agrees(
         difference = f"is `{written}` there"
     elif field.seen_by != first.seen_by:
         difference = f"is `seen by {first.seen_by}` there"
+    elif (field.face_down, field.forgets) != (first.face_down, first.forgets):
+        difference = "differs from this one in `face down` or `forgets`"
     elif node.in_play != first_node.in_play:
         difference = "differs from this one in being `in play`"
     else:

@@ -95,7 +95,8 @@ def _item(choice: _Choice, ctx: Context) -> m.Type:
     if isinstance(choice, m.ChooseMany):
         return item_of(choice.local.type) or UNKNOWN
     binder = choice.sources if isinstance(choice, m.Pay) else choice.binder
-    return narrowing.facts(binder.condition, True, ctx).get(binder.local, binder.local.type)
+    known = narrowing.facts(binder.condition, True, ctx)
+    return narrowing.as_held(binder.local, known.get(binder.local, binder.local.type))
 
 
 def _common_type(name: n.Name, choices: list[_Choice], ctx: Context) -> m.Type:

@@ -91,6 +91,7 @@ def _values(model: m.Model, survey: Survey, others: Survey, ctx: Context) -> Non
 def _fields(model: m.Model, survey: Survey, others: Survey, ctx: Context) -> None:
     used = {
         *((read.scope, read.name) for code in (survey, others) for read in code.of(m.FieldRead)),
+        *(("card", read.name) for code in (survey, others) for read in code.of(m.Printed)),
         *(("player", section.pile) for section in model.deck_sections),
         *(("player" if line.per_player else "table", line.pile) for line in model.card_sources),
     }
@@ -101,6 +102,7 @@ def _fields(model: m.Model, survey: Survey, others: Survey, ctx: Context) -> Non
             enum = type.name if isinstance(type, m.EnumType) else field.index
             words = (name, *(model.enums[enum].members if enum else ()))
             displayed = type == m.TEXT or any(word in model.looks for word in words)
+            displayed |= field.is_other_side
             spare = field.spread and not ctx.program.spare_words.isdisjoint(words)
             if (scope, name) not in used and not displayed and not spare:
                 message = f"Nothing reads or changes the field `{name}`."
@@ -123,10 +125,10 @@ def _cards(model: m.Model, ctx: Context) -> None:
     dealt = {name for line in model.card_sources if line.pile for name in line.faces}
     for_decks = frozenset[str]().union(*cards.section_kinds(ctx).values())
     for line in model.card_sources:
-        left = [name for name in line.faces if name not in dealt]
+        left = [name for name in line.faces if name not in dealt and name not in model.makeable]
         if left and (kind := model.faces[left[0]].kind) not in for_decks:
             message = f"These cards, such as {quote(left[0])}, never enter the game."
-            help = "Add `into PILE`. Cards with no `into` are only for deck lists to name."
+            help = "Add `into PILE`. Cards with no `into` are for deck lists and `create` to name."
             _warn("unused-cards", kind, message, line.span, help, ctx)
     having = {face.kind for face in model.faces.values()}
     for name, declared in model.kinds.items():

@@ -13,6 +13,7 @@ _TYPES: dict[str, m.Type] = {
     "player.player": m.PLAYER,
     "player.number": m.INT,
     "card.text": m.TEXT,
+    "card.truth": m.BOOL,
     "card.player": m.MaybeType(m.PLAYER),
 }
 IN_EXAMPLES = {name: _TYPES[row.signature] for name, row in NAMES.items() if row.reads == "host"}

@@ -68,7 +68,7 @@ def _check_choosable(item: m.Type, span: Span, ctx: Context) -> None:
         what = "an empty list" if item is NO_ITEM else ctx.describe(m.ListType(item))
         help = "A choice is among numbers, truths, enum members, players, cards or effects. "
         if item == m.TEXT:
-            help += "For words, declare an `enum`."
+            help += "For words, declare an `enum`. A list of cards' names will do too."
         elif isinstance(item, m.PileType):
             help += "To pick a pile, choose its player or a member of an `enum`."
         elif isinstance(item, m.MaybeType):

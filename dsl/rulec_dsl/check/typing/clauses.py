@@ -9,6 +9,7 @@ from rulec_dsl import model as m
 from rulec_dsl.check.report import call_text
 from rulec_dsl.check.typing import expressions, statements
 from rulec_dsl.check.typing.context import Context, Scope, Signature
+from rulec_dsl.check.typing.looking_back import looking_back
 from rulec_dsl.check.typing.types import UNKNOWN, is_unknown
 from rulec_dsl.diagnostics import Related
 from rulec_dsl.model.walking import walk
@@ -67,7 +68,10 @@ def _clause(node: n.Clause, scope: Scope) -> m.Clause | None:
             locals = parameters(subject, event, scope)
             guard = expressions.guard(node.condition, scope)
             body = statements.body(node.body, scope)
-            return m.Reaction(span, subject.name.text, locals, guard, node.moment, body)
+            reaction = m.Reaction(span, subject.name.text, locals, guard, node.moment, body)
+            if event and event.looks_back and node.moment == "when":
+                return looking_back(reaction, scope.find("this"))
+            return reaction
         case n.Change():
             return _change(node, scope)
         case n.AllowedOnce(subject=subject):
@@ -77,7 +81,8 @@ def _clause(node: n.Clause, scope: Scope) -> m.Clause | None:
             guard = expressions.guard(node.condition, scope)
             once_per = statements.phase_name(node.once_per, ctx) if node.once_per else None
             label = node.label.text if node.label else None
-            return m.Effect(span, label, guard, once_per, statements.body(node.body, scope))
+            body = statements.body(node.body, scope)
+            return m.Effect(span, label, guard, once_per, body, node.for_owner)
         case n.DecksRequire():
             return _decks_require(node, scope)
     assert_never(node)

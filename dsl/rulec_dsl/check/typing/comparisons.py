@@ -7,7 +7,7 @@ from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.typing import expressions, names
 from rulec_dsl.check.typing.built_in_names import owners_of
 from rulec_dsl.check.typing.context import Context, Scope, poison
-from rulec_dsl.check.typing.conversions import as_list, coerce, listed, mismatch
+from rulec_dsl.check.typing.conversions import as_list, coerce, convert, listed, mismatch
 from rulec_dsl.check.typing.narrowing import widest
 from rulec_dsl.check.typing.types import (
     EMPTY_LIST,
@@ -20,6 +20,7 @@ from rulec_dsl.check.typing.types import (
     unranged,
 )
 from rulec_dsl.diagnostics import Span
+from rulec_dsl.model.walking import innermost
 from rulec_dsl.syntax import nodes as n
 
 
@@ -67,10 +68,12 @@ def item_and_list(item: n.Expression, items: n.Expression, scope: Scope) -> tupl
     if names.is_ambiguous(items, scope) and not names.is_ambiguous(item, scope):
         one = expressions.infer(item, scope)
         many, _ = as_list(expressions.infer(items, scope, m.ListType(one.type)), scope.ctx)
-        one = _sought(one, many, scope)
     else:
         many, _ = as_list(expressions.infer(items, scope), scope.ctx)
-        one = item_in(item, many, scope)
+        one = expressions.infer(item, scope, item_of(many.type))
+    if isinstance(either := present(widest(one).type), m.TargetType):
+        many = convert(many, m.ListType(either)) or many
+    one = _sought(one, many, scope)
     if isinstance(items, n.ListOf):
         for name in items.items:
             _check_card_name(one, name, scope)
@@ -86,6 +89,8 @@ def _sought(one: m.Expr, many: m.Expr, scope: Scope) -> m.Expr:
     if isinstance(present(type), m.ListType):
         one = listed(one)
     both = _comparable(one, many, type, scope)
+    if both and isinstance(present(both), m.TargetType) and fits(type, both):
+        return coerce(one, both, scope.ctx)
     if both and not is_unknown(both) and not (fits(type, both) and fits(one.type, both)):
         return mismatch(one, scope.ctx.describe(type), scope.ctx)
     return one
@@ -95,6 +100,9 @@ def _comparable(left: m.Expr, right: m.Expr, type: m.Type, scope: Scope) -> m.Ty
     """The type that `left` shares with `right`, or with its items, which are of `type`."""
     ctx = scope.ctx
     both = join(left.type, type)
+    is_either = (isinstance(innermost(one), m.TargetType) for one in (left.type, type))
+    if isinstance(innermost(both), m.TargetType) and not any(is_either):
+        both = None
     if both or is_unknown(left.type) or is_unknown(type):
         return both
     help = ""
@@ -138,6 +146,17 @@ def _is_effect(effect: m.Expr, name: n.Name, span: Span, ctx: Context) -> m.Expr
     return m.IsNamed(m.BOOL, span, effect, name.text)
 
 
+def has(node: n.Has, scope: Scope) -> m.Expr:
+    ctx = scope.ctx
+    card = expressions.infer(node.card, scope, ctx.any_card)
+    if card.type == m.PLAYER or item_of(card.type):
+        help = "Write `card in p.hand`, or `any(c is Land for c in p.hand)`."
+        return mismatch(card, "a card", ctx, f"`has` tests a card for an ability. {help}")
+    card = coerce(card, ctx.any_card, ctx)
+    ctx.ability(node.ability)
+    return m.Has(m.BOOL, node.span, card, node.ability.text)
+
+
 def is_test(node: n.Is, scope: Scope) -> m.Expr:
     found = _is(node, scope)
     return m.Not(m.BOOL, node.span, found) if node.negated else found
@@ -151,6 +170,9 @@ def _is(node: n.Is, scope: Scope) -> m.Expr:
             help = "To test whether it is there, write `is nothing`."
             return mismatch(subject, "a list or a pile", ctx, help, EMPTY_LIST)
         return m.Builtin(m.BOOL, span, "empty", (as_list(subject, ctx)[0],))
+    if isinstance(what, n.Facing):
+        is_up = m.Builtin(m.BOOL, span, "face_up", (coerce(subject, ctx.any_card, ctx),))
+        return is_up if what.side == "up" else m.Not(m.BOOL, span, is_up)
     subject = widest(subject)
     if isinstance(what, n.Nothing):
         own = subject.local.type if isinstance(subject, m.LocalRead) else subject.type
@@ -166,7 +188,11 @@ def _is(node: n.Is, scope: Scope) -> m.Expr:
     if type == m.EFFECT:
         help = f"Test its card: `{subject.span.text}.card is {what.span.text}`."
         return mismatch(subject, "a card", ctx, help, ctx.any_card)
-    if not isinstance(type, m.CardType) and type is not UNKNOWN:
+    if isinstance(type, m.TargetType) and isinstance(what, n.Name) and what.text == "Player":
+        return m.Builtin(m.BOOL, span, "is_player", (subject,))
+    if isinstance(type, m.NameType) and isinstance(what, n.Text):
+        return m.Binary(m.BOOL, span, "==", subject, expressions.infer(what, scope, type))
+    if not isinstance(type, m.CardType | m.TargetType) and type is not UNKNOWN:
         sign = "!=" if node.negated else "=="
         mended = f"{subject.span.text} {sign} {what.span.text}"
         if isinstance(what, n.Name) and what.text in ("even", "odd"):
@@ -191,6 +217,10 @@ def _is(node: n.Is, scope: Scope) -> m.Expr:
         help = f'A card\'s name stands in quotes: `"{what.text}"`.'
     elif field := _field_with_member(type, what.text, ctx):
         help = f"Write `{subject.span.text}.{field} {'!=' if node.negated else '=='} {what.text}`."
+    elif (local := scope.find(what.text)) and isinstance(local.type, m.NameType):
+        help = f"Write `{subject.span.text}.name {'!=' if node.negated else '=='} {what.text}`."
+    elif what.text in ctx.abilities:
+        help = f"Write `{subject.span.text} has {what.text}`."
     elif what.text in ctx.members or scope.find(what.text):
         help = "To compare two things, write `==`."
     message = f"There is no kind of card called `{what.text}`."

@@ -36,6 +36,7 @@ class Signature:
     parameters: tuple[m.Local, ...]
     given: tuple[m.Local, ...]
     result: m.Type = m.NOTHING
+    looks_back: bool = False
 
 
 @frozen
@@ -65,6 +66,7 @@ class Context:
     faces: dict[str, m.Face] = Factory(dict)
     # Some table could not be read, so a card or an ability's row may exist unseen.
     faces_missing: bool = False
+    tables_read: bool = False
     # Cards that only a replaced table has. They are among `faces` until the check is over.
     gone: set[str] = Factory(set)
     gone_named: list[Span] = Factory(list)
@@ -72,6 +74,8 @@ class Context:
     # What the choices bind in abilities that no row names. A strategy may still speak of them.
     idle_choices: frozenset[str] = frozenset()
     effect_names: dict[str, None] = Factory(dict)
+    # The parameters of each.
+    abilities: dict[str, tuple[m.Local, ...]] = Factory(dict)
     rules: dict[str, n.Rule | n.CardRule | n.Ability] = Factory(dict)
 
     @property
@@ -145,6 +149,18 @@ class Context:
                 "A card's name is the `name` cell of its row in a card table.",
             )
         return found
+
+    def ability(self, name: n.Name) -> tuple[m.Local, ...] | None:
+        """Its parameters."""
+        if name.text in self.abilities:
+            self.symbols.refer("ability", name.text, name.span)
+        elif name.text not in self.program.dropped:
+            help = f'Declare it: `ability {name.text} "What it does."`. A keyword needs no block.'
+            if any(name.text in fields for fields in self.fields.values()):
+                help = f"`{name.text}` is a field. Read it after a dot, and change it with `set`."
+            message = f"There is no ability called `{name.text}`."
+            self.unknown("unknown-ability", message, name, self.abilities, help)
+        return self.abilities.get(name.text)
 
     def rule(self, name: n.Name | n.Text) -> str:
         """The name of a rule, an ability or, in quotes, a card's own rule."""

@@ -2,14 +2,26 @@
 
 from __future__ import annotations
 
+from attrs import evolve
+
 from rulec_dsl import model as m
 from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.typing import types
 from rulec_dsl.check.typing.context import Context, poison
 from rulec_dsl.check.typing.narrowing import widest
 from rulec_dsl.check.typing.types import UNKNOWN, fits, item_of, present
+from rulec_dsl.model.walking import kinds_in
 from rulec_dsl.words import listed_names as in_words
 from rulec_dsl.words import quote
+
+_CONVERTED = (m.PileType, m.ListType, m.PlayerType)
+
+
+def as_name(expression: m.Expr) -> m.Expr | None:
+    """`card.name` is text, unless a name is wanted."""
+    if isinstance(expression, m.Builtin) and expression.name == "name":
+        return evolve(expression, type=m.NameType(kinds_in(expression.arguments[0].type)))
+    return None
 
 
 def listed(expression: m.Expr) -> m.Expr:
@@ -38,13 +50,19 @@ def convert(expression: m.Expr, want: m.Type) -> m.Expr | None:
     if fits(have, want):
         return expression
     target = present(want)
+    if isinstance(target, m.TargetType) and present(have) == m.PLAYER:
+        either: m.Type = m.TargetType(frozenset())
+        either = either if have == m.PLAYER else m.MaybeType(either)
+        return m.Builtin(either, span, "target", (expression,)) if fits(either, want) else None
+    if isinstance(target, m.NameType) and (name := as_name(expression)):
+        return name if fits(name.type, want) else None
     if not isinstance(target, m.ListType):
         return None
     if isinstance(have, m.PileType):
         return convert(listed(expression), target)
     if isinstance(have, m.CardType | m.PlayerType) and fits(have, target.item):
         return m.ListOf(m.ListType(have), span, (expression,))
-    if isinstance(have, m.ListType) and isinstance(have.item, m.PileType | m.ListType):
+    if isinstance(have, m.ListType) and isinstance(have.item, _CONVERTED):
         local = m.Local("item", have.item, span)
         if item := convert(m.LocalRead(have.item, span, local), target.item):
             binder = m.Binder(local, expression)
@@ -136,6 +154,16 @@ def _advice(expression: m.Expr, want: m.Type, ctx: Context) -> str:
             return "A seat is written `player 1`, or `players[n]`."
         case m.PlayerType(), m.IntType():
             return f"The seat's number is `{text}.number`."
+        case m.TargetType(), m.PlayerType() | m.ListType(m.PlayerType()):
+            return f"Test `{text} is Player` first."
+        case m.TargetType(some), m.CardType(kinds) | m.ListType(m.CardType(kinds)) if some & kinds:
+            return f"Test `{text} is {min(some & kinds)}` first."
+        case m.CardType(), m.NameType():
+            return f"For one as it is printed, write `{text}.name`."
+        case m.TextType(), m.NameType(kinds):
+            return f"Declare it as `{types.write(m.NameType(kinds), ctx.every_kind)}`."
+        case m.NameType(), m.CardType() | m.ListType(m.CardType()):
+            return f"A name is no card. Make one with `create {text} in PILE as card`."
         case m.CardType(some), m.CardType(kinds) if some & kinds:
             return f"Test `{text} is {min(some & kinds)}` first."
         case m.TextType(), m.EnumType() if isinstance(expression, m.Literal):

@@ -55,8 +55,16 @@ def guard(node: n.Expression | None, scope: Scope) -> m.Expr | None:
 
 def bind(node: n.Binder, scope: Scope) -> m.Binder:
     """Adds the binder's name to the scope, narrowed by its `where`."""
-    source, item = as_list(infer(node.source, scope), scope.ctx)
+    source, item = as_list(infer(node.source, scope, _if_names(node.source, scope)), scope.ctx)
     return m.Binder(scope.bind(node.name, item), source, guard(node.where, scope))
+
+
+def _if_names(node: n.Expression, scope: Scope) -> m.Type | None:
+    """`["Toad", "Wolf"]` is a list of names, if all are cards'."""
+    items, ctx = node.items if isinstance(node, n.ListOf) else (), scope.ctx
+    if items and all(isinstance(item, n.Text) and item.value in ctx.faces for item in items):
+        return m.ListType(m.NameType(ctx.every_kind))
+    return None
 
 
 def selection(node: n.Binder, scope: Scope, span: Span) -> m.Expr:
@@ -131,6 +139,8 @@ def _infer(node: n.Expression, scope: Scope, hint: m.Type | None) -> m.Expr:
             return comparisons.compare(node, scope)
         case n.Is():
             return comparisons.is_test(node, scope)
+        case n.Has():
+            return comparisons.has(node, scope)
         case n.Logic():
             return _logic(node, scope)
         case n.Text():
@@ -213,11 +223,18 @@ def _test_after_comparison(node: n.Expression, before: m.Binary, scope: Scope) -
 
 def _text(node: n.Text, scope: Scope, hint: m.Type | None) -> m.Expr:
     text = m.Literal(m.TEXT, node.span, node.value)
-    if not scope.example or not isinstance(item_of(hint) or hint, m.CardType):
+    wanted = present(item_of(hint) or hint or m.TEXT)
+    is_name = isinstance(wanted, m.NameType)
+    if not is_name and not (scope.example and isinstance(wanted, m.CardType | m.TargetType)):
         return text
+    if is_name and not scope.ctx.tables_read:
+        # A field's starting value, which is checked with the tables' cells.
+        return m.Literal(wanted, node.span, node.value)
     face = scope.ctx.face(node)
     if face is None:
         return poison(node.span)
+    if is_name:
+        return m.CardName(m.NameType(frozenset({face.kind})), node.span, face.name)
     return m.Builtin(m.CardType(frozenset({face.kind})), node.span, "named", (text,))
 
 
@@ -266,7 +283,7 @@ def _arithmetic(node: n.Arithmetic, scope: Scope, hint: m.Type | None) -> m.Expr
 
 
 def _joinable(side: m.Expr) -> m.Expr:
-    if isinstance(side.type, m.CardType | m.PlayerType):
+    if isinstance(side.type, m.CardType | m.PlayerType | m.TargetType):
         return m.ListOf(m.ListType(side.type), side.span, (side,))
     return listed(side)
 

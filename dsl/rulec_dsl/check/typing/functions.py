@@ -187,7 +187,7 @@ def _ranked(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
         binder = m.Binder(m.Local("item", item, argument.span), items)
     local = binder.local
     type = narrowed_type(local, inner)
-    allowed = (*ORDERED, m.TextType) if function == "groups" else ORDERED
+    allowed = (*ORDERED, m.TextType, m.NameType) if function == "groups" else ORDERED
     if isinstance(argument, n.Selection) and argument.keys:
         keys = tuple(sort_key(key, inner, allowed) for key in argument.keys)
     else:
@@ -243,6 +243,19 @@ def _effects(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     return _built(node, m.ListType(m.EFFECT), cards)
 
 
+def _names(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
+    ctx, (kind,) = scope.ctx, node.arguments
+    if not isinstance(kind, n.Name) or kind.text not in (*ctx.kinds, "Card"):
+        if not (isinstance(kind, n.Name) and ctx.program.may_declare(kind.text)):
+            message = "`names` takes a kind of card."
+            help = "For the names of some cards, write `(c.name for c in PILE)`."
+            ctx.report.error("wrong-arguments", message, kind.span, help)
+        return poison(node.span)
+    ctx.symbols.refer("kind", kind.text, kind.span)
+    kinds = ctx.every_kind if kind.text == "Card" else frozenset({kind.text})
+    return m.Builtin(m.ListType(m.NameType(kinds)), node.span, "names", ())
+
+
 def _points(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     ctx, (who, source) = scope.ctx, node.arguments
     player = expressions.expect(who, scope, m.PLAYER)
@@ -282,4 +295,5 @@ _SIGNATURES: dict[str, Callable[[n.Call, Scope, m.Type | None], m.Expr]] = {
     "player, rule -> number": _points,
     "player, card -> truth": _knows,
     "cards -> effects": _effects,
+    "kind -> names": _names,
 }

@@ -146,12 +146,30 @@ def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
     holder = _holder(node.holder, scope)
     if is_unknown(holder.type):
         return poison(span)
+    if isinstance(holder.type, m.NameType):
+        return _printed(holder, holder.type, node, ctx)
     if found := _field(owners_of(holder.type), holder, node.name, span, ctx):
         return _whole(found, ctx)
-    for property in properties(holder.type):
-        if property == text:
-            return m.Builtin(type_of(property, holder.type, ctx), span, property, (holder,))
+    if text in properties(holder.type):
+        read = m.Builtin(type_of(text, holder.type, ctx), span, text, (holder,))
+        # Nearly every card that is asked has one, so a test is allowed and not required.
+        return m.Present(m.PLAYER, span, read) if text == "first_owner" else read
     unknown_names.report_field(holder, node.name, ctx)
+    return poison(span)
+
+
+def _printed(row: m.Expr, type: m.NameType, node: n.Attribute, ctx: Context) -> m.Expr:
+    """A name has the fields that its row prints."""
+    span, card = node.span, m.Literal(m.CardType(type.kinds), row.span, None)
+    found = _field(sorted(type.kinds), card, node.name, span, ctx)
+    if found is None and node.name.text not in properties(card.type):
+        unknown_names.report_field(card, node.name, ctx)
+    elif not found or isinstance(found.type, m.PileType) or _whole(found, ctx) is not found:
+        message = f"{excerpt(row.span)} is only a name, so it has no `{node.name.text}`."
+        help = "A name has the fields that its row prints, one number or word each."
+        ctx.report.error("unknown-field", message, node.name.span, help)
+    else:
+        return m.Printed(found.type, span, row, found.name, found.index)
     return poison(span)
 
 

@@ -7,9 +7,11 @@ from collections.abc import Hashable, Mapping
 from rulec_dsl import model as m
 from rulec_dsl.check.typing.context import Context, Facts, Scope
 from rulec_dsl.check.typing.types import NO_ITEM, UNKNOWN, item_of, join, present
+from rulec_dsl.model.walking import kinds_in
 
 # Known where a test such as `card is Land` has an error, and so might have shown anything.
 _DOUBT = object()
+_NARROWABLE = (m.MaybeType, m.CardType, m.TargetType)
 
 
 def path(expression: m.Expr | None, same: Mapping[m.Local, Hashable] | None = None) -> Hashable:
@@ -34,7 +36,7 @@ def path(expression: m.Expr | None, same: Mapping[m.Local, Hashable] | None = No
 
 def narrow(expression: m.Expr, scope: Scope) -> m.Expr:
     """The expression with the type that the tests around it allow."""
-    if not scope.narrows or not isinstance(expression.type, m.MaybeType | m.CardType):
+    if not scope.narrows or not isinstance(expression.type, _NARROWABLE):
         return expression
     type = scope.narrowed(path(expression)) or scope.narrowed(_DOUBT)
     if type is None or type == expression.type:
@@ -47,7 +49,13 @@ def narrow(expression: m.Expr, scope: Scope) -> m.Expr:
 
 
 def narrowed_type(local: m.Local, scope: Scope) -> m.Type:
-    return narrow(m.LocalRead(local.type, local.span, local), scope).type
+    return as_held(local, narrow(m.LocalRead(local.type, local.span, local), scope).type)
+
+
+def as_held(local: m.Local, narrowed: m.Type) -> m.Type:
+    """A target is not held as a player is, so it can be handed on only as a target."""
+    is_target = isinstance(present(local.type), m.TargetType)
+    return local.type if is_target and present(narrowed) == m.PLAYER else narrowed
 
 
 def widest(expression: m.Expr) -> m.Expr:
@@ -74,11 +82,16 @@ def facts(test: m.Expr | None, outcome: bool, ctx: Context) -> Facts:
         case m.IsKind() if outcome:
             return {path(test.card): meet(m.CardType(test.kinds), test.card.type)}
         case m.IsKind():
-            type = present(test.card.type)
-            if isinstance(type, m.CardType) and (left := type.kinds - test.kinds):
-                rest = m.CardType(left)
-                return {path(test.card): rest if type == test.card.type else m.MaybeType(rest)}
-        case m.IsNamed() if outcome and isinstance(present(test.card.type), m.CardType):
+            type, left = present(test.card.type), kinds_in(test.card.type) - test.kinds
+            if isinstance(type, m.TargetType):
+                return _rest(test.card, m.TargetType(left) if left else m.PLAYER)
+            if left:
+                return _rest(test.card, m.CardType(left))
+        case m.Builtin(name="is_player", arguments=(target,)):
+            if outcome:
+                return {path(target): m.PLAYER}
+            return _rest(target, m.CardType(kinds_in(target.type)))
+        case m.IsNamed() if outcome and kinds_in(test.card.type):
             return {path(test.card): m.CardType(frozenset({ctx.faces[test.name].kind}))}
         case m.Binary(operator="==" | "!=") if outcome == (test.operator == "=="):
             return {**_like(test.left, test.right.type), **_like(test.right, test.left.type)}
@@ -89,6 +102,11 @@ def facts(test: m.Expr | None, outcome: bool, ctx: Context) -> Facts:
         case m.Binary(operator="in") if outcome:
             return _like(test.left, item_of(test.right.type) or UNKNOWN)
     return {}
+
+
+def _rest(subject: m.Expr, left: m.Type) -> Facts:
+    """A test that fails may have failed for want of anything to test."""
+    return {path(subject): m.MaybeType(left) if isinstance(subject.type, m.MaybeType) else left}
 
 
 def _like(expression: m.Expr, other: m.Type) -> Facts:
@@ -104,7 +122,9 @@ def meet(a: m.Type, b: m.Type) -> m.Type:
     type, other = present(a), present(b)
     if other is UNKNOWN:
         return UNKNOWN
-    if isinstance(type, m.CardType) and isinstance(other, m.CardType):
+    if isinstance(type, m.TargetType) and isinstance(other, m.CardType | m.PlayerType):
+        type = m.CardType(type.kinds) if isinstance(other, m.CardType) else other
+    if isinstance(type, m.CardType) and isinstance(other, m.CardType | m.TargetType):
         type = m.CardType(type.kinds & other.kinds or type.kinds)
     both_maybe = isinstance(a, m.MaybeType) and isinstance(b, m.MaybeType)
     return m.MaybeType(type) if both_maybe else type

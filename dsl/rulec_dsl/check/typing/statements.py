@@ -7,18 +7,18 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import assert_never
 
+from attrs import evolve
+
 from rulec_dsl import model as m
 from rulec_dsl.check.report import excerpt
-from rulec_dsl.check.typing import choices, clauses, names
-from rulec_dsl.check.typing.built_in_names import owners_of
-from rulec_dsl.check.typing.context import Context, Lets, Scope, poison
+from rulec_dsl.check.typing import card_statements, choices, clauses, names
+from rulec_dsl.check.typing.context import Context, Lets, Scope
 from rulec_dsl.check.typing.conversions import coerce, mismatch
 from rulec_dsl.check.typing.expressions import arguments, bind, expect, infer, template, test
 from rulec_dsl.check.typing.narrowing import learn, path, widest
-from rulec_dsl.check.typing.types import PLAYERS, UNKNOWN, is_unknown, item_of, join, unranged
+from rulec_dsl.check.typing.types import PLAYERS, UNKNOWN, is_unknown, join, unranged
 from rulec_dsl.diagnostics import Related
 from rulec_dsl.syntax import nodes as n
-from rulec_dsl.words import listed_names
 
 _WIDENINGS = 6
 
@@ -62,7 +62,7 @@ def statement(node: n.Statement, scope: Scope) -> m.Stmt | None:
     ctx, span = scope.ctx, node.span
     match node:
         case n.Move():
-            return _move(node, scope)
+            return card_statements.move(node, scope)
         case n.Assign():
             return _assign(node, scope)
         case n.If():
@@ -75,12 +75,19 @@ def statement(node: n.Statement, scope: Scope) -> m.Stmt | None:
             phase = ctx.signature(use.name, "phase")
             return m.Do(span, use.name.text, arguments(use.arguments, phase, use.span, scope))
         case n.Draw():
-            count = expect(node.count, scope, m.INT)
-            source, target = _pile(node.source, scope), _pile(node.target, scope)
-            _check_fit(source, target, ctx)
-            return m.Draw(span, count, source, target)
+            return card_statements.draw(node, scope)
+        case n.Turn():
+            return card_statements.turn(node, scope)
+        case n.Create():
+            return card_statements.create(node, scope)
+        case n.Transform():
+            return card_statements.transform(node, scope)
+        case n.Treat():
+            return card_statements.treat(node, scope)
+        case n.Grant():
+            return _grant(node, scope)
         case n.Shuffle():
-            return m.Shuffle(span, _pile(node.pile, scope))
+            return m.Shuffle(span, card_statements.pile_in(node.pile, scope))
         case n.Show():
             cards = expect(node.cards, scope, m.ListType(ctx.any_card))
             return m.Show(span, cards, expect(node.to, scope, PLAYERS) if node.to else None)
@@ -100,8 +107,10 @@ def statement(node: n.Statement, scope: Scope) -> m.Stmt | None:
         case n.Winners():
             return m.Winners(span, expect(node.players, scope, PLAYERS))
         case n.Announce(event=use):
-            passed = arguments(use.arguments, ctx.signature(use.name, "event"), use.span, scope)
-            return m.Announce(span, use.name.text, passed, block(node.body, scope))
+            inner = scope.child()
+            each = bind(node.each, inner) if node.each else None
+            passed = arguments(use.arguments, ctx.signature(use.name, "event"), use.span, inner)
+            return m.Announce(span, use.name.text, passed, block(node.body, inner), each)
         case n.Cancel():
             return m.Cancel(span)
         case n.Resolve():
@@ -196,72 +205,12 @@ def report_unchangeable(place: m.Expr, ctx: Context) -> None:
             what, help = "a value", "A value is changed by a rule's clause, or inside an `until`."
         case m.Builtin(name="score"):
             what, help = "the sum of the ledger", "Give points with `score 3 for p`."
-        case m.Builtin(name="owner" | "holder"):
+        case m.Builtin(name="owner" | "holder" | "first_owner"):
             what, help = "told by where the card lies", "Move the card to another pile."
         case _ if names.counter_in(place):
             what, help = "a whole counter", f"Name one entry: `{place.span.text}[…]`."
     message = f"{excerpt(place.span)} cannot be changed like this: it is {what}."
     ctx.report.error("cannot-change", message, place.span, help)
-
-
-def _pile(node: n.Expression, scope: Scope) -> m.Expr:
-    pile = infer(node, scope)
-    if isinstance(pile.type, m.PileType):
-        return pile
-    help = ""
-    if isinstance(pile.type, m.ListType):
-        help = "A list only names cards. A pile is a field where they lie."
-    elif isinstance(pile.type, m.PlayerType | m.CardType):
-        fields = (f for owner in owners_of(pile.type) for f in scope.ctx.fields[owner].values())
-        piles = {
-            f"{pile.span.text}.{f.name}": None for f in fields if isinstance(f.type, m.PileType)
-        }
-        help = f"Name a pile: {listed_names(piles, 'or')}." if piles else ""
-    return mismatch(pile, "a pile", scope.ctx, help, m.PileType(scope.ctx.every_kind))
-
-
-def _check_fit(cards: m.Expr, pile: m.Expr, ctx: Context) -> None:
-    card = item_of(cards.type) or cards.type
-    if not isinstance(card, m.CardType) or not isinstance(pile.type, m.PileType):
-        return
-    if not card.kinds & pile.type.kinds:
-        declared = [names.declaration(pile, ctx)] if isinstance(pile, m.FieldRead) else []
-        ctx.report.error(
-            "wrong-pile",
-            f"{excerpt(pile.span)} is {ctx.describe(pile.type)}, "
-            f"so it cannot take {ctx.describe(card)}.",
-            pile.span,
-            "Use another pile, or add the kind to this pile's type.",
-            *(Related("The pile is declared here.", field.span) for field in declared),
-        )
-
-
-def _move(node: n.Move, scope: Scope) -> m.Stmt:
-    ctx, inner = scope.ctx, scope.child()
-    binders = [bind(binder, inner) for binder in node.binders]
-    for extra in node.binders[1:]:
-        help = "Put the `move` inside a `for` block."
-        ctx.report.error("misplaced", "A `move` takes only one `for`.", extra.span, help)
-    cards = infer(node.cards, inner)
-    if not isinstance(item_of(cards.type) or cards.type, m.CardType):
-        if isinstance(cards.type, m.IntType):
-            help = "To take a number of cards from the top, write `draw 2 from PILE to PILE`."
-            cards = mismatch(cards, "a card, a list of cards or a pile", ctx, help)
-        else:
-            cards = coerce(cards, m.ListType(ctx.any_card), ctx)
-    if isinstance(node.target, n.Logic) and node.target.operator == "and":
-        help = (
-            "Write a `move` for each. To swap two hands, write "
-            "`move p.hand to (if p == a then b else a).hand for p in [a, b]`."
-        )
-        ctx.report.error("wrong-type", "A `move` goes to one place.", node.target.span, help)
-        target: m.Expr = poison(node.target.span)
-    elif node.where in ("before", "after"):
-        target = expect(node.target, inner, ctx.any_card)
-    else:
-        target = _pile(node.target, inner)
-        _check_fit(cards, target, ctx)
-    return m.Move(node.span, cards, node.where, target, binders[0] if binders else None)
 
 
 def _if(node: n.If, scope: Scope) -> m.Stmt:
@@ -311,14 +260,25 @@ def _end(node: n.End, scope: Scope) -> m.Stmt:
     return m.End(node.span, phase_name(node.phase, scope.ctx))
 
 
-def _until(node: n.Until, scope: Scope) -> m.Stmt:
+def _awaited(node: n.Until | n.Duration, scope: Scope) -> tuple[m.Expr, ...]:
     ctx, use = scope.ctx, node.phase
     phase = ctx.signature(use.name, "phase")
     if use.arguments and node.moment == "end":
         message = "`until end of` takes only the phase's name."
         ctx.report.error("wrong-arguments", message, use.span, f"Write `{use.name.text}`.")
-    passed = arguments(use.arguments, phase, use.span, scope) if use.arguments else ()
-    inner = scope.child()
+    return arguments(use.arguments, phase, use.span, scope) if use.arguments else ()
+
+
+def _grant(node: n.Grant, scope: Scope) -> m.Stmt | None:
+    grant = card_statements.grant(node, scope)
+    if not (until := node.duration):
+        return grant
+    phase, passed = until.phase.name.text, _awaited(until, scope)
+    return grant and evolve(grant, phase=phase, next_start=until.moment == "next", arguments=passed)
+
+
+def _until(node: n.Until, scope: Scope) -> m.Stmt:
+    use, passed, inner = node.phase, _awaited(node, scope), scope.child()
     inner.at_once = None
     with _copied_names(scope):
         checked = clauses.check_all(node.clauses, inner, "until")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import frozen
 
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import kinds_in
 
 
 @frozen
@@ -23,6 +24,7 @@ UNKNOWN: m.Type = _Unknown()
 NO_ITEM: m.Type = _NoItem()
 EMPTY_LIST = m.ListType(NO_ITEM)
 PLAYERS = m.ListType(m.PLAYER)
+_TARGETS = (m.CardType, m.PlayerType, m.TargetType)
 
 NAMED: dict[str, m.Type] = {
     "int": m.INT,
@@ -87,8 +89,15 @@ def fits(have: m.Type, want: m.Type) -> bool:
             return isinstance(have, m.NothingType) or fits(present(have), item)
         case m.IntType(), m.IntType():
             return True
-        case (m.CardType(some), m.CardType(kinds)) | (m.PileType(some), m.PileType(kinds)):
+        case (
+            (m.CardType(some), m.CardType(kinds) | m.TargetType(kinds))
+            | (m.PileType(some), m.PileType(kinds))
+            | (m.NameType(some), m.NameType(kinds))
+            | (m.TargetType(some), m.TargetType(kinds))
+        ):
             return some <= kinds
+        case m.NameType(), m.TextType():
+            return True
         case m.ListType(item), m.ListType(wanted):
             return item is NO_ITEM or fits(item, wanted)
     return False
@@ -117,6 +126,12 @@ def join(a: m.Type, b: m.Type) -> m.Type | None:
             return m.CardType(some | more)
         case m.PileType(some), m.PileType(more):
             return m.PileType(some | more)
+        case m.NameType(some), m.NameType(more):
+            return m.NameType(some | more)
+        case (m.NameType(), m.TextType()) | (m.TextType(), m.NameType()):
+            return m.TEXT
+    if isinstance(a, _TARGETS) and isinstance(b, _TARGETS):
+        return m.TargetType(kinds_in(a) | kinds_in(b))
     left, right = item_of(a), item_of(b)
     if left is None or right is None:
         return None
@@ -125,9 +140,8 @@ def join(a: m.Type, b: m.Type) -> m.Type | None:
 
 
 def is_choosable(type: m.Type) -> bool:
-    return type is UNKNOWN or isinstance(
-        type, m.IntType | m.BoolType | m.EnumType | m.PlayerType | m.CardType | m.EffectType
-    )
+    plain = (m.IntType, m.BoolType, m.EnumType, m.NameType, m.EffectType)
+    return type is UNKNOWN or isinstance(type, (*plain, *_TARGETS))
 
 
 def write_range(low: int | None, high: int | None) -> str:
@@ -149,6 +163,10 @@ def write(type: m.Type, every: frozenset[str] = frozenset()) -> str:
             return "Card" if len(kinds) != 1 and kinds == every else " or ".join(sorted(kinds))
         case m.PileType(kinds):
             return f"pile of {write(m.CardType(kinds), every)}"
+        case m.NameType(kinds):
+            return f"name of {write(m.CardType(kinds), every)}"
+        case m.TargetType(kinds):
+            return f"{write(m.CardType(kinds), every)} or Player"
         case m.ListType(item):
             return f"list of {write(item, every)}"
         case m.MaybeType(item):
@@ -181,6 +199,10 @@ def describe(type: m.Type, every: frozenset[str]) -> str:
             return f"a list of {_plural(item, every)}"
         case m.PileType(kinds):
             return f"a pile of {_plural(m.CardType(kinds), every)}"
+        case m.NameType(kinds):
+            return f"the name of {describe(m.CardType(kinds), every)}"
+        case m.TargetType(kinds):
+            return f"{describe(m.CardType(kinds), every)} or a player"
     word = write(type, every)
     return article(word.lower() if word in ("Card", "Player", "Effect") else word)
 
@@ -193,6 +215,10 @@ def _plural(type: m.Type, every: frozenset[str]) -> str:
             return "truths"
         case m.CardType(kinds):
             return "cards" if kinds == every else f"{write(type)} cards"
+        case m.NameType(kinds):
+            return f"names of {_plural(m.CardType(kinds), every)}"
+        case m.TargetType(kinds):
+            return f"{_plural(m.CardType(kinds), every)} and players"
         case m.ListType():
             return "lists"
         case m.PileType():

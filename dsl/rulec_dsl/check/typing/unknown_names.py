@@ -166,6 +166,11 @@ def _field_advice(holder: m.Expr, text: str, ctx: Context) -> str:
     if value and value.role == "value":
         given = [written] if len(value.parameters) == 1 else [p.name for p in value.parameters]
         return f"`{text}` is a value. Write `{call_text(text, given)}`."
+    if isinstance(type, m.TargetType):
+        which = (
+            "Player" if text in ctx.fields["player"] else kind or min(type.kinds, default="Card")
+        )
+        return f"Test `{written} is {which}` first."
     if type == m.EFFECT and text == "name":
         return f"Test its label or its ability's name with `{written} is NAME`."
     if item_of(type) and text in _OF_LISTS:

@@ -28,7 +28,14 @@ def resolve(node: n.Type, ctx: Context) -> m.Type:
         case n.NamedType(names=(name,)):
             return _named(name, ctx)
         case n.NamedType():
-            return _kinds(node, "Only kinds of card can be joined with `or`", ctx)
+            kinds = n.NamedType(node.span, tuple(one for one in node.names if one.text != "Player"))
+            cards = _kinds(kinds, "Only kinds of card and `Player` can be joined with `or`", ctx)
+            if kinds == node or not isinstance(cards, m.CardType):
+                return cards
+            return m.TargetType(cards.kinds) if kinds.names else m.PLAYER
+        case n.NameType():
+            cards = _kinds(node.item, "Only cards have names", ctx)
+            return m.NameType(cards.kinds) if isinstance(cards, m.CardType) else UNKNOWN
         case n.PileType():
             cards = _kinds(node.item, "A pile holds only cards", ctx)
             return m.PileType(cards.kinds) if isinstance(cards, m.CardType) else UNKNOWN

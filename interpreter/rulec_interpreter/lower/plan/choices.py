@@ -28,6 +28,12 @@ def _look_at(at: At, items: m.Expr, seat: m.Expr) -> m.Block:
         own = at.builtin(card, "card", read(effect))
         cards = m.Comprehension(m.ListType(card), at.span, own, (m.Binder(effect, items),))
         items = at.builtin(cards.type, "distinct", cards)
+    elif isinstance(item, m.TargetType):
+        target, card = at.local("target", item), m.CardType(item.kinds)
+        is_card = m.Not(m.BOOL, at.span, at.builtin(m.BOOL, "is_player", read(target)))
+        cards_only = (m.Binder(target, items, is_card),)
+        own_card = m.LocalRead(card, at.span, target)
+        items = m.Comprehension(m.ListType(card), at.span, own_card, cards_only)
     elif not isinstance(item, m.CardType):
         return ()
     return (m.Show(at.span, items, at.list_of(m.PLAYER, seat)),)
@@ -150,7 +156,7 @@ class Choices:
                     self._scrutiny.of(binders[0].local, binders),
                     self._scrutiny.of_hooks("requires", family.name, position),
                 )
-                if self._table[name].seen_by == "all" and looks < Looks.AT_COPY:
+                if self._table[name].all_seen_by == "all" and looks < Looks.AT_COPY:
                     spare = at.intrinsic(picks[index].type, Internal.COPY_IN, picks[index], pile)
                     return [*picks[:index], spare, *picks[index + 1 :]]
         return picks
@@ -184,7 +190,7 @@ class Choices:
             isinstance(source, m.Comprehension) and len(source.binders) == 1 and selects(source)
         )
         filtering = source if is_filter and isinstance(source, m.Comprehension) else None
-        rest = at.let(out, "rest", filtering.binders[0].source if filtering else source)
+        rest = at.let(out, plan.LEFT_TO_PICK, filtering.binders[0].source if filtering else source)
         offered: m.Expr = rest
         if filtering:
             offered = evolve(filtering, binders=(evolve(filtering.binders[0], source=rest),))

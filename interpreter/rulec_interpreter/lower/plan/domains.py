@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -11,11 +11,15 @@ from attrs import frozen
 
 from rulec_dsl import model as m
 from rulec_dsl.model.built_ins import BUILT_INS
-from rulec_dsl.model.walking import children, kinds_in, walk
+from rulec_dsl.model.walking import all_fields, children, innermost, kinds_in, walk
 from rulec_interpreter.layout.fields import is_pile
+from rulec_interpreter.layout.living import living_of
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.hooks import Hooks
+from rulec_interpreter.lower.plan.mentions import Mentions
+from rulec_interpreter.lower.plan.order import Order
 from rulec_interpreter.lower.plan.scrutiny import Looks, Scrutiny
+from rulec_interpreter.runtime.copies import EVERY_PLACE, NO_PLACE
 
 _MOST_VALUES_FOLLOWED = 6
 
@@ -32,11 +36,16 @@ class PileSource:
 
 @frozen
 class Naming:
-    """How moves tell cards apart: as single cards, by name within one pile, or by place too."""
+    """How moves tell cards apart: as single cards, by name within one pile, or by place too.
+
+    With `may_differ`, more than their piles and fields may tell two copies apart.
+    """
 
     by: Literal["card", "name", "place"]
     kinds: frozenset[str]
     sources: tuple[PileSource, ...]
+    may_differ: bool = False
+    place_matters: int = NO_PLACE
 
 
 def is_one_pile(cards: m.Expr) -> bool:
@@ -49,10 +58,33 @@ def selects(cards: m.Comprehension) -> bool:
     return isinstance(cards.element, m.LocalRead) and cards.element.local is cards.binders[-1].local
 
 
+def _takes_turns(rule: m.Rule) -> bool:
+    """Whether it matters if another card's rules run before this one or after."""
+    return any(
+        isinstance(clause, m.Reaction)
+        or (isinstance(clause, m.Requirement) and clause.if_able)
+        or (
+            isinstance(clause, m.Change)
+            and clause.operation == "set"
+            and clause.amount.type != m.BOOL
+        )
+        for clause in rule.clauses
+    )
+
+
 class Domains:
-    def __init__(self, model: m.Model, hooks: Hooks) -> None:
+    def __init__(self, model: m.Model, hooks: Hooks, order: Order, mentions: Mentions) -> None:
         self._model = model
         self._hooks = hooks
+        self._living = living = living_of(model)
+        self.order = order
+        self._held_at_choices = mentions.at_choices()
+        self._held = mentions.of_lasting_rules() | self._marked_or_pointed_at()
+        self.taking_turns = {
+            face.name
+            for face in model.faces.values()
+            if any(_takes_turns(model.rules[use.rule]) for use in face.rules)
+        }
         self.scrutiny = Scrutiny(model, hooks)
         self._piles: list[tuple[m.Scope, m.Field]] = [
             *(("table", field) for field in model.table.values() if is_pile(field)),
@@ -70,23 +102,59 @@ class Domains:
             for name in source.faces:
                 copies[name] += 2 if many else model.faces[name].copies
         self._repeated = {model.faces[name].kind for name, count in copies.items() if count > 1}
-        if model.deck_sections:
+        if model.deck_sections or living.faces:
             self._repeated = set(model.kinds)
         self.changing = frozenset(
             kind.name
             for kind in model.kinds.values()
             if any(field.changes or is_pile(field) for field in kind.fields.values())
+            or living.facing
+            or living.first_owners
+            or living.tokens
         )
 
-    def naming(self, parameter: plan.Parameter) -> Naming | None:
-        """None if the parameter is neither a card nor an effect."""
-        item = parameter.binder.local.type
+    def _marked_or_pointed_at(self) -> frozenset[str]:
+        model, kinds = self._model, frozenset[str]()
+        for field in all_fields(model):
+            if innermost(field.type) == m.EFFECT:
+                return frozenset(model.kinds)
+            kinds |= frozenset() if is_pile(field) else kinds_in(field.type)
+        for rule in model.rules.values():
+            if rule.this and any(node in self._hooks.once_sites for node in walk(rule.clauses)):
+                kinds |= kinds_in(rule.this.type)
+        return kinds
+
+    def _kinds_of(self, item: m.Type) -> frozenset[str] | None:
         if item == m.EFFECT:
-            faces = self._model.faces.values()
-            kinds = frozenset(face.kind for face in faces if self._hooks.effects_of(face))
-        elif isinstance(item, m.CardType):
-            kinds = item.kinds
-        else:
+            rules = (self._model.rules[name] for name, own in self._hooks.effects.items() if own)
+            return frozenset[str]().union(
+                *(kinds_in(rule.this.type) for rule in rules if rule.this)
+            )
+        return item.kinds if isinstance(item, m.CardType | m.TargetType) else None
+
+    def _may_differ(
+        self, family: plan.Family, index: int, kinds: frozenset[str], sources: Iterable[PileSource]
+    ) -> bool:
+        held = self._held | self._held_at_choices.get(family, frozenset())
+        for earlier in family.parameters[:index]:
+            held |= self._kinds_of(earlier.binder.local.type) or frozenset()
+        places = {(source.scope, source.name) for source in sources}
+        piles = [field for scope, field in self._piles if (scope, field.name) in places]
+        if any(pile.in_play for pile in piles):
+            held |= {self._model.faces[name].kind for name in self.taking_turns}
+        is_read = self._place_matters(family, index) and any(map(self.order.is_read, piles))
+        return bool(kinds & held or (kinds and is_read))
+
+    def _place_matters(self, family: plan.Family, index: int) -> int:
+        if family.action and self.looks(family, index) == Looks.AT_COPY:
+            return EVERY_PLACE
+        return self.order.of_pick(family.parameters[index].source)
+
+    def naming(self, family: plan.Family, index: int) -> Naming | None:
+        """None if the parameter is neither a card nor an effect."""
+        parameter = family.parameters[index]
+        item = parameter.binder.local.type
+        if (kinds := self._kinds_of(item)) is None:
             return None
         chooser = {parameter.chooser} if parameter.chooser else set()
         found = None if parameter.may_scatter else self._sources(parameter.source, chooser, {}, 0)
@@ -94,18 +162,19 @@ class Domains:
             found = [self._source(scope, field, False) for scope, field in self._piles]
         takes = {(s, field.name) for s, field in self._piles if kinds_in(field.type) & kinds}
         sources = tuple(s for s in dict.fromkeys(found) if (s.scope, s.name) in takes)
-        if item != m.EFFECT and (parameter.looking or all(source.visible for source in sources)):
+        may_differ = self._may_differ(family, index, kinds & self._repeated, sources)
+        is_seen = parameter.looking or all(source.visible for source in sources)
+        if isinstance(item, m.CardType) and is_seen and not self._living.faces:
             if not kinds & self._repeated:
                 return Naming("card", kinds, sources)
-            if is_one_pile(parameter.source) and not (
-                parameter.may_scatter or kinds & self.changing
-            ):
+            is_plain = not (parameter.may_scatter or kinds & self.changing or may_differ)
+            if is_one_pile(parameter.source) and is_plain:
                 return Naming("name", kinds, sources)
-        return Naming("place", kinds, sources)
+        return Naming("place", kinds, sources, may_differ, self._place_matters(family, index))
 
-    def may_be_unseen(self, parameter: plan.Parameter) -> bool:
+    def may_be_unseen(self, family: plan.Family, index: int) -> bool:
         """Whether it picks from a list that does not say its piles, and some may be hidden."""
-        naming = self.naming(parameter)
+        naming, parameter = self.naming(family, index), family.parameters[index]
         if naming is None or parameter.looking or all(one.visible for one in naming.sources):
             return False
         return parameter.may_scatter or self._sources(parameter.source, set(), {}, 0) is None
@@ -127,7 +196,9 @@ class Domains:
         """Whether the pile is in plain view, and cards only ever leave it."""
         if not isinstance(pile, m.FieldRead) or pile.scope != "table" or self._restocked is None:
             return False
-        return self._model.table[pile.name].seen_by == "all" and pile.name not in self._restocked
+        return (
+            self._model.table[pile.name].all_seen_by == "all" and pile.name not in self._restocked
+        )
 
     def looks(self, family: plan.Family, index: int) -> Looks:
         """How closely the later parameters and the rules look at a picked card."""
@@ -143,12 +214,12 @@ class Domains:
         """Whether the family can offer no more moves than there are cards."""
         picks = [parameter.binder.local.type for parameter in family.parameters]
         return len(picks) < 2 and not any(
-            isinstance(one, m.IntType | m.EffectType) for one in picks
+            isinstance(one, m.IntType | m.EffectType | m.TargetType) for one in picks
         )
 
     @staticmethod
     def _source(scope: m.Scope, field: m.Field, own: bool) -> PileSource:
-        visible = field.seen_by == "all" or (own and field.seen_by == "owner")
+        visible = field.all_seen_by == "all" or (own and field.all_seen_by == "owner")
         return PileSource(scope, field.name, own, visible)
 
     def _sources(
@@ -168,6 +239,8 @@ class Domains:
             return isinstance(player, m.LocalRead) and player.local in chooser
 
         match cards:
+            case _ if innermost(cards.type) in (m.PLAYER, m.TargetType(frozenset())):
+                return []
             case m.FieldRead(scope=scope, name=name, holder=holder, type=m.PileType()):
                 own = is_chooser(holder)
                 fields = (f for s, f in self._piles if (s, f.name) == (scope, name))

@@ -12,7 +12,7 @@ _ARITHMETIC = ("+", "-", "*", "divide_down", "divide_up", "mod")
 def can_fail(*code: object) -> bool:
     """The limits on a move's work aside. In doubt, the answer is yes."""
     return any(
-        isinstance(node, m.ValueCall | m.Present | m.Chart)
+        isinstance(node, m.ValueCall | m.Present | m.Chart | m.Printed)
         or (isinstance(node, m.Builtin) and BUILT_INS[node.name].failure)
         or (isinstance(node, m.Binary) and node.operator in _ARITHMETIC)
         for node in walk(*code)

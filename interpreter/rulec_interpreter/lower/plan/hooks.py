@@ -10,7 +10,7 @@ from typing import TypeAlias
 from attrs import define, field, frozen
 
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import all_fields, children, walk
+from rulec_dsl.model.walking import all_fields, children, game_code, innermost, walk
 from rulec_interpreter.ir.nodes import Origin
 from rulec_interpreter.lower.plan.nodes import Shape, Shapes, origin_of
 
@@ -61,9 +61,7 @@ def key_of(clause: m.Hook) -> Key:
 
 
 def _seats(type_: m.Type, value: m.Constant) -> list[int]:
-    while isinstance(type_, m.ListType | m.MaybeType):
-        type_ = type_.item
-    if type_ != m.PLAYER:
+    if innermost(type_) != m.PLAYER:
         return []
     if isinstance(value, tuple):
         return [seat for item in value for seat in _seats(type_, item)]
@@ -82,12 +80,22 @@ class Hooks:
         self.once_phases: list[str] = []
         self.once_sites: dict[m.Clause | m.Once, int] = {}
         self.once_actions: dict[str, list[tuple[Origin, m.OncePer]]] = defaultdict(list)
+        # By shape: the statement that starts a lasting record, which says when it ends.
+        self.durations: dict[int, m.Lasting | m.Grant] = {}
         for rule in model.rules.values():
             for clause in rule.clauses:
                 self._add(rule, clause)
-        self.most_effects = max(
+        code = list(walk(*game_code(model)))
+        self.pasts = {node: at for at, node in enumerate(n for n in code if type(n) is m.AsItWas)}
+        gains = (node.ability for node in code if isinstance(node, m.Grant) and node.gains)
+        gains = (name for name in gains if name in model.rules)
+        self.gainable = [model.rules[name] for name in dict.fromkeys(gains) if name]
+        # A card's effects are numbered as it prints them, and those that it can gain after.
+        self.gainable_effects = [one for rule in self.gainable for one in self.effects[rule.name]]
+        self.printed_effects = max(
             (len(self.effects_of(face)) for face in model.faces.values()), default=0
         )
+        self.most_effects = self.printed_effects + len(self.gainable_effects)
 
     @cached_property
     def highest_seat(self) -> int:
@@ -109,6 +117,13 @@ class Hooks:
     def effects_of(self, face: m.Face) -> list[tuple[Listener, m.RuleUse]]:
         return [(effect, use) for use in face.rules for effect in self.effects.get(use.rule, ())]
 
+    def effect_places(self, face: m.Face) -> list[Listener | None]:
+        """By their numbers: the effects that it prints, and those that it could gain."""
+        own = [effect for effect, _ in self.effects_of(face)]
+        if not self.gainable_effects:
+            return [*own]
+        return [*own, *[None] * (self.printed_effects - len(own)), *self.gainable_effects]
+
     def add_once(self, site: m.Clause | m.Once, phase: str) -> int:
         self.once_sites[site] = len(self.once_phases)
         self.once_phases.append(phase)
@@ -124,7 +139,14 @@ class Hooks:
     ) -> Listener:
         listener = self._listener(origin, clause, captured, rule, until)
         self._batch(key_of(clause), None).listeners.append(listener)
+        self.durations[listener.number] = until
         return listener
+
+    def add_grant(self, origin: Origin, grant: m.Grant, held: tuple[m.Local, ...]) -> int:
+        """Its record holds a stretch, what it awaits, the card and the ability's arguments."""
+        number = self._shapes.add(Shape(grant.span, origin, held, held[1 + len(grant.arguments)]))
+        self.durations[number] = grant
+        return number
 
     def _add(self, rule: m.Rule, clause: m.Clause) -> None:
         origin = origin_of(rule)

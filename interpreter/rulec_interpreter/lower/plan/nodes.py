@@ -18,6 +18,8 @@ RECORDS = m.ListType(RECORD)
 
 # The local that keeps the state of `cancel` for the event around this one. No ruleset can name it.
 OUTER_EVENT = "(outer event)"
+# Likewise the one with what is left of a choice of several. Its order is of no account.
+LEFT_TO_PICK = "(left to pick)"
 
 
 def origin_of(rule: m.Rule) -> Origin:
@@ -57,6 +59,8 @@ class Procedure:
     phase: str | None = None
     stepped: bool = False
     recursive: bool = False
+    # What must hold for a listener's statements to run.
+    test: m.Expr | None = None
 
 
 class Internal(Enum):
@@ -85,6 +89,12 @@ class Internal(Enum):
     CANCEL = auto()
     MARK_ONCE = auto()
     START_LASTING = auto()
+    GRANT = auto()
+    ACTOR = auto()
+    REMEMBER = auto()
+    ROUND_FROM = auto()
+    LISTENING_CARD = auto()
+    LISTENING_OWNER = auto()
 
 
 @frozen(eq=False)
@@ -110,6 +120,15 @@ class Listeners(m.Expr):
 
     number: int
     arguments: tuple[m.Expr, ...]
+
+
+@frozen(eq=False)
+class WouldReact(m.Expr):
+    """Whether the record's listener passes its test."""
+
+    record: m.Expr
+    arguments: tuple[m.Expr, ...]
+    candidates: dict[int, Procedure]
 
 
 @frozen(eq=False)

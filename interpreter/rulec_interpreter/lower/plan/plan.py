@@ -9,6 +9,8 @@ from rulec_dsl.model.walking import walk
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.domains import Domains
 from rulec_interpreter.lower.plan.hooks import Hooks
+from rulec_interpreter.lower.plan.mentions import Mentions
+from rulec_interpreter.lower.plan.order import Order
 from rulec_interpreter.lower.plan.procedures import Procedures
 from rulec_interpreter.lower.plan.steps import Steps, mark_stepped
 from rulec_interpreter.runtime.state import OWN_STEPS
@@ -27,14 +29,17 @@ class Plan:
         mark_stepped(self.procedures)
         self.entries: dict[plan.Procedure, plan.Step] = {}
         self.pauses: dict[int, plan.Step] = {}
+        cut: dict[plan.Procedure, list[plan.Step]] = {}
         for procedure in self.procedures:
             if procedure.stepped:
-                steps = Steps(procedure, self.shapes).steps
+                steps = cut[procedure] = Steps(procedure, self.shapes).steps
                 self.entries[procedure] = steps[0]
                 for step in steps:
                     if isinstance(step.exit, plan.Ask | plan.AskChance):
                         self.pauses[step.number] = step
-        self.domains = Domains(model, self.hooks)
+        self.order = Order(model, self.hooks)
+        self.mentions = Mentions(model, self.shapes, self.hooks, self.order, cut)
+        self.domains = Domains(model, self.hooks, self.order, self.mentions)
 
     @cached_property
     def narrowed(self) -> frozenset[m.Local]:

@@ -6,12 +6,13 @@ from attrs import evolve, frozen
 
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
-from rulec_dsl.model.walking import free_locals, walk
+from rulec_dsl.model.walking import free_locals, item_type, walk
 from rulec_interpreter.ir.nodes import Origin
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.choices import Choices
+from rulec_interpreter.lower.plan.events import Events
 from rulec_interpreter.lower.plan.failing import can_fail
-from rulec_interpreter.lower.plan.hooks import Batch, Hooks, Listener
+from rulec_interpreter.lower.plan.hooks import Direct, Hooks, Listener
 from rulec_interpreter.lower.plan.nodes import Internal
 from rulec_interpreter.lower.plan.shorthand import At, read
 
@@ -29,12 +30,12 @@ class Procedures:
         self._model = model
         self._hooks = hooks
         self.all: list[plan.Procedure] = []
-        self._announcers: dict[tuple[plan.Timing, str], plan.Procedure] = {}
+        self._reactions: dict[m.Reaction, plan.Procedure] = {}
         self._listening: dict[int, plan.Procedure] = {}
         self._effects: dict[int, plan.Procedure] = {}
         self._lasting: dict[m.Lasting, m.Block] = {}
-        self._cancels = False
-        self._watched = {(rule.timing, rule.subject) for rule in model.invariants}
+        self._grants: dict[m.Grant, m.Block] = {}
+        self._events = Events(model, hooks, self._new)
 
         sources: list[tuple[_Context, tuple[m.Stmt | m.Clause, ...]]] = [
             (_Context(plan.origin_of(rule), rule), rule.clauses) for rule in model.rules.values()
@@ -63,16 +64,12 @@ class Procedures:
             procedure = self._actions[name]
             assert procedure.origin
             body = self._block(action.body, _Context(procedure.origin))
-            procedure.body = self._announced(At(action.span), name, procedure.parameters, body)
+            procedure.body = self._events.announced(
+                At(action.span), name, procedure.parameters, body
+            )
         for number, procedure in self._listening.items():
             self._lower_listener(procedure, hooks.listeners[number])
-        # Reactions announce events in their turn, so this list grows as it is read.
-        done = 0
-        while done < len(self._announcers):
-            pending = list(self._announcers.items())[done:]
-            done += len(pending)
-            for (timing, subject), procedure in pending:
-                self._lower_announcer(procedure, timing, subject)
+        self._events.lower_announcers(self._choices, self._reaction, self._listening)
 
     def _new(
         self, origin: Origin | None, parameters: tuple[m.Local, ...], span: Span
@@ -84,11 +81,26 @@ class Procedures:
         """Finds what other procedures must allow for, before any is lowered."""
         for node in walk(*nodes):
             if isinstance(node, m.Cancel):
-                self._cancels = True
+                self._events.can_cancel = True
             elif isinstance(node, m.Once):
                 self._hooks.add_once(node, node.phase)
             elif isinstance(node, m.Lasting):
                 self._lasting[node] = self._start_lasting(node, context)
+            elif isinstance(node, m.Grant):
+                self._grants[node] = self._grant(node, context)
+
+    def _grant(self, grant: m.Grant, context: _Context) -> m.Block:
+        at = At(grant.span)
+        out: list[m.Stmt] = []
+        cards = at.let(out, "cards", at.builtin(grant.cards.type, "distinct", grant.cards))
+        given = [at.let(out, "given", argument).local for argument in grant.given]
+        awaited = [at.let(out, "awaited", argument).local for argument in grant.arguments]
+        stretch = at.let(out, "own stretch", at.intrinsic(m.INT, Internal.STRETCH)).local
+        card = at.local("card", item_type(cards.type))
+        held = (stretch, *awaited, card, *given)
+        shape = at.number(self._hooks.add_grant(context.origin, grant, held))
+        start = at.perform(Internal.GRANT, shape, *map(read, held))
+        return (*out, m.For(at.span, m.Binder(card, cards), (start,)))
 
     def _start_lasting(self, until: m.Lasting, context: _Context) -> m.Block:
         at = At(until.span)
@@ -112,86 +124,44 @@ class Procedures:
         assert procedure.origin
         at, name = At(phase.span), phase.name
         body = self._block(phase.body, _Context(procedure.origin, phase=name))
-        untils = [until for until in self._lasting if until.phase == name]
+        untils = [until for until in self._hooks.durations.values() if until.phase == name]
         starts: list[m.Stmt] = []
         if name in self._hooks.once_phases or any(until.next_start for until in untils):
             starts.append(plan.PhaseStarts(at.span, name, tuple(map(read, phase.parameters))))
         ends = [plan.PhaseEnds(at.span, name)] * any(not u.next_start for u in untils)
-        if not (starts or ends or self._is_heard("before", name) or self._is_heard("when", name)):
+        if not (
+            starts
+            or ends
+            or self._events.is_heard("before", name)
+            or self._events.is_heard("when", name)
+        ):
             procedure.body, procedure.phase = body, name
             return
         inner = self._new(procedure.origin, phase.parameters, phase.span)
         inner.body, inner.phase = body, name
         call = plan.Invoke(at.span, inner, tuple(map(read, phase.parameters)))
-        procedure.body = (*starts, *self._announced(at, name, phase.parameters, (call, *ends)))
-
-    def _is_heard(self, timing: plan.Timing, subject: str) -> bool:
-        return bool(self._hooks.stages(timing, subject)) or (timing, subject) in self._watched
-
-    def _announced(
-        self, at: At, subject: str, parameters: tuple[m.Local, ...], body: m.Block
-    ) -> m.Block:
-        """The body between the subject's `before` and `when` reactions."""
-
-        def tell(timing: plan.Timing) -> m.Block:
-            if not self._is_heard(timing, subject):
-                return ()
-            if (timing, subject) not in self._announcers:
-                own = tuple(at.local(local.name, local.type) for local in parameters)
-                self._announcers[timing, subject] = self._new(None, own, at.span)
-            return (
-                plan.Invoke(
-                    at.span, self._announcers[timing, subject], tuple(map(read, parameters))
-                ),
-            )
-
-        if not (self._cancels and self._hooks.stages("before", subject)):
-            return (*tell("before"), *body, *tell("when"))
-        out: list[m.Stmt] = []
-        outer = at.let(out, plan.OUTER_EVENT, at.intrinsic(m.INT, Internal.OPEN_EVENT))
-        out += tell("before")
-        happens = at.let(out, "happens", at.intrinsic(m.BOOL, Internal.CLOSE_EVENT, outer))
-        return (*out, *at.when(happens, *body, *tell("when")))
-
-    def _lower_announcer(
-        self, procedure: plan.Procedure, timing: plan.Timing, subject: str
-    ) -> None:
-        at = At(procedure.span)
-        arguments = tuple(map(read, procedure.parameters))
-        stands = (
-            at.intrinsic(m.BOOL, Internal.EVENT_STANDS)
-            if self._cancels and timing == "before"
-            else None
+        procedure.body = (
+            *starts,
+            *self._events.announced(at, name, phase.parameters, (call, *ends)),
         )
-        gathering: list[m.Stmt] = []
-        running: list[m.Stmt] = []
-        for stage in self._hooks.stages(timing, subject):
-            if isinstance(stage, Batch):
-                gathered = plan.Listeners(plan.RECORDS, at.span, stage.number, arguments)
-                records = at.let(gathering, "listeners", gathered)
-                record = at.local("listener", plan.RECORD)
-                candidates = {one.number: self._listening[one.number] for one in stage.listeners}
-                dispatch = plan.Dispatch(at.span, read(record), arguments, candidates)
-                running.append(m.For(at.span, m.Binder(record, records, stands), (dispatch,)))
-            else:
-                clause = stage.clause
-                assert isinstance(clause, m.Reaction)
-                reaction = self._new(stage.origin, clause.parameters, clause.span)
-                context = _Context(stage.origin, self._model.rules[stage.origin.name])
-                reaction.body = At(clause.span).when(clause.guard, *self._credited(clause, context))
-                running += at.when(stands, plan.Invoke(at.span, reaction, arguments))
-        checks = [
-            plan.CheckInvariant(invariant.span, number, arguments)
-            for number, invariant in enumerate(self._model.invariants)
-            if (invariant.timing, invariant.subject) == (timing, subject)
-        ]
-        reactions = [*gathering, *running]
-        procedure.body = (*checks, *reactions) if timing == "before" else (*reactions, *checks)
+
+    def _reaction(self, stage: Direct) -> plan.Procedure:
+        """Of one of the game's own rules."""
+        clause = stage.clause
+        assert isinstance(clause, m.Reaction)
+        if clause not in self._reactions:
+            parameters = self._events.parameters_of(clause)
+            reaction = self._reactions[clause] = self._new(stage.origin, parameters, clause.span)
+            context = _Context(stage.origin, self._model.rules[stage.origin.name])
+            reaction.body = At(clause.span).when(clause.guard, *self._credited(clause, context))
+        return self._reactions[clause]
 
     def _declare_listener(self, listener: Listener) -> None:
         clause = listener.clause
         if isinstance(clause, m.Reaction | m.Effect):
-            parameters = clause.parameters if isinstance(clause, m.Reaction) else ()
+            parameters = (
+                self._events.parameters_of(clause) if isinstance(clause, m.Reaction) else ()
+            )
             procedure = self._new(listener.origin, parameters, clause.span)
             procedure.captured = listener.captured
             procedure.this = listener.rule.this if listener.rule else None
@@ -207,12 +177,15 @@ class Procedures:
         holds = None
         if procedure.this and not listener.until:
             if isinstance(clause, m.Reaction):
-                holds = at.intrinsic(m.BOOL, Internal.IN_PLAY, read(procedure.this))
+                if not self._events.looks_back(clause.timing, clause.subject):
+                    holds = at.intrinsic(m.BOOL, Internal.IN_PLAY, read(procedure.this))
             elif clause.once_per:
-                body = self._once(at, clause, read(procedure.this), None, body)
+                seat = read(listener.captured[-1]) if clause.for_owner else None
+                body = self._once(at, clause, read(procedure.this), seat, body)
         # A card that has left play is skipped, so its `if` must not get the chance to fail.
         tests = (holds, clause.guard) if can_fail(clause.guard) else (clause.guard, holds)
-        procedure.body = at.when(at.both(*tests), *body)
+        procedure.test = at.both(*tests)
+        procedure.body = at.when(procedure.test, *body)
 
     def _credited(self, clause: m.Reaction | m.Effect, context: _Context) -> m.Block:
         body = self._block(clause.body, context)
@@ -258,11 +231,13 @@ class Procedures:
                 return (plan.Award(at.span, points, player, context.origin.name),)
             case m.Do(phase=phase, arguments=arguments):
                 return (plan.Invoke(at.span, self.phases[phase], arguments),)
+            case m.Announce(each=m.Binder()):
+                return self._events.at_one_instant(statement, lower(statement.body))
             case m.Announce(event=event, arguments=arguments, body=body):
                 declared = self._model.events[event].parameters
                 kept = tuple(at.local(local.name, local.type) for local in declared)
                 lets = [m.Let(at.span, *pair) for pair in zip(kept, arguments, strict=True)]
-                return (*lets, *self._announced(at, event, kept, lower(body)))
+                return (*lets, *self._events.announced(at, event, kept, lower(body)))
             case m.AtOnce():
                 return self._at_once(statement, context)
             case m.Resolve():
@@ -276,6 +251,8 @@ class Procedures:
                 return self._once(at, statement, read(this) if this else None, player, lower(body))
             case m.Lasting():
                 return self._lasting[statement]
+            case m.Grant():
+                return self._grants[statement]
             case m.Acts():
                 return self._choices.acts(statement, context.origin)
             case m.Secretly():

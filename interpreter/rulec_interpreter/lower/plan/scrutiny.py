@@ -50,11 +50,13 @@ class Scrutiny:
 
     def _use(self, node: object, position: int) -> Looks:
         match node:
-            case m.IsKind() | m.IsNamed() | m.Builtin(name="name"):
+            case m.IsKind() | m.IsNamed() | m.Builtin(name="name" | "is_player"):
                 return Looks.AT_FACE
             case m.FieldRead(name=name):
                 return Looks.AT_STATE if name in self._changing else Looks.AT_FACE
-            case m.Builtin(name="owner" | "holder") | m.Binary(operator="in", right=m.Contents()):
+            case m.Builtin(name="owner" | "holder" | "face_up" | "first_owner" | "token"):
+                return Looks.AT_STATE
+            case m.Binary(operator="in", right=m.Contents()):
                 return Looks.AT_STATE
             case m.ValueCall(name=name):
                 if (name, position) not in self._of_values:

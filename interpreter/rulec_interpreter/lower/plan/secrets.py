@@ -24,7 +24,7 @@ def reads_hidden(root: m.Expr, me: Set[m.Local], model: m.Model, hooks: Hooks) -
                 return True
             case m.Contents(pile=m.FieldRead(name=name, holder=holder)):
                 seen = ("all", "owner") if _is_in(holder, mine) else ("all",)
-                if any(field.name == name and field.seen_by not in seen for field in fields):
+                if any(field.name == name and field.all_seen_by not in seen for field in fields):
                     return True
             case m.Contents():
                 return True

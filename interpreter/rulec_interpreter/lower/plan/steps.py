@@ -19,7 +19,7 @@ _PAUSES = (plan.Ask, plan.AskChance, plan.Fork)
 _Graph = Mapping[plan.Procedure, set[plan.Procedure]]
 
 
-def _callees(node: object) -> Iterable[plan.Procedure]:
+def callees_of(node: object) -> Iterable[plan.Procedure]:
     if isinstance(node, plan.Invoke | plan.Fork):
         return [node.procedure]
     return node.candidates.values() if isinstance(node, plan.Dispatch) else ()
@@ -52,7 +52,7 @@ def mark_stepped(procedures: list[plan.Procedure]) -> None:
     for procedure in procedures:
         for node in walk(*procedure.body):
             procedure.stepped |= isinstance(node, (*_PAUSES, m.End, m.Winners))
-            for callee in _callees(node):
+            for callee in callees_of(node):
                 calls[procedure].add(callee)
                 callers[callee].add(procedure)
                 if isinstance(node, plan.Dispatch):
@@ -78,7 +78,7 @@ def mark_stepped(procedures: list[plan.Procedure]) -> None:
 
 def _is_cut(statement: m.Stmt) -> bool:
     return any(
-        isinstance(node, _PAUSES) or any(callee.stepped for callee in _callees(node))
+        isinstance(node, _PAUSES) or any(callee.stepped for callee in callees_of(node))
         for node in walk(statement)
     )
 
