@@ -140,3 +140,20 @@ def test_a_built_in_is_all_that_its_row_says(row):
     assert not row.failure or f"### {row.failure}\n" in errors
     manual = (ROOT / "docs/language.md").read_text("utf-8")
     assert not row.forms or f"`{row.name}(" in manual
+
+
+def test_what_a_pick_shows_to_be_there_is_passed_as_there():
+    rules = """
+action greet(guest: maybe Player, n in 1 to 2 where guest == me)
+card "Saw" "Listens.":
+    greet(guest, _) requires guest == owner
+    when greet(guest, _):
+        guest may "Again?":
+            increase guest.coins by 1
+phase main:
+    move (c in deck where c is "Saw") to player 1.bench
+    player 1 acts: greet(player 1)
+"""
+    game = with_passes_off(yard(rules), list(PASSES)).start(2, 1)
+    game.play(0, "greet 1")
+    assert game.moves(0) == ("accept", "skip")

@@ -76,7 +76,9 @@ def gather(batch: Batch, f: Writer, arguments: Sequence[ir.Expr] = ()) -> ir.Exp
         _RECORDS,
         lambda inner: _Scan(context, batch, about).write(inner),
     )
-    return f.call(function, *([] if about is None else [arguments[about]]))
+    return f.call(
+        function, *([] if about is None else [f.passed(arguments, clause.parameters)[about]])
+    )
 
 
 class _Scan:

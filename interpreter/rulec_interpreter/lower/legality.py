@@ -15,7 +15,7 @@ from rulec_interpreter.ir import operations as op
 from rulec_interpreter.ir import types as t
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.lower.candidates import Candidates
-from rulec_interpreter.lower.context import Binding, type_of
+from rulec_interpreter.lower.context import Binding
 from rulec_interpreter.lower.in_play import gather
 from rulec_interpreter.lower.internals import move_table
 from rulec_interpreter.lower.listeners import check_owner, each_due, is_among, switch_of
@@ -219,12 +219,7 @@ class Legality:
     ) -> ir.Expr:
         f, clause = self._f, _requirement(due[0])
         tests = switch_of("allows", (batch, clause.if_able), due, t.BOOL, _write_test, f.context)
-        # The action's own `where` may have shown that what it is given is there.
-        arguments = [
-            value if t.fits(value.type, type_of(local.type)) else b.present(value)
-            for local, value in zip(clause.parameters, [*self._given, *values], strict=True)
-        ]
-        return f.call(tests, record, *arguments)
+        return f.call(tests, record, *f.passed([*self._given, *values], clause.parameters))
 
     def write_allowed(self) -> ir.Expr | None:
         f = self._f

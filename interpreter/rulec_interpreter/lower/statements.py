@@ -259,7 +259,13 @@ def plain_function(procedure: plan.Procedure, context: ModuleContext) -> ir.Func
 
 @lower_statement.register
 def _invoke(node: plan.Invoke, f: Writer) -> None:
-    f.call(plain_function(node.procedure, f.context), *map(f.kept, node.arguments))
+    arguments = f.passed(map(f.kept, node.arguments), node.procedure.parameters)
+    f.call(plain_function(node.procedure, f.context), *arguments)
+
+
+def heard_arguments(node: plan.Dispatch | plan.WouldReact, f: Writer) -> list[ir.Expr]:
+    wanted = next((one.parameters for one in node.candidates.values()), ())
+    return f.passed(map(f.expr, node.arguments), wanted)
 
 
 @lower_expression.register
@@ -274,7 +280,7 @@ def _would_react(node: plan.WouldReact, f: Writer) -> ir.Expr:
 
     heard = map(listeners.__getitem__, candidates)
     switch = switch_of("would react", id(candidates), heard, t.BOOL, write, f.context)
-    return f.call(switch, f.expr(node.record), *map(f.expr, node.arguments))
+    return f.call(switch, f.expr(node.record), *heard_arguments(node, f))
 
 
 @lower_statement.register
@@ -288,4 +294,4 @@ def _dispatch(node: plan.Dispatch, f: Writer) -> None:
 
     heard = map(listeners.__getitem__, candidates)
     switch = switch_of("react", id(candidates), heard, None, write, f.context)
-    f.call(switch, f.expr(node.record), *map(f.expr, node.arguments))
+    f.call(switch, f.expr(node.record), *heard_arguments(node, f))

@@ -27,7 +27,7 @@ from rulec_interpreter.lower.metering import meter
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.hooks import Listener
 from rulec_interpreter.lower.plan.plan import Plan
-from rulec_interpreter.lower.statements import place_of, plain_function
+from rulec_interpreter.lower.statements import heard_arguments, place_of, plain_function
 from rulec_interpreter.lower.writer import Writer, function_once
 from rulec_interpreter.runtime import control, events, simultaneous
 from rulec_interpreter.runtime.state import GAME_END, STRETCH_END
@@ -176,7 +176,7 @@ class _Steps:
 
         heard = map(context.hooks.listeners.__getitem__, candidates)
         switch = switch_of("listen", id(candidates), heard, t.FRAME, write, context)
-        f.leave(f.call(switch, f.expr(dispatch.record), back, *map(f.expr, dispatch.arguments)))
+        f.leave(f.call(switch, f.expr(dispatch.record), back, *heard_arguments(dispatch, f)))
 
     def _fork(self, fork: plan.Fork, after: ir.Expr, f: Writer) -> None:
         seats, stretches = f.seated(f.value(fork.seats)), f.new_list(t.Tuple((t.INT, t.RECORD)))

@@ -198,6 +198,13 @@ class Writer(b.Builder):
             with self.when(b.both(*tests) if tests else None):
                 yield
 
+    def passed(self, values: Iterable[ir.Expr], wanted: Iterable[m.Local]) -> list[ir.Expr]:
+        """An action's own `where` may have shown that what it is given is there."""
+        return [
+            value if t.fits(value.type, type_of(local.type, fixed=False)) else b.present(value)
+            for local, value in zip(wanted, values, strict=False)
+        ]
+
     def runtime(self, code: Callable[..., Any], *args: ir.Expr) -> ir.Expr:
         return self.call(ROUTINES[code], *args)
 

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from attrs import evolve
 
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import item_type, walk
+from rulec_dsl.model.built_ins import BUILT_INS
+from rulec_dsl.model.walking import all_fields, item_type, walk
 from rulec_dsl.words import spaced
 from rulec_interpreter.ir.nodes import Origin
 from rulec_interpreter.lower.plan import nodes as plan
@@ -49,6 +50,7 @@ class Choices:
         manual: bool,
     ) -> None:
         self._table = model.table
+        self._changing = {field.name for field in all_fields(model) if field.changes}
         self._scrutiny = Scrutiny(model, hooks)
         self._shapes = shapes
         self._procedures = actions
@@ -190,6 +192,8 @@ class Choices:
             isinstance(source, m.Comprehension) and len(source.binders) == 1 and selects(source)
         )
         filtering = source if is_filter and isinstance(source, m.Comprehension) else None
+        if filtering and self._has_races and self._may_change(filtering.binders[0].condition):
+            filtering = None
         rest = at.let(out, plan.LEFT_TO_PICK, filtering.binders[0].source if filtering else source)
         offered: m.Expr = rest
         if filtering:
@@ -216,6 +220,15 @@ class Choices:
         default = m.Template((f"Choose the {spaced(item.name)}: {how_many}", wanted, " more."))
         ask = plan.Ask(at.span, seat.local, options, choose.prompt or default, chosen)
         return (*out, m.While(at.span, at.test(wanted, ">", at.number(0)), (ask,)))
+
+    def _may_change(self, test: m.Expr | None) -> bool:
+        """Between two picks, through another player's move."""
+        return any(
+            isinstance(node, m.ValueCall | m.Has | m.Contents)
+            or (isinstance(node, m.Builtin) and BUILT_INS[node.name].reads == "state")
+            or (isinstance(node, m.FieldRead) and node.name in self._changing)
+            for node in walk(test)
+        )
 
     def may(self, may: m.May, lower: Lower) -> m.Block:
         at = At(may.span)
