@@ -12,7 +12,7 @@ from rulec_interpreter.ir.nodes import FAILS
 from rulec_interpreter.program import compiler  # noqa: F401  (it brings in every routine)
 from rulec_interpreter.runtime.routine import ROUTINES
 
-OUTSIDE = {"__init__", "faults", "hidden_cards", "host", "move", "primitives", "routine"}
+OUTSIDE = {"__init__", "amounts", "faults", "hidden_cards", "host", "move", "primitives", "routine"}
 FILES = [path for path in Path(runtime.__file__).parent.glob("*.py") if path.stem not in OUTSIDE]
 
 STATEMENTS = (

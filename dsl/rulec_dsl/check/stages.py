@@ -177,6 +177,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         most_moves=head.most_moves,
         example_faults=tuple(example_faults),
         tables=tuple(tabled.readings),
+        recursive=value_cycles.recursive_values(defined.values),
         makeable=card_names.makeable(survey, ctx),
     )
     _check_whole(model, survey, rules.unused, ctx)

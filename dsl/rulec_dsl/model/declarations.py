@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Literal, TypeAlias
 
 from rulec_dsl.diagnostics import Diagnostic, Span
@@ -17,9 +18,19 @@ Audience: TypeAlias = Literal["all", "nobody", "owner", "others"]
 
 @record
 class Enum:
+    """One with a `first` number stands for the range of a `per 1 to 7`, and is named so."""
+
     name: str
     members: tuple[str, ...]
     span: Span
+    first: int | None = None
+
+
+@record
+class Grid:
+    """With no size, it grows. A fixed grid's columns and rows count from 1."""
+
+    size: tuple[int, int] | None
 
 
 @record
@@ -46,7 +57,7 @@ class InPlay:
 class Field:
     """A field of the table, of each player or of a kind of card.
 
-    A counter has the name of an enum as `index`, and `type` and `default` are those of one entry.
+    A counter, or a row of piles, has an enum's name as `index`; `type` and `default` are one entry's.
     `each Resource` is a counter named after its enum, and `spread`: it shows as one field a member.
     `changes` is false for a card field that nothing assigns, on any kind. Card fields of one name
     agree on everything but their range, their default and the kinds in a pile.
@@ -67,6 +78,7 @@ class Field:
     face_down: Audience | None = None
     forgets: bool = False
     is_other_side: bool = False
+    grid: Grid | None = None
 
     @property
     def all_seen_by(self) -> Audience:
@@ -322,6 +334,8 @@ class Model:
     tables: tuple[TableReading, ...] = ()
     # The cards whose names stand as values in the rules or the tables, so that a game may make one.
     makeable: frozenset[str] = frozenset()
+    # The values that can read themselves, each with those of its cycle.
+    recursive: Mapping[str, frozenset[str]] = MappingProxyType({})
 
     @property
     def tokens(self) -> list[str]:

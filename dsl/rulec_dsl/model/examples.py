@@ -20,6 +20,8 @@ class GivenCards:
     keeps_rest: bool
     span: Span
     facings: tuple[Facing | None, ...]
+    # On a grid, one for each card.
+    spaces: tuple[Expr, ...] = ()
 
 
 @record

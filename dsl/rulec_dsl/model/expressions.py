@@ -184,6 +184,15 @@ class AsItWas(Expr):
 
 
 @record
+class Named(Expr):
+    """A `let` of a value: `result`, with `local` standing for `value`."""
+
+    local: Local
+    value: Expr
+    result: Expr
+
+
+@record
 class ListOf(Expr):
     items: tuple[Expr, ...]
 
@@ -198,9 +207,9 @@ class Comprehension(Expr):
 
 @record
 class Ranked(Expr):
-    """Keys are numbers, truths, enums or players; `groups` also takes text."""
+    """Keys are numbers, truths, enums, players or lists of those; `groups` also takes text."""
 
-    function: typing.Literal["highest", "lowest", "sorted", "groups"]
+    function: typing.Literal["highest", "lowest", "sorted", "groups", "runs", "connected"]
     binder: Binder
     keys: tuple[Expr, ...]
 

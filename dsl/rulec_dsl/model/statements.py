@@ -48,6 +48,7 @@ class Move(Stmt):
     target: Expr
     each: Binder | None = None
     facing: Facing | None = None
+    space: Expr | None = None
 
 
 @record
@@ -56,6 +57,7 @@ class Draw(Stmt):
     source: Expr
     target: Expr
     facing: Facing | None = None
+    space: Expr | None = None
 
 
 @record
@@ -74,6 +76,7 @@ class Create(Stmt):
     pile: Expr
     facing: Facing | None
     local: Local
+    space: Expr | None = None
 
 
 @record
@@ -217,6 +220,11 @@ class Secretly(Stmt):
 
 
 @record
+class Claim(Secretly):
+    """The first of the players to take an action ends it. Each may `skip`, in the open."""
+
+
+@record
 class Choose(Stmt):
     """An optional choice binds its local in `body`; a required one, for the rest of the block."""
 
@@ -240,6 +248,7 @@ class ChooseMany(Stmt):
     exactly: bool
     looking: bool
     prompt: Template | None
+    least: Expr | None = None
 
 
 @record

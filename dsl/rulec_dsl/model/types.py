@@ -63,6 +63,11 @@ class TargetType:
 
 
 @frozen
+class SpaceType:
+    """A place on a grid."""
+
+
+@frozen
 class PastType:
     """A whole position, which an event that looks back keeps. No ruleset can write it."""
 
@@ -95,6 +100,7 @@ Type: TypeAlias = (
     | CardType
     | NameType
     | TargetType
+    | SpaceType
     | PastType
     | PileType
     | ListType
@@ -110,4 +116,5 @@ TEXT = TextType()
 PLAYER = PlayerType()
 EFFECT = EffectType()
 NOTHING = NothingType()
+SPACE = SpaceType()
 PAST = PastType()

@@ -74,7 +74,7 @@ def free_locals(*roots: object) -> list[m.Local]:
     for node in walk(*roots):
         if isinstance(node, m.LocalRead):
             read[node.local] = None
-        elif isinstance(node, m.Let | m.Binder | m.ChooseMany | m.Create):
+        elif isinstance(node, m.Let | m.Binder | m.ChooseMany | m.Create | m.Named):
             bound.add(node.local)
         elif isinstance(node, m.Hook):
             bound.update(node.parameters)

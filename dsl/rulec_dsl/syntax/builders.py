@@ -100,7 +100,7 @@ def _field(
     each: str | None,
     name: n.Name,
     type: n.Type,
-    per: n.Name | None,
+    per: n.Name | n.RangeType | None,
     default: n.Expression | None,
     *traits: n.Node,
 ) -> n.Field:
@@ -144,15 +144,28 @@ def _cards(span: Span, *parts: Any) -> n.Cards:
     return n.Cards(span, kind, file, sheet, encoding, pile, bool(each), where, copies, (), ())
 
 
+def _value_head(span: Span, shown: bool, name: n.Name, *rest: Any) -> n.Value:
+    parameters, type, sentence = rest
+    return n.Value(span, name, shown, parameters, type, sentence, n.Nothing(span))
+
+
 def _choose(span: Span, *parts: Any) -> n.Choose:
     player, looks, how_many, binder, prompt = parts
     limit: Any = how_many or ("one", None)
+    if isinstance(limit[0], n.Node):
+        return n.Choose(span, player, bool(looks), "up to", limit[1], binder, prompt, limit[0])
     return n.Choose(span, player, bool(looks), limit[0], limit[1], binder, prompt)
 
 
 def _move(span: Span, *parts: Any) -> n.Move:
-    cards, place, target, facing, *binders = parts
-    return n.Move(span, cards, _PLACES[place], target, tuple(binders), facing)
+    cards, place, target, space, facing, *binders = parts
+    return n.Move(span, cards, _PLACES[place], target, tuple(binders), facing, space)
+
+
+def _trailing_for(span: Span, statement: n.Statement, *binders: n.Binder) -> n.Statement:
+    for binder in reversed(binders):
+        statement = n.For(span, binder, False, (statement,))
+    return statement
 
 
 def _change(span: Span, *parts: Any) -> n.Change:
@@ -199,6 +212,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "replace": n.Replace,
     "option": n.Option,
     "value": lambda span, shown, name, *rest: n.Value(span, name, bool(shown), *rest),
+    "value_head": lambda span, shown, name, *rest: _value_head(span, bool(shown), name, *rest),
     "chart": lambda span, shown, name, parameters, type, sentence: n.Chart(
         span, name, bool(shown), parameters, type, sentence, ()
     ),
@@ -218,6 +232,10 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     # Types
     "named_type": _gathered(n.NamedType),
     "pile_type": n.PileType,
+    "grid_type": lambda span, item: n.GridType(span, item, None),
+    "fixed_grid_type": lambda span, wide, high, item: n.GridType(
+        span, item, (wide.value, high.value)
+    ),
     "name_type": n.NameType,
     "list_type": n.ListType,
     "maybe_type": n.MaybeType,
@@ -256,6 +274,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "lay_on_top": lambda span, target, *items: n.Lay(span, target, items, True),
     "laid_copies": lambda span, count, card: n.Copies(span, count.value, card),
     "laid_facing": n.Faced,
+    "laid_at": lambda span, cards, space, facing: n.Faced(span, cards, facing, space),
     "prefer": lambda span, what, test, keys: n.Preference(span, False, what, test, keys or ()),
     "avoid": lambda span, what, test: n.Preference(span, True, what, test, ()),
     "look_line": _gathered(n.LookLine, 1),
@@ -275,7 +294,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "increase": _tagged(n.Assign, "increase"),
     "decrease": _tagged(n.Assign, "decrease"),
     "move": _move,
-    "draw": n.Draw,
+    "draw": lambda span, count, source, target, space, facing: n.Draw(
+        span, count, source, target, facing, space
+    ),
     "turn": n.Turn,
     "facing": lambda span, _, side: n.Facing(span, side.text),
     "create": lambda span, copy, *rest: n.Create(span, bool(copy), *rest),
@@ -310,6 +331,8 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "until_end": _tagged(n.Duration, "end"),
     "until_next": _tagged(n.Duration, "next"),
     "secretly": n.Secretly,
+    "claim": n.Claim,
+    "trailing_for": _trailing_for,
     "acts": lambda span, player, until, offers: n.Acts(span, player, until or (), offers),
     "choose": _choose,
     "may_choose": lambda span, player, looks, binder, prompt: n.MayChoose(
@@ -339,7 +362,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "selection": _selection,
     "ranking": lambda span, head, keys: _selection(span, head, None, keys),
     "comprehension": _gathered(n.Comprehension, 1),
-    "binder": n.Binder,
+    "binder": lambda span, name, source, step, where: n.Binder(span, name, source, where, step),
     "truth": lambda span, token: n.Truth(span, token.text == "true"),
     "empty": n.Empty,
     "nothing": n.Nothing,

@@ -195,11 +195,12 @@ class Conditional(Node):
 
 @record
 class Binder(Node):
-    """`name in source [where test]`"""
+    """`name in source [by step] [where test]`"""
 
     name: Name
     source: Expression
     where: Expression | None
+    step: Expression | None = None
 
 
 @record
@@ -246,6 +247,13 @@ class RangeType(Node):
 @record
 class PileType(Node):
     item: NamedType
+
+
+@record
+class GridType(PileType):
+    """`grid of Tile`, or with a `size`, `3 by 3 grid of Tile`."""
+
+    size: tuple[int, int] | None
 
 
 @record
@@ -320,6 +328,7 @@ class Move(Node):
     target: Expression
     binders: tuple[Binder, ...]
     facing: Facing | None = None
+    space: Expression | None = None
 
 
 @record
@@ -328,6 +337,7 @@ class Draw(Node):
     source: Expression
     target: Expression
     facing: Facing | None = None
+    space: Expression | None = None
 
 
 @record
@@ -343,6 +353,7 @@ class Create(Node):
     is_copy: bool
     what: Expression
     pile: Expression
+    space: Expression | None
     facing: Facing | None
     name: Name | None
 
@@ -514,8 +525,13 @@ class Secretly(Node):
 
 
 @record
+class Claim(Secretly):
+    """`first of players may: offers`"""
+
+
+@record
 class Choose(Node):
-    """`player [looks and] chooses [up to count | exactly count] binder ["prompt"]`"""
+    """`player [looks and] chooses [up to | exactly | least to] [count] binder ["prompt"]`"""
 
     player: Expression
     looks: bool
@@ -523,6 +539,7 @@ class Choose(Node):
     count: Expression | None
     binder: Binder
     prompt: Template | None
+    least: Expression | None = None
 
 
 @record
@@ -702,7 +719,7 @@ class Field(Node):
     name: Name
     each: bool
     type: Type
-    per: Name | None
+    per: Name | RangeType | None
     default: Expression | None
     seen_by: SeenBy | None
     in_play: InPlay | None
@@ -773,6 +790,7 @@ class Value(Node):
     type: Type
     sentence: Text | None
     base: Expression
+    lets: tuple[Let, ...] = ()
 
 
 @record
@@ -911,10 +929,11 @@ class Copies(Node):
 
 @record
 class Faced(Node):
-    """`"Snare" face down`"""
+    """`"Snare" face down`, `"Meadow" at space(0, 1)`"""
 
     cards: Expression | Copies
-    facing: Facing
+    facing: Facing | None
+    space: Expression | None = None
 
 
 @record
@@ -1023,15 +1042,13 @@ class Look(Node):
 
 @record
 class Drop(Node):
-    """`drop rule name`, or `drop card "Name"` with a `Text`. Only in a variant."""
+    """`drop rule name`, or `drop card "Name"` with a `Text`."""
 
     name: Name | Text
 
 
 @record
 class Replace(Node):
-    """Only in a variant."""
-
     declaration: Rule | CardRule | Ability | Value | Chart | Phase | Action | Option
 
 

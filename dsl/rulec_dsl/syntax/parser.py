@@ -31,6 +31,7 @@ _BLOCKS: dict[type, tuple[str, str]] = {
     n.Kind: ("field_line", "fields"),
     n.State: ("field_line", "fields"),
     n.Cards: ("cards_line", "headings"),
+    n.Value: ("value_line", "lets"),
     n.Chart: ("chart_line", "rows"),
     n.Decks: ("decks_line", "sections"),
     n.Invariant: ("test_line", "tests"),
@@ -204,9 +205,6 @@ class _Reader:
             message = "The edition is stated once, on the file's first line."
         elif isinstance(node, n.Variant) and inside_variant:
             message = "A variant cannot stand inside another."
-        elif isinstance(node, n.Drop | n.Replace) and not inside_variant:
-            word = "drop" if isinstance(node, n.Drop) else "replace"
-            message = f"`{word}` can only stand inside a variant."
         else:
             return
         self.report(Problem("misplaced-line", message, node.span))
@@ -237,6 +235,8 @@ class _Reader:
             rows = tuple(item for item in items if isinstance(item, n.RowsWhere))
             headings = tuple(item for item in items if not isinstance(item, n.RowsWhere))
             return evolve(node, headings=headings, rows=rows)
+        if isinstance(node, n.Value):
+            return self.value(node, items)
         if isinstance(node, n.Example):
             return self.example(node, items)
         return evolve(node, **{field: self.join_elses(items)})
@@ -326,6 +326,16 @@ class _Reader:
         if branches:
             joined.append(n.If(branches[0].span, tuple(branches), ()))
         return tuple(joined)
+
+    def value(self, node: n.Value, items: list[Any]) -> n.Value:
+        *lets, result = items
+        for item in items:
+            if isinstance(item, n.Let) == (item is result):
+                message = "A value's block has `let` lines, and then one line with its result."
+                help = "Write `let` before each line but the last."
+                self.report(Problem("misplaced-line", message, item.span, help))
+                break
+        return evolve(node, base=result, lets=tuple(lets))
 
     def example(self, node: n.Example, items: list[Any]) -> n.Example:
         given, *steps = items

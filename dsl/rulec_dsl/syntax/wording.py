@@ -67,6 +67,11 @@ LINES = {
         'Its lines look like `copies from "Num"`, `ignore "Art"` and `rows where "Type" is "Elf"`.',
     ),
     "look_line": ("a line of `look`", "", 'A line looks like `forest: colour "green", icon "🌲"`.'),
+    "value_line": (
+        "a line of a value",
+        "",
+        "A value's block has `let` lines, and then its result.",
+    ),
     "test_line": ("a test", "", ""),
 }
 
@@ -126,6 +131,7 @@ FORMS = {
         "announce": "announce moved(card)",
         "once": "once per turn:",
         "until": "until end of turn:",
+        "first": "first of others(p) may: call",
         "all": "all players secretly: offer, pass",
     },
 }

@@ -18,6 +18,8 @@ from rulec_interpreter.layout.cards import FACINGS
 from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.program.program import Program
 from rulec_interpreter.program.settings import Settings, default_decks
+from rulec_interpreter.runtime.amounts import shortlist
+from rulec_interpreter.runtime.grids import put
 from rulec_interpreter.runtime.living import lay
 
 _MOST_MOVES_LISTED = 12
@@ -113,7 +115,7 @@ class _Run:
         questions.values(example, example.span, (), example.arguments)
         for line in example.given:
             if isinstance(line, m.GivenCards):
-                questions.values(line, line.span, (), [line.pile])
+                questions.values(line, line.span, (), [line.pile, *line.spaces])
             else:
                 zero = m.Literal(m.INT, line.span, 0)
                 parts = [line.place.holder or zero, line.place.index or zero, line.value]
@@ -132,7 +134,7 @@ class _Run:
         for cards in game._P:
             cards[:] = [card for card in cards if card not in taken]
         for line, cards in zip(lines, laid, strict=True):
-            (pile,) = self._ask(line)
+            pile = self._ask(line)[0]
             if not line.keeps_rest:
                 game._P[layout.slots.outside] += game._P[pile]
                 game._P[pile] = []
@@ -151,6 +153,8 @@ class _Run:
         for line, cards in zip(lines, laid, strict=True):
             for card, facing in zip(cards, line.facings, strict=True):
                 self._settle(card, facing)
+            for card, place in zip(cards, self._ask(line)[1:], strict=False):
+                self._setup.ask(game, put, card, place)
 
     def _settle(self, card: int, facing: m.Facing | None) -> None:
         game, layout = self.game, self._setup.layout
@@ -200,7 +204,7 @@ class _Run:
                 help = "\n".join(filter(None, [help, self._about_copies(step.condition)]))
                 raise _Failed("This is not so.", step.condition.span, help)
             return
-        legal = self.game.moves(step.seat)
+        legal = shortlist(self.game.moves(step.seat), _MOST_MOVES_LISTED)
         # Rules say `player 2` where moves say `Player 2`.
         text = step.move if step.move in legal else step.move.replace(" player ", " Player ")
         reasons = self.game.why_not(step.seat, text)

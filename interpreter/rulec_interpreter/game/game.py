@@ -24,9 +24,11 @@ from rulec_interpreter.knowledge.offers import Offer, list_offers
 from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.lower.tracing import Tracing
+from rulec_interpreter.moves.any_order import same_cards
 from rulec_interpreter.program.settings import unknown
 from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime import control, events
+from rulec_interpreter.runtime.amounts import Amounts, amounts_among, shortlist
 from rulec_interpreter.runtime.driver import advance, first_luck, play_out
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.move import Move
@@ -34,6 +36,8 @@ from rulec_interpreter.runtime.simultaneous import paused_frame
 from rulec_interpreter.runtime.state import State
 
 _SEED_LIMIT = 2**256
+_AMOUNTS_RANKED = 200
+_LONGEST_SET = 20_000
 _LONGEST_QUOTE = 2 * limits.PARAMETERS * limits.CARD_NAME_CHARACTERS
 
 
@@ -130,7 +134,7 @@ class Game(Position):
         try:
             move = offered[offered.index(move)]
         except ValueError:
-            self._refuse(seat, move)
+            move = self._meant(move, offered) or self._refuse(seat, move)
         history = self._history
         try:
             try:
@@ -168,12 +172,20 @@ class Game(Position):
             return [Reason(None, f"It is not your move. The game is waiting for {names}.")]
         if not isinstance(text, str):
             return [Reason(None, "A move is a `Move` or its text.")]
-        if text in legal:
+        if text in legal or self._meant(text, legal):
             return []
         seat = int(seat)
         return refusals.why_not(
             self, paused_frame(self, seat), seat, shortened(text, _LONGEST_QUOTE), legal
         )
+
+    def amounts(self, seat: int) -> list[Amounts]:
+        """The long runs of numbers among the seat's moves: each has an `action` and `numbers`."""
+        return amounts_among(self.moves(seat))
+
+    def shortlist(self, seat: int, most: int = refusals.AMOUNTS_OFFERED) -> tuple[Move, ...]:
+        """The seat's moves, with only the ends and a few more of each long run of amounts."""
+        return shortlist(self.moves(seat), most)
 
     def offers(self, seat: int) -> list[Offer]:
         """The seat's legal moves and the barred ones, with their cards' places in its view."""
@@ -186,6 +198,8 @@ class Game(Position):
         setup, legal = self._setup, self._offered if seat is self._seat else self.moves(seat)
         if not isinstance(strategy, str) or strategy not in setup.model.strategies:
             raise unknown("strategy", strategy, setup.model.strategies)
+        if type(legal) is not tuple:
+            legal = shortlist(legal, _AMOUNTS_RANKED)
         if len(legal) < 2 or seat == CHANCE:
             return legal
         frame = self._frame if self._together is None else paused_frame(self, seat)
@@ -265,6 +279,12 @@ class Game(Position):
         except BaseException:
             self.__class__ = _Undone
             raise
+
+    @staticmethod
+    def _meant(text: object, legal: Sequence[Move]) -> Move | None:
+        """A set's cards may be written in any order."""
+        is_text = isinstance(text, str) and len(text) <= _LONGEST_SET
+        return next(iter(same_cards(str(text), shortlist(legal, 2))), None) if is_text else None
 
     def _refuse(self, seat: int, move: str) -> NoReturn:
         reasons = self.why_not(seat, move)

@@ -248,10 +248,10 @@ class Dealer(Generic[_Game]):
         return game if self._sight_of(game) == self._sight else None
 
     def _keep_with_places(self, game: _Game, swap: list[int]) -> None:
-        """How a card lies is public. The first owner of a table's card would tell where it is."""
+        """How and where a card lies is public. The first owner of a table's card would tell where it is."""
         layout, old = game._setup.layout, self._game._s
         slots, width = layout.slots, layout.slots.card_width
-        if not (layout.living.facing or layout.living.first_owners):
+        if not (layout.living.facing or layout.living.first_owners or layout.living.grids):
             return
 
         def started_owned(card: int) -> bool:
@@ -261,6 +261,8 @@ class Dealer(Generic[_Game]):
             card = swap[place]
             if layout.living.facing:
                 game._s[slots.facing + card * width] = old[slots.facing + place * width]
+            if layout.living.grids:
+                game._s[slots.place + card * width] = old[slots.place + place * width]
             if layout.living.first_owners and not started_owned(card):
                 game._s[slots.first_owner + card * width] = old[slots.first_owner + place * width]
 

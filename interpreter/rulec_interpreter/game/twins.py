@@ -19,9 +19,10 @@ from rulec_interpreter.knowledge.refusals import Refusals
 from rulec_interpreter.knowledge.sight import Fact, Sight
 from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.runtime import events
+from rulec_interpreter.runtime.amounts import shortlist
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.simultaneous import paused_frame
-from rulec_interpreter.runtime.state import Sealing
+from rulec_interpreter.runtime.state import NONE, Sealing
 
 _REFUSALS_COMPARED = 3
 # Views and refusals are dear, and what they leak tends to last. After the first moves, only a
@@ -138,7 +139,10 @@ class Twins:
                     return
                 seat, text = history[self.played]
                 offered, before = real.game.moves(seat), len(real.recorded)
-                sealed = isinstance(real.game._together, Sealing)
+                sealed = (
+                    isinstance(real.game._together, Sealing)
+                    and real.game._setup.skips[real.game._frame[0]] == NONE
+                )
                 move = offered[offered.index(text)]
                 real.play(seat, move)
                 hidden = [c for c in picks[self.played] if real.sight.seen.get(c, -1) < before]
@@ -162,6 +166,7 @@ class Twins:
         """A good guess is enough: after a wrong one the facts differ, and the twins part."""
         legal, twist = self.twin.game.moves(seat), self.twist
         if isinstance(twist, OtherChoice) and twist.number == self.played:
+            legal = self.twin.game.shortlist(seat)
             others = [one for one in legal if one != move] if sealed else self._alike(move, legal)
             self.instead = others[twist.luck % len(others)] if others else None
             return self.instead
@@ -170,9 +175,9 @@ class Twins:
         if any(card in self._swap for card in hidden):
             name = self.real.sight.name
             swapped = {name(card): name(self._swap.get(card, card)) for card in hidden}
-            arguments = tuple(swapped.get(argument, argument) for argument in move.args)
+            arguments = [_renamed(argument, swapped) for argument in move.args]
             for one in self._alike(move, legal):
-                if one.args == arguments:
+                if [_renamed(argument, {}) for argument in one.args] == arguments:
                     return one
         if move in legal:
             return move
@@ -184,13 +189,13 @@ class Twins:
         types = [parameter.binder.local.type for parameter in parameters]
         return [
             one
-            for one in legal
+            for one in shortlist(legal, 2)
             if one._family == move._family
             and one.args != move.args
             and all(
                 one._keys[index] == move._keys[index]
                 or (
-                    isinstance(type_, m.CardType | m.TargetType)
+                    isinstance(type_, m.CardType | m.TargetType | m.ListType)
                     and one.args[index] != move.args[index]
                 )
                 for index, type_ in enumerate(types)
@@ -207,7 +212,7 @@ class Twins:
         if real.waiting != twin.waiting:
             return Difference("waiting", real.waiting, twin.waiting)
         if seat is not None and seat in real.waiting:
-            moves = real.moves(seat), twin.moves(seat)
+            moves = real.shortlist(seat), twin.shortlist(seat)
             if [(one, one.id) for one in moves[0]] != [(one, one.id) for one in moves[1]]:
                 return Difference("moves", *moves)
         if self.compared > _MOVES_COMPARED_IN_FULL and self.played * _GOLDEN % 1 > _SHARE:
@@ -227,6 +232,12 @@ class Twins:
             candidates = Refusals(game, paused_frame(game, seat), seat, game.moves(seat)).candidates
             barred |= {move: None for move in candidates if move not in game.moves(seat)}
         return Random(self.played).sample(list(barred), min(len(barred), _REFUSALS_COMPARED))
+
+
+def _renamed(argument: Any, names: dict[str, str]) -> Any:
+    if isinstance(argument, tuple):
+        return sorted(names.get(one, one) for one in argument)
+    return names.get(argument, argument)
 
 
 def picked_cards(game: Game) -> list[list[int]]:

@@ -21,6 +21,14 @@ class Failure(Enum):
     WRONG_KIND = auto()  # face, pile
     HOLDS_ITSELF = auto()  # face
     BESIDE_ITSELF = auto()  # position
+    OFF_GRID = auto()  # column, row
+    SPACE_TAKEN = auto()  # column, row
+    NEEDS_SPACE = auto()  # pile
+    NOT_A_GRID = auto()  # pile
+    NO_SUCH_ENTRY = auto()  # number, the first, the last
+    BAD_STEP = auto()  # step
+    READS_ITSELF = auto()  # the value's name
+    TOO_MANY_AMOUNTS = auto()
     NO_OWNER = auto()
     NO_FIRST_OWNER = auto()
     NO_FACE_DOWN = auto()  # pile

@@ -66,7 +66,7 @@ DIVIDE = Operation("divide", (INT, INT), INT, partial=True)
 MODULO = Operation("modulo", (INT, INT), INT, partial=True)
 ABSOLUTE = Operation("absolute", (INT,), INT)
 
-# Lists and tuples are equal item by item, and tuples of numbers are ordered so.
+# Lists and tuples are equal item by item, and those of numbers are ordered so.
 EQUAL = Operation("equal", (ITEM, ITEM), BOOL)
 UNEQUAL = Operation("unequal", (ITEM, ITEM), BOOL)
 LESS = Operation("less", (ITEM, ITEM), BOOL)
@@ -100,6 +100,7 @@ LAST = Operation("last", (_ITEMS,), partial=True)
 LOOK_UP = Operation("look_up", (_ITEMS, INT))
 # From the first number up to, but without, the second. It takes no room until it is fixed.
 RANGE = Operation("range", (INT, INT))
+STEPPED = Operation("stepped", (INT, INT, INT), partial=True)
 FIX = Operation("fix", (_ITEMS,), ticks=_BULK)
 JOIN = Operation("join", (_ITEMS,), more=_ITEMS, ticks=_BULK)
 TAKE = Operation("take", (_ITEMS, INT), ticks=_BULK)

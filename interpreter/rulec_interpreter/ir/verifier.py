@@ -60,6 +60,8 @@ def _require_arguments(
 
 
 def _is_ordered(type_: t.Type) -> bool:
+    if isinstance(type_, t.List):
+        return type_.fixed and _is_ordered(type_.item)
     return (
         all(map(_is_ordered, type_.items)) if isinstance(type_, t.Tuple) else t.fits(type_, t.INT)
     )
@@ -184,5 +186,5 @@ class _Verifier:
         elif operation in _OF_SOME_ITEMS:
             for items in types:
                 _require_fit(t.item_of(items), t.item_of(node.type), f"an item of {name}")
-        elif operation in (op.PILE, op.NEW_LIST, op.RANGE):
+        elif operation in (op.PILE, op.NEW_LIST, op.RANGE, op.STEPPED):
             _require(not t.is_fixed(node.type), f"{name} is taken for fixed")

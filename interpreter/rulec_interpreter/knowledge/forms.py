@@ -32,13 +32,14 @@ class Shown(NamedTuple):
 class Form:
     """The fields of the table, a player or a card. `fixed` has every name, in order."""
 
-    __slots__ = ("counters", "fixed", "is_complete", "lists", "piles", "shown", "slots")
+    __slots__ = ("counters", "fixed", "is_complete", "lists", "piles", "rows", "shown", "slots")
 
     def __init__(self) -> None:
         self.fixed: dict[str, Any] = {}
         self.slots: list[tuple[_Typed, int]] = []
         self.counters: list[tuple[_Typed, tuple[str, ...], int]] = []
         self.piles: list[tuple[str, int]] = []
+        self.rows: list[tuple[str, tuple[str, ...], int]] = []
         self.shown: list[Shown] = []
         # The fixed fields that hold a list or a mapping, of which each view gets its own.
         self.lists: list[str] = []
@@ -100,7 +101,9 @@ class Forms:
         names = self._members(field) if field.spread else (field.name,)
         form.fixed.update(dict.fromkeys(names))
         form.is_complete = False
-        if is_pile(field):
+        if is_pile(field) and field.index:
+            form.rows.append((field.name, self._members(field), start))
+        elif is_pile(field):
             form.piles.append((field.name, start))
         elif field.index and not field.spread:
             form.counters.append(((field.name, type_), self._members(field), start))

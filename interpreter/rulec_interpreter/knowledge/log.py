@@ -13,9 +13,10 @@ from rulec_dsl import model as m
 from rulec_dsl.words import player_name, spaced
 from rulec_interpreter.knowledge import sentences
 from rulec_interpreter.layout.cards import AS_PILE, BY_ALL, FACINGS, UP, Layout
+from rulec_interpreter.layout.spaces import space_text
 from rulec_interpreter.lower.plan import nodes as plan
-from rulec_interpreter.moves.tables import join_words
-from rulec_interpreter.moves.words import Naming, Words
+from rulec_interpreter.moves.tables import is_alone, join_words
+from rulec_interpreter.moves.words import HIDDEN_CARD, Naming, Words
 
 Entry: TypeAlias = dict[str, Any]
 Names: TypeAlias = list[str | None]
@@ -74,17 +75,23 @@ class Log:
     def move_as_made(self, seat: int, move: str) -> None:
         self._add(_move, seat, move)
 
-    def move(
-        self,
-        seat: int,
-        action: str,
-        parameters: Sequence[plan.Parameter],
-        values: Sequence[Any],
-        naming: Naming,
-    ) -> None:
-        pairs = zip(parameters, values, strict=True)
-        texts = [self._words.text(value, one.binder.local.type, naming) for one, value in pairs]
-        self._add(_move, seat, join_words(action, parameters, texts))
+    def move(self, seat: int, family: plan.Family, values: Sequence[Any], naming: Naming) -> None:
+        pairs, is_bare = zip(family.parameters, values, strict=True), is_alone(family)
+        texts = [self._pick(value, one.binder.local.type, is_bare, naming) for one, value in pairs]
+        self._add(_move, seat, join_words(family.name, family.parameters, texts))
+
+    def _pick(self, value: Any, type_: m.Type, is_bare: bool, naming: Naming) -> str:
+        if not isinstance(type_, m.ListType):
+            return self._words.text(value, type_, naming)
+        # The order in which a rule listed a set is nobody's business.
+        numbers, names = self._layout.numbers, [naming(card) or HIDDEN_CARD for card in value]
+        listed = ", ".join(sorted(names, key=lambda name: (numbers.get(name, len(numbers)), name)))
+        return listed if listed and is_bare else f"[{listed}]"
+
+    def space(self, name: str | None, place: int) -> None:
+        self._add(
+            _plain, "space", f"{name or HIDDEN_CARD.capitalize()} lies at {space_text(place)}."
+        )
 
     def cards(self, names: Names, source: int, target: int, naming: Naming) -> None:
         """From one spot to another."""
@@ -168,7 +175,7 @@ class Log:
             if naming(card) is not None or card not in places:
                 return naming(card)
             pile, position = places[card]
-            return f"{self._layout.piles[pile].field.name}#{position + 1}"
+            return f"{self._layout.piles[pile].label}#{position + 1}"
 
         self._add(_plain, "tell", self._words.fill(template, values, name_or_place))
 

@@ -190,6 +190,8 @@ class Observer:
                 )
             case (events.OVER, scores, winners):
                 self.log.over(scores, winners)
+            case (events.SPACE, card, place):
+                self.log.space(self.name(card), place)
             case (events.CREATE, card, face, spot):
                 self._create(card, face, spot)
             case (events.TRANSFORM, card, face, is_flip):
@@ -242,15 +244,23 @@ class Observer:
         names: dict[int, str | None] = {}
         for parameter, value, argument in zip(family.parameters, values, move.args, strict=True):
             type_ = parameter.binder.local.type
-            for card in self._setup.words.cards_in(value, type_):
+            cards = list(self._setup.words.cards_in(value, type_))
+            # The cards of a set that come into sight do so together.
+            for card in cards if isinstance(type_, m.ListType) else ():
+                is_in_hand = self._is_closed_hand(self._spots[card])
+                if is_in_hand and self._is_about_to_be_shown(card, recorded, at):
+                    self._reveal([card])
+                    self._shown.add(card)
+            for card in cards:
                 spot = self._spots[card]
                 blind = not parameter.looking and not self._is_seen_by(seat, spot)
                 # Anybody can follow a place, unless it is in a hand.
                 is_unseen = self._hands[spot] if blind else seat != self.seat
                 hidden = is_unseen and self._stays_hidden(card, recorded, at, picker)
-                names[card] = argument if blind else None if hidden else self.name(card)
+                place = argument if isinstance(argument, str) else None
+                names[card] = place if blind else None if hidden else self.name(card)
         if seat != self.seat:
-            self.log.move(seat, move.action, family.parameters, values, names.__getitem__)
+            self.log.move(seat, family, values, lambda card: names.get(card))
 
     def _stays_hidden(
         self, card: int, recorded: Events, index: int, picker: tuple[int, int] | None = None

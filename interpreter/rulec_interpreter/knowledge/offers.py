@@ -7,10 +7,13 @@ from typing import TypeAlias
 
 from attrs import frozen
 
+from rulec_dsl import model as m
 from rulec_interpreter.errors import Reason
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.refusals import Refusals
+from rulec_interpreter.moves.tables import is_set
 from rulec_interpreter.program.setup import Running
+from rulec_interpreter.runtime.amounts import ManyMoves
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.simultaneous import paused_frame
 
@@ -22,40 +25,60 @@ class Offer:
     """A move, and what forbids it. `words` and `places` have an item for each of `move.args`.
 
     A place is the keys that lead from the seat's view to a card: `("players", 0, "hand", 2)`.
-    It is None for what is not a card, and for a card whose place the view does not show.
+    For a pile it leads to the pile. It is None for anything else, and for a card whose place the
+    view does not show. For a set of cards, `sets` has each card's place, in the order of its names.
     """
 
     move: Move
     reasons: tuple[Reason, ...]
     words: tuple[str, ...]
     places: tuple[Place | None, ...]
+    sets: tuple[tuple[Place | None, ...], ...] = ()
 
 
 def list_offers(game: Running, observer: Observer, legal: Sequence[Move]) -> list[Offer]:
     seat, setup = observer.seat, game._setup
     assert seat is not None
     refusals = Refusals(game, paused_frame(game, seat), seat, legal)
-    allowed, found = set(legal), []
+    allowed, found = legal if isinstance(legal, ManyMoves) else set(legal), []
     for move, values in refusals.candidates.items():
         reasons = () if move in allowed else tuple(refusals.of(move))
         if move not in allowed and not reasons:
             continue
         table = setup.components.moves.tables[move._family]
         words = tuple(codec.text(key) for codec, key in zip(table.codecs, move._keys, strict=True))
-        places = []
+        places, sets = [], []
         picks = values[len(values) - len(words) :]
         for parameter, value, name in zip(table.family.parameters, picks, move.args, strict=True):
-            card = next(setup.words.cards_in(value, parameter.binder.local.type), None)
+            type_ = parameter.binder.local.type
+            sets.append(_places(game, observer, value, name) if is_set(parameter) else ())
+            if isinstance(type_, m.PileType | m.ListType):
+                places.append(None if is_set(parameter) else _pile(game, observer, value))
+                continue
+            card = next(setup.words.cards_in(value, type_), None)
             places.append(None if card is None else _place(game, observer, card, name))
-        found.append(Offer(move, reasons, words, tuple(places)))
+        found.append(Offer(move, reasons, words, tuple(places), tuple(sets) if any(sets) else ()))
     return found
+
+
+def _places(
+    game: Running, observer: Observer, cards: Sequence[int], names: Sequence[str]
+) -> tuple[Place | None, ...]:
+    name_of, left, found = game._setup.words.openly(game._s), list(cards), []
+    for name in names:
+        # Blind picks come last, and are in the order of their piles.
+        blind = min(left, key=lambda card: (game._w[card], game._P[game._w[card]].index(card)))
+        card = next((card for card in left if name_of(card) == name), blind)
+        left.remove(card)
+        found.append(_place(game, observer, card, name))
+    return tuple(found)
 
 
 def _place(game: Running, observer: Observer, card: int, name: str | None) -> Place | None:
     """`name` is what the seat may call the card. Any other means that it is picked blind."""
     layout, number = game._setup.layout, game._w[card]
-    pile, cards = layout.piles[number], game._P[number]
-    position, holding = cards.index(card), layout.hosts[number]
+    cards = game._P[number]
+    position = cards.index(card)
     is_named = name == game._setup.words.openly(game._s)(card)
     if layout.is_removed(number):
         return None
@@ -68,9 +91,15 @@ def _place(game: Running, observer: Observer, card: int, name: str | None) -> Pl
             return None
     elif is_named and not observer.knows(card):
         return None
+    pile = _pile(game, observer, number)
+    return pile and (*pile, position)
+
+
+def _pile(game: Running, observer: Observer, number: int) -> Place | None:
+    pile, holding = game._setup.layout.piles[number], game._setup.layout.hosts[number]
     if holding is None:
         holder: Place = ("table",) if pile.seat is None else ("players", pile.seat)
-        return (*holder, pile.field.name, position)
+        return (*holder, pile.field.name, *filter(None, [pile.member]))
     host_name = observer.name(holding)
     host = _place(game, observer, holding, host_name) if host_name else None
-    return host and (*host, "fields", pile.field.name, position)
+    return host and (*host, "fields", pile.field.name)

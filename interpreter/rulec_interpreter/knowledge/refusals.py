@@ -14,11 +14,14 @@ from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.hooks import Direct, Listener, holders_of
 from rulec_interpreter.lower.plan.secrets import reads_hidden
 from rulec_interpreter.lower.questions import Questions, compared
+from rulec_interpreter.moves.any_order import same_cards
 from rulec_interpreter.program.setup import Running
+from rulec_interpreter.runtime.amounts import MOST_LISTED, amount_in, shortlist
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.state import Record
 
 _MOST_MOVES_EXPLAINED = 5
+AMOUNTS_OFFERED = 12
 
 
 class _Restriction(NamedTuple):
@@ -30,9 +33,11 @@ class _Restriction(NamedTuple):
 
 
 class Refusals:
-    """For one seat at one choice."""
+    """For one seat at one choice. Of a long run of amounts it has a few, and the one `meant`."""
 
-    def __init__(self, game: Running, frame: Record, seat: int, legal: Sequence[Move]) -> None:
+    def __init__(
+        self, game: Running, frame: Record, seat: int, legal: Sequence[Move], meant: str = ""
+    ) -> None:
         self._game = game
         self._seat = seat
         self._setup = setup = game._setup
@@ -41,14 +46,33 @@ class Refusals:
         self.ask = self._step.exit
         self._answers = setup.components.answers(("refusals", frame[0]), self._write)
         self.candidates: dict[Move, tuple[Any, ...]] = {}
+        self.amounts: dict[str, Sequence[int]] = {}
+        legal = shortlist(legal, AMOUNTS_OFFERED)
         for index, option in enumerate(self.ask.options):
             try:
-                for move, arguments in self._ask((self._step, index), frame, seat):
+                found = self._ask((self._step, index), frame, seat)
+                if found and found[0][0] is None:
+                    found = self._some_amounts(
+                        option.family, found[0][1], found[1], [meant, *legal]
+                    )
+                for move, arguments in found:
                     self.candidates.setdefault(move, arguments)
             except RuleFailure:
                 # An action's picks may count on a rule to bar it before they are looked for.
                 if any(move._family == option.family.number for move in legal):
                     raise
+
+    def _some_amounts(
+        self, family: plan.Family, given: Any, numbers: Sequence[int], texts: list[str]
+    ) -> list[tuple[Move, Any]]:
+        self.amounts[family.name] = numbers
+        if len(numbers) > MOST_LISTED:
+            wanted = (amount_in(text, family.name) for text in texts)
+            known = numbers if isinstance(numbers, range) else set(numbers)
+            some = {numbers[0], numbers[-1], *(n for n in wanted if n is not None and n in known)}
+            numbers = sorted(some)
+        table = self._setup.moves.table(family.number)
+        return [(table[number], (*given, number)) for number in numbers]
 
     def _write(self, questions: Questions) -> None:
         game = self._setup.plan
@@ -159,8 +183,9 @@ def why_not(
     """For a seat that is to move, and a text that is none of its moves."""
     if seat == CHANCE:
         return [Reason(None, f"`{text}` is not a possible outcome.")]
-    refusals = Refusals(game, frame, seat, legal)
+    refusals = Refusals(game, frame, seat, legal, text)
     meant = [move for move in refusals.candidates if move == text]
+    meant = meant or same_cards(text, refusals.candidates)
     meant = meant or [move for move in refusals.candidates if move.startswith(f"{text} (")]
     if allowed := [f"`{move}`" for move in meant if move in legal]:
         return [Reason(None, f"Say which: {' or '.join(allowed)}.")]
@@ -169,8 +194,11 @@ def why_not(
     families = {option.family.name: option.family for option in refusals.ask.options}
     family = families.get(text.partition(" ")[0])
     if family is None:
-        offered = ", ".join(dict.fromkeys(move.action for move in legal))
+        offered = ", ".join(dict.fromkeys(move.action for move in shortlist(legal, 2)))
         return [Reason(None, f"`{text}` is not on offer now. The choice is between: {offered}.")]
+    if isinstance(numbers := refusals.amounts.get(family.name), range) and len(numbers) > 2:
+        steps = f", in steps of {numbers.step:,}" * (numbers.step > 1)
+        return [Reason(None, f"`{family.name}` takes {numbers[0]:,} to {numbers[-1]:,}{steps}.")]
     if len(refusals.candidates) > limits.LEGAL_MOVES:
         return [Reason(None, f"`{text}` is not a legal move.")]
     binders = family.action.chosen if family.action else ()

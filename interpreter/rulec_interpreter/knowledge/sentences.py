@@ -28,7 +28,7 @@ def _is_plural(pile: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _place(pile: str) -> str:
-    is_clear = _is_plural(pile) or _PLACES.fullmatch(pile)
+    is_clear = _is_plural(pile) or pile[-1].isdigit() or _PLACES.fullmatch(pile)
     return pile if is_clear else f"{pile} pile"
 
 

@@ -95,6 +95,8 @@ class Sight:
                 yield True, (template, to, told, [at for _, at in places.values()], named)
             case (events.CHANCE, type_, value):
                 yield False, ("chance", self._value(value, type_))
+            case (events.SPACE, card, place):
+                yield False, (self._card(card), place)
             case (events.CREATE, card, face, spot):
                 pile, facing = self._layout.opened(spot)
                 self.faces.append(face)

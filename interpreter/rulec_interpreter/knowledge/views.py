@@ -12,6 +12,7 @@ from rulec_interpreter.knowledge.forms import Form, Forms, Shown
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.prepared import prepared
 from rulec_interpreter.layout.cards import FACINGS
+from rulec_interpreter.layout.spaces import coordinates
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.moves.words import gaps
@@ -96,6 +97,10 @@ class View:
             fields[name] = self._data(values[slot], type_) if type_ else values[slot]
         for name, pile in form.piles:
             fields[name] = self._pile(pile) if self._game._P[pile] else []
+            if self._layout.grids[pile]:
+                fields[f"{name}.spaces"] = self._spaces(pile)
+        for name, members, start in form.rows:
+            fields[name] = {member: self._pile(pile) for pile, member in enumerate(members, start)}
         for (name, type_), members, start in form.counters:
             fields[name] = {
                 member: self._data(values[slot], type_) if type_ else values[slot]
@@ -110,6 +115,12 @@ class View:
             else:
                 fields[shown.value.name][shown.member] = data
         return fields
+
+    def _spaces(self, pile: int) -> list[list[int]]:
+        """Of each of a grid's cards, seen or not."""
+        slots, values = self._layout.slots, self._game._s
+        places = (values[slots.place + card * slots.card_width] for card in self._game._P[pile])
+        return [list(coordinates(place)) for place in places]
 
     def _pile(self, pile: int) -> list[Any]:
         cards, observer = self._game._P[pile], self._observer

@@ -91,8 +91,15 @@ class Layout:
                 field, value = slots.card_fields[name], face.fields.get(name)
                 is_counter = field.index and isinstance(value, tuple)
                 blank += value if is_counter else [value] * slots.width(field)  # type: ignore[arg-type]
-            own = (slots.facing, slots.first_owner, slots.token, slots.face, slots.altered)
-            starts = (AS_PILE, None, False, number, False)
+            own = (
+                slots.facing,
+                slots.first_owner,
+                slots.token,
+                slots.place,
+                slots.face,
+                slots.altered,
+            )
+            starts = (AS_PILE, None, False, None, number, False)
             blank += [start for slot, start in zip(own, starts, strict=True) if slot != UNUSED]
 
     def _add_piles_for_these_cards(self) -> None:
@@ -128,6 +135,7 @@ class Layout:
         self.sights_down = self.by_pile(
             lambda pile: pile.field.face_down and SIGHTS.index(pile.field.face_down)
         )
+        self.grids = self.by_pile(lambda pile: pile.field.grid)
         self.forgets = self.by_pile(lambda pile: pile.field.forgets)
         names: dict[str, int] = {}
         self.pile_names = self.by_pile(lambda pile: names.setdefault(pile.field.name, len(names)))
@@ -203,7 +211,7 @@ class Layout:
 
     def is_hand(self, pile: int) -> bool:
         """Whether others cannot follow the pile's order, as its owner holds it."""
-        return bool(self.sights[pile] == BY_OWNER)
+        return bool(self.sights[pile] == BY_OWNER) and not self.grids[pile]
 
     def is_private(self, pile: int) -> bool:
         """Whether it lies on a card, and who sees it changes with that card's owner."""

@@ -25,15 +25,21 @@ class Pile:
     field: m.Field
     kinds: frozenset[str]
     seat: int | None = None
+    # Which of a row of piles it is.
+    member: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.field.name if self.member is None else f"{self.field.name} {self.member}"
 
 
 def is_pile(field: m.Field) -> bool:
     return isinstance(field.type, m.PileType)
 
 
-def pile_of(field: m.Field, seat: int | None = None) -> Pile:
+def pile_of(field: m.Field, seat: int | None = None, member: str | None = None) -> Pile:
     assert isinstance(field.type, m.PileType)
-    return Pile(field, field.type.kinds, seat)
+    return Pile(field, field.type.kinds, seat, member)
 
 
 class Slots:
@@ -80,6 +86,7 @@ class Slots:
         self.facing = slot(living.facing)
         self.first_owner = slot(living.first_owners)
         self.token = slot(living.tokens)
+        self.place = slot(living.grids)
         self.face = slot(living.faces)
         # Up to here, a difference is one between two cards.
         self.condition_width = self.card_width
@@ -89,7 +96,8 @@ class Slots:
     def _place(self, scope: m.Scope, field: m.Field, seats: list[int | None]) -> None:
         if is_pile(field):
             self.offsets[scope, field.name] = len(self.piles)
-            self.piles += [pile_of(field, seat) for seat in seats]
+            members = self.model.enums[field.index].members if field.index else [None]
+            self.piles += [pile_of(field, seat, member) for seat in seats for member in members]
         else:
             self.offsets[scope, field.name] = len(self.values)
             self.values += [field.default] * (self.width(field) * len(seats))

@@ -23,10 +23,11 @@ class Living:
     first_owners: bool
     tokens: bool
     grants: bool
+    grids: bool
 
     @property
     def watches_moves(self) -> bool:
-        return self.removes or self.forgets or self.facing or self.first_owners
+        return self.removes or self.forgets or self.facing or self.first_owners or self.grids
 
 
 @lru_cache(maxsize=16)
@@ -53,4 +54,5 @@ def living_of(model: m.Model) -> Living:
         first_owners="first_owner" in kinds,
         tokens=m.Create in kinds or "token" in kinds,
         grants=m.Grant in kinds,
+        grids="place" in kinds or any(field.grid for field in all_fields(model)),
     )

@@ -19,9 +19,9 @@ from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
 from rulec_interpreter.ir import types as t
 from rulec_interpreter.ir.failures import Failure
-from rulec_interpreter.lower import fields
+from rulec_interpreter.lower import fields, numbers
 from rulec_interpreter.lower.context import Binding, type_of
-from rulec_interpreter.lower.functions import distinct
+from rulec_interpreter.lower.functions import amounts, distinct
 from rulec_interpreter.lower.internals import move_table
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.domains import Domains, is_one_pile, selects
@@ -29,6 +29,7 @@ from rulec_interpreter.lower.plan.scrutiny import Looks
 from rulec_interpreter.lower.plan.shorthand import At
 from rulec_interpreter.lower.writer import Writer
 from rulec_interpreter.runtime import copies, samples
+from rulec_interpreter.runtime.amounts import MOST_LISTED
 from rulec_interpreter.runtime.primitives import AllIn
 
 # Skips the turn of a candidate that fails. It takes the picks, and how many have passed so far.
@@ -36,6 +37,16 @@ Passing: TypeAlias = Callable[[list[ir.Expr], ir.Expr], None]
 
 _FEWEST_CARDS_TO_GO_BY_NAME = 24
 _COST_OF_NAMING = 256
+_WITHOUT_REPEATS = (
+    "players",
+    "clockwise",
+    "others",
+    "range",
+    "steps",
+    "distinct",
+    "spaces",
+    "free_spaces",
+)
 
 
 def _is_distinct(items: m.Expr) -> bool:
@@ -47,7 +58,7 @@ def _is_distinct(items: m.Expr) -> bool:
         case m.Comprehension(binders=(binder,)):
             return selects(items) and _is_distinct(binder.source)
         case m.Builtin(name=name):
-            return name in ("players", "clockwise", "others", "range", "distinct")
+            return name in _WITHOUT_REPEATS
     return is_one_pile(items) or isinstance(items, plan.Intrinsic)
 
 
@@ -102,7 +113,8 @@ class Candidates:
         )
         self._is_plain = self._by in (["card"], ["name"])
         self._types = tuple(type_of(binder.local.type) for binder in self.binders)
-        self.key_type = t.INT if len(self._types) == 1 else t.Tuple((t.INT,) * len(self._types))
+        self._key_types = tuple(one if isinstance(one, t.List) else t.INT for one in self._types)
+        self.key_type = self._key_types[0] if len(self._types) == 1 else t.Tuple(self._key_types)
         parts = (self.key_type, *self._types, *[self.key_type] * self.has_plain_keys)
         self.type = self._types[0] if self._is_plain else t.Tuple(parts)
         # What a rule about the action takes, before the picks.
@@ -120,11 +132,44 @@ class Candidates:
         binder = self.binders[index]
         return self._f.expr(At(binder.source.span).filtered(binder))
 
+    @property
+    def is_amount(self) -> bool:
+        """Whether it picks just a number, among what may be more than are worth listing."""
+        if len(self.binders) != 1 or not isinstance(self.binders[0].local.type, m.IntType):
+            return False
+        source, model = self.binders[0].source, self._f.context.model
+        if isinstance(source, m.Builtin) and source.name in ("range", "steps"):
+            low, high = (numbers.bounds(end, model) for end in source.arguments[:2])
+            return high[1] - low[0] >= MOST_LISTED
+        return not isinstance(source, m.ListOf | m.Literal)
+
+    def amounts(self) -> ir.Var:
+        """For such a family. A range that has no test is not gone through."""
+        f, (binder,) = self._f, self.binders
+        source = binder.source
+        if not isinstance(source, m.Builtin) or source.name not in ("range", "steps"):
+            return self.listed()
+        found = f.let(amounts(source, f), name="found")
+        if binder.condition:
+            self.check_amounts(found)
+            passing = f.new_list(t.INT)
+            with f.scope(), f.each(found, name=binder.local.name) as amount:
+                f.names[binder.local] = amount
+                with f.guarded(binder.condition):
+                    f.do(op.APPEND, passing, amount)
+            f.set(found, passing)
+        return found
+
+    def check_amounts(self, found: ir.Expr) -> None:
+        too_many = b.greater(b.length(found), b.number(limits.LIST_LENGTH))
+        self._f.fail_if(too_many, Failure.TOO_MANY_AMOUNTS)
+
     def _table_pile(self, index: int) -> m.FieldRead | None:
         """The pile, if the parameter is any card of one pile of the table, by its name."""
         match self.binders[index]:
             case m.Binder(
-                source=m.Contents(pile=m.FieldRead(scope="table") as pile), condition=None
+                source=m.Contents(pile=m.FieldRead(scope="table", index=None) as pile),
+                condition=None,
             ):
                 return pile if self._by[index] == "name" else None
         return None
@@ -144,14 +189,17 @@ class Candidates:
         return b.typed(type_, op.SELECT, b.has_items(items), names, items)
 
     def _earlier_cards(self, index: int) -> ir.Expr:
-        f, cards = self._f, list[ir.Expr]()
+        f, cards, sets = self._f, list[ir.Expr](), list[ir.Expr]()
         for binder in self.binders[:index] if self._is_differing[index] else ():
             picked = f.names[binder.local]
             if binder.local.type == m.EFFECT:
                 cards.append(b.apply(op.DIVIDE, picked, b.number(f.context.effect_stride)))
-            elif kinds_in(binder.local.type):
+            elif isinstance(binder.local.type, m.ListType):
+                sets.append(picked)
+            elif isinstance(binder.local.type, m.CardType | m.TargetType):
                 cards.append(picked)
-        return b.list_of(t.INT, *cards)
+        single = b.list_of(t.INT, *cards)
+        return b.typed(t.List(t.INT), op.JOIN, single, *sets) if sets else single
 
     def _naming(self, index: int, items: ir.Expr) -> list[ir.Expr]:
         """What the routines that name cards take."""
@@ -165,11 +213,14 @@ class Candidates:
         """Each key, with what it picks and its plain key."""
         f, item = self._f, self.binders[index].local.type
         items = f.atom(self._items(index))
-        type_ = t.List(t.Tuple((t.INT, self._types[index], t.INT)), False, t.most_of(items.type))
+        key = self._key_types[index]
+        type_ = t.List(t.Tuple((key, self._types[index], key)), False, t.most_of(items.type))
         keyed = f.let(b.list_of(type_.item), type_)
         with f.when(b.has_items(items)):
             if isinstance(item, m.NameType):
                 found = f.runtime(copies.one_of_each_name, f.paid(items, _COST_OF_NAMING))
+            elif isinstance(item, m.ListType):
+                found = f.runtime(copies.one_of_each_set, *self._naming(index, items))
             elif item == m.EFFECT:
                 stride = b.number(f.context.effect_stride)
                 found = f.runtime(copies.one_of_each_effect, *self._naming(index, items), stride)
@@ -231,11 +282,12 @@ class Candidates:
                 most = t.most_of(items.type) if index == 0 else None
                 key = plain = value = loops.enter_context(f.each(items, name=binder.local.name))
                 if is_placed:
-                    whole, key, plain = value, ir.Var(t.INT, "key"), ir.Var(t.INT, "plain")
+                    whole, key_type = value, self._key_types[index]
+                    key, plain = ir.Var(key_type, "key"), ir.Var(key_type, "plain")
                     value = ir.Var(self._types[index], binder.local.name)
                     f.unpack(whole, key, value, plain)
                 if move:
-                    taken = f.let(b.typed(t.INT, op.KEY, move, b.number(index)))
+                    taken = f.let(b.typed(self._key_types[index], op.KEY, move, b.number(index)))
                     loops.enter_context(
                         f.when(b.either(b.equal(key, taken), b.equal(plain, taken)))
                     )
@@ -255,28 +307,11 @@ class Candidates:
         self._f.unpack(candidate, *parts)
         return key, [*values[: len(self.binders)]]
 
-    def outside_ranges(self, values: Sequence[ir.Expr]) -> list[tuple[ir.Expr, list[ir.Expr]]]:
-        """For each number picked: whether no move is numbered for it, and it with its bounds."""
-        context, family, found = self._f.context, self.family.number, []
-        for index, (binder, value) in enumerate(zip(self.binders, values, strict=True)):
-            if isinstance(binder.local.type, m.IntType):
-
-                def bounds(game: Binding, index: int = index) -> tuple[int, int]:
-                    numbers = game.moves.numbers(family, index)
-                    return numbers.start, numbers.stop - 1
-
-                ends = context.table("range", (family, index), t.Tuple((t.INT, t.INT)), bounds)
-                low, high = b.field(ends, 0), b.field(ends, 1)
-                found.append(
-                    (b.either(b.less(value, low), b.greater(value, high)), [value, low, high])
-                )
-        return found
-
     def write_picks(self, move: ir.Expr, any_copy: Sequence[bool] = ()) -> list[ir.Expr]:
         """Finds what a move picked: the first copy, or any copy where `any_copy` says so."""
         f, values = self._f, list[ir.Expr]()
         for index, binder in enumerate(self.binders):
-            key_type = t.INT if self._by[index] == "place" else self._types[index]
+            key_type = self._key_types[index] if self._by[index] == "place" else self._types[index]
             value: ir.Expr = f.let(b.typed(key_type, op.KEY, move, b.number(index)))
             pile = self._table_pile(index)
             if self._by[index] == "place":

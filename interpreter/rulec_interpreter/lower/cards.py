@@ -115,22 +115,26 @@ def _move(node: m.Move, f: Writer) -> None:
         if fits:
             f.runtime(piles.move_to_bottom, _listed(node.cards, f), f.expr(node.target))
             return
-    moves = f.new_list(_MOVE)
+    moves, places = f.new_list(_MOVE), f.new_list(t.INT)
 
     def add() -> None:
         f.do(op.APPEND, moves, b.tuple_of(_listed(node.cards, f), f.expr(node.target)))
+        if node.space:
+            f.do(op.APPEND, places, f.expr(node.space))
 
     if node.each:
         each([node.each], add, f)
     else:
         add()
-    _make(moves, node.position, fits, node.facing, f)
+    _make(moves, node.position, fits, node.facing, places, f)
 
 
-def _make(moves: ir.Expr, position: str, fits: bool, facing: m.Facing | None, f: Writer) -> None:
+def _make(
+    moves: ir.Expr, position: str, fits: bool, facing: m.Facing | None, places: ir.Expr, f: Writer
+) -> None:
     args = b.number(piles.POSITIONS.index(position)), moves, b.TRUE if fits else b.FALSE
     if f.context.living.watches_moves:
-        f.runtime(living.move_living, *args, b.number(FACINGS.index(facing)))
+        f.runtime(living.move_living, *args, b.number(FACINGS.index(facing)), places)
     else:
         f.runtime(piles.move_cards, *args)
 
@@ -142,7 +146,8 @@ def _draw(node: m.Draw, f: Writer) -> None:
         _move_top(node.source, count, node.target, f)
         return
     cards, pile = f.pile(f.value(node.source)), f.value(node.target)
+    places = b.list_of(t.INT, *([f.value(node.space)] if node.space else []))
     with f.when(b.greater(count, b.ZERO)):
         top = f.fix(b.typed(cards.type, op.TAKE, cards, count))
         fits = _always_fits(node.source, node.target, f)
-        _make(b.list_of(_MOVE, b.tuple_of(top, pile)), "bottom", fits, node.facing, f)
+        _make(b.list_of(_MOVE, b.tuple_of(top, pile)), "bottom", fits, node.facing, places, f)

@@ -77,7 +77,7 @@ def _field(node: m.FieldRead, f: Writer) -> ir.Expr:
     if is_pile(field):
         if node.scope == "card":
             return b.present(fields.pile_on_card(name, holder, f))
-        return fields.plus(b.number(context.slots.offsets[node.scope, name]), holder)
+        return fields.slot_of(node, holder, f.expr(node.index) if node.index else b.ZERO, f)
     index = f.expr(node.index) if node.index else b.ZERO
     if node.scope != "card" or field.changes:
         return fields.load(fields.slot_of(node, holder, index, f), type_)
@@ -107,6 +107,12 @@ def _printed(node: m.Printed, f: Writer) -> ir.Expr:
         face = f.runtime(face_named, f.expr(node.row))
     printed = b.look_up(f.context.table(f"row {name}", cells, cells, by_face), face)
     return b.look_up(printed, f.expr(node.index)) if node.index else printed
+
+
+@lower_expression.register
+def _named(node: m.Named, f: Writer) -> ir.Expr:
+    f.names[node.local] = f.atom(f.expr(node.value))
+    return f.expr(node.result)
 
 
 @lower_expression.register

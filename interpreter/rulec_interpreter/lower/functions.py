@@ -21,7 +21,7 @@ from rulec_interpreter.lower.expressions import select
 from rulec_interpreter.lower.list_limits import admitted, is_list, paid_in_depth
 from rulec_interpreter.lower.lists import as_loop, each
 from rulec_interpreter.lower.writer import Writer, lower_expression
-from rulec_interpreter.runtime import functions, host
+from rulec_interpreter.runtime import functions, grids, host, lists
 from rulec_interpreter.runtime.routine import ROUTINES
 
 
@@ -38,7 +38,8 @@ def _builtin(node: m.Builtin, f: Writer) -> ir.Expr:
 
 def _routine(node: m.Builtin, f: Writer) -> ir.Expr:
     row = BUILT_INS[node.name]
-    routine = ROUTINES[getattr(host if row.reads == "host" else functions, row.name)]
+    home = host if row.reads == "host" else functions if hasattr(functions, row.name) else grids
+    routine = ROUTINES[getattr(home, row.name)]
     args = []
     for argument, wanted in zip(node.arguments, routine.parameters, strict=False):
         if isinstance(wanted, t.List):
@@ -112,6 +113,9 @@ def _last(node: m.Builtin, f: Writer) -> ir.Expr:
 
 def _extreme(node: m.Builtin, f: Writer) -> ir.Expr:
     (subject,), is_min = node.arguments, node.name == "min"
+    if isinstance(node.type, m.ListType):
+        items = paid_in_depth(_some_items(node, f), BUILT_INS[node.name].cost, f)
+        return f.runtime(lists.extreme, items, b.TRUE if is_min else b.FALSE)
     if isinstance(subject, m.ListOf) and len(subject.items) == 2:
         one, other = map(f.value, subject.items)
         return b.typed(t.INT, op.SELECT, (b.less if is_min else b.greater)(one, other), one, other)
@@ -165,6 +169,39 @@ def _range(node: m.Builtin, f: Writer) -> ir.Expr:
     first, last = map(f.expr, node.arguments)
     with f.scope(node.span):
         return numbers_between(first, last, max(high - low + 1, 0), f)
+
+
+def amounts(node: m.Builtin, f: Writer) -> ir.Expr:
+    """A range, with or without a step, of any size."""
+    low, high, *step = map(f.value, node.arguments)
+    end, numbers = fields.plus(high, b.ONE), t.List(t.INT, False)
+    if not step:
+        return b.typed(numbers, op.RANGE, low, end)
+    with f.scope(node.span):
+        f.fail_if(b.less(step[0], b.ONE), Failure.BAD_STEP, *step)
+    return b.typed(numbers, op.STEPPED, low, end, *step)
+
+
+def _steps(node: m.Builtin, f: Writer) -> ir.Expr:
+    with f.scope(node.span):
+        return admitted(amounts(node, f), f)
+
+
+def _entry(node: m.Builtin, f: Writer) -> ir.Expr:
+    assert isinstance(node.type, m.EnumType)
+    number, members = f.value(node.arguments[0]), f.context.model.enums[node.type.name].members
+    first, last = b.number(int(members[0])), b.number(int(members[-1]))
+    with f.scope(node.span):
+        is_outside = b.either(b.less(number, first), b.greater(number, last))
+        f.fail_if(is_outside, Failure.NO_SUCH_ENTRY, number, first, last)
+    return b.subtract(number, first)
+
+
+def _near(node: m.Builtin, f: Writer) -> ir.Expr:
+    middle, grid = map(f.value, node.arguments)
+    routine = grids.spaces_near if node.arguments[0].type == m.SPACE else grids.cards_near
+    with f.scope(node.span):
+        return f.runtime(routine, middle, grid, b.TRUE if node.name == "around" else b.FALSE)
 
 
 def _otherwise(node: m.Builtin, f: Writer) -> ir.Expr:
@@ -235,6 +272,9 @@ OPERATIONS: dict[str, Callable[[m.Builtin, Writer], ir.Expr]] = {
     "distinct": _distinct,
     "sole": _sole,
     "range": _range,
+    "steps": _steps,
+    "entry": _entry,
+    **dict.fromkeys(("beside", "around"), _near),
     "abs": lambda node, f: b.apply(op.ABSOLUTE, f.expr(node.arguments[0])),
     "otherwise": _otherwise,
     "players": lambda node, f: fields.seat_table("players", f),
@@ -243,7 +283,7 @@ OPERATIONS: dict[str, Callable[[m.Builtin, Writer], ir.Expr]] = {
     "score": _score,
     "name": _name,
     "names": _names,
-    **dict.fromkeys(("first_owner", "token"), _own_value),
+    **dict.fromkeys(("first_owner", "token", "place"), _own_value),
     "is_player": _is_player,
     "target": _target,
     "card": _card,

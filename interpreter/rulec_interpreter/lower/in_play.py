@@ -145,16 +145,34 @@ class _Scan:
             f.spend(op.WORK, context.table("cost of gathering", self._batch, t.INT, cost))
         out, offsets = f.new_list(t.RECORD), context.slots.offsets
         for field in filter(self._matters, context.model.table.values()):
-            pile: ir.Expr = b.number(offsets["table", field.name])
-            self._pile(field, kinds_in(field.type), pile, b.NOTHING, about, out, f)
+            self._piles(field, offsets["table", field.name], b.NOTHING, about, out, f)
         if owned := list(filter(self._matters, context.model.player.values())):
             is_reaction = isinstance(self._batch.listeners[0].clause, m.Reaction)
             first = fields.load(ACTOR) if is_reaction else b.ZERO
             with f.each(b.look_up(fields.seat_table("clockwise", f), first), True, "seat") as seat:
                 for field in owned:
-                    pile = fields.plus(b.number(offsets["player", field.name]), seat)
-                    self._pile(field, kinds_in(field.type), pile, seat, about, out, f)
+                    self._piles(field, offsets["player", field.name], seat, about, out, f)
         f.leave(out)
+
+    def _piles(
+        self,
+        field: m.Field,
+        start: int,
+        seat: ir.Expr,
+        about: ir.Expr | None,
+        out: ir.Var,
+        f: Writer,
+    ) -> None:
+        """The table's pile or the seat's, or each of a row."""
+        width, own = self._context.slots.width(field), b.ZERO if seat is b.NOTHING else seat
+        if width == 1:
+            pile = fields.plus(b.number(start), own)
+            self._pile(field, kinds_in(field.type), pile, seat, about, out, f)
+            return
+        first = f.let(b.add(b.number(start), b.apply(op.MULTIPLY, own, b.number(width))))
+        row = b.typed(t.List(t.INT, False, width), op.RANGE, first, b.add(first, b.number(width)))
+        with f.each(row, name="pile") as pile:
+            self._pile(field, kinds_in(field.type), pile, seat, about, out, f)
 
     def _pile(
         self,

@@ -25,8 +25,8 @@ from rulec_interpreter.runtime import (
     copies,
     durations,
     events,
+    functions,
     host,
-    lists,
     reactions,
 )
 
@@ -70,7 +70,7 @@ def _intrinsic(node: plan.Intrinsic, f: Writer) -> ir.Expr:
         case Internal.STARTING_AT, [items, index]:
             return b.typed(items.type, op.DROP, f.paid(items, 2), index)
         case Internal.WITHOUT, [items, unwanted]:
-            return f.runtime(lists.without, f.paid(items), unwanted)
+            return f.runtime(functions.without, f.paid(items), b.list_of(unwanted.type, unwanted))
         case Internal.STRETCH, []:
             return fields.load(STRETCH)
         case Internal.ACTOR, []:

@@ -24,7 +24,7 @@ from rulec_interpreter.lower.plan.domains import Domains
 from rulec_interpreter.lower.plan.hooks import Batch, Direct, Listener, holders_of
 from rulec_interpreter.lower.plan.shorthand import At
 from rulec_interpreter.lower.writer import Writer
-from rulec_interpreter.runtime import copies, durations, host
+from rulec_interpreter.runtime import amounts, copies, durations, host
 
 MOVES = t.List(t.MOVE)
 
@@ -53,7 +53,8 @@ def write_listing(
     f.fail_if(b.is_empty(legal), Failure.NO_MOVE, frame, seat)
     if not all(domains.is_short(alternative.family) for alternative in ask.options):
         f.fail_if(b.greater(b.length(legal), b.number(limits.LEGAL_MOVES)), Failure.TOO_MANY_MOVES)
-    f.leave(b.typed(MOVES, op.FIX, legal))
+    has_amounts = any(Candidates(one, seat, domains, f).is_amount for one in ask.options)
+    f.leave(f.runtime(amounts.spread_out, legal) if has_amounts else b.typed(MOVES, op.FIX, legal))
 
 
 def _requirement(holder: Direct | Listener) -> m.Requirement:
@@ -132,7 +133,15 @@ class Legality:
             if not candidates.binders and not self._later:
                 f.do(op.APPEND, legal, candidates.move(b.tuple_of()))
                 return
-            self._write_picks_allowed(legal)
+            if not candidates.is_amount:
+                self._write_picks_allowed(legal)
+                return
+            found = candidates.amounts()
+            if self._later:
+                candidates.check_amounts(found)
+                self.keep_legal(found)
+            table = move_table(candidates.family.number, f)
+            f.do(op.APPEND_ALL, legal, f.runtime(amounts.moves_for, table, found))
 
     def _write_picks_allowed(self, legal: ir.Var) -> None:
         """The first firm rules are asked as the candidates come, so only what passes is kept."""
@@ -141,9 +150,7 @@ class Legality:
         is_long = len(candidates.binders) > 1
         at_once = firm if is_long else list(takewhile(self._is_about_each, firm))
 
-        def add(key: ir.Expr, values: list[ir.Expr]) -> None:
-            for is_outside, details in candidates.outside_ranges(values):
-                f.fail_if(is_outside, Failure.CHOICE_OUT_OF_RANGE, *details)
+        def add(key: ir.Expr, _: list[ir.Expr]) -> None:
             f.do(op.APPEND, legal, candidates.move(key))
 
         has_barred = {s: f.let(b.FALSE, name="barred") for s in at_once if isinstance(s, Direct)}

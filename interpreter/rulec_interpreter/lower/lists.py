@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
@@ -12,10 +13,11 @@ from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
 from rulec_interpreter.ir import types as t
 from rulec_interpreter.lower.context import type_of
-from rulec_interpreter.lower.list_limits import check_weight, is_list, weight
+from rulec_interpreter.lower.list_limits import check_weight, is_list, paid_in_depth, weight
 from rulec_interpreter.lower.plan.domains import selects
 from rulec_interpreter.lower.writer import LOOPS_AN_EXPRESSION, Writer, lower_expression
-from rulec_interpreter.runtime.lists import grouped, in_order
+from rulec_interpreter.runtime.grids import connected
+from rulec_interpreter.runtime.lists import grouped, in_order, in_runs
 
 
 def each(
@@ -87,7 +89,7 @@ def _comprehension(node: m.Comprehension, f: Writer) -> ir.Expr:
 @lower_expression.register
 def _ranked(node: m.Ranked, f: Writer) -> ir.Expr:
     listed = t.item_of(type_of(node.type))
-    item_type = t.item_of(listed) if node.function == "groups" else listed
+    item_type = listed if node.function in ("highest", "lowest", "sorted") else t.item_of(listed)
     result = f.let(_new_list(item_type))
 
     def item() -> ir.Expr:
@@ -103,14 +105,22 @@ def _ranked(node: m.Ranked, f: Writer) -> ir.Expr:
             keep_if_best(item(), key_of(node.keys, f), is_better, result, best, f)
 
         return _bounded(result, each([node.binder], compare, f))
-    keys = f.new_list(key_type(node.keys))
+    shared = node.keys[:-1] if node.function == "runs" else node.keys
+    keys, ranks = f.new_list(key_type(shared)), f.new_list(t.INT)
 
     def note() -> None:
-        f.do(op.APPEND, keys, key_of(node.keys, f))
+        f.do(op.APPEND, keys, key_of(shared, f))
+        if node.function == "runs":
+            f.do(op.APPEND, ranks, f.expr(node.keys[-1]))
         f.do(op.APPEND, result, item())
 
     f.paid(_bounded(result, each([node.binder], note, f)), BUILT_INS[node.function].cost)
-    return f.runtime(in_order if node.function == "sorted" else grouped, result, keys)
+    if node.function == "runs":
+        with f.scope(node.span):
+            return f.runtime(in_runs, result, keys, ranks)
+    routines: dict[str, Callable[..., Any]]
+    routines = {"sorted": in_order, "groups": grouped, "connected": connected}
+    return f.runtime(routines[node.function], result, keys)
 
 
 def key_type(keys: Sequence[m.Expr]) -> t.Type:
@@ -119,7 +129,8 @@ def key_type(keys: Sequence[m.Expr]) -> t.Type:
 
 
 def key_of(keys: Sequence[m.Expr], f: Writer) -> ir.Expr:
-    values = [f.expr(one) for one in keys]
+    values = [f.kept(one) for one in keys]
+    values = [paid_in_depth(one, 4, f) if is_list(one.type) else one for one in values]
     return values[0] if len(values) == 1 else b.tuple_of(*values)
 
 

@@ -35,7 +35,8 @@ def _pattern(what: m.Expr, f: Writer) -> tuple[ir.Expr, ir.Expr]:
 @lower_statement.register
 def _create(node: m.Create, f: Writer) -> None:
     pattern, facing = _pattern(node.what, f), b.number(FACINGS.index(node.facing))
-    card = f.runtime(living.create, *pattern, f.expr(node.pile), facing)
+    pile, place = f.value(node.pile), f.expr(node.space) if node.space else b.NOTHING
+    card = f.runtime(living.create, *pattern, pile, facing, place)
     f.set(f.declare([node.local])[0], card)
 
 

@@ -17,7 +17,8 @@ _NODES_A_TICK = 16
 # The most that is left to what encloses it: for a branch that may be rare in a long loop, for any
 # other block, for a step (there are only so many in a move), and for a loop in a list of moves.
 _UNPAID_IN_A_LOOP = 8 * _NODES_A_TICK
-_UNPAID = 64 * _NODES_A_TICK
+MOST_LEFT_UNPAID = 64
+_UNPAID = MOST_LEFT_UNPAID * _NODES_A_TICK
 _UNPAID_IN_A_STEP = 256 * _NODES_A_TICK
 _UNPAID_ONCE_A_MOVE = 20_000 * _NODES_A_TICK
 # A loop over a list that is sure to be this short counts as that many turns.

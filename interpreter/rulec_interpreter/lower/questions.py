@@ -101,6 +101,7 @@ class Questions:
         """For each option, (frame, seat) gives each candidate's move and its rules' arguments.
 
         Past as many as a choice may have moves, it gives only those that the firm rules allow.
+        For amounts it gives nothing and what the action is given, and then the numbers.
         """
         assert isinstance(step.exit, plan.Ask)
         for index, alternative in enumerate(step.exit.options):
@@ -121,6 +122,12 @@ def _write_candidates(legality: Legality, out: ir.Var, f: Writer) -> None:
     candidates = legality.candidates
     given = candidates.given if candidates.family.action else []
 
+    if candidates.is_amount:
+        with f.guarded(candidates.alternative.guard):
+            f.do(op.APPEND, out, b.tuple_of(b.NOTHING, b.tuple_of(*given)))
+            f.do(op.APPEND, out, b.typed(t.OPAQUE, op.NARROW, candidates.amounts()))
+        return
+
     def passing(values: list[ir.Expr], so_far: ir.Expr) -> None:
         with f.when(b.greater(so_far, b.number(limits.LEGAL_MOVES))):
             legality.skip_if_barred(values)
@@ -136,5 +143,4 @@ def _write_candidates(legality: Legality, out: ir.Var, f: Writer) -> None:
 
     with f.guarded(candidates.alternative.guard), f.each(listed()) as candidate:
         key, values = candidates.open(candidate)
-        with f.when(b.not_(b.either(*(test for test, _ in candidates.outside_ranges(values))))):
-            f.do(op.APPEND, out, b.tuple_of(candidates.move(key), b.tuple_of(*given, *values)))
+        f.do(op.APPEND, out, b.tuple_of(candidates.move(key), b.tuple_of(*given, *values)))

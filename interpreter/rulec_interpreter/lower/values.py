@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_interpreter.ir import build as b
 from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
+from rulec_interpreter.ir import types as t
+from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.lower import numbers
 from rulec_interpreter.lower.context import type_of
 from rulec_interpreter.lower.expressions import ARITHMETIC
 from rulec_interpreter.lower.in_play import gather
 from rulec_interpreter.lower.listeners import check_owner, each_due, switch_of
+from rulec_interpreter.lower.metering import MOST_LEFT_UNPAID
 from rulec_interpreter.lower.plan.hooks import Batch, Direct, Listener
 from rulec_interpreter.lower.writer import Writer, function_once, lower_expression
 
@@ -75,6 +79,12 @@ def apply_rules(
 
 def _write_value(value: m.Value, f: Writer) -> None:
     parameters = f.parameters(value.parameters, fixed=False)
+    if cycle := f.context.model.recursive.get(value.name):
+        f.cycle, f.recursion = cycle, f.parameter(t.INT, "depth")
+        is_too_deep = b.greater(f.recursion, b.number(limits.RECURSION_DEPTH))
+        f.fail_if(is_too_deep, Failure.READS_ITSELF, f.text(value.name))
+        # What a function costs is left to its callers, which here would be nobody.
+        f.spend(op.WORK, b.number(MOST_LEFT_UNPAID))
     result = f.expr(value.base)
     known = numbers.bounds(value.base, f.context.model)
     if stages := f.context.hooks.stages("change", value.name):
@@ -95,4 +105,7 @@ def _value_call(node: m.ValueCall, f: Writer) -> ir.Expr:
         type_of(value.type, fixed=False),
         lambda inner: _write_value(value, inner),
     )
-    return f.call(function, *map(f.expr, node.arguments))
+    arguments = list(map(f.expr, node.arguments))
+    if node.name in f.context.model.recursive:
+        arguments.append(b.add(f.recursion, b.ONE) if node.name in f.cycle else b.ZERO)
+    return f.call(function, *arguments)

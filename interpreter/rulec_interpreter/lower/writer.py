@@ -16,6 +16,7 @@ from rulec_interpreter.ir import operations as op
 from rulec_interpreter.ir import types as t
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.lower.context import ModuleContext, type_of
+from rulec_interpreter.lower.metering import MOST_LEFT_UNPAID
 from rulec_interpreter.runtime.budgets import ITEMS_PER_CHANGE, SHORT
 from rulec_interpreter.runtime.routine import ROUTINES
 
@@ -69,6 +70,9 @@ class Writer(b.Builder):
         # Expressions whose values are noted, to explain a refusal or a failed expectation.
         self.watched: dict[m.Expr, int] = {}
         self.notes: ir.Expr = b.NOTHING
+        # In a value that can read itself: the values of its cycle, and how deep it has gone.
+        self.cycle: frozenset[str] = frozenset()
+        self.recursion: ir.Expr = b.ZERO
 
     @property
     def site(self) -> ir.Site:
@@ -257,8 +261,11 @@ class Writer(b.Builder):
             f.names = {
                 local: f.parameter(value.type, local.name) for local, value in needed.items()
             }
+            if self.cycle:
+                f.cycle, f.recursion = self.cycle, f.parameter(t.INT, "depth")
+                f.spend(op.WORK, b.number(MOST_LEFT_UNPAID))
             f.leave(f.expr(node))
 
         place, result = ir.Place(self.place.span), type_of(node.type, fixed=False)
         part = function_once(self.context, object(), "part", place, result, write)
-        return self.call(part, *needed.values())
+        return self.call(part, *needed.values(), *[self.recursion] * bool(self.cycle))

@@ -42,21 +42,30 @@ class Codec:
     def argument(self, key: int) -> Any:
         return self.text(key)
 
+    def spelling(self, key: Any) -> list[int | None]:
+        """Its codes, in a move that is put together piece by piece."""
+        return [self.code(key)]
+
+    def piece(self, code: int) -> str:
+        return self.text(self.key(code))
+
     def key_of_outcome(self, item: Any, faces: Sequence[int]) -> int:
         """Chance tells no copies apart."""
         return int(item)
 
 
 class Numbers(Codec):
-    def __init__(self, numbers: range) -> None:
+    def __init__(self, numbers: range, is_chance: bool) -> None:
         self.numbers = numbers
+        self._is_chance = is_chance
         self.size = len(numbers)
 
-    def code(self, key: int) -> int:
-        # A player's choice has been tested already, and chance has not.
-        if key not in self.numbers:
+    def code(self, key: int) -> int | None:
+        if key in self.numbers:
+            return key - self.numbers.start
+        if self._is_chance:
             raise Fault(Failure.CHOICE_OUT_OF_RANGE, key, self.numbers.start, self.numbers.stop - 1)
-        return key - self.numbers.start
+        return None
 
     def key(self, code: int) -> int:
         return self.numbers[code]
@@ -187,10 +196,11 @@ class PlacedCards(Codec):
                 if name in layout.model.kinds[face.kind].fields:
                     places["card", name, number] = f"{face.name}'s {name}"
         else:
-            places[scope, name] = name
-            if scope == "player" and not own:
-                for seat in range(layout.players):
-                    places[scope, name, seat] = f"Player {seat + 1}'s {name}"
+            row = (pile.label for pile in layout.slots.piles if pile.field.name == name)
+            for label in [name] if scope == "card" else dict.fromkeys(row):
+                places[scope, label] = label
+                for seat in range(layout.players if scope == "player" and not own else 0):
+                    places[scope, label, seat] = f"Player {seat + 1}'s {label}"
         for place, label in places.items():
             if place not in self._places:
                 self._places[place] = len(self._labels)
@@ -200,10 +210,10 @@ class PlacedCards(Codec):
         layout, places = self._layout, self._places
 
         def place(pile: Pile) -> int:
-            name = pile.field.name
+            name = pile.label
             if pile.seat is not None:
                 return places.get(("player", name, *[pile.seat] * (not is_own)), _ELSEWHERE)
-            scope = "table" if layout.model.table.get(name) is pile.field else "card"
+            scope = "table" if layout.model.table.get(pile.field.name) is pile.field else "card"
             return places.get((scope, name), _ELSEWHERE)
 
         found = layout.by_pile(place)

@@ -113,6 +113,8 @@ class Ranges:
                 return self._of_field(number)
             case m.Printed(name=name):
                 return _covering(_numbers(tuple(f.fields.get(name) for f in self._layout.faces)))
+            case m.Named(local=local, value=named, result=result):
+                return self._of(result, {**known, local: of(named)}, depth)
             case m.AsItWas(operand=operand):
                 return of(operand)
             case m.Present(operand=operand) | m.Ranked(binder=m.Binder(source=operand)):
@@ -142,7 +144,8 @@ class Ranges:
             case m.ValueCall(name=name, arguments=arguments):
                 called = self._layout.model.values[name]
                 least, most = _declared(called.type)
-                if depth == _MOST_VALUES_FOLLOWED or self._hooks.stages("change", name):
+                is_open = name in self._layout.model.recursive or self._hooks.stages("change", name)
+                if depth == _MOST_VALUES_FOLLOWED or is_open:
                     return least, most
                 given = dict(zip(called.parameters, map(of, arguments), strict=True))
                 low, high = self._of(called.base, given, depth + 1)
@@ -161,7 +164,7 @@ class Ranges:
 
     def _of_built_in(self, call: m.Builtin, given: list[Range]) -> Range:
         match call.name:
-            case "range":
+            case "range" | "steps":
                 return given[0][0], given[1][1]
             case "count" | "position" | "distance":
                 return 0, self._longest(call.arguments[-1])

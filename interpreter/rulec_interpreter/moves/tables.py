@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 from math import prod
 from typing import Any, SupportsIndex, overload
 
@@ -21,39 +22,60 @@ from rulec_interpreter.moves.codecs import (
     PlacedCards,
     Targets,
 )
+from rulec_interpreter.moves.places import Piles, Sets, Spaces
 from rulec_interpreter.moves.ranges import Ranges
 from rulec_interpreter.runtime.copies import CardKeys
 from rulec_interpreter.runtime.move import NO_ID, Move
+
+_NAMED = (m.CardType, m.EffectType, m.TargetType, m.NameType, m.ListType, m.PileType)
+# Sets and amounts can make any number of different moves.
+_MOST_MOVES_KEPT = 100_000
+
+
+def is_set(parameter: plan.Parameter) -> bool:
+    return isinstance(parameter.binder.local.type, m.ListType)
+
+
+def is_alone(family: plan.Family) -> bool:
+    """Whether a set needs no brackets, since nothing else in the move has a name."""
+    return sum(isinstance(one.binder.local.type, _NAMED) for one in family.parameters) == 1
 
 
 def join_words(action: str, parameters: Sequence[plan.Parameter], texts: Sequence[str]) -> str:
     """Card names hold spaces, so a comma parts two that stand side by side."""
     out, after_card = action, False
     for parameter, text in zip(parameters, texts, strict=True):
-        is_card = isinstance(
-            parameter.binder.local.type, m.CardType | m.EffectType | m.TargetType | m.NameType
-        )
+        is_card = isinstance(parameter.binder.local.type, _NAMED)
         out += (", " if is_card and after_card else " ") + text
         after_card = is_card
     return out
 
 
 class MoveTable(dict[Any, Move]):
-    """One family's moves by key: a parameter's own if there is just one, or else a tuple."""
+    """One family's moves by key: a parameter's own if there is just one, or else a tuple.
+
+    Moves that hold a set are *spelt*. Then the ids are those of pieces, one parameter's after
+    another's, and a move's `parts` are its pieces.
+    """
 
     def __init__(self, family: plan.Family, codecs: list[Codec], start: int) -> None:
         self.family = family
         self.codecs = codecs
         self.start = start
-        self.size = prod(codec.size for codec in codecs)
+        self.is_spelt = any(map(is_set, family.parameters))
+        sizes = [codec.size for codec in codecs]
+        self._firsts = list(accumulate(sizes, initial=start))
+        self.size = sum(sizes) if self.is_spelt else prod(sizes)
 
     def __missing__(self, key: Any) -> Move:
+        if len(self) >= _MOST_MOVES_KEPT:
+            self.clear()
         return self.setdefault(key, self.make((key,) if len(self.codecs) == 1 else key))
 
     def make(self, keys: tuple[Any, ...]) -> Move:
         pairs = list(zip(self.codecs, keys, strict=True))
-        code: int | None = 0
-        for codec, key in pairs:
+        code: int | None = None if self.is_spelt else 0
+        for codec, key in () if self.is_spelt else pairs:
             own = codec.code(key)
             code = None if code is None or own is None else code * codec.size + own
         texts = [codec.text(key) for codec, key in pairs]
@@ -64,10 +86,30 @@ class MoveTable(dict[Any, Move]):
         move.action = family.name
         move.args = tuple(codec.argument(key) for codec, key in pairs)
         move.id = NO_ID if code is None else self.start + code
+        move.parts = self._spelling(pairs) if code is None else (move.id,)
         move.weight = 1
         move._family = family.number
         move._keys = keys
         return move
+
+    def _spelling(self, pairs: list[tuple[Codec, Any]]) -> tuple[int, ...]:
+        """Empty if it cannot be spelt either."""
+        parts = []
+        for first, (codec, key) in zip(self._firsts, pairs if self.is_spelt else (), strict=False):
+            for code in codec.spelling(key):
+                if code is None:
+                    return ()
+                parts.append(first + code)
+        return tuple(parts)
+
+    def _piece(self, number: int) -> Move:
+        index = bisect_right(self._firsts, number) - 1
+        name = self.family.parameters[index].binder.local.name
+        words = self.codecs[index].piece(number - self._firsts[index])
+        piece = Move(f"{self.family.name} … {name}: {words}")
+        piece.action, piece.args, piece.id, piece.parts = self.family.name, (), number, (number,)
+        piece.weight, piece._family, piece._keys = 1, self.family.number, ()
+        return piece
 
     def outcomes(self, items: Sequence[Any], faces: Sequence[int]) -> tuple[Move, ...]:
         """What chance can make of the items. An outcome's key is the first that it stands for."""
@@ -82,6 +124,8 @@ class MoveTable(dict[Any, Move]):
         return tuple(sorted(found.values(), key=lambda outcome: outcome.id))
 
     def numbered(self, number: int) -> Move:
+        if self.is_spelt:
+            return self._piece(number)
         code, keys = number - self.start, []
         for codec in reversed(self.codecs):
             code, own = divmod(code, codec.size)
@@ -131,13 +175,8 @@ class MoveSpace:
 
     def card_keys(self, family: int, parameter: int) -> CardKeys:
         codec = self.tables[family].codecs[parameter]
-        assert isinstance(codec, PlacedCards | Effects | Targets)
+        assert isinstance(codec, PlacedCards | Effects | Targets | Sets)
         return (codec if isinstance(codec, PlacedCards) else codec.cards).keys
-
-    def numbers(self, family: int, parameter: int) -> range:
-        codec = self.tables[family].codecs[parameter]
-        assert isinstance(codec, Numbers)
-        return codec.numbers
 
     def listed(self, of_chance: bool) -> NumberedMoves:
         first = sum(table.size for table in self.tables if not table.family.is_chance)
@@ -152,6 +191,10 @@ class MoveSpace:
         parameter, naming = family.parameters[index], domains.naming(family, index)
         item = parameter.binder.local.type
         if naming is None:
+            if item == m.SPACE:
+                return Spaces(layout.model)
+            if isinstance(item, m.PileType):
+                return Piles(layout, item.kinds, domains.piles_on_offer(parameter))
             if isinstance(item, m.NameType):
                 return NamedCards(layout, item.kinds, by_face=True)
             if isinstance(item, m.EnumType):
@@ -162,10 +205,12 @@ class MoveSpace:
             if item == m.PLAYER:
                 seats = range(layout.players)
                 return Listed(seats, map(player_name, seats), seats)
-            return Numbers(self._ranges.offered(parameter.source))
+            return Numbers(self._ranges.offered(parameter.source), is_chance)
         if isinstance(item, m.CardType) and (naming.by != "place" or is_chance):
             return NamedCards(layout, naming.kinds, by_face=layout.living.faces)
         cards = PlacedCards(layout, naming, parameter.looking or is_chance, domains)
+        if isinstance(item, m.ListType):
+            return Sets(cards, is_alone(family))
         if isinstance(item, m.TargetType):
             return Targets(cards, layout.players)
         return Effects(cards, layout, self._plan.hooks) if item == m.EFFECT else cards

@@ -9,6 +9,7 @@ from rulec_dsl import model as m
 from rulec_dsl.sentences import agree, fill
 from rulec_dsl.words import capital, player_name, spaced
 from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.layout.spaces import coordinates, space_text
 from rulec_interpreter.lower.plan.hooks import Hooks
 from rulec_interpreter.lower.questions import compared
 from rulec_interpreter.moves.codecs import effect_suffixes
@@ -52,6 +53,8 @@ class Words:
                 return self._effect(value, naming)
             case m.PileType():
                 return self.pile(value, naming)
+            case m.SpaceType():
+                return list(coordinates(value))
             case m.BoolType():
                 return bool(value)
         return value
@@ -64,6 +67,8 @@ class Words:
                 return self.text(value, item, naming)
             case m.ListType(item=item):
                 return ", ".join(self.text(one, item, naming) for one in value) or "none"
+            case m.SpaceType():
+                return space_text(value)
             case m.PlayerType():
                 return player_name(value)
             case m.TargetType() if FORGOTTEN < value < 0:
@@ -84,10 +89,14 @@ class Words:
 
     def pile(self, pile: int, naming: Naming) -> str:
         found, host = self._layout.piles[pile], self._layout.hosts[pile]
-        name = spaced(found.field.name)
+        name = spaced(found.label)
         if host is not None:
             return f"{naming(host) or HIDDEN_CARD}'s {name}"
-        return f"the {name}" if found.seat is None else f"{player_name(found.seat)}'s {name}"
+        return (
+            f"{'' if found.member else 'the '}{name}"
+            if found.seat is None
+            else f"{player_name(found.seat)}'s {name}"
+        )
 
     def ability(self, name: str, arguments: Sequence[Any]) -> str:
         """As a card table would name it."""

@@ -59,6 +59,29 @@ WORDINGS = {
         "Say whom its pile is in play for: `in play for players`. That does not reach the cards "
         "inside its cards, or the `if` of an effect that `effects(…)` lists.",
     ),
+    Failure.OFF_GRID: Wording(
+        "off-grid", "The grid has no space {0},{1}.", "Choose among `spaces(…)`, or test with `in`."
+    ),
+    Failure.SPACE_TAKEN: Wording(
+        "space-taken", "There is already a card at {0},{1}.", "Choose among `free_spaces(…)`."
+    ),
+    Failure.NEEDS_SPACE: Wording(
+        "off-grid", "`{0}` is a grid, so a card needs a space on it.", "Add `at` and a space."
+    ),
+    Failure.NOT_A_GRID: Wording("off-grid", "`{0}` is a pile, and not a grid."),
+    Failure.NO_SUCH_ENTRY: Wording("no-such-item", "There is no {0} among {1} to {2}."),
+    Failure.BAD_STEP: Wording("out-of-range", "The step would be {0}, but it must be at least 1."),
+    Failure.READS_ITSELF: Wording(
+        "too-deep",
+        f"`{{0}}` has read itself more than {limits.RECURSION_DEPTH} deep.",
+        "Give it a case in which it stops, and bring its arguments nearer to that each time.",
+    ),
+    Failure.TOO_MANY_AMOUNTS: Wording(
+        "too-many-moves",
+        f"A test would have to try over {limits.LIST_LENGTH:,} amounts for this choice.",
+        "Say what is allowed in the range itself, `n in least to most by step`, which can be of "
+        "any size. A rule that does not read the amount costs nothing either.",
+    ),
     Failure.NO_FIRST_OWNER: Wording(
         "no-owner",
         "This card has never lain in a player's pile, so it has no `first_owner`.",
@@ -93,7 +116,7 @@ WORDINGS = {
     ),
     Failure.CHOICE_OUT_OF_RANGE: Wording(
         "choice-out-of-range",
-        "This choice offers {0}, but its numbers must lie between {1} and {2}.",
+        "Chance can give {0}, but its numbers must lie between {1} and {2}.",
         "Give the fields that it reads a range, such as `0 to 5000`. A choice can span at most "
         f"{limits.LIST_LENGTH:,} numbers.",
     ),
@@ -184,7 +207,7 @@ def _details(failure: Failure, details: Sequence[Any], layout: Layout) -> Sequen
             return [layout.names[face]]
         case Failure.BECOMES_OTHER_KIND, (face, other):
             return layout.names[face], layout.kinds[face], layout.names[other], layout.kinds[other]
-        case Failure.NO_FACE_DOWN, (number,):
+        case ((Failure.NO_FACE_DOWN | Failure.NEEDS_SPACE | Failure.NOT_A_GRID), (number,)):
             return [layout.piles[number].field.name]
         case Failure.BESIDE_ITSELF, (position,):
             return [POSITIONS[position]]

@@ -13,7 +13,7 @@ from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.lower.context import Binding, ModuleContext
 from rulec_interpreter.lower.plan.mentions import mention
-from rulec_interpreter.lower.plan.nodes import OUTER_EVENT
+from rulec_interpreter.lower.plan.nodes import OUTER_EVENT, Ask
 from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.lower.steps import Export
 from rulec_interpreter.lower.tracing import Tracing
@@ -122,6 +122,10 @@ class Setup(Machine):
             tuple(index for index, one in enumerate(shape.locals, 2) if one.name == OUTER_EVENT)
             for shape in shapes
         ]
+        self.skips = [NONE] * len(shapes)
+        for shape, step in self.plan.pauses.items():
+            if isinstance(step.exit, Ask) and step.exit.sealed and step.exit.sealed.is_claim:
+                self.skips[shape] = step.exit.sealed.shapes[-1]
         self.endings = [NONE] * len(shapes)
         for shape, until in self.plan.hooks.durations.items():
             if until.phase and not until.arguments:

@@ -76,6 +76,18 @@ def one_of_each(
 
     `earlier` are the cards that the same move has picked already.
     """
+    return _keyed(game, keys, seat, cards, earlier, None)
+
+
+def _keyed(
+    game: State,
+    keys: CardKeys,
+    seat: int,
+    cards: Sequence[int],
+    earlier: Sequence[int],
+    leaders: dict[int, int] | None,
+) -> list[Keyed]:
+    """`leaders` gets each other card, with the first that is like it."""
     layout, named = game._setup.layout, keys.named
     faces = layout.faces_in(game._s)
     if keys.always_seen:
@@ -112,7 +124,10 @@ def one_of_each(
             found[key] = (key, card, key)
             if len(copies) > 1 and keys.may_differ:
                 shared.append((key, copies))
-    for plain, card in _told_apart(game, keys, shared, earlier) if shared else ():
+            elif leaders is not None:
+                for other in copies:
+                    leaders[other] = card
+    for plain, card in _told_apart(game, keys, shared, earlier, leaders) if shared else ():
         key = _key_of_copy(game, keys, seat, card, faces[card], found, free, 1)
         if key != _HIDDEN:
             found[key] = (key, card, plain)
@@ -148,7 +163,11 @@ def _key_of_copy(
 
 
 def _told_apart(
-    game: State, keys: CardKeys, shared: list[tuple[int, list[int]]], earlier: Sequence[int]
+    game: State,
+    keys: CardKeys,
+    shared: list[tuple[int, list[int]]],
+    earlier: Sequence[int],
+    leaders: dict[int, int] | None,
 ) -> list[tuple[int, int]]:
     """Each copy that is like none before it, with its plain key."""
     places: Found = {card: [] for _, copies in shared for card in copies}
@@ -172,11 +191,13 @@ def _told_apart(
         if keys.is_ordered[pile] and keys.place_matters:
             spend(game, len(game._P[pile]))
             _number_runs(game._P[pile], likenesses, keys.place_matters == EVERY_PLACE)
-        seen: dict[Any, bool] = {}
+        seen: dict[Any, int] = {}
         for card in copies:
             if seen and likenesses[card] not in seen:
                 others.append((plain, card))
-            seen[likenesses[card]] = True
+            seen[likenesses[card]] = seen.get(likenesses[card], card)
+            if leaders is not None:
+                leaders[card] = seen[likenesses[card]]
     return others
 
 
@@ -222,6 +243,26 @@ def one_of_each_effect(
             taken[plain * stride + number] = True
             found[own] = (own, card * stride + number, plain * stride + number)
     return list(found.values())
+
+
+@routine(SPENDS_WORK | FAILS, ticks=24)
+def one_of_each_set(
+    game: State, keys: CardKeys, seat: int, sets: Sequence[tuple[int, ...]], earlier: Sequence[int]
+) -> list[tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]]]:
+    """A set's key is its cards' keys, in order. Copies that are alike have the same key."""
+    every = [card for cards in sets for card in cards]
+    spend(game, 2 * len(every))
+    leaders: dict[int, int] = {}
+    keyed = _keyed(game, keys, seat, list(dict.fromkeys(every)), earlier, leaders)
+    key_of = {card: key for key, card, _ in keyed}
+    for card, leader in leaders.items():
+        key_of[card] = key_of[leader]
+    found: dict[tuple[int, ...], tuple[int, ...]] = {}
+    for cards in sets:
+        key = tuple(sorted([key_of[card] for card in cards]))
+        if key not in found:
+            found[key] = cards
+    return [(key, cards, key) for key, cards in found.items()]
 
 
 @routine(FAILS, ticks=24)

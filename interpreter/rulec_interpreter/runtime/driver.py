@@ -8,7 +8,7 @@ from rulec_interpreter.runtime.budgets import STEPS_PER_MOVE, WORK_PER_MOVE
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.simultaneous import continue_race, list_in_race, seal
-from rulec_interpreter.runtime.state import NOBODY, Race, Record, State
+from rulec_interpreter.runtime.state import NOBODY, NONE, Race, Record, State
 
 # A playout's luck comes from a Lehmer generator, which costs nothing to seed. Its modulus is the
 # largest prime that Python keeps in one word.
@@ -77,7 +77,8 @@ def _any_move(game: State, luck: int) -> tuple[int, Move]:
     seat, offered = game._seat, game._offered
     if seat == NOBODY:
         waiting = game.waiting
-        seat = waiting[(luck >> 15) % len(waiting) if isinstance(game._together, Race) else 0]
+        is_open = isinstance(game._together, Race) or game._setup.skips[game._frame[0]] != NONE
+        seat = waiting[(luck >> 15) % len(waiting) if is_open else 0]
         offered = moves_together(game, seat)
     return seat, _one_of(offered, seat, luck)
 

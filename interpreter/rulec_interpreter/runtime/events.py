@@ -24,3 +24,4 @@ PLACE = 14  # the span of the events that follow. Only a build for finding leaks
 CREATE = 15  # card, face, spot
 TRANSFORM = 16  # card, face, whether it flipped
 GRANT = 17  # card, the statement, the ability's arguments
+SPACE = 18  # card, the space of a grid that it has just come to

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 # A selection counts against the limit on lists once for every so many of its items.
 _ITEMS_COUNTED_AS_ONE = 64
+_FEW_ITEMS = 8
 
 
 @routine(FAILS, ticks=48)
@@ -44,13 +45,35 @@ def ends(items: Sequence[T]) -> tuple[T, ...]:
     return (items[0], items[-1]) if len(items) > 1 else tuple(items)
 
 
+@routine(ticks=8)
+def without(items: Sequence[T], unwanted: Sequence[T]) -> tuple[T, ...]:
+    """Each unwanted item takes out one, the first."""
+    if len(unwanted) <= _FEW_ITEMS:
+        left = list(items)
+        for item in unwanted:
+            if item in left:
+                left.remove(item)
+        return tuple(left)
+    owed, kept = dict.fromkeys(unwanted, 0), []
+    for item in unwanted:
+        owed[item] += 1
+    for item in items:
+        if owed.get(item, 0):
+            owed[item] -= 1
+        else:
+            kept.append(item)
+    return tuple(kept)
+
+
 @routine(SPENDS_WORK | FAILS)
 def subsets(game: State, items: Sequence[T], size: int | None) -> list[tuple[T, ...]]:
-    count = len(items)
-    if size is not None and not 0 <= size <= count:
-        return []
-    sizes = range(count + 1) if size is None else range(size, size + 1)
-    total = 0
+    return sized_subsets(game, items, range(len(items) + 1) if size is None else [size])
+
+
+@routine(SPENDS_WORK | FAILS, ticks=8)
+def sized_subsets(game: State, items: Sequence[T], wanted: Sequence[int]) -> list[tuple[T, ...]]:
+    count, total = len(items), 0
+    sizes = [size for size in dict.fromkeys(wanted) if 0 <= size <= count]
     for one in sizes:
         ways = 1
         for step in range(min(one, count - one)):

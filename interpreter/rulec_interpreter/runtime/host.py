@@ -83,7 +83,7 @@ def over(game: Any) -> bool:
 
 @routine()
 def moves(game: Any, seat: int) -> tuple[str, ...]:
-    return tuple(move.text for move in game.moves(seat))
+    return tuple(move.text for move in game.shortlist(seat))
 
 
 @routine()

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from rulec_dsl import limits
 from rulec_interpreter.ir.failures import Failure
-from rulec_interpreter.ir.nodes import FAILS
+from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
+from rulec_interpreter.runtime.budgets import spend
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.primitives import bisect_right, sorted_by
 from rulec_interpreter.runtime.routine import routine
+from rulec_interpreter.runtime.state import State
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -31,10 +34,39 @@ def grouped(items: Sequence[T], keys: Sequence[K]) -> list[tuple[T, ...]]:
     return [tuple(members) for members in groups.values()]
 
 
+@routine(SPENDS_WORK | FAILS, ticks=24)
+def in_runs(
+    game: State, items: Sequence[T], keys: Sequence[K], ranks: Sequence[int]
+) -> list[tuple[T, ...]]:
+    """By their first items, and then from the shortest up."""
+    holding: dict[tuple[K, int], list[T]] = {}
+    for index in range(len(items)):
+        key = (keys[index], ranks[index])
+        if key in holding:
+            holding[key].append(items[index])
+        else:
+            holding[key] = [items[index]]
+    found: list[tuple[T, ...]] = []
+    total = 0
+    for index in range(len(items)):
+        key = (keys[index], ranks[index] + 1)
+        runs: list[tuple[T, ...]] = [(items[index],)]
+        while key in holding:
+            total += len(runs) * len(holding[key]) * (len(runs[0]) + 2)
+            if total > limits.LIST_LENGTH:
+                raise Fault(Failure.LIST_TOO_LONG)
+            runs = [run + (item,) for run in runs for item in holding[key]]  # noqa: RUF005
+            found += runs
+            key = (key[0], key[1] + 1)
+    spend(game, total)
+    return found
+
+
 @routine(ticks=24)
-def without(items: tuple[T, ...], unwanted: T) -> tuple[T, ...]:
-    index = items.index(unwanted)
-    return items[:index] + items[index + 1 :]
+def extreme(items: Sequence[T], is_least: bool) -> T:
+    lists: Sequence[Any] = items
+    found: T = min(lists) if is_least else max(lists)
+    return found
 
 
 @routine(FAILS)

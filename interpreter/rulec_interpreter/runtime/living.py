@@ -14,6 +14,7 @@ from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.budgets import count_changes, spend
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.functions import owner
+from rulec_interpreter.runtime.grids import put
 from rulec_interpreter.runtime.piles import BEFORE, BOTTOM, face_of, shift
 from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import ENDS, FORGETS, FORGOTTEN, KEEPS, Record, State
@@ -37,11 +38,17 @@ def move_living(
     moves: Sequence[tuple[tuple[int, ...], int]],
     fits: bool,
     facing: int,
+    places: Sequence[int],
 ) -> None:
-    """`move_cards`, for a game in which arriving may change a card."""
+    """`move_cards`, for a game in which arriving may change a card.
+
+    Moves on to a grid have one of the `places` each. All their cards are lifted first.
+    """
     layout, where = game._setup.layout, game._w
     made: list[tuple[list[int], int]] = []
-    for listed, target in moves:
+    laid: dict[int, int | None] = {}
+    for index in range(len(moves)):
+        listed, target = moves[index]
         sources = {card: where[card] for card in listed if not layout.is_removed(where[card])}
         if sources and position >= BEFORE and layout.is_removed(where[target]):
             raise Fault(Failure.BESIDE_REMOVED)
@@ -50,12 +57,23 @@ def move_living(
             start = len(made)
             for card in cards:
                 spot = _arrive(game, card, sources[card], pile, facing)
+                if layout.living.grids:
+                    game._s[layout.slots.place + card * layout.slots.card_width] = None
+                    laid[card] = places[index] if places else None
                 if len(made) > start and made[-1][1] == spot:
                     made[-1][0].append(card)
                 else:
                     made.append(([card], spot))
     if made and game._events is not None:
         game._events.append((events.CARDS, tuple(made)))
+    for card, place in laid.items():
+        _put(game, card, place)
+
+
+def _put(game: State, card: int, place: int | None) -> None:
+    put(game, card, place)
+    if place is not None and game._events is not None:
+        game._events.append((events.SPACE, card, place))
 
 
 def _arrive(game: State, card: int, source: int, pile: int, facing: int) -> int:
@@ -122,11 +140,13 @@ def remove(game: State, cards: Sequence[int]) -> None:
     for card in cards:
         is_open = layout.sees_card(None, card, game._w, game._s)
         moves.append(((card,), layout.slots.removed if is_open else layout.slots.removed_unseen))
-    move_living(game, BOTTOM, moves, True, AS_PILE)
+    move_living(game, BOTTOM, moves, True, AS_PILE, ())
 
 
 @routine(_ALL, ticks=64)
-def create(game: State, face: int, original: int | None, pile: int, facing: int) -> int:
+def create(
+    game: State, face: int, original: int | None, pile: int, facing: int, place: int | None
+) -> int:
     """With an `original`, the new card has its fields."""
     layout, card = game._setup.layout, len(game._w)
     if card >= limits.CARDS_IN_GAME:
@@ -146,6 +166,8 @@ def create(game: State, face: int, original: int | None, pile: int, facing: int)
     count_changes(game, 1)
     if game._events is not None:
         game._events.append((events.CREATE, card, face, spot))
+    if layout.living.grids:
+        _put(game, card, place)
     return card
 
 

@@ -11,14 +11,15 @@ NO_ID = -1
 class Move(str):
     """A legal move, or an outcome of chance. As a string it is its own text."""
 
-    __slots__ = ("_family", "_keys", "action", "args", "id", "weight")
+    __slots__ = ("_family", "_keys", "action", "args", "id", "parts", "weight")
 
     action: str
     args: tuple[Any, ...]
     id: int
+    parts: tuple[int, ...]
     weight: int
     _family: int
-    _keys: tuple[int, ...]
+    _keys: tuple[Any, ...]
 
     @property
     def text(self) -> str:

@@ -1,4 +1,4 @@
-"""The two kinds of simultaneous play: `secretly` and `at once`."""
+"""Simultaneous play: `secretly`, claims and `at once`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.routine import routine
-from rulec_interpreter.runtime.state import NOBODY, NOBODY_SEALS, Race, Record, Sealing, State
+from rulec_interpreter.runtime.state import NOBODY, NOBODY_SEALS, NONE, Race, Record, Sealing, State
 
 
 @routine(WRITES | FAILS, ticks=24)
@@ -28,6 +28,8 @@ def begin_sealing(game: State, frame: Record, seats: Sequence[int]) -> Record | 
 
 
 def seal(game: State, sealing: Sealing, seat: int, move: Move) -> Record | None:
+    if game._setup.skips[game._frame[0]] != NONE:
+        return _claim(game, sealing, seat, move)
     sealed = sealing.sealed.copy()
     sealed[seat] = move
     if game._events is not None:
@@ -47,6 +49,22 @@ def seal(game: State, sealing: Sealing, seat: int, move: Move) -> Record | None:
         moves = tuple([(record[1], sealed[record[1]], record[2:]) for record in records])
         game._events.append((events.REVEAL, moves))
     following: Record | None = game._setup.steps[frame[0]](game, frame, tuple(records))
+    return following
+
+
+def _claim(game: State, sealing: Sealing, seat: int, move: Move) -> Record | None:
+    """A move in a window that the first action closes. Nothing is sealed."""
+    machine, frame = game._setup, game._frame
+    record = machine.decoders[frame[0]](game, frame, seat, move)
+    if game._events is not None:
+        game._events.append((events.MOVE, seat, move, record[2:]))
+    is_skip = record[0] == machine.skips[frame[0]]
+    if is_skip and len(game.waiting) > 1:
+        offers = {one: moves for one, moves in sealing.offers.items() if one != seat}
+        game._together, game.waiting = Sealing(offers, {}), tuple(offers)
+        return None
+    game._together = None
+    following: Record | None = machine.steps[frame[0]](game, frame, () if is_skip else (record,))
     return following
 
 

@@ -97,6 +97,8 @@ class Machine:
     open_events: list[tuple[int, ...]]
     # The moment at which a lasting rule ends, unless it awaits certain arguments.
     endings: list[int]
+    # For a frame that is paused at a claim: the shape of the record of a `skip`.
+    skips: list[int]
     # Where a record keeps cards.
     mentions: list[tuple[Mention, ...]]
     # Likewise the fields of the table and the players, and those of the first card.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import cache
 
 from attrs import frozen
@@ -30,15 +31,18 @@ def check_early_code(model: m.Model, survey: Survey, ctx: Context) -> None:
 
     @cache
     def cause_in(value: str, settings: bool) -> Span | None:
-        for change in changes.get(value, ()):
+        cycle = sorted(model.recursive.get(value, [value]))
+        for change in (change for one in cycle for change in changes.get(one, ())):
             if change.rule is None or change.rule.origin != "game":
                 return change.clause.span
-        clauses = (change.clause for change in changes.get(value, ()))
-        use = first_use(settings, model.values[value].base, *clauses)
+        clauses = (change.clause for one in cycle for change in changes.get(one, ()))
+        use = first_use(settings, *(model.values[one].base for one in cycle), *clauses, but=cycle)
         return use.cause if use else None
 
-    def first_use(settings: bool, *code: object) -> _Use | None:
+    def first_use(settings: bool, *code: object, but: Collection[str] = ()) -> _Use | None:
         for node in walk(*code):
+            if isinstance(node, m.ValueCall) and node.name in but:
+                continue
             if isinstance(node, m.ValueCall) and (cause := cause_in(node.name, settings)):
                 return _Use(node.span, cause)
             if _is_state(node) or (not settings and _is_setting(node)):

@@ -47,7 +47,19 @@ _Known: TypeAlias = dict[Hashable, _Whose]
 _Call: TypeAlias = tuple[str, tuple[_Whose, ...]]
 _CARD = "a card that the player may not see"
 _PLACE = "where a hidden card lies"
-_PUBLIC = ("count", "empty", "number", "face_up", "is_player")
+_PUBLIC = (
+    "count",
+    "empty",
+    "number",
+    "face_up",
+    "is_player",
+    "place",
+    "spaces",
+    "free_spaces",
+    "rows",
+    "columns",
+    "lines",
+)
 # Past this many, a value's arguments count only as hidden or not, which keeps the work bounded.
 _CALLS_A_VALUE = 64
 
@@ -157,6 +169,8 @@ class _Reader:
             for call in self.needed[:]:
                 if call not in self.results:
                     self.calls[call[0]] += 1
+                    # A value that reads itself meanwhile gets no more than it was given.
+                    self.results[call] = _either([*call[1], _Whose.ANYBODY]), None
                     self.results[call] = self._value(*call)
 
     def _value(self, name: str, arguments: tuple[_Whose, ...]) -> tuple[_Whose, _Leak | None]:
@@ -256,6 +270,8 @@ class _Reader:
                 for key in node.keys:
                     self.read(key, known)
                 return known[node.binder.local]
+            case m.Named():
+                return self.read(node.result, {**known, node.local: self.read(node.value, known)})
             case m.Chart():
                 return _either([self.read(row.result, known) for row in node.rows])
             case _:
@@ -287,7 +303,12 @@ class _Reader:
         each = [self.read(argument, known) for argument in node.arguments]
         if not each or node.name in _PUBLIC:
             return _Whose.ANYBODY
+        if node.type == m.ListType(m.SPACE):
+            return _Whose.ANYBODY
         match node.name:
+            case "without" if _Whose.HIDDEN in each:
+                self.leaks.append(_Leak(node.span, node.span, _PLACE))
+                return each[0]
             case "name" | "effects" | "first_owner" | "token":
                 self._look(node, each[0])
                 return each[0] if node.name == "effects" else _Whose.ANYBODY

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
@@ -17,6 +17,7 @@ from rulec_dsl.model.walking import walk
 
 # `effects(…)` tests the `if` of every effect, so it counts as a value that reads those.
 _EFFECTS = "effects(…)"
+_MOST_SEARCHED = 500
 
 
 @frozen
@@ -68,9 +69,41 @@ def _graph(model: m.Model, survey: Survey, ctx: Context) -> dict[str, list[_Read
     return graph
 
 
+def recursive_values(values: Mapping[str, m.Value]) -> dict[str, frozenset[str]]:
+    """Those with parameters whose bases lead back to them, each with all that its cycle passes."""
+    calls = {
+        name: {read.value for read in _reads("", value.base)}
+        for name, value in values.items()
+        if value.parameters
+    }
+    # Most values are in no cycle, and go with the leaves.
+    for _ in range(limits.VALUE_DEPTH):
+        calls = {name: called & calls.keys() for name, called in calls.items() if called}
+    reached: dict[str, set[str]] = {}
+    for start in list(calls)[:_MOST_SEARCHED]:
+        found, waiting = reached.setdefault(start, set()), [start]
+        while waiting:
+            new = calls.get(waiting.pop(), set()) - found
+            found |= new
+            waiting += new
+    return {
+        name: frozenset(other for other in found if name in reached.get(other, ()))
+        for name, found in reached.items()
+        if name in found
+    }
+
+
 def check_values(model: m.Model, survey: Survey, ctx: Context) -> bool:
-    """Reports values that depend on themselves, or on too long a chain. True if none does."""
+    """Reports values that depend on themselves and may not, or on too long a chain.
+
+    True if none does.
+    """
     graph, sound = _graph(model, survey, ctx), True
+    for name, cycle in model.recursive.items():
+        # Each reads what the whole cycle does, but for the cycle's own calls.
+        graph[name] = [read for read in graph[name] if read.why or read.value not in cycle]
+    for name, cycle in model.recursive.items():
+        graph[name] = list(dict.fromkeys(read for one in sorted(cycle) for read in graph[one]))
     depths: dict[str, int] = {}
     blamed: set[str] = set()
     for root in graph:
@@ -115,8 +148,9 @@ def _report_cycle(cycle: list[_Read], ctx: Context) -> None:
         "value-cycle",
         f"`{names[0]}` depends on itself: {' → '.join(shown)}.",
         cycle[0].span,
-        f"It reads `{cycle[0].value}` here{cycle[0].why}. A value cannot read itself, even with "
-        "other arguments: read a field, or a second value that these rules do not change.",
+        f"It reads `{cycle[0].value}` here{cycle[0].why}. Only a value with parameters can "
+        "read itself, and not through a rule: read a field, or a second value that these rules do "
+        "not change.",
         *(
             Related(f"`{name}` reads `{read.value}` here{read.why}.", read.span)
             for name, read in zip(names[1:10], cycle[1:], strict=False)

@@ -264,6 +264,10 @@ def _pile(name: n.Name, of_player: bool, ctx: Context, for_deck: bool = False) -
     field, text = ctx.fields[owner].get(name.text), name.text
     if field:
         ctx.symbols.refer("field", text, name.span, owner)
+        if isinstance(field.type, m.PileType) and (field.index or field.grid):
+            message = f"`{text}` has many places, so cards cannot start there."
+            help = "Start them in a plain pile, and lay them out in `phase main`."
+            ctx.report.error("wrong-pile", message, name.span, help)
         if isinstance(field.type, m.PileType):
             return field
         if not is_unknown(field.type):

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from attrs import Factory, define
 
+from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check.declarations import charts, state
 from rulec_dsl.check.typing import choices, clauses, expressions, statements, written_types
@@ -140,7 +141,16 @@ def _value(node: n.Value | n.Chart, signature: Signature, scope: Scope) -> m.Val
     if isinstance(node, n.Chart):
         base = charts.chart(node, signature, scope)
     else:
+        lets = []
+        for let in node.lets:
+            value = expressions.infer(let.value, scope)
+            lets.append((scope.bind(let.name, value.type), value))
         base = expressions.expect(node.base, scope, signature.result)
+        for local, value in reversed(lets[: limits.EXPRESSION_DEPTH]):
+            base = m.Named(base.type, base.span, local, value, base)
+        for let in node.lets[limits.EXPRESSION_DEPTH :][:1]:
+            message = f"A value may have at most {limits.EXPRESSION_DEPTH} `let` lines."
+            scope.ctx.report.error("too-deep", message, let.span, "Move some to another value.")
     if node.shown:
         _check_shown(signature, scope.ctx)
     name, sentence = signature.name, sentence_of(node.sentence)

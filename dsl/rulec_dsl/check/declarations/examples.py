@@ -8,7 +8,7 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.typing import expressions, statements, written_types
-from rulec_dsl.check.typing.card_statements import facing_in
+from rulec_dsl.check.typing.card_statements import facing_in, space_in
 from rulec_dsl.check.typing.context import Context, Scope
 from rulec_dsl.check.typing.narrowing import path
 from rulec_dsl.check.typing.types import UNKNOWN, present, write_range
@@ -172,10 +172,14 @@ def _lay(line: n.Lay, scope: Scope) -> m.GivenCards | m.GivenValue | None:
         cards = [one.cards if isinstance(one, n.Faced) else one for one in line.items]
         names = _card_names(cards, place.type.kinds, excerpt(place.span), ctx)
         facings: list[m.Facing | None] = []
+        spaces: list[m.Expr] = []
         for item, card in zip(line.items, cards, strict=True):
+            if _how_many(card):
+                space = space_in(item.space if isinstance(item, n.Faced) else None, place, scope)
+                spaces += [space] * min(_how_many(card), len(names)) if space else []
             side = facing_in(item.facing, place, ctx) if isinstance(item, n.Faced) else None
             facings += [side] * min(_how_many(card), len(names) - len(facings))
-        return m.GivenCards(place, names, line.rest, line.span, tuple(facings))
+        return m.GivenCards(place, names, line.rest, line.span, tuple(facings), tuple(spaces))
     items = tuple(item for item in line.items if not isinstance(item, n.Copies | n.Faced))
     is_list = isinstance(present(place.type), m.ListType)
     if line.rest or len(items) != len(line.items) or (len(items) != 1 and not is_list):

@@ -25,6 +25,7 @@ from rulec_dsl.syntax import nodes as n
 from rulec_dsl.words import capital
 
 _COLUMNS = ("name", "copies", "abilities")
+_COUNTED = (m.IntType, m.BoolType, m.NothingType)
 _RESERVED = ("players", "me", "this", "owner")
 
 
@@ -107,7 +108,10 @@ def declare_fields(ctx: Context, maybe_assigned: set[str]) -> None:
 def _field(node: n.Field, owner: str, ctx: Context) -> m.Field | None:
     name, type = node.name.text, _storable(written_types.resolve(node.type, ctx), node, owner, ctx)
     index = None
-    if counted := (node.name if node.each else node.per):
+    if isinstance(node.per, n.RangeType) and not node.each:
+        index = _numbers(node.per, ctx)
+        type = type if index else UNKNOWN
+    elif isinstance(counted := node.name if node.each else node.per, n.Name):
         if counted.text in ctx.enums:
             index = counted.text
             ctx.symbols.refer("enum", index, counted.span)
@@ -152,8 +156,28 @@ def _field(node: n.Field, owner: str, ctx: Context) -> m.Field | None:
         seen_by=node.seen_by.who if node.seen_by else "all",
         face_down=node.face_down.who if node.face_down else None,
         forgets=node.forgets is not None,
+        grid=_grid(node.type, ctx) if isinstance(node.type, n.GridType) else None,
         is_other_side=bool(node.other_side) and _can_be_other_side(node, type, owner, ctx),
     )
+
+
+def _numbers(node: n.RangeType, ctx: Context) -> str | None:
+    """The name of the enum that stands for them."""
+    if node.low is None or node.high is None or node.high - node.low >= limits.INDEXES:
+        message = f"After `per`, a range has both ends and at most {limits.INDEXES:,} numbers."
+        ctx.report.error("out-of-range", message, node.span, "Write it like `per 1 to 7`.")
+    elif written_types.check_range(node, ctx):
+        name, members = f"{node.low} to {node.high}", map(str, range(node.low, node.high + 1))
+        ctx.enums.setdefault(name, m.Enum(name, tuple(members), node.span, node.low))
+        return name
+    return None
+
+
+def _grid(node: n.GridType, ctx: Context) -> m.Grid:
+    if node.size and not all(1 <= side <= limits.GRID_SIDE for side in node.size):
+        message = f"A grid's sides are 1 to {limits.GRID_SIDE} spaces long."
+        ctx.report.error("out-of-range", message, node.span, "With no size, a grid grows.")
+    return m.Grid(node.size)
 
 
 def _can_be_other_side(node: n.Field, type: m.Type, owner: str, ctx: Context) -> bool:
@@ -175,9 +199,16 @@ def _storable(type: m.Type, node: n.Field, owner: str, ctx: Context) -> m.Type:
     while isinstance(inner, m.ListType | m.MaybeType):
         inner = inner.item
     mended = None
-    if (node.each or node.per) and not isinstance(type, m.IntType | m.BoolType | m.NothingType):
+    is_grid, is_pile = isinstance(node.type, n.GridType), isinstance(type, m.PileType)
+    if (is_grid or (is_pile and node.per)) and (owner in ctx.kinds or (is_grid and node.per)):
+        message = "A card cannot have a grid or a row of piles, and there is no row of grids."
+        help = "Declare it once, in the `table` or the `player` block."
+    elif (node.each or (node.per and not is_pile)) and not isinstance(type, _COUNTED):
         message = f"A counter holds numbers or truths, not {ctx.describe(type)}."
-        help = "Declare a field for each member, or keep one pile and filter it with `where`."
+        help = "Declare a field for each member. Piles can be `per` an enum or a range too."
+    elif type == m.SPACE:
+        mended = f"maybe {node.type.span.text}"
+        message, help = "This field has no space to start with.", f"Write `{mended}`."
     elif isinstance(type, m.NameType) and owner not in ctx.kinds and not node.default:
         mended = f"maybe {node.type.span.text}"
         message, help = "This field has no name to start with.", f"Write `{mended}`, or give one."

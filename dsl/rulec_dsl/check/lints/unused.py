@@ -112,7 +112,10 @@ def _fields(model: m.Model, survey: Survey, others: Survey, ctx: Context) -> Non
 
 def _lets(survey: Survey, ctx: Context) -> None:
     read = {one.local for one in survey.of(m.LocalRead)}
-    for local in (let.local for let in survey.of(m.Let)):
+    for local in [
+        *(let.local for let in survey.of(m.Let)),
+        *(one.local for one in survey.of(m.Named)),
+    ]:
         if local not in read and local.name != "_":
             help = (
                 "`let` makes a new name, for the rest of its block only. "

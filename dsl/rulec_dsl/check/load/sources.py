@@ -217,7 +217,8 @@ def gather(
         program.start = Span(source, 1, 1, 1, len(source.lines[0]) + 1)
     program.applied = tuple(name for name in dict.fromkeys(variants) if name in program.variants)
     _report_unknown_variants(program, variants)
-    _edit(program, reader.edits)
+    _edit(program, reader.adjustments, is_variant=False)
+    _edit(program, reader.edits, is_variant=True)
     if program.applied:
         program.declarations = [
             found
@@ -234,6 +235,8 @@ class _Reader:
         self.program = program
         self.chosen = chosen
         self.edits: list[n.Drop | n.Replace] = []
+        # Those outside any variant, which come first.
+        self.adjustments: list[n.Drop | n.Replace] = []
         self.examples: list[n.Node] = []
         self.surplus = 0
         self.size = 0
@@ -322,11 +325,8 @@ class _Reader:
                     self.add_variant(found, variant)
                 case n.Broken():
                     self.add_broken(found)
-                case n.Drop() | n.Replace() if variant:
-                    self.edits.append(found)
                 case n.Drop() | n.Replace():
-                    message = "`drop` and `replace` can only stand in a variant."
-                    program.report.error("misplaced", message, found.span)
+                    (self.edits if variant else self.adjustments).append(found)
                 case _:
                     program.declarations.append(found)
                     if variant:
@@ -419,7 +419,11 @@ def _named(declarations: Iterable[n.Declaration]) -> Iterator[tuple[int, str, n.
             yield position, _REPLACEABLE[type(found)], found.name
 
 
-def _edit(program: SourceProgram, edits: list[n.Drop | n.Replace]) -> None:
+def _file(declaration: n.Node, program: SourceProgram) -> Location:
+    return program.locations[declaration.span.source]
+
+
+def _edit(program: SourceProgram, edits: list[n.Drop | n.Replace], is_variant: bool) -> None:
     if not edits:
         return
     declarations = program.declarations
@@ -445,19 +449,29 @@ def _edit(program: SourceProgram, edits: list[n.Drop | n.Replace]) -> None:
                     "To add a new one, leave out `replace`." if verb == "replace" else "",
                 )
             program.broken_names.add(text)
+        elif not is_variant and _file(declarations[at], program) == _file(edit, program):
+            program.report.error(
+                "misplaced",
+                f"Outside a variant, `{verb}` is for what another file declares.",
+                name.span,
+                "Change the declaration itself, or put this line in a `variant`.",
+                Related("It is declared here.", declarations[at].span),
+            )
         elif at in edited and edited[at] != edit:
             program.report.error(
                 "variant-clash",
                 f"The {sort} `{text}` is changed in two ways at once.",
                 name.span,
-                "Variants that change the same thing cannot be played together.",
+                "Variants that change the same thing cannot be played together."
+                if is_variant
+                else "Keep one.",
                 Related("The other change is here.", edited[at].span),
             )
         else:
             edited[at] = edit
             if isinstance(edit, n.Drop):
                 program.dropped.add(text)
-            elif sort in ("rule", "ability"):
+            elif sort in ("rule", "ability") and is_variant:
                 program.replaced.add(text)
     program.set_aside += [declarations[at] for at in edited]
     program.declarations = []

@@ -14,6 +14,8 @@ _TYPES: dict[str, m.Type] = {
     "player.number": m.INT,
     "card.text": m.TEXT,
     "card.truth": m.BOOL,
+    "card.space": m.MaybeType(m.SPACE),
+    "space.number": m.INT,
     "card.player": m.MaybeType(m.PLAYER),
 }
 IN_EXAMPLES = {name: _TYPES[row.signature] for name, row in NAMES.items() if row.reads == "host"}
@@ -29,7 +31,8 @@ def owners_of(type: m.Type) -> list[str]:
 def properties(type: m.Type) -> tuple[str, ...]:
     if isinstance(type, m.CardType):
         return properties_of("card")
-    return properties_of("player" if type == m.PLAYER else "effect" if type == m.EFFECT else "")
+    holders: dict[m.Type, str] = {m.PLAYER: "player", m.EFFECT: "effect", m.SPACE: "space"}
+    return properties_of(holders.get(type, ""))
 
 
 def type_of(property: str, holder: m.Type, ctx: Context) -> m.Type:

@@ -77,14 +77,16 @@ def move(node: n.Move, scope: Scope) -> m.Stmt:
         target = pile_in(node.target, inner)
         _check_fit(cards, target, ctx)
     facing = facing_in(node.facing, target, ctx)
-    return m.Move(node.span, cards, node.where, target, binders[0] if binders else None, facing)
+    each, space = binders[0] if binders else None, space_in(node.space, target, inner)
+    return m.Move(node.span, cards, node.where, target, each, facing, space)
 
 
 def draw(node: n.Draw, scope: Scope) -> m.Stmt:
     count = expect(node.count, scope, m.INT)
     source, target = pile_in(node.source, scope), pile_in(node.target, scope)
     _check_fit(source, target, scope.ctx)
-    return m.Draw(node.span, count, source, target, facing_in(node.facing, target, scope.ctx))
+    facing, space = facing_in(node.facing, target, scope.ctx), space_in(node.space, target, scope)
+    return m.Draw(node.span, count, source, target, facing, space)
 
 
 def facing_in(node: n.Facing | None, pile: m.Expr, ctx: Context) -> m.Facing | None:
@@ -97,6 +99,17 @@ def facing_in(node: n.Facing | None, pile: m.Expr, ctx: Context) -> m.Facing | N
             declared = Related("The pile is declared here.", field.span)
             ctx.report.error("no-face-down", message, node.span, _SAY_WHO, declared)
     return node.side if node else None
+
+
+def space_in(node: n.Expression | None, pile: m.Expr, scope: Scope) -> m.Expr | None:
+    if node:
+        names.as_grid(pile, scope.ctx)
+        return expect(node, scope, m.SPACE)
+    if names.is_grid(pile, scope.ctx):
+        message = f"{excerpt(pile.span)} is a grid, so a card needs a space on it."
+        help = "Add `at` and a space, such as `at space(1, 1)`."
+        scope.ctx.report.error("needs-space", message, pile.span, help)
+    return None
 
 
 def _hides(pile: m.Field) -> bool:
@@ -140,8 +153,9 @@ def create(node: n.Create, scope: Scope) -> m.Stmt:
     _check_fit(m.Literal(type, what.span, None), pile, scope.ctx)
     if kinds & kinds_in(pile.type):
         type = m.CardType(kinds & kinds_in(pile.type))
+    space = space_in(node.space, pile, scope)
     local = scope.bind(node.name, type) if node.name else m.Local("_", type, node.span)
-    return m.Create(node.span, what, pile, facing_in(node.facing, pile, scope.ctx), local)
+    return m.Create(node.span, what, pile, facing_in(node.facing, pile, scope.ctx), local, space)
 
 
 def transform(node: n.Transform, scope: Scope) -> m.Stmt:

@@ -24,11 +24,14 @@ def choice(
 ) -> m.Stmt:
     span = node.span
     if isinstance(node, n.Chance):
-        return m.Chance(span, chosen(node.binder, scope))
+        binder = chosen(node.binder, scope)
+        _check_is_single(binder.local.type, node.binder.source.span, scope.ctx)
+        return m.Chance(span, binder)
     if isinstance(node, n.Secretly):
         check_not_nested(span, scope)
         players = expressions.expect(node.players, scope, PLAYERS)
-        return m.Secretly(span, players, _offers((), node.offers, scope))
+        kind = m.Claim if isinstance(node, n.Claim) else m.Secretly
+        return kind(span, players, _offers((), node.offers, scope))
     player = expressions.expect(node.player, scope, m.PLAYER)
     match node:
         case n.Acts():
@@ -66,16 +69,22 @@ def chosen(node: n.Binder, scope: Scope) -> m.Binder:
 def _check_choosable(item: m.Type, span: Span, ctx: Context) -> None:
     if not is_choosable(item) and not is_unknown(item):
         what = "an empty list" if item is NO_ITEM else ctx.describe(m.ListType(item))
-        help = "A choice is among numbers, truths, enum members, players, cards or effects. "
+        help = (
+            "A choice is among numbers, truths, members, players, cards, effects, piles or spaces. "
+        )
         if item == m.TEXT:
             help += "For words, declare an `enum`. A list of cards' names will do too."
-        elif isinstance(item, m.PileType):
-            help += "To pick a pile, choose its player or a member of an `enum`."
         elif isinstance(item, m.MaybeType):
             help += "Leave out `nothing` first: `(x in xs where x is not nothing)`."
         else:
-            help += "For several cards, write `chooses up to 3 cards in …`."
+            help += "A move can hold a list of cards, but no other list."
         ctx.report.error("cannot-choose", f"Nobody can choose from {what}.", span, help)
+
+
+def _check_is_single(item: m.Type, span: Span, ctx: Context) -> None:
+    if isinstance(item, m.ListType) and is_choosable(item):
+        help = "Choose its position: `n in 1 to count(xs)`, and read `xs[n]`."
+        ctx.report.error("cannot-choose", "Here each item must be a single thing.", span, help)
 
 
 def _choose(node: n.Choose, player: m.Expr, scope: Scope) -> m.Stmt:
@@ -85,9 +94,11 @@ def _choose(node: n.Choose, player: m.Expr, scope: Scope) -> m.Stmt:
     count = expressions.expect(node.count, scope, m.INT)
     source = expressions.selection(node.binder, scope, node.binder.span)
     _check_choosable(item_of(source.type) or UNKNOWN, node.binder.source.span, scope.ctx)
+    _check_is_single(item_of(source.type) or UNKNOWN, node.binder.source.span, scope.ctx)
+    least = expressions.expect(node.least, scope, m.INT) if node.least else None
     local = scope.bind(node.binder.name, source.type)
     exactly = node.amount == "exactly"
-    return m.ChooseMany(node.span, player, local, source, count, exactly, node.looks, prompt)
+    return m.ChooseMany(node.span, player, local, source, count, exactly, node.looks, prompt, least)
 
 
 def _offers(until: tuple[n.Use, ...], rest: tuple[n.Use, ...], scope: Scope) -> tuple[m.Offer, ...]:

@@ -13,6 +13,7 @@ from rulec_dsl.check.typing.types import (
     EMPTY_LIST,
     UNKNOWN,
     fits,
+    is_ordered,
     is_unknown,
     item_of,
     join,
@@ -41,6 +42,8 @@ def compare(node: n.Compare, scope: Scope) -> m.Expr:
         _check_card_name(right, node.left, scope)
     else:
         want = present(left.type) if isinstance(present(left.type), m.EnumType) else m.INT
+        if isinstance(left.type, m.ListType) and is_ordered(left.type):
+            want = unranged(left.type) if isinstance(right.type, m.ListType) else want
         if not is_unknown(left.type) and not is_unknown(right.type):
             left = coerce(left, want, ctx)
             if left.type is not UNKNOWN:

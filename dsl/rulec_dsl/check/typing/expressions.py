@@ -56,7 +56,19 @@ def guard(node: n.Expression | None, scope: Scope) -> m.Expr | None:
 def bind(node: n.Binder, scope: Scope) -> m.Binder:
     """Adds the binder's name to the scope, narrowed by its `where`."""
     source, item = as_list(infer(node.source, scope, _if_names(node.source, scope)), scope.ctx)
+    if node.step:
+        source = _stepped(source, node.step, scope)
     return m.Binder(scope.bind(node.name, item), source, guard(node.where, scope))
+
+
+def _stepped(numbers: m.Expr, node: n.Expression, scope: Scope) -> m.Expr:
+    step = expect(node, scope, m.IntType(1))
+    if isinstance(numbers, m.Builtin) and numbers.name == "range":
+        return m.Builtin(numbers.type, numbers.span, "steps", (*numbers.arguments, step))
+    if numbers.type is not UNKNOWN:
+        help = "To go through a list in some order, write `sorted(x in xs by …)`."
+        scope.ctx.report.error("misplaced", "Only a range takes a step.", node.span, help)
+    return numbers
 
 
 def _if_names(node: n.Expression, scope: Scope) -> m.Type | None:
@@ -261,8 +273,11 @@ def _arithmetic(node: n.Arithmetic, scope: Scope, hint: m.Type | None) -> m.Expr
             sides, joined = unite([_joinable(left), _joinable(right)], "Lists joined by `+`", ctx)
             return m.Binary(joined, span, "+", *sides)
     if node.operator == "-" and item_of(left.type) and not isinstance(right.type, m.IntType):
-        help = "To leave items out of a list, write `(x in xs where x not in ys)`."
-        return mismatch(left, "a number", ctx, help)
+        whole = listed(left)
+        _, both = unite([whole, _joinable(right)], "The two sides of `-`", ctx)
+        if not fits(whole.type, both):
+            both = whole.type
+        return m.Builtin(whole.type, span, "without", (whole, coerce(_joinable(right), both, ctx)))
     if node.operator == "+" and left.type == m.TEXT:
         return mismatch(left, "a number", ctx, 'Build a message with gaps: `tell "{p} wins"`.')
     if node.operator in "+-" and left.type == m.PLAYER and isinstance(right.type, m.IntType):
@@ -283,7 +298,7 @@ def _arithmetic(node: n.Arithmetic, scope: Scope, hint: m.Type | None) -> m.Expr
 
 
 def _joinable(side: m.Expr) -> m.Expr:
-    if isinstance(side.type, m.CardType | m.PlayerType | m.TargetType):
+    if isinstance(side.type, m.CardType | m.PlayerType | m.TargetType | m.SpaceType):
         return m.ListOf(m.ListType(side.type), side.span, (side,))
     return listed(side)
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import Literal, cast
 
 from rulec_dsl import model as m
-from rulec_dsl.check.typing import comparisons, expressions
+from rulec_dsl.check.typing import comparisons, expressions, names
 from rulec_dsl.check.typing.context import Scope, Signature, poison
 from rulec_dsl.check.typing.conversions import as_list, coerce, mismatch, unite
 from rulec_dsl.check.typing.narrowing import narrowed_type
-from rulec_dsl.check.typing.types import NO_ITEM, PLAYERS, UNKNOWN, is_unknown, item_of
+from rulec_dsl.check.typing.types import NO_ITEM, PLAYERS, UNKNOWN, is_ordered, is_unknown, item_of
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.built_ins import FUNCTIONS
 from rulec_dsl.syntax import nodes as n
@@ -31,7 +31,6 @@ _OTHER_WORDS = {
     "minimum": "min",
     "maximum": "max",
 }
-ORDERED = (m.IntType, m.BoolType, m.EnumType, m.PlayerType)
 
 
 def value_call(
@@ -167,18 +166,22 @@ def _extreme(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
         items, item = _list(first, scope)
     else:
         each = expressions.alike(node.arguments, scope, None)
-        if not isinstance(each[0].type, m.EnumType):
+        if not isinstance(each[0].type, m.EnumType | m.ListType):
             each = [coerce(one, m.INT, ctx) for one in each]
         each, item = unite(each, f"The arguments of `{node.name.text}`", ctx)
         items = m.ListOf(m.ListType(item), node.span, tuple(each))
     if not isinstance(item, m.IntType | m.EnumType) and item is not UNKNOWN:
+        if isinstance(item, m.ListType) and is_ordered(item):
+            return _built(node, item, items)
         help = "To find the best cards or players, write `highest(x in xs by …)` or `lowest(…)`."
         return mismatch(items, "a list of numbers", ctx, help)
     return _built(node, item, items)
 
 
 def _ranked(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
-    function = cast(Literal["highest", "lowest", "sorted", "groups"], node.name.text)
+    function = cast(
+        Literal["highest", "lowest", "sorted", "groups", "runs", "connected"], node.name.text
+    )
     argument, inner = node.arguments[0], scope.child()
     if written := _binder(argument):
         binder = expressions.bind(written, inner)
@@ -187,22 +190,29 @@ def _ranked(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
         binder = m.Binder(m.Local("item", item, argument.span), items)
     local = binder.local
     type = narrowed_type(local, inner)
-    allowed = (*ORDERED, m.TextType, m.NameType) if function == "groups" else ORDERED
+    allowed = (m.TextType, m.NameType) if function in ("groups", "runs", "connected") else ()
     if isinstance(argument, n.Selection) and argument.keys:
         keys = tuple(sort_key(key, inner, allowed) for key in argument.keys)
+    elif function == "connected":
+        keys = (m.Literal(m.BOOL, node.span, True),)
     else:
         keys = (m.LocalRead(type, local.span, local),)
-        if not isinstance(type, allowed) and not is_unknown(type):
+        if not (is_ordered(type) or isinstance(type, allowed) or is_unknown(type)):
             message = f"`{function}` needs to know what to compare."
             help = f"Write `{function}(x in xs by x.rank)`."
             scope.ctx.report.error("wrong-arguments", message, node.span, help)
-    result = m.ListType(m.ListType(type) if function == "groups" else type)
+    if function == "runs" and not isinstance(keys[-1].type, m.IntType | m.EnumType):
+        help = "The last key is the one that goes up by one: `runs(c in hand by c.suit, c.rank)`."
+        mismatch(keys[-1], "a number or an enum's member", scope.ctx, help)
+    if function == "connected" and not isinstance(type, m.CardType):
+        mismatch(binder.source, "a grid, or cards on one", scope.ctx)
+    result = m.ListType(m.ListType(type) if function in ("groups", "runs", "connected") else type)
     return m.Ranked(result, node.span, function, binder, keys)
 
 
-def sort_key(node: n.Expression, scope: Scope, allowed: tuple[type, ...] = ORDERED) -> m.Expr:
+def sort_key(node: n.Expression, scope: Scope, allowed: tuple[type, ...] = ()) -> m.Expr:
     key = expressions.infer(node, scope)
-    if isinstance(key.type, allowed):
+    if is_ordered(key.type) or isinstance(key.type, allowed):
         return key
     return mismatch(key, "a number, a truth, an enum's member or a player", scope.ctx)
 
@@ -221,12 +231,48 @@ def _take(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
 
 def _subsets(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     items, _ = _list(node.arguments[0], scope)
-    size = [expressions.expect(size, scope, m.INT) for size in node.arguments[1:]]
+    sizes = [expressions.infer(size, scope) for size in node.arguments[1:]]
+    if sizes and isinstance(sizes[0].type, m.ListType):
+        several = coerce(sizes[0], m.ListType(m.INT), scope.ctx)
+        return m.Builtin(m.ListType(items.type), node.span, "sized_subsets", (items, several))
+    size = [coerce(one, m.INT, scope.ctx) for one in sizes]
     return _built(node, m.ListType(items.type), items, *size)
+
+
+def _space(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
+    return _built(node, m.SPACE, *(expressions.expect(x, scope, m.INT) for x in node.arguments))
+
+
+def _of_grid(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
+    grid = names.as_grid(expressions.infer(node.arguments[0], scope), scope.ctx)
+    size = [expressions.expect(one, scope, m.IntType(1)) for one in node.arguments[1:]]
+    spaces = m.ListType(m.SPACE)
+    return _built(node, spaces if _result(node) == "spaces" else m.ListType(spaces), grid, *size)
+
+
+def _on_grid(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
+    """Spaces for a space, and cards for a card."""
+    ctx, name = scope.ctx, "beside" if node.name.text == "neighbours" else node.name.text
+    grid = names.as_grid(expressions.infer(node.arguments[1], scope), ctx)
+    middle = expressions.infer(node.arguments[0], scope, ctx.any_card)
+    if middle.type == m.SPACE:
+        return m.Builtin(m.ListType(m.SPACE), node.span, name, (middle, grid))
+    cards = m.ListType(item_of(grid.type) or UNKNOWN)
+    return m.Builtin(cards, node.span, name, (coerce(middle, ctx.any_card, ctx), grid))
+
+
+def _may_be_grid(node: n.Expression, scope: Scope) -> bool:
+    name = node.name if isinstance(node, n.Attribute) else node
+    if not isinstance(name, n.Name) or (name is node and scope.find(name.text)):
+        return False
+    own = scope.ctx.fields["table" if name is node else "player"]
+    return name.text in own and own[name.text].grid is not None
 
 
 def _search(node: n.Call, scope: Scope, hint: m.Type | None) -> m.Expr:
     *wanted, among = node.arguments
+    if node.name.text == "neighbours" and _may_be_grid(among, scope):
+        return _on_grid(node, scope, hint)
     one, items = comparisons.item_and_list(wanted[0], among, scope)
     more = [comparisons.item_in(other, items, scope) for other in wanted[1:]]
     type = items.type if _result(node) == "list" else m.INT
@@ -296,4 +342,7 @@ _SIGNATURES: dict[str, Callable[[n.Call, Scope, m.Type | None], m.Expr]] = {
     "player, card -> truth": _knows,
     "cards -> effects": _effects,
     "kind -> names": _names,
+    "numbers -> space": _space,
+    **dict.fromkeys(("grid -> spaces", "grid -> lines", "grid, size -> lines"), _of_grid),
+    "place, grid -> places": _on_grid,
 }

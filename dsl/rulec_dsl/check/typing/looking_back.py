@@ -9,7 +9,17 @@ from attrs import evolve
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import rewritten, walk
 
-_OF_A_CARD = ("owner", "holder", "position", "neighbours", "distance", "face_up")
+_OF_A_CARD = (
+    "owner",
+    "holder",
+    "position",
+    "neighbours",
+    "distance",
+    "face_up",
+    "place",
+    "beside",
+    "around",
+)
 
 
 def looking_back(reaction: m.Reaction, this: m.Local | None) -> m.Reaction:

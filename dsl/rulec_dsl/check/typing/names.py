@@ -9,7 +9,7 @@ from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.typing import expressions, functions, unknown_names
 from rulec_dsl.check.typing.built_in_names import IN_EXAMPLES, owners_of, properties, type_of
 from rulec_dsl.check.typing.context import Context, Member, Scope, poison
-from rulec_dsl.check.typing.conversions import absent, as_list, coerce
+from rulec_dsl.check.typing.conversions import absent, as_list, coerce, mismatch
 from rulec_dsl.check.typing.types import PLAYERS, UNKNOWN, is_unknown, join, present
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
@@ -153,7 +153,8 @@ def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
     if text in properties(holder.type):
         read = m.Builtin(type_of(text, holder.type, ctx), span, text, (holder,))
         # Nearly every card that is asked has one, so a test is allowed and not required.
-        return m.Present(m.PLAYER, span, read) if text == "first_owner" else read
+        is_assumed = text in ("first_owner", "place")
+        return m.Present(present(read.type), span, read) if is_assumed else read
     unknown_names.report_field(holder, node.name, ctx)
     return poison(span)
 
@@ -185,7 +186,7 @@ def index(node: n.Index, scope: Scope) -> m.Expr:
     holder = _holder(node.holder, scope)
     if counter := counter_in(holder):
         assert counter.index
-        return _entry(counter, expressions.expect(node.index, scope, counter.index.type), span)
+        return _entry(counter, _key(node.index, counter.index.type, scope), span)
     owners = owners_of(holder.type)
     if isinstance(node.holder, n.Name) and isinstance(holder, m.Literal):
         owners = ["table"] if node.holder.text in ctx.fields["table"] else []
@@ -195,11 +196,36 @@ def index(node: n.Index, scope: Scope) -> m.Expr:
     position = expressions.infer(node.index, scope, UNKNOWN if item is UNKNOWN else m.INT)
     if item is UNKNOWN:
         return poison(span)
+    if position.type == m.SPACE and isinstance(holder.type, m.PileType):
+        return m.Builtin(m.MaybeType(item), span, "card_at", (as_grid(holder, ctx), position))
     position = coerce(position, m.INT, ctx)
     if isinstance(position, m.Literal) and isinstance(position.value, int) and position.value < 1:
         help = "The first item is `xs[1]`, and the last is `last(xs)`."
         ctx.report.error("out-of-range", "Positions count from 1.", position.span, help)
     return m.Builtin(item, span, "item", (items, position))
+
+
+def _key(node: n.Expression, type: m.Type, scope: Scope) -> m.Expr:
+    """Which entry of a counter, or which pile of a row."""
+    enum = scope.ctx.enums[type.name] if isinstance(type, m.EnumType) else None
+    if enum is None or enum.first is None:
+        return expressions.expect(node, scope, type)
+    number = expressions.expect(node, scope, m.IntType(enum.first, int(enum.members[-1])))
+    if isinstance(number, m.Literal) and isinstance(number.value, int):
+        return m.Literal(type, node.span, number.value - enum.first)
+    return m.Builtin(type, node.span, "entry", (number,))
+
+
+def is_grid(pile: m.Expr, ctx: Context) -> bool:
+    return isinstance(pile, m.FieldRead) and declaration(pile, ctx).grid is not None
+
+
+def as_grid(pile: m.Expr, ctx: Context) -> m.Expr:
+    """A pile that is not named outright is tested when the game runs."""
+    is_named = isinstance(pile, m.FieldRead)
+    if not isinstance(pile.type, m.PileType) or (is_named and not is_grid(pile, ctx)):
+        return mismatch(pile, "a grid", ctx, "Declare one like `land: grid of Tile`.")
+    return pile
 
 
 def _spread_entry(node: n.Index, holder: m.Expr, owners: list[str], scope: Scope) -> m.Expr:

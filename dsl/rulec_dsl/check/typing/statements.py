@@ -87,7 +87,11 @@ def statement(node: n.Statement, scope: Scope) -> m.Stmt | None:
         case n.Grant():
             return _grant(node, scope)
         case n.Shuffle():
-            return m.Shuffle(span, card_statements.pile_in(node.pile, scope))
+            pile = card_statements.pile_in(node.pile, scope)
+            if names.is_grid(pile, ctx):
+                help = "Move its cards to a pile, shuffle that, and lay them out again."
+                ctx.report.error("wrong-type", "A grid cannot be shuffled.", pile.span, help)
+            return m.Shuffle(span, pile)
         case n.Show():
             cards = expect(node.cards, scope, m.ListType(ctx.any_card))
             return m.Show(span, cards, expect(node.to, scope, PLAYERS) if node.to else None)

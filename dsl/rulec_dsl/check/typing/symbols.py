@@ -132,6 +132,8 @@ class Symbols:
                 owners, built_in = sorted(kinds), properties_of("card")
             case m.EffectType():
                 return ["card"]
+            case m.SpaceType():
+                return list(properties_of("space"))
             case _:
                 return []
         first, *rest = (self._fields(owner) for owner in owners)

@@ -139,9 +139,16 @@ def join(a: m.Type, b: m.Type) -> m.Type | None:
     return item and m.ListType(item)
 
 
+def is_ordered(type: m.Type) -> bool:
+    """Lists compare item by item."""
+    ordered = (m.IntType, m.BoolType, m.EnumType, m.PlayerType)
+    return is_ordered(type.item) if isinstance(type, m.ListType) else isinstance(type, ordered)
+
+
 def is_choosable(type: m.Type) -> bool:
-    plain = (m.IntType, m.BoolType, m.EnumType, m.NameType, m.EffectType)
-    return type is UNKNOWN or isinstance(type, (*plain, *_TARGETS))
+    plain = (m.IntType, m.BoolType, m.EnumType, m.NameType, m.EffectType, m.SpaceType, m.PileType)
+    is_set = isinstance(type, m.ListType) and isinstance(type.item, m.CardType)
+    return type is UNKNOWN or is_set or isinstance(type, (*plain, *_TARGETS))
 
 
 def write_range(low: int | None, high: int | None) -> str:
@@ -173,6 +180,8 @@ def write(type: m.Type, every: frozenset[str] = frozenset()) -> str:
             return f"maybe {write(item, every)}"
         case m.NothingType():
             return "?" if type is UNKNOWN else "nothing"
+        case m.SpaceType():
+            return "Space"
     return next(name for name, named in NAMED.items() if named == type)
 
 
@@ -204,7 +213,7 @@ def describe(type: m.Type, every: frozenset[str]) -> str:
         case m.TargetType(kinds):
             return f"{describe(m.CardType(kinds), every)} or a player"
     word = write(type, every)
-    return article(word.lower() if word in ("Card", "Player", "Effect") else word)
+    return article(word.lower() if word in ("Card", "Player", "Effect", "Space") else word)
 
 
 def _plural(type: m.Type, every: frozenset[str]) -> str:
@@ -223,6 +232,6 @@ def _plural(type: m.Type, every: frozenset[str]) -> str:
             return "lists"
         case m.PileType():
             return "piles"
-        case m.PlayerType() | m.EffectType() | m.TextType():
+        case m.PlayerType() | m.EffectType() | m.TextType() | m.SpaceType():
             return f"{write(type).lower()}s"
     return write(type, every)

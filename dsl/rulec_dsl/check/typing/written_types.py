@@ -68,6 +68,8 @@ def _named(name: n.Name, ctx: Context) -> m.Type:
     if text in ctx.kinds:
         ctx.symbols.refer("kind", text, name.span)
         return m.CardType(frozenset({text}))
+    if text == "Space":
+        return m.SPACE
     message = f"There is no type called `{text}`."
     word = _OTHER_WORDS.get(text.lower())
     if word and not ctx.program.may_declare(text) and not ctx.report.suggest(text, ctx.kinds):

@@ -39,6 +39,7 @@ EXPRESSIONS = {
     op.LAST: "{}[-1]",
     op.LOOK_UP: "{}[{}]",
     op.RANGE: "range({}, {})",
+    op.STEPPED: "range({}, {}, {})",
     op.FIX: "tuple({})",
     op.TAKE: "{}[:{}]",
     op.DROP: "{}[{}:]",

@@ -24,7 +24,11 @@ Lower = Callable[[m.Block], m.Block]
 def _look_at(at: At, items: m.Expr, seat: m.Expr) -> m.Block:
     """Shows the seat a list's cards, or the cards of its effects. Nothing else is ever hidden."""
     item = item_type(items.type)
-    if item == m.EFFECT:
+    if isinstance(item, m.ListType):
+        some, one = at.local("set", item), at.local("card", item.item)
+        binders = m.Binder(some, items), m.Binder(one, read(some))
+        items = at.builtin(item, "distinct", m.Comprehension(item, at.span, read(one), binders))
+    elif item == m.EFFECT:
         effect, card = at.local("effect", item), m.CardType(frozenset())
         own = at.builtin(card, "card", read(effect))
         cards = m.Comprehension(m.ListType(card), at.span, own, (m.Binder(effect, items),))
@@ -120,7 +124,7 @@ class Choices:
         out: list[m.Stmt] = []
         seats = at.let(out, "seats", secretly.players)
         seat, record = at.local("seat", m.PLAYER), at.local("sealed", plan.RECORD)
-        options, shapes, branches = [], [], []
+        options, shapes, branches, is_claim = [], [], [], isinstance(secretly, m.Claim)
         for offer in secretly.offers:
             option = self._offer(at, out, offer, seat)
             held = (at.local("seat", m.PLAYER), *option.results)
@@ -129,7 +133,7 @@ class Choices:
                 at.intrinsic(local.type, Internal.AT, read(record), at.number(index))
                 for index, local in enumerate(held, 1)
             )
-            taken = self._with_spare_copy(at, option.family, [*picks])
+            taken = picks if is_claim else self._with_spare_copy(at, option.family, [*picks])
             call = plan.Invoke(
                 at.span, self._procedures[offer.action], (mover, *option.given, *taken)
             )
@@ -137,7 +141,10 @@ class Choices:
             is_this = at.test(shape, "==", at.number(shapes[-1]))
             branches.append(m.Branch(is_this, (at.perform(Internal.SET_ACTOR, mover), call)))
             options.append(plan.Alternative(option.family, option.results, (), option.given))
-        sealed = plan.Sealed(seats, at.local("moves", plan.RECORDS), tuple(shapes))
+        if is_claim:
+            options.append(self._plain("skip", ()))
+            shapes.append(self._shapes.add(plan.Shape(at.span, origin, (seat,))))
+        sealed = plan.Sealed(seats, at.local("moves", plan.RECORDS), tuple(shapes), is_claim)
         ask = plan.Ask(at.span, seat, tuple(options), m.Template((origin.sentence,)), sealed=sealed)
         resolve = m.If(at.span, tuple(branches[:-1]), branches[-1].body)
         body = (resolve,) if resolve.branches else resolve.otherwise
@@ -152,7 +159,7 @@ class Choices:
         (index,) = cards
         binders = family.action.chosen[index:]
         match binders[0].source:
-            case m.Contents(pile=m.FieldRead(scope="table", name=name) as pile):
+            case m.Contents(pile=m.FieldRead(scope="table", name=name, index=None) as pile):
                 position = 1 + len(family.action.given) + index
                 looks = max(
                     self._scrutiny.of(binders[0].local, binders),
@@ -198,6 +205,7 @@ class Choices:
         offered: m.Expr = rest
         if filtering:
             offered = evolve(filtering, binders=(evolve(filtering.binders[0], source=rest),))
+        least = at.let(out, "least", choose.least) if choose.least else None
         wanted = at.let(out, "wanted", choose.count)
         if choose.looking:
             out += _look_at(at, rest, seat)
@@ -211,7 +219,12 @@ class Choices:
             at.set(rest, at.intrinsic(rest.type, Internal.WITHOUT, rest, read(item))),
             at.set(wanted, at.minus(wanted, at.number(1))),
         )
-        none_left = at.builtin(m.BOOL, "empty", offered) if choose.exactly else None
+        none_left: m.Expr | None = at.builtin(m.BOOL, "empty", offered) if choose.exactly else None
+        if least:
+            has_enough = at.test(at.builtin(m.INT, "count", chosen), ">=", least)
+            none_left = m.Logic(
+                m.BOOL, at.span, "or", (has_enough, at.builtin(m.BOOL, "empty", offered))
+            )
         options = (
             plan.Alternative(self._family("choose", parameter), (item,), pick),
             self._plain("skip", (at.set(wanted, at.number(0)),), none_left),

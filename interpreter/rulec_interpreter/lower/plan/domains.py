@@ -111,6 +111,7 @@ class Domains:
             or living.facing
             or living.first_owners
             or living.tokens
+            or living.grids
         )
 
     def _marked_or_pointed_at(self) -> frozenset[str]:
@@ -130,7 +131,7 @@ class Domains:
             return frozenset[str]().union(
                 *(kinds_in(rule.this.type) for rule in rules if rule.this)
             )
-        return item.kinds if isinstance(item, m.CardType | m.TargetType) else None
+        return kinds_in(item) if isinstance(item, m.CardType | m.TargetType | m.ListType) else None
 
     def _may_differ(
         self, family: plan.Family, index: int, kinds: frozenset[str], sources: Iterable[PileSource]
@@ -146,6 +147,10 @@ class Domains:
         return bool(kinds & held or (kinds and is_read))
 
     def _place_matters(self, family: plan.Family, index: int) -> int:
+        if isinstance(family.parameters[index].binder.local.type, m.ListType):
+            kinds = kinds_in(family.parameters[index].binder.local.type)
+            piles = (field for _, field in self._piles if kinds & kinds_in(field.type))
+            return EVERY_PLACE if any(map(self.order.is_measured, piles)) else NO_PLACE
         if family.action and self.looks(family, index) == Looks.AT_COPY:
             return EVERY_PLACE
         return self.order.of_pick(family.parameters[index].source)
@@ -172,6 +177,11 @@ class Domains:
                 return Naming("name", kinds, sources)
         return Naming("place", kinds, sources, may_differ, self._place_matters(family, index))
 
+    def piles_on_offer(self, parameter: plan.Parameter) -> list[PileSource] | None:
+        """For a choice of a pile. None if it could be any."""
+        chooser = {parameter.chooser} if parameter.chooser else set()
+        return self._sources(parameter.source, chooser, {}, 0)
+
     def may_be_unseen(self, family: plan.Family, index: int) -> bool:
         """Whether it picks from a list that does not say its piles, and some may be hidden."""
         naming, parameter = self.naming(family, index), family.parameters[index]
@@ -194,7 +204,12 @@ class Domains:
 
     def is_stock(self, pile: m.Expr) -> bool:
         """Whether the pile is in plain view, and cards only ever leave it."""
-        if not isinstance(pile, m.FieldRead) or pile.scope != "table" or self._restocked is None:
+        if (
+            not isinstance(pile, m.FieldRead)
+            or pile.scope != "table"
+            or pile.index
+            or self._restocked is None
+        ):
             return False
         return (
             self._model.table[pile.name].all_seen_by == "all" and pile.name not in self._restocked
@@ -214,7 +229,10 @@ class Domains:
         """Whether the family can offer no more moves than there are cards."""
         picks = [parameter.binder.local.type for parameter in family.parameters]
         return len(picks) < 2 and not any(
-            isinstance(one, m.IntType | m.EffectType | m.TargetType) for one in picks
+            isinstance(
+                one, m.IntType | m.EffectType | m.TargetType | m.ListType | m.SpaceType | m.PileType
+            )
+            for one in picks
         )
 
     @staticmethod
@@ -253,6 +271,10 @@ class Domains:
                 return within(*items)
             case m.Binary(left=left, right=right) | m.Conditional(then=left, otherwise=right):
                 return within(left, right)
+            case m.Named(local=local, value=value, result=result):
+                return self._sources(result, chooser, {**lists, local: within(value)}, depth)
+            case m.Builtin(name="subsets" | "sized_subsets", arguments=(items, *_)):
+                return within(items)
             case m.Ranked(binder=binder):
                 return within(binder.source)
             case m.Builtin(name=name, arguments=arguments):
@@ -264,7 +286,7 @@ class Domains:
                     inner[binder.local] = self._sources(binder.source, chooser, inner, depth)
                 return self._sources(element, chooser, inner, depth)
             case m.ValueCall(name=name, arguments=arguments) if depth < _MOST_VALUES_FOLLOWED:
-                if not self._hooks.stages("change", name):
+                if not self._hooks.stages("change", name) and name not in self._model.recursive:
                     value = self._model.values[name]
                     given = list(zip(value.parameters, arguments, strict=True))
                     same = {local for local, argument in given if is_chooser(argument)}

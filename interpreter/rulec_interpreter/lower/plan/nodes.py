@@ -230,6 +230,8 @@ class Sealed:
     seats: m.Expr
     local: m.Local
     shapes: tuple[int, ...]
+    # Then the last option is `skip`, and `local` gets only the first seat's that does not.
+    is_claim: bool = False
 
 
 @frozen(eq=False)

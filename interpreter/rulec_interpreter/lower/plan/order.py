@@ -16,7 +16,8 @@ from rulec_interpreter.lower.plan.hooks import Hooks, holders_of
 from rulec_interpreter.runtime.copies import EVERY_PLACE, GAPS, NO_PLACE
 
 _STATEMENTS_READ = 8
-_BY_PLACE = ("first", "last", "item", "take", "ends", "position", "distance", "neighbours")
+_MEASURES = ("ends", "position", "distance", "neighbours")
+_BY_PLACE = ("first", "last", "item", "take", *_MEASURES)
 # What these do with one item does not depend on their having run for another.
 _IN_ANY_ORDER = (m.Let, m.If, m.For, m.Score, m.Show, m.Tell, m.Assign, m.Move, m.Reset, m.Turn)
 
@@ -49,23 +50,29 @@ class Order:
         self._reads_of_value = cache(self._value_reads)
         self._feeders = defaultdict[Hashable, set[Hashable]](set)
         self._read: set[Hashable] = set()
+        self._measured: set[Hashable] = set()
         self._shuffled: set[m.Stmt] = set()
         # By the list that a choice picks from: how much its order matters, where that is less.
         self._picks: dict[m.Expr, int] = {}
         for node in walk(*game_code(model)):
             self._note_flow(node)
             self._note_reading(node)
-        waiting = list(self._read)
-        while waiting:
-            fed_by = self._feeders[waiting.pop()] - self._read
-            self._read |= fed_by
-            waiting += fed_by
+        for read in (self._read, self._measured):
+            waiting = list(read)
+            while waiting:
+                fed_by = self._feeders[waiting.pop()] - read
+                read |= fed_by
+                waiting += fed_by
 
     def is_read(self, store: m.Field | m.Local) -> bool:
         """A local that lowering has made is taken to be."""
         if isinstance(store, m.Field):
             return (m.Field, store.name) in self._read
         return store in self._read or store not in self._feeders
+
+    def is_measured(self, pile: m.Field) -> bool:
+        """Whether the rules ask where a given card lies in it."""
+        return (m.Field, pile.name) in self._measured
 
     def of_pick(self, source: m.Expr) -> int:
         """How much it matters where a card that is picked from this list lies."""
@@ -97,6 +104,8 @@ class Order:
                 for binder in chosen:
                     self._note_pick(binder.local, binder.source, node.body, ())
             case m.Let(local=local, value=source) | m.Binder(local=local, source=source):
+                self._feed(local, source)
+            case m.Named(local=local, value=source):
                 self._feed(local, source)
             case m.ChooseMany(local=local):
                 self._feeders[local] = self._feeders[local]
@@ -162,7 +171,9 @@ class Order:
     def _note_reading(self, node: object) -> None:
         match node:
             case m.Builtin(name=name, arguments=arguments) if name in _BY_PLACE:
-                self._read.update(store for one in arguments for store in _stores(one))
+                stores = [store for one in arguments for store in _stores(one)]
+                self._read.update(stores)
+                self._measured.update(stores if name in _MEASURES else ())
             case m.Binary(operator="==" | "!=" | "in", left=left, right=right):
                 if _is_sequence(left.type):
                     self._read.update(_stores(left), _stores(right))
@@ -221,7 +232,10 @@ class Order:
         return found
 
     def _value_reads(self, name: str) -> set[Hashable]:
-        stages = self._hooks.stages("change", name)
+        cycle = self._model.recursive.get(name, frozenset({name}))
+        stages = [stage for one in cycle for stage in self._hooks.stages("change", one)]
         clauses = [holder.clause for stage in stages for holder in holders_of(stage)]
-        found = self._reads(set(), self._model.values[name].base, *clauses)
+        code = [*(self._model.values[one].base for one in cycle), *clauses]
+        own = {node for node in walk(*code) if isinstance(node, m.ValueCall) and node.name in cycle}
+        found = self._reads(set(own), *code)
         return found | {m.PileType} if clauses else found

@@ -61,6 +61,8 @@ class Scrutiny:
             case m.ValueCall(name=name):
                 if (name, position) not in self._of_values:
                     value = self._model.values[name]
+                    # For a value that reads itself meanwhile.
+                    self._of_values[name, position] = Looks.AT_COPY
                     self._of_values[name, position] = max(
                         self.of(value.parameters[position], [value.base]),
                         self.of_hooks("change", name, position),

@@ -1,0 +1,90 @@
+"""Codecs for what a move may hold besides single cards: sets of them, piles and spaces."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulec_dsl import model as m
+from rulec_dsl.model.walking import all_fields
+from rulec_dsl.words import player_name
+from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.layout.spaces import coordinates, space_at, space_text
+from rulec_interpreter.lower.plan.domains import PileSource
+from rulec_interpreter.moves.codecs import Codec, PlacedCards
+
+# On a growing grid, the spaces that have codes reach this far from the first.
+_REACH_WITH_CODES = 10
+
+
+class Sets(Codec):
+    """A key is the cards' keys, in order. A set has no code: it is spelt with its cards'."""
+
+    def __init__(self, cards: PlacedCards, is_alone: bool) -> None:
+        self.cards = cards
+        self._is_alone = is_alone
+        # The last code ends a set.
+        self.size = cards.size + 1
+
+    def spelling(self, key: Any) -> list[int | None]:
+        return [*map(self.cards.code, key), self.cards.size]
+
+    def piece(self, code: int) -> str:
+        return self.cards.text(self.cards.key(code)) if code < self.cards.size else "no more"
+
+    def text(self, key: Any) -> str:
+        listed = ", ".join(map(self.cards.text, key))
+        return listed if listed and self._is_alone else f"[{listed}]"
+
+    def argument(self, key: Any) -> tuple[str, ...]:
+        return tuple(map(self.cards.argument, key))
+
+
+class _Some(Codec):
+    """Only some keys have codes."""
+
+    def __init__(self, keys: list[int]) -> None:
+        self._keys = keys
+        self._codes = {key: code for code, key in enumerate(keys)}
+        self.size = len(keys)
+
+    def code(self, key: int) -> int | None:
+        return self._codes.get(key)
+
+    def key(self, code: int) -> int:
+        return self._keys[code]
+
+
+class Piles(_Some):
+    """A key is the pile's number."""
+
+    def __init__(self, layout: Layout, kinds: frozenset[str], among: list[PileSource] | None):
+        self._layout = layout
+        names = {source.name for source in among or ()}
+        self._is_own = bool(among) and all(one.own or one.scope != "player" for one in among or ())
+        piles = enumerate(layout.slots.piles[: layout.slots.outside])
+        super().__init__(
+            [n for n, pile in piles if (pile.field.name in names if among else pile.kinds <= kinds)]
+        )
+
+    def text(self, key: int) -> str:
+        layout, pile = self._layout, self._layout.piles[key]
+        if (host := layout.hosts[key]) is not None:
+            return f"{pile.label} of card {host + 1}"
+        if pile.seat is None or self._is_own:
+            return pile.label
+        return f"{player_name(pile.seat)}'s {pile.label}"
+
+
+class Spaces(_Some):
+    def __init__(self, model: m.Model) -> None:
+        near, spaces = range(-_REACH_WITH_CODES, _REACH_WITH_CODES + 1), set[int]()
+        for size in {field.grid.size for field in all_fields(model) if field.grid}:
+            across, down = (range(1, side + 1) for side in size) if size else (near, near)
+            spaces.update(space_at(column, row) for column in across for row in down)
+        super().__init__(sorted(spaces))
+
+    def text(self, key: int) -> str:
+        return space_text(key)
+
+    def argument(self, key: int) -> tuple[int, int]:
+        return coordinates(key)

@@ -1,0 +1,176 @@
+"""Long runs of amounts, which are legal moves without being listed."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, pairwise
+from typing import Any, SupportsIndex, cast, overload
+
+from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
+from rulec_interpreter.runtime.budgets import spend
+from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.routine import routine
+from rulec_interpreter.runtime.state import State
+
+MOST_LISTED = 2_000
+_SHORTEST_RUN = 20
+_LONGEST_NUMBER = 12
+
+
+class Amounts:
+    """The moves of one action that differ only in a number."""
+
+    __slots__ = ("_table", "numbers")
+
+    def __init__(self, table: Any, numbers: range) -> None:
+        self._table = table
+        self.numbers = numbers
+
+    @property
+    def action(self) -> str:
+        return str(self._table.family.name)
+
+    def move(self, number: int) -> Move:
+        move: Move = self._table.make((number,))
+        return move
+
+    def __repr__(self) -> str:
+        return f"<{self.action} for {self.numbers}>"
+
+
+def amount_in(text: object, action: str) -> int | None:
+    """The number in a move's text, if it is written as a move would be."""
+    name, _, digits = text.partition(" ") if isinstance(text, str) else ("", "", "")
+    is_number = digits.removeprefix("-").isdecimal() and len(digits) <= _LONGEST_NUMBER
+    return int(digits) if name == action and is_number and str(int(digits)) == digits else None
+
+
+def some_of(numbers: Sequence[int], most: int) -> list[int]:
+    """Both ends, and some between: closely near the first, and evenly beyond."""
+    last, half = len(numbers) - 1, max(most // 2, 2)
+    if len(numbers) <= most:
+        return list(numbers)
+    near = (round((last + 1) ** (step / half)) - 1 for step in range(half))
+    even = (last * step // half for step in range(1, half + 1))
+    return [numbers[index] for index in sorted({*near, *even})]
+
+
+class ManyMoves(Sequence[Move]):
+    """Legal moves with long runs of amounts among them. Each is made when it is asked for."""
+
+    __slots__ = ("_starts", "entries")
+
+    def __init__(self, entries: Sequence[Move | Amounts]) -> None:
+        self.entries = tuple(entries)
+        sizes = (len(one.numbers) if isinstance(one, Amounts) else 1 for one in entries)
+        self._starts = [0, *accumulate(sizes)]
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Move: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Move, ...]: ...
+
+    def __getitem__(self, index: SupportsIndex | slice) -> Move | tuple[Move, ...]:
+        if isinstance(index, slice):
+            return tuple(map(self.__getitem__, range(len(self))[index]))
+        number = range(len(self))[index]
+        at = bisect_right(self._starts, number) - 1
+        entry = self.entries[at]
+        if isinstance(entry, Amounts):
+            return entry.move(entry.numbers[number - self._starts[at]])
+        return entry
+
+    def __iter__(self) -> Iterator[Move]:
+        return chain.from_iterable(
+            map(one.move, one.numbers) if isinstance(one, Amounts) else (one,)
+            for one in self.entries
+        )
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        for first, entry in zip(self._starts, self.entries, strict=False):
+            if not isinstance(entry, Amounts):
+                found = first if entry == value else None
+            elif (number := amount_in(value, entry.action)) is None or number not in entry.numbers:
+                found = None
+            else:
+                found = first + entry.numbers.index(number)
+            if found is not None and found in range(len(self))[start:stop]:
+                return found
+        raise ValueError(f"{value!r} is not a legal move")
+
+    def __contains__(self, value: object) -> bool:
+        try:
+            self.index(value)
+        except ValueError:
+            return False
+        return True
+
+    def _content(self) -> list[object]:
+        return [(e.action, e.numbers) if isinstance(e, Amounts) else e for e in self.entries]
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, ManyMoves):
+            return self._content() == other._content()
+        return isinstance(other, tuple) and len(other) == len(self) and tuple(self) == other
+
+    def __repr__(self) -> str:
+        return f"<Moves {list(self.entries)}>"
+
+
+def amounts_among(moves: Sequence[Move]) -> list[Amounts]:
+    entries = moves.entries if isinstance(moves, ManyMoves) else ()
+    return [one for one in entries if isinstance(one, Amounts)]
+
+
+def shortlist(moves: Sequence[Move], most: int) -> tuple[Move, ...]:
+    """The moves, with at most so many of each long run."""
+    if not isinstance(moves, ManyMoves):
+        return tuple(moves)
+    return tuple(
+        chain.from_iterable(
+            map(one.move, some_of(one.numbers, most)) if isinstance(one, Amounts) else (one,)
+            for one in moves.entries
+        )
+    )
+
+
+def _runs(numbers: Sequence[int]) -> Iterator[range]:
+    """Each is as long as its numbers keep one distance."""
+    if isinstance(numbers, range):
+        yield numbers
+        return
+    run = range(numbers[0], numbers[0] + 1)
+    for before, number in pairwise(numbers):
+        step = number - before
+        if len(run) == 1 or step == run.step:
+            run = range(run.start, number + step, step)
+        else:
+            yield run
+            run = range(number, number + 1)
+    yield run
+
+
+@routine(SPENDS_WORK | FAILS, ticks=24)
+def moves_for(game: State, table: Any, numbers: Sequence[int]) -> list[Move]:
+    """A long run stands among them as one item, until `spread_out`."""
+    if len(numbers) <= MOST_LISTED:
+        spend(game, len(numbers))
+        return [table[number] for number in numbers]
+    spend(game, 0 if isinstance(numbers, range) else 4 * len(numbers))
+    found: list[Any] = []
+    for run in _runs(numbers):
+        found += [table[n] for n in run] if len(run) < _SHORTEST_RUN else [Amounts(table, run)]
+    return found
+
+
+@routine(ticks=24)
+def spread_out(entries: Sequence[Move]) -> tuple[Move, ...]:
+    """What it gives is only ever counted, indexed and searched."""
+    if Amounts in map(type, entries):
+        return cast(tuple[Move, ...], ManyMoves(entries))
+    return tuple(entries)
