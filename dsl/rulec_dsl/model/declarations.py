@@ -172,7 +172,10 @@ class Value:
 
 @record
 class Reactions:
-    """How the reactions to an event, a phase or an action run. `first` reads its parameters."""
+    """How the reactions to an event, a phase or an action run.
+
+    `first` reads its parameters. It is a player to go round from, or cards in their order.
+    """
 
     looks_back: bool = False
     first: Expr | None = None

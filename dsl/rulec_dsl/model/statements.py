@@ -82,6 +82,7 @@ class Transform(Stmt):
 
     cards: Expr
     what: Expr
+    keeps_changes: bool = False
 
 
 @record
@@ -113,6 +114,7 @@ class Grant(Stmt):
     phase: str | None = None
     next_start: bool = False
     arguments: tuple[Expr, ...] = ()
+    only_printed: bool = False
 
 
 @record

@@ -207,6 +207,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "reactions": _reactions,
     "looking_back": n.LookingBack,
     "reactions_from": n.ReactionsFrom,
+    "reactions_in_order": lambda span, cards: n.ReactionsFrom(span, cards, True),
     "owners_choose": n.OwnersChoose,
     "rule": _head(n.Rule),
     "card_rule": lambda span, card, text, order: n.CardRule(span, card, text, (), order),
@@ -279,7 +280,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "turn": n.Turn,
     "facing": lambda span, _, side: n.Facing(span, side.text),
     "create": lambda span, copy, *rest: n.Create(span, bool(copy), *rest),
-    "transform": lambda span, cards, copy, what: n.Transform(span, cards, bool(copy), what),
+    "transform": lambda span, cards, copy, what, keeping: n.Transform(
+        span, cards, bool(copy), what, bool(keeping)
+    ),
     "flip": _tagged(n.Treat, "flip"),
     "reset": _tagged(n.Treat, "reset"),
     "remove": _tagged(n.Treat, "remove"),
@@ -288,6 +291,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
         span, False, cards, n.Use(name.span, name, ()), until
     ),
     "loses_all": lambda span, cards, until: n.Grant(span, False, cards, None, until),
+    "loses_printed": lambda span, cards, until: n.Grant(span, False, cards, None, until, True),
     "shuffle": n.Shuffle,
     "chance": n.Chance,
     "show": n.Show,

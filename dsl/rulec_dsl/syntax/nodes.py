@@ -349,11 +349,12 @@ class Create(Node):
 
 @record
 class Transform(Node):
-    """`transform cards into [a copy of] what`"""
+    """`transform cards into [a copy of] what [keeping its changes]`"""
 
     cards: Expression
     is_copy: bool
     what: Expression
+    keeps_changes: bool
 
 
 @record
@@ -380,6 +381,7 @@ class Grant(Node):
     cards: Expression
     ability: Use | None
     duration: Duration | None
+    only_printed: bool = False
 
 
 @record
@@ -798,7 +800,10 @@ class LookingBack(Node):
 
 @record
 class ReactionsFrom(Node):
-    player: Expression
+    """`reactions from player`, or `reactions in the order of cards`"""
+
+    order: Expression
+    is_of_cards: bool = False
 
 
 @record

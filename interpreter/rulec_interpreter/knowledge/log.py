@@ -118,7 +118,8 @@ class Log:
         self._add(_plain, "transform", text)
 
     def grant(self, name: str, grant: m.Grant, arguments: Sequence[Any]) -> None:
-        what = self._words.ability(grant.ability, arguments) if grant.ability else "all abilities"
+        every = "its printed abilities" if grant.only_printed else "all abilities"
+        what = self._words.ability(grant.ability, arguments) if grant.ability else every
         moment = "the next" if grant.next_start else "the end of the"
         until = f" until {moment} {spaced(grant.phase)}" if grant.phase else ""
         self._add(_plain, "ability", f"{name} {'gains' if grant.gains else 'loses'} {what}{until}.")

@@ -43,8 +43,9 @@ def living_of(model: m.Model) -> Living:
             isinstance(node, m.GivenCards) and any(node.facings)
         ):
             kinds.add(m.Turn)
+    has_sides = any(field.is_other_side for field in all_fields(model))
     return Living(
-        faces=bool(model.makeable or kinds & {m.Create, m.Transform, m.Flip}),
+        faces=bool(model.makeable or has_sides or kinds & {m.Create, m.Transform, m.Flip}),
         creates=m.Create in kinds,
         copies="copy" in kinds,
         removes=m.Remove in kinds,

@@ -77,6 +77,8 @@ def _intrinsic(node: plan.Intrinsic, f: Writer) -> ir.Expr:
             return fields.load(ACTOR)
         case Internal.ROUND_FROM, [records, first]:
             return f.runtime(reactions.round_from, f.paid(records, 32), f.seated(first))
+        case Internal.IN_ORDER_OF, [records, cards]:
+            return f.runtime(reactions.in_order_of, f.paid(records, 32), cards)
         case Internal.IN_PLAY, [card]:
             return in_play.is_in_play(card, f)
         case Internal.ALL_EFFECTS, [card, seat]:

@@ -41,7 +41,12 @@ def _create(node: m.Create, f: Writer) -> None:
 
 @lower_statement.register
 def _transform(node: m.Transform, f: Writer) -> None:
-    f.runtime(living.transform, _each_once(node.cards, f), *_pattern(node.what, f))
+    cards = _each_once(node.cards, f)
+    face, original = _pattern(node.what, f)
+    if node.keeps_changes:
+        f.runtime(living.transform_keeping, cards, face)
+    else:
+        f.runtime(living.transform, cards, face, original)
 
 
 @lower_statement.register

@@ -147,7 +147,7 @@ class Setup(Machine):
         for shape, grant in hooks.durations.items():
             if isinstance(grant, m.Grant):
                 self.grants[shape] = Grant(
-                    2 + len(grant.arguments), rules[grant.ability], grant.gains
+                    2 + len(grant.arguments), rules[grant.ability], grant.gains, grant.only_printed
                 )
 
     def ask(self, game: State, question: Callable[..., Any], *arguments: Any) -> Any:

@@ -11,6 +11,7 @@ from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK, TRACES, WRITES
 from rulec_interpreter.layout.cards import AS_PILE, BY_ALL, DOWN, UP
 from rulec_interpreter.layout.fields import UNUSED
 from rulec_interpreter.runtime import events
+from rulec_interpreter.runtime.abilities import copy_grants, grants_on
 from rulec_interpreter.runtime.budgets import count_changes, spend
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.functions import owner
@@ -63,7 +64,7 @@ def _arrive(game: State, card: int, source: int, pile: int, facing: int) -> int:
     layout = game._setup.layout
     is_elsewhere = layout.pile_names[source] != layout.pile_names[pile]
     if is_elsewhere and layout.forgets[source]:
-        _renew(game, card)
+        _come_back_new(game, card)
     if layout.living.first_owners:
         _claim(game, card)
     if not layout.living.facing:
@@ -142,6 +143,7 @@ def create(game: State, face: int, original: int | None, pile: int, facing: int)
         game._P.append([])
     if original is not None:
         _set_fields(game, card, _fields_of(game, original))
+        copy_grants(game, grants_on(game, original), card)
     spot = _arrive(game, card, layout.slots.outside, pile, facing)
     count_changes(game, 1)
     if game._events is not None:
@@ -176,36 +178,57 @@ def _take_face(game: State, card: int, face: int, is_flip: bool) -> None:
 def transform(game: State, cards: Sequence[int], face: int, original: int | None) -> None:
     layout = game._setup.layout
     values = layout.blanks[face] if original is None else _fields_of(game, original)
+    grants = [] if original is None else grants_on(game, original)
     for card in cards:
         _take_face(game, card, face, False)
         _renew(game, card)
         _set_fields(game, card, values)
+        copy_grants(game, grants, card)
+
+
+@routine(_ALL, ticks=24)
+def transform_keeping(game: State, cards: Sequence[int], face: int) -> None:
+    for card in cards:
+        _change_row(game, card, face, False)
+
+
+def _change_row(game: State, card: int, face: int, is_flip: bool) -> None:
+    """A field changes only where the two rows differ."""
+    blanks = game._setup.layout.blanks
+    values, old, new = _fields_of(game, card), blanks[face_of(game, card)], blanks[face]
+    for index in range(len(values)):
+        if old[index] != new[index]:
+            values[index] = new[index]
+    _take_face(game, card, face, is_flip)
+    _set_fields(game, card, values)
 
 
 @routine(_ALL, ticks=24)
 def flip(game: State, cards: Sequence[int]) -> None:
-    """A field changes only where the two sides differ."""
     layout = game._setup.layout
     for card in cards:
         old = face_of(game, card)
         face = layout.other_sides[old]
         if face is None:
             raise Fault(Failure.ONE_SIDED, old)
-        values, front, back = _fields_of(game, card), layout.blanks[old], layout.blanks[face]
-        for index in range(len(values)):
-            if front[index] != back[index]:
-                values[index] = back[index]
-        _take_face(game, card, face, True)
-        _set_fields(game, card, values)
+        _change_row(game, card, face, True)
 
 
 @routine(_ALL, ticks=24)
 def reset(game: State, cards: Sequence[int]) -> None:
     for card in cards:
-        _renew(game, card)
+        _come_back_new(game, card)
         count_changes(game, 1)
         if game._events is not None:
             game._events.append((events.UNSEEN,))
+
+
+def _come_back_new(game: State, card: int) -> None:
+    face = face_of(game, card)
+    front = game._setup.layout.other_sides[face]
+    if front is not None and front < face:
+        _take_face(game, card, front, True)
+    _renew(game, card)
 
 
 def _renew(game: State, card: int) -> None:

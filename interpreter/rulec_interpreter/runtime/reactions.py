@@ -64,3 +64,11 @@ def round_from(game: State, listeners: Sequence[Record], first: int) -> list[Rec
     players = game._setup.layout.players
     turns = [-1 if one[-1] is None else (one[-1] - first) % players for one in listeners]
     return sorted_by(turns, listeners)
+
+
+@routine(SPENDS_WORK | FAILS, ticks=24)
+def in_order_of(game: State, listeners: Sequence[Record], cards: Sequence[int]) -> list[Record]:
+    """Those whose cards are not in the list come last."""
+    spend(game, len(cards) * (1 + len(listeners)))
+    turns = [cards.index(one[-2]) if one[-2] in cards else len(cards) for one in listeners]
+    return sorted_by(turns, listeners)

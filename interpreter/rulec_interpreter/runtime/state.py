@@ -49,6 +49,7 @@ class Grant(NamedTuple):
     at: int
     rule: int
     gains: bool
+    only_printed: bool
 
 
 class Sealing:

@@ -132,7 +132,16 @@ def _may_look_back(node: _Node, words: n.LookingBack, ctx: Context) -> bool:
 def _reactions(node: n.Reactions | None, signature: Signature, scope: Scope) -> m.Reactions:
     if node is None:
         return m.Reactions()
-    first = expressions.expect(node.first.player, scope, m.PLAYER) if node.first else None
+    first = None
+    if node.first:
+        wanted = m.ListType(scope.ctx.any_card) if node.first.is_of_cards else m.PLAYER
+        first = expressions.expect(node.first.order, scope, wanted)
+        if node.first.is_of_cards and node.owners_choose:
+            message, help = (
+                "The order is given, so owners cannot choose it.",
+                "Keep one of the two.",
+            )
+            scope.ctx.report.error("misplaced", message, node.owners_choose.span, help)
     return m.Reactions(signature.looks_back, first, node.owners_choose is not None)
 
 

@@ -152,7 +152,7 @@ def transform(node: n.Transform, scope: Scope) -> m.Stmt:
         message = f"A card keeps its kind, so {was} cannot become {other}."
         help = "Make the two rows one kind, or `remove` the card and `create` the other."
         ctx.report.error("wrong-type", message, what.span, help)
-    return m.Transform(node.span, cards, what)
+    return m.Transform(node.span, cards, what, node.keeps_changes)
 
 
 def treat(node: n.Treat, scope: Scope) -> m.Stmt:
@@ -172,7 +172,7 @@ def grant(node: n.Grant, scope: Scope) -> m.Grant | None:
     """Without its duration. There is none if a variant has dropped the ability."""
     cards, use = _cards(node.cards, scope), node.ability
     if use is None:
-        return m.Grant(node.span, cards, False, None, ())
+        return m.Grant(node.span, cards, False, None, (), only_printed=node.only_printed)
     name, declared = use.name.text, scope.ctx.ability(use.name)
     if declared is None:
         return None

@@ -233,7 +233,8 @@ class _Announcer:
                 plan.RECORDS, at.span, stage.number, about
             )
             if first and stage.tier is not None:
-                records = at.intrinsic(plan.RECORDS, Internal.ROUND_FROM, records, first)
+                how = Internal.ROUND_FROM if first.type == m.PLAYER else Internal.IN_ORDER_OF
+                records = at.intrinsic(plan.RECORDS, how, records, first)
             due = at.let(gathering, "listeners", records)
             candidates = {one.number: listening[one.number] for one in stage.listeners}
             if self._traits.owners_choose and stage.tier is not None:

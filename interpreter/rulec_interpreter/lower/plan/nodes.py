@@ -93,6 +93,7 @@ class Internal(Enum):
     ACTOR = auto()
     REMEMBER = auto()
     ROUND_FROM = auto()
+    IN_ORDER_OF = auto()
     LISTENING_CARD = auto()
     LISTENING_OWNER = auto()
 

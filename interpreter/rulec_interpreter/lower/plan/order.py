@@ -166,6 +166,8 @@ class Order:
             case m.Binary(operator="==" | "!=" | "in", left=left, right=right):
                 if _is_sequence(left.type):
                     self._read.update(_stores(left), _stores(right))
+            case m.Event() | m.Phase() | m.Action() if node.reactions.first:
+                self._read.update(_stores(node.reactions.first))
             case m.Draw(source=source) | m.Pay(sources=m.Binder(source=source)):
                 self._read.update(_stores(source))
             case m.Announce(each=m.Binder(source=source)):

@@ -209,6 +209,8 @@ def _use(node: m.Stmt | m.Expr | None) -> tuple[list[m.Local], list[m.Local]]:
     """The locals that a node needs from before it, and those that it binds for later."""
     if isinstance(node, m.Let):
         return free_locals(node.value), [node.local]
+    if isinstance(node, m.Create):
+        return free_locals(node), [node.local]
     if isinstance(node, plan.AskChance):
         return free_locals(node.items), [node.local]
     if not isinstance(node, plan.Ask):
