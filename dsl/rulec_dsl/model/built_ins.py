@@ -191,7 +191,7 @@ _ROWS = (
     BuiltIn("sized_subsets", "syntax", (), "`subsets(xs, 1 to 3)`", "routine", "list-too-long", 4),
     BuiltIn("steps", "syntax", (), "`a to b by c`", failure="list-too-long",
             phrase="{} to {} in steps of {}"),
-    BuiltIn("entry", "syntax", (), "The number in `columns[3]`", failure="no-such-item", phrase="{}"),
+    BuiltIn("entry", "syntax", (), "The 3 in `columns[3]`", failure="no-such-item", phrase="{}"),
     BuiltIn("card_at", "syntax", (), "`grid[space]`", "routine", reads="state", selects=0),
     BuiltIn("beside", "syntax", (), "`neighbours` on a grid", failure="off-grid", reads="state",
             selects=1),

@@ -57,7 +57,7 @@ class InPlay:
 class Field:
     """A field of the table, of each player or of a kind of card.
 
-    A counter, or a row of piles, has an enum's name as `index`; `type` and `default` are one entry's.
+    A counter or a row of piles has an enum's name as `index`; `type` and `default` are an entry's.
     `each Resource` is a counter named after its enum, and `spread`: it shows as one field a member.
     `changes` is false for a card field that nothing assigns, on any kind. Card fields of one name
     agree on everything but their range, their default and the kinds in a pile.
@@ -184,7 +184,10 @@ class Value:
 
 @record
 class Reactions:
-    """How the reactions to an event, a phase or an action run. `first` reads its parameters."""
+    """How the reactions to an event, a phase or an action run.
+
+    `first` reads its parameters. It is a player to go round from, or cards in their order.
+    """
 
     looks_back: bool = False
     first: Expr | None = None

@@ -85,6 +85,7 @@ class Transform(Stmt):
 
     cards: Expr
     what: Expr
+    keeps_changes: bool = False
 
 
 @record
@@ -116,6 +117,7 @@ class Grant(Stmt):
     phase: str | None = None
     next_start: bool = False
     arguments: tuple[Expr, ...] = ()
+    only_printed: bool = False
 
 
 @record

@@ -152,8 +152,9 @@ def _value_head(span: Span, shown: bool, name: n.Name, *rest: Any) -> n.Value:
 def _choose(span: Span, *parts: Any) -> n.Choose:
     player, looks, how_many, binder, prompt = parts
     limit: Any = how_many or ("one", None)
-    if isinstance(limit[0], n.Node):
-        return n.Choose(span, player, bool(looks), "up to", limit[1], binder, prompt, limit[0])
+    least: Any = limit[0]
+    if not isinstance(limit[0], str):
+        return n.Choose(span, player, bool(looks), "up to", limit[1], binder, prompt, least)
     return n.Choose(span, player, bool(looks), limit[0], limit[1], binder, prompt)
 
 
@@ -221,6 +222,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "reactions": _reactions,
     "looking_back": n.LookingBack,
     "reactions_from": n.ReactionsFrom,
+    "reactions_in_order": lambda span, cards: n.ReactionsFrom(span, cards, True),
     "owners_choose": n.OwnersChoose,
     "rule": _head(n.Rule),
     "card_rule": lambda span, card, text, order: n.CardRule(span, card, text, (), order),
@@ -300,7 +302,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "turn": n.Turn,
     "facing": lambda span, _, side: n.Facing(span, side.text),
     "create": lambda span, copy, *rest: n.Create(span, bool(copy), *rest),
-    "transform": lambda span, cards, copy, what: n.Transform(span, cards, bool(copy), what),
+    "transform": lambda span, cards, copy, what, keeping: n.Transform(
+        span, cards, bool(copy), what, bool(keeping)
+    ),
     "flip": _tagged(n.Treat, "flip"),
     "reset": _tagged(n.Treat, "reset"),
     "remove": _tagged(n.Treat, "remove"),
@@ -309,6 +313,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
         span, False, cards, n.Use(name.span, name, ()), until
     ),
     "loses_all": lambda span, cards, until: n.Grant(span, False, cards, None, until),
+    "loses_printed": lambda span, cards, until: n.Grant(span, False, cards, None, until, True),
     "shuffle": n.Shuffle,
     "chance": n.Chance,
     "show": n.Show,

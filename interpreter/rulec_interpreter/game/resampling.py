@@ -248,7 +248,7 @@ class Dealer(Generic[_Game]):
         return game if self._sight_of(game) == self._sight else None
 
     def _keep_with_places(self, game: _Game, swap: list[int]) -> None:
-        """How and where a card lies is public. The first owner of a table's card would tell where it is."""
+        """How and where a card lies is public. A first owner would tell where a table's card is."""
         layout, old = game._setup.layout, self._game._s
         slots, width = layout.slots, layout.slots.card_width
         if not (layout.living.facing or layout.living.first_owners or layout.living.grids):

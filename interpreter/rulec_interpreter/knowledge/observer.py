@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from typing import Any, TypeAlias
 
+from rulec_dsl import model as m
 from rulec_dsl.model.walking import kinds_in
 from rulec_interpreter.knowledge.doubts import Doubt
 from rulec_interpreter.knowledge.log import Log

@@ -40,12 +40,15 @@ def living_of(model: m.Model) -> Living:
             kinds.add("copy")
         elif isinstance(node, m.Builtin) and isinstance(node.type, m.NameType):
             kinds |= {"copy"} if node.name == "name" else set()
+        if isinstance(node, m.Move | m.Draw | m.Create) and node.space:
+            kinds.add("place")
         if (isinstance(node, m.Move | m.Draw | m.Create) and node.facing) or (
             isinstance(node, m.GivenCards) and any(node.facings)
         ):
             kinds.add(m.Turn)
+    has_sides = any(field.is_other_side for field in all_fields(model))
     return Living(
-        faces=bool(model.makeable or kinds & {m.Create, m.Transform, m.Flip}),
+        faces=bool(model.makeable or has_sides or kinds & {m.Create, m.Transform, m.Flip}),
         creates=m.Create in kinds,
         copies="copy" in kinds,
         removes=m.Remove in kinds,

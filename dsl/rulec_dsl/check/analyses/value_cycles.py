@@ -99,11 +99,11 @@ def check_values(model: m.Model, survey: Survey, ctx: Context) -> bool:
     True if none does.
     """
     graph, sound = _graph(model, survey, ctx), True
-    for name, cycle in model.recursive.items():
+    for name, group in model.recursive.items():
         # Each reads what the whole cycle does, but for the cycle's own calls.
-        graph[name] = [read for read in graph[name] if read.why or read.value not in cycle]
-    for name, cycle in model.recursive.items():
-        graph[name] = list(dict.fromkeys(read for one in sorted(cycle) for read in graph[one]))
+        graph[name] = [read for read in graph[name] if read.why or read.value not in group]
+    for name, group in model.recursive.items():
+        graph[name] = list(dict.fromkeys(read for one in sorted(group) for read in graph[one]))
     depths: dict[str, int] = {}
     blamed: set[str] = set()
     for root in graph:

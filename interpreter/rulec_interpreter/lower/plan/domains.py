@@ -287,9 +287,9 @@ class Domains:
                 return self._sources(element, chooser, inner, depth)
             case m.ValueCall(name=name, arguments=arguments) if depth < _MOST_VALUES_FOLLOWED:
                 if not self._hooks.stages("change", name) and name not in self._model.recursive:
-                    value = self._model.values[name]
-                    given = list(zip(value.parameters, arguments, strict=True))
+                    called = self._model.values[name]
+                    given = list(zip(called.parameters, arguments, strict=True))
                     same = {local for local, argument in given if is_chooser(argument)}
                     passed = {local: within(argument) for local, argument in given}
-                    return self._sources(value.base, same, passed, depth + 1)
+                    return self._sources(called.base, same, passed, depth + 1)
         return None
