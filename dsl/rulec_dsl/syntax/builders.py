@@ -153,7 +153,7 @@ def _choose(span: Span, *parts: Any) -> n.Choose:
     player, looks, how_many, binder, prompt = parts
     limit: Any = how_many or ("one", None)
     least: Any = limit[0]
-    if not isinstance(limit[0], str):
+    if limit[0] not in ("one", "up to", "exactly"):
         return n.Choose(span, player, bool(looks), "up to", limit[1], binder, prompt, least)
     return n.Choose(span, player, bool(looks), limit[0], limit[1], binder, prompt)
 
