@@ -69,7 +69,7 @@ class _Pool:
 
     def __init__(self, needs: dict[int, frozenset[str]], faces: list[int], layout: Layout) -> None:
         self._kind_of = kind_of = {card: layout.kinds[faces[card]] for card in needs}
-        self.cards = sorted(needs, key=faces.__getitem__)
+        self.cards = sorted(needs, key=lambda card: (faces[card], card >= len(layout.where)))
         supply = Counter(kind_of[card] for card in needs)
         free: dict[frozenset[str], list[int]] = {}
         self._by_kind: dict[frozenset[str], list[int]] = {}
@@ -162,9 +162,10 @@ class Dealer(Generic[_Game]):
             if cards and host is not None:
                 note(host, SAME_CARD)
 
-        def as_the_seat_knows_it(card: int) -> tuple[int, int]:
-            pool = observer.pool(card)
-            return pool, mentioned.get(card, -1) if pool else faces[card]
+        def as_the_seat_knows_it(card: int) -> tuple[int, ...]:
+            pool, facing = observer.pool(card), layout.facing(card, game._s)
+            look = (mentioned.get(card, -1),) if pool else observer.look_of(card)
+            return pool, *look, facing
 
         self._hands = []
         for number, cards in enumerate(game._P):

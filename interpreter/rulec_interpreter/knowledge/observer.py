@@ -301,9 +301,13 @@ class Observer:
         self._picks = {}
 
     def _mix(self, cards: Collection[int]) -> None:
-        old, faces = {self.pool(card) for card in cards}, self._faces
-        if len(old) > 1 or (KNOWN in old and len({faces[card] for card in cards}) > 1):
+        old = {self.pool(card) for card in cards}
+        if len(old) > 1 or (KNOWN in old and len(set(map(self.look_of, cards))) > 1):
             self._merge(cards)
+
+    def look_of(self, card: int) -> tuple[int, bool]:
+        """Its face, and whether it is a token."""
+        return self._faces[card], card >= len(self._layout.where)
 
     def _new_pool(self) -> int:
         self._merged_into.append(len(self._merged_into))
@@ -336,7 +340,7 @@ class Observer:
         self._pools[card] = KNOWN
 
     def _reveal(self, cards: Collection[int]) -> None:
-        faces, pools = self._faces, self._pools
+        pools = self._pools
         for card in cards:
             if self._picks:
                 self._picks.pop(card, None)
@@ -347,7 +351,7 @@ class Observer:
                 # A known copy goes first, or it would show that the hand held two.
                 for other in self.known(self._cards[spot]):
                     is_spare = other not in cards and other not in self._shown
-                    if faces[other] == faces[card] and is_spare:
+                    if is_spare and self.look_of(other) == self.look_of(card):
                         pools[other], pools[card] = pools[card], KNOWN
                         break
             self._learn(card)

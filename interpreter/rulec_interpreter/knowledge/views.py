@@ -117,8 +117,9 @@ class View:
             return self._cards(cards)
         known = observer.known(cards)
         if not known or observer.is_closed_hand(pile):
-            known.sort(key=lambda card: self._layout.names[self._faces[card]])
-            return self._cards(known) + [None] * (len(cards) - len(known))
+            # Copies that differ must not show the hand's order either.
+            shown = sorted(self._cards(known), key=lambda data: (data["name"], repr(data)))
+            return shown + [None] * (len(cards) - len(known))
         return list(map(dict(zip(known, self._cards(known), strict=True)).get, cards))
 
     def _cards(self, cards: list[int]) -> list[Any]:
@@ -157,6 +158,8 @@ class View:
                 lost = rules if grant.rule == NONE else rules[grant.rule : grant.rule + 1]
                 if grant.gains:
                     gained.append((rules[grant.rule], record[grant.at + 1 :]))
+                elif grant.only_printed:
+                    kept = []
                 else:
                     kept, gained = (
                         [u for u in uses if u[0] not in lost] for uses in (kept, gained)

@@ -114,8 +114,8 @@ class ModuleContext:
     def by_listener(
         self, name: str, key: Hashable, item: t.Type, of_shape: Callable[[int], Any]
     ) -> ir.Table:
-        """Something for the shape of each listener."""
-        shapes = range(max(self.hooks.listeners, default=0) + 1)
+        """Something for the shape of each listener and each lasting record."""
+        shapes = range(max([0, *self.hooks.listeners, *self.hooks.durations]) + 1)
         return self.table(name, key, t.List(item), lambda _: list(map(of_shape, shapes)))
 
     def shapes_among(self, numbers: Iterable[int]) -> ir.Table:
