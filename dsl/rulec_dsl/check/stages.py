@@ -31,7 +31,7 @@ from rulec_dsl.check.declarations import (
     strategies,
 )
 from rulec_dsl.check.declarations.rules import RuleChecker, check_owners
-from rulec_dsl.check.lints import dead_rules, old_wordings, unused
+from rulec_dsl.check.lints import dead_rules, leaving_play, old_wordings, unused
 from rulec_dsl.check.load.fingerprint import fingerprint
 from rulec_dsl.check.load.sources import SourceProgram, gather
 from rulec_dsl.check.report import Report, TooManyErrors
@@ -199,6 +199,7 @@ def _check_whole(model: m.Model, survey: Survey, spare: list[m.Rule], ctx: Conte
     if not ctx.report.failed:
         unused.warn_all(model, survey, spare, ctx)
         dead_rules.warn_all(model, survey, ctx)
+        leaving_play.warn_all(model, survey, ctx)
         old_wordings.warn_all(model, survey, ctx)
 
 

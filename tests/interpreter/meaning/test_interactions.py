@@ -1,4 +1,4 @@
-"""Questions of rules that duelling games raise. The cases of `X.rules` are added to `X_game.rules`."""
+"""Questions that duelling games raise. Each case of `X.rules` is added to `X_game.rules`."""
 
 from pathlib import Path
 

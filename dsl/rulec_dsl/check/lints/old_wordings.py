@@ -8,63 +8,16 @@ from rulec_dsl import model as m
 from rulec_dsl.check.analyses.leads import MOST_SEARCHES, Leads
 from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.survey import Survey
-from rulec_dsl.check.typing import names
 from rulec_dsl.check.typing.context import Context
 from rulec_dsl.check.typing.narrowing import path
 from rulec_dsl.diagnostics import Related, Span
-from rulec_dsl.model.walking import kinds_in, walk
+from rulec_dsl.model.walking import walk
 from rulec_dsl.words import quote
 
 
 def warn_all(model: m.Model, survey: Survey, ctx: Context) -> None:
-    _unheard_ends(model, survey, ctx)
     _stale_turns(model, survey, ctx)
     _unchecked_names(model, survey, ctx)
-
-
-def _unheard_ends(model: m.Model, survey: Survey, ctx: Context) -> None:
-    """A card that has left play by the time of its `when` does not hear it."""
-    leaving = {
-        (one.event, index): (move, kinds_in(card.type))
-        for one in survey.of(m.Announce)
-        if not model.events[one.event].reactions.looks_back
-        for index, card in enumerate(one.arguments)
-        for move in one.body
-        if _takes_out_of_play(move, card, ctx)
-    }
-    lasting = {clause for until in survey.of(m.Lasting) for clause in until.clauses}
-    for clause, rule in survey.placed(m.Reaction) if leaving else ():
-        if not isinstance(rule, m.Rule) or not rule.this or clause in lasting:
-            continue
-        for index, card in enumerate(clause.parameters if clause.timing == "when" else ()):
-            move, kinds = leaving.get((clause.subject, index), (None, frozenset[str]()))
-            if move and kinds & kinds_in(rule.this.type) and _may_be(card, rule.this, clause):
-                event = model.events[clause.subject]
-                ctx.report.warn(
-                    "unheard-end",
-                    f"The card itself does not hear this: by `when {event.name}` it has left play.",
-                    clause.span,
-                    f"To let a card hear its own end, write `event {event.name}(…), looking back`. "
-                    f"If only other cards are meant, add `if {card.name} != this`.",
-                    Related("It leaves here.", move.span),
-                )
-
-
-def _takes_out_of_play(statement: m.Stmt, card: m.Expr, ctx: Context) -> bool:
-    match statement:
-        case m.Remove(cards=m.ListOf(items=(moved,))):
-            return path(moved) == path(card)
-        case m.Move(cards=moved, target=m.FieldRead(type=m.PileType()) as pile):
-            return path(moved) == path(card) and not names.declaration(pile, ctx).in_play
-    return False
-
-
-def _may_be(card: m.Local, this: m.Local, clause: m.Reaction) -> bool:
-    """Whether the clause asks for this very card, or names the card and asks nothing of it."""
-    tests = [node for node in walk(clause.guard, clause.body) if isinstance(node, m.Binary)]
-    signs = {one.operator for one in tests if {path(one.left), path(one.right)} == {card, this}}
-    is_tested = any(path(node) is card for node in walk(clause.guard))
-    return "==" in signs or not (signs or is_tested)
 
 
 def _stale_turns(model: m.Model, survey: Survey, ctx: Context) -> None:
