@@ -225,6 +225,8 @@ def _habit(failed: FailedLine) -> Problem | None:
     if kind in ("where", "for") and "," in failed.expected and failed.expected & {")", "]"}:
         message = f"Here, a list made with `{kind}` needs round brackets of its own."
         help = "Write it like `take(2, (c in hand where c.rank > 3))`."
+        if failed.word(0) in ("do", "announce"):
+            help = f"Write it like `{failed.word(0)} sweep((c in hand where c.rank > 3))`."
         return Problem("needs-brackets", message, failed.span(at), help)
     if failed.at_end and failed.start == "statement_line" and failed.fits(0, 0, "do"):
         if failed.word(0) in wording.FORMS[failed.start] and failed.kind(1) != "(":
@@ -240,8 +242,13 @@ def _one_for_many(failed: FailedLine) -> Problem | None:
     at, end, kind = failed.at, len(failed.tokens), failed.kind(failed.at)
     is_loop = kind == "for" and failed.kind(at + 2) == "in"
     if failed.start == "statement_line" and is_loop and failed.fits(at, end):
-        head, message = failed.span(at, end), "Only a `move` can end in `for … in`."
-        help = f"Put `{head.text}:` on the line above, and indent the statement under it."
+        head = failed.span(at, end)
+        message = "Only a `move` or an `announce` can end in `for … in`."
+        loop = head.text.removesuffix(":")
+        help = f"Put `{loop}:` on the line above, and indent the statement under it."
+        if failed.word(0) == "announce":
+            message = "An `announce` takes only one `for`."
+            help = "Make one list first: `let cards = (c for p in players for c in p.board)`."
         return Problem("trailing-for", message, head, help)
     if (
         failed.start == "clause_line"

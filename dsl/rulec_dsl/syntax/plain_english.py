@@ -18,7 +18,35 @@ _MORE = "Write `increase p.coins by 2` for a field, or `score 2 for p` for point
 _LESS = "Write `decrease p.coins by 2`."
 _CHOOSE = "Start with who chooses: `p chooses card in p.hand`."
 
+_CREATE = 'Write `create "Toad" in p.board`, or `create a copy of card in p.board`.'
+_GAINS = "Write `card gains flying`, one ability a line and with no quotes."
+_AURA = (
+    "To give an ability while a card is in play, read it through a value: "
+    "`value flies(card: Card): bool = card has flying`, and here `flies(card) is true if TEST`."
+)
+
 _STATEMENTS = {
+    r"create \d+ ": 'Write `repeat 2 times:`, and under it `create "Toad" in p.board`.',
+    r"create .* (in|on|to) (the )?top of ": (
+        'Write `create "Toad" in deck as toad`, and then `move toad to top of deck`.'
+    ),
+    r"let \w+ = create |create \S+ as ": 'The name comes last: `create "Toad" in p.board as toad`.',
+    r'create (copy of|(an?|(a )?token) "")|(copy|summon) [\w"]': _CREATE,
+    rf"turn {_WHO} into |{_WHO} becomes ": 'Write `transform card into "Toad"`.',
+    rf"flip {_WHO} face |turn {_WHO} over$": (
+        "Write `turn card face down` or `face up`. For a two-sided card's other side, `flip card`."
+    ),
+    r"move .* face (up|down) to ": "The facing comes last: `move card to p.traps face down`.",
+    rf"remove {_WHO}( from (game|play))?$": (
+        "Write `remove card from the game`, or `move card to discard`."
+    ),
+    rf"{_WHO} (gains|loses) [^\W\d].* (this|until|for) \w": (
+        "End it in `until end of turn` or `until next turn(owner)`, with a phase's name."
+    ),
+    rf"{_WHO} loses all ": "Write `card loses all abilities`, or `card loses printed abilities`.",
+    rf"{_WHO} loses \w+ \(": "To lose an ability, give only its name: `card loses burns`.",
+    rf'{_WHO} gains (""|[^\W\d]\w* (and|,) )': _GAINS,
+    rf"(give {_WHO}|{_WHO} gets) [^\W\d]\w*$": f"{_GAINS} For a field, `increase p.coins by 2`.",
     rf"(give|gain|{_WHO} (gains|gets|takes|earns)) ": _MORE,
     rf"(reduce|subtract|lose|spend|pay|{_WHO} (loses|spends)) ": _LESS,
     rf"{_WHO} scores ": "Write `score 3 for p`.",
@@ -52,6 +80,10 @@ _STATEMENTS = {
     r"let \w+ : ": "A `let` needs no type: `let x = 3`.",
 }
 _CLAUSES = {
+    rf"{_WHO} (has|have) \w+( if |$)": _AURA,
+    rf"{_WHO} (gains?|loses?) [^\W\d]": (
+        f"This is a statement. For a time, write `card gains flying until end of turn`. {_AURA}"
+    ),
     r"requires? ": "Start with the action that it restricts: `play(card) requires TEST`.",
     r"(cannot|can|must|nobody|no) \w|.* only (if|when) |.* is (not allowed|forbidden)": (
         "Say when the action is allowed: `play(card) requires TEST`."
@@ -79,6 +111,10 @@ _CLAUSES = {
 }
 _TESTS = {
     r".* (isn|doesn|aren) ?'": "Write `is not`, `not in` or `!=`.",
+    r".* (has (no|not)|does not have) \w": (
+        "For an ability, write `not card has flying`. For a pile, `p.hand is empty`."
+    ),
+    r".* has \w+ \(": "`has` takes only an ability's name: `card has burns`.",
     r".*[\w)] (has|holds|contains) \w": (
         "Write `card in p.hand`, or `any(c is Land for c in p.hand)`."
     ),
@@ -96,6 +132,10 @@ _PATTERNS = {
         r"value \w+ (= |: \d+$)": "A value states its type: `value hand_limit: int = 7`.",
         r'enum \w+ : .*(""|\b\d)': (
             "Members are names, with no quotes and no digit first: `two, jack`."
+        ),
+        r"(event|phase|action) .* , (looks?|owner|reaction) ": (
+            "After the comma comes `looking back`, `reactions from p`, "
+            "`reactions in the order of CARDS` or `owners choose the order`."
         ),
         r'cards from ""': 'Name the kind of card: `cards Land from "lands.csv" into deck`.',
     },

@@ -183,9 +183,9 @@ SUBSTITUTES = {
     "to bottom of": ("to",),
     "to the top of": ("to top of",),
     "on top of": ("to top of",),
-    "into": ("to",),
+    "into": ("to", "in"),
     "onto": ("to",),
-    "to": ("into", "for", "="),
+    "to": ("into", "for", "=", "in"),
     "in": ("into",),
     "from": ("in",),
     "and": (",",),
@@ -250,7 +250,8 @@ def describe(expected: frozenset[str]) -> str:
     if "==" in expected:
         expected -= _CONTINUATIONS | {"to"}
     elif "." in expected:
-        expected -= _CONTINUATIONS
+        # No comparison can stand here, so an `in` is the line's own.
+        expected -= _CONTINUATIONS - {"in"}
     words = [_CLASSES.get(word, f"`{word}`") for word in sorted(expected - {"$END"})]
     return listed(words + ["the end of the line"] * ("$END" in expected), "or")
 

@@ -36,6 +36,8 @@ def compared(test: m.Expr) -> list[m.Expr]:
             return [side for side in (left, right) if not _is_written_out(side)]
         case m.Builtin(name="empty", arguments=(items,)):
             return [items]
+        case m.Has(card=card) if _is_written_out(card):
+            return [test]
         case m.IsKind(card=card) | m.IsNamed(card=card) | m.Has(card=card):
             return [card]
     return [] if _is_written_out(test) else [test]

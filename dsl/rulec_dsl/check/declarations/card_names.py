@@ -71,7 +71,8 @@ class CardNames:
                 if other is face:
                     message = "A card cannot be its own other side."
                 related = Related("Its row is here.", other.span)
-                self._ctx.report.error("bad-other-side", message, face.span, "", related)
+                help = "Each side needs a row of its own, which no third row names."
+                self._ctx.report.error("bad-other-side", message, face.span, help, related)
                 continue
             faces[name] = evolve(face, other_side=other.name)
             faces[other.name] = evolve(other, fields={**other.fields, field: name}, other_side=name)

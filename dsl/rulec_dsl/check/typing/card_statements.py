@@ -156,7 +156,10 @@ def transform(node: n.Transform, scope: Scope) -> m.Stmt:
 
 
 def treat(node: n.Treat, scope: Scope) -> m.Stmt:
-    ctx, cards = scope.ctx, _cards(node.cards, scope)
+    ctx, cards = scope.ctx, infer(node.cards, scope, m.ListType(scope.ctx.any_card))
+    if node.how == "reset" and isinstance(cards.type, m.IntType):
+        cards = mismatch(cards, "a card", ctx, f"Write `set {cards.span.text} to 0`.")
+    cards = coerce(cards, m.ListType(ctx.any_card), ctx)
     fields = (field for kind in kinds_in(cards.type) for field in ctx.fields[kind].values())
     if node.how == "flip" and kinds_in(cards.type) and not any(f.is_other_side for f in fields):
         kind = min(kinds_in(cards.type))

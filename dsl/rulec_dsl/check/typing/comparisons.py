@@ -23,6 +23,13 @@ from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.walking import innermost
 from rulec_dsl.syntax import nodes as n
 
+_TESTED_OTHERWISE = {
+    "token": ".token",
+    "player": " is Player",
+    "face_up": " is face up",
+    "face_down": " is face down",
+}
+
 
 def compare(node: n.Compare, scope: Scope) -> m.Expr:
     ctx, span, operator = scope.ctx, node.span, node.operator
@@ -221,6 +228,8 @@ def _is(node: n.Is, scope: Scope) -> m.Expr:
         help = f"Write `{subject.span.text}.name {'!=' if node.negated else '=='} {what.text}`."
     elif what.text in ctx.abilities:
         help = f"Write `{subject.span.text} has {what.text}`."
+    elif what.text in _TESTED_OTHERWISE and what.text not in ctx.members:
+        help = f"Write `{subject.span.text}{_TESTED_OTHERWISE[what.text]}`."
     elif what.text in ctx.members or scope.find(what.text):
         help = "To compare two things, write `==`."
     message = f"There is no kind of card called `{what.text}`."

@@ -158,6 +158,8 @@ class Context:
             help = f'Declare it: `ability {name.text} "What it does."`. A keyword needs no block.'
             if any(name.text in fields for fields in self.fields.values()):
                 help = f"`{name.text}` is a field. Read it after a dot, and change it with `set`."
+            elif name.text in ("all", "abilities"):
+                help = "Write `loses all abilities`."
             message = f"There is no ability called `{name.text}`."
             self.unknown("unknown-ability", message, name, self.abilities, help)
         return self.abilities.get(name.text)

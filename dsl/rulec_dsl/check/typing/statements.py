@@ -205,7 +205,16 @@ def report_unchangeable(place: m.Expr, ctx: Context) -> None:
             what, help = "a value", "A value is changed by a rule's clause, or inside an `until`."
         case m.Builtin(name="score"):
             what, help = "the sum of the ledger", "Give points with `score 3 for p`."
-        case m.Builtin(name="owner" | "holder" | "first_owner"):
+        case m.Builtin(name="first_owner" | "token"):
+            what, help = "settled once and for all", "Give the kind a field of your own for this."
+        case m.Printed():
+            what, help = (
+                "printed on a row",
+                "Make a card of that name with `create`, and change that.",
+            )
+        case m.Builtin(name="name"):
+            what, help = "printed", 'To make it another card, write `transform card into "Toad"`.'
+        case m.Builtin(name="owner" | "holder"):
             what, help = "told by where the card lies", "Move the card to another pile."
         case _ if names.counter_in(place):
             what, help = "a whole counter", f"Name one entry: `{place.span.text}[…]`."

@@ -35,6 +35,7 @@ _OF_LISTS = {
     **dict.fromkeys(("bottom", "last"), "last({})"),
     **dict.fromkeys(("empty", "is_empty"), "{} is empty"),
 }
+_OF_CARDS = {"controller": "{}.owner", "face_up": "{} is face up", "face_down": "{} is face down"}
 
 
 def report_name(node: n.Name, scope: Scope, hint: m.Type | None) -> None:
@@ -62,6 +63,7 @@ def report_name(node: n.Name, scope: Scope, hint: m.Type | None) -> None:
     elif text in ctx.kinds:
         message = f"`{text}` is a kind of card, so it cannot be read."
         help = f"Test a card with `card is {text}`, or pick some: `(c in PILE where c is {text})`."
+        help += f" The names of its rows are `names({text})`."
         ctx.report.error("unknown-name", message, node.span, help)
     elif advice := _advice(text, scope, hint):
         ctx.report.error("unknown-name", message, node.span, advice[0], replacement=advice[1])
@@ -187,6 +189,10 @@ def _field_advice(holder: m.Expr, text: str, ctx: Context) -> str:
         return f"Read it on the effect's card: `{written}.card.{text}`."
     if kind:
         return f"{capital(article(kind))} has that field, but {excerpt(holder.span)} is not one."
+    if isinstance(type, m.CardType) and text in ctx.abilities:
+        return f"`{text}` is an ability. Write `{written} has {text}`."
+    if isinstance(type, m.CardType) and text in _OF_CARDS:
+        return f"Write `{_OF_CARDS[text].format(written)}`."
     if isinstance(type, m.CardType) and text in ("kind", "type"):
         return f"Test a card's kind with `{written} is {min(type.kinds, default='KIND')}`."
     return ""

@@ -18,6 +18,7 @@ _OTHER_WORDS = {
     **dict.fromkeys(("boolean", "truth", "flag"), "bool"),
     **dict.fromkeys(("string", "str"), "text"),
     "pile": "pile of Card",
+    "name": "name of Card",
 }
 
 
