@@ -57,6 +57,7 @@ class CardNames:
                     ctx.faces[face.name] = evolve(face, fields={**face.fields, field.name: cell})
                 if field.is_other_side:
                     self._pair(owner, field.name)
+                    self._compare_copies(owner)
 
     def _pair(self, kind: str, field: str) -> None:
         """Either side may name the other."""
@@ -76,6 +77,21 @@ class CardNames:
                 continue
             faces[name] = evolve(face, other_side=other.name)
             faces[other.name] = evolve(other, fields={**other.fields, field: name}, other_side=name)
+
+    def _compare_copies(self, kind: str) -> None:
+        """A blank cell counts as 1, so only a larger number on the back is surely meant."""
+        ctx = self._ctx
+        for name in fronts(tuple(one for one in ctx.faces if ctx.faces[one].kind == kind), ctx):
+            front = ctx.faces[name]
+            back = ctx.faces[front.other_side or name]
+            if back.copies > 1 and back.copies != front.copies:
+                ctx.report.warn(
+                    "bad-other-side",
+                    f"This is the back of {quote(name)}, so its {back.copies} copies are not made.",
+                    back.span,
+                    "The earlier row says how many there are. Leave this number out.",
+                    Related("The front is here.", front.span),
+                )
 
 
 def _holds_names(field: m.Field) -> bool:
