@@ -16,6 +16,7 @@ ROWS: dict[str, Callable[[Timer], Iterator[object]]] = {
     "clone": peers.clone,
     "playout": bundled.playout,
     "traced": bundled.traced,
+    "duel": bundled.duel,
     "scaling": scaling.scaling,
     "validate": commands.validate,
     "checking": checking.checking,

@@ -49,6 +49,18 @@ def traced(timer: Timer) -> Iterator[Ratio]:
         yield Ratio(work, plain / viewing, microseconds(viewing, plain, "move"))
 
 
+def duel(timer: Timer) -> Iterator[Ratio]:
+    """A move among cards that live, against one in the Nightmare TCG."""
+    living, plain = timer.rates(
+        *(
+            moves_alone(without_invariants(rulec.load(name)), players=2)
+            for name in ("duel", "nightmare_tcg")
+        )
+    )
+    work = "duel: time for a move / nightmare_tcg's"
+    yield Ratio(work, plain / living, microseconds(living, plain, "move"), at_most=2)
+
+
 def games(timer: Timer) -> Iterator[str]:
     """Games a second and memory a game."""
     yield ""
