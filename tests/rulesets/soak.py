@@ -1,4 +1,4 @@
-"""Random games of the three large rulesets, with their invariants on.
+"""Random games of the large rulesets, with their invariants on.
 
     python -m tests.rulesets.soak [GAMES]
 
@@ -15,6 +15,7 @@ PLAYERS = {
     "gift_craft": (2, 3, 4, 5, 6),
     "carnival_of_monsters": (2, 3, 4, 5),
     "nightmare_tcg": (2, 3, 6),
+    "duel": (2,),
 }
 
 
@@ -23,7 +24,8 @@ def soak(ruleset, players, games):
     model, played = model_of(ruleset), set()
     lowest, highest = model.score_range
     for seed in range(games):
-        decks = [ruleset.decks[(seed + s) % 4] for s in range(players)] if ruleset.decks else None
+        lists = ruleset.decks
+        decks = [lists[(seed + s) % len(lists)] for s in range(players)] if lists else None
         game = ruleset.start(players=players, seed=seed, decks=decks)
         game.playout(seed)
         assert len(game.history) <= model.most_moves, seed
