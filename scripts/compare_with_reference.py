@@ -69,7 +69,8 @@ def main() -> int:
 
     print(f"\n{valid:,} of {len(seeds):,} rulesets were valid, in {seconds:,.0f} s of CPU.")
     print(f"{total.games:,} games had {total.moves:,} moves.")
-    print(f"Their endings: {counted(total.endings)}.")
+    print(f"{total.merges:,} moves were merged, and {total.trials:,} of those were played on.")
+    print(f"The games' endings: {counted(total.endings)}.")
     print(f"Failures that were agreed on: {counted(total.failures)}.")
     print(f"{sum(map(len, failing.values())):,} rulesets disagreed.")
     for about, found in failing.items():

@@ -10,13 +10,16 @@ from attrs import define, field
 import rulec
 from rulec.api.ruleset import model_of
 from rulec_dsl import limits
+from tests.reference import merging
 from tests.reference.builds import BUILDS
 from tests.reference.evaluator import texts
 from tests.reference.evaluator.game import Game
-from tests.reference.evaluator.state import Card, Effect, Failure, GaveUp
+from tests.reference.evaluator.state import Card, Effect, Failure, GaveUp, Pile
 
 _COPY_NUMBER = re.compile(r", copy \d+(?=\))| \(copy \d+\)")
 _FAILURES_PER_GAME = 3
+_TRIALS_PER_GAME = 4
+_LONG_LIST = 1000
 
 
 class Disagreement(AssertionError):
@@ -36,6 +39,8 @@ class Tally:
 
     games: int = 0
     moves: int = 0
+    merges: int = 0  # Moves of the evaluator that a build left out, each checked for its structure,
+    trials: int = 0  # and how many of them were also played on.
     endings: Counter = field(factory=Counter)
     failures: Counter = field(factory=Counter)
     reached: set = field(factory=set)
@@ -43,6 +48,8 @@ class Tally:
     def add(self, other):
         self.games += other.games
         self.moves += other.moves
+        self.merges += other.merges
+        self.trials += other.trials
         self.endings += other.endings
         self.failures += other.failures
         self.reached |= other.reached
@@ -102,6 +109,7 @@ class _Pair:
         self.ruleset, self.build, self.settings = ruleset, build, settings
         self.random, self.tally = random, tally
         self.reference, self.game, self.story = None, None, []
+        self.trials, self.places = 0, {}
 
     def play(self, most):
         """Says how the game ended."""
@@ -143,12 +151,19 @@ class _Pair:
         found, fails = _attempt(on_build)
         if fails == "choice-out-of-range" != should_fail and self.offers_a_large_number(expected):
             raise _Stop("a choice of too large a number")
+        if fails == "endless-game" and self.has_a_long_list():
+            raise _Stop("too many changes")
         if fails != should_fail:
             about = f"{fails or 'no failure'} in place of {should_fail or 'no failure'}"
             raise Disagreement(about, "")
         if fails:
             self.tally.failures[fails] += 1
         return expected, found
+
+    def has_a_long_list(self):
+        """The evaluator does not count changes, of which a long list makes many."""
+        fields = self.reference.world.table.values() if self.reference else ()
+        return any(isinstance(one, tuple) and len(one) > _LONG_LIST for one in fields)
 
     def offers_a_large_number(self, result):
         """How far beyond the limit a choice can reach depends on what a build can work out."""
@@ -165,7 +180,7 @@ class _Pair:
         _agree("the scores", reference.world.scores, list(game.scores))
         _agree("the winners", reference.world.winners or (), tuple(game.winners))
         expected, found = texts.state(reference), game.state()
-        _agree("the state", expected, {key: found.get(key) for key in expected})
+        _agree("the state", expected, {key: _without_sentences(found.get(key)) for key in expected})
         if self.build.traced:
             ledger = [(entry.seat, entry.rule, entry.points) for entry in game.ledger]
             _agree("the ledger", reference.world.ledger, ledger)
@@ -186,6 +201,10 @@ class _Pair:
             for text in texts.spellings(move, seat, world):
                 spelt[_unused(text, move, spelt, legal)].append(position)
         meant = {move: spelt[_COPY_NUMBER.sub("", move).replace(", ", " ")] for move in offered}
+        by_place = {at for move in offered if "#" in move for at in meant[move]}
+        for move in offered:
+            if "#" not in move:
+                meant[move] = [at for at in meant[move] if at not in by_place] or meant[move]
         listed = f"for seat {seat} in {[str(move) for move in offered]}"
         if len(meant) < len(offered):
             raise Disagreement("two moves with one text", listed)
@@ -195,18 +214,64 @@ class _Pair:
             text = min(texts.spellings(legal[min(missing)], seat, world))
             raise Disagreement("a missing move", f"{text} {listed}")
         if seat == rulec.CHANCE:
-            weights = {str(move): move.weight for move in offered}
-            _agree("the odds", {str(move): len(meant[move]) for move in offered}, weights)
+            weights = Counter()
+            for move in offered:
+                weights[tuple(meant[move])] += move.weight
+            _agree("the odds", {positions: len(positions) for positions in weights}, dict(weights))
         else:
-            for positions, moves in Counter(map(tuple, meant.values())).items():
-                if len({_likeness(legal[at].arguments) for at in positions}) > moves:
-                    raise Disagreement("copies that differ are one move", listed)
+            self.check_merges(seat, meant, listed)
         return meant
+
+    def check_merges(self, seat, meant, listed):
+        reference, alike = self.reference, defaultdict(list)
+        legal = reference.moves(seat)
+        for move, positions in meant.items():
+            alike[tuple(positions)].append(move)
+        for positions, moves in alike.items():
+            if len({legal[at].arguments for at in positions}) == 1:
+                continue
+            shapes = {at: merging.structure(legal[at], reference.world) for at in positions}
+            kept = {self.position_of(seat, move, meant): move for move in moves}
+            fitting = len(moves) if None in kept else len({shapes[at] for at in kept})
+            if len(set(shapes.values())) > fitting:
+                raise Disagreement("copies that differ are one move", f"{moves[0]!s} {listed}")
+            if None in kept:
+                continue
+            if positions[0] not in kept or self.is_numbered_for_nothing(legal, positions, kept):
+                raise Disagreement("the plain text is not the first copy", f"{moves[0]!s} {listed}")
+            taken = {legal[at].arguments for at in kept}
+            merged = [at for at in positions if legal[at].arguments not in taken]
+            self.tally.merges += len(merged)
+            if merged and self.trials < _TRIALS_PER_GAME and self.random.random() < 0.5:
+                at = self.random.choice(merged)
+                self.try_both(seat, at, [one for one in kept if shapes[one] == shapes[at]], listed)
+
+    def is_numbered_for_nothing(self, legal, positions, kept):
+        """Only a copy that looks different can take the plain text from the first legal one."""
+        match legal[positions[0]].arguments:
+            case [Card(pile=Pile(cards=cards)) as card]:
+                looks = {(c.looks(), c.token, c.first_owner) for c in cards if c.face is card.face}
+                return len(looks) == 1 and bool(_COPY_NUMBER.search(kept[positions[0]]))
+        return False
+
+    def try_both(self, seat, merged, kept, listed):
+        self.trials += 1
+        self.tally.trials += 1
+        seed = self.random.random()
+        losses = [merging.loss(self.reference, seat, merged, one, seed) for one in kept]
+        if all(losses):
+            move = self.reference.moves(seat)[merged]
+            text = min(texts.spellings(move, seat, self.reference.world))
+            details = f"the evaluator's move {merged}, {text}, {listed}: {losses[0]}"
+            raise Disagreement("a merged move plays otherwise", details)
 
     def move(self, seat, meant, move=None):
         """Whether the move, by default a random one, went through."""
         move = move or self.random.choice(sorted(meant))
         position = self.position_of(seat, move, meant)
+        if position is None:
+            raise _Stop("a copy could not be told")
+        self.places = {}
         self.story.append((seat, str(move)))
         self.tally.moves += 1
         played, _ = self.both(
@@ -216,17 +281,16 @@ class _Pair:
 
     def position_of(self, seat, move, meant):
         """A move of identical copies takes the first. Where copies are numbered, the build says
-        which one each number means."""
-        positions = meant[move]
+        which one each number means, if the seat knows where it lies."""
+        positions, legal = meant[move], self.reference.moves(seat)
         if list(meant.values()).count(positions) == 1:
             return positions[0]
-        offers, _ = _attempt(lambda: self.game.clone(trace=True).offers(seat))
-        places = next((offer.places for offer in offers or () if offer.move == move), None)
-        legal = self.reference.moves(seat)
-        for position in positions if places else ():
-            if all(map(_lies_at, legal[position].arguments, places)):
-                return position
-        raise _Stop("a copy could not be told")
+        if seat not in self.places and seat != rulec.CHANCE:
+            offers, _ = _attempt(lambda: self.game.clone(trace=True).offers(seat))
+            self.places[seat] = {offer.move: offer.places for offer in offers or ()}
+        places = self.places.get(seat, {}).get(move)
+        fitting = [at for at in positions if places and all(map(_lies_at, legal[at].arguments, places))]
+        return fitting[0] if len({legal[at].arguments for at in fitting}) == 1 else None
 
     def play_out(self):
         """The playout's history must be legal, restore, and end as the evaluator's does."""
@@ -271,21 +335,18 @@ def _unused(text, move, spelt, legal):
     return text
 
 
-def _likeness(value):
-    """Equal for copies that lie in one pile and look the same."""
-    match value:
-        case Effect():
-            return _likeness(value.card), value.use, value.clause
-        case Card():
-            return value.pile, value.looks()
-        case tuple():
-            return tuple(map(_likeness, value))
-    return value
+def _without_sentences(data):
+    if isinstance(data, list):
+        return [_without_sentences(one) for one in data]
+    if isinstance(data, dict):
+        is_ability = data.keys() == {"name", "text"}
+        return data["name"] if is_ability else {k: _without_sentences(v) for k, v in data.items()}
+    return data
 
 
 def _lies_at(value, place):
     card = value.card if isinstance(value, Effect) else value
-    return not isinstance(card, Card) or place is None or _keys(card) == tuple(place)
+    return not isinstance(card, Card) or place is None or (not card.is_gone and _keys(card) == tuple(place))
 
 
 def _keys(card):

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import walk
+from rulec_dsl.model.walking import free_locals, walk
 from tests.reference.evaluator import events, rules, statements
 from tests.reference.evaluator.expressions import (
     each,
@@ -43,6 +43,13 @@ def _legal(seat, name, given, world):
         applies = passes(held.clause.guard, names, world)
         return not applies or evaluate(held.clause.condition, names, world)
 
+    def comes_first(held):
+        picks = held.clause.parameters[1 + len(given) :]
+        reads = free_locals(held.clause.guard, held.clause.condition)
+        return held.of_the_game and not held.clause.if_able and not set(picks) & set(reads)
+
+    if not all(meets(held, [None] * len(action.chosen)) for held in filter(comes_first, requirements)):
+        return []
     names = {action.me: seat, **dict(zip(action.given, given, strict=True))}
     legal = [
         chosen
@@ -117,6 +124,12 @@ def _choose_many(node, names, place, world):
     names[node.local] = tuple(chosen)
 
 
+def pick_card(seat, cards, place, world):
+    moves = [Move("choose", (card,), (None,), fixed=True) for card in cards]
+    move = yield from _ask(seat, moves.copy, place, world)
+    return move.arguments[0]
+
+
 def _may(node, names, place, world):
     seat = evaluate(node.player, names, world)
     move = yield from _ask(seat, lambda: [ACCEPT, SKIP], place, world)
@@ -177,7 +190,7 @@ def _with_a_copy_that_is_left(move, world):
             return move
     card = move.arguments[at]
     copies = [copy for copy in pile.cards if copy.looks() == card.looks()]
-    if pile.declared.seen_by != "all" or card in copies or not copies:
+    if pile.declared.all_seen_by != "all" or card in copies or not copies:
         return move
     if _may_tell_copies_apart(action, world.model):
         raise GaveUp("a sealed move whose tests may tell copies apart")

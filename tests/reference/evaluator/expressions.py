@@ -1,7 +1,7 @@
 """Expressions. Their parts are worked out from left to right, and they change nothing."""
 
 from rulec_dsl import model as m
-from tests.reference.evaluator import rules
+from tests.reference.evaluator import living, rules
 from tests.reference.evaluator.functions import OF_THE_WORLD, OF_VALUES, OPERATORS, RANKINGS
 from tests.reference.evaluator.state import Card, Effect, Failure, check_length
 
@@ -47,9 +47,31 @@ def _present(node, names, world):
     value = evaluate(node.operand, names, world)
     wanted = node.type.item if isinstance(node.type, m.MaybeType) else node.type
     is_missing = value is None and wanted is node.type
-    if is_missing or (isinstance(value, Card) and value.face.kind not in wanted.kinds):
+    if isinstance(value, Card):
+        is_missing = value.face.kind not in getattr(wanted, "kinds", ())
+    if is_missing or (isinstance(value, int) and isinstance(wanted, m.CardType)):
         raise Failure("nothing")
     return value
+
+
+def _has(node, names, world):
+    card = evaluate(node.card, names, world)
+    return any(use.rule == node.ability for use in living.uses_of(card, world))
+
+
+def _printed(node, names, world):
+    value = world.model.faces[evaluate(node.row, names, world)].fields[node.name]
+    return value[evaluate(node.index, names, world)] if node.index else value
+
+
+def _as_it_was(node, names, world):
+    past = evaluate(node.past, names, world)
+    for card in evaluate_all(node.cards, names, world):
+        if card.pile is not past.pile_of[card] and not rules.is_in_play(card, world):
+            world.reached.add("the past")
+            with past.visited():
+                return evaluate(node.operand, names, world)
+    return evaluate(node.operand, names, world)
 
 
 def _chart(node, names, world):
@@ -77,14 +99,14 @@ def _conditional(node, names, world):
 
 def _is_kind(node, names, world):
     card = evaluate(node.card, names, world)
-    return card is not None and card.face.kind in node.kinds
+    return isinstance(card, Card) and card.face.kind in node.kinds
 
 
 def _is_named(node, names, world):
     subject = evaluate(node.card, names, world)
     if isinstance(subject, Effect):
-        return node.name in (subject.clause.label, subject.card.face.rules[subject.use].rule)
-    return subject is not None and subject.face.name == node.name
+        return node.name in (subject.clause.label, subject.use.rule)
+    return isinstance(subject, Card) and subject.face.name == node.name
 
 
 def _comprehension(node, names, world):
@@ -144,6 +166,9 @@ OF_EXPRESSIONS = {
 
 def _builtin(node, names, world):
     world.reached.add(node.name)
+    if node.name == "names":
+        kinds = node.type.item.kinds
+        return tuple(name for name, face in world.model.faces.items() if face.kind in kinds)
     if node.name in OF_EXPRESSIONS:
         return OF_EXPRESSIONS[node.name](*node.arguments, names, world)
     arguments = evaluate_all(node.arguments, names, world)
@@ -158,6 +183,7 @@ def _value(node, names, world):
 
 EXPRESSIONS = {
     m.Literal: lambda node, names, world: node.value,
+    m.CardName: lambda node, names, world: node.value,
     m.LocalRead: lambda node, names, world: names[node.local],
     m.OptionRead: lambda node, names, world: world.options[node.name],
     m.FieldRead: _field,
@@ -171,6 +197,9 @@ EXPRESSIONS = {
     m.Conditional: _conditional,
     m.IsKind: _is_kind,
     m.IsNamed: _is_named,
+    m.Has: _has,
+    m.Printed: _printed,
+    m.AsItWas: _as_it_was,
     m.ListOf: lambda node, names, world: evaluate_all(node.items, names, world),
     m.Comprehension: _comprehension,
     m.Ranked: _ranked,

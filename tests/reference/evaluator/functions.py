@@ -91,6 +91,11 @@ OF_VALUES = {
     "name": lambda card: card.face.name,
     "owner": lambda card: card.owner,
     "holder": lambda card: card.holder,
+    "first_owner": lambda card: card.first_owner,
+    "token": lambda card: card.token,
+    "face_up": lambda card: card.is_face_up,
+    "target": lambda seat: seat,
+    "is_player": lambda target: isinstance(target, int),
     "card": lambda effect: effect.card,
 }
 

@@ -13,7 +13,7 @@ class Game:
 
     def __init__(self, model, players, seed, options, manual=False, invariants=True, reached=None):
         self.model, self.players, self.seed = model, players, seed
-        self.manual, self.invariants = manual, invariants
+        self.manual, self.invariants, self.asked_for = manual, invariants, options
         self.options = {
             name: _constant(options[name], option.type, model)
             if name in options

@@ -1,6 +1,8 @@
 """Laying cards out, and moving them."""
 
+from rulec_dsl import limits
 from rulec_dsl import model as m
+from tests.reference.evaluator import living
 from tests.reference.evaluator.expressions import each, evaluate, passes
 from tests.reference.evaluator.state import Card, Failure, Pile, within_range
 
@@ -27,11 +29,19 @@ def lay_out(world, decks):
 
 
 def _add(face, copies, pile, world):
-    cards = tuple(world.new_card(face) for _ in range(within_range(copies, m.IntType(0))))
-    for card in cards:
-        card.pile = pile
-    pile.cards += cards
-    return cards
+    return tuple(make(face, pile, None, world) for _ in range(within_range(copies, m.IntType(0))))
+
+
+def make(face, pile, facing, world):
+    if len(world.cards) == limits.CARDS_IN_GAME:
+        raise Failure("too-many-cards")
+    card = world.new_card(face)
+    _check_fit(card, pile)
+    card.number = len(world.cards)
+    world.cards.append(card)
+    pile.cards.append(card)
+    _arrive(card, pile, facing)
+    return card
 
 
 def _check_deck(sections, world):
@@ -52,21 +62,58 @@ def cards_in(value):
     return list(dict.fromkeys(value.cards if isinstance(value, Pile) else value))
 
 
-def move(cards, position, target):
+def move(cards, position, target, facing, world):
+    cards = [card for card in cards if not card.is_gone]
     is_beside = position in ("before", "after")
     if is_beside and target in cards:
         raise Failure("beside-itself")
+    if is_beside and target.is_gone:
+        raise Failure("beside-removed")
     pile = target.pile if is_beside else target
     for card in cards:
         _check_fit(card, pile)
     for card in cards:
         card.pile.cards.remove(card)
-        card.pile = pile
+        if card.pile.declared.name != pile.declared.name:
+            card.facing = None
+            if card.pile.declared.forgets:
+                living.come_back_new(card, world)
+        _arrive(card, pile, facing)
     if is_beside:
         at = pile.cards.index(target) + (position == "after")
     else:
         at = 0 if position == "top" else len(pile.cards)
     pile.cards[at:at] = cards
+
+
+def _arrive(card, pile, facing):
+    card.pile = pile
+    _note_owner(card)
+    if facing:
+        turn(card, facing)
+
+
+def _note_owner(card):
+    if card.first_owner is None:
+        card.first_owner = card.owner
+    for pile in living.piles_of(card):
+        for held in pile.cards:
+            _note_owner(held)
+
+
+def turn(card, facing):
+    if card.is_gone:
+        return
+    declared = card.pile.declared
+    if facing == "down" and declared.seen_by == "all" and declared.face_down is None:
+        raise Failure("no-face-down")
+    card.facing = facing
+
+
+def remove(card):
+    if not card.is_gone:
+        card.pile.cards.remove(card)
+        card.pile = card.facing = None
 
 
 def _check_fit(card, pile):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import walk
-from tests.reference.evaluator import expressions
+from tests.reference.evaluator import expressions, living
 from tests.reference.evaluator.state import (
     Card,
     Effect,
@@ -25,6 +25,8 @@ class Holding(NamedTuple):
     this: Card | None = None
     in_play: bool = False  # It holds because `this` is in play.
     lacks_owner: bool = False
+    owner: int | None = None
+    of_the_game: bool = False
 
     def about(self, arguments):
         """Its names, with those of its subject's parameters."""
@@ -33,7 +35,7 @@ class Holding(NamedTuple):
         return self.names | dict(zip(self.clause.parameters, arguments, strict=True))
 
 
-def holding(kind, subject, world, fits=lambda clause: True, first_seat=0):
+def holding(kind, subject, world, fits=lambda clause: True, first_seat=0, by_owner=False):
     """The clauses of one kind about a subject, in running order."""
 
     def wanted(clauses):
@@ -45,12 +47,15 @@ def holding(kind, subject, world, fits=lambda clause: True, first_seat=0):
         rules = {rule.name: rule for rule in relevant if rule.tier == tier}
         for rule in rules.values():
             if rule.origin == "game":
-                found += [Holding(clause, rule.name, {}) for clause in wanted(rule.clauses)]
+                clauses = wanted(rule.clauses)
+                found += [Holding(clause, rule.name, {}, of_the_game=True) for clause in clauses]
         if any(rule.origin != "game" for rule in rules.values()):
-            found += _held_by_cards(rules, wanted, first_seat, world)
+            held = list(_held_by_cards(rules, wanted, first_seat, world))
+            if by_owner:
+                held.sort(key=lambda one: (None, *world.clockwise(first_seat)).index(one.owner))
+            found += held
     for one in world.durations:
-        clauses = wanted(one.statement.clauses)
-        found += [Holding(clause, one.source, one.names, one.this) for clause in clauses]
+        found += [Holding(c, one.source, names, one.this) for c, names in one.clauses if wanted([c])]
     return found
 
 
@@ -66,14 +71,14 @@ def _rules_about(model, subject):
 def _held_by_cards(rules, wanted, first_seat, world):
     for holder in (None, *world.clockwise(first_seat)):
         for card in _cards_in_play(holder, world):
-            uses = [use for use in card.face.rules if use.rule in rules]
+            uses = [use for use in living.uses_of(card, world) if use.rule in rules]
             for owner in _owners_of(card, world) if uses else ():
                 for use in uses:
                     rule = rules[use.rule]
                     names = _card_names(rule, use, card, owner)
                     for clause in wanted(rule.clauses):
                         lacks_owner = owner is None and _reads(clause, rule.owner)
-                        yield Holding(clause, rule.name, names, card, True, lacks_owner)
+                        yield Holding(clause, rule.name, names, card, True, lacks_owner, owner)
 
 
 def _cards_in_play(holder, world):
@@ -87,7 +92,7 @@ def _cards_in_play(holder, world):
 def is_in_play(card, world):
     outer = card
     while outer:
-        if not outer.pile.declared.in_play:
+        if not (outer.pile and outer.pile.declared.in_play):
             return False
         outer = outer.holder
     world.reached.add(m.InPlay)
@@ -153,26 +158,34 @@ def bounded(value, field, holder, world):
 
 
 def effects_of(card, world):
+    uses = {(use.rule, use.printed_at): use for use in living.uses_of(card, world)}
+    return effects_in(uses.values(), card, world)
+
+
+def effects_in(uses, card, world):
     return [
-        Effect(card, at, clause)
-        for at, use in enumerate(card.face.rules)
+        Effect(card, use, clause)
+        for use in uses
         for clause in world.model.rules[use.rule].clauses
         if isinstance(clause, m.Effect)
     ]
 
 
 def rule_of(effect, world):
-    return world.model.rules[effect.card.face.rules[effect.use].rule]
+    return world.model.rules[effect.use.rule]
 
 
 def effect_names(effect, owner, world):
-    use = effect.card.face.rules[effect.use]
-    return _card_names(rule_of(effect, world), use, effect.card, owner)
+    return _card_names(rule_of(effect, world), effect.use, effect.card, owner)
+
+
+def mark_of(effect, owner):
+    return Mark(effect.clause, effect.card, owner if effect.clause.for_owner else None)
 
 
 def allows(effect, owner, world):
     clause = effect.clause
-    if clause.once_per and Mark(clause, effect.card, None) in world.used[clause.once_per]:
+    if clause.once_per and mark_of(effect, owner) in world.used[clause.once_per]:
         return False
     if owner is None and _reads(clause.guard, rule_of(effect, world).owner):
         raise Failure("no-owner")

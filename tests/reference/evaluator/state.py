@@ -28,22 +28,44 @@ class GaveUp(Exception):
 class Card:
     face: m.Face
     fields: dict = field(factory=dict, repr=False)
-    pile: "Pile" = field(default=None, repr=False)
+    pile: "Pile" = field(default=None, repr=False)  # None once it is removed.
+    number: int | None = None
+    facing: str | None = None  # None while it has not been turned.
+    first_owner: int | None = None
+    token: bool = False
 
     @property
     def holder(self):
-        return self.pile.holder if isinstance(self.pile.holder, Card) else None
+        return self.pile.holder if self.pile and isinstance(self.pile.holder, Card) else None
 
     @property
     def owner(self):
-        return self.pile.owner
+        return self.pile and self.pile.owner
+
+    @property
+    def is_gone(self):
+        return self.holder.is_gone if self.holder else self.pile is None
+
+    @property
+    def is_face_up(self):
+        if self.facing:
+            return self.facing == "up"
+        return self.pile is None or self.pile.declared.seen_by == "all"
+
+    def is_seen_by(self, seat):
+        if self.is_face_up:
+            return True
+        declared, own = self.pile.declared, self.owner == seat
+        audience = declared.face_down or declared.seen_by
+        return {"all": True, "nobody": False, "owner": own, "others": not own}[audience]
 
     def looks(self):
         """Equal for identical copies."""
-        return self.face, *(
+        fields = (
             tuple(card.looks() for card in one.cards) if isinstance(one, Pile) else one
             for one in self.fields.values()
         )
+        return self.face, self.is_face_up, *fields
 
     def __repr__(self):
         return self.face.name
@@ -59,18 +81,20 @@ class Pile:
     def owner(self):
         return self.holder.owner if isinstance(self.holder, Card) else self.holder
 
-    def is_seen_by(self, seat):
-        own = self.owner == seat
-        return {"all": True, "nobody": False, "owner": own, "others": not own}[
-            self.declared.seen_by
-        ]
+
+class Use(NamedTuple):
+    """A rule that a card has. `printed_at` is its place in the card's row, or None if gained."""
+
+    rule: str
+    arguments: tuple
+    printed_at: int | None
 
 
 class Effect(NamedTuple):
-    """One `effect` clause, of one of the rules that a card names."""
+    """One `effect` clause, of one of the rules that a card has."""
 
     card: Card
-    use: int
+    use: Use
     clause: m.Effect
 
 
@@ -92,9 +116,20 @@ class Duration:
 
     statement: m.Lasting
     arguments: tuple
-    names: dict
+    clauses: list  # Those that still hold, each with the names around it.
     source: str
     this: Card | None
+    part: int | None
+
+
+@define(eq=False)
+class Grant:
+    """A card has gained or lost something, for as long as a `Duration` or for good."""
+
+    statement: m.Grant
+    arguments: tuple
+    card: Card
+    given: tuple
     part: int | None
 
 
@@ -114,6 +149,8 @@ class World:
         self.winners = None
         self.latest_mover = 0
         self.durations = []
+        self.grants = []
+        self.cards = []  # All that have ever been in the game.
         # For each phase, the marks made since it last started.
         self.used = {phase: set() for phase in model.phases}
         self.statements_run = 0

@@ -1,7 +1,7 @@
 """Blocks, and the statements that ask nobody. Those that can lead to a choice are generators."""
 
 from rulec_dsl import model as m
-from tests.reference.evaluator import choices, events, piles, rules
+from tests.reference.evaluator import choices, events, living, piles, rules
 from tests.reference.evaluator.expressions import each, evaluate, evaluate_all
 from tests.reference.evaluator.state import (
     MOST_STATEMENTS_PER_MOVE,
@@ -9,6 +9,7 @@ from tests.reference.evaluator.state import (
     Effect,
     Failure,
     GaveUp,
+    Grant,
     Mark,
     within_limit,
     within_range,
@@ -52,12 +53,45 @@ def _move(node, names, place, world):
         for _ in (each(node.each, names, world) if node.each else [None])
     ]
     for cards, target in moves:
-        piles.move(cards, node.position, target)
+        piles.move(cards, node.position, target, node.facing, world)
 
 
 def _draw(node, names, place, world):
     count, source, target = evaluate_all((node.count, node.source, node.target), names, world)
-    piles.move(source.cards[: max(count, 0)], "bottom", target)
+    piles.move(source.cards[: max(count, 0)], "bottom", target, node.facing, world)
+
+
+def _cards(node, names, world):
+    return piles.cards_in(evaluate(node.cards, names, world))
+
+
+def _to_each_card(treat):
+    def statement(node, names, place, world):
+        for card in _cards(node, names, world):
+            treat(card, node, world)
+
+    return statement
+
+
+def _create(node, names, place, world):
+    what, pile = evaluate_all((node.what, node.pile), names, world)
+    face, fields = living.pattern(what, world)
+    card = names[node.local] = piles.make(face, pile, node.facing, world)
+    card.fields.update(fields)
+    card.token = True
+
+
+def _transform(node, names, place, world):
+    cards = _cards(node, names, world)
+    face, fields = living.pattern(evaluate(node.what, names, world), world)
+    for card in cards:
+        living.transform(card, face, fields, world)
+
+
+def _grant(node, names, place, world):
+    cards = _cards(node, names, world)
+    given, arguments = (evaluate_all(some, names, world) for some in (node.given, node.arguments))
+    world.grants += [Grant(node, arguments, card, given, place.part) for card in cards]
 
 
 def _shuffle(node, names, place, world):
@@ -124,10 +158,19 @@ def _winners(node, names, place, world):
 
 
 def _announce(node, names, place, world):
-    arguments = evaluate_all(node.arguments, names, world)
-    return events.happen(
-        node.event, arguments, lambda inside: run(node.body, names, inside, world), place, world
-    )
+    def block(item):
+        def run_it(inside):
+            if node.each:
+                names[node.each.local] = item
+            return run(node.body, names, inside, world)
+
+        return run_it
+
+    instant = [
+        (evaluate_all(node.arguments, names, world), block(item))
+        for item in (each(node.each, names, world) if node.each else [None])
+    ]
+    return events.happen(world.model.events[node.event], instant, place, world)
 
 
 def _cancel(node, names, place, world):
@@ -152,8 +195,8 @@ def _once(node, names, place, world):
 
 def _until(node, names, place, world):
     arguments = evaluate_all(node.arguments, names, world)
-    duration = Duration(node, arguments, dict(names), place.source, place.this, place.part)
-    world.durations.append(duration)
+    clauses = [(clause, dict(names)) for clause in node.clauses]
+    world.durations.append(Duration(node, arguments, clauses, place.source, place.this, place.part))
 
 
 STATEMENTS = {
@@ -161,6 +204,13 @@ STATEMENTS = {
     m.Assign: _assign,
     m.Move: _move,
     m.Draw: _draw,
+    m.Create: _create,
+    m.Transform: _transform,
+    m.Turn: _to_each_card(lambda card, node, world: piles.turn(card, node.facing)),
+    m.Flip: _to_each_card(lambda card, node, world: living.flip(card, world)),
+    m.Reset: _to_each_card(lambda card, node, world: living.come_back_new(card, world)),
+    m.Remove: _to_each_card(lambda card, node, world: piles.remove(card)),
+    m.Grant: _grant,
     m.Shuffle: _shuffle,
     m.Chance: _chance,
     m.Show: _show,

@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import product
 
 from rulec_dsl import model as m
-from tests.reference.evaluator import rules
+from tests.reference.evaluator import living, rules
 from tests.reference.evaluator.questions import CHANCE
 from tests.reference.evaluator.state import Card, Effect, Failure, Pile
 
@@ -29,19 +29,21 @@ def _words(value, type, seat, move, world):
             return [f"{cards[0]}: effect {rules.effects_of(value.card, world).index(value) + 1}"]
         return [f"{card}: {label}" for card in cards] + cards * _is_alone(value, world)
     if isinstance(value, Card):
+        if value.is_gone:
+            return [value.face.name, f"{value.face.name} (elsewhere)"]
         place = _place(value.pile, seat)
         by_name = [value.face.name, f"{value.face.name} ({place})"]
         by_name += [f"{value.face.name} (elsewhere)"] * move.fixed
         if _is_hidden(value, seat, move):
             return [f"{place}#{value.pile.cards.index(value) + 1}", *by_name * move.fixed]
         return by_name
-    if type == m.PLAYER:
+    if type == m.PLAYER or isinstance(type, m.TargetType):
         return [f"Player {value + 1}"]
     return [str(value).lower() if type == m.BOOL else str(_shown(value, type, world))]
 
 
 def _is_hidden(card, seat, move):
-    return not (seat == CHANCE or move.looking or card.pile.is_seen_by(seat))
+    return not (seat == CHANCE or move.looking or card.is_gone or card.is_seen_by(seat))
 
 
 def _place(pile, seat):
@@ -52,8 +54,12 @@ def _place(pile, seat):
     return f"Player {pile.holder + 1}'s {pile.declared.name}"
 
 
+def _printed_effects(card, world):
+    return rules.effects_in(living.printed_uses(card), card, world)
+
+
 def _is_alone(effect, world):
-    return len(rules.effects_of(effect.card, world)) == 1
+    return _printed_effects(effect.card, world) == [effect]
 
 
 def _label(effect, world):
@@ -61,8 +67,9 @@ def _label(effect, world):
         rule = rules.rule_of(one, world)
         return one.clause.label or (rule.name if rule.origin == "ability" else "effect")
 
-    alike = [one for one in rules.effects_of(effect.card, world) if plain(one) == plain(effect)]
-    return f"{plain(effect)} {alike.index(effect) + 1}" if len(alike) > 1 else plain(effect)
+    alike = [one for one in _printed_effects(effect.card, world) if plain(one) == plain(effect)]
+    is_numbered = len(alike) > 1 and effect in alike
+    return f"{plain(effect)} {alike.index(effect) + 1}" if is_numbered else plain(effect)
 
 
 def state(game):
@@ -83,10 +90,7 @@ def _holdings(holder, world):
     for name, declared in world.declared(holder).items():
         value = fields[name]
         if isinstance(value, Pile):
-            found[name] = [
-                {"kind": card.face.kind, "name": card.face.name, "fields": _holdings(card, world)}
-                for card in value.cards
-            ]
+            found[name] = [_card(card, world) for card in value.cards]
         elif declared.index:
             members = world.model.enums[declared.index].members
             entries = {
@@ -100,6 +104,19 @@ def _holdings(holder, world):
         if value.shown and _is_shown_on(holder, value):
             found[value.name] = _shown_value(value, holder, world)
     return found
+
+
+def _card(card, world):
+    """Abilities go by their names alone."""
+    uses = living.uses_of(card, world)
+    extras = {
+        "facing": card.facing,
+        "token": card.token,
+        "gained": [use.rule for use in uses if use.printed_at is None],
+        "lost": [use.rule for use in living.printed_uses(card) if use not in uses],
+    }
+    found = {"kind": card.face.kind, "name": card.face.name, "fields": _holdings(card, world)}
+    return found | {key: value for key, value in extras.items() if value}
 
 
 def _is_shown_on(holder, value):

@@ -14,6 +14,7 @@ DECLARATIONS = {
     "dial": ("table", "dial: 0 to 4 = 2"),
     "huge": ("table", "huge: int = 400000000"),
     "fuel": ("table", "fuel: int = 3"),
+    "clay": ("table", "clay: int = 6"),
     "flag": ("table", "flag: bool"),
     "trump": ("table", "trump: Colour = green"),
     "leader": ("table", "leader: Player"),
@@ -36,13 +37,19 @@ DECLARATIONS = {
     "tapped": ("card", "tapped: bool"),
     "paint": ("card", "paint: int per Colour = 0"),
     "friend": ("card", "friend: maybe Card"),
+    "traps": ("player", "traps: pile of Card, face down seen by owner"),
+    "aim": ("table", "aim: maybe Tool or Box or Player"),
+    "wish": ("table", 'wish: name of Tool = "Saw"'),
     "Colour": ("player", "each Colour: int = 1"),
     "level": ("option", "option level: 0 to 3 = 1"),
     "fast": ("option", "option fast: bool = false"),
     "tint": ("option", "option tint: Colour = blue"),
 }
 TOOLS, BOXES = ("Awl", "Saw", "Axe"), ("Crate", "Chest")
+# Only in rulesets whose cards live. The first is a token, and the second the other side of "Awl".
+LATE_TOOLS = ("Peg", "Bit")
 COLOURS = ("red", "green", "blue")
+ARGUMENTS = {"int": (1, 0, 2, 3), "colour": COLOURS, "bool": ("true", "false")}
 WRITTEN_TYPES = {
     "int": "int",
     "bool": "bool",
@@ -55,9 +62,11 @@ WRITTEN_TYPES = {
     "players": "list of Player",
     "cards": "list of Card",
     "pile": "pile of Card",
+    "name": "name of Tool",
+    "target": "Tool or Box or Player",
 }
 LISTS = {"int": "ints", "colour": "colours", "player": "players", "card": "cards"}
-LISTS |= {"effect": "effects", "bool": "bools"}
+LISTS |= {"effect": "effects", "bool": "bools", "name": "names", "target": "targets"}
 
 
 @frozen
@@ -102,6 +111,7 @@ class Draft:
     risk: int = 0  # How often, in a hundred, something is written without the care it needs.
     budget: int = 0  # Of statements.
     depth: int = 0  # How often, in a hundred, an expression may go a level deeper than usual.
+    lives: bool = False  # Whether it uses "Cards that live".
     count: int = 0
     fields: dict = field(factory=dict)
     declarations: list = field(factory=list)
@@ -110,6 +120,7 @@ class Draft:
     rules: list = field(factory=list)
     card_rules: dict = field(factory=lambda: defaultdict(list))
     abilities: dict = field(factory=lambda: defaultdict(list))
+    gainable: list = field(factory=list)  # Each ability, with the type of its parameter.
     labels: list = field(factory=list)
     weights: dict = field(factory=dict)
     absent: set = field(factory=set)  # Words that this ruleset does without.
@@ -138,6 +149,10 @@ class Draft:
 
     def allowed(self, form):
         return not any(word in form for word in self.absent)
+
+    @property
+    def faces(self):
+        return TOOLS + BOXES + LATE_TOOLS * self.lives
 
     def use(self, name):
         if name not in self.fields:

@@ -2,12 +2,13 @@
 
 In a form, `<int>` stands for any expression of that type and `@n` for a field or an option.
 `<x:cards>` is a list whose items the gaps after it, or before a `for`, may read as `$x`. A form
-that starts with `!` can fail, and is written only in a ruleset that takes risks.
+that starts with `!` can fail, and is written only in a ruleset that takes risks. One that
+starts with `+` is only for a ruleset whose cards live.
 """
 
 import re
 
-from tests.reference.generator.draft import BOXES, COLOURS, LISTS, TOOLS, Draft, call
+from tests.reference.generator.draft import BOXES, COLOURS, LATE_TOOLS, LISTS, TOOLS, Draft, call
 
 ITEMS = {plural: item for item, plural in LISTS.items()}
 
@@ -46,7 +47,7 @@ LEAVES = {
     "player": "2 player 1\n 2 player 2\n 1 @leader",
     "card": "1 first(<pile> + player 1.bench + player 2.bench)",
     "pile": """6 <player>.bench\n 4 @pool\n 3 @deck\n 4 <player>.@hand\n 2 @shelf
-        1 <player>.@brow\n 1 !@rack""",
+        1 <player>.@brow\n 1 !@rack\n 4 +<player>.@traps""",
     "ints": "2 (1 to 3)\n 1 [<int>, <int>]\n 1 @numbers",
     "bools": "1 [true, false]",
     "colours": "3 Colour\n 1 [<colour>, <colour>]",
@@ -55,6 +56,10 @@ LEAVES = {
     "effects": "1 effects(<pile>)",
     "maybe player": "1 @champion",
     "maybe card": "3 @marked\n 1 <player>.@pet",
+    "name": '3 "<tool>"\n 1 @wish',
+    "names": '1 names(Tool)\n 1 ["<tool>", "<tool>"]\n 1 ($x in names(Tool) where $x.size > 0)',
+    "targets": "2 (<cards> + <players>)\n 1 (players + <cards>)",
+    "target": "1 <card>\n 1 <player>",
     "any": "1 <cards>\n 1 <players>\n 1 <ints>",
     "key": "5 <int>\n 1 <bool>\n 1 <colour>\n 1 <player>",
     "amount": "3 <int>\n 2 count(<any>)\n 1 sum(<ints>)\n 1 (count(<any>) <sign> <int>)",
@@ -100,6 +105,8 @@ BRANCHES = {
         1 abs(<int>)
         1 (<int> * <int>)
         1 sum($x.edge for $x in <x:cards> where $x is Tool)
+        2 +@wish.size
+        2 +sum($x.size for $x in names(Card))
         1 count(groups($x in <x:cards> by $x.name))
     """,
     "bool": """
@@ -138,6 +145,14 @@ BRANCHES = {
         1 (<maybe player> in <players>)
         1 (<maybe card> == <maybe card>)
         1 (<card>.name == <card>.name)
+        3 +(<card> has <ability>)
+        3 +(<card> is face up)
+        2 +<card>.token
+        1 +(<card>.name == @wish)
+        1 +(@aim is Player)
+        1 +(@aim == <player>)
+        1 +(@aim == <card>)
+        1 +(@aim is Tool and aim.edge > <int>)
         1 (@bid == <int>)
         1 (@champion is not nothing and champion.@coins > <int>)
         1 (@marked is not Tool or marked.edge > <int>)
@@ -154,6 +169,8 @@ BRANCHES = {
         2 (<maybe player> otherwise <player>)
         1 first(<players> + players)
         1 !last(<players>)
+        3 +(<card>.first_owner otherwise <player>)
+        1 +!<card>.first_owner
         1 (if <bool> then <player> else <player>)
     """,
     "card": """
@@ -196,6 +213,8 @@ WORDS = {
     "sign": ("+", "-", "*"),
     "kind": ("Tool", "Box"),
     "face": TOOLS + BOXES,
+    "tool": TOOLS + LATE_TOOLS,
+    "side": ("up", "down"),
 }
 # What a name of each type can be read as, so that the names in reach are read often.
 READINGS = {
@@ -206,7 +225,9 @@ READINGS = {
     "pile": {"box": ("{}.inside",)},
 }
 READINGS["int"] |= {"box": ("count({}.inside)",), "colour": ("position({}, Colour)",)}
-READINGS["bool"] |= {"colour": ("({} != red)",)}
+READINGS["bool"] |= {"colour": ("({} != red)",), "name": ('({} == "Saw")',)}
+READINGS["bool"] |= {"target": ("({} is Player)", "({} is Box)")}
+READINGS["int"] |= {"name": ("{}.size",), "target": ("(if {0} is Player then {0}.number else {0}.size)",)}
 
 _LEAVES = {type: _forms(text) for type, text in LEAVES.items()}
 _BRANCHES = {type: _forms(text) for type, text in BRANCHES.items()}
@@ -220,6 +241,10 @@ class ExpressionWriter(Draft):
     def expression(self, type, scope, depth=2):
         if type in WORDS:
             return self.pick(WORDS[type])
+        if type == "ability":
+            return self.some_ability()[0]
+        if type in ("name", "target") and scope.named(type) and self.chance(65):
+            return self.pick(scope.named(type))
         if type == "spread":
             self.use("Colour")
             return self.expression("colour", scope, 0)
@@ -244,8 +269,16 @@ class ExpressionWriter(Draft):
             return self.pick(names[::-1])
         return self.fill(self.form(_LEAVES[type]), scope, 0)
 
+    def some_ability(self):
+        self.fields["sharp"] = ("ability", 'ability sharp "A keyword."')
+        return self.pick([*self.gainable[::-1], ("sharp", None)])
+
     def form(self, forms):
-        forms = [pair for pair in forms if self.allowed(pair[1])]
+        forms = [
+            (weight, form.removeprefix("+"))
+            for weight, form in forms
+            if self.allowed(form) and (self.lives or form[0] != "+")
+        ]
         form = self.weighted(forms)
         if form[0] != "!":
             return form

@@ -2,8 +2,10 @@
 
 from tests.reference.generator.case import MAIN, Case
 from tests.reference.generator.draft import (
+    ARGUMENTS,
     BOXES,
     COLOURS,
+    LATE_TOOLS,
     TOOLS,
     WRITTEN_TYPES,
     Scope,
@@ -11,7 +13,8 @@ from tests.reference.generator.draft import (
     call,
     indented,
 )
-from tests.reference.generator.statements import CHOOSABLE, STATEMENTS, StatementWriter
+from tests.reference.generator.living import LivingWriter
+from tests.reference.generator.statements import LIVING, STATEMENTS
 
 CHANGES = ("increases by", "is", "decreases by", "is multiplied by", "is at least", "is at most")
 BOUNDED = (("n", ()), ("coins", ("player",)), ("wear", ("card",)), ("dial", ()))
@@ -20,21 +23,21 @@ CHARTS = {
     "bool": ("true", "false"),
     "colour": COLOURS,
 }
-ARGUMENTS = {"int": (1, 0, 2, 3), "colour": COLOURS, "bool": ("true", "false")}
 OPTIONS = {"level": (0, 2, 3), "fast": (True, False), "tint": COLOURS}
 DISPENSABLE = ("inside", "shelf", "wear", "deck", "hand", "brow", "pool")
 STATELESS = Scope(values=0, effects=False)
 
 
-class RulesetWriter(StatementWriter):
+class RulesetWriter(LivingWriter):
     def case(self):
+        self.lives = self.chance(50)
         self.risk = self.pick((0, 0, 0, 5, 15))
         self.depth = self.pick((0, 0, 25))
         self.budget = 5 + 2 * self.below(6)
         # Leaving some statements out, and favouring others, makes rare meetings common.
         self.weights = {
             kind: weight * (1 if kind == "note" else self.pick((1, 0, 1, 4)))
-            for kind, weight in STATEMENTS.items()
+            for kind, weight in (STATEMENTS | LIVING if self.lives else STATEMENTS).items()
         }
         # What a ruleset lacks lets the interpreter take its short cuts.
         self.absent = {word for word in DISPENSABLE if not self.chance(55)}
@@ -98,6 +101,8 @@ class RulesetWriter(StatementWriter):
         kinds = ("player", "int", "card", "player", "colour", "cards", "pile")
         kinds += (self.pick(("maybe player", "maybe card")),)
         types = [self.pick(kinds) for _ in range(self.pick((0, 1, 0, 1, 2)))]
+        if self.lives and self.chance(15):
+            types.append(self.pick(("name", "target")))
         if role == "action":
             types = types[: self.chance(40)]
         elif scope.part:
@@ -110,7 +115,7 @@ class RulesetWriter(StatementWriter):
         if role == "action":
             self.action(subject, names, around)
         elif role == "event":
-            self.declarations.append([f"event {call(subject.name, self.written(names))}"])
+            self.declarations.append([self.event(subject, names, 30)])
         else:
             self.declarations.append(self.phase(subject, names, around))
         self.reactions(subject, around, self.pick((1, 2, 3) if role == "event" else (0, 0, 1, 2)))
@@ -120,13 +125,14 @@ class RulesetWriter(StatementWriter):
     def phase(self, subject, names, around):
         inside = around.having(*names).but(phases=(*around.phases, subject.name))
         inside = inside.but(part=names[0][0] if subject.at_once else None)
-        return indented(f"phase {call(subject.name, self.written(names))}", self.block(inside))
+        head = f"phase {call(subject.name, self.written(names))}{self.reacting(subject, names)}"
+        return indented(head, self.block(inside))
 
     def action(self, subject, given, around):
         inside = around.having(("me", "player"), *given).but(part="me" if subject.at_once else None)
         parameters, uses_effect = self.written(given), False
         for _ in range(self.pick((0, 1, 1, 1, 2))):
-            kinds = CHOOSABLE + ("effect",) * bool(self.weights["resolve"])
+            kinds = self.choosable + ("effect",) * bool(self.weights["resolve"])
             binder, inside = self.binder(inside, kinds)
             if inside.names[-1][1] == "card" and self.allowed("pool") and self.chance(25):
                 binder = f"{inside.names[-1][0]} in {self.use('pool')}"
@@ -138,6 +144,7 @@ class RulesetWriter(StatementWriter):
             body.append(self.fill(f"move {inside.names[-1][0]} to <pile>", inside, 0))
         body += self.block(inside) if self.chance(90) else []
         head = f"action {call(subject.name, parameters)}"
+        head += self.reacting(subject, [("me", "player")])
         self.declarations.append(indented(head, body) if body else [head])
         for _ in range(self.pick((0, 0, 0, 1, 1, 2, 3))):
             self.rule(lambda scope: self.requirement(subject, scope))
@@ -224,7 +231,7 @@ class RulesetWriter(StatementWriter):
         home = self.pick(("card", "ability") if on_card else ("game", "card", "card", "ability"))
         if home == "game":
             return self.game_rule(clauses(Scope()))
-        face = self.pick(TOOLS + BOXES)
+        face = self.pick(self.faces)
         this = ("this", "box" if face in BOXES and home == "card" else "card")
         scope = Scope().having(this, ("owner", "player"))
         if home == "card":
@@ -235,6 +242,7 @@ class RulesetWriter(StatementWriter):
         written = clauses(scope.having((parameter, type)))
         head = f'ability {name}({parameter}: {WRITTEN_TYPES[type]}) ""{self.order(15)}'
         self.declarations.append(indented(head, written))
+        self.gainable.append((name, type))
         for user in [face, *[self.pick(TOOLS + BOXES)] * self.chance(40)]:
             self.abilities[user].append(f"{name}({self.pick(ARGUMENTS[type])})")
         return None
@@ -256,6 +264,7 @@ class RulesetWriter(StatementWriter):
             label = f" {self.fresh('label')}" if self.chance(40) else ""
             self.labels += label.split()
             once = f" once per {self.some_phase(scope).name}" if self.chance(35) else ""
+            once += " for owner" * bool(once and self.lives and self.chance(40))
             # `effects(…)` of a card on the table has no owner to test.
             tested = own if self.dares() else own.but(names=(own.names[0], *own.names[2:]))
             return indented(f"effect{label}{once}{self.test(tested, 30)}", self.block(own, 2))
@@ -295,11 +304,15 @@ class RulesetWriter(StatementWriter):
             whom = f" for {self.expression('players', scope, 1)}"
         return f"in play{whom}{self.test(scope, 15)}"
 
-    def table(self, faces, columns):
-        rows = [f"name,copies,abilities,size,colour{columns}"]
+    def table(self, faces, more):
+        """`more` has further columns, each with what it holds for the faces that have anything."""
+        rows = [",".join(("name,copies,abilities,size,colour", *more))]
         for face in faces:
-            cells = (face, self.pick((1, 1, 2)), "; ".join(self.abilities[face]), self.below(4))
-            rows.append(",".join(map(str, (*cells, self.pick(COLOURS)))) + ",2" * bool(columns))
+            if "sharp" in self.fields and self.chance(40):
+                self.abilities[face].append("sharp")
+            copies = 1 if face in LATE_TOOLS else self.pick((1, 1, 2, 3) if self.lives else (1, 1, 2))
+            cells = (face, copies, "; ".join(self.abilities[face]), self.below(4), self.pick(COLOURS))
+            rows.append(",".join(map(str, (*cells, *(one.get(face, "") for one in more.values())))))
         return "\n".join(rows) + "\n"
 
     def sources(self, kind, file):
@@ -329,11 +342,13 @@ class RulesetWriter(StatementWriter):
             sight = self.pick(("all", "all", "all", "nobody", "owner"))
             in_play = f", {self.in_play(owned=self.chance(50))}" if self.chance(85) else ""
             box.append(f"inside: pile of Card, seen by {sight}{in_play}")
+            box[0] += ", face down seen by nobody" * (self.lives and self.chance(30))
+        tool = ["edge: int", *["back: maybe name of Tool, other side"] * self.lives]
         shared += [line for home, line in self.fields.values() if home == "card"]
-        return indented("card Tool", [*shared, "edge: int"]) + indented("card Box", shared + box)
+        return indented("card Tool", shared + tool) + indented("card Box", shared + box)
 
     def files(self):
-        files = {"tools.csv": self.table(TOOLS, ",edge"), "boxes.csv": self.table(BOXES, "")}
+        files, columns = {}, {"edge": dict.fromkeys(TOOLS + LATE_TOOLS, 2)}
         homes = {"table": [], "player": [f"bench: pile of Card, {self.in_play(owned=True)}"]}
         rest = self.sources("Tool", "tools.csv") + self.sources("Box", "boxes.csv")
         rest += self.decks(files) if self.chance(10) else []
@@ -341,8 +356,23 @@ class RulesetWriter(StatementWriter):
             if pile in self.fields and self.chance(percent):
                 home, line = self.fields[pile]
                 self.fields[pile] = home, f"{line}, {self.in_play(owned=home == 'player')}"
+        if self.lives:
+            rest.append('cards Tool from "tokens.csv"')
+            columns["back"] = {"Awl": "Bit"}
+            homes["player"][0] += self.manner()
+            for pile in ("traps", "pool", "hand", "shelf"):
+                if pile in self.fields:
+                    home, line = self.fields[pile]
+                    if pile == "traps":
+                        line += self.pick((", in play if this is face up", "", ", in play"))
+                    self.fields[pile] = home, line + self.manner(hides=pile != "traps")
+        kinds = self.kinds()
+        files["tools.csv"] = self.table(TOOLS + LATE_TOOLS[1:] * self.lives, columns)
+        files["boxes.csv"] = self.table(BOXES, {})
+        if self.lives:
+            files["tokens.csv"] = self.table(LATE_TOOLS[:1], columns)
         lines = ["rulec 1", 'game "Generated":', "    players 2 to 4"]
-        lines += [f"enum Colour: {', '.join(COLOURS)}", *self.kinds()]
+        lines += [f"enum Colour: {', '.join(COLOURS)}", *kinds]
         for home, line in self.fields.values():
             if home not in (None, "card"):
                 homes.get(home, rest).append(line)

@@ -27,6 +27,7 @@ PLAIN = {
 NESTING = {"branch": 5, "loop": 7, "narrow": 2, "once": 4, "until": 7, "roll": 2}
 CHOICES = {"choose": 3, "choose_many": 2, "may": 1, "pay": 2}
 SETTING_OFF = {"do": 7, "announce": 6, "acts": 7, "resolve": 4, "secretly": 2, "at_once": 2}
+LIVING = {"create": 5, "transform": 4, "renew": 5, "face": 4, "grant": 6, "aim": 2, "perish": 7}
 STATEMENTS = PLAIN | NESTING | CHOICES | SETTING_OFF | {"recur": 2}
 
 ASSIGNMENTS = (
@@ -84,6 +85,10 @@ CHOOSABLE = ("card", "int", "card", "player", "colour", "card", "int", "bool")
 
 
 class StatementWriter(ExpressionWriter):
+    @property
+    def choosable(self):
+        return CHOOSABLE + ("target", "name") * self.lives
+
     def block(self, scope, most=3):
         lines, scope = [], scope.but(nesting=scope.nesting + 1)
         for _ in range(1 + self.below(most) if self.budget > 0 else 1):
@@ -102,9 +107,9 @@ class StatementWriter(ExpressionWriter):
     def possible(self, scope):
         barred = set()
         if self.budget <= 0 or scope.nesting > 4:
-            barred |= {*NESTING, *CHOICES, *SETTING_OFF, "recur"}
+            barred |= {*NESTING, *CHOICES, *SETTING_OFF, "recur", "perish"}
         if scope.quiet:
-            barred |= {*SETTING_OFF}
+            barred |= {*SETTING_OFF, "perish"}
         if scope.in_block_at_once or (scope.part and not self.dares()):
             barred |= {"secretly", "at_once"}
         if scope.in_block_at_once or not scope.phases:
@@ -294,7 +299,7 @@ class StatementWriter(ExpressionWriter):
 
     def required(self, form, scope):
         """A choice that fails with nothing to choose from."""
-        binder, inner = self.binder(scope, CHOOSABLE)
+        binder, inner = self.binder(scope, self.choosable)
         if self.dares():
             return [form.format(binder)], inner
         lines = [form.format(binder), *self.block(inner, 2)]
@@ -306,7 +311,7 @@ class StatementWriter(ExpressionWriter):
     def choose(self, scope):
         prompt = self.fill(' "For {<leaf int>}."', scope) if self.chance(10) else ""
         if self.chance(50):
-            binder, inner = self.binder(scope, CHOOSABLE)
+            binder, inner = self.binder(scope, self.choosable)
             head = f"{self.chooser(scope)} may choose {binder}{prompt}"
             return indented(head, self.block(inner)) + self.otherwise(scope)
         prompt = prompt.replace("{", "{{").replace("}", "}}")
@@ -363,7 +368,11 @@ class StatementWriter(ExpressionWriter):
         return indented(f"if {self.use('fuel')} > 0", ["decrease fuel by 1", line])
 
     def announce(self, scope):
-        line = f"announce {self.use_of(self.subject('event', scope), scope)}"
+        event, each = self.subject("event", scope), ""
+        if self.lives and not scope.part and self.chance(30):
+            binder, scope = self.binder(scope, ("card", "player", "int"))
+            each = f" for {binder}"
+        line = f"announce {self.use_of(event, scope)}{each}"
         return indented(line, self.block(scope, 2)) if self.chance(60) else [line]
 
     def offers(self, scope):

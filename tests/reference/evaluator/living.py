@@ -1,0 +1,110 @@
+"""Cards that are made, changed and made new, and the abilities that they gain and lose."""
+
+from attrs import evolve
+
+from rulec_dsl import model as m
+from rulec_dsl.model.walking import children, free_locals
+from tests.reference.evaluator.state import Card, Effect, Failure, Pile, Use
+
+_FACTS_OF_A_CARD = ("name", "owner", "holder", "first_owner", "token", "face_up", "is_player")
+
+
+def pattern(what, world):
+    """The row and the fields that a name, or a card to copy, gives."""
+    if isinstance(what, Card):
+        return what.face, {name: what.fields[name] for name in what.face.fields}
+    return world.model.faces[what], world.model.faces[what].fields
+
+
+def transform(card, face, fields, world):
+    if face.kind != card.face.kind:
+        raise Failure("wrong-kind")
+    card.face = face
+    come_back_new(card, world)
+    card.fields.update(fields)
+
+
+def flip(card, world):
+    if card.face.other_side is None:
+        raise Failure("one-sided")
+    was, card.face = card.face.fields, world.model.faces[card.face.other_side]
+    card.fields.update({name: one for name, one in card.face.fields.items() if one != was[name]})
+
+
+def come_back_new(card, world):
+    card.fields.update(card.face.fields)
+    world.used = {
+        phase: {mark for mark in marks if mark.card is not card}
+        for phase, marks in world.used.items()
+    }
+    world.grants = [grant for grant in world.grants if grant.card is not card]
+    world.durations = [_without(card, duration) for duration in world.durations]
+
+
+def _without(card, duration):
+    kept = []
+    for clause, names in duration.clauses:
+        uses, names = set(), dict(names)
+        for local in free_locals(clause):
+            if _is_or_is_on(card, names[local]):
+                ways = set(_ways_of_using(local, clause))
+                uses.add("other" if len(ways) > 1 else next(iter(ways)))
+                if ways == {"compares"}:
+                    names[local] = Card(card.face)
+            else:
+                names[local] = _list_without(card, names[local])
+        if "other" not in uses:
+            kept.append((clause, names))
+    return evolve(duration, clauses=kept)
+
+
+def _is_or_is_on(card, value):
+    return (value.card if isinstance(value, Effect) else value) is card
+
+
+def _list_without(card, value):
+    if type(value) is not tuple:
+        return value
+    return tuple(_list_without(card, one) for one in value if not _is_or_is_on(card, one))
+
+
+def _ways_of_using(local, node):
+    for part in filter(None, children(node)):
+        while isinstance(part, m.Present):
+            part = part.operand
+        if isinstance(node, m.Assign) and part is node.place and local in free_locals(part):
+            yield "other"
+        elif isinstance(part, m.LocalRead) and part.local is local:
+            yield _way(node)
+        else:
+            yield from _ways_of_using(local, part)
+
+
+def _way(node):
+    match node:
+        case m.Binary(operator="==" | "!=" | "in"):
+            return "compares"
+        case m.FieldRead() | m.IsKind() | m.IsNamed() | m.Has():
+            return "reads"
+        case m.Builtin() if node.name in _FACTS_OF_A_CARD:
+            return "reads"
+    return "other"
+
+
+def printed_uses(card):
+    return [Use(use.rule, use.arguments, at) for at, use in enumerate(card.face.rules)]
+
+
+def uses_of(card, world):
+    """The card's own rule and its abilities, as they are now."""
+    uses = printed_uses(card)
+    for grant in world.grants:
+        if grant.card is card and grant.statement.gains:
+            uses.append(Use(grant.statement.ability, grant.given, None))
+        elif grant.card is card:
+            uses = [use for use in uses if grant.statement.ability not in (None, use.rule)]
+    return uses
+
+
+def piles_of(card):
+    return [one for one in card.fields.values() if isinstance(one, Pile)]
