@@ -193,7 +193,7 @@ def _text(value, naming):
         case Card():
             return naming(value)
         case Effect():
-            return f"{naming(value.card)} {value.use} {value.clause.span.start}"
+            return f"{naming(value.card)} {value.use} {value.clause.span.line}"
         case Pile():
             return _text(tuple(value.cards), naming)
         case tuple():

@@ -33,7 +33,7 @@ class LivingWriter(StatementWriter):
     def transform(self, scope):
         cards, model = self.some_cards(scope), self.fresh("x")
         if not self.dares():
-            cards = self.fill("take(<small>, ($x in <x:cards> where $x is Tool))", scope, 1)
+            cards = self.fill("take(2, ($x in <x:cards> where $x is Tool))", scope, 1)
         if self.chance(60):
             return [self.fill(f"transform {cards} into <name>", scope, 0)]
         head = self.fill(f"for {model} in take(2, <cards>) where {model} is Tool", scope, 0)
