@@ -40,7 +40,7 @@ LANGUAGE = (
     | words_of(m.Binary, "operator")
     | words_of(m.Ranked, "function")
     | words_of(m.Change, "operation")
-    | {m.InPlay, m.Invariant, "the past", "reactions from", "owners choose"}
+    | {m.InPlay, m.Invariant, "the past", "reactions from", "reactions in order", "owners choose"}
 )
 
 

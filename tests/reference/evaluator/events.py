@@ -58,13 +58,23 @@ def parameters_of(subject):
 
 
 def _listening(timing, subject, arguments, world):
-    how, first = subject.reactions, world.latest_mover
+    how, first, listed = subject.reactions, world.latest_mover, ()
+    goes_round = how.owners_choose
     if how.first:
-        world.reached.add("reactions from")
-        first = evaluate(how.first, dict(zip(parameters_of(subject), arguments, strict=True)), world)
-    by_owner = bool(how.first or how.owners_choose)
+        names = dict(zip(parameters_of(subject), arguments, strict=True))
+        given = evaluate(how.first, names, world)
+        if how.first.type == m.PLAYER:
+            first, goes_round = given, True
+        else:
+            listed = given
+        world.reached.add("reactions from" if how.first.type == m.PLAYER else "reactions in order")
+    owners = (None, *world.clockwise(first))
+
+    def order(held):
+        return owners.index(held.owner) * goes_round, (*listed, held.this).index(held.this)
+
     return rules.holding(
-        m.Reaction, subject.name, world, lambda clause: clause.timing == timing, first, by_owner
+        m.Reaction, subject.name, world, lambda clause: clause.timing == timing, first, order
     )
 
 

@@ -1,5 +1,7 @@
 """Cards that are made, changed and made new, and the abilities that they gain and lose."""
 
+from typing import NamedTuple
+
 from attrs import evolve
 
 from rulec_dsl import model as m
@@ -9,29 +11,50 @@ from tests.reference.evaluator.state import Card, Effect, Failure, Pile, Use
 _FACTS_OF_A_CARD = ("name", "owner", "holder", "first_owner", "token", "face_up", "is_player")
 
 
+class Pattern(NamedTuple):
+    """What a name, or a card to copy, gives a card."""
+
+    face: m.Face
+    fields: dict
+    grants: list
+
+    def stamp(self, card, world):
+        card.face = self.face
+        card.fields.update(self.fields)
+        world.grants += [evolve(grant, card=card) for grant in self.grants]
+
+
 def pattern(what, world):
-    """The row and the fields that a name, or a card to copy, gives."""
     if isinstance(what, Card):
-        return what.face, {name: what.fields[name] for name in what.face.fields}
-    return world.model.faces[what], world.model.faces[what].fields
+        fields = {name: what.fields[name] for name in what.face.fields}
+        return Pattern(what.face, fields, [grant for grant in world.grants if grant.card is what])
+    return Pattern(world.model.faces[what], world.model.faces[what].fields, [])
 
 
-def transform(card, face, fields, world):
-    if face.kind != card.face.kind:
+def transform(card, into, keeps_changes, world):
+    if into.face.kind != card.face.kind:
         raise Failure("wrong-kind")
-    card.face = face
-    come_back_new(card, world)
-    card.fields.update(fields)
+    if keeps_changes:
+        _take_row(card, into.face)
+    else:
+        come_back_new(card, world)
+        into.stamp(card, world)
 
 
 def flip(card, world):
     if card.face.other_side is None:
         raise Failure("one-sided")
-    was, card.face = card.face.fields, world.model.faces[card.face.other_side]
-    card.fields.update({name: one for name, one in card.face.fields.items() if one != was[name]})
+    _take_row(card, world.model.faces[card.face.other_side])
+
+
+def _take_row(card, face):
+    was, card.face = card.face.fields, face
+    card.fields.update({name: one for name, one in face.fields.items() if one != was[name]})
 
 
 def come_back_new(card, world):
+    sides = (card.face.name, card.face.other_side)
+    card.face = next(face for name, face in world.model.faces.items() if name in sides)
     card.fields.update(card.face.fields)
     world.used = {
         phase: {mark for mark in marks if mark.card is not card}
@@ -101,6 +124,8 @@ def uses_of(card, world):
     for grant in world.grants:
         if grant.card is card and grant.statement.gains:
             uses.append(Use(grant.statement.ability, grant.given, None))
+        elif grant.card is card and grant.statement.only_printed:
+            uses = [use for use in uses if use.printed_at is None]
         elif grant.card is card:
             uses = [use for use in uses if grant.statement.ability not in (None, use.rule)]
     return uses

@@ -35,8 +35,8 @@ class Holding(NamedTuple):
         return self.names | dict(zip(self.clause.parameters, arguments, strict=True))
 
 
-def holding(kind, subject, world, fits=lambda clause: True, first_seat=0, by_owner=False):
-    """The clauses of one kind about a subject, in running order."""
+def holding(kind, subject, world, fits=lambda clause: True, first_seat=0, order=None):
+    """The clauses of one kind about a subject, in running order. `order` sorts those of cards."""
 
     def wanted(clauses):
         return [c for c in clauses if isinstance(c, kind) and c.subject == subject and fits(c)]
@@ -51,9 +51,7 @@ def holding(kind, subject, world, fits=lambda clause: True, first_seat=0, by_own
                 found += [Holding(clause, rule.name, {}, of_the_game=True) for clause in clauses]
         if any(rule.origin != "game" for rule in rules.values()):
             held = list(_held_by_cards(rules, wanted, first_seat, world))
-            if by_owner:
-                held.sort(key=lambda one: (None, *world.clockwise(first_seat)).index(one.owner))
-            found += held
+            found += sorted(held, key=order) if order else held
     for one in world.durations:
         found += [Holding(c, one.source, names, one.this) for c, names in one.clauses if wanted([c])]
     return found

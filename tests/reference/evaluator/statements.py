@@ -75,17 +75,17 @@ def _to_each_card(treat):
 
 def _create(node, names, place, world):
     what, pile = evaluate_all((node.what, node.pile), names, world)
-    face, fields = living.pattern(what, world)
-    card = names[node.local] = piles.make(face, pile, node.facing, world)
-    card.fields.update(fields)
+    pattern = living.pattern(what, world)
+    card = names[node.local] = piles.make(pattern.face, pile, node.facing, world)
+    pattern.stamp(card, world)
     card.token = True
 
 
 def _transform(node, names, place, world):
     cards = _cards(node, names, world)
-    face, fields = living.pattern(evaluate(node.what, names, world), world)
+    into = living.pattern(evaluate(node.what, names, world), world)
     for card in cards:
-        living.transform(card, face, fields, world)
+        living.transform(card, into, node.keeps_changes, world)
 
 
 def _grant(node, names, place, world):

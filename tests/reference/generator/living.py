@@ -34,8 +34,9 @@ class LivingWriter(StatementWriter):
         cards, model = self.some_cards(scope), self.fresh("x")
         if not self.dares():
             cards = self.fill("take(2, ($x in <x:cards> where $x is Tool))", scope, 1)
+        keeping = " keeping its changes" * self.chance(30)
         if self.chance(60):
-            return [self.fill(f"transform {cards} into <name>", scope, 0)]
+            return [self.fill(f"transform {cards} into <name>", scope, 0) + keeping]
         head = self.fill(f"for {model} in take(2, <cards>) where {model} is Tool", scope, 0)
         return indented(head, [f"transform {cards} into a copy of {model}"])
 
@@ -68,8 +69,8 @@ class LivingWriter(StatementWriter):
     def grant(self, scope):
         name, type = self.some_ability()
         gained = call(name, [self.expression(type, scope, 0)] if type else [])
-        what = self.pick((f"gains {gained}", f"loses {name}") * 2 + ("loses all abilities",))
-        what = f"gains {gained}" if self.chance(25) else what
+        what = self.pick((f"loses {name}", "loses all abilities", "loses printed abilities"))
+        what = f"gains {gained}" if self.chance(55) else what
         phase = self.some_phase(scope)
         ends = ("", f" until end of {phase.name}", f" until next {self.use_of(phase, scope)}")
         return [f"{self.some_cards(scope)} {what}{self.pick(ends)}"]
@@ -116,6 +117,9 @@ class LivingWriter(StatementWriter):
             return ""
         players = [name for name, type in names if type == "player"] + ["player 2"]
         first = f", reactions from {self.pick(players)}" * self.chance(25)
+        if not first and self.chance(20):
+            cards = self.pick(("reversed(<leaf pile>)", "player 2.bench + reversed(player 1.bench)"))
+            return self.fill(f", reactions in the order of {cards}", Scope(values=0), 0)
         chooses = self.chance(30) and (not subject.at_once or self.dares())
         return first + ", owners choose the order" * chooses
 

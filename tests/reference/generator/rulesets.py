@@ -136,6 +136,8 @@ class RulesetWriter(LivingWriter):
             binder, inside = self.binder(inside, kinds)
             if inside.names[-1][1] == "card" and self.allowed("pool") and self.chance(25):
                 binder = f"{inside.names[-1][0]} in {self.use('pool')}"
+            elif inside.names[-1][1] == "card" and self.lives and self.chance(40):
+                binder = f"{inside.names[-1][0]} in me.bench"
             parameters.append(binder)
             subject.types += (inside.names[-1][1],)
             uses_effect |= subject.types[-1] == "effect"
