@@ -155,9 +155,9 @@ def test_a_resample_looks_the_same_to_its_seat_and_plays_to_the_end(name):
     assert differing > 25
 
 
-@every_game
+@pytest.mark.parametrize("name", ["creating", "changing", "facing", "removing"])
 def test_a_resample_depends_only_on_what_its_seat_knows(name):
-    """Games with the same moves and other chance, which look the same to a seat, are twins."""
+    """Not in "marking": a resample keeps every card with its own counters."""
     compared = 0
     for game, random in positions(name, 25):
         for seat in range(game.players):
