@@ -1,9 +1,11 @@
 """A game in the words of the public API: its moves' texts, and `state()`."""
 
 from contextlib import suppress
+from functools import lru_cache
 from itertools import product
 
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import game_code, walk
 from tests.reference.evaluator import living, rules
 from tests.reference.evaluator.questions import CHANCE
 from tests.reference.evaluator.state import Card, Effect, Failure, Pile
@@ -31,7 +33,7 @@ def _words(value, type, seat, move, world):
     if isinstance(value, Card):
         if value.is_gone:
             return [value.face.name, f"{value.face.name} (elsewhere)"]
-        place = _place(value.pile, seat)
+        place = _place(value.pile, seat, world)
         by_name = [value.face.name, f"{value.face.name} ({place})"]
         by_name += [f"{value.face.name} (elsewhere)"] * move.fixed
         if _is_hidden(value, seat, move):
@@ -46,7 +48,14 @@ def _is_hidden(card, seat, move):
     return not (seat == CHANCE or move.looking or card.is_gone or card.is_seen_by(seat))
 
 
-def _place(pile, seat):
+@lru_cache(maxsize=10)
+def _names_can_change(model):
+    return any(isinstance(node, m.Create | m.Transform | m.Flip) for node in walk(*game_code(model)))
+
+
+def _place(pile, seat, world):
+    if isinstance(pile.holder, Card) and _names_can_change(world.model):
+        return pile.declared.name
     if isinstance(pile.holder, Card):
         return f"{pile.holder.face.name}'s {pile.declared.name}"
     if pile.holder in (None, seat):

@@ -4,6 +4,17 @@ from tests.reference.generator.draft import Scope, Subject, call, indented
 from tests.reference.generator.statements import StatementWriter
 
 SOME_CARDS = ("<card>", "take(<small>, <cards>)", "<card>", "<leaf pile>")
+MENTIONS = (
+    "set @trail to trail + [{2}, if heard == {0} then 1 else 0]",
+    "set @trail to trail + [{2}, if heard != {0} then 1 else 0]",
+    "set @trail to trail + [{2}, {0}.size]",
+    "set @trail to trail + [{2}, if {0} is Tool then 1 else 0]",
+    "set @trail to trail + [{2}, ({0}.owner otherwise player 1).number]",
+    "set @trail to trail + [{2}, count({1})]",
+    "set @trail to trail + [{2}, if {0} in player 1.bench then 1 else 0]",
+    "set {0}.colour to blue",
+    "move {0} to player 2.bench",
+)
 LAST_WORDS = (
     "{0}.size",
     "position({0}.owner otherwise player 1, players)",
@@ -42,18 +53,29 @@ class LivingWriter(StatementWriter):
 
     def renew(self, scope):
         """Often just after an `until` that names the card."""
-        lines, cards = [], self.some_cards(scope)
-        if scope.nesting < 4 and self.chance(30):
-            name = self.fresh("x")
-            lines = [self.fill(f"let {name} = <card>", scope, 1)]
-            lines, cards = lines + self.until(scope.having((name, "card"))), name
+        lines, after, cards = [], [], self.some_cards(scope)
+        if self.chance(40):
+            cards, event = self.fresh("x"), self.fresh("event")
+            self.declarations.append([f"event {event}(card: Card)"])
+            lines = [self.fill(f"let {cards} = <card>", scope, 1), *self.mention(cards, event, scope)]
+            after = [f"announce {event}({cards})"]
         how = self.pick(("reset", "flip", "reset", "remove"))
         if how == "flip" and not self.dares():
             cards = self.fill('($x in <x:cards> where $x is "Awl" or $x is "Bit")', scope, 1)
         if how == "remove":
             cards = self.fill("take(1, <cards>)", scope, 1) if "." in cards else cards
-            return [*lines, f"remove {cards} from the game"]
-        return [*lines, f"{how} {cards}"]
+            return [*lines, f"remove {cards} from the game", *after]
+        return [*lines, f"{how} {cards}", *after]
+
+    def mention(self, card, event, scope):
+        """An `until` whose clauses each use the card in one way or two."""
+        clauses, both = [], self.fresh("x")
+        for _ in range(self.pick((1, 2, 3))):
+            forms = [self.pick(MENTIONS) for _ in range(self.pick((1, 1, 2)))]
+            body = [form.format(card, both, self.fresh("")) for form in forms]
+            clauses += indented(f"when {event}(heard)", [self.fill(one, scope, 0) for one in body])
+        listed = self.fill(f"let {both} = [{card}, <card>]", scope, 0)
+        return [listed, *indented(f"until end of {self.some_phase(scope).name}", clauses)]
 
     def face(self, scope):
         forms = (
