@@ -29,9 +29,15 @@ class Codec:
     """Unless a codec says otherwise, a key is its own code."""
 
     size: int
+    # Whether every key has a code.
+    is_complete = True
 
     def code(self, key: int) -> int | None:
         return key
+
+    def nearest_code(self, key: int) -> int:
+        """For a key with no code, that of the last copy or position that has one."""
+        return self.code(key) or 0
 
     def key(self, code: int) -> int:
         return code
@@ -172,9 +178,15 @@ class PlacedCards(Codec):
             self._keys = _Numbering(places, keys, 0 if is_seen else cards)
             self._codes = _Numbering(places, codes, 0 if is_seen else cards)
         self.size = self._codes.size
+        self.is_complete = self._keys.size == self.size
 
     def code(self, key: int) -> int | None:
         return self._codes.number(*self._keys.parts(key))
+
+    def nearest_code(self, key: int) -> int:
+        rank, place, index = self._keys.parts(key)
+        room = self._codes.positions if rank == HIDDEN else self._codes.copies[rank]
+        return self._codes.number(rank, place, min(index, room - 1)) or 0
 
     def key(self, code: int) -> int:
         return self._keys.number(*self._codes.parts(code)) or 0
@@ -261,9 +273,13 @@ class Targets(Codec):
     def __init__(self, cards: PlacedCards, players: int) -> None:
         self.cards = cards
         self.size = cards.size + players
+        self.is_complete = cards.is_complete
 
     def code(self, key: int) -> int | None:
         return self.cards.size + ~key if key < 0 else self.cards.code(key)
+
+    def nearest_code(self, key: int) -> int:
+        return self.cards.size + ~key if key < 0 else self.cards.nearest_code(key)
 
     def key(self, code: int) -> int:
         return self.cards.key(code) if code < self.cards.size else ~(code - self.cards.size)
@@ -305,11 +321,16 @@ class Effects(Codec):
         self._stride = max(hooks.most_effects, 1)
         self._suffixes = [effect_suffixes(hooks, face) for face in layout.faces]
         self.size = cards.size * self._stride
+        self.is_complete = cards.is_complete
 
     def code(self, key: int) -> int | None:
         card, number = divmod(key, self._stride)
         code = self.cards.code(card)
         return None if code is None else code * self._stride + number
+
+    def nearest_code(self, key: int) -> int:
+        card, number = divmod(key, self._stride)
+        return self.cards.nearest_code(card) * self._stride + number
 
     def key(self, code: int) -> int:
         card, number = divmod(code, self._stride)

@@ -129,6 +129,19 @@ class MoveSpace:
     def table(self, family: int) -> MoveTable:
         return self.tables[family]
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether every move that a player could be offered has an id."""
+        tables = (table for table in self.tables if not table.family.is_chance)
+        return all(codec.is_complete for table in tables for codec in table.codecs)
+
+    def nearest_id(self, move: Move) -> int:
+        """The move's id, or else that of the same move with the last copies that are numbered."""
+        table, code = self.tables[move._family], 0
+        for codec, key in zip(table.codecs, move._keys, strict=True):
+            code = code * codec.size + codec.nearest_code(key)
+        return table.start + code
+
     def card_keys(self, family: int, parameter: int) -> CardKeys:
         codec = self.tables[family].codecs[parameter]
         assert isinstance(codec, PlacedCards | Effects | Targets)
