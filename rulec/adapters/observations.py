@@ -13,10 +13,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from rulec.adapters.actions import Actions, Prefix
 from rulec_dsl import limits
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import kinds_in
+from rulec_dsl.model.walking import game_code, kinds_in, walk
 from rulec_interpreter.errors import InvalidSettings
+from rulec_interpreter.layout.living import living_of
 
 MOST_ENTRIES = 2_000_000
 
@@ -30,13 +32,15 @@ def _ignore(out: Vector, value: Any, seat: int) -> None:
 
 
 class Encoder:
-    def __init__(self, model: m.Model, players: int) -> None:
+    def __init__(self, model: m.Model, players: int, actions: Actions) -> None:
         self._model = model
         self._players = players
         self.names: list[str] = []
         self._bounds: list[tuple[float, float]] = []
         self._seats = ["me", *(f"left {steps}" for steps in range(1, players))]
         self._card_state = {name: self._state_of(kind) for name, kind in model.kinds.items()}
+        self._living = living_of(model)
+        self._grants = [node for node in walk(*game_code(model)) if isinstance(node, m.Grant)]
 
         self._own_seat = self._one_hot("seat", range(players))
         self._over = self._entry("over", 0, 1)
@@ -50,9 +54,12 @@ class Encoder:
         )
         self._table = self._holder("table", model.table, [])
         self._holders = [self._holder(name, model.player, [m.PLAYER]) for name in self._seats]
+        self._pending = [
+            self._entry(f"pending/{step}", 0, actions.count) for step in range(1, actions.longest)
+        ]
         self.low, self.high = np.array(self._bounds, np.float32).T.copy()
 
-    def encode(self, view: Mapping[str, Any]) -> Vector:
+    def encode(self, view: Mapping[str, Any], pending: Prefix = ()) -> Vector:
         out, seat = np.zeros(len(self.names), np.float32), view["seat"]
         out[self._own_seat[seat]] = 1
         out[self._over] = "result" in view
@@ -69,6 +76,8 @@ class Encoder:
         self._table(out, view["table"], seat)
         for steps, write in enumerate(self._holders):
             write(out, view["players"][(seat + steps) % self._players], seat)
+        for index, action in zip(self._pending, pending, strict=False):
+            out[index] = action + 1
         return out
 
     def _relative(self, other: int, seat: int) -> str:
@@ -110,9 +119,34 @@ class Encoder:
         cards: dict[str, Writer] = {}
         write = self._fields(name, [*fields.values(), *self._shown(takes.__eq__)], cards, False)
         for face in self._faces(self._kinds_under(fields.values())):
-            if state := self._card_state[self._model.faces[face].kind]:
-                cards[face] = self._fields(f"{name}/cards/{face}", state, cards, True)
+            if write_card := self._card(f"{name}/cards/{face}", self._model.faces[face], cards):
+                cards[face] = write_card
         return write
+
+    def _card(self, name: str, face: m.Face, cards: Mapping[str, Writer]) -> Writer | None:
+        """None if the card's name tells all."""
+        living, state = self._living, self._card_state[face.kind]
+        parts = {"fields": self._fields(name, state, cards, True)} if state else {}
+        if living.facing:
+            parts["facing"] = _counting(self._one_hot(f"{name}/facing", ("up", "down"), inf))
+        if living.tokens:
+            parts["token"] = _adding(self._entry(f"{name}/token", 0, inf))
+        grants = [grant for grant in self._grants if face.kind in kinds_in(grant.cards.type)]
+        losses = {grant.ability for grant in grants if not grant.gains}
+        abilities: dict[str, list[Any]] = {
+            "gained": [grant.ability for grant in grants if grant.gains],
+            "lost": [use.rule for use in face.rules if losses & {use.rule, None}],
+        }
+        for key, rules in abilities.items():
+            if rules:
+                parts[key] = _naming(self._one_hot(f"{name}/{key}", dict.fromkeys(rules), inf))
+
+        def write(out: Vector, card: Mapping[str, Any], seat: int) -> None:
+            for key, write_part in parts.items():
+                if key in card:
+                    write_part(out, card[key], seat)
+
+        return write if parts else None
 
     def _kinds_under(self, fields: Iterable[m.Field]) -> frozenset[str]:
         found, unread = set[str](), list(fields)
@@ -164,7 +198,7 @@ class Encoder:
                     if places and not out[places[face]]:
                         out[places[face]] = position
                     if face in cards:
-                        cards[face](out, card["fields"], seat)
+                        cards[face](out, card, seat)
 
         return write
 
@@ -181,8 +215,14 @@ class Encoder:
                 return _adding(self._entry(name, 0, most))
             case m.EnumType(name=enum):
                 return _counting(self._one_hot(name, self._model.enums[enum].members, most))
-            case m.CardType(kinds=kinds):
+            case m.CardType(kinds=kinds) | m.NameType(kinds=kinds):
                 return _counting(self._one_hot(name, self._faces(kinds), most))
+            case m.TargetType(kinds=kinds):
+                card = self._value(f"{name}/card", m.CardType(kinds), summed)
+                player = self._value(f"{name}/player", m.PLAYER, summed)
+                return lambda out, target, seat: (card if isinstance(target, str) else player)(
+                    out, target, seat
+                )
             case m.EffectType():
                 faces = self._one_hot(name, self._model.faces, most)
                 count = _counting(faces)
@@ -226,6 +266,14 @@ def _by_key(writers: Mapping[str, Writer]) -> Writer:
 def _adding(index: int) -> Writer:
     def write(out: Vector, number: int, seat: int) -> None:
         out[index] += number
+
+    return write
+
+
+def _naming(indexes: Mapping[str, int]) -> Writer:
+    def write(out: Vector, abilities: Iterable[Mapping[str, str]], seat: int) -> None:
+        for ability in abilities:
+            out[indexes[ability["name"]]] += 1
 
     return write
 

@@ -15,7 +15,8 @@ import pyspiel  # type: ignore[import-not-found,import-untyped,unused-ignore]
 
 import rulec
 from rulec.adapters import game_strings
-from rulec.adapters.task import Task, legal_move
+from rulec.adapters.actions import Prefix, refusal
+from rulec.adapters.task import Task
 from rulec_dsl import limits
 from rulec_dsl.words import player_name
 
@@ -56,13 +57,13 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         elif zero_sum:
             self._total, utility = 1.0, _Type.Utility.CONSTANT_SUM
         bounds = pyspiel.GameInfo(
-            num_distinct_actions=task.actions,
+            num_distinct_actions=task.actions.count,
             max_chance_outcomes=len(self._outcomes),
             num_players=task.players,
             min_utility=task.reward_range[0],
             max_utility=task.reward_range[1],
             utility_sum=self._total,
-            max_game_length=task.most_moves,
+            max_game_length=task.most_moves * task.actions.longest,
         )
         parameters = game_strings.parameters_of(task, zero_sum)
         ruleset = task.ruleset
@@ -94,13 +95,14 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 class _Position:
     """A state's game. OpenSpiel deep-copies this to clone a state, and pickles it to store one."""
 
-    __slots__ = ("game",)
+    __slots__ = ("game", "pending")
 
-    def __init__(self, game: rulec.Game | None = None) -> None:
+    def __init__(self, game: rulec.Game | None = None, pending: Prefix = ()) -> None:
         self.game = game
+        self.pending = pending
 
     def __deepcopy__(self, memo: object) -> _Position:
-        return _Position(self.game and self.game.clone())
+        return _Position(self.game and self.game.clone(), self.pending)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # OpenSpiel stores the history, which is enough to play the game again.
@@ -118,10 +120,22 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         game = self._position.game
         if game is None:
             game = self.get_game()._start.clone()
+            self._position.pending = ()
             for action in self.history():
                 self._apply(game, action)
             self._position.game = game
         return game
+
+    def pending(self, player: int | None) -> Prefix:
+        """The actions of the move that this player has begun. Nobody else knows of them."""
+        return self._position.pending if self.game.waiting[:1] == (player,) else ()
+
+    def actions_of(self, move: str) -> tuple[int, ...]:
+        """The actions that make this legal move of the current player."""
+        if self.is_chance_node():
+            raise refusal("It is chance's turn, and no player's.")
+        game: SpielGame = self.get_game()
+        return game._task.actions.of(self.game, move)
 
     def current_player(self) -> int:
         waiting = self.game.waiting
@@ -133,7 +147,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self.game.over
 
     def _legal_actions(self, player: int) -> list[int]:
-        return sorted(move.id for move in self.game.moves(player))
+        game: SpielGame = self.get_game()
+        return game._task.actions.following(self.game, player, self.pending(player))
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         outcomes, first = self.game.moves(rulec.CHANCE), len(self.get_game()._moves)
@@ -144,14 +159,26 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         self._apply(self.game, action)
 
     def _apply(self, game: rulec.Game, action: int) -> None:
-        seat = game.waiting[0] if game.waiting else 0
-        first = len(self.get_game()._moves) if seat == rulec.CHANCE else 0
-        game.play(seat, legal_move(game, seat, first + action))
+        seat, position, own = (
+            game.waiting[0] if game.waiting else 0,
+            self._position,
+            self.get_game(),
+        )
+        if seat != rulec.CHANCE:
+            position.pending = own._task.actions.take(game, seat, position.pending, action)
+            return
+        number = len(own._moves) + action
+        outcome = next((one for one in game.moves(seat) if one.id == number), None)
+        if outcome is None:
+            raise refusal(f"Action {action} is not on offer.")
+        game.play(seat, outcome)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        game = self.get_game()
-        moves = game._outcomes if player == int(pyspiel.PlayerId.CHANCE) else game._moves
-        return str(moves[action]) if 0 <= action < len(moves) else f"no action {action}"
+        game: SpielGame = self.get_game()
+        if player != int(pyspiel.PlayerId.CHANCE):
+            return game._task.actions.name(action)
+        outcomes = game._outcomes
+        return str(outcomes[action]) if 0 <= action < len(outcomes) else f"no action {action}"
 
     def returns(self) -> list[float]:
         game: SpielGame = self.get_game()
@@ -168,7 +195,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return rewards
 
     def __str__(self) -> str:
-        return "\n".join(f"{player_name(seat)}: {text}" for seat, text in self.game.history)
+        lines = [f"{player_name(seat)}: {text}" for seat, text in self.game.history]
+        return "\n".join(lines + _begun(self.get_game()._task, self._position.pending))
 
     def __deepcopy__(self, memo: object) -> Any:
         return self.clone()
@@ -196,19 +224,27 @@ class _Observer:
 
     def set_from(self, state: SpielState, player: int) -> None:
         if self.tensor is not None:
-            self.tensor[:] = self._task.encoder.encode(state.game.view(player))
+            self.tensor[:] = self._task.encoder.encode(
+                state.game.view(player), state.pending(player)
+            )
 
     def string_from(self, state: SpielState, player: int) -> str:
         seat = player if self._is_private else None
+        pending = state.pending(seat)
         if not self._recalls:
-            return json.dumps(state.game.view(seat), ensure_ascii=False)
+            view = state.game.view(seat) | ({"pending": pending} if pending else {})
+            return json.dumps(view, ensure_ascii=False)
         lines = ["A spectator" if seat is None else player_name(seat)]
         for entry in state.game.log(seat):
             # The sentence counts the copies of a card, and so may lose their order.
             cards = entry.get("cards", ())
             in_order = f" {cards}" if len(set(cards)) > 1 else ""
             lines.append(entry["text"] + in_order)
-        return "\n".join(lines)
+        return "\n".join(lines + _begun(self._task, pending))
+
+
+def _begun(task: Task, pending: Prefix) -> list[str]:
+    return [f"Pending: {task.actions.words(pending)} {list(pending)}"] if pending else []
 
 
 def _replayed(game: SpielGame, history: list[int]) -> SpielState:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped,unused-ignore]
 
 import rulec
-from rulec.adapters.task import Task, legal_move, story
+from rulec.adapters.actions import Prefix
+from rulec.adapters.task import Task, story
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
 _RENDER_MODES = ("ansi", "human")
@@ -32,6 +33,7 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
         self._max_moves = max_moves or task.most_moves
         self._game: rulec.Game | None = None
         self._moves_made = self._lines_shown = 0
+        self._pending: Prefix = ()
         self._seeds = random.Random()
         self.render_mode = render_mode
         self.metadata = {
@@ -41,12 +43,12 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
         }
         self.possible_agents = [f"player_{seat}" for seat in range(task.players)]
         self.action_spaces = {
-            agent: spaces.Discrete(task.actions) for agent in self.possible_agents
+            agent: spaces.Discrete(task.actions.count) for agent in self.possible_agents
         }
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(task.encoder.low, task.encoder.high, dtype=np.float32),
-                action_mask=spaces.Box(0, 1, (task.actions,), dtype=np.int8),
+                action_mask=spaces.Box(0, 1, (task.actions.count,), dtype=np.int8),
             )
             for agent in self.possible_agents
         }
@@ -63,6 +65,10 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
         """What each number of an observation stands for."""
         return self._task.encoder.names[:]
 
+    def actions_of(self, move: str) -> tuple[int, ...]:
+        """The actions that make this legal move of the agent whose turn it is."""
+        return self._task.actions.of(self.game, move)
+
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
 
@@ -75,6 +81,7 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
         if seed is not None:
             self._seeds.seed(f"after {operator.index(seed)}")
         self._moves_made = self._lines_shown = 0
+        self._pending = ()
         self.agents = self.possible_agents[:]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -88,19 +95,20 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        seat = game.waiting[0]
-        game.play(seat, legal_move(game, seat, action))
-        self._moves_made += 1
+        self._pending = self._task.actions.take(game, game.waiting[0], self._pending, action)
+        self._moves_made += not self._pending
         self._follow_game()
 
     def observe(self, agent: str) -> Observation:
         if agent not in self.possible_agents:
             raise rulec.InvalidSettings(f"There is no agent {agent!r}.")
         game, seat = self.game, self.possible_agents.index(agent)
-        mask = np.zeros(self._task.actions, np.int8)
-        if game.waiting[:1] == (seat,):
-            mask[[move.id for move in game.moves(seat)]] = 1
-        return {"observation": self._task.encoder.encode(game.view(seat)), "action_mask": mask}
+        task, is_asked = self._task, game.waiting[:1] == (seat,)
+        mask = np.zeros(task.actions.count, np.int8)
+        if is_asked:
+            mask[task.actions.following(game, seat, self._pending)] = 1
+        numbers = task.encoder.encode(game.view(seat), self._pending if is_asked else ())
+        return {"observation": numbers, "action_mask": mask}
 
     def render(self) -> str | None:
         """What a spectator has seen: all of it as text, or what is new on standard output."""

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import operator
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
 import rulec
+from rulec.adapters.actions import Actions
 from rulec.adapters.observations import Encoder
 from rulec.api.ruleset import PathName, model_of
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.drawing import harmless
 from rulec_dsl.model.walking import walk
-
-# Toolkits build a mask with an entry for each action, at every step.
-MOST_ACTIONS = 10_000_000
 
 
 class Task:
@@ -43,7 +40,7 @@ class Task:
             for deck in ([decks] if isinstance(decks, str | os.PathLike) else decks or ())
         ]
         self.reward = reward or ("score" if _gives_points(model) else "win")
-        self.actions = _count_actions(sample, model.title)
+        self.actions = Actions(sample, model.title)
         self.most_moves = model.most_moves or limits.MOVES_PER_GAME
         scores = model.score_range or (-limits.NUMBER, limits.NUMBER)
         self.reward_range = scores if self.reward == "score" else (0, 1)
@@ -55,7 +52,7 @@ class Task:
 
     @cached_property
     def encoder(self) -> Encoder:
-        return Encoder(model_of(self.ruleset), self.players)
+        return Encoder(model_of(self.ruleset), self.players, self.actions)
 
     def rewards(self, game: rulec.Game) -> list[float]:
         """Nothing until the end, since a running score can tell of hidden cards."""
@@ -73,48 +70,11 @@ class Task:
         return (Task, (self.ruleset, self.players, self.options, self.decks, self.reward))
 
 
-def legal_move(game: rulec.Game, seat: int, move_id: Any) -> rulec.Move:
-    """The seat's move that has this id. Raises `IllegalMove` if it has none."""
-    try:
-        number = operator.index(move_id)
-    except TypeError:
-        raise _refusal(f"An action is a whole number, not {move_id!r}.") from None
-    for move in game.moves(seat):
-        if move.id == number:
-            return move
-    # One text may have several ids, each for a different choice in the rules.
-    known = game.all_moves
-    if seat == rulec.CHANCE or not 0 <= number < len(known):
-        raise _refusal(f"Action {number} is not on offer.")
-    reasons = game.why_not(seat, known[number]) or [rulec.Reason(None, "It is not on offer.")]
-    because = " ".join(map(str, reasons))
-    raise rulec.IllegalMove(f"Action {number}, `{known[number]}`, is refused. {because}", reasons)
-
-
 def story(game: rulec.Game, start: int = 0) -> list[str]:
     """What a spectator has seen, in lines that are safe to print."""
     return [harmless(entry["text"]) for entry in game.log(None)[start:]]
 
 
-def _refusal(message: str) -> rulec.IllegalMove:
-    return rulec.IllegalMove(message, [rulec.Reason(None, message)])
-
-
 def _gives_points(model: m.Model) -> bool:
     code = walk(*model.phases.values(), *model.actions.values(), *model.rules.values())
     return any(isinstance(node, m.Score) for node in code)
-
-
-def _count_actions(game: rulec.Game, title: str) -> int:
-    try:
-        count = len(game.all_moves)
-    except OverflowError:
-        count = MOST_ACTIONS + 1
-    if count > MOST_ACTIONS:
-        raise rulec.InvalidSettings(
-            f"{title} has more than {MOST_ACTIONS:,} move ids, too many for a mask. Give narrow "
-            "ranges to the numbers that players choose, or split an action that has many "
-            "parameters into several choices."
-        )
-    # Toolkits have no empty action space.
-    return max(count, 1)

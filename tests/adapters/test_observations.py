@@ -9,6 +9,7 @@ from tests.support.embedding import BUNDLED, advanced, dealt, load, write_fair
 
 needs.module("numpy", "pettingzoo")
 
+from rulec.adapters.actions import Actions  # noqa: E402
 from rulec.adapters.observations import Encoder  # noqa: E402
 
 ZOO = """\
@@ -77,7 +78,7 @@ phase feeding:
 
 
 def seen(ruleset, game, seat):
-    encoder = Encoder(model_of(ruleset), game.players)
+    encoder = Encoder(model_of(ruleset), game.players, Actions(game, ruleset.title))
     vector = encoder.encode(game.view(seat))
     assert len(set(encoder.names)) == len(vector)
     assert (encoder.low <= vector).all() and (vector <= encoder.high).all()
