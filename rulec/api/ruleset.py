@@ -14,7 +14,7 @@ from rulec.api.folder import Folder, locate, on_disk, read_file
 from rulec.api.validation import Tables, check
 from rulec_dsl import model as m
 from rulec_dsl.files import Files, Unreadable, composed
-from rulec_dsl.model.walking import kinds_in
+from rulec_dsl.model.walking import kinds_in, rewritten, walk
 from rulec_dsl.tables import read_deck, show_fields
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
 from rulec_interpreter.game.game import Game, check_seed
@@ -144,7 +144,7 @@ class Ruleset:
     @property
     def cards(self) -> list[dict[str, Any]]:
         """Each card as it was read: its `kind`, `name`, `copies`, `fields` and rule `text`."""
-        model = self._model
+        model, tokens = self._model, set(self._model.tokens)
         return [
             {
                 "kind": face.kind,
@@ -153,6 +153,8 @@ class Ruleset:
                 "fields": show_fields(face, model.kinds[face.kind], model.enums),
                 "text": face.text,
             }
+            | ({"token": True} if face.name in tokens else {})
+            | ({"other_side": face.other_side} if face.other_side else {})
             for face in model.faces.values()
         ]
 
@@ -285,12 +287,25 @@ def without_invariants(ruleset: Ruleset) -> Ruleset:
 
 
 def with_rules_emptied(ruleset: Ruleset, names: Collection[str]) -> Ruleset:
-    """The rules keep their names, which cards and examples may use."""
+    """The rules keep their names, which cards and examples may use, but `has` finds none."""
+
+    def untested(node: object) -> m.Expr | None:
+        if isinstance(node, m.Has) and node.ability in names:
+            return m.Literal(m.BOOL, node.span, False)
+        return None
+
+    model = ruleset._model
     rules = {
         name: evolve(rule, clauses=()) if name in names else rule
-        for name, rule in ruleset._model.rules.items()
+        for name, rule in model.rules.items()
     }
-    model = evolve(ruleset._model, rules=rules)
+    model = evolve(model, rules=rules)
+    for part in ("rules", "phases", "actions", "values", "table", "player"):
+        declared = {
+            name: rewritten(one, untested) if any(map(untested, walk(one))) else one
+            for name, one in getattr(model, part).items()
+        }
+        model = evolve(model, **{part: declared})  # type: ignore[arg-type]
     return Ruleset(model, ruleset._files, ruleset._main, ruleset._tables)
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from typing import TypeAlias
 
 from rulec.api.ruleset import Ruleset, model_of, program_of, with_rules_emptied, without_invariants
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import walk
 from rulec_interpreter.game.examples import run_example
 
 Example: TypeAlias = m.Example | m.DeckExample
@@ -19,7 +21,8 @@ def covered(ruleset: Ruleset, rules: Iterable[str], decisions: Decisions) -> set
     # An invariant would fail for an example that checks nothing itself.
     ruleset = without_invariants(ruleset)
     model = model_of(ruleset)
-    involved = {one: _involved(one, counts, model) for one, counts in decisions.items()}
+    led_to = cache(lambda part: list(_led_to(part, model)))
+    involved = {one: _involved(one, counts, model, led_to) for one, counts in decisions.items()}
     simplest_first = sorted(involved, key=lambda example: len(involved[example]))
     found = {rule for example in decisions for rule in _named_as_cause(example)}
     untried = {
@@ -52,15 +55,47 @@ def _named_as_cause(example: Example) -> Iterable[str]:
     return (step.because for step in moves if step.because)
 
 
-def _involved(example: Example, counts: Mapping[str, int], model: m.Model) -> set[str]:
+def _involved(
+    example: Example,
+    counts: Mapping[str, int],
+    model: m.Model,
+    led_to: Callable[[object], list[m.Face | m.Rule]],
+) -> set[str]:
     """The rules that may bear on it: those that decide, the game's own, and its cards'."""
     given = example.given if isinstance(example, m.Example) else ()
     cards = (name for line in given if isinstance(line, m.GivenCards) for name in line.names)
-    return {
-        *(rule for rule, times in counts.items() if times),
-        *(rule.name for rule in model.rules.values() if rule.origin == "game"),
-        *(use.rule for name in cards for use in model.faces[name].rules),
-    }
+    decided = [model.rules[rule] for rule, times in counts.items() if times]
+    own = [rule for rule in model.rules.values() if rule.origin == "game"]
+    code = [*model.phases.values(), *model.actions.values(), *model.values.values()]
+    found: set[str] = set()
+    met: set[object] = set()
+    waiting: list[object] = [*decided, *own, *code, *(model.faces[name] for name in cards)]
+    for part in waiting:
+        if part not in met:
+            met.add(part)
+            found |= {part.name} if isinstance(part, m.Rule) else set()
+            waiting += led_to(part)
+    return found
+
+
+def _led_to(part: object, model: m.Model) -> Iterator[m.Face | m.Rule]:
+    """A card's rules, and the cards and abilities that a card or some code can bring in."""
+    names: list[m.Constant] = []
+    if isinstance(part, m.Face):
+        yield from (model.rules[use.rule] for use in part.rules)
+        names += [*part.fields.values(), *(use.arguments for use in part.rules)]
+    for node in () if isinstance(part, m.Face) else walk(part):
+        if isinstance(node, m.Grant) and node.gains and node.ability:
+            yield model.rules[node.ability]
+        elif isinstance(node, m.CardName):
+            names.append(node.value)
+        elif isinstance(node, m.Builtin) and node.name == "names":
+            names += model.makeable
+    for name in names:
+        if isinstance(name, tuple):
+            names += name
+        elif isinstance(name, str) and name in model.makeable:
+            yield model.faces[name]
 
 
 def _apart(untried: Mapping[str, list[Example]], involved: Mapping[Example, set[str]]) -> set[str]:
