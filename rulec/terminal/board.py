@@ -92,7 +92,9 @@ class Board:
             piles = {name: field for name, field in piles.items() if name in values}
         facts = [Text(fact, "yellow") for fact in wording.facts(values, declared)]
         hidden = [name for name in piles if not any(values[name])]
-        facts += [Text(f"{spaced(name)} [{len(values[name])}]") for name in hidden]
+        for name in hidden:
+            lying = " face down" if piles[name].face_down else ""
+            facts.append(Text(f"{spaced(name)} [{len(values[name])}{lying}]"))
         unchanged = {name for name in piles if values[name] == before.get(name)}
         listed = [n for n in piles if n not in hidden and not (whose == "table" and n in unchanged)]
         if not facts and not listed and whose == "table":
@@ -110,7 +112,8 @@ class Board:
         label = Text.assemble(" " * indent, (f"{spaced(field.name)}:", "bold"))
         known = [card for card in cards if card]
         holds = [card["fields"][name] for card in known for name in wording.piles(card)]
-        if any(holds) or (holds and field.seen_by == "all" and (len(cards) > 1 or field.in_play)):
+        is_laid_out = field.in_play or (len(cards) > 1 and "discard" not in field.name)
+        if any(holds) or (holds and field.seen_by == "all" and is_laid_out):
             self._row(field, cards, whose, indent)
             return
         if field.name in wording.hands:
@@ -118,7 +121,7 @@ class Board:
         # Hints point at places in a hand that faces outwards.
         groups = [(card, 1) for card in known] if field.seen_by == "others" else _grouped(known)
         detail = self._detail(field, groups, whose)
-        unknown = _unknown(cards)
+        unknown = _unknown(cards, "face down" if field.face_down else "hidden")
         if detail is _Detail.TEXT and not short:
             self._screen.line(label)
             kind = len(kinds_in(field.type)) > 1
@@ -160,7 +163,8 @@ class Board:
             for card in run:
                 at = indent + (4 if member else 2)
                 if card is None:
-                    self._screen.line("a hidden card", indent=at, style="dim")
+                    lying = "face-down" if field.face_down else "hidden"
+                    self._screen.line(f"a {lying} card", indent=at, style="dim")
                 else:
                     self._host(card, {sort: member}, whose, at)
 
@@ -208,5 +212,5 @@ def _named(card: Card, copies: int) -> Text:
     return Text(f"{copies}x {card['name']}" if copies > 1 else card["name"])
 
 
-def _unknown(cards: Sequence[Card | None]) -> list[Text]:
-    return [Text(f"{cards.count(None)} hidden", "dim")] if None in cards else []
+def _unknown(cards: Sequence[Card | None], word: str = "hidden") -> list[Text]:
+    return [Text(f"{cards.count(None)} {word}", "dim")] if None in cards else []

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from rich.text import Text
 
 import rulec
 from rulec.terminal.screen import Screen
-from rulec.terminal.wording import Wording
+from rulec.terminal.wording import Card, Wording
 from rulec_dsl.model import Action, EffectType
 from rulec_dsl.model.walking import kinds_in
 
@@ -24,10 +26,18 @@ def fold(text: str) -> str:
 
 class Menu:
     def __init__(
-        self, wording: Wording, moves: Sequence[rulec.Move], own: Mapping[str, Any]
+        self, wording: Wording, offers: Sequence[rulec.Offer], view: Mapping[str, Any]
     ) -> None:
-        """`own` is the player's part of their view."""
-        self._wording = wording
+        self._wording, self._view = wording, view
+        self._offers = {offer.move: offer for offer in offers if not offer.reasons}
+        # A name that a move must follow with its place stands for cards that differ.
+        self._clashing = {
+            name
+            for offer in self._offers.values()
+            for name, word in zip(offer.move.args, offer.words, strict=True)
+            if word.startswith(f"{name} (") and ", copy " in word
+        }
+        moves, own = list(self._offers), view["players"][view["seat"]]
         held = {card["name"] for name in wording.hands for card in own[name] if card}
         self.moves: list[rulec.Move] = []
         for action in dict.fromkeys(move.action for move in moves):
@@ -111,16 +121,35 @@ class Menu:
 
     def _about(self, move: rulec.Move, seen: set[str]) -> Text:
         wording, names = self._wording, list(self._cards(move))
+        picked = list(self._picked(move))
+        if copies := [self._copy(*one) for one in picked if one[0]["name"] in self._clashing]:
+            return Text("; ".join(copies), "cyan")
         if len(names) != 1:
             return Text()
         card, action = wording.printed[names[0]], wording.model.actions.get(move.action)
         if action and _uses_effect(action):
-            return wording.effect(card["name"], move.text.rpartition(": ")[2])
+            return wording.effect(picked[0][0] if picked else card, move.text.rpartition(": ")[2])
         if card["name"] in seen or wording.is_plain(card):
             return Text()
         seen.add(card["name"])
         types = [binder.local.type for binder in action.chosen] if action else []
-        return wording.about(card, kind=not any(len(kinds_in(one)) == 1 for one in types))
+        is_one_kind = any(len(kinds_in(one)) == 1 for one in types)
+        return wording.about(picked[0][0] if picked else card, kind=not is_one_kind)
+
+    def _picked(self, move: rulec.Move) -> Iterator[tuple[Card, list[Card | None]]]:
+        """The move's cards as they are now, each with its pile."""
+        for place in filter(None, self._offers[move].places):
+            pile: Any = reduce(getitem, place[:-1], self._view)  # type: ignore[arg-type]
+            if card := pile[place[-1]]:
+                yield card, pile
+
+    def _copy(self, card: Card, pile: Sequence[Card | None]) -> str:
+        """`Rat 2 of 3: damage 1`, counted from the left of its pile."""
+        same = [one for one in pile if one and one["name"] == card["name"]]
+        number = next(at for at, one in enumerate(same, 1) if one is card)
+        facts = ", ".join(self._wording.brief_facts(card, False, {}))
+        which = card["name"] + f" {number} of {len(same)}" * (len(same) > 1)
+        return f"{which}: {facts}" if facts else which
 
     def _cards(self, move: rulec.Move) -> Iterator[str]:
         return (a for a in move.args if isinstance(a, str) and a in self._wording.printed)

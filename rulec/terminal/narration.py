@@ -16,6 +16,7 @@ from rulec.terminal.screen import Screen
 from rulec_dsl.words import listed, player_name, spaced
 
 _STYLES = {"move": "bold", "tell": "", "show": "", "chance": "", "over": "bold"}
+_STYLES |= dict.fromkeys(("create", "remove", "turn", "transform", "ability"), "")
 
 
 def show_events(screen: Screen, events: Sequence[Mapping[str, Any]], indent: int = 0) -> None:

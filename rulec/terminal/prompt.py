@@ -110,7 +110,7 @@ class Prompt:
     def _show_turn(self, *, full: bool = False) -> None:
         match, screen = self._match, self._screen
         view = match.game.view(self._seat)
-        self._menu = Menu(match.wording, match.game.moves(self._seat), view["players"][self._seat])
+        self._menu = Menu(match.wording, match.game.offers(self._seat), view)
         screen.heading(" > ".join(map(spaced, view["phase"][1:])) or match.wording.model.title)
         board = Board(screen, match.wording, match.names, offered=self._menu.cards, full=full)
         history = match.game.history

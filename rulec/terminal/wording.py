@@ -10,6 +10,7 @@ from rich.text import Text
 import rulec
 from rulec.api.ruleset import model_of
 from rulec.common import relevance
+from rulec.common.conditions import conditions, keywords, text_now
 from rulec.terminal.screen import unbroken
 from rulec_dsl import model as m
 from rulec_dsl.model import EnumType, Field, ListType, MaybeType, PileType, PlayerType, Type
@@ -77,7 +78,7 @@ class Wording:
                 facts.append(f"{spaced(name)} {describe(value, type_)}")
             else:
                 facts += self.facts({name: value}, declared)
-        return facts
+        return facts + conditions(card)
 
     def brief_facts(self, card: Card, printed: bool, said: Mapping[str, Any]) -> list[str]:
         """For a card in a list. They leave out texts, and the values in `said`."""
@@ -89,23 +90,25 @@ class Wording:
             and not isinstance(self._type_of(name, declared), m.TextType)
         }
         changed_only = not printed or self.is_plain(card)
-        return self.card_facts({**card, "fields": fields}, changed_only=changed_only)
+        facts = self.card_facts({**card, "fields": fields}, changed_only=changed_only)
+        return facts + (keywords(self.model, card) if printed else [])
 
     def about(self, card: Card, *, kind: bool = True, whole: bool = False) -> Text:
         """The card's kind where the game has several, its fields and its rule text."""
         facts = [card["kind"]] if kind and len(self.model.kinds) > 1 else []
         facts += self.card_facts(card if whole else self._in_use(card))
         text = Text.assemble((", ".join(map(unbroken, facts)), "cyan"))
-        if rules := " ".join(self.printed[card["name"]]["text"].split()):
+        if rules := " ".join(text_now(self.model, card).split()):
             text.append(". " if text else "").append(rules, "italic")
         return text
 
-    def effect(self, name: str, label: str) -> Text:
+    def effect(self, card: Card, label: str) -> Text:
         """What the move `use NAME: LABEL` does: its ability's text, or else the card's."""
-        face = self.model.faces[name]
-        uses = [use for use in face.rules if use.rule == label]
-        if len(uses) != 1:
-            return Text(" ".join(face.text.split()), "italic")
+        uses = [use for use in self.model.faces[card["name"]].rules if use.rule == label]
+        if len(uses) != 1 or "gained" in card:
+            gained = [one["text"] for one in card.get("gained", ()) if one["name"] == label]
+            text = gained[-1] if gained else text_now(self.model, card)
+            return Text(" ".join(text.split()), "italic")
         rule = self.model.rules[label]
         words = {
             local.name: spaced(self.model.enums[local.type.name].members[value])
@@ -195,13 +198,13 @@ def describe(value: Any, type_: Type | None = None) -> str:
         return "nothing"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return player_name(value) if _holds_players(type_) else str(value)
+    return player_name(value) if isinstance(value, int) and _holds_players(type_) else str(value)
 
 
 def _holds_players(type_: Type | None) -> bool:
     while isinstance(type_, ListType | MaybeType):
         type_ = type_.item
-    return isinstance(type_, PlayerType)
+    return isinstance(type_, PlayerType | m.TargetType)
 
 
 def _is_blank(value: Any, type_: Type | None) -> bool:

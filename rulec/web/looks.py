@@ -8,7 +8,9 @@ from typing import Any, TypeAlias
 
 import rulec
 from rulec.api.ruleset import model_of
+from rulec.common.conditions import conditions, keywords, text_now
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import walk
 from rulec_dsl.words import player_name, spaced
 
 Json: TypeAlias = dict[str, Any]
@@ -99,13 +101,19 @@ class Looks:
             case m.ListType(item=item):
                 words = (str(self._value(one, item)["value"]) for one in value)
                 return {"type": "words", "value": ", ".join(words)}
-            case m.CardType():
+            case m.TargetType() if isinstance(value, int):
+                return {"type": "words", "value": player_name(value)}
+            case m.CardType() | m.TargetType() | m.NameType():
                 return {"type": "card", "value": value}
         return {"type": "words", "value": str(value)}
 
     def face(self, card: Mapping[str, Any]) -> Json:
         """For a card as a view or `Ruleset.cards` gives it. The result may be shared."""
         printed = self.printed[card["name"]]
+        marks = keywords(self.model, card) + conditions(card)
+        if marks:
+            now = {"text": text_now(self.model, card), "down": card.get("facing") == "down"}
+            return self._face(card) | now | {"marks": marks}
         if card["fields"] != printed["fields"]:
             return self._face(card)
         if card["name"] not in self._faces:
@@ -115,6 +123,11 @@ class Looks:
     def _face(self, card: Mapping[str, Any]) -> Json:
         name, kind = card["name"], self.model.kinds[card["kind"]]
         facts = self.facts(card["fields"], kind.fields)
+        # A small card shows its strength, and not the power that this is worked out from.
+        bases = (self.model.values[one].base for one in card["fields"] if self._is_shown(one, kind))
+        read = {spaced(node.name) for node in walk(*bases) if isinstance(node, m.FieldRead)}
+        for fact in facts:
+            fact |= {"minor": True} if fact["type"] == "number" and fact["label"] in read else {}
         members = [
             card["fields"][field.name]
             for field in kind.fields.values()
@@ -139,6 +152,9 @@ class Looks:
         if is_simple and len(self.model.kinds) == 1 and not self._wordy and not face["image"]:
             face["index"] = _index(name, members, numbers)
         return face
+
+    def _is_shown(self, name: str, kind: m.Kind) -> bool:
+        return name in self.model.values and name not in kind.fields
 
     def _colour(self, kind: m.Kind, members: list[str]) -> str:
         if members:

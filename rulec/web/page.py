@@ -16,7 +16,7 @@ from rulec.web.looks import Json, Looks
 from rulec.web.scene import PileUses, Place, Scene
 from rulec.web.table import Role, Table
 from rulec_dsl.drawing import draw
-from rulec_dsl.words import spaced
+from rulec_dsl.words import player_name, spaced
 
 _MOST_PROBLEMS = 10
 _MOST_EARLIER_GAMES = 50
@@ -188,6 +188,8 @@ def _offer(offer: rulec.Offer, scene: Scene, looks: Looks) -> Json:
 
 def _pick(value: Any, word: str, place: Place | None, scene: Scene, looks: Looks) -> Json:
     """A card that is not in sight, as in a search of the deck, comes with a face to show."""
+    if type(value) is int and word == player_name(value) and value < len(scene.players):
+        return {"word": word, "seat": value}
     ids = scene.ids.get(place or ())
     # A card may share its name with an enum member, and is then known by having a place.
     is_named = value in looks.printed and bool(place or value not in looks.members)

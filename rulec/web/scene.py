@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from rulec.common import relevance
@@ -35,7 +35,9 @@ class Scene:
     ) -> None:
         self._looks, self._uses, self._model = looks, uses, looks.model
         self._seat = view["seat"]
-        self._offered = {place[:-1] for place in offered}
+        self._offered: dict[Place, set[Any]] = {}
+        for place in offered:
+            self._offered.setdefault(place[:-1], set()).add(place[-1])
         self.ids: dict[Place, list[str]] = {}
         self.table = self._area(("table",), view["table"], self._model.table)
         self.players = [
@@ -76,7 +78,11 @@ class Scene:
         order = list(range(len(cards)))
         if is_mine and field.seen_by == "owner":
             order.sort(key=lambda n: self._looks.order.get((cards[n] or {}).get("name", ""), 0))
-        groups = _groups(cards, order, apart=is_mine)
+        # Copies that look alike may differ by what no view shows, and are then offered apart.
+        picked = [(n, cards[n]) for n in self._offered.get(at, ())]
+        differing = [card for n, card in picked if card and cards.index(card) != n]
+        groups = _groups(cards, order, lambda card: is_mine or card in differing)
+        names = Counter(card["name"] for _, card in picked if card)
         layout = self._layout(at, field, cards, len(groups), is_held)
         in_sight = in_sight and layout != "stack"
         drawn, seen = list[Json](), Counter[str]()
@@ -92,7 +98,7 @@ class Scene:
                 for n in group:
                     self.ids[(*at, n)] = [card_id]
                 first = (*at, cards.index(card))
-                if card is not None and first[-1] not in group:
+                if card is not None and first[-1] not in group and card not in differing:
                     self.ids.setdefault(first, []).append(card_id)
             drawn.append({"id": card_id, "count": len(group)})
             if card is None:
@@ -101,6 +107,7 @@ class Scene:
                 fields, declared = card["fields"], self._model.kinds[card["kind"]].fields
                 piles = self._piles((*at, group[0], "fields"), card_id, fields, declared, in_sight)
                 drawn[-1] |= self._looks.face(card) | {"piles": piles}
+                drawn[-1] |= {"copy": seen[name]} if names[name] > 1 else {}
         pile = {"id": id_, "name": spaced(field.name), "count": len(cards), "layout": layout}
         if layout == "stack":
             # An open pile shows the card that came last.
@@ -116,6 +123,8 @@ class Scene:
         is_blind, is_offered = all(card is None for card in cards), at in self._offered
         if is_held or (is_blind and is_offered and len(cards) <= _MOST_BACKS):
             return "row" if is_offered or at[:-1] == ("players", self._seat) else "fan"
+        if field.face_down and field.seen_by == "all" and len(cards) <= _MOST_BACKS:
+            return "row"
         if field.seen_by == "nobody" or (cards and is_blind):
             return "stack"
         if field.in_play or field.name in self._uses.chosen_from:
@@ -127,11 +136,14 @@ class Scene:
         return "stack"
 
 
-def _groups(cards: Sequence[Json | None], order: list[int], *, apart: bool) -> list[list[int]]:
+def _groups(
+    cards: Sequence[Json | None], order: list[int], is_apart: Callable[[Json], bool]
+) -> list[list[int]]:
     """Identical cards that lie side by side are drawn once, with a count."""
     groups: list[list[int]] = []
     for n in order:
-        if groups and not apart and cards[n] is not None and cards[n] == cards[groups[-1][0]]:
+        card = cards[n]
+        if groups and card is not None and card == cards[groups[-1][0]] and not is_apart(card):
             groups[-1].append(n)
         else:
             groups.append([n])

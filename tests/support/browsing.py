@@ -97,6 +97,12 @@ class Visitor:
         for pick in picks:
             if "cards" in pick:
                 self.pick(pick["cards"][-1])
+        for pick in picks:
+            if "seat" in pick:
+                self.page.mouse.click(
+                    *self.wait(_POINT, f'button.avatar[data-seat="{pick["seat"]}"]')
+                )
+                break
 
         def likeness(key):
             alike = [a == b for a, b in zip(offers[key]["picks"], picks, strict=False)]

@@ -1,7 +1,7 @@
 // Draws the felt: the other players, the middle of the table, and the player's own place.
 
 import { describeCard, drawCard, drawFact } from "./cards.js";
-import { highlights, pickCard } from "./choice.js";
+import { highlights, pickCard, pickSeat } from "./choice.js";
 import { openPile } from "./dialogs.js";
 import { h } from "./dom.js";
 import { lastMove } from "./log.js";
@@ -74,7 +74,7 @@ function drawPlayer(seat, isNear = false) {
     h(
       "header",
       {},
-      h("span.avatar", { "aria-hidden": "true" }, [...game.seats[seat].name][0] ?? `${seat + 1}`),
+      drawAvatar(seat),
       h("h2", {}, h("bdi", {}, nameOf(seat)), note && h("small", {}, note)),
       game.result && h("span.score", {}, counted(game.result.scores[seat], "point")),
       drawFacts(facts, !isNear),
@@ -87,6 +87,19 @@ function drawPlayer(seat, isNear = false) {
       held.length > 0 && h(".hand.piles", {}, held.map(drawPile)),
     ),
   );
+}
+
+function drawAvatar(seat) {
+  const letter = [...game.seats[seat].name][0] ?? `${seat + 1}`;
+  if (!lit.seats.has(seat)) return h("span.avatar", { "aria-hidden": "true" }, letter);
+  const attributes = {
+    "data-seat": seat,
+    "aria-label": `Pick ${nameOf(seat)}`,
+    "aria-pressed": String(ui.choice.seat === seat),
+    title: `Pick ${nameOf(seat)}`,
+    onclick: (event) => pickSeat(seat, event),
+  };
+  return h("button.avatar", attributes, letter);
 }
 
 function drawPile(pile) {

@@ -12,6 +12,8 @@ export const shortName = (face) =>
     ? face.index + face.corner
     : face.name;
 
+export const withCopy = (card) => shortName(card) + (card.copy ? ` #${card.copy}` : "");
+
 export function factInWords(fact) {
   if (fact.type === "truth" && !fact.blank) return fact.label;
   return `${fact.label}: ${withNames(fact.value)}`;
@@ -20,7 +22,7 @@ export function factInWords(fact) {
 export function describeCard(card) {
   if (!card.name) return `Hidden card ${card.position}`;
   const facts = card.facts.filter((fact) => !fact.blank).map(factInWords);
-  return [card.name, card.kind, ...facts, card.text].filter(Boolean).join(", ");
+  return [card.name + (card.copy ? ` #${card.copy}` : ""), card.kind, ...(card.marks ?? []), ...facts, card.text].filter(Boolean).join(", ");
 }
 
 const picture = (look) =>
@@ -33,7 +35,7 @@ export function drawFact(fact, brief = false) {
   const isWordless = icon && brief && fact.type === "number";
   return h(
     "span.fact",
-    { key: fact.label, is: { blank: fact.blank, truth: fact.type === "truth" }, title },
+    { key: fact.label, is: { blank: fact.blank, minor: fact.minor, truth: fact.type === "truth" }, title },
     icon,
     h("span.label", { is: { unseen: isWordless } }, fact.label),
     drawValue(fact, brief),
@@ -53,15 +55,21 @@ function drawValue({ type, value, look, entries }, brief) {
 export function drawCard(card, attributes = {}, tag = "div") {
   const style = card?.name ? (card.index ? "plain" : "rich") : "back";
   const inside = { plain: plainFace, rich: richFace, back }[style];
-  const { id, count, piles, ...printed } = card ?? {};
+  const { id, count, copy, piles, ...printed } = card ?? {};
   const signature = withNames(JSON.stringify(printed));
   return h(
-    `${tag}.card.${style}`,
+    `${tag}.card.${style}${card?.down ? ".down" : ""}`,
     { ...attributes, style: tint(card?.colour) },
-    copyOf(signature, () => h("span.face", {}, inside(card))),
+    copyOf(signature, () => h("span.face", {}, inside(card), style === "plain" && drawMarks(card))),
     count > 1 && h("span.copies", {}, `×${count}`),
+    copy && h("span.copy", {}, `#${copy}`),
   );
 }
+
+const drawMarks = ({ marks }) =>
+  marks && h("span.marks", {}, marks.map((mark) => h("span", { "data-mark": mark }, briefly(mark))));
+
+const briefly = (mark) => mark.replace(/^gained /, "+ ").replace(/^lost (its own )?/, "− ");
 
 const back = (card) => card?.numbered && h("span.position", {}, String(card.position));
 
@@ -98,6 +106,7 @@ function richFace(card) {
           ? h("span.pips", {}, pips.map((icon) => h("span", {}, icon)))
           : h("span.emblem", { is: { letter: !card.icon } }, card.icon ?? [...card.name][0]),
       card.corner && (card.corner !== card.icon || card.image) && h("span.corner", {}, card.corner),
+      drawMarks(card),
     ),
     tokens.length > 0 && h("span.facts", {}, tokens.map((fact) => drawFact(fact, true))),
     card.text && h("span.text", {}, h("span", {}, card.text)),

@@ -10,7 +10,7 @@ export const isLegal = (offer) => !offer.reasons.length;
 export const offers = () => game.question?.offers ?? [];
 
 export function clearChoice() {
-  ui.choice = { cards: [], action: null, values: {} };
+  ui.choice = { cards: [], action: null, values: {}, seat: null };
   ui.explained = null;
 }
 
@@ -26,16 +26,21 @@ export function openPicks(offer) {
 }
 
 export function remaining() {
-  const { action, values } = ui.choice;
+  const { action, values, seat } = ui.choice;
   return offers().filter(
     (offer) =>
       (action === null || offer.action === action) &&
       Object.entries(values).every(([index, word]) => wordOf(offer.picks[index]) === word) &&
+      (seat === null || offer.picks.some((pick) => pick.seat === seat)) &&
       openPicks(offer),
   );
 }
 
 export const wordOf = (pick) => `${pick.word} ${pick.effect ?? ""}`;
+
+// The players whom a click would pick. They come after the move's cards.
+const seatsOf = (offer) =>
+  openPicks(offer).length ? [] : offer.picks.flatMap((pick) => pick.seat ?? []);
 
 const idsIn = (picks) => new Set(picks.flatMap((pick) => pick.cards ?? []));
 
@@ -45,6 +50,7 @@ export function highlights() {
   return {
     playable: idsIn(legal.flatMap((offer) => offer.picks)),
     offered: idsIn(offers().flatMap((offer) => offer.picks)),
+    seats: new Set(remaining().filter(isLegal).flatMap(seatsOf)),
     next: idsIn(ui.choice.cards.length ? remaining().filter(isLegal).flatMap(openPicks) : []),
   };
 }
@@ -63,6 +69,17 @@ export function pickCard(id, event) {
     if (!cards.includes(id)) ui.choice.cards = [id];
   }
   ui.redraw({ toMoves: event.detail === 0 && ui.choice.cards.length > 0 });
+}
+
+export function pickSeat(seat, event) {
+  const legal = remaining().filter(isLegal);
+  if (ui.choice.seat === seat && event.detail === 2) {
+    if (legal.length === 1) play(legal[0], event);
+    return;
+  }
+  ui.choice.seat = ui.choice.seat === seat ? null : seat;
+  ui.explained = null;
+  ui.redraw({ toMoves: event.detail === 0 && ui.choice.seat !== null });
 }
 
 export function narrow(action, index, word) {

@@ -1,7 +1,7 @@
 // Draws the question, the selected card's moves, and the reasons against those that are barred.
 
 import { drawSpot, drawn } from "./board.js";
-import { factInWords, shortName, tint, tokensOf } from "./cards.js";
+import { factInWords, tint, tokensOf, withCopy } from "./cards.js";
 import * as choice from "./choice.js";
 import { openScores } from "./dialogs.js";
 import { h } from "./dom.js";
@@ -15,7 +15,7 @@ export function drawDock() {
   const tray = drawTray();
   const cards = ui.choice.cards.map((id) => drawn.get(id)).filter(Boolean);
   const remaining = choice.remaining();
-  const isNarrowed = cards.length > 0 || ui.choice.action !== null;
+  const isNarrowed = cards.length > 0 || ui.choice.action !== null || ui.choice.seat !== null;
   // A move that needs one more card has a button too, if there are few such.
   const isShort = cards.length > 0 && remaining.length <= MOST_WHOLE_MOVES;
   const pressable = remaining.filter((offer) => isReady(offer) || isShort);
@@ -90,16 +90,16 @@ function drawPrompt() {
 
 function drawSelected(cards, remaining) {
   const card = cards.at(-1);
-  const facts = tokensOf(card).map(factInWords);
+  const facts = [...(card.marks ?? []), ...tokensOf(card).map(factInWords)];
   const needsMore = remaining.some((offer) => choice.isLegal(offer) && !isReady(offer));
   const hint = needsMore && remaining.length > 1
-    ? "Now pick another glowing card."
+    ? `Now pick another glowing card${choice.highlights().seats.size ? ", or a player" : ""}.`
     : !remaining.length && (game.question ? "No move uses this card now." : "It is not your move.");
   return [
     h(
       "p.prompt",
       {},
-      h("b", {}, cards.map((one) => (one.name ? shortName(one) : `Card ${one.position}`)).join(", ")),
+      h("b", {}, cards.map((one) => (one.name ? withCopy(one) : `Card ${one.position}`)).join(", ")),
       facts.length > 0 && !card.index && h("small", {}, ` ${facts.join(" · ")}`),
     ),
     card.text && h("p.card-text", {}, card.text),
@@ -196,7 +196,10 @@ const pickWords = (pick) =>
 function pickName(pick) {
   const card = pick.cards && drawn.get(pick.cards[0]);
   if (!card) return pick.word;
-  return card.name ? shortName(card) : `card ${card.position}`;
+  if (!card.name) return `card ${card.position}`;
+  // The move names the pile where another has a card of this name.
+  const [, pile] = pick.word.slice(card.name.length).match(/^ \((Player \d+'s .*?)(, copy \d+)?\)$/) ?? [];
+  return withCopy(card) + (pile ? ` (${spaced(pile)})` : "");
 }
 
 function labelOf({ action, picks }, isHeading = false) {

@@ -28,7 +28,7 @@ export function listenToKeys() {
 }
 
 function step(from, across, down) {
-  const stops = [...document.querySelectorAll("#felt button.card, #dock button")];
+  const stops = [...document.querySelectorAll("#felt button:is(.card, .avatar), #dock button")];
   if (!stops.includes(from)) return firstChoice() ?? stops.at(-1);
   if (across) return stops[stops.indexOf(from) + across];
   const here = from.getBoundingClientRect();

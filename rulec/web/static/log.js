@@ -61,7 +61,7 @@ export function lastMove(seat) {
 
 function cardsIn(entry) {
   if (entry.cards) return entry.cards.filter(Boolean);
-  if (!["move", "show", "chance"].includes(entry.type)) return [];
+  if (!["move", "show", "chance", "transform", "ability"].includes(entry.type)) return [];
   return [...game.faces.keys()].filter((name) => entry.text.includes(name));
 }
 

@@ -3,7 +3,7 @@
 export const game = { log: [], faces: new Map() };
 
 export const ui = {
-  choice: { cards: [], action: null, values: {} },
+  choice: { cards: [], action: null, values: {}, seat: null },
   connection: "opening",
   // The ticket of a move that is on its way.
   pending: null,
