@@ -22,6 +22,7 @@ _FILLERS = {"NAME": "x", "NUMBER": "0", "TEXT": '""'}
 _ENDINGS = (
     ")", "]", ":", "NUMBER", "NAME", "TEXT", "in", "to", "for", "from", "by", "then", "else", "=",
     "acts", "plays", "is", "as", "up", "times", "secretly", "rounded", "down", "into", "players",
+    "face", "the", "game", "of", "copy", "seen", "all", "side", "back", "choose", "order", "owner",
 )  # fmt: skip
 _MOST_TRIES = 1500
 _MOST_TOKENS = 200

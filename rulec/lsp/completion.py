@@ -156,6 +156,10 @@ class _Finder:
 
     def words(self) -> Iterator[Completion]:
         mended = self.mended
+        if [token.text for token in mended.before[-2:]] == ["names", "("]:
+            self.check()
+            yield from map(_offer, self._symbols("kind"))
+            return
         if "NAME" in mended.expected:
             yield from self.names(after_dot=self.previous == ".")
         if mended.sort == "clause_line" and not mended.before:

@@ -131,6 +131,17 @@ def _add_members(index: NameIndex, model: m.Model, column: Column, spans: list[S
             for span in spans:
                 for found in listed_in(member, span):
                     index.mention(index.find("member", member, type.name), found)
+    elif isinstance(type, m.NameType):
+        _add_cards(index, [name for name in model.faces if name in model.makeable], spans)
+
+
+def _add_cards(index: NameIndex, names: Iterable[str], spans: list[Span]) -> None:
+    # The longest first, since a name may have a comma in it.
+    for name in sorted(names, key=len, reverse=True):
+        for span in spans:
+            for found in listed_in(name, span):
+                if not index.at(found.source.name, found.line, found.column):
+                    index.mention(index.find("card", name), found)
 
 
 def _add_deck(index: NameIndex, model: m.Model, deck: m.DeckList) -> None:

@@ -16,6 +16,7 @@ from rulec.lsp.workspace import Workspace, is_rules
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.encodings import is_utf8
+from rulec_dsl.model.walking import innermost
 from rulec_dsl.syntax.tokens import tokenise
 from rulec_dsl.tables import WORKBOOKS
 from rulec_dsl.words import quote
@@ -161,10 +162,21 @@ def _cards(model: m.Model | None) -> Iterator[tuple[Span, object]]:
     """What the tables and deck lists say, without any names."""
     if model is None:
         return
-    for face in model.faces.values():
-        arguments = [use.arguments for use in face.rules]
-        yield face.span, (face.copies, list(face.fields.values()), arguments)
     faces = {name: at for at, name in enumerate(model.faces)}
+
+    def nameless(value: m.Constant, type: m.Type) -> object:
+        if isinstance(value, tuple):
+            return [nameless(one, type) for one in value]
+        is_name = isinstance(value, str) and isinstance(innermost(type), m.NameType)
+        return faces[str(value)] if is_name else value
+
+    for face in model.faces.values():
+        declared = model.kinds[face.kind].fields
+        values = [nameless(value, declared[name].type) for name, value in face.fields.items()]
+        for use in face.rules:
+            pairs = zip(use.arguments, model.rules[use.rule].parameters, strict=True)
+            values.append([nameless(value, local.type) for value, local in pairs])
+        yield face.span, (face.copies, values)
     sections = [section.name for section in model.deck_sections]
     for entry in (entry for deck in model.deck_lists for entry in deck.entries):
         yield entry.span, (sections.index(entry.section), faces[entry.face], entry.count)

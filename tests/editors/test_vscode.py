@@ -9,7 +9,7 @@ import pytest
 from rulec_dsl.diagnostics import Source
 from rulec_dsl.syntax.outline import outline
 from rulec_dsl.syntax.parser import parse_outline
-from tests.support import needs
+from tests.support import coven, needs
 from tests.support.syntax import SAMPLES
 
 ROOT = Path(__file__).parents[2]
@@ -40,7 +40,7 @@ def test_the_extensions_own_tests(npm):
 def test_the_grammar_takes_for_a_keyword_what_the_parser_does(npm):
     games = ("rulesets/gift_craft", "rulesets/nightmare_tcg", "dsl/rulec_dsl/standard")
     files = [file for game in games for file in sorted((ROOT / game).glob("*.rules"))]
-    texts = [*SAMPLES, *(file.read_text("utf-8") for file in files)]
+    texts = [*SAMPLES, coven.RULES, *(file.read_text("utf-8") for file in files)]
     coloured = json.loads(run("node", "test/scopes.js", typed=json.dumps(texts)))
     wrong, words = set(), 0
     for text, rows in zip(texts, coloured, strict=True):
