@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import typer
@@ -55,7 +55,7 @@ def command(
             for note in dict.fromkeys(notes):
                 screen.line(note)
             screen.line()
-        screen.line(f"{counted(sum(card['copies'] for card in cards), 'card')} in all.")
+        screen.line(f"{_amount(cards)} in all.")
     if not schema:
         print_diagnostics((one for table in tables for one in table.warnings), stream=sys.stderr)
 
@@ -82,16 +82,32 @@ def _notes(reading: TableReading) -> Iterator[str]:
         yield f"Not read in {place}: {', '.join(unread)}."
 
 
+def _copies(cards: Sequence[Card]) -> dict[str, int | str]:
+    """A token has no number of copies, and the later row of a two-sided card adds none."""
+    found: dict[str, int | str] = {}
+    for card in cards:
+        is_back = card.get("other_side") in found
+        found[card["name"]] = "token" if "token" in card else "back" if is_back else card["copies"]
+    return found
+
+
+def _amount(cards: Sequence[Card]) -> str:
+    copies = list(_copies(cards).values())
+    amount = counted(sum(one for one in copies if isinstance(one, int)), "card")
+    return amount + f" and {counted(copies.count('token'), 'token')}" * ("token" in copies)
+
+
 def _show_kind(screen: Screen, wording: Wording, kind: str, cards: list[Card]) -> None:
-    copies = sum(card["copies"] for card in cards)
-    screen.heading(f"{kind}: {counted(len(cards), 'name')}, {counted(copies, 'card')}")
+    screen.heading(f"{kind}: {counted(len(cards), 'name')}, {_amount(cards)}")
+    copies = _copies(cards)
     rows = [["name", "copies", *cards[0]["fields"]]] if cards else []
-    rows += [[card["name"], str(card["copies"]), *wording.cells(card)] for card in cards]
+    rows += [[card["name"], str(copies[card["name"]]), *wording.cells(card)] for card in cards]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     if sum(widths) + 2 * len(widths) - 2 > screen.width:
+        counts = {name: f"{n}x " if isinstance(n, int) else "" for name, n in copies.items()}
         screen.details(
             [
-                (Text(f"{c['copies']}x {c['name']}"), wording.about(c, kind=False, whole=True))
+                (Text(counts[c["name"]] + c["name"]), wording.about(c, kind=False, whole=True))
                 for c in cards
             ],
             0,

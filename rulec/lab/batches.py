@@ -26,7 +26,7 @@ class Batch:
 def play_batch(recipes: tuple[Recipe, ...], seeds: range) -> Batch:
     tables = [table_for(recipe) for recipe in recipes]
     started = time.perf_counter()
-    measurers = [Measurer(table.model.faces) for table in tables]
+    measurers = [Measurer(table.model) for table in tables]
     sides, pairs = [Tally() for _ in tables], [PairTally() for _ in tables[1:]]
     mishaps = []
     for seed in seeds:

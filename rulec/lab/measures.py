@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple, TypeAlias
@@ -18,6 +17,7 @@ from rulec.lab.playing import FinishedGame
 from rulec.lab.seating import Seats
 from rulec.lab.vocabulary import CARD_MEASURES
 from rulec_dsl import limits
+from rulec_dsl import model as m
 
 # A win, in parts that any number of winners can share.
 WIN = math.lcm(*range(1, limits.PLAYERS + 1))
@@ -42,13 +42,23 @@ class Sample(NamedTuple):
 
 
 class Measurer(dict[rulec.Move, tuple[Use, ...]]):
-    """Remembers the cards that each move names."""
+    """Remembers the cards that each move names. To aim at a card is not to take it."""
 
-    def __init__(self, cards: Iterable[str]) -> None:
-        self._cards = frozenset(cards)
+    def __init__(self, model: m.Model) -> None:
+        self._cards = frozenset(model.faces)
+        self._targets = {
+            (name, index)
+            for name, action in model.actions.items()
+            for index, binder in enumerate(action.chosen)
+            if isinstance(binder.local.type, m.TargetType)
+        }
 
     def __missing__(self, move: rulec.Move) -> tuple[Use, ...]:
-        named = dict.fromkeys(name for name in move.args if name in self._cards)
+        named = dict.fromkeys(
+            name
+            for index, name in enumerate(move.args)
+            if name in self._cards and (move.action, index) not in self._targets
+        )
         return self.setdefault(move, tuple((name, move.action) for name in named))
 
     def sample(self, played: FinishedGame) -> Sample:

@@ -31,6 +31,16 @@ class Counts:
         model = self._model = model_of(ruleset)
         self._by_players = {players: _copies(ruleset, players) for players in model.players}
         self.dealt = {name for line in model.card_sources if line.pile for name in line.faces}
+        self.tokens = set(model.tokens)
+        self.backs = set[str]()
+        for face in model.faces.values():
+            if face.other_side and face.name not in self.backs:
+                self.backs.add(face.other_side)
+
+    def of_row(self, name: str) -> str:
+        if name in self.dealt:
+            return self.of([name])
+        return "token" if name in self.tokens else "other side" if name in self.backs else ""
 
     def of(self, names: Sequence[str]) -> str:
         """`12`, `13 for each player`, or `8 with 2 players; 12 with 3 to 4 players`."""
@@ -83,7 +93,7 @@ def reference(model: m.Model, counts: Counts) -> Iterator[d.Section]:
         if not faces:
             continue
         columns: list[tuple[str, list[d.Runs]]] = [("Name", [[d.Strong(f.name)] for f in faces])]
-        copies = [counts.of([face.name]) if face.name in counts.dealt else "" for face in faces]
+        copies = [counts.of_row(face.name) for face in faces]
         if set(copies) - {"1", ""}:
             columns.append(("Copies", [[text] for text in copies]))
         for field in kind.fields.values():

@@ -18,13 +18,20 @@ _SEEN = {
     "owner": "Seen only by their owner",
     "others": "Seen by all but their owner",
 }
+_AUDIENCES = {
+    "all": "all",
+    "nobody": "nobody",
+    "owner": "their owner",
+    "others": "all but their owner",
+}
 
 
 def components(model: m.Model, counts: Counts) -> d.Section:
     section = d.Section("Components")
     kinds = []
     for kind in model.kinds:
-        names = [face.name for face in model.faces.values() if face.kind == kind]
+        faces = (face for face in model.faces.values() if face.kind == kind)
+        names = [face.name for face in faces if face.name not in counts.tokens | counts.backs]
         dealt = [name for name in names if name in counts.dealt]
         amount = counts.of(dealt) if dealt else f"{len(names)} to build decks from"
         look = model.looks.get(kind)
@@ -35,6 +42,9 @@ def components(model: m.Model, counts: Counts) -> d.Section:
     for title, fields in (("On the table", model.table), ("Each player has", model.player)):
         if items := list(_state(model, fields)):
             section.sections.append(d.Section(title, [d.List("plain", items)]))
+    if tokens := [name for name in model.faces if name in counts.tokens]:
+        lead = "These are made during the game, as many as are needed: "
+        section.sections.append(d.Section("Tokens", [d.Paragraph([lead, ", ".join(tokens), "."])]))
     return section
 
 
@@ -44,10 +54,20 @@ def _state(model: m.Model, fields: Mapping[str, m.Field]) -> Iterator[d.Item]:
             [tagged(model, field.name, d.spaced(field.name))]
             for field in fields.values()
             if isinstance(field.type, m.PileType) and field.seen_by == seen_by
+            if not (field.face_down and seen_by == "all")
         ]
         if piles:
             head = f"Piles {words[0].lower()}{words[1:]}:"
             yield d.Item([d.Strong(head), " ", *d.joined(piles), "."])
+    for field in fields.values():
+        notes = (
+            [f"A pile whose face-down cards are seen by {_AUDIENCES[field.face_down]}."]
+            if field.face_down
+            else []
+        )
+        notes += ["A card that leaves it for another sort of pile is as new."] * field.forgets
+        if notes:
+            yield d.Item([d.Strong(f"{d.title(field.name)}:"), " ", " ".join(notes)])
     used = _fields_read(model)
     counters = [
         _counter(model, field)

@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from rulec.rulebook.document import Code, Run, spaced
 from rulec_dsl import model as m
 from rulec_dsl.model.built_ins import BUILT_INS
+from rulec_dsl.model.walking import innermost
 from rulec_dsl.words import player_name
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
+_NOUNS = {m.PlayerType: "player", m.CardType: "card", m.TargetType: "target", m.NameType: "name"}
 _POSSESSIVES = {"you": "your", "them": "their"}
 _RELATIONS = {
     "==": ("is", "is not"),
@@ -55,7 +57,7 @@ class Phrases:
         """What a local is called. A letter says less than its type."""
         if len(local.name) > 2 or not local.name.isascii():
             return spaced(local.name)
-        noun = {m.PlayerType: "player", m.CardType: "card"}.get(type(local.type))
+        noun = _NOUNS.get(type(local.type))
         if noun is None:
             return local.name
         is_first = self._letters.setdefault(noun, local.name) == local.name
@@ -81,8 +83,16 @@ class Phrases:
                 noun = self.noun(local)
                 is_letter = noun.isascii() and len(noun.split()[-1]) < 3
                 return self._names.get(local) or (noun if is_letter else f"the {noun}")
-            case m.Contents(pile=inner) | m.Present(operand=inner):
+            case m.Contents(pile=inner) | m.Present(operand=inner) | m.AsItWas(operand=inner):
                 return self._words(inner)
+            case m.Printed(index=None):
+                return f"the {spaced(node.name)} printed on {self._words(node.row)}"
+            case m.Builtin(name="names"):
+                wanted = innermost(node.type)
+                kinds = sorted(wanted.kinds) if isinstance(wanted, m.NameType) else []
+                return f"the names of all {' and '.join(map(spaced, kinds))} cards"
+            case m.Builtin(name="otherwise", arguments=[m.FieldRead() as first, second]):
+                return f"{self._words(first)}, or else {self._words(second)}"
             case m.OptionRead():
                 return f"the {spaced(node.name)} option"
             case m.FieldRead(holder=None, index=None, type=m.IntType()) if node.name[-1] == "s":
@@ -101,6 +111,9 @@ class Phrases:
                 return f"the top card of {self._words(pile)}"
             case m.Builtin() if BUILT_INS[node.name].phrase:
                 return BUILT_INS[node.name].phrase.format(*map(self._words, node.arguments))
+            case m.Comprehension(element=m.Builtin(name="target"), binders=[binder]):
+                if binder.condition is None:
+                    return self._words(binder.source)
             case m.ListOf(items=[_, *_]):
                 return self._all(node.items, ", ")
             case m.Binary(operator="-", left=m.Literal(value=0)) if _is_flat(node.right, ""):
@@ -153,6 +166,15 @@ class Phrases:
                 return f"{words} {be} empty"
             case m.Builtin(name="empty"):
                 return f"{self._words(node.arguments[0])} {be} empty"
+            case m.AsItWas():
+                return self._test(node.operand, negated=negated)
+            case m.Has():
+                has = "does not have" if negated else "has"
+                return f"{self._words(node.card)} {has} {spaced(node.ability)}"
+            case m.Builtin(name="face_up", arguments=[card]):
+                return f"{self._words(card)} is face {'down' if negated else 'up'}"
+            case m.Builtin(name="token" | "is_player", arguments=[card]):
+                return f"{self._words(card)} {be} a {node.name.removeprefix('is_')}"
             case m.IsNamed():
                 return f"{self._words(node.card)} {be} {node.name}"
             case m.IsKind():

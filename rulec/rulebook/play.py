@@ -148,6 +148,7 @@ class Play:
             spot.notes.append(d.Paragraph([phase.sentence]))
         else:
             spot.notes += numbered(self.steps.of_phase(phase))
+        spot.notes += self._reactions(phase.reactions)
         self._rules_about(name, spot, timing="before")
         # What happens after the phases inside this one is told after them.
         inside = {inner.key for inner in section.sections}
@@ -169,6 +170,22 @@ class Play:
             spot.section.blocks = self._blocks(spot, "")
             parent.sections.append(spot.section)
 
+    def _event(self, event: m.Event, spot: _Spot) -> None:
+        if f"event {event.name}" not in self.told:
+            self.told.add(f"event {event.name}")
+            head = f"{d.title(event.name)}."
+            spot.notes += self._reactions(event.reactions, d.Strong(head), f" {event.sentence} ")
+
+    def _reactions(self, how: m.Reactions, *lead: d.Run) -> list[d.Block]:
+        runs: list[d.Run] = []
+        if how.looks_back:
+            runs.append("Cards react as they were just before, even those that then leave play. ")
+        if how.first:
+            runs += ["Cards react clockwise, from ", self.steps.words.of(how.first), ". "]
+        if how.owners_choose:
+            runs.append("Each player chooses the order in which their own cards react. ")
+        return [d.Paragraph([*lead, *runs[:-1], str(runs[-1]).rstrip()])] if runs else []
+
     def _action(self, name: str, spot: _Spot) -> None:
         action = self.model.actions[name]
         if name in self.told:
@@ -180,6 +197,7 @@ class Play:
         inner.action = name
         if not action.sentence:
             inner.notes += numbered(self.steps.of_action(action))
+        inner.notes += self._reactions(action.reactions)
         self._rules_about(name, inner)
         self._follow((*action.chosen, *action.body), inner)
         head = d.Strong(d.title(name) + "." * bool(action.sentence))
@@ -214,6 +232,7 @@ class Play:
                 case m.Offer():
                     self._action(node.action, spot)
                 case m.Announce():
+                    self._event(self.model.events[node.event], spot)
                     self._rules_about(node.event, spot)
                 case m.ValueCall() if node.name not in self.told:
                     self._value(self.model.values[node.name], spot)
@@ -288,4 +307,4 @@ class Play:
 
 
 def is_for_decks(rule: m.Rule) -> bool:
-    return all(isinstance(clause, m.DeckRequirement) for clause in rule.clauses)
+    return bool(rule.clauses) and all(isinstance(one, m.DeckRequirement) for one in rule.clauses)

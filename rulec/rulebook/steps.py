@@ -40,7 +40,13 @@ class StepWriter:
                 items.append(Item([phase_link(name)], numbered(inner) if is_telling else []))
             for head, block in self._heads(statement):
                 inner = self.overview(block, depth)
-                if len(inner) == 1 and len(inner[0].runs) == 1 and head[0] != "otherwise":
+                is_long = isinstance(statement, m.Announce) and statement.each
+                if (
+                    len(inner) == 1
+                    and len(inner[0].runs) == 1
+                    and head[0] != "otherwise"
+                    and not is_long
+                ):
                     items.append(Item([*inner[0].runs, ", ", *head], inner[0].blocks))
                 elif inner:
                     items.append(Item(sentence(head, ":"), numbered(inner)))
@@ -107,6 +113,8 @@ class StepWriter:
                     yield ["or else, if " if at else "if ", test(branch.condition)], branch.body
             case m.For() | m.AtOnce():
                 yield self._each(node.binder, at_once=isinstance(node, m.AtOnce)), node.body
+            case m.While(condition=m.Literal(value=True)):
+                yield ["again and again"], node.body
             case m.While():
                 yield ["again and again while ", test(node.condition)], node.body
             case m.Repeat(count=m.Literal()):
@@ -123,7 +131,10 @@ class StepWriter:
                 source = of(node.sources.source)
                 yield [of(node.player), " must pay ", of(node.total), " from ", source], node.body
             case m.Announce(body=[_, *_]):
-                yield [f"{spaced(node.event)}, unless a rule stops it"], node.body
+                yield (
+                    [*self._instant(node), f"{spaced(node.event)}, unless a rule stops it"],
+                    node.body,
+                )
         if isinstance(node, m.If | m.May | m.Choose) and node.otherwise:
             yield ["otherwise"], node.otherwise
 
@@ -137,6 +148,9 @@ class StepWriter:
         if at_once:
             runs.append(", all at the same time")
         return [*runs, ", if ", self.words.test(binder.condition)] if binder.condition else runs
+
+    def _instant(self, node: m.Announce) -> list[Run]:
+        return [*self._each(node.each, at_once=True), ": "] if node.each else []
 
     def _pick(self, binder: m.Binder) -> list[Run]:
         runs = [f"one {self.words.noun(binder.local)} from ", self.words.of(binder.source)]
@@ -161,10 +175,11 @@ class StepWriter:
                 cards = [count, " card" if count == "1" else " cards"]
                 if not isinstance(node.count, m.Literal):
                     cards = ["as many cards as ", count]
-                return ["draw ", *cards, " from ", of(node.source), " to ", of(node.target)]
+                places = [" from ", of(node.source), " to ", of(node.target)]
+                return ["draw ", *cards, *places, *_lying(node.facing)]
             case m.Move():
                 place = {"bottom": "to", "top": "to the top of"}.get(node.position, node.position)
-                each = [", ", *self._each(node.each)] if node.each else []
+                each = _lying(node.facing) + ([", ", *self._each(node.each)] if node.each else [])
                 return ["move ", of(node.cards), f" {place} ", of(node.target), *each]
             case m.Assign():
                 by = " to " if node.operation == "set" else " by "
@@ -209,7 +224,8 @@ class StepWriter:
             case m.Chance():
                 return ["chance picks ", *self._pick(node.binder)]
             case m.Announce():
-                return [self.model.events[node.event].sentence.rstrip(".") or spaced(node.event)]
+                said = self.model.events[node.event].sentence.rstrip(".") or spaced(node.event)
+                return [*self._instant(node), said]
             case m.Resolve():
                 return ["carry out ", of(node.subject), " for ", of(node.player)]
             case m.Winners():
@@ -221,7 +237,53 @@ class StepWriter:
                 ]
             case m.Cancel():
                 return ["what was about to happen does not"]
+        return self._card_change(node)
+
+    def _card_change(self, node: m.Stmt) -> Runs:
+        of = self.words.of
+        match node:
+            case m.Create():
+                return [
+                    "create ",
+                    *self._made(node.what),
+                    " in ",
+                    of(node.pile),
+                    *_lying(node.facing),
+                ]
+            case m.Transform():
+                return ["transform ", of(node.cards), " into ", *self._made(node.what)]
+            case m.Turn():
+                return ["turn ", of(node.cards), f" face {node.facing}"]
+            case m.Flip():
+                return ["flip ", of(node.cards), " to the other side"]
+            case m.Reset():
+                return ["treat ", of(node.cards), " as new, just as printed"]
+            case m.Remove():
+                return ["remove ", of(node.cards), " from the game"]
+            case m.Grant():
+                given = [" (", *joined([of(one)] for one in node.given), ")"] if node.given else []
+                what = [spaced(node.ability) if node.ability else "all abilities", *given]
+                if node.gains:
+                    return ["give ", of(node.cards), " the ability ", *what, *self._until(node)]
+                return ["take ", *what, " away from ", of(node.cards), *self._until(node)]
         return [Code(node.span.text)]
+
+    def _made(self, what: m.Expr) -> list[Run]:
+        if isinstance(what, m.Literal):
+            return ["a new ", self.words.of(what)]
+        is_copy = isinstance(what.type, m.CardType)
+        return ["a copy of " if is_copy else "a new card named by ", self.words.of(what)]
+
+    def _until(self, node: m.Grant) -> list[Run]:
+        if node.phase is None:
+            return []
+        moment = "the next" if node.next_start else "the end of the"
+        whose = [" for ", *joined([self.words.of(one)] for one in node.arguments)]
+        return [f" until {moment} {spaced(node.phase)}", *(whose if node.arguments else [])]
+
+
+def _lying(facing: m.Facing | None) -> list[Run]:
+    return [f", face {facing}"] if facing else []
 
 
 def numbered(items: Sequence[Item]) -> list[List]:
