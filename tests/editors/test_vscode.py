@@ -38,7 +38,12 @@ def test_the_extensions_own_tests(npm):
 
 
 def test_the_grammar_takes_for_a_keyword_what_the_parser_does(npm):
-    games = ("rulesets/gift_craft", "rulesets/nightmare_tcg", "dsl/rulec_dsl/standard")
+    games = (
+        "rulesets/gift_craft",
+        "rulesets/nightmare_tcg",
+        "rulesets/duel",
+        "dsl/rulec_dsl/standard",
+    )
     files = [file for game in games for file in sorted((ROOT / game).glob("*.rules"))]
     texts = [*SAMPLES, coven.RULES, *(file.read_text("utf-8") for file in files)]
     coloured = json.loads(run("node", "test/scopes.js", typed=json.dumps(texts)))
