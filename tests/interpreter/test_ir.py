@@ -16,7 +16,7 @@ from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.ir.verifier import InvalidIR, verify
 from rulec_interpreter.lower.functions import OPERATIONS
 from rulec_interpreter.optimise.pipeline import PASSES
-from rulec_interpreter.runtime import functions, host
+from rulec_interpreter.runtime import functions, grids, host
 from rulec_interpreter.runtime.routine import ROUTINES
 from tests.support.checking import Memory
 from tests.support.games import ROOT
@@ -130,7 +130,11 @@ def test_the_python_back_end_has_every_operation():
 @pytest.mark.parametrize("row", BUILT_INS.values(), ids=BUILT_INS)
 def test_a_built_in_is_all_that_its_row_says(row):
     if row.lowering == "routine":
-        routine = ROUTINES[getattr(host if row.reads == "host" else functions, row.name)]
+        (routine,) = (
+            ROUTINES[getattr(home, row.name)]
+            for home in ([host] if row.reads == "host" else [functions, grids])
+            if hasattr(home, row.name)
+        )
         assert bool(routine.effects & ir.FAILS) == bool(
             row.failure or routine.effects & ir.SPENDS_WORK
         )

@@ -289,7 +289,9 @@ class _Pair:
             offers, _ = _attempt(lambda: self.game.clone(trace=True).offers(seat))
             self.places[seat] = {offer.move: offer.places for offer in offers or ()}
         places = self.places.get(seat, {}).get(move)
-        fitting = [at for at in positions if places and all(map(_lies_at, legal[at].arguments, places))]
+        fitting = [
+            at for at in positions if places and all(map(_lies_at, legal[at].arguments, places))
+        ]
         return fitting[0] if len({legal[at].arguments for at in fitting}) == 1 else None
 
     def play_out(self):
@@ -346,7 +348,11 @@ def _without_sentences(data):
 
 def _lies_at(value, place):
     card = value.card if isinstance(value, Effect) else value
-    return not isinstance(card, Card) or place is None or (not card.is_gone and _keys(card) == tuple(place))
+    return (
+        not isinstance(card, Card)
+        or place is None
+        or (not card.is_gone and _keys(card) == tuple(place))
+    )
 
 
 def _keys(card):

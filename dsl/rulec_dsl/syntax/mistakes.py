@@ -103,6 +103,8 @@ def _substitute(failed: FailedLine) -> Problem | None:
         if said[first : first + len(words)] == words
         for meant in candidates
         if meant.split()[0] in failed.expected_at(first)
+        # A value that stops at its `=` is unfinished, though a colon would fit.
+        and not (failed.at_end and failed.start == "declaration_line" and words == ["="])
     ]
     for first, end, meant in guesses:
         if failed.fits(first, end, meant):
@@ -243,7 +245,7 @@ def _one_for_many(failed: FailedLine) -> Problem | None:
     is_loop = kind == "for" and failed.kind(at + 2) == "in"
     if failed.start == "statement_line" and is_loop and failed.fits(at, end):
         head = failed.span(at, end)
-        message = "Only a `move` or an `announce` can end in `for … in`."
+        message = "This statement cannot end in `for … in`."
         loop = head.text.removesuffix(":")
         help = f"Put `{loop}:` on the line above, and indent the statement under it."
         if failed.word(0) == "announce":
@@ -318,9 +320,10 @@ def _missing_word(failed: FailedLine) -> Problem | None:
         word for word in failed.expected if _is_word(word) or word in (",", ":", "=")
     )
     fitting = [word for word in candidates if failed.fits(at, at, word)]
-    if fitting == ["exactly"]:
-        message = "Before a number of things to choose, say `exactly` or `up to`."
-        return Problem("missing-word", message, failed.span(at))
+    for number in (at, at - 1):
+        if failed.word(number - 1) == "chooses" and failed.fits(number, number, "exactly"):
+            message = "Before a number of things to choose, say `exactly` or `up to`."
+            return Problem("missing-word", message, failed.span(number))
     if "+" in failed.expected:
         fitting = ["of"] if "of" in fitting else [","] if "," in fitting else fitting
     if at == 0 or len(fitting) != 1 or fitting[0] == failed.word(at - 1):

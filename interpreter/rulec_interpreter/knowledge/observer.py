@@ -388,14 +388,16 @@ class Observer:
             hands = {self._spots[card] for card in self._picks}
             if target in hands or (source in hands and not self._sees[target]):
                 self._settle()
-        unordered = False
+        unordered, is_whole = False, len(cards) == len(self._cards[source])
         if self._sees[target]:
             self._reveal(cards)
         elif self._is_closed_hand(source) and not self._shown.issuperset(cards):
             unordered = len(cards) > 1
-            if len(cards) < len(self._cards[source]) or not self._hands[target]:
+            if not is_whole:
                 self._mix(self._cards[source])
         names = list(map(self.name, cards))
+        if unordered and is_whole and not self._hands[target]:
+            self._mix(self._cards[source])
         if unordered:
             names.sort(key=lambda name: (name is None, name))
         self.log.cards(names, source, target, self.name)

@@ -134,6 +134,15 @@ class Refusals:
             reasons += self._unable(move, firm, restrictions, bool(reasons))
         return reasons
 
+    def of_all(self, family: plan.Family, legal: Sequence[Move]) -> list[Reason]:
+        """The rules that bar a whole run of amounts, if some do."""
+        own = [move for move in self.candidates if move._family == family.number]
+        offered = {move._family for move in shortlist(legal, 2)}
+        if not own or family.name not in self.amounts or family.number in offered:
+            return []
+        last = [reason.rule for reason in self.of(own[-1])]
+        return [reason for reason in self.of(own[0]) if reason.rule in last]
+
     def _unable(
         self, move: Move, firm: list[_Restriction], restrictions: list[_Restriction], barred: bool
     ) -> Iterator[Reason]:
@@ -196,6 +205,8 @@ def why_not(
     if family is None:
         offered = ", ".join(dict.fromkeys(move.action for move in shortlist(legal, 2)))
         return [Reason(None, f"`{text}` is not on offer now. The choice is between: {offered}.")]
+    if reasons := refusals.of_all(family, legal):
+        return reasons
     if isinstance(numbers := refusals.amounts.get(family.name), range) and len(numbers) > 2:
         steps = f", in steps of {numbers.step:,}" * (numbers.step > 1)
         return [Reason(None, f"`{family.name}` takes {numbers[0]:,} to {numbers[-1]:,}{steps}.")]

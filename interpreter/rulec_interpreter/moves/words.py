@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import innermost
 from rulec_dsl.sentences import agree, fill
 from rulec_dsl.words import capital, player_name, spaced
 from rulec_interpreter.layout.cards import Layout
@@ -114,12 +115,13 @@ class Words:
 
     def fill(self, template: m.Template, values: Sequence[Any], naming: Naming) -> str:
         given = iter(values)
-        return agree(
-            "".join(
-                part if isinstance(part, str) else self.text(next(given), part.type, naming)
-                for part in template.parts
-            )
-        )
+
+        def gap(type_: m.Type) -> str:
+            text = self.text(next(given), type_, naming)
+            return spaced(text) if isinstance(innermost(type_), m.EnumType) else text
+
+        parts = (part if isinstance(part, str) else gap(part.type) for part in template.parts)
+        return agree("".join(parts))
 
     def compared(
         self, test: m.Expr, notes: Iterable[tuple[int, Any]], naming: Naming

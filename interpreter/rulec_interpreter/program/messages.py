@@ -161,7 +161,7 @@ WORDINGS = {
     Failure.TOO_MANY_MOVES: Wording(
         "too-many-moves",
         f"This choice offers more than {limits.LEGAL_MOVES:,} moves.",
-        "Make a big choice in several steps.",
+        "Make a big choice in several steps, such as `p chooses 1 to 4 cards in p.hand`.",
     ),
     Failure.TOO_MANY_CANDIDATES: Wording(
         "too-many-moves",

@@ -74,7 +74,12 @@ def _listening(timing, subject, arguments, world):
         return owners.index(held.owner) * goes_round, (*listed, held.this).index(held.this)
 
     return rules.holding(
-        m.Reaction, subject.name, world, lambda clause: clause.timing == timing, world.latest_mover, order
+        m.Reaction,
+        subject.name,
+        world,
+        lambda clause: clause.timing == timing,
+        world.latest_mover,
+        order,
     )
 
 
