@@ -11,7 +11,7 @@ from tests.support.cli import run
 GAMES = Path(__file__).parents[2] / "examples" / "games"
 
 
-@pytest.mark.parametrize("name", ["masked_ball", "sky_lanterns", "sunken_galleon"])
+@pytest.mark.parametrize("name", sorted(main.parent.name for main in GAMES.glob("*/*.rules")))
 def test_a_game_is_valid_tidy_covered_and_unbroken(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for command in (["validate", "--strict"], ["fmt", "--check"]):
