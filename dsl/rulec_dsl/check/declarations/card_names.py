@@ -57,6 +57,7 @@ class CardNames:
                     ctx.faces[face.name] = evolve(face, fields={**face.fields, field.name: cell})
                 if field.is_other_side:
                     self._pair(owner, field.name)
+                    self._compare_copies(owner)
 
     def _pair(self, kind: str, field: str) -> None:
         """Either side may name the other."""
@@ -71,10 +72,26 @@ class CardNames:
                 if other is face:
                     message = "A card cannot be its own other side."
                 related = Related("Its row is here.", other.span)
-                self._ctx.report.error("bad-other-side", message, face.span, "", related)
+                help = "Each side needs a row of its own, which no third row names."
+                self._ctx.report.error("bad-other-side", message, face.span, help, related)
                 continue
             faces[name] = evolve(face, other_side=other.name)
             faces[other.name] = evolve(other, fields={**other.fields, field: name}, other_side=name)
+
+    def _compare_copies(self, kind: str) -> None:
+        """A blank cell counts as 1, so only a larger number on the back is surely meant."""
+        ctx = self._ctx
+        for name in fronts(tuple(one for one in ctx.faces if ctx.faces[one].kind == kind), ctx):
+            front = ctx.faces[name]
+            back = ctx.faces[front.other_side or name]
+            if back.copies > 1 and back.copies != front.copies:
+                ctx.report.warn(
+                    "bad-other-side",
+                    f"This is the back of {quote(name)}, so its {back.copies} copies are not made.",
+                    back.span,
+                    "The earlier row says how many there are. Leave this number out.",
+                    Related("The front is here.", front.span),
+                )
 
 
 def _holds_names(field: m.Field) -> bool:
