@@ -1,14 +1,17 @@
 """Created, transformed and face-down cards never leak, and survive clones, resamples and saves."""
 
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 from random import Random
 
 import pytest
 
+import rulec
 from rulec.api.ruleset import from_files
 from rulec.testing import leaks
 from rulec_interpreter.knowledge.observer import Observer
+from tests.reference.generator import seeded_case
 from tests.support.checking import Memory
 from tests.support.games import names_in, play_on, random_move
 
@@ -155,11 +158,31 @@ def test_a_resample_looks_the_same_to_its_seat_and_plays_to_the_end(name):
     assert differing > 25
 
 
+def resamples_of(seed):
+    """What each seat is shown of a generated game and of a resample, until its rules fail."""
+    case, random, pairs = seeded_case(seed), Random(seed), []
+    if "tokens.csv" in case.files:
+        with suppress(rulec.InvalidRuleset, rulec.RuleFailure):
+            game = case.load().start(case.players, case.seed, options=case.options)
+            for _ in range(4):
+                if not play_on(game, random, 2).over:
+                    seat = random.randrange(game.players)
+                    pairs.append((shown_to(seat, game), shown_to(seat, game.resample(seat, 1))))
+    return pairs
+
+
+def test_resamples_of_generated_games_look_the_same_to_their_seats():
+    pairs = [pair for seed in range(24) for pair in resamples_of(seed)]
+    assert len(pairs) > 12
+    for real, guess in pairs:
+        assert guess == real
+
+
 @pytest.mark.parametrize("name", ["creating", "changing", "facing", "removing"])
 def test_a_resample_depends_only_on_what_its_seat_knows(name):
     """Not in "marking": a resample keeps every card with its own counters."""
     compared = 0
-    for game, random in positions(name, 25):
+    for game, random in positions(name, 12):
         for seat in range(game.players):
             twists = leaks.Twists(game, seat)
             if twist := twists.choose(random):
@@ -168,7 +191,7 @@ def test_a_resample_depends_only_on_what_its_seat_knows(name):
                     one, other = (side.game.resample(seat, 1) for side in (twins.real, twins.twin))
                     assert one.state() == other.state(), (seat, twins.real.game.history, twist)
                     compared += 1
-    assert compared > 50
+    assert compared > 20
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from functools import partial
+from itertools import filterfalse
 from random import Random
 
 from attrs import define, field
@@ -201,10 +202,11 @@ class _Pair:
             for text in texts.spellings(move, seat, world):
                 spelt[_unused(text, move, spelt, legal)].append(position)
         meant = {move: spelt[_COPY_NUMBER.sub("", move).replace(", ", " ")] for move in offered}
-        by_place = {at for move in offered if "#" in move for at in meant[move]}
-        for move in offered:
-            if "#" not in move:
-                meant[move] = [at for at in meant[move] if at not in by_place] or meant[move]
+        # A card of a fixed list has several spellings, of which the most exact one counts.
+        for is_exact in (lambda move: "#" in move, lambda move: "(elsewhere" not in move):
+            taken = {at for move in filter(is_exact, offered) for at in meant[move]}
+            for move in filterfalse(is_exact, offered):
+                meant[move] = [at for at in meant[move] if at not in taken] or meant[move]
         listed = f"for seat {seat} in {[str(move) for move in offered]}"
         if len(meant) < len(offered):
             raise Disagreement("two moves with one text", listed)
@@ -289,7 +291,9 @@ class _Pair:
             offers, _ = _attempt(lambda: self.game.clone(trace=True).offers(seat))
             self.places[seat] = {offer.move: offer.places for offer in offers or ()}
         places = self.places.get(seat, {}).get(move)
-        fitting = [at for at in positions if places and all(map(_lies_at, legal[at].arguments, places))]
+        fitting = [
+            at for at in positions if places and all(map(_lies_at, legal[at].arguments, places))
+        ]
         return fitting[0] if len({legal[at].arguments for at in fitting}) == 1 else None
 
     def play_out(self):
@@ -346,7 +350,11 @@ def _without_sentences(data):
 
 def _lies_at(value, place):
     card = value.card if isinstance(value, Effect) else value
-    return not isinstance(card, Card) or place is None or (not card.is_gone and _keys(card) == tuple(place))
+    return (
+        not isinstance(card, Card)
+        or place is None
+        or (not card.is_gone and _keys(card) == tuple(place))
+    )
 
 
 def _keys(card):

@@ -48,7 +48,9 @@ def _legal(seat, name, given, world):
         reads = free_locals(held.clause.guard, held.clause.condition)
         return held.of_the_game and not held.clause.if_able and not set(picks) & set(reads)
 
-    if not all(meets(held, [None] * len(action.chosen)) for held in filter(comes_first, requirements)):
+    if not all(
+        meets(held, [None] * len(action.chosen)) for held in filter(comes_first, requirements)
+    ):
         return []
     names = {action.me: seat, **dict(zip(action.given, given, strict=True))}
     legal = [

@@ -74,7 +74,12 @@ def _listening(timing, subject, arguments, world):
         return owners.index(held.owner) * goes_round, (*listed, held.this).index(held.this)
 
     return rules.holding(
-        m.Reaction, subject.name, world, lambda clause: clause.timing == timing, world.latest_mover, order
+        m.Reaction,
+        subject.name,
+        world,
+        lambda clause: clause.timing == timing,
+        world.latest_mover,
+        order,
     )
 
 
@@ -91,7 +96,8 @@ class _Hearing:
             return None
 
         for turn, some in groupby(listening, chooser):
-            yield from self._in_chosen_order(turn[0], some) if turn else self._in_order(some)
+            due = list(some)
+            yield from self._in_chosen_order(turn[0], due) if turn else self._in_order(due)
 
     def _in_chosen_order(self, seat, listening):
         due = [

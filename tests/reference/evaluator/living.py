@@ -5,10 +5,8 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import children, free_locals
+from rulec_dsl.model.walking import children, free_locals, innermost, kinds_in
 from tests.reference.evaluator.state import Card, Effect, Failure, Pile, Use
-
-_FACTS_OF_A_CARD = ("name", "owner", "holder", "first_owner", "token", "face_up", "is_player")
 
 
 class Pattern(NamedTuple):
@@ -109,9 +107,15 @@ def _way(node):
             return "compares"
         case m.FieldRead() | m.IsKind() | m.IsNamed() | m.Has():
             return "reads"
-        case m.Builtin() if node.name in _FACTS_OF_A_CARD:
+        case m.Builtin(name="holder"):
+            return "reads"
+        case m.Builtin() | m.ValueCall() if not _gives_cards(node.type):
             return "reads"
     return "other"
+
+
+def _gives_cards(type):
+    return bool(kinds_in(type)) or innermost(type) == m.EFFECT
 
 
 def printed_uses(card):

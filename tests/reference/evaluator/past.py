@@ -15,7 +15,9 @@ class Past:
         self._fields = [(fields, dict(fields)) for fields in holders]
         piles = [one for fields in holders for one in fields.values() if isinstance(one, Pile)]
         self._piles = [(pile, list(pile.cards)) for pile in piles]
-        self._rest = {name: copy(getattr(world, name)) for name in ("scores", "durations", "grants")}
+        self._rest = {
+            name: copy(getattr(world, name)) for name in ("scores", "durations", "grants")
+        }
         self._rest["used"] = {phase: set(marks) for phase, marks in world.used.items()}
 
     def _put_back(self):

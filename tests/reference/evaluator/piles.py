@@ -110,8 +110,10 @@ def turn(card, facing):
     card.facing = facing
 
 
-def remove(card):
+def remove(card, world):
     if not card.is_gone:
+        if card.pile.declared.forgets:
+            living.come_back_new(card, world)
         card.pile.cards.remove(card)
         card.pile = card.facing = None
 

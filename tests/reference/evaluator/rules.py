@@ -53,7 +53,9 @@ def holding(kind, subject, world, fits=lambda clause: True, first_seat=0, order=
             held = list(_held_by_cards(rules, wanted, first_seat, world))
             found += sorted(held, key=order) if order else held
     for one in world.durations:
-        found += [Holding(c, one.source, names, one.this) for c, names in one.clauses if wanted([c])]
+        found += [
+            Holding(c, one.source, names, one.this) for c, names in one.clauses if wanted([c])
+        ]
     return found
 
 

@@ -209,7 +209,7 @@ STATEMENTS = {
     m.Turn: _to_each_card(lambda card, node, world: piles.turn(card, node.facing)),
     m.Flip: _to_each_card(lambda card, node, world: living.flip(card, world)),
     m.Reset: _to_each_card(lambda card, node, world: living.come_back_new(card, world)),
-    m.Remove: _to_each_card(lambda card, node, world: piles.remove(card)),
+    m.Remove: _to_each_card(lambda card, node, world: piles.remove(card, world)),
     m.Grant: _grant,
     m.Shuffle: _shuffle,
     m.Chance: _chance,

@@ -50,7 +50,9 @@ def _is_hidden(card, seat, move):
 
 @lru_cache(maxsize=10)
 def _names_can_change(model):
-    return any(isinstance(node, m.Create | m.Transform | m.Flip) for node in walk(*game_code(model)))
+    return any(
+        isinstance(node, m.Create | m.Transform | m.Flip) for node in walk(*game_code(model))
+    )
 
 
 def _place(pile, seat, world):

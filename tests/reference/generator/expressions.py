@@ -227,7 +227,10 @@ READINGS = {
 READINGS["int"] |= {"box": ("count({}.inside)",), "colour": ("position({}, Colour)",)}
 READINGS["bool"] |= {"colour": ("({} != red)",), "name": ('({} == "Saw")',)}
 READINGS["bool"] |= {"target": ("({} is Player)", "({} is Box)")}
-READINGS["int"] |= {"name": ("{}.size",), "target": ("(if {0} is Player then {0}.number else {0}.size)",)}
+READINGS["int"] |= {
+    "name": ("{}.size",),
+    "target": ("(if {0} is Player then {0}.number else {0}.size)",),
+}
 
 _LEAVES = {type: _forms(text) for type, text in LEAVES.items()}
 _BRANCHES = {type: _forms(text) for type, text in BRANCHES.items()}

@@ -12,6 +12,7 @@ MENTIONS = (
     "set @trail to trail + [{2}, ({0}.owner otherwise player 1).number]",
     "set @trail to trail + [{2}, count({1})]",
     "set @trail to trail + [{2}, if {0} in player 1.bench then 1 else 0]",
+    "set @trail to trail + [{2}, position({0}, player 1.bench + [heard])]",
     "set {0}.colour to blue",
     "move {0} to player 2.bench",
 )
@@ -57,7 +58,10 @@ class LivingWriter(StatementWriter):
         if self.chance(40):
             cards, event = self.fresh("x"), self.fresh("event")
             self.declarations.append([f"event {event}(card: Card)"])
-            lines = [self.fill(f"let {cards} = <card>", scope, 1), *self.mention(cards, event, scope)]
+            lines = [
+                self.fill(f"let {cards} = <card>", scope, 1),
+                *self.mention(cards, event, scope),
+            ]
             after = [f"announce {event}({cards})"]
         how = self.pick(("reset", "flip", "reset", "remove"))
         if how == "flip" and not self.dares():
@@ -140,7 +144,9 @@ class LivingWriter(StatementWriter):
         players = [name for name, type in names if type == "player"] + ["player 2"]
         first = f", reactions from {self.pick(players)}" * self.chance(25)
         if not first and self.chance(20):
-            cards = self.pick(("reversed(<leaf pile>)", "player 2.bench + reversed(player 1.bench)"))
+            cards = self.pick(
+                ("reversed(<leaf pile>)", "player 2.bench + reversed(player 1.bench)")
+            )
             return self.fill(f", reactions in the order of {cards}", Scope(values=0), 0)
         chooses = self.chance(30) and (not subject.at_once or self.dares())
         return first + ", owners choose the order" * chooses

@@ -312,8 +312,16 @@ class RulesetWriter(LivingWriter):
         for face in faces:
             if "sharp" in self.fields and self.chance(40):
                 self.abilities[face].append("sharp")
-            copies = 1 if face in LATE_TOOLS else self.pick((1, 1, 2, 3) if self.lives else (1, 1, 2))
-            cells = (face, copies, "; ".join(self.abilities[face]), self.below(4), self.pick(COLOURS))
+            copies = (
+                1 if face in LATE_TOOLS else self.pick((1, 1, 2, 3) if self.lives else (1, 1, 2))
+            )
+            cells = (
+                face,
+                copies,
+                "; ".join(self.abilities[face]),
+                self.below(4),
+                self.pick(COLOURS),
+            )
             rows.append(",".join(map(str, (*cells, *(one.get(face, "") for one in more.values())))))
         return "\n".join(rows) + "\n"
 
