@@ -96,7 +96,8 @@ class _Hearing:
             return None
 
         for turn, some in groupby(listening, chooser):
-            yield from self._in_chosen_order(turn[0], some) if turn else self._in_order(some)
+            due = list(some)
+            yield from self._in_chosen_order(turn[0], due) if turn else self._in_order(due)
 
     def _in_chosen_order(self, seat, listening):
         due = [

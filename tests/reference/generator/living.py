@@ -12,6 +12,7 @@ MENTIONS = (
     "set @trail to trail + [{2}, ({0}.owner otherwise player 1).number]",
     "set @trail to trail + [{2}, count({1})]",
     "set @trail to trail + [{2}, if {0} in player 1.bench then 1 else 0]",
+    "set @trail to trail + [{2}, position({0}, player 1.bench + [heard])]",
     "set {0}.colour to blue",
     "move {0} to player 2.bench",
 )
