@@ -23,7 +23,7 @@ EXPRESSIONS = """Name Constant Attribute Subscript Slice Call BinOp UnaryOp Bool
 BUILT_INS = """abs dict frozenset isinstance len list max min range reversed set sorted sum tuple"""
 METHODS = "append copy fromkeys get index insert items pop remove values"
 # Of the layout, the machine and the primitives.
-OWN_METHODS = "check_move faces_in facing holds is_removed owner sees_card"
+OWN_METHODS = "check_move faces_in facing holds is_removed owner sees_card spot"
 
 
 def functions():

@@ -12,6 +12,7 @@ import pytest
 
 import rulec
 from rulec.testing.examples import run_examples
+from tests.support import recordings
 
 FOLDER = Path(__file__).parents[2] / "rulesets" / "gift_craft"
 
@@ -100,6 +101,38 @@ def test_face_down_cards_lie_among_the_drafted_unseen(ruleset):
         assert len(player["drafted"]) == 6
         assert player["drafted"].count(None) == (2 if seat else 0)
     assert game.view(None)["table"]["discard"] == [None] * 3
+
+
+def test_an_owner_sees_which_cards_lie_face_down(ruleset):
+    game = ruleset.start(players=2, seed=1)
+    for seat, side in enumerate(["face_up", "face_down"]):
+        game.play(seat, next(move for move in game.moves(seat) if move.args[1] == side))
+    laid = [player["drafted"][0] for player in game.view(1)["players"]]
+    assert [card.get("facing") == "down" for card in laid] == [False, True]
+
+
+def without_facing(data):
+    if isinstance(data, dict):
+        return {key: without_facing(value) for key, value in data.items() if key != "facing"}
+    return [without_facing(item) for item in data] if isinstance(data, list) else data
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_seat_sees_and_does_what_it_did_under_the_released_rules(ruleset, seed):
+    released = rulec.load(recordings.FROZEN / "format_1" / "gift_craft")
+    now, then = (rules.start(players=2 + seed % 5, seed=seed) for rules in (ruleset, released))
+    rng = random.Random(seed)
+    while True:
+        assert without_facing(now.state()) == then.state()
+        for seat in recordings.watchers(now):
+            assert without_facing(now.view(seat)) == then.view(seat)
+        if now.over:
+            break
+        seat = rng.choice(now.waiting)
+        assert now.moves(seat) == then.moves(seat)
+        move = str(rng.choice(now.moves(seat)))
+        now.play(seat, move)
+        then.play(seat, move)
 
 
 def test_thrifty_beats_random_play(ruleset):

@@ -20,6 +20,8 @@ from pathlib import Path
 import rulec
 
 FROZEN = Path(__file__).parents[1] / "compatibility"
+# Bundled games whose rules are worded anew since a release, and so have another fingerprint.
+REWORDED = {"gift_craft"}
 
 
 def digest(data):
@@ -112,7 +114,8 @@ def _assert_result(game, then, trace):
 def _restored(ruleset, save):
     game = _load(ruleset, tuple(save["variants"])).restore(json.dumps(save))
     assert list(map(list, game.history)) == save["moves"]
-    assert json.loads(game.save())["fingerprint"] == save["fingerprint"]
+    if ruleset not in REWORDED:
+        assert json.loads(game.save())["fingerprint"] == save["fingerprint"]
     return game
 
 

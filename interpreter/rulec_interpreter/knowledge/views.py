@@ -124,7 +124,7 @@ class View:
 
     def _pile(self, pile: int) -> list[Any]:
         cards, observer = self._game._P[pile], self._observer
-        if observer is None or observer.sees_all(pile):
+        if observer is None or (observer.sees_all(pile) and not observer.is_closed_hand(pile)):
             return self._cards(cards)
         known = observer.known(cards)
         if not known or observer.is_closed_hand(pile):

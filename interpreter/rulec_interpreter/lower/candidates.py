@@ -321,13 +321,26 @@ class Candidates:
             elif pile and self._domains.is_stock(pile) and not f.context.scale.arranged:
                 value = f.runtime(samples.first_in_stock, _supply(pile, f), value)
             else:
-                sample, value = value, f.let(b.unset(t.INT), name=binder.local.name)
-                with (
-                    f.each(self._items(index)) as card,
-                    f.when(b.equal(b.look_up(fields.samples(f), card), sample)),
-                ):
-                    f.set(value, card)
-                    f.stop()
+                value = self._first_copy(index, value)
             f.names[binder.local] = value
             values.append(value)
         return values
+
+    def _first_copy(self, index: int, sample: ir.Expr) -> ir.Expr:
+        f = self._f
+        found = f.let(b.unset(t.INT), name=self.binders[index].local.name)
+        with (
+            f.each(self._items(index)) as card,
+            f.when(b.equal(b.look_up(fields.samples(f), card), sample)),
+        ):
+            f.set(found, card)
+            f.stop()
+        return found
+
+    def with_real_copies(self, picks: list[ir.Expr]) -> list[ir.Expr]:
+        """A card that goes by its name is a sample, which may lie anywhere."""
+        for index, binder in enumerate(self.binders):
+            if self._by[index] == "name":
+                picks[index] = self._first_copy(index, picks[index])
+            self._f.names[binder.local] = picks[index]
+        return picks

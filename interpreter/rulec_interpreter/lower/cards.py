@@ -43,11 +43,28 @@ def _listed(cards: m.Expr, f: Writer) -> ir.Expr:
     return f.fix(f.pile(f.expr(cards))) if isinstance(cards.type, m.PileType) else f.kept(cards)
 
 
+def _spot(pile: ir.Expr, f: Writer) -> ir.Expr:
+    return b.apply(op.MULTIPLY, pile, b.number(len(FACINGS))) if f.context.living.facing else pile
+
+
+def _may_be_turned(cards: m.Expr, f: Writer) -> bool:
+    turned = f.context.living.turned_piles
+    pile = cards.pile if isinstance(cards, m.Contents) else cards
+    if isinstance(pile, m.FieldRead) and isinstance(pile.type, m.PileType):
+        return pile.name in turned
+    return bool(turned)
+
+
+def _is_watched(cards: m.Expr, facing: m.Facing | None, f: Writer) -> bool:
+    """Whether arriving may change the cards."""
+    return f.context.living.watches_all_moves or bool(facing) or _may_be_turned(cards, f)
+
+
 def _move_one(card: ir.Expr, source: ir.Expr, pile: ir.Expr, put: op.Effect, f: Writer) -> None:
     f.paid(f.pile(source), 1)
     f.do(op.REMOVE_CARD, source, card)
     f.do(put, pile, card)
-    f.change(events.CARD, card, pile)
+    f.change(events.CARD, card, _spot(pile, f))
 
 
 def _check_fit(cards: ir.Expr, pile: ir.Expr, fits: bool, f: Writer) -> None:
@@ -73,7 +90,7 @@ def _move_top(source: m.Expr, count: ir.Expr | None, target: m.Expr, f: Writer) 
         f.paid(cards, 1)
         f.do(op.REMOVE_TOP, origin, count)
         f.do(op.PUT_ALL_LAST, pile, f.paid(moved))
-        f.change(events.CARDS, b.list_of(_MOVE, b.tuple_of(moved, pile)), lists=[moved])
+        f.change(events.CARDS, b.list_of(_MOVE, b.tuple_of(moved, _spot(pile, f))), lists=[moved])
 
 
 def _whole_piles(cards: m.Expr, target: m.Expr) -> list[m.Expr]:
@@ -100,12 +117,25 @@ def _whole_piles(cards: m.Expr, target: m.Expr) -> list[m.Expr]:
 def _move(node: m.Move, f: Writer) -> None:
     is_beside = node.position in ("before", "after")
     fits = _always_fits(node.cards, node.target, f)
-    is_plain = not node.each and not f.context.living.watches_moves
+    is_watched = _is_watched(node.cards, node.facing, f)
+    is_plain = not node.each and not is_watched
     if isinstance(node.cards.type, m.CardType) and not is_beside and is_plain:
         card, pile = f.value(node.cards), f.value(node.target)
         _check_fit(b.list_of(t.INT, card), pile, fits, f)
         put = op.PUT_FIRST if node.position == "top" else op.PUT_LAST
         _move_one(card, b.apply(op.PILE_OF, card), pile, put, f)
+        return
+    is_simple = node.position == "bottom" and not (node.each or f.context.living.watches_all_moves)
+    if isinstance(node.cards.type, m.CardType) and node.facing and is_simple:
+        card, pile = f.value(node.cards), f.value(node.target)
+        _check_fit(b.list_of(t.INT, card), pile, fits, f)
+        source = f.let(b.apply(op.PILE_OF, card))
+        f.paid(f.pile(source), 1)
+        f.do(op.REMOVE_CARD, source, card)
+        f.do(op.PUT_LAST, pile, card)
+        f.change(
+            events.CARD, card, f.runtime(living.lay, card, b.number(FACINGS.index(node.facing)))
+        )
         return
     if node.position == "bottom" and is_plain:
         if wholes := _whole_piles(node.cards, node.target):
@@ -126,14 +156,19 @@ def _move(node: m.Move, f: Writer) -> None:
         each([node.each], add, f)
     else:
         add()
-    _make(moves, node.position, fits, node.facing, places, f)
+    _make(moves, node.position, fits, (node.facing, places) if is_watched else None, f)
 
 
 def _make(
-    moves: ir.Expr, position: str, fits: bool, facing: m.Facing | None, places: ir.Expr, f: Writer
+    moves: ir.Expr,
+    position: str,
+    fits: bool,
+    watched: tuple[m.Facing | None, ir.Expr] | None,
+    f: Writer,
 ) -> None:
     args = b.number(piles.POSITIONS.index(position)), moves, b.TRUE if fits else b.FALSE
-    if f.context.living.watches_moves:
+    if watched:
+        facing, places = watched
         f.runtime(living.move_living, *args, b.number(FACINGS.index(facing)), places)
     else:
         f.runtime(piles.move_cards, *args)
@@ -142,7 +177,7 @@ def _make(
 @lower_statement.register
 def _draw(node: m.Draw, f: Writer) -> None:
     count = f.value(node.count)
-    if not f.context.living.watches_moves:
+    if not _is_watched(node.source, node.facing, f):
         _move_top(node.source, count, node.target, f)
         return
     cards, pile = f.pile(f.value(node.source)), f.value(node.target)
@@ -150,4 +185,4 @@ def _draw(node: m.Draw, f: Writer) -> None:
     with f.when(b.greater(count, b.ZERO)):
         top = f.fix(b.typed(cards.type, op.TAKE, cards, count))
         fits = _always_fits(node.source, node.target, f)
-        _make(b.list_of(_MOVE, b.tuple_of(top, pile)), "bottom", fits, node.facing, places, f)
+        _make(b.list_of(_MOVE, b.tuple_of(top, pile)), "bottom", fits, (node.facing, places), f)

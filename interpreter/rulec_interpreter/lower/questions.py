@@ -145,4 +145,5 @@ def _write_candidates(legality: Legality, out: ir.Var, f: Writer) -> None:
 
     with f.guarded(candidates.alternative.guard), f.each(listed()) as candidate:
         key, values = candidates.open(candidate)
+        values = candidates.with_real_copies(values)
         f.do(op.APPEND, out, b.tuple_of(candidates.move(key), b.tuple_of(*given, *values)))

@@ -163,6 +163,7 @@ class PlacedCards(Codec):
         self._layout = layout
         self._domains = domains
         self._naming = naming
+        self._changing = domains.changing_in(naming.sources)
         self._always_seen = looking or all(source.visible for source in naming.sources)
         self._labels = ["elsewhere"]
         self._places: dict[tuple[Any, ...], int] = {}
@@ -181,7 +182,7 @@ class PlacedCards(Codec):
             keys, codes = [], []
             for face in self._faces:
                 count = len(layout.copies[face]) if len(layout.copies[face]) > 1 else 0
-                has_fields = on_cards or layout.kinds[face] in domains.changing
+                has_fields = on_cards or layout.kinds[face] in self._changing
                 keys.append(count if has_fields or naming.may_differ else min(count, 1))
                 codes.append(count if has_fields else min(keys[-1], _COPIES_WITH_CODES))
             self._keys = _Numbering(places, keys, 0 if is_seen else cards)
@@ -244,7 +245,7 @@ class PlacedCards(Codec):
             self._always_seen,
             [numbering.starts[rank] for rank in ranks],
             [copies[rank] for rank in ranks],
-            [kind in domains.changing for kind in layout.kinds],
+            [kind in self._changing for kind in layout.kinds],
             self._places_of_piles(is_own=True),
             self._places_of_piles(is_own=False),
             numbering.starts[-1],

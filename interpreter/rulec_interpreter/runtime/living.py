@@ -92,6 +92,7 @@ def _arrive(game: State, card: int, source: int, pile: int, facing: int) -> int:
     return lay(game, card, facing)
 
 
+@routine(WRITES | FAILS, ticks=8)
 def lay(game: State, card: int, facing: int) -> int:
     """A card that lies as its pile's do is always noted so. Gives its spot."""
     layout, pile = game._setup.layout, game._w[card]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK, TRACES, WRITES
+from rulec_interpreter.layout.cards import AS_PILE
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.budgets import (
     ITEMS_PER_CHANGE,
@@ -53,7 +54,8 @@ def move_cards(
     """Makes several moves at one instant. A target is a card for `before` and `after`."""
     made = shift(game, position, moves, fits)
     if made and game._events is not None:
-        game._events.append((events.CARDS, tuple(made)))
+        spots = [(cards, game._setup.layout.spot(pile, AS_PILE)) for cards, pile in made]
+        game._events.append((events.CARDS, tuple(spots)))
 
 
 def shift(
@@ -111,7 +113,7 @@ def move_to_bottom(game: State, cards: tuple[int, ...], pile: int) -> None:
         piles[pile] += cards
         count_changes(game, 1)
         if game._events is not None:
-            game._events.append((events.CARDS, ((cards, pile),)))
+            game._events.append((events.CARDS, ((cards, game._setup.layout.spot(pile, AS_PILE)),)))
 
 
 def _take_out(game: State, cards: list[int]) -> list[int]:

@@ -104,15 +104,19 @@ class Domains:
         self._repeated = {model.faces[name].kind for name, count in copies.items() if count > 1}
         if model.deck_sections or living.faces:
             self._repeated = set(model.kinds)
-        self.changing = frozenset(
+        self._changing = frozenset(
             kind.name
             for kind in model.kinds.values()
             if any(field.changes or is_pile(field) for field in kind.fields.values())
-            or living.facing
             or living.first_owners
             or living.tokens
             or living.grids
         )
+
+    def changing_in(self, sources: Iterable[PileSource]) -> frozenset[str]:
+        """The kinds whose copies may be in different states there."""
+        may_be_turned = any(source.name in self._living.turned_piles for source in sources)
+        return frozenset(self._model.kinds) if may_be_turned else self._changing
 
     def _marked_or_pointed_at(self) -> frozenset[str]:
         model, kinds = self._model, frozenset[str]()
@@ -172,7 +176,9 @@ class Domains:
         if isinstance(item, m.CardType) and is_seen and not self._living.faces:
             if not kinds & self._repeated:
                 return Naming("card", kinds, sources)
-            is_plain = not (parameter.may_scatter or kinds & self.changing or may_differ)
+            is_plain = not (
+                parameter.may_scatter or kinds & self.changing_in(sources) or may_differ
+            )
             if is_one_pile(parameter.source) and is_plain:
                 return Naming("name", kinds, sources)
         return Naming("place", kinds, sources, may_differ, self._place_matters(family, index))

@@ -64,7 +64,7 @@ class Events:
         arguments = tuple(map(read, parameters))
         before, happens = self._before(at, subject, arguments)
         looking: list[m.Stmt] = []
-        kept = self._look_back(at, subject, looking)
+        kept = self._look_back(at, subject, arguments, looking)
         when = self._tell(at, _Topic("when", subject), (*arguments, *kept))
         return (*before, *at.when(happens, *looking, *body, *when))
 
@@ -90,7 +90,7 @@ class Events:
                 (entry,) = _row(at, [column], read(turn))
                 out.append(at.set(column, _each(at, entry.type, entry, m.Binder(turn, standing))))
         happening: list[m.Stmt] = []
-        kept = self._look_back(at, subject, happening)
+        kept = self._look_back(at, subject, _row(at, columns, at.number(0)), happening)
         happening.append(m.For(at.span, m.Binder(item, items), body))
         topic = _Topic("when", subject, several=True)
         happening += self._tell(at, topic, (_count(at, items), *columns, *kept))
@@ -107,7 +107,9 @@ class Events:
         happens = at.let(out, "happens", at.intrinsic(m.BOOL, Internal.CLOSE_EVENT, outer))
         return tuple(out), happens
 
-    def _look_back(self, at: At, subject: str, out: list[m.Stmt]) -> _Arguments:
+    def _look_back(
+        self, at: At, subject: str, arguments: _Arguments, out: list[m.Stmt]
+    ) -> _Arguments:
         if not self.looks_back("when", subject) or not self.is_heard("when", subject):
             return ()
         stages = self._hooks.stages("when", subject)
@@ -116,6 +118,15 @@ class Events:
             at.let(out, "listeners", plan.Listeners(plan.RECORDS, at.span, batch.number, ()))
             for batch in batches
         ]
+        declared, traits = self._declared(subject)
+        if traits.first and traits.first.type != m.PLAYER:
+            out += [m.Let(at.span, *pair) for pair in zip(declared, arguments, strict=True)]
+            order = at.let(out, "order", traits.first)
+            out += [
+                at.set(own, at.intrinsic(plan.RECORDS, Internal.IN_ORDER_OF, own, order))
+                for own, batch in zip(heard, batches, strict=True)
+                if batch.tier is not None
+            ]
         past = at.let(out, "past", m.Literal(m.PAST, at.span, None))
         readers = [
             stage for stage in stages if any(_reads_past(one.clause) for one in holders_of(stage))
@@ -251,6 +262,9 @@ class _Announcer:
 
     def _first_player(self, out: list[m.Stmt]) -> m.Expr | None:
         at, traits = self._at, self._traits
+        if self._past and traits.first and traits.first.type != m.PLAYER:
+            # They were put in order before the block.
+            return None
         if traits.first:
             own = _row(at, self._own, at.number(0)) if self._events else self._own
             out += [m.Let(at.span, *pair) for pair in zip(self._declared, own, strict=True)]
