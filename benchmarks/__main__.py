@@ -13,6 +13,8 @@ from benchmarks.timing import Timer
 ROWS: dict[str, Callable[[Timer], Iterator[object]]] = {
     "hearts": peers.hearts,
     "leduc": peers.leduc,
+    "gin": peers.gin_rummy,
+    "doudizhu": peers.dou_dizhu,
     "clone": peers.clone,
     "playout": bundled.playout,
     "traced": bundled.traced,

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import rulec
 from benchmarks.playing import advance, whole_games
@@ -39,9 +40,29 @@ def leduc(timer: Timer) -> Iterator[Ratio]:
     """Leduc decisions a second, against RLCard's game class."""
     from rlcard.games.leducholdem.game import LeducholdemGame
 
-    game = LeducholdemGame()
+    peer = _rlcard_games(LeducholdemGame(), lambda state: state["legal_actions"])
+    yield _beside_rlcard(timer, "Leduc", "leduc_poker", peer, at_least=1)
 
-    def peer(repeats: int, clock: Clock) -> int:
+
+def gin_rummy(timer: Timer) -> Iterator[Ratio]:
+    """Gin Rummy decisions a second, against RLCard's game class."""
+    from rlcard.games.gin_rummy.game import GinRummyGame
+
+    game = GinRummyGame()
+    peer = _rlcard_games(game, lambda _: game.judge.get_legal_actions())
+    yield _beside_rlcard(timer, "Gin Rummy", "gin_rummy", peer, at_least=0.5)
+
+
+def dou_dizhu(timer: Timer) -> Iterator[Ratio]:
+    """Dou Dizhu decisions a second, against RLCard's game class."""
+    from rlcard.games.doudizhu.game import DoudizhuGame
+
+    peer = _rlcard_games(DoudizhuGame(), lambda state: state["actions"])
+    yield _beside_rlcard(timer, "Dou Dizhu", "dou_dizhu", peer, at_least=0.5)
+
+
+def _rlcard_games(game: Any, legal_actions: Callable[[Any], Sequence[Any]]) -> Side:
+    def side(repeats: int, clock: Clock) -> int:
         choose = random.Random(0).choice
         game.np_random.seed(0)
         decisions = 0
@@ -49,13 +70,17 @@ def leduc(timer: Timer) -> Iterator[Ratio]:
             for _ in range(repeats):
                 state, _ = game.init_game()
                 while not game.is_over():
-                    state, _ = game.step(choose(state["legal_actions"]))
+                    state, _ = game.step(choose(legal_actions(state)))
                     decisions += 1
         return decisions
 
-    ours, theirs = timer.rates(whole_games(rulec.load("leduc_poker"), count_moves=True), peer)
+    return side
+
+
+def _beside_rlcard(timer: Timer, title: str, name: str, peer: Side, at_least: float) -> Ratio:
+    ours, theirs = timer.rates(whole_games(rulec.load(name), count_moves=True), peer)
     measured = per_second(ours, theirs, "decisions")
-    yield Ratio("Leduc: speed / RLCard's", ours / theirs, measured, at_least=1)
+    return Ratio(f"{title}: speed / RLCard's", ours / theirs, measured, at_least=at_least)
 
 
 def clone(timer: Timer) -> Iterator[Ratio]:
