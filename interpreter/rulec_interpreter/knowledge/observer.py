@@ -312,9 +312,13 @@ class Observer:
         self._picks = {}
 
     def _mix(self, cards: Collection[int]) -> None:
-        old, faces = {self.pool(card) for card in cards}, self._faces
-        if len(old) > 1 or (KNOWN in old and len({faces[card] for card in cards}) > 1):
+        old = {self.pool(card) for card in cards}
+        if len(old) > 1 or (KNOWN in old and len(set(map(self.look_of, cards))) > 1):
             self._merge(cards)
+
+    def look_of(self, card: int) -> tuple[int, bool]:
+        """Its face, and whether it is a token."""
+        return self._faces[card], card >= len(self._layout.where)
 
     def _new_pool(self) -> int:
         self._merged_into.append(len(self._merged_into))
@@ -347,7 +351,7 @@ class Observer:
         self._pools[card] = KNOWN
 
     def _reveal(self, cards: Collection[int]) -> None:
-        faces, pools = self._faces, self._pools
+        pools = self._pools
         for card in cards:
             if self._picks:
                 self._picks.pop(card, None)
@@ -358,7 +362,7 @@ class Observer:
                 # A known copy goes first, or it would show that the hand held two.
                 for other in self.known(self._cards[spot]):
                     is_spare = other not in cards and other not in self._shown
-                    if faces[other] == faces[card] and is_spare:
+                    if is_spare and self.look_of(other) == self.look_of(card):
                         pools[other], pools[card] = pools[card], KNOWN
                         break
             self._learn(card)
@@ -384,14 +388,16 @@ class Observer:
             hands = {self._spots[card] for card in self._picks}
             if target in hands or (source in hands and not self._sees[target]):
                 self._settle()
-        unordered = False
+        unordered, is_whole = False, len(cards) == len(self._cards[source])
         if self._sees[target]:
             self._reveal(cards)
         elif self._is_closed_hand(source) and not self._shown.issuperset(cards):
             unordered = len(cards) > 1
-            if len(cards) < len(self._cards[source]) or not self._hands[target]:
+            if not is_whole:
                 self._mix(self._cards[source])
         names = list(map(self.name, cards))
+        if unordered and is_whole and not self._hands[target]:
+            self._mix(self._cards[source])
         if unordered:
             names.sort(key=lambda name: (name is None, name))
         self.log.cards(names, source, target, self.name)
