@@ -182,7 +182,7 @@ def test_the_ranking_agrees_with_rlcard():
         game = showdown(deal)
         wins = rlcard_hands.compare_hands([list(hand) for hand in hands])
         assert [int(seat in game.winners) for seat in (0, 1)] == wins, hands
-        log = " ".join(entry["text"] for entry in game.log(None)).replace("_", " ")
+        log = " ".join(entry["text"] for entry in game.log(None))
         for seat, cards in enumerate(hands):
             hand = rlcard_hands.Hand(cards)
             hand.evaluateHand()
