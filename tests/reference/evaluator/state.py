@@ -56,7 +56,7 @@ class Card:
         if self.is_face_up:
             return True
         declared, own = self.pile.declared, self.owner == seat
-        audience = declared.face_down or declared.seen_by
+        audience = (self.facing and declared.face_down) or declared.seen_by
         return {"all": True, "nobody": False, "owner": own, "others": not own}[audience]
 
     def looks(self):
