@@ -103,12 +103,12 @@ def test_face_down_cards_lie_among_the_drafted_unseen(ruleset):
     assert game.view(None)["table"]["discard"] == [None] * 3
 
 
-def test_an_owner_sees_which_cards_lie_face_down(ruleset):
+def test_an_owner_sees_which_cards_lie_face_up(ruleset):
     game = ruleset.start(players=2, seed=1)
     for seat, side in enumerate(["face_up", "face_down"]):
         game.play(seat, next(move for move in game.moves(seat) if move.args[1] == side))
     laid = [player["drafted"][0] for player in game.view(1)["players"]]
-    assert [card.get("facing") == "down" for card in laid] == [False, True]
+    assert [card.get("facing") for card in laid] == ["up", None]
 
 
 def without_facing(data):
