@@ -163,6 +163,17 @@ def _move(span: Span, *parts: Any) -> n.Move:
     return n.Move(span, cards, _PLACES[place], target, tuple(binders), facing, space)
 
 
+def _score(span: Span, points: n.Expression, whom: n.Expression, where: Any) -> n.Statement:
+    """The grammar reads `for p in players` as a test, which could never be a player."""
+    if isinstance(whom, n.Compare) and whom.operator == "in" and isinstance(whom.left, n.Name):
+        binder = n.Binder(whom.span, whom.left, whom.right, where)
+        return _trailing_for(span, n.Score(span, points, whom.left), binder)
+    if where:
+        help = "Write `for p in players where TEST`, or put the line in an `if` block."
+        raise Problem("unexpected-word", "A `where` goes with a list of players.", where.span, help)
+    return n.Score(span, points, whom)
+
+
 def _trailing_for(span: Span, statement: n.Statement, *binders: n.Binder) -> n.Statement:
     for binder in reversed(binders):
         statement = n.For(span, binder, False, (statement,))
@@ -318,7 +329,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "chance": n.Chance,
     "show": n.Show,
     "tell": n.Tell,
-    "score": n.Score,
+    "score": _score,
     "if_head": _head(n.Branch),
     "else_if_head": _head(Else),
     "else_head": lambda span: Else(span, None, ()),

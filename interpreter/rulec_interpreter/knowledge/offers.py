@@ -64,14 +64,7 @@ def list_offers(game: Running, observer: Observer, legal: Sequence[Move]) -> lis
 def _places(
     game: Running, observer: Observer, cards: Sequence[int], names: Sequence[str]
 ) -> tuple[Place | None, ...]:
-    name_of, left, found = game._setup.words.openly(game._s), list(cards), []
-    for name in names:
-        # Blind picks come last, and are in the order of their piles.
-        blind = min(left, key=lambda card: (game._w[card], game._P[game._w[card]].index(card)))
-        card = next((card for card in left if name_of(card) == name), blind)
-        left.remove(card)
-        found.append(_place(game, observer, card, name))
-    return tuple(found)
+    return tuple(_place(game, observer, *one) for one in zip(cards, names, strict=True))
 
 
 def _place(game: Running, observer: Observer, card: int, name: str | None) -> Place | None:

@@ -26,7 +26,7 @@ class Sets(Codec):
         self.size = cards.size + 1
 
     def spelling(self, key: Any) -> list[int | None]:
-        return [*map(self.cards.code, key), self.cards.size]
+        return [*map(self.cards.code, sorted(key)), self.cards.size]
 
     def piece(self, code: int) -> str:
         return self.cards.text(self.cards.key(code)) if code < self.cards.size else "no more"

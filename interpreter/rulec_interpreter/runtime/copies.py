@@ -257,12 +257,13 @@ def one_of_each_set(
     key_of = {card: key for key, card, _ in keyed}
     for card, leader in leaders.items():
         key_of[card] = key_of[leader]
-    found: dict[tuple[int, ...], tuple[int, ...]] = {}
+    found: dict[tuple[int, ...], Any] = {}
     for cards in sets:
-        key = tuple(sorted([key_of[card] for card in cards]))
-        if key not in found:
-            found[key] = cards
-    return [(key, cards, key) for key, cards in found.items()]
+        key = tuple([key_of[card] for card in cards])
+        in_any_order = tuple(sorted(key))
+        if in_any_order not in found:
+            found[in_any_order] = (key, cards, key)
+    return list(found.values())
 
 
 @routine(FAILS, ticks=24)

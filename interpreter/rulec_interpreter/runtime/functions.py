@@ -74,6 +74,8 @@ def subsets(game: State, items: Sequence[T], size: int | None) -> list[tuple[T, 
 def sized_subsets(game: State, items: Sequence[T], wanted: Sequence[int]) -> list[tuple[T, ...]]:
     count, total = len(items), 0
     sizes = [size for size in dict.fromkeys(wanted) if 0 <= size <= count]
+    if not sizes:
+        return []
     for one in sizes:
         ways = 1
         for step in range(min(one, count - one)):

@@ -11,7 +11,7 @@ from rulec_dsl.check.typing.conversions import coerce, mismatch
 from rulec_dsl.check.typing.expressions import arguments, bind, expect, infer
 from rulec_dsl.check.typing.types import UNKNOWN, item_of
 from rulec_dsl.diagnostics import Related
-from rulec_dsl.model.walking import kinds_in
+from rulec_dsl.model.walking import free_locals, kinds_in
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.words import listed_names
 
@@ -78,7 +78,18 @@ def move(node: n.Move, scope: Scope) -> m.Stmt:
         _check_fit(cards, target, ctx)
     facing = facing_in(node.facing, target, ctx)
     each, space = binders[0] if binders else None, space_in(node.space, target, inner)
+    if each and _reads(each.local, target, space) and not _reads(each.local, cards):
+        ctx.report.warn(
+            "same-cards",
+            f"{excerpt(cards.span)} is worked out once, so the same cards go to every place.",
+            cards.span,
+            "To deal them out, write `draw 1 from PILE to …`, or put the `move` in a `for` block.",
+        )
     return m.Move(node.span, cards, node.where, target, each, facing, space)
+
+
+def _reads(local: m.Local, *code: m.Expr | None) -> bool:
+    return local in free_locals(*code)
 
 
 def draw(node: n.Draw, scope: Scope) -> m.Stmt:

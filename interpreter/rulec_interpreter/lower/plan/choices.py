@@ -9,7 +9,7 @@ from attrs import evolve
 from rulec_dsl import model as m
 from rulec_dsl.model.built_ins import BUILT_INS
 from rulec_dsl.model.walking import all_fields, item_type, walk
-from rulec_dsl.words import spaced
+from rulec_dsl.words import listed, spaced
 from rulec_interpreter.ir.nodes import Origin
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.domains import selects
@@ -145,7 +145,10 @@ class Choices:
             options.append(self._plain("skip", ()))
             shapes.append(self._shapes.add(plan.Shape(at.span, origin, (seat,))))
         sealed = plan.Sealed(seats, at.local("moves", plan.RECORDS), tuple(shapes), is_claim)
-        ask = plan.Ask(at.span, seat, tuple(options), m.Template((origin.sentence,)), sealed=sealed)
+        actions = listed([spaced(offer.action) for offer in secretly.offers], "or")
+        claim = f"You may {actions}. The first to do so ends this for the rest."
+        prompt = m.Template((claim if is_claim else origin.sentence,))
+        ask = plan.Ask(at.span, seat, tuple(options), prompt, sealed=sealed)
         resolve = m.If(at.span, tuple(branches[:-1]), branches[-1].body)
         body = (resolve,) if resolve.branches else resolve.otherwise
         return (*out, ask, m.For(at.span, m.Binder(record, read(sealed.local)), body))

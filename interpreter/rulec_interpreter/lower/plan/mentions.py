@@ -28,12 +28,14 @@ def mention(at: int, held: m.Type, is_ordered: bool, hooks: Hooks, on_reset: int
 def _on_reset(local: m.Local, clause: m.Clause) -> int:
     """A clause that only compares with a card forgets it. One that acts on it ends."""
     uses = set()
+    places = {node.place for node in walk(clause) if isinstance(node, m.Assign)}
     for node in walk(clause):
         for part in children(node):
             if isinstance(part, m.LocalRead) and part.local is local:
                 is_test = isinstance(node, m.Binary) and node.operator in ("==", "!=", "in")
                 is_read = isinstance(node, m.Expr) and not kinds_in(node.type)
-                uses.add(FORGETS if is_test else KEEPS if is_read or _is_dot(node) else ENDS)
+                is_read = (is_read or _is_dot(node)) and node not in places
+                uses.add(FORGETS if is_test else KEEPS if is_read else ENDS)
     return uses.pop() if len(uses) == 1 else ENDS
 
 
