@@ -16,6 +16,11 @@ NAMES = sorted(
     if entry.name.endswith(".rules")
 )
 
+
+def source_of(name):
+    return (files("rulec_dsl") / "standard" / f"{name}.rules").read_text(encoding="utf-8")
+
+
 EVERYTHING = """rulec 1
 
 game "Everything":
@@ -107,14 +112,93 @@ example "A trick goes to the highest of the suit led, counting from the leader":
 """
 
 
-def test_the_files_work_together(tmp_path):
-    includes = "\n".join(f"include standard {name}" for name in NAMES)
+ON_THE_PACK = """rulec 1
+
+game "On the Pack":
+    players 2 to 6
+
+{includes}
+
+replace value packs: 1 or more = 2
+replace value lowest_rank: 2 to 14 = 7
+replace value aces_high: bool = false
+replace shown value trumps: maybe Suit = called
+
+table:
+    called: maybe Suit
+
+phase main:
+    do deal_from(dealer.left, 1)
+
+example "Two short packs keep their aces, and have four jokers":
+    given 2 players in main
+    expect count(deck) + 2 == 2 * (4 * 8 + 2)
+    expect rank_of("AS") == 1 and rank_of("KS") == 13
+    expect is_red("AD") and is_red("AH") and not is_red("AC") and not is_red("AS")
+
+example "A deal starts where it is told to":
+    given 3 players in main:
+        dealer: player 2
+        deck: "7C", "8C", "9C"
+    expect (first(p.hand).name for p in players) == ["8C", "9C", "7C"]
+
+example "Six players sit opposite their partners":
+    given 6 players in main:
+        player 2.tricks: 1
+        player 5.tricks: 2
+    expect team(player 5) == [player 5, player 2] and team_tricks(player 2) == 3
+
+example "A low ace loses, the first of equal cards wins, and who is out is passed over":
+    given 4 players in play_hand:
+        player 2.out: true
+        player 3.hand: "AC"
+        player 4.hand: "7C"
+        player 1.hand: "7C"
+    player 3 plays "play AC"
+    player 4 plays "play 7C"
+    player 1 plays "play 7C"
+    expect (p.tricks for p in players) == [0, 0, 0, 1]
+
+example "A joker follows trumps, and beats them":
+    given 2 players in play_trick:
+        called: hearts
+        player 1.hand: "KH"
+        player 2.hand: "Black Joker", "9S"
+    player 1 plays "play KH"
+    expect player 2 cannot "play 9S" because follow_suit
+    player 2 plays "play Black Joker"
+    expect leader == player 2
+
+example "With no trumps a joker still wins":
+    given 3 players in play_trick:
+        player 1.hand: "KH"
+        player 2.hand: "Black Joker"
+        player 3.hand: "QH"
+    player 1 plays "play KH"
+    player 2 plays "play Black Joker"
+    player 3 plays "play QH"
+    expect leader == player 2
+"""
+# `deck` and `pack` declare the same names, so each has its own family of files.
+PACK_FILES = [name for name in NAMES if name == "pack" or "standard pack" in source_of(name)]
+
+
+@pytest.mark.parametrize(
+    ("rules", "names"),
+    [
+        (EVERYTHING, [name for name in NAMES if name not in PACK_FILES]),
+        (ON_THE_PACK, ["jokers", "trick_taking"]),
+    ],
+    ids=["deck", "pack"],
+)
+def test_the_files_work_together(rules, names, tmp_path):
+    includes = "\n".join(f"include standard {name}" for name in names)
     main = tmp_path / "everything.rules"
-    main.write_text(EVERYTHING.format(includes=includes), encoding="utf-8")
+    main.write_text(rules.format(includes=includes), encoding="utf-8")
 
     results = run_examples(rulec.load(main)).results
 
-    assert len(results) == EVERYTHING.count("\nexample ")
+    assert len(results) == rules.count("\nexample ")
     assert [(result.title, result.failure) for result in results if result.failure] == []
 
 
