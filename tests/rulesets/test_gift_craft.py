@@ -103,12 +103,12 @@ def test_face_down_cards_lie_among_the_drafted_unseen(ruleset):
     assert game.view(None)["table"]["discard"] == [None] * 3
 
 
-def test_an_owner_sees_which_cards_lie_face_down(ruleset):
+def test_a_view_says_which_cards_lie_face_up(ruleset):
     game = ruleset.start(players=2, seed=1)
     for seat, side in enumerate(["face_up", "face_down"]):
         game.play(seat, next(move for move in game.moves(seat) if move.args[1] == side))
     laid = [player["drafted"][0] for player in game.view(1)["players"]]
-    assert [card.get("facing") == "down" for card in laid] == [False, True]
+    assert [card.get("facing") == "up" for card in laid] == [True, False]
 
 
 def without_facing(data):
@@ -133,6 +133,32 @@ def test_every_seat_sees_and_does_what_it_did_under_the_released_rules(ruleset, 
         move = str(rng.choice(now.moves(seat)))
         now.play(seat, move)
         then.play(seat, move)
+
+
+def test_a_table_stored_under_the_released_rules_resumes_whole(tmp_path):
+    from tests.support.web import Server
+
+    folder = recordings.FROZEN / "format_1" / "gift_craft"
+    save = recordings.read(folder / "save.json")
+    table = recordings.read(recordings.FROZEN / "release_0_1" / "table" / "store" / "table.json")
+    moves, people = save["moves"][:-1], save["players"]
+    stored = {
+        **table,
+        "command": {"seed": save["seed"], "people": people},
+        "seats": [{"name": "", "bot": None}] * people,
+        "save": {**save, "moves": moves},
+    }
+    store = tmp_path / "store"
+    store.mkdir()
+    (store / "table.json").write_text(json.dumps(stored), encoding="utf-8")
+    server = Server(store, "gift_craft", "--people", people, "--seed", save["seed"])
+    try:
+        assert f"Resumed after move {len(moves)}." in server.greeting
+        seat, move = save["moves"][-1]
+        server.connect(f"Player {seat + 1}").play(move)
+        assert server.stored_moves == save["moves"]
+    finally:
+        server.kill()
 
 
 def test_thrifty_beats_random_play(ruleset):
