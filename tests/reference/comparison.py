@@ -226,13 +226,13 @@ class _Pair:
 
     def check_merges(self, seat, meant, listed):
         reference, alike = self.reference, defaultdict(list)
-        legal = reference.moves(seat)
+        legal, structure = reference.moves(seat), merging.structures(reference.world)
         for move, positions in meant.items():
             alike[tuple(positions)].append(move)
         for positions, moves in alike.items():
             if len({legal[at].arguments for at in positions}) == 1:
                 continue
-            shapes = {at: merging.structure(legal[at], reference.world) for at in positions}
+            shapes = {at: structure(legal[at]) for at in positions}
             kept = {self.position_of(seat, move, meant): move for move in moves}
             fitting = len(moves) if None in kept else len({shapes[at] for at in kept})
             if len(set(shapes.values())) > fitting:

@@ -6,7 +6,7 @@ Only the second can tell what places and paused rules make of a card.
 """
 
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from random import Random
 
 from rulec_dsl import model as m
@@ -18,18 +18,22 @@ from tests.reference.evaluator.state import Card, Effect, Failure, GaveUp, Pile
 _MOVES_AHEAD = 8
 
 
-def structure(move, world):
-    """Equal for moves that are alike in structure."""
-    cards = list(_cards_in(move.arguments))
-    ties = _ties(world)
+def structures(world):
+    """A function of a move, which is equal for those that are alike in structure just now."""
+    ties, facts = _ties(world), _facts_read(world.model)
 
+    @cache
     def described(card):
         held = tuple(tuple(map(described, pile.cards)) for pile in living.piles_of(card))
-        facts = tuple(getattr(card, fact) for fact in _facts_read(world.model))
-        return card.looks(), facts, frozenset(Counter(ties.get(card, ())).items()), held
+        tied = frozenset(Counter(ties.get(card, ())).items())
+        return card.looks(), tuple(getattr(card, fact) for fact in facts), tied, held
 
-    picks = tuple((card.pile, described(card), cards.index(card)) for card in cards)
-    return picks, tuple(one[1:] for one in move.arguments if isinstance(one, Effect))
+    def structure(move):
+        cards = list(_cards_in(move.arguments))
+        picks = tuple((card.pile, described(card), cards.index(card)) for card in cards)
+        return picks, tuple(one[1:] for one in move.arguments if isinstance(one, Effect))
+
+    return structure
 
 
 @lru_cache(maxsize=10)
