@@ -52,6 +52,15 @@ class Card:
             return self.facing == "up"
         return self.pile is None or self.pile.declared.seen_by == "all"
 
+    @property
+    def unusual_facing(self):
+        """Its facing, unless it lies as its pile's cards do anyway."""
+        if self.facing == "up" and self.pile.declared.seen_by == "all":
+            return None
+        if self.facing == "down" and self.pile.declared.face_down is None:
+            return None
+        return self.facing
+
     def is_seen_by(self, seat):
         if self.is_face_up:
             return True
@@ -65,7 +74,7 @@ class Card:
             tuple(card.looks() for card in one.cards) if isinstance(one, Pile) else one
             for one in self.fields.values()
         )
-        return self.face, self.is_face_up, *fields
+        return self.face, self.unusual_facing, *fields
 
     def __repr__(self):
         return self.face.name

@@ -121,7 +121,7 @@ def _card(card, world):
     """Abilities go by their names alone."""
     uses = living.uses_of(card, world)
     extras = {
-        "facing": card.is_face_up != (card.pile.declared.seen_by == "all") and card.facing,
+        "facing": card.unusual_facing,
         "token": card.token,
         "gained": [use.rule for use in uses if use.printed_at is None],
         "lost": [use.rule for use in living.printed_uses(card) if use not in uses],
