@@ -25,7 +25,13 @@ _AURA = (
     "`value flies(card: Card): bool = card has flying`, and here `flies(card) is true if TEST`."
 )
 
+_SPACE = "A space is written `space(1, 2)`: its column, and then its row."
+_ROW = "A row of piles is written `pile of Card per 1 to 7`."
+
 _STATEMENTS = {
+    r"(move|draw|create) .* at (\( )?-? ?\w+ , ": _SPACE,
+    rf"move {_WHO} (and|,) {_WHO} to ": "Join them with `+`: `move taken + [card] to p.won`.",
+    r"any(body|one)? of .* may ": "Write `first of others(p) may: call`.",
     r"create \d+ ": 'Write `repeat 2 times:`, and under it `create "Toad" in p.board`.',
     r"create .* (in|on|to) (the )?top of ": (
         'Write `create "Toad" in deck as toad`, and then `move toad to top of deck`.'
@@ -110,6 +116,7 @@ _CLAUSES = {
     r"\w+ : \w+$": "A card's numbers go in its row of the card table.",
 }
 _TESTS = {
+    r".*\w \[ -? ?\w+ , ": _SPACE,
     r".* (isn|doesn|aren) ?'": "Write `is not`, `not in` or `!=`.",
     r".* (has (no|not)|does not have) \w": (
         "For an ability, write `not card has flying`. For a pile, `p.hand is empty`."
@@ -127,7 +134,23 @@ _PATTERNS = {
     "statement_line": _STATEMENTS | _TESTS,
     "clause_line": _CLAUSES | _TESTS,
     "test_line": _TESTS,
+    "value_line": {
+        r"return ": "A value's last line is its result, with no `return`.",
+        r"(if .* :|else :)$": "In a value, write `if TEST then A else B`.",
+        r"(set|increase|decrease) \w+ (to|by) ": "A value changes nothing. Write a new `let`.",
+        **_TESTS,
+    },
     "declaration_line": {
+        r"replace (\w+|value \w+) = ": (
+            "After `replace` comes the whole declaration: `replace value packs: 1 or more = 2`."
+        ),
+        r"(shown )?value .* = let ": "A value with `let` lines ends its head in `:`, not `=`.",
+        r"action .*[(,] (some|any|\d+|up to \d+|\d+ to \d+) \w+ in ": (
+            "For several cards as one move, write `cards in subsets(me.hand, 1 to 3)`."
+        ),
+        r"action .* to .* (step|in steps of|every) \w": "For a step, write `0 to 100 by 10`.",
+        r"(option|value) .* \d{1,3} , \d{3}\b": "Write a number with no commas: `50000`.",
+        r"(shown )?value .*: set of ": "A set of cards is a `list of Card`.",
         r"\w+ = ": "Write `value hand_limit: int = 7`, or a field under `table:`.",
         r"value \w+ (= |: \d+$)": "A value states its type: `value hand_limit: int = 7`.",
         r'enum \w+ : .*(""|\b\d)': (
@@ -140,6 +163,11 @@ _PATTERNS = {
         r'cards from ""': 'Name the kind of card: `cards Land from "lands.csv" into deck`.',
     },
     "field_line": {
+        r"\w+ : (\d+ piles? |pile of \w+ per \d+($| ,))": _ROW,
+        r"\w+ : .*\bgrid\b(?! of \w+ , [a-z])": (
+            "Write `8 by 6 grid of Tile`, with plain numbers and a kind of card. "
+            "With no size, a grid grows."
+        ),
         r"\w+ (= \S+|: (\d+|true|false))$": (
             "A field has a type, and then what it starts as: `coins: int = 3`."
         ),

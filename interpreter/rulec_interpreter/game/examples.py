@@ -204,7 +204,7 @@ class _Run:
                 help = "\n".join(filter(None, [help, self._about_copies(step.condition)]))
                 raise _Failed("This is not so.", step.condition.span, help)
             return
-        legal = shortlist(self.game.moves(step.seat), _MOST_MOVES_LISTED)
+        legal = shortlist(self.game.moves(step.seat), 2 * _MOST_MOVES_LISTED)
         # Rules say `player 2` where moves say `Player 2`.
         text = step.move if step.move in legal else step.move.replace(" player ", " Player ")
         reasons = self.game.why_not(step.seat, text)
@@ -237,7 +237,8 @@ class _Run:
     def _explain(text: str, reasons: Sequence[Reason], legal: Sequence[str]) -> str:
         lines = list(map(str, reasons))
         if legal and not any(reason.rule for reason in reasons):
-            near = nearest(text, legal)
+            # A guess at a number would only be another number.
+            near = None if text[-1:].isdigit() and len(legal) > 3 else nearest(text, legal)
             listed = ", ".join(f"`{move}`" for move in legal[:_MOST_MOVES_LISTED])
             more = " and more" * (len(legal) > _MOST_MOVES_LISTED)
             lines.append(f"Did you mean `{near}`?" if near else f"The moves are {listed}{more}.")

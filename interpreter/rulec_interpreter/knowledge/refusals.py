@@ -208,8 +208,8 @@ def why_not(
     if reasons := refusals.of_all(family, legal):
         return reasons
     if isinstance(numbers := refusals.amounts.get(family.name), range) and len(numbers) > 2:
-        steps = f", in steps of {numbers.step:,}" * (numbers.step > 1)
-        return [Reason(None, f"`{family.name}` takes {numbers[0]:,} to {numbers[-1]:,}{steps}.")]
+        steps = f", in steps of {numbers.step}" * (numbers.step > 1)
+        return [Reason(None, f"`{family.name}` takes {numbers[0]} to {numbers[-1]}{steps}.")]
     if len(refusals.candidates) > limits.LEGAL_MOVES:
         return [Reason(None, f"`{text}` is not a legal move.")]
     binders = family.action.chosen if family.action else ()

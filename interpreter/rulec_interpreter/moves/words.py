@@ -66,6 +66,10 @@ class Words:
         match type_:
             case m.MaybeType(item=item):
                 return self.text(value, item, naming)
+            case m.ListType(item=m.ListType() | m.SpaceType() as item):
+                around = "({})" if item == m.SPACE else "[{}]"
+                parts = (around.format(self.text(one, item, naming)) for one in value)
+                return ", ".join(parts) or "none"
             case m.ListType(item=item):
                 return ", ".join(self.text(one, item, naming) for one in value) or "none"
             case m.SpaceType():

@@ -218,7 +218,7 @@ def _storable(type: m.Type, node: n.Field, owner: str, ctx: Context) -> m.Type:
         help = f"Write `{mended}` to point at one, or `pile of …` for a place where cards lie."
     elif isinstance(inner, m.PileType) and inner is not type:
         message = "A field can be a pile, but it cannot hold one."
-        help = "Declare each pile as its own field, or give a kind of card a pile."
+        help = "For a row of piles, write `pile of Card per 1 to 7`."
     else:
         return type
     ctx.report.error("bad-field-type", message, node.type.span, help, replacement=mended)

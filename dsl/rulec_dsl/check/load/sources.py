@@ -131,13 +131,19 @@ class SourceProgram:
         """A designer cannot mend the standard library, so its errors stand at their own lines."""
         include = self.borrowed.get(found.span.source)
         if include is None:
-            return found
+            firsts = found.related if found.code == "duplicate-name" else ()
+            theirs = next((self.borrowed.get(one.span.source) for one in firsts), None)
+            return evolve(found, help=_advice(theirs)) if theirs else found
         there = Related("The standard library has it here.", found.span)
         for own in found.related:
             if own.span.source not in self.borrowed and found.code == "duplicate-name":
-                return evolve(found, span=own.span, related=(there,))
+                return evolve(found, span=own.span, help=_advice(include), related=(there,))
         message = f"The standard library's `{include.text}` does not fit this game. {found.message}"
         help = "Declare what it needs. The manual's page on the standard library lists that."
+        if found.code == "duplicate-name":
+            help = "Another of the library's files declares the same. Include only one of them."
+        elif any(one.span.source in self.borrowed for one in self.set_aside):
+            help += " What you `replace` must keep its parameters and its type."
         related = (there, *found.related)
         return Diagnostic(found.severity, found.code, message, include, help, related)
 
@@ -406,6 +412,13 @@ def _report_unknown_variants(program: SourceProgram, wanted: Sequence[str]) -> N
 
 def _text(name: n.Name | n.Text) -> str:
     return name.text if isinstance(name, n.Name) else name.value
+
+
+def _advice(include: Span) -> str:
+    return (
+        f"The standard library's `{include.text}` has it. Rename yours or, to change one of its "
+        "values, phases, actions or rules, start the line with `replace`."
+    )
 
 
 def _named(declarations: Iterable[n.Declaration]) -> Iterator[tuple[int, str, n.Name | n.Text]]:

@@ -23,10 +23,10 @@ def pile_in(node: n.Expression, scope: Scope) -> m.Expr:
     pile = infer(node, scope)
     if isinstance(pile.type, m.PileType):
         return pile
+    if isinstance(pile.type, m.ListType | m.SpaceType | m.MaybeType):
+        return coerce(pile, m.PileType(scope.ctx.every_kind), scope.ctx)
     help = ""
-    if isinstance(pile.type, m.ListType):
-        help = "A list only names cards. A pile is a field where they lie."
-    elif isinstance(pile.type, m.PlayerType | m.CardType):
+    if isinstance(pile.type, m.PlayerType | m.CardType):
         fields = (f for owner in owners_of(pile.type) for f in scope.ctx.fields[owner].values())
         piles = {
             f"{pile.span.text}.{f.name}": None for f in fields if isinstance(f.type, m.PileType)

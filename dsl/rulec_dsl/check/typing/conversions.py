@@ -148,6 +148,12 @@ def _advice(expression: m.Expr, want: m.Type, ctx: Context) -> str:
             return f"For how many there are, write `count({text})`."
         case m.ListType() | m.PileType(), m.CardType() | m.PlayerType():
             return "Take one with `first(…)`, or go through them with `for`."
+        case m.ListType(m.PileType()), m.PileType():
+            return f"Name one of the row: `{text}[1]`."
+        case m.SpaceType() | m.MaybeType(m.CardType()), m.PileType():
+            return "To put a card on a grid, write `to GRID at SPACE`."
+        case m.CardType(), m.SpaceType():
+            return f"It lies at `{text}.place`. All of a grid's spaces are `spaces(GRID)`."
         case m.ListType(), m.PileType():
             return "A list only names cards. A pile is a field where they lie."
         case m.IntType(), m.PlayerType():

@@ -19,6 +19,11 @@ from rulec_dsl.words import listed_names
 # Each built-in function, with the ways to write its arguments.
 FORMS = {name: row.forms for name, row in FUNCTIONS.items() if row.reads != "host"}
 EXAMPLE_FORMS = {name: row.forms for name, row in FUNCTIONS.items() if row.reads == "host"}
+_CALLED_OTHERWISE = {
+    "combinations": "subsets(xs, 2)",
+    "adjacent": "neighbours(spot, grid)",
+    "diagonals": "lines(grid, 3)",
+}
 _OTHER_WORDS = {
     "len": "count",
     "length": "count",
@@ -95,6 +100,8 @@ def _report_call(node: n.Call, forms: tuple[str, ...] | None, scope: Scope) -> N
         values = (found.name for found in ctx.signatures.values() if found.role == "value")
         known = [*values, *FORMS, *(EXAMPLE_FORMS if scope.example else ())]
         help = f"Declare it with `value {name}(…)`."
+        if name in _CALLED_OTHERWISE:
+            help = f"There is `{_CALLED_OTHERWISE[name]}`. Or declare it with `value {name}(…)`."
         ctx.unknown("unknown-value", message, node.name, known, help)
 
 
