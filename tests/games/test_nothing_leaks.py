@@ -88,8 +88,8 @@ def test_a_resample_keeps_what_the_seat_knows_and_can_be_played_out(name):
             copy = game.resample(seat, random.getrandbits(32))
             assert copy.view(seat) == game.view(seat)
             assert copy.log(seat) == game.log(seat)
-            assert [(move, move.id) for move in copy.moves(seat)] == [
-                (move, move.id) for move in game.moves(seat)
+            assert [(move, move.id) for move in copy.shortlist(seat)] == [
+                (move, move.id) for move in game.shortlist(seat)
             ]
             assert Counter(names_in(copy.state())) == Counter(names_in(before))
             # Its knowledge goes on too.

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import rulec
+from rulec_dsl.limits import CHOSEN_NUMBER
 from tests.support.cli import check_schema
 from tests.support.games import FOLDERS, names_in, random_move, tables
 
@@ -18,7 +19,7 @@ MOVES_A_RULESET = 700
 
 
 def position(game):
-    moves = {seat: [(move.text, move.id) for move in game.moves(seat)] for seat in game.waiting}
+    moves = {seat: [(move.text, move.id) for move in game.shortlist(seat)] for seat in game.waiting}
     return game.state(), moves, game.scores, game.winners, game.over, game.history
 
 
@@ -54,8 +55,11 @@ def check_moves(game, everything, random):
     for seat in (rulec.CHANCE, *range(game.players)):
         legal = game.moves(seat)
         assert bool(legal) == (seat in game.waiting)
-        assert len(set(legal)) == len({move.id for move in legal}) == len(legal)
-        for move in legal if seat != rulec.CHANCE else legal[:3]:
+        listed = game.shortlist(seat)
+        ids = [move.id for move in listed if move.id >= 0]
+        assert len(set(listed)) == len(listed) and len(set(ids)) == len(ids)
+        assert all(abs(move.args[0]) > CHOSEN_NUMBER for move in listed if move.id < 0)
+        for move in listed if seat != rulec.CHANCE else listed[:3]:
             assert game.why_not(seat, move.text) == []
             copy = game.clone(trace=False)
             copy.play(seat, move.text)

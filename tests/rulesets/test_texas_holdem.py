@@ -129,7 +129,7 @@ def replay_game(players, stack, seed, seen):
             break
         peer = PeerHand(game, small_blind=1)
         replay_hand(game, peer, rng, seen)
-        # A stack that the blinds take whole is beyond OpenSpiel, and may play the next hand unasked.
+        # OpenSpiel cannot start a hand with a stack that the blinds take whole.
         ends = [sum(pair) for pair in zip(peer.stacks, peer.state.returns(), strict=True)]
         if any(0 < chips < 4 for chips in ends):
             break
