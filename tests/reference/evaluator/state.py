@@ -52,11 +52,20 @@ class Card:
             return self.facing == "up"
         return self.pile is None or self.pile.declared.seen_by == "all"
 
+    @property
+    def unusual_facing(self):
+        """Its facing, unless it lies as its pile's cards do anyway."""
+        if self.facing == "up" and self.pile.declared.seen_by == "all":
+            return None
+        if self.facing == "down" and self.pile.declared.face_down is None:
+            return None
+        return self.facing
+
     def is_seen_by(self, seat):
         if self.is_face_up:
             return True
         declared, own = self.pile.declared, self.owner == seat
-        audience = declared.face_down or declared.seen_by
+        audience = (self.facing and declared.face_down) or declared.seen_by
         return {"all": True, "nobody": False, "owner": own, "others": not own}[audience]
 
     def looks(self):
@@ -65,7 +74,7 @@ class Card:
             tuple(card.looks() for card in one.cards) if isinstance(one, Pile) else one
             for one in self.fields.values()
         )
-        return self.face, self.is_face_up, *fields
+        return self.face, self.unusual_facing, *fields
 
     def __repr__(self):
         return self.face.name
