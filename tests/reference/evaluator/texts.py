@@ -50,6 +50,8 @@ def _is_hidden(card, seat, move):
 
 @lru_cache(maxsize=10)
 def _names_can_change(model):
+    if model.makeable or any(face.other_side for face in model.faces.values()):
+        return True
     return any(
         isinstance(node, m.Create | m.Transform | m.Flip) for node in walk(*game_code(model))
     )
