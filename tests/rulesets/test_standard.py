@@ -31,6 +31,8 @@ game "Everything":
 table:
     discard: pile of PlayingCard
 
+value hand_strength(p: Player): int = count(p.hand)
+
 action wait
 
 phase main:
