@@ -13,9 +13,12 @@ from benchmarks.timing import Timer
 ROWS: dict[str, Callable[[Timer], Iterator[object]]] = {
     "hearts": peers.hearts,
     "leduc": peers.leduc,
+    "gin": peers.gin_rummy,
+    "doudizhu": peers.dou_dizhu,
     "clone": peers.clone,
     "playout": bundled.playout,
     "traced": bundled.traced,
+    "duel": bundled.duel,
     "scaling": scaling.scaling,
     "validate": commands.validate,
     "checking": checking.checking,

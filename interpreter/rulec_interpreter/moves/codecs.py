@@ -29,9 +29,15 @@ class Codec:
     """Unless a codec says otherwise, a key is its own code."""
 
     size: int
+    # Whether every key has a code.
+    is_complete = True
 
     def code(self, key: int) -> int | None:
         return key
+
+    def nearest_code(self, key: int) -> int:
+        """For a key with no code, that of the last copy or position that has one."""
+        return self.code(key) or 0
 
     def key(self, code: int) -> int:
         return code
@@ -157,6 +163,7 @@ class PlacedCards(Codec):
         self._layout = layout
         self._domains = domains
         self._naming = naming
+        self._changing = domains.changing_in(naming.sources)
         self._always_seen = looking or all(source.visible for source in naming.sources)
         self._labels = ["elsewhere"]
         self._places: dict[tuple[Any, ...], int] = {}
@@ -175,15 +182,21 @@ class PlacedCards(Codec):
             keys, codes = [], []
             for face in self._faces:
                 count = len(layout.copies[face]) if len(layout.copies[face]) > 1 else 0
-                has_fields = on_cards or layout.kinds[face] in domains.changing
+                has_fields = on_cards or layout.kinds[face] in self._changing
                 keys.append(count if has_fields or naming.may_differ else min(count, 1))
                 codes.append(count if has_fields else min(keys[-1], _COPIES_WITH_CODES))
             self._keys = _Numbering(places, keys, 0 if is_seen else cards)
             self._codes = _Numbering(places, codes, 0 if is_seen else cards)
         self.size = self._codes.size
+        self.is_complete = self._keys.size == self.size
 
     def code(self, key: int) -> int | None:
         return self._codes.number(*self._keys.parts(key))
+
+    def nearest_code(self, key: int) -> int:
+        rank, place, index = self._keys.parts(key)
+        room = self._codes.positions if rank == HIDDEN else self._codes.copies[rank]
+        return self._codes.number(rank, place, min(index, room - 1)) or 0
 
     def key(self, code: int) -> int:
         return self._keys.number(*self._codes.parts(code)) or 0
@@ -232,7 +245,7 @@ class PlacedCards(Codec):
             self._always_seen,
             [numbering.starts[rank] for rank in ranks],
             [copies[rank] for rank in ranks],
-            [kind in domains.changing for kind in layout.kinds],
+            [kind in self._changing for kind in layout.kinds],
             self._places_of_piles(is_own=True),
             self._places_of_piles(is_own=False),
             numbering.starts[-1],
@@ -271,9 +284,13 @@ class Targets(Codec):
     def __init__(self, cards: PlacedCards, players: int) -> None:
         self.cards = cards
         self.size = cards.size + players
+        self.is_complete = cards.is_complete
 
     def code(self, key: int) -> int | None:
         return self.cards.size + ~key if key < 0 else self.cards.code(key)
+
+    def nearest_code(self, key: int) -> int:
+        return self.cards.size + ~key if key < 0 else self.cards.nearest_code(key)
 
     def key(self, code: int) -> int:
         return self.cards.key(code) if code < self.cards.size else ~(code - self.cards.size)
@@ -315,11 +332,16 @@ class Effects(Codec):
         self._stride = max(hooks.most_effects, 1)
         self._suffixes = [effect_suffixes(hooks, face) for face in layout.faces]
         self.size = cards.size * self._stride
+        self.is_complete = cards.is_complete
 
     def code(self, key: int) -> int | None:
         card, number = divmod(key, self._stride)
         code = self.cards.code(card)
         return None if code is None else code * self._stride + number
+
+    def nearest_code(self, key: int) -> int:
+        card, number = divmod(key, self._stride)
+        return self.cards.nearest_code(card) * self._stride + number
 
     def key(self, code: int) -> int:
         card, number = divmod(code, self._stride)
