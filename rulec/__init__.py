@@ -23,10 +23,12 @@ if TYPE_CHECKING:
     from rulec_interpreter.game.game import Game, Points
     from rulec_interpreter.knowledge.offers import Offer
     from rulec_interpreter.layout.fields import CHANCE
+    from rulec_interpreter.runtime.amounts import Amounts
     from rulec_interpreter.runtime.move import Move
 
 __all__ = [
     "CHANCE",
+    "Amounts",
     "Bot",
     "Diagnostic",
     "Error",
@@ -46,6 +48,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Amounts": "rulec_interpreter.runtime.amounts",
     "Bot": "rulec.bots",
     "CHANCE": "rulec_interpreter.layout.fields",
     "Diagnostic": "rulec_dsl.diagnostics",

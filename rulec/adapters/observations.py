@@ -19,6 +19,7 @@ from rulec_dsl import model as m
 from rulec_dsl.model.walking import game_code, kinds_in, walk
 from rulec_interpreter.errors import InvalidSettings
 from rulec_interpreter.layout.living import living_of
+from rulec_interpreter.moves.places import numbered_spaces
 
 MOST_ENTRIES = 2_000_000
 
@@ -55,8 +56,9 @@ class Encoder:
         self._table = self._holder("table", model.table, [])
         self._holders = [self._holder(name, model.player, [m.PLAYER]) for name in self._seats]
         self._pending = [
-            self._entry(f"pending/{step}", 0, actions.count) for step in range(1, actions.longest)
+            self._entry(f"pending/{step}", 0, actions.count) for step in range(1, actions.steps)
         ]
+        self._pieces = self._one_hot("pending/holds", actions.pieces, most=inf)
         self.low, self.high = np.array(self._bounds, np.float32).T.copy()
 
     def encode(self, view: Mapping[str, Any], pending: Prefix = ()) -> Vector:
@@ -76,8 +78,11 @@ class Encoder:
         self._table(out, view["table"], seat)
         for steps, write in enumerate(self._holders):
             write(out, view["players"][(seat + steps) % self._players], seat)
-        for index, action in zip(self._pending, pending, strict=False):
-            out[index] = action + 1
+        for step, action in enumerate(pending):
+            if pending[0] in self._pieces:
+                out[self._pieces[action]] += 1
+            else:
+                out[self._pending[step]] = action + 1
         return out
 
     def _relative(self, other: int, seat: int) -> str:
@@ -105,7 +110,7 @@ class Encoder:
             types, index = [parameter.type for parameter in value.parameters], None
             if types and isinstance(last := types[-1], m.EnumType):
                 types, index = types[:-1], last.name
-            if value.shown and fits(types):
+            if value.shown and fits(types) and not isinstance(value.type, m.PileType):
                 yield m.Field(value.name, value.type, None, value.span, index)
 
     def _state_of(self, kind: m.Kind) -> list[m.Field]:
@@ -161,11 +166,22 @@ class Encoder:
         self, name: str, fields: Iterable[m.Field], cards: Mapping[str, Writer], summed: bool
     ) -> Writer:
         writers: dict[str, Writer] = {}
+        grids: list[Writer] = []
         for field in fields:
             path = f"{name}/{field.name}"
             if isinstance(field.type, m.PileType):
                 ordered = not summed and field.seen_by != "owner"
-                writers[field.name] = self._pile(path, field.type, cards, ordered)
+                if field.index:
+                    members = self._model.enums[field.index].members
+                    row = {
+                        one: self._pile(f"{path}/{one}", field.type, cards, ordered)
+                        for one in members
+                    }
+                    writers[field.name] = _by_key(row)
+                else:
+                    writers[field.name] = self._pile(path, field.type, cards, ordered)
+                if field.grid:
+                    grids.append(self._grid(path, field.name, field.type, field.grid))
             elif field.index:
                 entries = {
                     member: self._value(
@@ -176,7 +192,28 @@ class Encoder:
                 writers |= entries if field.spread else {field.name: _by_key(entries)}
             else:
                 writers[field.name] = self._value(path, field.type, summed)
-        return _by_key(writers)
+        return _in_turn([_by_key(writers), *grids]) if grids else _by_key(writers)
+
+    def _grid(self, name: str, key: str, pile: m.PileType, grid: m.Grid) -> Writer:
+        """It is given all the holder's fields, since the cards and their spaces are two of them."""
+        faces = self._faces(pile.kinds)
+        spaces = {
+            (column, row): (
+                self._entry(f"{name}/at/{column},{row}/count", 0, 1),
+                self._one_hot(f"{name}/at/{column},{row}/holds", faces),
+            )
+            for column, row in numbered_spaces(grid)
+        }
+
+        def write(out: Vector, fields: Mapping[str, Any], seat: int) -> None:
+            for card, (column, row) in zip(fields[key], fields[f"{key}.spaces"], strict=True):
+                if (column, row) in spaces:
+                    filled, holds = spaces[column, row]
+                    out[filled] = 1
+                    if card is not None:
+                        out[holds[card["name"]]] = 1
+
+        return write
 
     def _pile(
         self, name: str, pile: m.PileType, cards: Mapping[str, Writer], ordered: bool
@@ -213,6 +250,9 @@ class Encoder:
                 return _adding(self._entry(name, least, greatest))
             case m.BoolType():
                 return _adding(self._entry(name, 0, most))
+            case m.SpaceType():
+                column, row = (self._entry(f"{name}/{axis}", -inf, inf) for axis in "xy")
+                return lambda out, space, seat: np.add.at(out, [column, row], space)
             case m.EnumType(name=enum):
                 return _counting(self._one_hot(name, self._model.enums[enum].members, most))
             case m.CardType(kinds=kinds) | m.NameType(kinds=kinds):
@@ -259,6 +299,14 @@ def _by_key(writers: Mapping[str, Writer]) -> Writer:
         for key, write_one in writers.items():
             if values[key] is not None:
                 write_one(out, values[key], seat)
+
+    return write
+
+
+def _in_turn(writers: list[Writer]) -> Writer:
+    def write(out: Vector, value: Any, seat: int) -> None:
+        for write_one in writers:
+            write_one(out, value, seat)
 
     return write
 

@@ -21,6 +21,8 @@ from rulec_dsl import limits
 from rulec_dsl.words import player_name
 
 _Type = pyspiel.GameType
+# OpenSpiel adds the chance nodes to this, in 32 bits.
+_LONGEST_GAME = 2**30
 
 
 def _game_type(title: str, players: range, utility: Any) -> Any:
@@ -63,7 +65,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=task.reward_range[0],
             max_utility=task.reward_range[1],
             utility_sum=self._total,
-            max_game_length=task.most_moves * task.actions.longest,
+            max_game_length=min(task.most_moves * task.actions.longest, _LONGEST_GAME),
         )
         parameters = game_strings.parameters_of(task, zero_sum)
         ruleset = task.ruleset
@@ -152,6 +154,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         outcomes, first = self.game.moves(rulec.CHANCE), len(self.get_game()._moves)
+        if outcomes and outcomes[0].id < 0:
+            raise rulec.InvalidSettings(
+                f"Chance may pick `{outcomes[0]}`, which has no id. OpenSpiel needs one for each."
+            )
         total = sum(outcome.weight for outcome in outcomes)
         return sorted((outcome.id - first, outcome.weight / total) for outcome in outcomes)
 

@@ -6,9 +6,10 @@ from contextlib import suppress
 from random import Random
 
 import rulec
-from rulec.bots.rollouts import Imagination, MoveResults, wander
+from rulec.bots.rollouts import Imagination, MoveResults, wander, worth_trying
 
 _MOST_MOVES_TRIED = 50
+_MOST_AMOUNTS_TRIED = 20
 _MOVES_AHEAD_A_PLAYER = 4
 
 
@@ -20,7 +21,7 @@ class Greedy:
         self._mind = Imagination(seed)
 
     def choose(self, game: rulec.Game, seat: int) -> rulec.Move:
-        moves, mind = game.moves(seat), self._mind
+        moves, mind = worth_trying(game, seat, _MOST_AMOUNTS_TRIED), self._mind
         if len(moves) == 1:
             return moves[0]
         records = {move: MoveResults() for move in mind.shuffled(moves)[:_MOST_MOVES_TRIED]}

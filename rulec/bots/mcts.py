@@ -8,14 +8,17 @@ picked by UCB, counting only the playouts in which they were legal.
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 
 import rulec
-from rulec.bots.rollouts import Imagination, MoveResults, World, pick, random_move
+from rulec.bots.rollouts import Imagination, MoveResults, World, pick, random_move, worth_trying
 
 _EXPLORATION = 1.0
 # Only moves without a choice could keep a playout inside the tree for longer.
 _DEEPEST = 200
+_FEWEST_AMOUNTS = 12
+_PLAYOUTS_AN_AMOUNT = 10
 
 
 class _Edge(MoveResults):
@@ -39,11 +42,12 @@ class _Node:
 class TreeSearch:
     def __init__(self, playouts: int, seed: int) -> None:
         self._playouts = playouts
+        self._amounts = max(_FEWEST_AMOUNTS, playouts // _PLAYOUTS_AN_AMOUNT)
         self._mind = Imagination(seed)
 
     def choose(self, game: rulec.Game, seat: int) -> rulec.Move:
         mind, left = self._mind, self._playouts
-        moves = game.moves(seat)
+        moves = worth_trying(game, seat, self._amounts)
         if len(moves) == 1:
             return moves[0]
         rivals = mind.shuffled(moves)[:left]
@@ -71,17 +75,16 @@ class TreeSearch:
                 if game.over or not made[-1][1].tries:
                     break
                 mover = pick(game.waiting, self._mind.random)
-                moves = game.moves(mover)
-                if mover == rulec.CHANCE or len(moves) == 1:
+                if mover == rulec.CHANCE or len(game.moves(mover)) == 1:
                     game.play(mover, random_move(game, mover, self._mind.random))
                     continue
-                move = self._select(nodes[mover], moves)
+                move = self._select(nodes[mover], worth_trying(game, mover, self._amounts))
                 made.append((mover, nodes[mover].edges[move]))
                 _advance(game, nodes, mover, move)
             self._mind.finish(game, world.seed)
         self._mind.credit(game, made)
 
-    def _select(self, node: _Node, moves: tuple[rulec.Move, ...]) -> rulec.Move:
+    def _select(self, node: _Node, moves: Sequence[rulec.Move]) -> rulec.Move:
         edges = node.edges
         for move in moves:
             if move in edges:

@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 import rulec
+from rulec_interpreter.runtime.amounts import some_of
 
 _T = TypeVar("_T")
 
@@ -21,6 +22,19 @@ _MOVES_AFTER_A_FAILURE = 200
 def pick(items: Sequence[_T], random: Callable[[], float]) -> _T:
     """Unlike `Random.choice`, this is promised to be the same in every version of Python."""
     return items[int(random() * len(items))]
+
+
+def worth_trying(game: rulec.Game, seat: int, most: int) -> Sequence[rulec.Move]:
+    """The legal moves, with at most so many amounts for each action, lest they crowd out a fold."""
+    moves = game.shortlist(seat, most)
+    if len(moves) <= most:
+        return moves
+    amounts: dict[str, list[int]] = {}
+    for index, move in enumerate(moves):
+        if len(move.args) == 1 and type(move.args[0]) is int:
+            amounts.setdefault(move.action, []).append(index)
+    dropped = {one for run in amounts.values() for one in set(run) - set(some_of(run, most))}
+    return [move for index, move in enumerate(moves) if index not in dropped]
 
 
 def random_move(game: rulec.Game, seat: int, random: Callable[[], float]) -> rulec.Move:

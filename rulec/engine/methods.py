@@ -94,7 +94,14 @@ class Methods:
         }
 
     def moves(self, game: str, seat: int) -> list[dict[str, Any]]:
-        return [_move_as_json(move) for move in self._game(game).moves(seat)]
+        return [_move_as_json(move) for move in self._game(game).shortlist(seat)]
+
+    def amounts(self, game: str, seat: int) -> list[dict[str, Any]]:
+        runs = ((run.action, run.numbers) for run in self._game(game).amounts(seat))
+        return [
+            {"action": action, "first": numbers[0], "last": numbers[-1], "step": numbers.step}
+            for action, numbers in runs
+        ]
 
     def play(self, game: str, seat: int, move: str) -> dict[str, Any]:
         self._game(game).play(seat, move)
@@ -110,6 +117,7 @@ class Methods:
                 "reasons": [reason_as_json(reason) for reason in offer.reasons],
                 "words": offer.words,
                 "places": offer.places,
+                "sets": offer.sets,
             }
             for offer in self._game(game).offers(seat)
         ]
@@ -192,6 +200,7 @@ def _move_as_json(move: rulec.Move) -> dict[str, Any]:
     return {
         "text": move.text,
         "id": move.id,
+        "parts": move.parts,
         "action": move.action,
         "args": move.args,
         "weight": move.weight,

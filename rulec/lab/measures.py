@@ -56,7 +56,8 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
     def __missing__(self, move: rulec.Move) -> tuple[Use, ...]:
         named = dict.fromkeys(
             name
-            for index, name in enumerate(move.args)
+            for index, argument in enumerate(move.args)
+            for name in (argument if isinstance(argument, tuple) else (argument,))
             if name in self._cards and (move.action, index) not in self._targets
         )
         return self.setdefault(move, tuple((name, move.action) for name in named))

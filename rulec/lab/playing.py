@@ -52,7 +52,7 @@ def play(table: Dealer, seed: int) -> FinishedGame | Mishap:
             waiting = game.waiting
             seat = waiting[0] if len(waiting) == 1 else waiting[int(random() * len(waiting))]
             moves = game.moves(seat)
-            offered[seat].update(moves)
+            offered[seat].update(game.shortlist(seat))
             choices += len(moves)
             forced += len(moves) == 1
             move = choosers[seat](game, seat)

@@ -27,6 +27,8 @@ class Usage:
             if all(isinstance(clause, m.DeckRequirement) for clause in rule.clauses)
         }
         self._kinds = {name: face.kind for name, face in model.faces.items()}
+        # A table may have rows that the game leaves in the box.
+        self._held = set(model.makeable)
         self._sure: set[str] = set()
         self._touched: set[str] = set()
         self._reached: dict[str, set[str]] = defaultdict(set)
@@ -38,6 +40,7 @@ class Usage:
         names = [layout.names[face] for face in layout.face_of]
         kinds = [layout.kinds[face] for face in layout.face_of]
         self._kinds.update(zip(names, kinds, strict=True))
+        self._held.update(names)
         for card, start in enumerate(layout.where):
             if layout.piles[start].field.in_play:
                 self._sure.add(names[card])
@@ -78,7 +81,8 @@ class Usage:
         return [name for name, n in self._rules.items() if not n and name not in self._for_decks]
 
     def idle_cards(self) -> list[str]:
-        return [name for name, kind in self._kinds.items() if not self._matters(name, kind)]
+        held = ((name, kind) for name, kind in self._kinds.items() if name in self._held)
+        return [name for name, kind in held if not self._matters(name, kind)]
 
     def _matters(self, name: str, kind: str) -> bool:
         if name in self._sure:

@@ -33,7 +33,7 @@ def mixed(random: Random, strategies: Sequence[str], wishes: Collection[str] = (
     tastes: dict[str, float] = defaultdict(lambda: random.choice((0.1, 1, 1, 10)))
 
     def by_taste(game: rulec.Game, seat: int) -> str:
-        moves = game.moves(seat)
+        moves = game.shortlist(seat)
         actions = list(dict.fromkeys(move.action for move in moves))
         (action,) = random.choices(actions, [tastes[one] for one in actions])
         return random.choice([move for move in moves if move.action == action])

@@ -8,6 +8,7 @@ import rulec
 from rulec.adapters import openspiel_game, pettingzoo_env
 from tests.support import needs
 from tests.support.coven import write_coven
+from tests.support.fairground import write_fairground
 
 needs.module("pettingzoo", "pettingzoo")
 
@@ -33,22 +34,93 @@ def numbers(env, agent):
     return {k: n for k, n in zip(env.observation_names, seen["observation"], strict=True) if n}
 
 
-def test_the_masks_lead_to_every_legal_move_and_to_nothing_else(tmp_path):
-    env = after(write_coven(tmp_path), *SWARMS)
-    actions, game = env._task.actions, env.game
+def reached(actions, game, seat):
+    """The move that each path through the masks makes."""
     made, waiting = {}, [()]
     for prefix in waiting:
-        following = actions.following(game, 1, prefix)
-        assert following
+        following = actions.following(game, seat, prefix)
+        assert following and following[0] >= 0 and following[-1] < actions.count
         for action in following:
-            trial = game.clone()
-            if longer := actions.take(trial, 1, prefix, action):
+            trial = game.clone(trace=False)
+            if longer := actions.take(trial, seat, prefix, action):
                 waiting.append(longer)
             else:
                 made[*prefix, action] = trial.history[-1][1]
-    assert sorted(made.values()) == sorted(game.moves(1))
+    assert max(map(len, made)) <= actions.longest
+    return made
+
+
+def at_the_fairground(folder, stage):
+    env = pettingzoo_env(write_fairground(folder), options={"stage": stage})
+    env.reset(seed=1)
+    return env
+
+
+def play(env, move):
+    for action in env.actions_of(move):
+        assert env.observe(env.agent_selection)["action_mask"][action]
+        env.step(action)
+    assert env.game.history[-1][1] == move
+
+
+def test_the_masks_lead_to_every_legal_move_and_to_nothing_else(tmp_path):
+    env = after(write_coven(tmp_path), *SWARMS)
+    made = reached(env._task.actions, env.game, 1)
+    assert sorted(made.values()) == sorted(env.game.moves(1))
     assert max(map(len, made)) == 4
-    assert all(made[move.id,] == move for move in game.moves(1) if move.id >= 0)
+    assert all(made[move.id,] == move for move in env.game.moves(1) if move.id >= 0)
+
+
+@pytest.mark.parametrize("stage", ["selling", "bidding", "laying", "stacking"])
+def test_the_masks_lead_to_every_set_amount_space_and_pile(tmp_path, stage):
+    env = at_the_fairground(tmp_path, stage)
+    made = reached(env._task.actions, env.game, 0)
+    assert sorted(made.values()) == sorted(env.game.moves(0))
+    assert any(len(actions) > 1 for actions in made)
+    for actions, move in list(made.items())[:: len(made) // 40 + 1]:
+        assert env.actions_of(move) == actions
+
+
+def test_a_set_is_put_together_a_piece_at_a_time(tmp_path):
+    env = at_the_fairground(tmp_path, "selling")
+    actions = env.actions_of("sell [Saw, Awl, Awl], stalls 2")
+    names = [env.game.all_moves[action].partition("… ")[2] for action in actions]
+    assert names == ["lot: Awl", "lot: Awl", "lot: Saw", "lot: no more", "stall: stalls 2"]
+    with pytest.raises(rulec.IllegalMove, match="no more`, begins no move"):
+        env.step(actions[3])
+    for action in actions[:3]:
+        env.step(action)
+    pending = {name: n for name, n in numbers(env, "player_0").items() if "pending" in name}
+    assert pending == {f"pending/holds/{actions[0]}": 2, f"pending/holds/{actions[2]}": 1}
+    env.step(actions[3])
+    env.step(actions[4])
+    assert numbers(env, "player_1")["table/stalls/2/holds/Awl"] == 2
+
+
+def test_an_amount_is_spelt_by_its_digits_and_never_listed(tmp_path):
+    env = at_the_fairground(tmp_path, "bidding")
+    play(env, "bid 0")
+    beyond, nearest, *digits = env.actions_of("buy 899999995")
+    assert env.game.all_moves[nearest] == "buy 1014"
+    assert [digit - beyond - 1 for digit in digits] == [8, 8, 9, 9, 9, 9, 9, 9, 9, 5]
+    for wrong in (-1, nearest, beyond + 1, env.action_space("player_0").n):
+        with pytest.raises(rulec.IllegalMove):
+            env.step(wrong)
+    play(env, "buy 899999995")
+
+
+def test_an_observation_has_each_space_of_a_grid(tmp_path):
+    env = at_the_fairground(tmp_path, "laying")
+    play(env, "lay 11,0")
+    seen = numbers(env, "player_1")
+    assert {name: n for name, n in seen.items() if "board/at" in name or "marked" in name} == {
+        "table/board/at/2,1/count": 1,
+        "table/board/at/2,1/holds/Nail": 1,
+        "table/board/at/1,2/count": 1,
+        "table/marked/known": 1,
+        "table/marked/is/x": 11,
+    }
+    assert (seen["table/land/count"], seen["table/land/at/10,0/holds/Nail"]) == (12, 1)
 
 
 def test_a_begun_move_is_seen_by_its_agent_alone_and_counts_once(tmp_path):

@@ -10,6 +10,7 @@ import rulec
 from rulec.engine.methods import Methods
 from tests.support.cli import check_schema, schemas, write_market
 from tests.support.embedding import load, write_fair
+from tests.support.fairground import write_fairground
 
 METHODS = {name for name in vars(Methods) if not name.startswith("_")}
 DOC = (Path(__file__).parents[2] / "docs" / "engine.md").read_text(encoding="utf-8")
@@ -42,6 +43,7 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
         (move, move.id) for move in game.moves(0)
     ]
     assert ask("id_counts") == {"moves": len(game.all_moves), "outcomes": len(game.all_outcomes)}
+    assert ask("amounts", seat=0) == []
     dearest = ask("choose", seat=0)
     assert (dearest["action"], dearest["args"]) == ("sell", ["Gold Crown"])
     assert ask("preferred", seat=0, strategy="dear") == [dearest]
@@ -79,6 +81,36 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
     assert ask("status") == status
     assert ask("close") is None
     assert engine.called == METHODS
+
+
+def test_sets_spaces_and_long_runs_of_amounts(engine, tmp_path):
+    rules = engine("load", path=str(write_fairground(tmp_path)))["ruleset"]
+
+    def start(stage):
+        return engine("start", ruleset=rules, options={"stage": stage})["game"]
+
+    game = start("selling")
+    offers = {one["move"]["text"]: one for one in engine("offers", game=game, seat=0)}
+    offer = offers["sell [Saw, Axe], stalls 2"]
+    assert (offer["move"]["id"], len(offer["move"]["parts"])) == (-1, 4)
+    assert offer["move"]["args"] == [["Saw", "Axe"], "stalls 2"]
+    assert offer["places"] == [None, ["table", "stalls", "2"]]
+    assert offer["sets"] == [[["players", 0, "hand", 2], ["players", 0, "hand", 3]], []]
+    engine("play", game=game, seat=0, move="sell [Axe, Saw], stalls 2")
+    table = engine("view", game=game, seat=1)["table"]
+    assert [card["name"] for card in table["stalls"]["2"]] == ["Saw", "Axe"]
+    assert table["board.spaces"] == [[2, 1], [1, 2]]
+    assert "space" in {entry["type"] for entry in engine("log", game=game, seat=1)}
+    assert [11, 0] in [one["args"][0] for one in engine("moves", game=start("laying"), seat=0)]
+
+    game = start("bidding")
+    engine("play", game=game, seat=0, move="bid 0")
+    run = {"action": "buy", "first": 15, "last": 899_999_995, "step": 10}
+    assert engine("amounts", game=game, seat=0) == [run]
+    texts = [one["text"] for one in engine("moves", game=game, seat=0)]
+    assert (texts[0], texts[-1]) == ("buy 15", "buy 899999995")
+    assert len(engine("offers", game=game, seat=0)) == len(texts) <= 12
+    assert engine("play", game=game, seat=0, move="buy 12345")["scores"] == [12345, 0]
 
 
 def test_the_schema_and_the_manual_list_every_method_and_parameter():

@@ -36,7 +36,7 @@ class Codec:
         return key
 
     def nearest_code(self, key: int) -> int:
-        """For a key with no code, that of the last copy or position that has one."""
+        """For a key with no code, that of the nearest copy, number or place that has one."""
         return self.code(key) or 0
 
     def key(self, code: int) -> int:
@@ -61,8 +61,9 @@ class Codec:
 
 
 class Numbers(Codec):
-    def __init__(self, numbers: range, is_chance: bool) -> None:
+    def __init__(self, numbers: range, is_complete: bool, is_chance: bool) -> None:
         self.numbers = numbers
+        self.is_complete = is_complete
         self._is_chance = is_chance
         self.size = len(numbers)
 
@@ -72,6 +73,9 @@ class Numbers(Codec):
         if self._is_chance:
             raise Fault(Failure.CHOICE_OUT_OF_RANGE, key, self.numbers.start, self.numbers.stop - 1)
         return None
+
+    def nearest_code(self, key: int) -> int:
+        return max(0, min(key - self.numbers.start, self.size - 1))
 
     def key(self, code: int) -> int:
         return self.numbers[code]

@@ -5,15 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import all_fields
+from rulec_dsl.model.walking import all_fields, game_code, walk
 from rulec_dsl.words import player_name
 from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.layout.fields import is_pile
 from rulec_interpreter.layout.spaces import coordinates, space_at, space_text
 from rulec_interpreter.lower.plan.domains import PileSource
 from rulec_interpreter.moves.codecs import Codec, PlacedCards
 
-# On a growing grid, the spaces that have codes reach this far from the first.
-_REACH_WITH_CODES = 10
+# On a growing grid, the columns and the rows whose spaces have codes.
+_NEAR = range(-10, 11)
 
 
 class Sets(Codec):
@@ -24,6 +25,7 @@ class Sets(Codec):
         self._is_alone = is_alone
         # The last code ends a set.
         self.size = cards.size + 1
+        self.is_complete = cards.is_complete
 
     def spelling(self, key: Any) -> list[int | None]:
         return [*map(self.cards.code, key), self.cards.size]
@@ -65,6 +67,10 @@ class Piles(_Some):
         super().__init__(
             [n for n, pile in piles if (pile.field.name in names if among else pile.kinds <= kinds)]
         )
+        on_cards = (field for kind in layout.model.kinds.values() for field in kind.fields.values())
+        self.is_complete = not any(
+            is_pile(field) and (not among or field.name in names) for field in on_cards
+        )
 
     def text(self, key: int) -> str:
         layout, pile = self._layout, self._layout.piles[key]
@@ -75,13 +81,24 @@ class Piles(_Some):
         return f"{player_name(pile.seat)}'s {pile.label}"
 
 
+def numbered_spaces(grid: m.Grid) -> list[tuple[int, int]]:
+    """The column and the row of each, in reading order."""
+    across, down = (range(1, side + 1) for side in grid.size) if grid.size else (_NEAR, _NEAR)
+    return [(column, row) for row in down for column in across]
+
+
 class Spaces(_Some):
     def __init__(self, model: m.Model) -> None:
-        near, spaces = range(-_REACH_WITH_CODES, _REACH_WITH_CODES + 1), set[int]()
-        for size in {field.grid.size for field in all_fields(model) if field.grid}:
-            across, down = (range(1, side + 1) for side in size) if size else (near, near)
-            spaces.update(space_at(column, row) for column in across for row in down)
-        super().__init__(sorted(spaces))
+        grids = {field.grid for field in all_fields(model) if field.grid}
+        super().__init__(sorted({space_at(*at) for grid in grids for at in numbered_spaces(grid)}))
+        # A space that the rules make themselves need lie on no grid.
+        self.is_complete = all(grid.size for grid in grids) and not any(
+            isinstance(node, m.Builtin) and node.name == "space" for node in walk(*game_code(model))
+        )
+
+    def nearest_code(self, key: int) -> int:
+        column, row = (max(_NEAR[0], min(one, _NEAR[-1])) for one in coordinates(key))
+        return self._codes.get(key, self._codes.get(space_at(column, row), 0))
 
     def text(self, key: int) -> str:
         return space_text(key)

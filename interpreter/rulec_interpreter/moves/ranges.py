@@ -64,7 +64,7 @@ class Ranges:
         self._names_open = 0
 
     def offered(self, items: m.Expr) -> range:
-        """Every number that the list can hold. An end that cannot be told is the limit."""
+        """Every number that the list can hold, or only some if an end cannot be told."""
         (low, high), most = self._of(items, {}, 0), limits.CHOSEN_NUMBER
         if high - low > limits.LIST_LENGTH:
             is_far = (low < -limits.LIST_LENGTH, high > limits.LIST_LENGTH)
@@ -75,6 +75,11 @@ class Ranges:
         if high - low > limits.LIST_LENGTH:
             low, high = max(low, -most), min(high, most)
         return range(int(low), int(high) + 1) if low <= high else range(0)
+
+    def is_whole(self, items: m.Expr) -> bool:
+        """Whether `offered` leaves nothing out."""
+        low, high = self._of(items, {}, 0)
+        return high - low <= limits.LIST_LENGTH
 
     @cached_property
     def _sources(self) -> dict[m.Local, m.Expr]:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 from math import prod
-from typing import Any, SupportsIndex, overload
+from typing import Any, SupportsIndex, cast, overload
 
 from rulec_dsl import model as m
 from rulec_dsl.words import player_name
@@ -66,6 +66,12 @@ class MoveTable(dict[Any, Move]):
         sizes = [codec.size for codec in codecs]
         self._firsts = list(accumulate(sizes, initial=start))
         self.size = sum(sizes) if self.is_spelt else prod(sizes)
+
+    @property
+    def amounts(self) -> range | None:
+        """If a number is the only pick, those that have ids."""
+        is_amount = len(self.codecs) == 1 and isinstance(self.codecs[0], Numbers)
+        return cast(Numbers, self.codecs[0]).numbers if is_amount else None
 
     def __missing__(self, key: Any) -> Move:
         if len(self) >= _MOST_MOVES_KEPT:
@@ -174,14 +180,16 @@ class MoveSpace:
         return self.tables[family]
 
     @property
-    def is_complete(self) -> bool:
-        """Whether every move that a player could be offered has an id."""
+    def incomplete(self) -> list[MoveTable]:
+        """Those that could offer a player a move with neither an id nor parts."""
         tables = (table for table in self.tables if not table.family.is_chance)
-        return all(codec.is_complete for table in tables for codec in table.codecs)
+        return [table for table in tables if not all(one.is_complete for one in table.codecs)]
 
-    def nearest_id(self, move: Move) -> int:
-        """The move's id, or else that of the same move with the last copies that are numbered."""
+    def nearest_id(self, move: Move) -> int | None:
+        """The move's id, or else that of the most like it, if any of its family has one."""
         table, code = self.tables[move._family], 0
+        if table.is_spelt or not table.size:
+            return None
         for codec, key in zip(table.codecs, move._keys, strict=True):
             code = code * codec.size + codec.nearest_code(key)
         return table.start + code
@@ -218,7 +226,8 @@ class MoveSpace:
             if item == m.PLAYER:
                 seats = range(layout.players)
                 return Listed(seats, map(player_name, seats), seats)
-            return Numbers(self._ranges.offered(parameter.source), is_chance)
+            ranges, source = self._ranges, parameter.source
+            return Numbers(ranges.offered(source), ranges.is_whole(source), is_chance)
         if isinstance(item, m.CardType) and (naming.by != "place" or is_chance):
             return NamedCards(layout, naming.kinds, by_face=layout.living.faces)
         cards = PlacedCards(layout, naming, parameter.looking or is_chance, domains)
