@@ -33,6 +33,9 @@ table:
 
 value hand_strength(p: Player): int = count(p.hand)
 
+player:
+    discard: pile of Card
+
 action wait
 
 phase main:
@@ -41,6 +44,12 @@ phase main:
 
 phase pause:
     player 1 acts: wait
+
+phase turn(p: Player):
+    p acts: wait
+
+phase respond(p: Player):
+    p acts: wait
 
 phase draw_three:
     do draw_reshuffling(3, deck, player 1.hand, discard)
@@ -218,5 +227,6 @@ def test_the_deck_has_every_rank_of_every_suit():
 def test_each_file_is_documented_and_used(name):
     assert f"\n## {name}\n" in (ROOT / "docs" / "standard-library.md").read_text(encoding="utf-8")
     games = [*ROOT.glob("rulesets/**/*.rules"), *ROOT.glob("examples/**/*.rules")]
+    games.append(ROOT / "docs" / "standard-library.md")
     include = re.compile(rf"^include standard {name}$", re.MULTILINE)
     assert any(include.search(path.read_text(encoding="utf-8")) for path in games)
