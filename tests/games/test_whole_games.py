@@ -28,7 +28,9 @@ def knowledge(game):
 
 
 def cards(game):
-    return Counter(filter(None, names_in(game.state())))
+    """Where cards are created or transformed, the game's own invariants count them."""
+    is_fixed = not game._setup.layout.living.faces
+    return Counter(filter(None, names_in(game.state()))) if is_fixed else None
 
 
 def finish(game, history):
@@ -58,7 +60,8 @@ def check_moves(game, everything, random):
         listed = game.shortlist(seat)
         ids = [move.id for move in listed if move.id >= 0]
         assert len(set(listed)) == len(listed) and len(set(ids)) == len(ids)
-        assert all(abs(move.args[0]) > CHOSEN_NUMBER for move in listed if move.id < 0)
+        unspelt = [move for move in listed if not move.parts]
+        assert all(abs(move.args[0]) > CHOSEN_NUMBER for move in unspelt)
         for move in listed if seat != rulec.CHANCE else listed[:3]:
             assert game.why_not(seat, move.text) == []
             copy = game.clone(trace=False)
@@ -101,7 +104,7 @@ def check_game(table, seed, stops):
         for seat, text in history[made:stop]:
             game.play(seat, text)
         made = stop
-        assert cards(game) == box or game._setup.layout.living.faces
+        assert cards(game) == box
         check_moves(game, everything, random)
     check_copies(table, game, whole, end)
     assert cards(whole) == box
