@@ -13,7 +13,7 @@ _COMMA = re.compile(r",\s*(?![^()]*\))")
 
 
 def _sorted(cards: str) -> str:
-    return ", ".join(sorted(_COMMA.split(cards.strip())))
+    return ", ".join(sorted(_COMMA.split(cards)))
 
 
 def _in_order(text: str, move: Move) -> str:
