@@ -13,6 +13,7 @@ RANKS = "A23456789TJQK"
 CARDS = [rank + suit for suit in "SCDH" for rank in RANKS]  # In the order of the peer's ids.
 TAKE, DRAW, PASS, KNOCK = range(52, 56)
 LONGEST_PEER_RUN = 5
+MOST_PEER_TAKES = 49
 TIED_SEED = 117
 
 load = cache(rulec.load)
@@ -89,7 +90,8 @@ class Replay:
             else:
                 words = {TAKE: "take", DRAW: "draw", PASS: "pass"}
                 assert sorted(self.moves()) == sorted(words[action] for action in legal)
-                action = self.rng.choice(legal)
+                spent = self.peer.history().count(TAKE) >= MOST_PEER_TAKES
+                action = DRAW if spent else self.rng.choice(legal)
                 self.play(words[action], action)
         assert self.game.over
         assert list(self.game.scores) == self.peer.returns()
