@@ -25,7 +25,8 @@ def sit(tmp_path):
     store = Store(tmp_path / "store")
 
     def open_(game):
-        people = max(rulec.load(game).players[0], 2)
+        counts = rulec.load(game).players
+        people = 2 if 2 in counts else counts[0]
         return open_table(RulesetSource(locate(game), {}), store, Wish(NewGame(seed=1), people))[0]
 
     yield open_
