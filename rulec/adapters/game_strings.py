@@ -36,9 +36,8 @@ _in_use: WeakValueDictionary[tuple[str, ...], rulec.Ruleset] = WeakValueDictiona
 def parameters_of(task: Task, zero_sum: bool) -> dict[str, Any]:
     ruleset, model = task.ruleset, model_of(task.ruleset)
     main, tables = paths_of(ruleset)
-    is_bundled = bundled().get(ruleset.name) == Path(main).parent
     parameters = {
-        "game": _escaped(ruleset.name if is_bundled else os.path.abspath(main)),
+        "game": _escaped(ruleset.name if _is_bundled(ruleset) else os.path.abspath(main)),
         "variants": _joined(model.applied),
         "tables": _joined_pairs({stem: os.path.abspath(path) for stem, path in tables.items()}),
         "fingerprint": _PREFIX + model.fingerprint,
@@ -59,12 +58,18 @@ def task_of(given: Mapping[str, Any]) -> Task:
     ruleset = _in_use.get(tuple(parameters[name] for name in _OF_RULESET)) or rulec.load(
         unquote(parameters["game"]), _split(parameters["variants"]), _pairs(parameters["tables"])
     )
-    if parameters["fingerprint"]:
+    # A release may reword a bundled game.
+    is_as_shipped = ruleset.name == parameters["game"] and _is_bundled(ruleset)
+    if parameters["fingerprint"] and (parameters["tables"] or not is_as_shipped):
         require_unchanged(ruleset, parameters["fingerprint"].removeprefix(_PREFIX))
     options, decks = _pairs(parameters["options"]), _split(parameters["decks"])
     return Task(
         ruleset, parameters["players"] or None, options, decks, parameters["reward"] or None
     )
+
+
+def _is_bundled(ruleset: rulec.Ruleset) -> bool:
+    return bundled().get(ruleset.name) == Path(paths_of(ruleset)[0]).parent
 
 
 def _escaped(value: object) -> str:

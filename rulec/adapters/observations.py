@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from rulec.adapters.actions import Actions, Prefix
 from rulec_dsl import limits
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import game_code, kinds_in, walk
+from rulec_dsl.model.walking import all_fields, game_code, kinds_in, walk
 from rulec_interpreter.errors import InvalidSettings
 from rulec_interpreter.layout.living import living_of
 from rulec_interpreter.moves.places import numbered_spaces
@@ -41,6 +41,9 @@ class Encoder:
         self._seats = ["me", *(f"left {steps}" for steps in range(1, players))]
         self._card_state = {name: self._state_of(kind) for name, kind in model.kinds.items()}
         self._living = living_of(model)
+        # In any other pile, a card that lies face up is just a known card.
+        turning = (field.type for field in all_fields(model) if field.face_down)
+        self._turning = frozenset[str]().union(*map(kinds_in, turning))
         self._grants = [node for node in walk(*game_code(model)) if isinstance(node, m.Grant)]
 
         self._own_seat = self._one_hot("seat", range(players))
@@ -132,7 +135,7 @@ class Encoder:
         """None if the card's name tells all."""
         living, state = self._living, self._card_state[face.kind]
         parts = {"fields": self._fields(name, state, cards, True)} if state else {}
-        if living.facing:
+        if living.facing and face.kind in self._turning:
             parts["facing"] = _counting(self._one_hot(f"{name}/facing", ("up", "down"), inf))
         if living.tokens:
             parts["token"] = _adding(self._entry(f"{name}/token", 0, inf))

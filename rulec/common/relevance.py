@@ -35,26 +35,26 @@ def backstage(model: m.Model) -> frozenset[str]:
     """The fields that serve only to set the game up, or to check it."""
 
     def asks_nobody(statement: object) -> bool:
-        return not any(isinstance(node, _ASKING) for node in _reached(model, [statement]))
+        return not any(isinstance(node, _ASKING) for node in reached(model, [statement]))
 
     main = model.phases["main"].body
     opening: list[object] = [*takewhile(asks_nobody, main)]
     playing: list[object] = [*main[len(opening) :], *model.actions.values()]
     playing += [value for value in model.values.values() if value.shown]
     playing += [field.in_play for field in [*model.table.values(), *model.player.values()]]
-    early = _phases(_reached(model, opening)) - _phases(_reached(model, playing))
+    early = _phases(reached(model, opening)) - _phases(reached(model, playing))
     for clause in _clauses(model):
         is_early = isinstance(clause, m.Reaction) and clause.subject in early
         (opening if is_early else playing).append(clause)
     checking = [invariant.condition for invariant in model.invariants]
-    return _fields(_reached(model, opening + checking)) - _fields(_reached(model, playing))
+    return _fields(reached(model, opening + checking)) - _fields(reached(model, playing))
 
 
 def _clauses(model: m.Model) -> list[m.Clause]:
     return [clause for rule in model.rules.values() for clause in rule.clauses]
 
 
-def _reached(model: m.Model, roots: Iterable[object]) -> Iterator[object]:
+def reached(model: m.Model, roots: Iterable[object]) -> Iterator[object]:
     """The nodes under the roots, and those of the phases and values that they use."""
     waiting, met = list(roots), set[str]()
     while waiting:

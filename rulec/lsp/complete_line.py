@@ -23,6 +23,7 @@ _ENDINGS = (
     ")", "]", ":", "NUMBER", "NAME", "TEXT", "in", "to", "for", "from", "by", "then", "else", "=",
     "acts", "plays", "is", "as", "up", "times", "secretly", "rounded", "down", "into", "players",
     "face", "the", "game", "of", "copy", "seen", "all", "side", "back", "choose", "order", "owner",
+    "grid", "may",
 )  # fmt: skip
 _MOST_TRIES = 1500
 _MOST_TOKENS = 200
@@ -35,6 +36,7 @@ _BLOCKS = {
         **{word: f"{word}_line" for word in ("chart", "decks", "example", "strategy", "look")},
         "cards": "cards_line",
         "invariant": "test_line",
+        "value": "value_line",
         "variant": "declaration_line",
     },
     "example_line": {"given": "given_line"},
@@ -47,6 +49,7 @@ _STUBS = {
     "chart_line": "0: 0",
     "decks_line": "x into x",
     "test_line": "true",
+    "value_line": "0",
     "example_line": "given 2 players in main",
     "given_line": "chance: 0",
     "strategy_line": "avoid skip",
@@ -83,10 +86,17 @@ def mend(lines: Sequence[str], row: int) -> CompletedText:
     variant = words[1] if words[0] == "variant" and words[1:] else None
     here: tuple[str, tuple[Token, ...]] = ("", ())
     for line, sort in _sorted_lines(top, "declaration_line"):
+        if sort == "value_line" and here[0] == sort:
+            # The cursor's line has become the value's last.
+            for token in line.tokens:
+                mended[token.line - 1] = ""
+            continue
         holes = [at for at, token in enumerate(line.tokens) if HOLE in token.text]
         if holes:
             here = sort, tuple(line.tokens[: holes[0]])
         _mend_line(line, sort, holes[0] + 1 if holes else 1, mended, may_grow=bool(here[0]))
+        if holes and sort == "value_line" and line.tokens[0].text == "let":
+            mended[line.tokens[-1].line - 1] += f"\n{line.indent}{_STUBS[sort]}"
     return CompletedText("\n".join(mended), *here, _expected(*here), variant, top.tokens[0].line)
 
 

@@ -11,8 +11,10 @@ from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.words import quote
 
-_WORD = re.compile(r"[^\s,:()#'\\\"]+")
-_BOUNDARY = re.compile(r"$|[\s,:()#']")
+_WORD = re.compile(r"[^\s,:()\[\]#'\\\"]+")
+_BOUNDARY = re.compile(r"$|[\s,:()\[\]#']")
+# What follows a pile's name in a blind pick: `hand#2`, or in a row, `columns 3#2`.
+_POSITION = re.compile(r"( \w+)?#")
 
 
 def add_all(index: NameIndex, nodes: Iterable[n.Node]) -> None:
@@ -66,8 +68,9 @@ def _add(index: NameIndex, span: Span, cards: dict[str, Entity], longest: int) -
 def _meanings(
     index: NameIndex, word: str, before: str, after: str, types: set[str]
 ) -> list[Entity]:
-    if after.startswith("#") or before.endswith(("(", "'s ")):
-        piles = [one for one in index.named(word, "field") if one.symbol.type.startswith("pile")]
+    piles = [one for one in index.named(word, "field") if "pile of" in one.symbol.type]
+    is_picked = any(type.startswith("pile") for type in types) or _POSITION.match(after)
+    if after.startswith("#") or before.endswith(("(", "'s ")) or (piles and is_picked):
         return [one for one in piles if one.symbol.owner != "table" or not before.endswith("'s ")]
     if before.endswith(": "):
         return index.named(word, "effect") or index.named(word, "ability")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 import rulec
 from rulec.api.ruleset import model_of
+from rulec.common.relevance import reached
 from rulec.rulebook import document as d
 from rulec.rulebook.phrases import Phrases
 from rulec_dsl import model as m
@@ -36,6 +38,16 @@ class Counts:
         for face in model.faces.values():
             if face.other_side and face.name not in self.backs:
                 self.backs.add(face.other_side)
+
+    @cached_property
+    def left_out(self) -> set[str]:
+        """The rows of a table that no game holds, whatever its options."""
+        model = self._model
+        code = [part for line in model.card_sources for part in (line.condition, line.copies)]
+        if model.deck_sections or m.OptionRead in map(type, reached(model, code)):
+            return set()
+        held = {name for copies in self._by_players.values() for name in +copies}
+        return self.dealt - held - model.makeable - self.backs
 
     def of_row(self, name: str) -> str:
         if name in self.dealt:
@@ -81,8 +93,12 @@ def _names_in(state: Mapping[str, Any], model: m.Model) -> Iterator[str]:
     """Every card in every pile of a game."""
     waiting = [(state["table"], model.table), *((one, model.player) for one in state["players"])]
     for values, fields in waiting:
-        piles = (name for name, field in fields.items() if isinstance(field.type, m.PileType))
-        for card in (card for name in piles for card in values[name]):
+        rows = (
+            values[name].values() if field.index else [values[name]]
+            for name, field in fields.items()
+            if isinstance(field.type, m.PileType)
+        )
+        for card in (card for row in rows for pile in row for card in pile):
             yield card["name"]
             waiting.append((card["fields"], model.kinds[card["kind"]].fields))
 
@@ -90,6 +106,7 @@ def _names_in(state: Mapping[str, Any], model: m.Model) -> Iterator[str]:
 def reference(model: m.Model, counts: Counts) -> Iterator[d.Section]:
     for kind in model.kinds.values():
         faces = [face for face in model.faces.values() if face.kind == kind.name]
+        faces = [face for face in faces if face.name not in counts.left_out]
         if not faces:
             continue
         columns: list[tuple[str, list[d.Runs]]] = [("Name", [[d.Strong(f.name)] for f in faces])]

@@ -32,6 +32,7 @@ def components(model: m.Model, counts: Counts) -> d.Section:
     for kind in model.kinds:
         faces = (face for face in model.faces.values() if face.kind == kind)
         names = [face.name for face in faces if face.name not in counts.tokens | counts.backs]
+        names = [name for name in names if name not in counts.left_out]
         dealt = [name for name in names if name in counts.dealt]
         amount = counts.of(dealt) if dealt else f"{len(names)} to build decks from"
         look = model.looks.get(kind)
@@ -51,7 +52,7 @@ def components(model: m.Model, counts: Counts) -> d.Section:
 def _state(model: m.Model, fields: Mapping[str, m.Field]) -> Iterator[d.Item]:
     for seen_by, words in _SEEN.items():
         piles = [
-            [tagged(model, field.name, d.spaced(field.name))]
+            [tagged(model, field.name, d.spaced(field.name)), *_shape(model, field)]
             for field in fields.values()
             if isinstance(field.type, m.PileType) and field.seen_by == seen_by
             if not (field.face_down and seen_by == "all")
@@ -67,7 +68,9 @@ def _state(model: m.Model, fields: Mapping[str, m.Field]) -> Iterator[d.Item]:
         )
         notes += ["A card that leaves it for another sort of pile is as new."] * field.forgets
         if notes:
-            yield d.Item([d.Strong(f"{d.title(field.name)}:"), " ", " ".join(notes)])
+            shape = _shape(model, field) if field.face_down and field.seen_by == "all" else []
+            head = f"{d.title(field.name)}{''.join(shape)}:"
+            yield d.Item([d.Strong(head), " ", " ".join(notes)])
     used = _fields_read(model)
     counters = [
         _counter(model, field)
@@ -76,6 +79,18 @@ def _state(model: m.Model, fields: Mapping[str, m.Field]) -> Iterator[d.Item]:
     ]
     if counters:
         yield d.Item([d.Strong("To keep track of:"), " ", *d.joined(counters), "."])
+
+
+def _shape(model: m.Model, pile: m.Field) -> list[str]:
+    if pile.grid and pile.grid.size:
+        return [" (a grid {} wide and {} high)".format(*pile.grid.size)]
+    if pile.grid:
+        return [" (a grid that grows as cards are laid)"]
+    return [f" (one {_for_each(model, pile.index)})"] if pile.index else []
+
+
+def _for_each(model: m.Model, index: str) -> str:
+    return f"for each {d.spaced(index) if model.enums[index].first is None else f'of {index}'}"
 
 
 def _fields_read(model: m.Model) -> set[str]:
@@ -96,7 +111,7 @@ def _counter(model: m.Model, field: m.Field) -> d.Runs:
     names = model.enums[field.name].members if field.spread else (field.name,)
     runs = d.joined([tagged(model, name, d.spaced(name))] for name in names)
     if field.index and not field.spread:
-        runs.append(f" for each {d.spaced(field.index)}")
+        runs.append(f" {_for_each(model, field.index)}")
     if field.default and isinstance(field.type, m.IntType):
         runs.append(f" ({Phrases(model).constant(field.default, field.type)} at the start)")
     return runs

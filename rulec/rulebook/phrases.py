@@ -11,7 +11,20 @@ from rulec_dsl.model.walking import innermost
 from rulec_dsl.words import player_name
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
-_NOUNS = {m.PlayerType: "player", m.CardType: "card", m.TargetType: "target", m.NameType: "name"}
+_NOUNS = {
+    m.PlayerType: "player",
+    m.CardType: "card",
+    m.TargetType: "target",
+    m.NameType: "name",
+    m.SpaceType: "space",
+    m.PileType: "pile",
+}
+_OF_GRIDS = {
+    "card_at": "the card on {0} at {1}",
+    "beside": "those beside {} on {}",
+    "around": "those round {} on {}",
+    "lines": "the lines of {1} spaces on {0}",
+}
 _POSSESSIVES = {"you": "your", "them": "their"}
 _RELATIONS = {
     "==": ("is", "is not"),
@@ -58,6 +71,8 @@ class Phrases:
         if len(local.name) > 2 or not local.name.isascii():
             return spaced(local.name)
         noun = _NOUNS.get(type(local.type))
+        if local.name == "_":
+            return noun or ("number" if isinstance(local.type, m.IntType) else "one")
         if noun is None:
             return local.name
         is_first = self._letters.setdefault(noun, local.name) == local.name
@@ -101,6 +116,17 @@ class Phrases:
                 return self._whose(node.holder, node.name)
             case m.FieldRead(index=m.Literal() as index) if node.name in self._model.enums:
                 return self._whose(node.holder, self._words(index))
+            case m.FieldRead(index=m.Expr() as index, type=m.PileType()):
+                return f"{self._whose(node.holder, node.name)} pile for {self._words(index)}"
+            case m.Builtin(name="subsets" | "sized_subsets", arguments=[items, *sizes]):
+                size = "".join(f"{self._words(one)} " for one in sizes)
+                return f"the sets of {size}cards from {self._cards(items)}"
+            case m.Builtin(name="space") if not all(type(x) is m.Literal for x in node.arguments):
+                return f"the space for {self._all(node.arguments, ' and ')}"
+            case m.Expr(type=m.ListType(item=m.PileType())) if node.span.text.isidentifier():
+                return f"the {spaced(node.span.text)}"
+            case m.Builtin() if node.name in _OF_GRIDS:
+                return _OF_GRIDS[node.name].format(*map(self._words, node.arguments))
             case m.ValueCall(arguments=[] | [m.LocalRead()]):
                 return self._whose(next(iter(node.arguments), None), node.name)
             case m.Builtin(name="score" | "name" | "owner" | "number"):
@@ -123,6 +149,11 @@ class Phrases:
                     word = "and" if isinstance(node.type, m.ListType) else _SIGNS[sign]
                     return self._all((node.left, node.right), f" {word} ")
         raise _NoWords
+
+    def _cards(self, node: m.Expr) -> str:
+        if not isinstance(innermost(node.type), m.CardType):
+            raise _NoWords
+        return self._words(node)
 
     def _all(self, nodes: Iterable[m.Expr], between: str) -> str:
         return between.join(map(self._words, nodes))

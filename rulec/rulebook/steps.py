@@ -153,7 +153,12 @@ class StepWriter:
         return [*self._each(node.each, at_once=True), ": "] if node.each else []
 
     def _pick(self, binder: m.Binder) -> list[Run]:
-        runs = [f"one {self.words.noun(binder.local)} from ", self.words.of(binder.source)]
+        noun = self.words.noun(binder.local)
+        is_set = isinstance(binder.local.type, m.ListType)
+        runs = [
+            f"the {noun}: one of " if is_set else f"one {noun} from ",
+            self.words.of(binder.source),
+        ]
         return [*runs, " where ", self.words.test(binder.condition)] if binder.condition else runs
 
     def _said(self, template: m.Template) -> str:
@@ -176,10 +181,10 @@ class StepWriter:
                 if not isinstance(node.count, m.Literal):
                     cards = ["as many cards as ", count]
                 places = [" from ", of(node.source), " to ", of(node.target)]
-                return ["draw ", *cards, *places, *_lying(node.facing)]
+                return ["draw ", *cards, *places, *self._lying(node)]
             case m.Move():
                 place = {"bottom": "to", "top": "to the top of"}.get(node.position, node.position)
-                each = _lying(node.facing) + ([", ", *self._each(node.each)] if node.each else [])
+                each = self._lying(node) + ([", ", *self._each(node.each)] if node.each else [])
                 return ["move ", of(node.cards), f" {place} ", of(node.target), *each]
             case m.Assign():
                 by = " to " if node.operation == "set" else " by "
@@ -214,10 +219,21 @@ class StepWriter:
                     " any number of times, ending with ",
                     *ends,
                 ]
+            case m.Claim():
+                return [
+                    "any of ",
+                    of(node.players),
+                    " may ",
+                    *self._offers(node.offers),
+                    ", but only the first to do so",
+                ]
             case m.Secretly():
                 return [of(node.players), " all secretly ", *self._offers(node.offers)]
             case m.Choose():
                 return [of(node.player), " must choose ", *self._pick(node.binder)]
+            case m.ChooseMany(least=m.Expr() as least):
+                amount_of = [" must choose ", of(least), " to ", of(node.count)]
+                return [of(node.player), *amount_of, " from ", of(node.source)]
             case m.ChooseMany():
                 amount = " must choose " if node.exactly else " may choose up to "
                 return [of(node.player), amount, of(node.count), " from ", of(node.source)]
@@ -248,7 +264,7 @@ class StepWriter:
                     *self._made(node.what),
                     " in ",
                     of(node.pile),
-                    *_lying(node.facing),
+                    *self._lying(node),
                 ]
             case m.Transform():
                 return ["transform ", of(node.cards), " into ", *self._made(node.what)]
@@ -268,6 +284,10 @@ class StepWriter:
                 return ["take ", *what, " away from ", of(node.cards), *self._until(node)]
         return [Code(node.span.text)]
 
+    def _lying(self, node: m.Draw | m.Move | m.Create) -> list[Run]:
+        space = [" at ", self.words.of(node.space)] if node.space else []
+        return [*space, f", face {node.facing}"] if node.facing else [*space]
+
     def _made(self, what: m.Expr) -> list[Run]:
         if isinstance(what, m.Literal):
             return ["a new ", self.words.of(what)]
@@ -280,10 +300,6 @@ class StepWriter:
         moment = "the next" if node.next_start else "the end of the"
         whose = [" for ", *joined([self.words.of(one)] for one in node.arguments)]
         return [f" until {moment} {spaced(node.phase)}", *(whose if node.arguments else [])]
-
-
-def _lying(facing: m.Facing | None) -> list[Run]:
-    return [f", face {facing}"] if facing else []
 
 
 def numbered(items: Sequence[Item]) -> list[List]:

@@ -1,7 +1,9 @@
 import copy
+import json
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -28,6 +30,13 @@ def after(game, *texts):
 @pytest.mark.parametrize("name", BUNDLED + MECHANICS, ids=lambda name: name.split("/")[-1])
 def test_openspiels_own_test(name):
     pyspiel.random_sim_test(openspiel_game(load(name)), 1, serialize=True, verbose=False)
+
+
+def test_a_state_that_the_first_release_stored_still_opens():
+    released = json.loads(Path(__file__).with_name("released_gift_craft.json").read_text("utf-8"))
+    _, state = pyspiel.deserialize_game_and_state(released["stored"])
+    assert [text for seat, text in state.game.history if seat >= 0] == released["moves"]
+    assert state.returns() == released["returns"]
 
 
 def test_cfr_solves_kuhn_poker():

@@ -9,7 +9,7 @@ import pytest
 from rulec_dsl.diagnostics import Source
 from rulec_dsl.syntax.outline import outline
 from rulec_dsl.syntax.parser import parse_outline
-from tests.support import coven, needs
+from tests.support import coven, fairground, needs
 from tests.support.syntax import SAMPLES
 
 ROOT = Path(__file__).parents[2]
@@ -42,10 +42,18 @@ def test_the_grammar_takes_for_a_keyword_what_the_parser_does(npm):
         "rulesets/gift_craft",
         "rulesets/nightmare_tcg",
         "rulesets/duel",
+        "rulesets/cheat",
+        "rulesets/klondike",
+        "rulesets/gin_rummy",
         "dsl/rulec_dsl/standard",
     )
     files = [file for game in games for file in sorted((ROOT / game).glob("*.rules"))]
-    texts = [*SAMPLES, coven.RULES, *(file.read_text("utf-8") for file in files)]
+    texts = [
+        *SAMPLES,
+        coven.RULES,
+        f"rulec 1{fairground.RULES}",
+        *(file.read_text("utf-8") for file in files),
+    ]
     coloured = json.loads(run("node", "test/scopes.js", typed=json.dumps(texts)))
     wrong, words = set(), 0
     for text, rows in zip(texts, coloured, strict=True):

@@ -11,10 +11,12 @@ from rulec.api.folder import bundled
 from rulec.api.ruleset import model_of
 from rulec.common import markup
 from rulec.rulebook.book import book
+from rulec.rulebook.cards import Counts
 from rulec.rulebook.html import as_html
 from rulec.rulebook.markdown import as_markdown
 from rulec_dsl.words import quote
 from tests.support.cli import run, write_market
+from tests.support.fairground import write_fairground
 from tests.support.syntax import SEEDED
 from tests.support.yard import yard
 
@@ -54,10 +56,34 @@ def test_every_sentence_and_card_is_there_and_every_link_leads_somewhere(name):
     html, markdown = Page(as_html(written)), Page(MARKDOWN.render(as_markdown(written)))
     wanted = [rule.sentence for rule in model.rules.values() if rule.origin == "game"]
     wanted += [one.sentence for one in (*model.actions.values(), *model.options.values())]
-    wanted += [text for face in model.faces.values() for text in (face.name, face.text)]
+    left_out = Counts(ruleset).left_out
+    faces = (face for face in model.faces.values() if face.name not in left_out)
+    wanted += [text for face in faces for text in (face.name, face.text)]
     for page in (html, markdown):
         assert [text for text in wanted if text not in page.text] == []
         assert page.links and page.links <= {f"#{id}" for id in html.ids}
+
+
+def test_only_the_cards_that_a_game_holds_are_listed():
+    names = re.findall(r"^\| \*\*(.)[CDHS]\*\*", rulebook("euchre"), re.MULTILINE)
+    assert "".join(names) == "9TJQKA" * 4
+
+
+def test_sets_rows_grids_amounts_and_claims_are_put_in_words(tmp_path):
+    text = rulebook(write_fairground(tmp_path))
+    wanted = [
+        "land (a grid that grows as cards are laid), stalls (one for each of 1 to 2).",
+        "Board (a grid 2 wide and 2 high)",
+        "to the board at column 1, row 2, face down.",
+        "Choose the lot: one of the sets of 2 to 3 cards from your hand.",
+        "Choose one stall from the stalls.",
+        "from 15 to 900000000 in steps of 10.",
+        "to the land at the spot.",
+        "Any of the players may snatch, but only the first to do so.",
+        "You must choose 1 to 2 from the stock.",
+        "Move the spoils to the stalls pile for 2.",
+    ]
+    assert [words for words in wanted if words not in text] == []
 
 
 def test_a_rule_stands_where_it_applies():

@@ -7,7 +7,7 @@ RULES = """
 game "Fairground":
     players 2
 
-enum Stage: selling, bidding, laying, stacking
+enum Stage: selling, bidding, laying, stacking, snatching
 
 option stage: Stage = selling "What the first player is asked."
 
@@ -44,6 +44,15 @@ action lay(spot in free_spaces(land)):
 action stack(place in (c.bag for c in me.hand)):
     move first(stock) to place
 
+action snatch:
+    me looks and chooses 1 to 2 spoils in stock
+    move spoils to stalls[2]
+    increase price by weight(card) for card in spoils
+
+value weight(item: Item): int:
+    let inside = count(item.bag)
+    item.size + inside
+
 phase main:
     draw 4 from stock to player 1.hand
     shuffle stock
@@ -58,11 +67,18 @@ phase main:
         player 1 acts: buy
     else if stage == laying:
         player 1 acts: lay
-    else:
+    else if stage == stacking:
         player 1 acts: stack
+    else:
+        first of players may: snatch
     score price for player 1
+
+example "A sale":
+    given 2 players in main
+    player 1 plays "sell [Saw, Axe], stalls 2"
+    expect stalls[2] == ["Saw", "Axe"]
 """
-CARDS = ["name,size,copies", "Awl,1,2", "Saw,2,1", "Axe,3,1", "Nail,1,20"]
+CARDS = ["name,size,copies", "Awl,1,2", "Saw,2,1", "Axe,3,1", "Nail,1,20", "Tack,1,1"]
 
 
 def write_fairground(folder):

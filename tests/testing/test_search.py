@@ -85,6 +85,11 @@ def failure_of(test, old, new, *words):
     return failure, line.strip()
 
 
+def test_rows_that_no_game_holds_are_not_called_idle():
+    outcome = run("test", "euchre", "--games", "1", "--format", "json")
+    assert all(name[0] in "9TJQKA" for name in report_of(outcome)["never_mattered"]["cards"])
+
+
 def test_a_sound_game_passes_and_its_idle_rules_and_cards_are_listed(test, tmp_path):
     status, out, err = test()
     assert (status, err) == (0, "")

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from rulec_dsl.diagnostics import Source
 from rulec_dsl.formatter import format_source
+from tests.support import fairground
 from tests.support.syntax import SAMPLES, SEEDED, mutated, parsed, tree
 
 
@@ -16,6 +17,12 @@ def formatted(text):
 @pytest.mark.parametrize("text", SAMPLES, ids=range(len(SAMPLES)))
 def test_the_reference_is_in_the_standard_layout(text):
     assert formatted(text) == text
+
+
+def test_sets_grids_and_amounts():
+    tidy = f"rulec 1\n{fairground.RULES}".partition("\nexample")[0]
+    cramped = re.sub(r" ?([-+,:=]) ", r"\1", tidy).replace("(", " ( ").replace("    ", "\t")
+    assert formatted(cramped) == tidy
 
 
 def test_spacing_indentation_and_look_alikes():
