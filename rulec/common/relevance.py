@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
+from typing import Any
 
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import walk
+from rulec_dsl.model.walking import all_fields, game_code, walk
 
 _ASKING = (m.Acts, m.Secretly, m.Choose, m.ChooseMany, m.May, m.Pay, m.Resolve)
 
@@ -14,6 +15,43 @@ _ASKING = (m.Acts, m.Secretly, m.Choose, m.ChooseMany, m.May, m.Pay, m.Resolve)
 def chosen_from(model: m.Model) -> frozenset[str]:
     """The fields that actions take their arguments from."""
     return _fields(walk(*(binder.source for a in model.actions.values() for binder in a.chosen)))
+
+
+def hands(model: m.Model) -> frozenset[str]:
+    """The players' private piles that actions choose from, or else the first of them."""
+    piles = [field for field in model.player.values() if isinstance(field.type, m.PileType)]
+    private = [f for f in piles if f.seen_by in ("owner", "others") and not (f.index or f.grid)]
+    names = [field.name for field in private]
+    return chosen_from(model).intersection(names) or frozenset(names[:1])
+
+
+def heaps(model: m.Model) -> frozenset[str]:
+    """The piles of used cards that no action picks among, of which the top card is enough."""
+    sources = walk(*(binder.source for a in model.actions.values() for binder in a.chosen))
+    searched = _fields(walk(*(node for node in sources if isinstance(node, m.Contents))))
+    names = (field.name for field in all_fields(model))
+    return frozenset(name for name in names if "discard" in name or "waste" in name) - searched
+
+
+def claims(model: m.Model) -> frozenset[str]:
+    """The actions that players race to take."""
+    windows = (node for node in walk(*game_code(model)) if isinstance(node, m.Claim))
+    return frozenset(offer.action for window in windows for offer in window.offers)
+
+
+def grids_of(model: m.Model, action: str, index: int) -> dict[str, bool]:
+    """The grids that a pick's spaces may be on, and whether each is surely the player's own."""
+    grids = {field.name for field in all_fields(model) if field.grid}
+    if found := model.actions.get(action):
+        reads = [n for n in _reached(model, [found.chosen[index].source]) if _is_read(n, grids)]
+        own = [n for n in reads if isinstance(n.holder, m.LocalRead) and n.holder.local == found.me]
+        if reads:
+            return {read.name: len(own) == len(reads) for read in reads}
+    return dict.fromkeys(grids, False)
+
+
+def _is_read(node: object, names: set[str]) -> bool:
+    return isinstance(node, m.FieldRead) and node.name in names
 
 
 def weighed(model: m.Model) -> frozenset[str]:
@@ -54,7 +92,7 @@ def _clauses(model: m.Model) -> list[m.Clause]:
     return [clause for rule in model.rules.values() for clause in rule.clauses]
 
 
-def _reached(model: m.Model, roots: Iterable[object]) -> Iterator[object]:
+def _reached(model: m.Model, roots: Iterable[object]) -> Iterator[Any]:
     """The nodes under the roots, and those of the phases and values that they use."""
     waiting, met = list(roots), set[str]()
     while waiting:

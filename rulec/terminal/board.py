@@ -5,12 +5,14 @@ from __future__ import annotations
 import enum
 import json
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 from rich.text import Text
 
+from rulec.common.places import Space, filled, shows_tops_only
+from rulec.terminal.places import draw_columns, draw_grid
 from rulec.terminal.screen import Screen, unbroken
 from rulec.terminal.wording import Card, Wording, piles_among
 from rulec_dsl.model import Field
@@ -29,7 +31,10 @@ class _Detail(enum.Enum):
 
 
 class Board:
-    """`offered` names cards that the list of moves will describe. `full` describes nearly all."""
+    """`offered` names cards that the list of moves will describe. `full` describes nearly all.
+
+    `spaces` gives those that moves name on a grid: the table's, or a seat's.
+    """
 
     def __init__(
         self,
@@ -38,12 +43,14 @@ class Board:
         names: Sequence[str],
         *,
         offered: Collection[str] = (),
+        spaces: Callable[[str, int | None], Collection[Space]] = lambda grid, seat: (),
         full: bool = False,
     ) -> None:
         self._screen = screen
         self._wording = wording
         self._names = names
         self._offered = offered
+        self._spaces = spaces
         self._full = full
         self._opened = False
         self.described: set[str] = set()
@@ -53,57 +60,97 @@ class Board:
     ) -> None:
         """What is as it was in the view `since` is left out, or cut short if it is the seat's."""
         model = self._wording.model
-        self._holder("Table", view["table"], model.table, "table", since["table"] if since else {})
+        # A tableau is what a person plays on, so it is drawn each time.
+        is_tableau = any(f.index or f.grid for f in piles_among(model.table).values())
+        self._holder(
+            None, view["table"], "table", since["table"] if since and not is_tableau else {}
+        )
         seats = list(range(len(view["players"])))
         first = 0 if seat is None else seat + 1
         for other in seats[first:] + seats[:first]:
             now, before = view["players"][other], since["players"][other] if since else {}
             if other == seat:
-                self._holder(self._names[other], now, model.player, "own", before)
+                self._holder(other, now, "own", before)
             elif now != before:
-                self._holder(self._names[other], now, model.player, "other", {})
+                self._holder(other, now, "other", {})
 
     def draw_piles(self, view: Mapping[str, Any], name: str) -> None:
         """Describe every known card in the table's or the players' piles of this name."""
-        model = self._wording.model
         self._opened = self._full = True
-        holders = [("Table", view["table"], model.table)]
-        holders += [(n, p, model.player) for n, p in zip(self._names, view["players"], strict=True)]
-        for title, values, declared in holders:
-            if name in declared and values[name]:
-                self._holder(title, {name: values[name]}, declared, "other", {})
-            elif name in declared:
-                self._screen.line(f"{title}: {spaced(name)} is empty.")
+        for seat, values in [(None, view["table"]), *enumerate(view["players"])]:
+            if _holds_cards(values.get(name)):
+                own = {key: value for key, value in values.items() if key.split(".")[0] == name}
+                self._holder(seat, own, "other", {})
+            elif name in values:
+                self._screen.line(f"{self._title(seat)}: {spaced(name)} is empty.")
+
+    def _title(self, seat: int | None) -> str:
+        return "Table" if seat is None else self._names[seat]
 
     def _holder(
-        self,
-        title: str,
-        values: Mapping[str, Any],
-        declared: Mapping[str, Field],
-        whose: str,
-        before: Mapping[str, Any],
+        self, seat: int | None, values: Mapping[str, Any], whose: str, before: Mapping[str, Any]
     ) -> None:
-        wording = self._wording
-        piles = {name: field for name, field in piles_among(declared).items() if values.get(name)}
+        wording, title = self._wording, self._title(seat)
+        declared = wording.model.table if seat is None else wording.model.player
+        piles = {
+            name: field
+            for name, field in piles_among(declared).items()
+            if _holds_cards(values.get(name))
+            or (name in values and field.index and seat is None)
+            or (name in values and field.grid and (field.grid.size or self._spaces(name, seat)))
+        }
         if not self._full:
             # A card that a player was dealt is theirs to see, whether or not a rule reads it.
             unwanted = wording.backstage - (set() if whose == "table" else set(piles))
             values = {name: value for name, value in values.items() if name not in unwanted}
             piles = {name: field for name, field in piles.items() if name in values}
         facts = [Text(fact, "yellow") for fact in wording.facts(values, declared)]
-        hidden = [name for name in piles if not any(values[name])]
+        placed = {name for name, field in piles.items() if field.index or field.grid}
+        hidden = [name for name in piles if name not in placed and not any(values[name])]
         for name in hidden:
             lying = " face down" if piles[name].face_down else ""
             facts.append(Text(f"{spaced(name)} [{len(values[name])}{lying}]"))
         unchanged = {name for name in piles if values[name] == before.get(name)}
         listed = [n for n in piles if n not in hidden and not (whose == "table" and n in unchanged)]
-        if not facts and not listed and whose == "table":
+        if not facts and not listed and (whose == "table" or len(self._names) == 1):
             return
         style = "bold green" if whose == "own" else "bold"
         self._screen.flow(Text.assemble((f"{title}:", style)), facts, 4)
         # A hand comes last, next to the moves.
         for name in sorted(listed, key=lambda name: name in wording.hands):
-            self._pile(piles[name], values[name], whose, 2, short=name in unchanged)
+            if name in placed:
+                self._placed(piles[name], values, seat)
+            else:
+                self._pile(piles[name], values[name], whose, 2, short=name in unchanged)
+
+    def _placed(self, field: Field, values: Mapping[str, Any], seat: int | None) -> None:
+        """A grid or a row of piles. The cards that their names do not tell are described below."""
+        screen, wording, held = self._screen, self._wording, values[field.name]
+        label = Text.assemble("  ", (f"{spaced(field.name)}:", "bold"))
+        if field.grid:
+            screen.line(label)
+            cards = dict(zip(filled(values, field.name), held, strict=True))
+            draw_grid(screen, wording, field.grid, cards, self._spaces(field.name, seat))
+        elif shows_tops_only(wording.model, field) and not self._opened:
+            screen.flow(label, [self._top(field, *pile) for pile in held.items()], 4)
+        else:
+            screen.line(label)
+            draw_columns(screen, wording, held)
+        every = held if field.grid else [card for pile in held.values() for card in pile]
+        known = {card["name"]: card for card in every if card and not wording.is_plain(card)}
+        if self._full:
+            screen.details([(Text(name), wording.about(card)) for name, card in known.items()], 4)
+            self.described.update(known)
+
+    def _top(self, row: Field, member: str, cards: Sequence[Card | None]) -> Text:
+        """`clubs 3C of 3`."""
+        text = Text(f"{spaced(member)} ", "magenta")
+        top = cards and cards[0 if row.name in self._wording.grows_on_top else -1]
+        if not top:
+            return text + Text(f"[{len(cards)}]" if cards else "empty", "dim")
+        return (
+            text + self._brief(top, 1, False) + Text(f" of {len(cards)}" * (len(cards) > 1), "dim")
+        )
 
     def _pile(
         self, field: Field, cards: Sequence[Card | None], whose: str, indent: int, *, short: bool
@@ -121,6 +168,9 @@ class Board:
         # Hints point at places in a hand that faces outwards.
         groups = [(card, 1) for card in known] if field.seen_by == "others" else _grouped(known)
         detail = self._detail(field, groups, whose)
+        is_top_first = field.name in wording.grows_on_top and field.name in wording.heaps
+        if is_top_first and len(groups) > 1 and detail is not _Detail.COUNT:
+            label = Text.assemble(" " * indent, (f"{spaced(field.name)}, from the top:", "bold"))
         unknown = _unknown(cards, "face down" if field.face_down else "hidden")
         if detail is _Detail.TEXT and not short:
             self._screen.line(label)
@@ -130,7 +180,8 @@ class Board:
             self.described.update(card["name"] for card in known)
             return
         if detail is _Detail.COUNT:
-            items = [Text(f"{len(known)} cards", "dim"), Text(f"the last {known[-1]['name']}")]
+            last = known[0 if is_top_first else -1]
+            items = [Text(f"{len(known)} cards", "dim"), Text(f"the last {last['name']}")]
         else:
             items = [self._brief(card, n, detail is not _Detail.NAMES) for card, n in groups]
         self._screen.flow(label, items + unknown, indent + 2)
@@ -138,7 +189,8 @@ class Board:
     def _detail(self, field: Field, groups: Sequence[tuple[Card, int]], whose: str) -> _Detail:
         wording = self._wording
         few = len(groups) <= _FEW
-        active = field.in_play is not None or field.name in wording.chosen_from
+        active = field.in_play is not None or field.name in wording.chosen_from - wording.heaps
+        active = active or (whose == "own" and field.name in wording.hands)
         matters = active or field.name in wording.weighed
         if not few and not active and not self._opened:
             return _Detail.NAMES if matters and len(groups) <= _MANY else _Detail.COUNT
@@ -200,6 +252,10 @@ class Board:
         facts = [card["kind"]] * kind + self._wording.brief_facts(card, printed, said or {})
         words = f" ({', '.join(map(unbroken, facts))})" if facts else ""
         return _named(card, copies).append(words, "cyan")
+
+
+def _holds_cards(pile: Any) -> bool:
+    return any(pile.values()) if isinstance(pile, dict) else bool(pile)
 
 
 def _grouped(cards: Sequence[Card]) -> list[tuple[Card, int]]:

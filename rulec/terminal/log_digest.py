@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, TypeAlias
@@ -26,6 +27,7 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
     told: list[Event] = []
     changes: dict[str, dict[str, str]] = {}
     moves: list[str] = []
+    made: list[str] = []
     last = None
     passed: tuple[str, str] | None = None
     for event in _gathered(events):
@@ -35,6 +37,7 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
             changes = {}
         if kind == "move":
             moves = [*moves, event["move"]] if last == "move" else [event["move"]]
+            made = moves.copy()
         last, before, passed = kind, passed, _passing(event)
         if before and passed and (before[1] == passed[0] or before[0] == passed[1]):
             if told[-1] is not _AND_SO_ON:
@@ -53,7 +56,11 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
                 if value in ("yes", "no"):
                     told += _summed_up({player: changes.pop(player)})
                 continue
-        elif kind == "show" and _naming(text.partition(" in ")[0], moves):
+        elif (
+            (kind == "show" and _naming(text.partition(" in ")[0], moves))
+            or (kind == "space" and _naming(text.rpartition(" ")[2].removesuffix("."), made))
+            or (kind == "cards" and _naming_all(event["cards"], moves))
+        ):
             continue
         elif kind == "cards" and len(cards := event["cards"]) > _MOST_CARDS_NAMED:
             event = {"type": kind, "text": re.sub("^.* go ", f"{len(cards)} cards go ", text)}
@@ -92,6 +99,12 @@ def _naming(card: str | None, moves: Sequence[str]) -> str | None:
     """The move that has named this card. `choose X` does not say what becomes of X."""
     name = re.compile(rf" {re.escape(card or 'a hidden card')}(,| |$)")
     return next((m for m in moves if name.search(m) and not m.startswith("choose ")), None)
+
+
+def _naming_all(cards: Sequence[str | None], moves: Sequence[str]) -> bool:
+    """Whether these are the cards of a move's set."""
+    sets = (move.partition(" ")[2].split(", ") for move in moves if not move.startswith("choose "))
+    return len(cards) > 1 and any(Counter(cards) == Counter(one) for one in sets)
 
 
 def _summed_up(changes: Mapping[str, Mapping[str, str]]) -> Iterator[Event]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import unicodedata
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import reduce
 from operator import getitem
@@ -11,25 +11,32 @@ from typing import Any
 from rich.text import Text
 
 import rulec
+from rulec.common import relevance
+from rulec.common.amounts import Amount
+from rulec.common.places import Space, is_set, is_space
+from rulec.terminal.blanks import Blank, amount_blank, folded
 from rulec.terminal.screen import Screen
-from rulec.terminal.wording import Card, Wording
+from rulec.terminal.typing_order import Picks
+from rulec.terminal.wording import Card, Wording, fold
 from rulec_dsl.model import Action, EffectType
 from rulec_dsl.model.walking import kinds_in
 
 _MOST_SHOWN = 60
-
-
-def fold(text: str) -> str:
-    """Typing without its case, its width, its spacing, and `_` for a space."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+_MOST_SETS_SHOWN = 20
 
 
 class Menu:
+    """Its `lines` are numbered, and after them the moves that a line with a blank stands for."""
+
     def __init__(
-        self, wording: Wording, offers: Sequence[rulec.Offer], view: Mapping[str, Any]
+        self, wording: Wording, offers: Sequence[rulec.Offer | Amount], view: Mapping[str, Any]
     ) -> None:
         self._wording, self._view = wording, view
-        self._offers = {offer.move: offer for offer in offers if not offer.reasons}
+        plain = [offer for offer in offers if not isinstance(offer, Amount)]
+        amounts = [one for one in offers if isinstance(one, Amount) and not one.offer.reasons]
+        self._offers = {offer.move: offer for offer in plain if not offer.reasons}
+        self._amounts = list(map(amount_blank, amounts))
+        self.picks = Picks(plain, wording.printed)
         # A name that a move must follow with its place stands for cards that differ.
         self._clashing = {
             name
@@ -39,13 +46,45 @@ class Menu:
         }
         moves, own = list(self._offers), view["players"][view["seat"]]
         held = {card["name"] for name in wording.hands for card in own[name] if card}
-        self.moves: list[rulec.Move] = []
+        self.lines: list[rulec.Move | Blank] = []
         for action in dict.fromkeys(move.action for move in moves):
             named = {move: next(self._cards(move), "") for move in moves if move.action == action}
             # Cards from the hand come in the order that the hand is shown in.
             from_hand = held.issuperset(named.values())
-            self.moves += sorted(named, key=lambda m: wording.order[named[m]] if from_hand else 0)
+            ordered = sorted(named, key=lambda m: wording.order[named[m]] if from_hand else 0)
+            self.lines += folded([self._offers[move] for move in ordered])
+        self.lines += self._amounts
+        unlisted = [move for line in self.lines if isinstance(line, Blank) for move in line.moves]
+        self._numbered = list(enumerate([*self.lines, *unlisted], 1))
+        self.moves = moves
+        # A number that nobody has seen beside a move must not make it.
+        self._numbers_shown = set(range(1, len(self.lines) + 1))
+        self.has_sets = any(is_set(one) for offer in plain for one in offer.move.args)
         self.cards = {name for move in moves for name in self._cards(move)}
+
+    @property
+    def only_move(self) -> rulec.Move | None:
+        return self.moves[0] if len(self.moves) == 1 and not self._amounts else None
+
+    @property
+    def only_amount(self) -> Blank | None:
+        """Where there is nothing else to choose, a bare number is the amount."""
+        return self._amounts[0] if len(self._amounts) == 1 and not self.moves else None
+
+    def spaces(self, grid: str, seat: int | None) -> set[Space]:
+        """Those that legal moves name on the table's grid, or a player's."""
+        found: dict[tuple[str, int], set[Space]] = {}
+        for move in self.moves:
+            for index, value in enumerate(move.args):
+                if is_space(value):
+                    found.setdefault((move.action, index), set()).add(value)
+        return {
+            space
+            for pick, spaces in found.items()
+            if grid in (grids := relevance.grids_of(self._wording.model, *pick))
+            if not grids[grid] or seat == self._view["seat"]
+            for space in spaces
+        }
 
     def show(
         self, screen: Screen, described: Collection[str] = (), containing: str | None = None
@@ -53,47 +92,64 @@ class Menu:
         """Actions, and cards that are not `described` yet, are described where they first come."""
         listed = self.containing(containing or "")
         shown = listed[:_MOST_SHOWN] if containing is None else listed
-        digits = len(str(len(self.moves)))
+        if containing and self.has_sets:
+            shown = sorted(listed, key=lambda line: len(line[1].text))[:_MOST_SETS_SHOWN]
+        self._numbers_shown.update(number for number, _ in shown)
+        digits = len(str(max((number for number, _ in shown), default=0)))
         seen, explained = set(described), set[str]()
-        several = len({move.action for move in self.moves}) > 1
+        several = len({move.action for move in self.lines}) > 1
         rows = []
         for number, move in shown:
-            about = self._about(move, seen)
+            is_blank, about = isinstance(move, Blank), self._about(move, seen)
             action = self._wording.model.actions.get(move.action)
             if action and action.sentence and move.action not in explained:
                 explained.add(move.action)
-                is_clear = not several and len(move.args) == len(list(self._cards(move))) == 1
-                is_alone = sum(other.action == move.action for other in self.moves) == 1
-                if is_alone and not about and not is_clear:
+                is_clear = not several and self._is_one_card(move)
+                is_alone = sum(other.action == move.action for other in self.lines) == 1
+                if is_alone and is_blank:
+                    about = Text.assemble((action.sentence, "dim"), " ", about)
+                elif is_alone and not about and not is_clear:
                     about = Text(action.sentence, "dim")
                 elif not is_clear and not _uses_effect(action):
                     rows.append((Text(" " * (digits + 2) + action.sentence, "dim"), Text()))
-            rows.append((Text.assemble((f"{number:>{digits}}.", "bold"), " ", move.text), about))
+            lead = "" if self.only_amount else f"{number:>{digits}}. "
+            rows.append((Text.assemble((lead, "bold"), move.text), about))
         if any(about for _, about in rows):
             screen.details(rows, 1)
         else:
             screen.grid([label for label, _ in rows], 1)
         if len(shown) < len(listed):
             more = len(listed) - len(shown)
-            screen.line(f"and {more} more: type `moves` for all, or `moves WORD`.", indent=1)
+            how = "more of the cards" if containing else "`moves` for all, or `moves WORD`"
+            screen.line(f"and {more} more: type {how}.", indent=1)
 
-    def containing(self, typed: str) -> list[tuple[int, rulec.Move]]:
-        """The moves that have all these words in them, with their numbers."""
+    def containing(self, typed: str) -> list[tuple[int, rulec.Move | Blank]]:
+        """The lines, or else the moves that have all these cards or words, with their numbers."""
         words = fold(typed).split()
-        numbered = enumerate(self.moves, 1)
-        return [(n, move) for n, move in numbered if all(w in fold(move.text) for w in words)]
+        if not words:
+            return self._numbered[: len(self.lines)]
+        having = {offer.move for offer in self.picks.having(typed)}
+        is_cards = self.has_sets and self.picks.read(typed)[1]
+        return [
+            (number, line)
+            for number, line in self._numbered
+            if line in having or (not is_cards and all(w in fold(line.text) for w in words))
+        ]
 
-    def find(self, typed: str) -> rulec.Move | None:
-        """The one move that has this number or this text."""
+    def find(self, typed: str) -> rulec.Move | Blank | None:
+        """The one move or line that has this number or this text."""
         key = fold(typed).removesuffix(".")
         if key.isdecimal():
             number = int(key) if len(key) < 10 else 0
-            return self.moves[number - 1] if 1 <= number <= len(self.moves) else None
+            is_listed = number in self._numbers_shown and not self.only_amount
+            return self._numbered[number - 1][1] if is_listed else None
         if not typed:
-            return self.moves[0] if len(self.moves) == 1 else None
+            return self.only_move
+        blanks = [line for line in self.lines if isinstance(line, Blank)]
         for matches in (
             [move for move in self.moves if move.text == typed],
             [move for move in self.moves if fold(move.text) == fold(typed)],
+            [blank for blank in blanks if fold(typed) in (fold(blank.before), fold(blank.text))],
         ):
             if len(matches) == 1:
                 return matches[0]
@@ -102,13 +158,30 @@ class Menu:
     def find_by_arguments(self, typed: str) -> rulec.Move | None:
         """`2c` for `play 2C`, where no other move has these arguments."""
         matches = [m for m in self.moves if fold(m.text.partition(" ")[2]) == fold(typed)]
+        matches = matches or [one.move for one in self.picks.whole(typed) if not one.reasons]
         return matches[0] if len(matches) == 1 and fold(typed) else None
+
+    def with_amount(self, typed: str) -> str | None:
+        """`raise_to 1000` for `raise 1,000`. The game says whether the amount is allowed."""
+        found = re.fullmatch(r"(.*? )??(-?\d+|-?\d{1,3}(?:,\d{3})+)( \D.*)?", fold(typed))
+        if not found:
+            return None
+        before, number, after = (part.strip() for part in found.groups(""))
+        is_action = before in map(fold, self._wording.model.actions)
+        fitting = [
+            blank
+            for blank in self._amounts
+            if fold(blank.after) == after and (before or self.only_amount)
+            if fold(blank.before) == before
+            or (fold(blank.action).startswith(before) and not is_action)
+        ]
+        return fitting[0].filled(number.replace(",", "")) if len(fitting) == 1 else None
 
     def spelt(self, typed: str) -> str:
         """The typing, with each action, card and enum member spelt as the ruleset spells it."""
         model = self._wording.model
         members = [member for enum in model.enums.values() for member in enum.members]
-        actions = {fold(name): name for name in [*model.actions, *(m.action for m in self.moves)]}
+        actions = {fold(name): name for name in [*model.actions, *(m.action for m in self.lines)]}
         names = {fold(name): name for name in ["Player", *members, *model.faces]}
         words, spelt = fold(typed).split(), list[str]()
         while words:
@@ -119,7 +192,12 @@ class Menu:
             spelt.append(known.get(phrase, phrase))
         return " ".join(spelt)
 
-    def _about(self, move: rulec.Move, seen: set[str]) -> Text:
+    def _is_one_card(self, move: rulec.Move | Blank) -> bool:
+        return not isinstance(move, Blank) and len(move.args) == len(list(self._cards(move))) == 1
+
+    def _about(self, move: rulec.Move | Blank, seen: set[str]) -> Text:
+        if isinstance(move, Blank):
+            return Text(move.about, "cyan")
         wording, names = self._wording, list(self._cards(move))
         picked = list(self._picked(move))
         if copies := [self._copy(*one) for one in picked if one[0]["name"] in self._clashing]:
@@ -139,6 +217,8 @@ class Menu:
     def _picked(self, move: rulec.Move) -> Iterator[tuple[Card, list[Card | None]]]:
         """The move's cards as they are now, each with its pile."""
         for place in filter(None, self._offers[move].places):
+            if not isinstance(place[-1], int):
+                continue
             pile: Any = reduce(getitem, place[:-1], self._view)  # type: ignore[arg-type]
             if card := pile[place[-1]]:
                 yield card, pile

@@ -8,24 +8,29 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rich.text import Text
 
 import rulec
+from rulec.common.amounts import fold_amounts
+from rulec.common.several import choose_all, how_many
+from rulec.terminal.blanks import Blank
 from rulec.terminal.board import Board
 from rulec.terminal.match import Match
-from rulec.terminal.menu import Menu, fold
+from rulec.terminal.menu import Menu
 from rulec.terminal.narration import show_events
 from rulec.terminal.output import describe_chain, describe_os_error, print_diagnostics
 from rulec.terminal.refusals import Refusing
 from rulec.terminal.saves import write_save
-from rulec.terminal.wording import describe, piles_among
+from rulec.terminal.wording import describe, fold, piles_among
 from rulec_dsl.words import spaced
 
 _HELP = {
     "NUMBER or MOVE": "Make a move. Enter alone makes an only move.",
+    "CARDS": "Make the move that has these cards, in any order, or list those that have them.",
     "why not [MOVE]": "The rules that forbid a move, or all the barred ones.",
     "card NAME": "A card's fields and text. Part of its name will do.",
     "look [PILE]": "The table with its cards described, or all of one pile.",
@@ -110,9 +115,17 @@ class Prompt:
     def _show_turn(self, *, full: bool = False) -> None:
         match, screen = self._match, self._screen
         view = match.game.view(self._seat)
-        self._menu = Menu(match.wording, match.game.offers(self._seat), view)
+        offers = fold_amounts(match.game, self._seat, match.game.offers(self._seat))
+        self._menu = Menu(match.wording, offers, view)
         screen.heading(" > ".join(map(spaced, view["phase"][1:])) or match.wording.model.title)
-        board = Board(screen, match.wording, match.names, offered=self._menu.cards, full=full)
+        board = Board(
+            screen,
+            match.wording,
+            match.names,
+            offered=self._menu.cards,
+            spaces=self._menu.spaces,
+            full=full,
+        )
         history = match.game.history
         follows_on = not full and history[:-1] == self._shown_after and len(history) > 0
         board.draw(view, self._seat, since=self._shown if follows_on else None)
@@ -125,10 +138,13 @@ class Prompt:
         screen.line(question, style="bold green")
         screen.details(self._cards_named(question, board.described | self._menu.cards), 1)
         self._menu.show(screen, board.described)
-        self._refusing = Refusing(screen, self._menu, match.game, self._seat, self._commands)
+        why_not = partial(match.game.why_not, self._seat)
+        self._refusing = Refusing(screen, self._menu, offers, why_not, self._commands)
         self._refusing.mention_barred()
-        if len(self._menu.moves) == 1:
+        if self._menu.only_move:
             screen.line("Press Enter.", indent=1, style="dim")
+        elif how_many(match.game, self._seat):
+            screen.line("Type all your cards on one line, or one at a time.", indent=1, style="dim")
 
     def _cards_named(self, question: str, described: set[str]) -> list[tuple[Text, Text]]:
         wording = self._match.wording
@@ -145,15 +161,42 @@ class Prompt:
         move = self._menu.find(typed)
         if move is None and fold(word) in self._commands:
             return bool(self._commands[fold(word)](rest))
-        move = move or self._menu.find_by_arguments(typed)
-        if move is None and (not typed or fold(typed).isdecimal()):
-            self._screen.line(f"Type a number from 1 to {len(self._menu.moves)}, or `help`.")
+        menu = self._menu
+        named = menu.find_by_arguments(typed)
+        if menu.has_sets and fold(typed).isdecimal() and move and named and named != move:
+            self._screen.line(f"Type `{typed}.` for `{move.text}`, or `{named}` for the card.")
             return False
-        return self._play(move or self._menu.spelt(typed), typed)
+        if isinstance(move, Blank):
+            answer = self._read(f"{move.question} ")
+            return bool(answer) and self._make(move.filled(answer.removeprefix(move.before)))
+        if move or named:
+            return self._play(move or named or "", typed)
+        is_pick = menu.only_amount or (menu.has_sets and menu.picks.read(typed)[1])
+        if not typed or (fold(typed).isdecimal() and not is_pick):
+            numbers = "an amount" if menu.only_amount else f"a number from 1 to {len(menu.lines)}"
+            self._screen.line(f"Type {numbers}, or `help`.")
+            return False
+        return self._make(typed)
 
-    def _play(self, move: str, typed: str) -> bool:
+    def _make(self, typed: str) -> bool:
+        """For what is no number of a move, and no command."""
+        menu = self._menu
+        move = menu.with_amount(typed) or menu.find(typed) or menu.find_by_arguments(typed)
+        if isinstance(move, str):
+            return self._play(move, typed)
+        several = [f"choose {name}" for name in menu.picks.read(typed)[1]]
+        if several[1:] and set(several) <= set(menu.moves):
+            return self._play(several, typed)
+        return not self._refusing.explain_picks(typed) and self._play(menu.spelt(typed), typed)
+
+    def _play(self, move: str | list[str], typed: str) -> bool:
+        """A list has the picks of one choice of several cards."""
         try:
-            self._match.game.play(self._seat, move)
+            if isinstance(move, str):
+                self._match.game.play(self._seat, move)
+            else:
+                choose_all(trial := self._match.game.clone(), self._seat, move)
+                self._match.game = trial
         except rulec.IllegalMove as refusal:
             self._refusing.explain(typed, refusal.reasons)
             return False

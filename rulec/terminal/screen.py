@@ -41,13 +41,13 @@ class Screen:
             self._print(lead + part)
             lead = Text(" " * indent)
 
-    def flow(self, lead: Text, items: Sequence[Text], indent: int) -> None:
+    def flow(self, lead: Text, items: Sequence[Text], indent: int, comma: str = ",") -> None:
         """Items between commas. A line breaks inside an item only if that alone is too long."""
         *before, line = lead.wrap(self.console, self.width)
         for part in before:
             self._print(part)
         for number, item in enumerate(items, 1):
-            item = item + "," if number < len(items) else item
+            item = item + comma if number < len(items) else item
             if line.cell_len + 1 + item.cell_len <= self.width:
                 line += Text(" ") + item
                 continue

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -11,10 +12,11 @@ import rulec
 from rulec.api.ruleset import model_of
 from rulec.common import relevance
 from rulec.common.conditions import conditions, keywords, text_now
+from rulec.common.places import SPACES
 from rulec.terminal.screen import unbroken
 from rulec_dsl import model as m
 from rulec_dsl.model import EnumType, Field, ListType, MaybeType, PileType, PlayerType, Type
-from rulec_dsl.model.walking import kinds_in
+from rulec_dsl.model.walking import innermost, kinds_in
 from rulec_dsl.sentences import fill
 from rulec_dsl.words import player_name, spaced
 
@@ -32,8 +34,10 @@ class Wording:
         self.chosen_from = relevance.chosen_from(self.model)
         self.weighed = relevance.weighed(self.model) | self.chosen_from
         self.backstage = relevance.backstage(self.model)
-        held = piles_among(self.model.player).values()
-        self.hands = {field.name for field in held if field.seen_by == "owner"} & self.chosen_from
+        self.heaps = relevance.heaps(self.model)
+        self.grows_on_top = relevance.grows_on_top(self.model)
+        held = relevance.hands(self.model)
+        self.hands = {name for name in held if self.model.player[name].seen_by == "owner"}
 
     def facts(self, values: Mapping[str, Any], declared: Mapping[str, Field]) -> list[str]:
         """`crowns 4`, `king Player 2`, `crafted`: all but piles and what is 0, false or empty."""
@@ -44,12 +48,15 @@ class Wording:
             ran_out = (
                 name in declared and value == 0 and type(value) is int and declared[name].default
             )
-            if isinstance(type_, PileType) or (_is_blank(value, type_) and not ran_out):
+            is_pile = isinstance(type_, PileType) or name.endswith(SPACES)
+            if is_pile or (_is_blank(value, type_) and not ran_out):
                 continue
             words = describe(value, type_)
             if value is True:
                 facts.append(spaced(name))
-            elif isinstance(value, dict) or (isinstance(value, list) and len(value) > 1):
+            elif isinstance(value, dict) or (
+                isinstance(value, list) and len(value) > 1 and not _is_space(value, type_)
+            ):
                 facts.append(f"{spaced(name)} ({words})")
             else:
                 facts.append(f"{spaced(name)} {words}")
@@ -183,6 +190,11 @@ class Wording:
         return self.model.values[name].type if name in self.model.values else None
 
 
+def fold(text: str) -> str:
+    """Typing without its case, its width, its spacing, and `_` for a space."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+
+
 def piles_among(fields: Mapping[str, Field]) -> dict[str, Field]:
     return {name: field for name, field in fields.items() if isinstance(field.type, PileType)}
 
@@ -192,6 +204,8 @@ def describe(value: Any, type_: Type | None = None) -> str:
     if isinstance(value, dict):
         entries = ((key, entry) for key, entry in value.items() if not _is_blank(entry, type_))
         return ", ".join(f"{spaced(key)} {describe(v, type_)}" for key, v in entries) or "none"
+    if _is_space(value, type_):
+        return ",".join(map(str, value))
     if isinstance(value, list):
         return ", ".join("-" if item is None else describe(item, type_) for item in value) or "none"
     if value is None:
@@ -199,6 +213,11 @@ def describe(value: Any, type_: Type | None = None) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return player_name(value) if isinstance(value, int) and _holds_players(type_) else str(value)
+
+
+def _is_space(value: Any, type_: Type | None) -> bool:
+    is_pair = isinstance(value, list) and bool(value) and isinstance(value[0], int)
+    return is_pair and isinstance(innermost(type_), m.SpaceType)
 
 
 def _holds_players(type_: Type | None) -> bool:

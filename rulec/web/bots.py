@@ -12,6 +12,8 @@ import rulec
 from rulec.bots import make_bot
 from rulec.web.table import Refused, Stale, Table
 
+_PAUSES_BEFORE_A_CLAIM = 8
+
 
 async def run_bots(table: Table, pause: float) -> None:
     """Bots play only while a page is open, so that nobody misses the game."""
@@ -47,11 +49,21 @@ async def _move(table: Table, seat: int, spec: str, ticket: str, pause: float) -
             move, _ = await asyncio.gather(
                 _in_thread(_choose, ruleset, game, seat, spec), asyncio.sleep(pause * is_alone)
             )
+            if move.partition(" ")[0] in table.claims:
+                await _let_people_claim(table, pause)
             # Once it is being written, a move must be finished.
             if await asyncio.shield(_play(table, seat, move, ticket)):
                 return
     except Exception as error:
         table.fail(error)
+
+
+async def _let_people_claim(table: Table, pause: float) -> None:
+    """A bot would win every race, so people get some time to answer first."""
+    for _ in range(_PAUSES_BEFORE_A_CLAIM):
+        await asyncio.sleep(pause)
+        if not any(map(table.is_person, table.game.waiting)):
+            return
 
 
 async def _play(table: Table, seat: int, move: str, ticket: str) -> bool:

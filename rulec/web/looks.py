@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import rulec
 from rulec.api.ruleset import model_of
 from rulec.common.conditions import conditions, keywords, text_now
+from rulec.common.places import SPACES
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import walk
 from rulec_dsl.words import player_name, spaced
@@ -49,6 +50,7 @@ class Looks:
             self._fact(name, value, declared)
             for name, value in values.items()
             if name not in declared or not isinstance(declared[name].type, m.PileType)
+            if not name.endswith(SPACES)
         ]
 
     def _fact(self, name: str, value: Any, declared: Mapping[str, m.Field]) -> Json:
@@ -98,6 +100,8 @@ class Looks:
                 return {"type": "seat", "value": player_name(value), "seat": value}
             case m.EnumType():
                 return {"type": "member", "value": spaced(value), "look": self.hints(value)}
+            case m.SpaceType():
+                return {"type": "words", "value": ",".join(map(str, value))}
             case m.ListType(item=item):
                 words = (str(self._value(one, item)["value"]) for one in value)
                 return {"type": "words", "value": ", ".join(words)}
@@ -149,7 +153,8 @@ class Looks:
             "facts": facts,
         }
         is_simple = len(numbers) <= 1 and len(facts) == len(numbers) + len(members) <= 2
-        if is_simple and len(self.model.kinds) == 1 and not self._wordy and not face["image"]:
+        is_only_sort = len(self.model.kinds) == 1 or kind.name == "PlayingCard"
+        if is_simple and is_only_sort and kind.name not in self._wordy and not face["image"]:
             face["index"] = _index(name, members, numbers)
         return face
 

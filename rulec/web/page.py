@@ -5,18 +5,21 @@ from __future__ import annotations
 import os
 from collections import Counter
 from functools import lru_cache
-from typing import Any
+from itertools import takewhile
 
 from attrs import asdict
 
 import rulec
 from rulec.api.ruleset import model_of
+from rulec.common.amounts import Amount, fold_amounts
+from rulec.common.several import how_many
 from rulec.web import reference
 from rulec.web.looks import Json, Looks
-from rulec.web.scene import PileUses, Place, Scene
+from rulec.web.offers import Offers
+from rulec.web.scene import PileUses
 from rulec.web.table import Role, Table
 from rulec_dsl.drawing import draw
-from rulec_dsl.words import player_name, spaced
+from rulec_dsl.words import spaced
 
 _MOST_PROBLEMS = 10
 _MOST_EARLIER_GAMES = 50
@@ -53,8 +56,9 @@ class OpenPage:
         looks, uses, rules = _presentation(table.played.ruleset)
         view, log = table.game.view(seat), table.game.log(seat)
         offers = self._offers()
-        places = [place for offer in offers for place in offer.places if place]
-        scene = Scene(looks, uses, view, places)
+        several = how_many(table.game, seat) if offers and seat is not None else None
+        tied = Offers(looks, uses, view, offers, several)
+        scene = tied.scene
         parts = {
             "rules": rules,
             "epoch": table.epoch,
@@ -63,7 +67,7 @@ class OpenPage:
             "table": scene.table,
             "players": scene.players,
             "phase": [spaced(name) for name in view["phase"][1:]],
-            "question": self._question(view, offers, scene, looks),
+            "question": self._question(view, tied, log, looks),
             "sealed": view.get("sealed"),
             "result": view.get("result"),
             "sheet": self._score_sheet(),
@@ -81,12 +85,12 @@ class OpenPage:
         self._sent, self._log = parts, log
         return news
 
-    def _offers(self) -> list[rulec.Offer]:
+    def _offers(self) -> list[rulec.Offer | Amount]:
         table, seat = self._table, self.seat
         if seat is None or not table.is_person(seat):
             return []
         try:
-            return table.game.offers(seat)
+            return fold_amounts(table.game, seat, table.game.offers(seat))
         except rulec.RuleFailure as failure:
             # In simultaneous play, a seat's moves are first worked out here.
             if table.move_error is None:
@@ -100,20 +104,20 @@ class OpenPage:
             for number, seat in enumerate(self._table.seats)
         ]
 
-    def _question(
-        self, view: Json, offers: list[rulec.Offer], scene: Scene, looks: Looks
-    ) -> Json | None:
-        if not offers:
+    def _question(self, view: Json, tied: Offers, log: list[Json], looks: Looks) -> Json | None:
+        if not (offers := tied.listed):
             return None
-        actions = looks.model.actions
+        actions, offered = looks.model.actions, {offer["action"] for offer in offers}
+        # What was said since the last move, such as the claim that is to be answered.
+        lately = takewhile(lambda entry: entry["type"] != "move", reversed(log))
+        told = next((entry["text"] for entry in lately if entry["type"] == "tell"), None)
         return {
             "ticket": self._table.ticket(view["seat"]),
             **view["asking"],
-            "about": {
-                name: actions[name].sentence
-                for name in sorted({offer.move.action for offer in offers} & actions.keys())
-            },
-            "offers": [_offer(offer, scene, looks) for offer in offers],
+            "about": {name: actions[name].sentence for name in sorted(offered & actions.keys())},
+            "told": told if offered & self._table.claims else None,
+            "several": tied.several,
+            "offers": offers,
         }
 
     def _score_sheet(self) -> list[Json] | None:
@@ -171,39 +175,6 @@ class OpenPage:
             "settings": reference.settings(table),
             "earlier": list(table.store.earlier_games())[:_MOST_EARLIER_GAMES],
         }
-
-
-def _offer(offer: rulec.Offer, scene: Scene, looks: Looks) -> Json:
-    picks = zip(offer.move.args, offer.words, offer.places, strict=True)
-    return {
-        "move": offer.move.text,
-        "action": offer.move.action,
-        "picks": [_pick(*pick, scene, looks) for pick in picks],
-        "reasons": [
-            {"text": reason.text or spaced(reason.rule or ""), "values": reason.compared}
-            for reason in offer.reasons
-        ],
-    }
-
-
-def _pick(value: Any, word: str, place: Place | None, scene: Scene, looks: Looks) -> Json:
-    """A card that is not in sight, as in a search of the deck, comes with a face to show."""
-    if type(value) is int and word == player_name(value) and value < len(scene.players):
-        return {"word": word, "seat": value}
-    ids = scene.ids.get(place or ())
-    # A card may share its name with an enum member, and is then known by having a place.
-    is_named = value in looks.printed and bool(place or value not in looks.members)
-    if not ids and not is_named and "#" not in word:
-        hints = looks.hints(word) if isinstance(value, str) else {}
-        return {"word": {"true": "yes", "false": "no"}.get(word, spaced(word)), **hints}
-    card, effect = word, ""
-    if ": " in (rest := word.removeprefix(str(value))):
-        card, _, effect = word.rpartition(": ")
-    pick: Json = {"word": card if rest.startswith(" (") else value, "effect": spaced(effect)}
-    if ids:
-        return pick | {"cards": ids}
-    loose = looks.face(looks.printed[value]) if is_named else {"position": card.rpartition("#")[2]}
-    return pick | {"cards": [f"loose/{card}"], "loose": loose | {"id": f"loose/{card}"}}
 
 
 def describe(error: Exception, table: Table) -> str:

@@ -27,6 +27,10 @@ async def handle(table: Table, page: OpenPage, text: str | None) -> None:
     match request:
         case {"type": "move", "move": str(move), "ticket": str(ticket)}:
             await table.play(_own_seat(table, page), move, ticket, by_person=True)
+        case {"type": "move", "move": [_, *_] as picks, "ticket": str(ticket)} if all(
+            isinstance(pick, str) for pick in picks
+        ):
+            await table.play(_own_seat(table, page), list(picks), ticket, by_person=True)
         case {"type": "name", "name": str(name)}:
             seat = _own_seat(table, page)
             await table.reseat(

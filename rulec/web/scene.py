@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import product
 from typing import Any, TypeAlias
 
-from rulec.common import relevance
+from attrs import frozen
+
+from rulec.common import places, relevance
 from rulec.web.looks import Json, Looks
 from rulec_dsl import model as m
 from rulec_dsl.words import spaced
@@ -22,21 +25,33 @@ class PileUses:
 
     def __init__(self, model: m.Model) -> None:
         self.chosen_from = relevance.chosen_from(model)
+        self.hands = relevance.hands(model)
+        self.heaps = relevance.heaps(model)
         self.weighed = relevance.weighed(model)
         self.grows_on_top = relevance.grows_on_top(model)
         self.backstage = relevance.backstage(model)
 
 
+@frozen
+class Offered:
+    """What the moves on offer name: cards, the piles that sets come from, and grids' spaces."""
+
+    cards: Collection[Place]
+    sets_from: Collection[Place]
+    spaces: Mapping[Place, Collection[places.Space]]
+
+
 class Scene:
-    """One view, laid out. `ids` has the cards that are drawn for each place in sight."""
+    """One view, laid out. `ids` has what is drawn for each card, pile and space in sight."""
 
     def __init__(
-        self, looks: Looks, uses: PileUses, view: Mapping[str, Any], offered: Collection[Place]
+        self, looks: Looks, uses: PileUses, view: Mapping[str, Any], offered: Offered
     ) -> None:
+        self._sets_from, self._spaces = offered.sets_from, offered.spaces
         self._looks, self._uses, self._model = looks, uses, looks.model
         self._seat = view["seat"]
         self._offered: dict[Place, set[Any]] = {}
-        for place in offered:
+        for place in offered.cards:
             self._offered.setdefault(place[:-1], set()).add(place[-1])
         self.ids: dict[Place, list[str]] = {}
         self.table = self._area(("table",), view["table"], self._model.table)
@@ -64,16 +79,42 @@ class Scene:
     def _piles(
         self, at: Place, id_: str, values: Json, declared: Mapping[str, m.Field], in_sight: bool
     ) -> list[Json]:
-        return [
-            self._pile((*at, name), f"{id_}/{name}", values[name], field, in_sight)
-            for name, field in declared.items()
-            if isinstance(field.type, m.PileType)
-        ]
+        piles = []
+        for name, field in declared.items():
+            if not isinstance(field.type, m.PileType):
+                continue
+            here, own_id = (*at, name), f"{id_}/{name}"
+            if field.index:
+                piles += [
+                    self._pile((*here, member), f"{own_id}/{member}", cards, field, in_sight)
+                    | {"name": spaced(f"{name} {member}"), "row": spaced(name)}
+                    | {"member": spaced(member), "icon": self._looks.hints(member).get("icon")}
+                    for member, cards in values[name].items()
+                ]
+                continue
+            piles.append(self._pile(here, own_id, values[name], field, in_sight))
+            if field.grid:
+                piles[-1] |= self._grid(here, own_id, field.grid, places.filled(values, name))
+        return piles
+
+    def _grid(self, at: Place, id_: str, grid: m.Grid, filled: list[places.Space]) -> Json:
+        """`card` counts among the pile's cards. A growing grid has only the spaces in use."""
+        spaces = {*filled, *self._spaces.get(at, ())}
+        columns, rows = places.axes(grid, spaces)
+        numbers, drawn = {space: n for n, space in enumerate(filled)}, []
+        for x, y in sorted(product(columns, rows) if grid.size else spaces, key=lambda s: s[::-1]):
+            name = f"{x},{y}"
+            self.ids[(*at, name)] = [f"{id_}/{name}"]
+            where = {"column": columns.index(x) + 1, "row": rows.index(y) + 1}
+            drawn.append({"id": f"{id_}/{name}", "name": name, "card": numbers.get((x, y))} | where)
+        return {"spaces": drawn, "across": len(columns), "down": len(rows)}
 
     def _pile(
         self, at: Place, id_: str, cards: list[Json | None], field: m.Field, in_sight: bool
     ) -> Json:
-        is_held = field.seen_by in ("owner", "others") and field.name in self._uses.chosen_from
+        is_held = field.name in self._uses.hands and field.seen_by in ("owner", "others")
+        # Where a card lies there tells it from its copies.
+        is_placed = bool(field.grid or field.index)
         is_mine = is_held and at[:-1] == ("players", self._seat)
         order = list(range(len(cards)))
         if is_mine and field.seen_by == "owner":
@@ -81,39 +122,45 @@ class Scene:
         # Copies that look alike may differ by what no view shows, and are then offered apart.
         picked = [(n, cards[n]) for n in self._offered.get(at, ())]
         differing = [card for n, card in picked if card and cards.index(card) != n]
-        groups = _groups(cards, order, lambda card: is_mine or card in differing)
+        is_spread = is_mine or is_placed or at in self._sets_from
+        groups = _groups(cards, order, lambda card: is_spread or card in differing)
         names = Counter(card["name"] for _, card in picked if card)
         layout = self._layout(at, field, cards, len(groups), is_held)
-        in_sight = in_sight and layout != "stack"
+        # An open pile shows the card that came last.
+        is_open = field.seen_by != "nobody" and field.name not in self._uses.grows_on_top
+        top = len(cards) - 1 if is_open else 0
+        if in_sight:
+            self.ids[at] = [id_]
         drawn, seen = list[Json](), Counter[str]()
         for group in groups:
             card = cards[group[0]]
-            if card is None and (layout == "stack" or len(drawn) >= _MOST_BACKS):
+            is_spare = len(drawn) >= _MOST_BACKS and not is_placed
+            if card is None and (layout == "stack" or is_spare):
                 continue
+            is_seen = in_sight and (layout != "stack" or top in group)
             name = "" if card is None else card["name"]
             seen[name] += 1
             card_id = f"{id_}/{seen[name]}:{name}"
-            if in_sight:
+            if is_seen:
                 # A move stands for every copy that nothing tells apart.
                 for n in group:
                     self.ids[(*at, n)] = [card_id]
                 first = (*at, cards.index(card))
-                if card is not None and first[-1] not in group and card not in differing:
+                is_alike = card not in differing and (at in self._sets_from or not is_placed)
+                if card is not None and first[-1] not in group and is_alike:
                     self.ids.setdefault(first, []).append(card_id)
             drawn.append({"id": card_id, "count": len(group)})
             if card is None:
                 drawn[-1]["position"] = group[0] + 1
             else:
                 fields, declared = card["fields"], self._model.kinds[card["kind"]].fields
-                piles = self._piles((*at, group[0], "fields"), card_id, fields, declared, in_sight)
+                inner, is_drawn = (*at, group[0], "fields"), in_sight and layout != "stack"
+                piles = self._piles(inner, card_id, fields, declared, is_drawn)
                 drawn[-1] |= self._looks.face(card) | {"piles": piles}
                 drawn[-1] |= {"copy": seen[name]} if names[name] > 1 else {}
         pile = {"id": id_, "name": spaced(field.name), "count": len(cards), "layout": layout}
         if layout == "stack":
-            # An open pile shows the card that came last.
-            is_open = field.seen_by != "nobody" and field.name not in self._uses.grows_on_top
-            top = -1 if is_open else 0
-            pile["top"] = drawn[top]["id"] if cards and cards[top] else None
+            pile["top"] = drawn[-1 if is_open else 0]["id"] if cards and cards[top] else None
         pile |= {"cards": drawn, "held": is_held, "closed": field.seen_by == "nobody"}
         return pile | {"icon": self._looks.hints(field.name).get("icon")}
 
@@ -121,16 +168,20 @@ class Scene:
         self, at: Place, field: m.Field, cards: list[Json | None], groups: int, is_held: bool
     ) -> str:
         is_blind, is_offered = all(card is None for card in cards), at in self._offered
+        if field.grid:
+            return "grid"
+        if field.index:
+            return "stack" if places.shows_tops_only(self._model, field) else "column"
         if is_held or (is_blind and is_offered and len(cards) <= _MOST_BACKS):
             return "row" if is_offered or at[:-1] == ("players", self._seat) else "fan"
         if field.face_down and field.seen_by == "all" and len(cards) <= _MOST_BACKS:
             return "row"
         if field.seen_by == "nobody" or (cards and is_blind):
             return "stack"
-        if field.in_play or field.name in self._uses.chosen_from:
-            return "row"
-        if "discard" in field.name:
+        if field.name in self._uses.heaps and not field.in_play:
             return "stack"
+        if field.in_play or field.name in self._uses.chosen_from or at in self._sets_from:
+            return "row"
         if field.name in self._uses.weighed or groups <= _MOST_FANNED:
             return "row" if is_offered else "fan"
         return "stack"

@@ -7,10 +7,14 @@ import hmac
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 
 from attrs import evolve, frozen
 
 import rulec
+from rulec.api.ruleset import model_of
+from rulec.common import relevance
+from rulec.common.several import choose_all
 from rulec.web import games
 from rulec.web.games import NewGame, Played
 from rulec.web.source import RulesetSource
@@ -68,6 +72,10 @@ class Table:
     def seats(self) -> tuple[Occupant, ...]:
         return self.record.seats
 
+    @property
+    def claims(self) -> frozenset[str]:
+        return _claims(self.played.ruleset)
+
     def path(self, role: Role) -> str:
         return f"/t/{self._tokens[role]}/"
 
@@ -81,7 +89,12 @@ class Table:
 
     def ticket(self, seat: int) -> str:
         """Names the seat's present choice. Others' moves leave it be, and it counts no secrets."""
-        return f"{self.epoch}.{seat}.{sum(mover == seat for mover, _ in self.game.history)}"
+        own = sum(mover == seat for mover, _ in self.game.history)
+        if claims := self.claims:
+            # Another's claim ends the choice with no move of the seat's.
+            moves = (entry["move"] for entry in self.game.log(None) if entry["type"] == "move")
+            own += sum(move.partition(" ")[0] in claims for move in moves)
+        return f"{self.epoch}.{seat}.{own}"
 
     def undo_ticket(self) -> str | None:
         """None if there is nothing to take back."""
@@ -103,7 +116,8 @@ class Table:
         for event in self._listeners:
             event.set()
 
-    async def play(self, seat: int, move: str, ticket: str, *, by_person: bool) -> None:
+    async def play(self, seat: int, move: str | list[str], ticket: str, *, by_person: bool) -> None:
+        """A list has all the picks of one choice of several cards."""
         async with self._lock:
             if ticket != self.ticket(seat) or by_person != self.is_person(seat):
                 raise Stale
@@ -112,7 +126,10 @@ class Table:
             game, ruleset = self.game.clone(), self.played.ruleset
 
             def played() -> Played:
-                game.play(seat, move)
+                if isinstance(move, str):
+                    game.play(seat, move)
+                else:
+                    choose_all(game, seat, move)
                 return Played.of(ruleset, game)
 
             try:
@@ -218,6 +235,11 @@ class Table:
             self.latest = played.ruleset
         self.record, self.played = record, played
         self.announce()
+
+
+@lru_cache(maxsize=2)
+def _claims(ruleset: rulec.Ruleset) -> frozenset[str]:
+    return relevance.claims(model_of(ruleset))
 
 
 def _token(secret: str, role: Role) -> str:

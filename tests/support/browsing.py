@@ -4,6 +4,7 @@ import json
 import time
 from urllib.parse import urlsplit
 
+from rulec.common.several import how_many
 from tests.support.web import PATIENCE
 
 # A point where the element can be hit, since the cards of a fan overlap. Playwright's own clicks
@@ -27,6 +28,10 @@ _QUESTION = """last => {
   const {ticket} = document.querySelector("#dock").dataset;
   return ticket && ticket !== last && !("busy" in document.body.dataset) && ticket;
 }"""
+
+
+def _has_amount(offer, move):
+    return "amount" in offer and not offer["reasons"] and move.startswith(offer["amount"]["before"])
 
 
 class Visitor:
@@ -90,13 +95,34 @@ class Visitor:
         point = self.wait(_POINT, f"button.card[data-id={json.dumps(card_id, ensure_ascii=False)}]")
         (self.page.touchscreen.tap if self._is_phone else self.page.mouse.click)(*point)
 
+    def place(self, place_id):
+        """Clicks a pile or a space, through the button that covers it."""
+        selector = f":has(> button.place[data-id={json.dumps(place_id, ensure_ascii=False)}])"
+        self.page.mouse.click(*self.wait(_POINT, selector))
+
     def play(self, move):
-        """Picks the move's cards, and presses the buttons that lead to it."""
+        """Picks the move's cards and places, and presses the buttons that lead to it.
+
+        A list has the picks of one choice of several cards.
+        """
         offers = {offer["move"]: offer for offer in self.wait_for_question()["offers"]}
-        picks = offers[move]["picks"]
+        if isinstance(move, list):
+            picks = [{"set": [offers[one]["picks"][0] for one in move]}]
+            offers = {",".join(move): {"move": ",".join(move), "action": "choose", "picks": picks}}
+        offer = offers.get(move if isinstance(move, str) else ",".join(move))
+        offer = offer or next(one for one in offers.values() if _has_amount(one, move))
+        picks, picked = offer["picks"], []
+        for part in (part for pick in picks for part in pick.get("set", [pick])):
+            if "cards" in part:
+                free = [one for one in part["cards"] if one not in picked]
+                picked.append((free or part["cards"])[-1])
+                self.pick(picked[-1])
         for pick in picks:
-            if "cards" in pick:
-                self.pick(pick["cards"][-1])
+            if "places" in pick:
+                self.place(pick["places"][0])
+        if amount := offer.get("amount"):
+            box = self.page.locator(f"form[data-key={json.dumps(offer['move'])}] > input")
+            box.fill(move.removeprefix(amount["before"]).removesuffix(amount["after"]))
         for pick in picks:
             if "seat" in pick:
                 self.page.mouse.click(
@@ -106,15 +132,15 @@ class Visitor:
 
         def likeness(key):
             alike = [a == b for a, b in zip(offers[key]["picks"], picks, strict=False)]
-            return offers[key]["action"] == offers[move]["action"], key == move, alike
+            return offers[key]["action"] == offer["action"], key == offer["move"], alike
 
         for _ in range(len(picks) + 1):
+            if self._has_played():
+                break
             key = max(self.page.evaluate(_BUTTONS), key=likeness)
             # Not a tap: two quick ones in one place are a double tap, which makes one move.
             selector = f"#dock button.move[data-key={json.dumps(key, ensure_ascii=False)}]"
             self.page.mouse.click(*self.wait(_POINT, selector))
-            if self._has_played():
-                break
         self._wait_for_frames(lambda: self._ticket in self.played)
         assert self.played[self._ticket] == move
         self.wait('() => !("busy" in document.body.dataset)')
@@ -125,6 +151,17 @@ class Visitor:
               || document.querySelector("#dock").dataset.ticket !== ticket""",
             self._ticket,
         )
+
+    def play_as(self, bot, game, seat, move):
+        """Makes the move in the page and in the game. Of several cards, the bot picks the rest."""
+        self.catch_up(game, seat)
+        is_several = move != "skip" and how_many(game, seat)
+        made = [move]
+        game.play(seat, move)
+        while is_several and seat in game.waiting and game.view(seat)["asking"]["chosen"]:
+            made.append(bot.choose(game, seat))
+            game.play(seat, made[-1])
+        self.play([one for one in made if one != "skip"] if is_several else move)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

@@ -1,13 +1,13 @@
 // Draws the felt: the other players, the middle of the table, and the player's own place.
 
 import { describeCard, drawCard, drawFact } from "./cards.js";
-import { highlights, pickCard, pickSeat } from "./choice.js";
+import { highlights, pickCard, pickPlace, pickSeat } from "./choice.js";
 import { openPile } from "./dialogs.js";
 import { h } from "./dom.js";
 import { lastMove } from "./log.js";
 import { colourOf, counted, game, nameOf, spaced, ui } from "./state.js";
 
-// Every card that is drawn, by its id.
+// Every card that is drawn, and every pile and space that a move names, by its id.
 export const drawn = new Map();
 let lit;
 
@@ -35,12 +35,32 @@ export function drawBoard() {
 
 function drawMiddle() {
   const { facts, piles } = game.table;
+  const shown = piles.filter((pile) => pile.count || !pile.closed || isKept(pile));
+  const columns = shown.filter((pile) => pile.layout === "column");
   return h(
     "section.middle",
-    { "aria-label": "The middle of the table" },
-    h(".piles", {}, piles.filter((pile) => pile.count || !pile.closed).map(drawPile)),
+    { "aria-label": "The middle of the table", is: { tableau: columns.length } },
+    h(".piles", {}, drawPiles(shown.filter((pile) => !columns.includes(pile)))),
+    drawPiles(columns),
     drawFacts(facts),
   );
+}
+
+// An empty pile keeps its place if a move names it, or if it is one of a row or a grid.
+const isKept = (pile) => lit.offered.has(pile.id) || pile.row || pile.spaces?.length;
+
+// The piles of a row stay together.
+function drawPiles(piles) {
+  return piles.map((pile) => {
+    if (!pile.row) return drawPile(pile);
+    const row = piles.filter((one) => one.row === pile.row);
+    return pile === row[0] && h(
+      ".pile-row",
+      { key: pile.row, style: { "--across": row.length } },
+      h(".members", {}, row.map(drawPile)),
+      h("span.caption", {}, pile.row),
+    );
+  });
 }
 
 // A counter at 0 is worth seeing. A flag that is down, or an empty field, is not.
@@ -54,7 +74,8 @@ function drawPlayer(seat, isNear = false) {
   const { facts, piles } = game.players[seat];
   const { bot, waiting, present } = game.seats[seat];
   const note = bot ? `bot · ${spaced(bot)}` : seat === game.seat ? "you" : present ? "" : "away";
-  const filled = piles.filter((pile) => pile.count);
+  const isInUse = (pile) => pile.count || lit.offered.has(pile.id) || pile.spaces?.length;
+  const filled = piles.filter(isInUse);
   // The first pile that a player holds is their hand. Another joins it while it is chosen from.
   const isInHand = (pile) =>
     pile === piles.find((one) => one.held) || pile.cards.some((card) => lit.offered.has(card.id));
@@ -67,7 +88,7 @@ function drawPlayer(seat, isNear = false) {
     "section.player",
     {
       key: seat,
-      is: { near: isNear, waiting, winner: game.result?.winners.includes(seat) },
+      is: { near: isNear, bare: !piles.length, waiting, winner: game.result?.winners.includes(seat) },
       style: { "--seat": colourOf(seat) },
       "aria-label": nameOf(seat),
     },
@@ -83,7 +104,7 @@ function drawPlayer(seat, isNear = false) {
     h(
       ".belongings",
       {},
-      laid.length > 0 && h(".piles", {}, laid.map(drawPile)),
+      laid.length > 0 && h(".piles", {}, drawPiles(laid)),
       held.length > 0 && h(".hand.piles", {}, held.map(drawPile)),
     ),
   );
@@ -102,11 +123,32 @@ function drawAvatar(seat) {
   return h("button.avatar", attributes, letter);
 }
 
+// How a pile or a space that a move names looks, and the attributes of the button that picks it.
+function asPlace(id, sort, words) {
+  if (!lit.offered.has(id)) return {};
+  drawn.set(id, { sort, words });
+  const glows = lit.next.size ? lit.next.has(id) : lit.playable.has(id);
+  const chosen = ui.choice.cards.includes(id);
+  const onclick = (event) => {
+    event.stopPropagation();
+    pickPlace(id, event);
+  };
+  const aria = { "aria-label": `Pick ${words}`, "aria-pressed": String(chosen) };
+  return { is: { glows, chosen }, onclick, button: { "data-id": id, ...aria, tabindex: glows ? 0 : -1 } };
+}
+
 function drawPile(pile) {
-  const layout = pile.count ? pile.layout : "empty";
-  const name = [pile.icon, pile.name].filter(Boolean).join(" ");
-  const words = [name, pile.count > 0 && h("b", {}, String(pile.count))];
-  const canOpen = pile.cards.some((card) => card.name) && layout === "fan" && pile.count > 2;
+  const layout = pile.count || pile.spaces?.length ? pile.layout : "empty";
+  const name = [pile.icon, pile.member ?? pile.name].filter(Boolean).join(" ");
+  const words = [name, pile.count > 0 && layout !== "column" && h("b", {}, String(pile.count))];
+  const isPartlySeen = layout === "stack" ? lit.offered.has(pile.top) || lit.offered.has(pile.id) : layout === "fan";
+  const canOpen = pile.cards.some((card) => card.name) && isPartlySeen && pile.count > (layout === "fan" ? 2 : 1);
+  const place = asPlace(pile.id, "pile", pile.name);
+  const draw = { empty: () => h(".slot"), stack: drawStack, grid: drawGrid }[layout] ?? drawSpread;
+  const open = (event) => {
+    event.stopPropagation();
+    openPile(pile);
+  };
   return h(
     `.pile.${layout}`,
     {
@@ -115,30 +157,36 @@ function drawPile(pile) {
         plain: pile.cards.some((card) => card.index),
         backs: pile.cards.every((card) => !card.name),
         held: pile.held,
+        ...place.is,
       },
+      onclick: place.onclick,
       role: "group",
       "aria-label": `${pile.name}, ${counted(pile.count, "card")}`,
     },
     h(
       ".cards",
-      { style: { "--overlapped": Math.max(pile.cards.length - 1, 0) } },
-      layout === "empty" ? h(".slot") : layout === "stack" ? drawStack(pile) : drawSpread(pile),
+      { style: { "--overlapped": Math.max(pile.cards.length - 1, 0), "--across": pile.across, "--down": pile.down } },
+      draw(pile),
+      place.button && h("button.place", place.button),
     ),
     canOpen
-      ? h("button.caption", { onclick: () => openPile(pile), tabindex: -1, title: "See all" }, words)
+      ? h("button.caption", { onclick: open, tabindex: -1, title: "See all" }, words)
       : h("span.caption", {}, words),
   );
 }
 
 function drawStack(pile) {
   const top = pile.cards.find((card) => card.id === pile.top);
+  if (top && (lit.offered.has(top.id) || lit.offered.has(pile.id))) {
+    return drawSpot({ ...top, count: 1, piles: [] }, pile.id);
+  }
   const attributes = {
     is: { thick: pile.count > 1, tall: pile.count > 12 },
     "data-name": top?.name,
     "data-id": top?.id,
   };
   if (top) drawn.set(top.id, top);
-  if (!pile.cards.length) return drawCard(null, attributes);
+  if (!pile.cards.length || lit.offered.has(pile.id)) return drawCard(null, attributes);
   const label = `Look through the ${pile.name}, ${counted(pile.count, "card")}`;
   return drawCard(
     top && { ...top, count: 1 },
@@ -147,10 +195,26 @@ function drawStack(pile) {
   );
 }
 
-const drawSpread = (pile) => pile.cards.map(drawSpot);
+const drawSpread = (pile) => pile.cards.map((card) => drawSpot(card, pile.id));
 
-// A card, with the piles that it holds.
-export function drawSpot(card) {
+function drawGrid(pile) {
+  return pile.spaces.map(({ id, name, column, row, card: number }) => {
+    const card = pile.cards[number];
+    const place = asPlace(id, "space", `space ${name}`);
+    // A card that names a player, as with a chip on it, shows their colour.
+    const seat = card?.facts?.find((fact) => fact.type === "seat")?.seat;
+    return h(
+      ".space",
+      { key: id, is: place.is, onclick: place.onclick, title: name, style: { "grid-area": `${row} / ${column}` } },
+      card ? drawSpot(card, id) : h(".slot"),
+      seat !== undefined && h("span.chip", { style: { "--seat": colourOf(seat) } }, String(seat + 1)),
+      place.button && h("button.place", place.button),
+    );
+  });
+}
+
+// A card, with the piles that it holds. `place` is the pile or the space that it lies in.
+export function drawSpot(card, place = null) {
   const { id } = card;
   const playable = lit.playable.has(id);
   const barred = !playable && lit.offered.has(id);
@@ -168,7 +232,7 @@ export function drawSpot(card) {
           "aria-label": describeCard(card) + state,
           "aria-pressed": String(selected),
           tabindex: playable ? 0 : -1,
-          onclick: (event) => pickCard(id, event),
+          onclick: (event) => pickCard(id, event, place),
         },
         "button",
       )

@@ -7,23 +7,58 @@ const DOUBLE_CLICK = 400;
 
 export const isLegal = (offer) => !offer.reasons.length;
 
-export const offers = () => game.question?.offers ?? [];
+export function offers() {
+  const { offers = [], several } = game.question ?? {};
+  return several ? asSets(offers, ...several) : offers;
+}
+
+// A choice of several cards, as sets: the selected cards, and those with each other card.
+function asSets(offers, fewest, most) {
+  const slots = offers.flatMap(({ move, picks }) =>
+    (picks[0]?.cards ?? []).map((id) => ({ ...picks[0], cards: [id], move })),
+  );
+  const chosen = ui.choice.cards.flatMap((id) => slots.find(({ cards }) => cards[0] === id) ?? []);
+  const offerOf = (set, isStep) => ({
+    move: set.map((slot) => slot.move),
+    action: "choose",
+    picks: [{ word: "", set }],
+    reasons: set.length > most ? [{ text: `Choose at most ${most} cards.` }] : [],
+    isStep,
+  });
+  return [
+    ...(chosen.length >= Math.max(fewest, 1) ? [offerOf(chosen, false)] : []),
+    ...slots.filter((slot) => !chosen.includes(slot)).map((slot) => offerOf([...chosen, slot], true)),
+    ...offers.filter((offer) => !offer.picks.length),
+  ];
+}
 
 export function clearChoice() {
   ui.choice = { cards: [], action: null, values: {}, seat: null };
   ui.explained = null;
 }
 
-// The offer's card picks that the selected cards leave open, or null if they do not fit it.
+// A move's picks, with each card of a set as one.
+export const partsOf = (offer) => offer.picks.flatMap((pick) => pick.set ?? pick);
+
+export const hasSet = (offer) => offer.picks.some((pick) => pick.set);
+
+const idsOf = (pick) => pick.cards ?? pick.places ?? [];
+
+// Cards are picked in any order, but places in the move's: from here, to there.
+const inTurn = (open) => open.filter((pick) => pick.cards || pick === open.find((p) => p.places));
+
+// The offer's cards and places that the selection leaves open, or null if it does not fit.
 export function openPicks(offer) {
-  const open = offer.picks.filter((pick) => pick.cards);
+  const open = partsOf(offer).filter((pick) => idsOf(pick).length);
   for (const id of ui.choice.cards) {
-    const index = open.findIndex((pick) => pick.cards.includes(id));
-    if (index < 0) return null;
-    open.splice(index, 1);
+    const pick = inTurn(open).find((one) => idsOf(one).includes(id));
+    if (!pick) return null;
+    open.splice(open.indexOf(pick), 1);
   }
   return open;
 }
+
+const nextPicks = (offer) => inTurn(openPicks(offer));
 
 export function remaining() {
   const { action, values, seat } = ui.choice;
@@ -42,39 +77,78 @@ export const wordOf = (pick) => `${pick.word} ${pick.effect ?? ""}`;
 const seatsOf = (offer) =>
   openPicks(offer).length ? [] : offer.picks.flatMap((pick) => pick.seat ?? []);
 
-const idsIn = (picks) => new Set(picks.flatMap((pick) => pick.cards ?? []));
+const idsIn = (picks) => new Set(picks.flatMap(idsOf));
 
 // Which cards can start a move, which cannot, and which would carry the present one on.
 export function highlights() {
   const legal = offers().filter(isLegal);
+  const left = remaining().filter(isLegal);
+  // A place glows from the start only in a move that has no card to pick first.
+  const firstPicks = (parts) => (parts.some((p) => p.cards) ? parts.filter((p) => p.cards) : inTurn(parts));
   return {
-    playable: idsIn(legal.flatMap((offer) => offer.picks)),
-    offered: idsIn(offers().flatMap((offer) => offer.picks)),
-    seats: new Set(remaining().filter(isLegal).flatMap(seatsOf)),
-    next: idsIn(ui.choice.cards.length ? remaining().filter(isLegal).flatMap(openPicks) : []),
+    playable: idsIn(legal.map(partsOf).flatMap(firstPicks)),
+    offered: idsIn(offers().flatMap(partsOf)),
+    seats: new Set(left.flatMap(seatsOf)),
+    next: idsIn(ui.choice.cards.length ? left.flatMap(nextPicks) : []),
   };
 }
 
-export function pickCard(id, event) {
+const carriesOn = (id, some) => ui.choice.cards.length > 0 && idsIn(some.flatMap(nextPicks)).has(id);
+
+// A click on a card means its pile or its space, where that is what a move needs.
+function meansPlace(id, place) {
+  const { playable, offered, next } = highlights();
+  if (!offered.has(place) || next.has(id) || ui.choice.cards.includes(id)) return false;
+  if (next.has(place)) return true;
+  return !playable.has(id) && (!offered.has(id) || carriesOn(place, remaining()));
+}
+
+// Putting a card somewhere needs no button as well.
+export function pickPlace(id, event) {
+  if (!carriesOn(id, remaining())) return pickCard(id, event);
+  ui.choice.cards.push(id);
+  const [offer, ...others] = remaining().filter(isLegal);
+  if (offer && !others.length && !openPicks(offer).length && !offer.amount) {
+    play(offer, event);
+  } else if (!offer) {
+    ui.explained = remaining();
+    ui.choice.cards.pop();
+    return ui.redraw();
+  }
+  ui.explained = null;
+  ui.redraw({ toMoves: event.detail === 0 });
+}
+
+export function pickCard(id, event, place = null) {
+  event.stopPropagation();
+  if (meansPlace(id, place)) return pickPlace(place, event);
   const { cards } = ui.choice;
   const legal = remaining().filter(isLegal);
+  const sets = remaining().filter(hasSet);
   if (cards.includes(id) && event.detail === 2) {
-    if (legal.length === 1 && !openPicks(legal[0]).length) play(legal[0], event);
-    return;
+    const isOnly = legal.length === 1 && !openPicks(legal[0]).length && !legal[0].amount;
+    if (isOnly) play(legal[0], event);
+    if (isOnly || !sets.length) return;
   }
-  if (highlights().next.has(id) && !cards.includes(id)) {
+  if (cards.includes(id) && (sets.length || game.question?.several)) {
+    cards.splice(cards.indexOf(id), 1);
+    ui.explained = null;
+  } else if (carriesOn(id, [...legal, ...sets]) && !cards.includes(id)) {
     cards.push(id);
+    ui.explained = null;
   } else {
     clearChoice();
     if (!cards.includes(id)) ui.choice.cards = [id];
   }
-  ui.redraw({ toMoves: event.detail === 0 && ui.choice.cards.length > 0 });
+  // The keyboard stays among the cards while a set can grow.
+  const canGrow = remaining().some((offer) => hasSet(offer) && isLegal(offer) && openPicks(offer).length);
+  ui.redraw({ toMoves: event.detail === 0 && ui.choice.cards.length > 0 && !canGrow });
 }
 
 export function pickSeat(seat, event) {
   const legal = remaining().filter(isLegal);
   if (ui.choice.seat === seat && event.detail === 2) {
-    if (legal.length === 1) play(legal[0], event);
+    if (legal.length === 1 && !legal[0].amount) play(legal[0], event);
     return;
   }
   ui.choice.seat = ui.choice.seat === seat ? null : seat;

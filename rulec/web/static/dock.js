@@ -1,5 +1,6 @@
 // Draws the question, the selected card's moves, and the reasons against those that are barred.
 
+import { drawAmount } from "./amount.js";
 import { drawSpot, drawn } from "./board.js";
 import { factInWords, tint, tokensOf, withCopy } from "./cards.js";
 import * as choice from "./choice.js";
@@ -17,14 +18,19 @@ export function drawDock() {
   const remaining = choice.remaining();
   const isNarrowed = cards.length > 0 || ui.choice.action !== null || ui.choice.seat !== null;
   // A move that needs one more card has a button too, if there are few such.
-  const isShort = cards.length > 0 && remaining.length <= MOST_WHOLE_MOVES;
-  const pressable = remaining.filter((offer) => isReady(offer) || isShort);
+  const few = remaining.filter((offer) => choice.isLegal(offer) || !isPointedAt(offer));
+  const isShort = cards.length > 0 && few.length <= MOST_WHOLE_MOVES;
+  const pressable = [
+    ...remaining.filter(isReady),
+    ...(isShort ? few.filter((offer) => !isReady(offer) && !offer.isStep) : []),
+  ];
   const groups = groupBy(pressable, (offer) => offer.action).map(drawAction);
   const barred = cards.length ? remaining.filter((offer) => !choice.isLegal(offer)) : [];
   // A half-made move is refused only if every way to finish it is.
-  const isHopeless = ({ action }) =>
-    !remaining.some((offer) => offer.action === action && choice.isLegal(offer));
-  const explained = ui.explained ?? barred.filter((offer) => isReady(offer) || isHopeless(offer));
+  const hopeful = new Set(remaining.filter(choice.isLegal).map((offer) => offer.action));
+  const isHopeless = (offer) => !offer.isStep && !(isPointedAt(offer) ? hopeful.size : hopeful.has(offer.action));
+  const isRefused = (offer) => isReady(offer) && !(choice.hasSet(offer) && hopeful.has(offer.action));
+  const explained = ui.explained ?? barred.filter((offer) => isRefused(offer) || isHopeless(offer));
   return [
     tray,
     h(
@@ -50,6 +56,9 @@ export function putBack() {
   ui.redraw({ toCard: card });
 }
 
+// Such moves come by the dozen, so the barred ones get no buttons.
+const isPointedAt = (offer) => offer.picks.some((pick) => pick.set || pick.places);
+
 const isReady = (offer) => !choice.openPicks(offer).length;
 
 function groupBy(items, keyOf) {
@@ -63,7 +72,7 @@ function groupBy(items, keyOf) {
 
 // Cards that can be chosen but do not lie in sight, as in a search of the deck.
 function drawTray() {
-  const loose = choice.offers().flatMap((offer) => offer.picks.flatMap((pick) => pick.loose ?? []));
+  const loose = choice.offers().flatMap(choice.partsOf).flatMap((pick) => pick.loose ?? []);
   const cards = groupBy(loose, (card) => card.id).map(([card]) => drawSpot(card));
   return cards.length > 0 && h(".tray", { role: "group", "aria-label": "To choose from" }, cards);
 }
@@ -79,27 +88,35 @@ function drawPrompt() {
       sealed && h("p.hint", {}, `Your sealed move: ${withNames(spaced(sealed))}`),
     ];
   }
-  const hasCards = choice.highlights().playable.size > 0 && ui.choice.action === null;
+  const glowing = ui.choice.action === null ? choice.highlights().playable : [];
+  const hasSets = choice.offers().some((offer) => choice.hasSet(offer) && choice.isLegal(offer));
+  const what = hasSets ? "glowing cards" : `a glowing ${sortsOf(glowing)}`;
   const chosen = question.chosen.length > 0 && `Chosen so far: ${question.chosen.join(", ")}.`;
   return [
-    h("span.status.yours", {}, "Your move", hasCards && h("span", {}, " · pick a glowing card")),
+    h("span.status.yours", {}, "Your move", glowing.size > 0 && h("span", {}, ` · pick ${what}`)),
+    question.told && h("p.prompt", {}, h("b", {}, withNames(question.told))),
     h("p.prompt", {}, withNames(question.text) || "Choose a move."),
     chosen && h("p.hint", {}, withNames(chosen)),
   ];
 }
 
+const sortsOf = (ids) => [...new Set([...ids].map((id) => drawn.get(id)?.sort ?? "card"))].join(" or ");
+
 function drawSelected(cards, remaining) {
   const card = cards.at(-1);
   const facts = [...(card.marks ?? []), ...tokensOf(card).map(factInWords)];
   const needsMore = remaining.some((offer) => choice.isLegal(offer) && !isReady(offer));
-  const hint = needsMore && remaining.length > 1
-    ? `Now pick another glowing card${choice.highlights().seats.size ? ", or a player" : ""}.`
+  const { next, seats } = choice.highlights();
+  const canConfirm = remaining.some((offer) => choice.isLegal(offer) && isReady(offer));
+  const what = sortsOf(next) === "card" ? "another glowing card" : `a glowing ${sortsOf(next)}`;
+  const hint = needsMore && (remaining.length > 1 || game.question.several)
+    ? `${canConfirm ? "Press a button, or" : "Now"} pick ${what}${seats.size ? ", or a player" : ""}.`
     : !remaining.length && (game.question ? "No move uses this card now." : "It is not your move.");
   return [
     h(
       "p.prompt",
       {},
-      h("b", {}, cards.map((one) => (one.name ? withCopy(one) : `Card ${one.position}`)).join(", ")),
+      h("b", {}, cards.map((one) => one.words ?? (one.name ? withCopy(one) : `Card ${one.position}`)).join(", ")),
       facts.length > 0 && !card.index && h("small", {}, ` ${facts.join(" · ")}`),
     ),
     card.text && h("p.card-text", {}, card.text),
@@ -111,12 +128,13 @@ function drawReasons(offers, someAreLegal) {
   const pairs = offers.flatMap((offer) => offer.reasons.map((reason) => ({ offer, ...reason })));
   return groupBy(pairs, ({ text }) => text).map((same) => {
     const [{ offer, text, values }] = same;
-    const isWhole = same.length === 1 && (offer.picks.length > 1 || offer.picks[0]?.effect);
-    const what = isWhole ? labelOf(offer).flat().join(" ") : capital(spaced(offer.action));
+    const isWhole = same.length === 1 && (offer.picks.length > 1 || offer.picks[0]?.effect || isPointedAt(offer));
+    const what = isWhole ? labelOf(offer, false, true).flat().join(" ") : capital(spaced(offer.action));
+    const lead = isWhole && isPointedAt(offer) ? `${what} is not allowed` : someAreLegal ? what : "Not allowed";
     return h(
       "p.reason",
       { key: text },
-      h("b", {}, someAreLegal ? `${what}: ` : "Not allowed: "),
+      h("b", {}, `${lead}: `),
       withNames(text),
       same.length === 1 && values && h("small", {}, ` (${withNames(values).replaceAll("`", "")})`),
     );
@@ -124,21 +142,27 @@ function drawReasons(offers, someAreLegal) {
 }
 
 // One action's moves: a button each if they are few, and otherwise one value at a time.
-function drawAction(offers) {
+function drawAction(all) {
+  // An amount that is barred gets its reasons when it is typed.
+  const offers = all.some(choice.isLegal) ? all.filter((one) => choice.isLegal(one) || !one.amount) : all;
   const [{ action, picks }] = offers;
   const wordsAt = (index) => groupBy(offers, (offer) => choice.wordOf(offer.picks[index]));
   const varying = picks.flatMap((_, index) => (wordsAt(index).length > 1 ? index : []));
   const title = game.question.about[action];
-  if (!offers.some(choice.isLegal) && offers.length > 1) {
+  if (!offers.some(choice.isLegal) && (offers.length > 1 || offers[0].amount)) {
     return drawButton(offers, [[capital(spaced(action))]], title);
   }
   if (offers.length <= (varying.length > 1 ? 3 : MOST_WHOLE_MOVES) || !varying.length) {
-    return offers.map((offer) => drawButton([offer], labelOf(offer), title));
+    return offers.map((offer) =>
+      offer.amount
+        ? drawAmount(offer, labelOf(offer).flat().join(" "), title)
+        : drawButton([offer], labelOf(offer), title),
+    );
   }
   const [index] = varying;
   const heading = labelOf({ action, picks: picks.slice(0, index) }, true).flat().join(" ");
   const take = (some, event) =>
-    varying.length > 1
+    varying.length > 1 || some[0].amount
       ? choice.narrow(action, index, choice.wordOf(some[0].picks[index]))
       : choice.play(some[0], event);
   const values = wordsAt(index);
@@ -172,12 +196,14 @@ function drawButton(offers, label, title, take = null, index = null) {
     ui.redraw();
   };
   const [{ move, picks }] = offers;
+  // A set that the selection does not yet make up is only a suggestion.
+  const isSuggested = choice.hasSet(offers[0]) && !isReady(offers[0]);
   const colour = (index === null ? picks : [picks[index]]).find((pick) => pick.colour)?.colour;
   return h(
     "button.move",
     {
       key: move,
-      is: { barred: !legal.length, tinted: colour, aside: !picks.length && hasOtherKinds() },
+      is: { barred: !legal.length, tinted: colour, aside: isSuggested || (!picks.length && hasOtherKinds()) },
       style: tint(colour),
       "aria-label": !legal.length && `${label.flat().join(" ")}: not allowed. See why`,
       title,
@@ -188,12 +214,14 @@ function drawButton(offers, label, title, take = null, index = null) {
 }
 
 // "End turn" should not look like the thing to do while cards can be played.
-const hasOtherKinds = () => choice.offers().some((o) => o.picks.length && choice.isLegal(o));
+const hasOtherKinds = () => choice.offers().some((o) => o.picks.length && !o.amount && choice.isLegal(o));
 
 const pickWords = (pick) =>
   pick.effect ? [pick.effect] : [pick.icon, withNames(pickName(pick))].filter(Boolean);
 
 function pickName(pick) {
+  // Copies that the move tells apart are named as it names them.
+  if (pick.set) return pick.word.includes(" (") ? pick.word : pick.set.map(pickName).join(", ") || "no cards";
   const card = pick.cards && drawn.get(pick.cards[0]);
   if (!card) return pick.word;
   if (!card.name) return `card ${card.position}`;
@@ -202,14 +230,16 @@ function pickName(pick) {
   return withCopy(card) + (pile ? ` (${spaced(pile)})` : "");
 }
 
-function labelOf({ action, picks }, isHeading = false) {
+const isThing = (pick) => pick.cards || pick.set || pick.places;
+
+function labelOf({ action, picks }, isHeading = false, isWhole = false) {
   // The selected card's name is left out where there is more to say.
   const isOneCard = picks.filter((pick) => pick.cards).length === 1;
-  const isBrief = isOneCard && (picks.length > 1 || isHeading);
+  const isBrief = isOneCard && !isWhole && (picks.length > 1 || isHeading);
   const words = picks
     .filter((pick) => !(isBrief && pick.cards && !pick.effect))
-    .map((pick, n) => [...(n && pick.cards && picks[n - 1].cards ? ["→"] : []), ...pickWords(pick)]);
-  if (action === "choose" && !isOneCard && !isHeading) {
+    .map((pick, n, kept) => [...(n && isThing(pick) && isThing(kept[n - 1]) ? ["→"] : []), ...pickWords(pick)]);
+  if (action === "choose" && !isOneCard && !isHeading && !picks[0].set) {
     return words.map((some) => some.map(capital));
   }
   return [[verbOf(action) + (picks[0]?.effect ? ":" : "")], ...words];

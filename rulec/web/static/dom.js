@@ -1,6 +1,6 @@
 // Builds elements, and brings the page into line with them. Text is only ever set as text.
 
-const HANDLERS = ["onclick", "onchange", "onsubmit"];
+const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit"];
 
 // `h("button.move", {onclick}, "Play")`. Children that are null or false are left out.
 export function h(selector, attributes, ...children) {
@@ -78,6 +78,7 @@ function update(old, node) {
     else old.setAttribute(name, value);
   }
   for (const name of HANDLERS) if (old[name] !== node[name]) old[name] = node[name];
+  if (old.oninput && old.value !== node.value) old.value = node.getAttribute("value");
   show(old, ...node.childNodes);
   return old;
 }

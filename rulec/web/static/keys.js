@@ -28,7 +28,7 @@ export function listenToKeys() {
 }
 
 function step(from, across, down) {
-  const stops = [...document.querySelectorAll("#felt button:is(.card, .avatar), #dock button")];
+  const stops = [...document.querySelectorAll("#felt button:is(.card, .avatar), .glows button.place, #dock button")];
   if (!stops.includes(from)) return firstChoice() ?? stops.at(-1);
   if (across) return stops[stops.indexOf(from) + across];
   const here = from.getBoundingClientRect();
@@ -46,10 +46,12 @@ const firstChoice = () =>
   document.querySelector("#dock .playable") ??
   document.querySelector(".hand .playable") ??
   document.querySelector(".playable") ??
+  document.querySelector(".glows button.place") ??
   firstMove();
 
 export function focusChoice(toMoves) {
-  const target = toMoves ? (firstMove() ?? document.querySelector(".card.next")) : firstChoice();
+  const next = document.querySelector(".card.next, .glows button.place");
+  const target = toMoves ? (firstMove() ?? next) : firstChoice();
   target?.focus();
 }
 

@@ -39,7 +39,10 @@ function onNews(news) {
   if (Object.keys(news).every((part) => part === "answer")) return;
   const isNewQuestion = game.question?.ticket !== before.question?.ticket;
   const isNewGame = game.epoch !== before.epoch;
-  if (isNewQuestion) clearChoice();
+  if (isNewQuestion) {
+    clearChoice();
+    ui.amounts.clear();
+  }
   const slide = prepareSlides();
   ui.redraw();
   if (ui.choice.cards.some((id) => !drawn.has(id))) {
@@ -64,7 +67,7 @@ function makeOnlyMove(ticket) {
   if (!recall("only moves")) return;
   setTimeout(() => {
     const legal = offers().filter(isLegal);
-    if (game.question?.ticket === ticket && legal.length === 1) play(legal[0]);
+    if (game.question?.ticket === ticket && legal.length === 1 && !legal[0].amount && !legal[0].isStep) play(legal[0]);
   }, WAIT_BEFORE_ONLY_MOVE);
 }
 

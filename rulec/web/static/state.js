@@ -3,10 +3,13 @@
 export const game = { log: [], faces: new Map() };
 
 export const ui = {
+  // `cards` has the ids of the selected piles and spaces too.
   choice: { cards: [], action: null, values: {}, seat: null },
   connection: "opening",
   // The ticket of a move that is on its way.
   pending: null,
+  // What has been typed or slid, by the move that it is for.
+  amounts: new Map(),
   // The refused moves whose reasons were asked for.
   explained: null,
   previewed: null,
