@@ -22,6 +22,9 @@ def test_offers_agree_with_moves_why_not_and_the_view(name):
             assert list(one.reasons) == game.why_not(seat, one.move)
             for argument, place in zip(one.move.args, one.places, strict=True):
                 if place:
-                    card = reduce(getitem, place, view)
-                    assert "#" in argument or card["name"] == argument
+                    found = reduce(getitem, place, view)
+                    if isinstance(found, list):
+                        assert argument.endswith(f"{place[-2]} {place[-1]}")
+                    else:
+                        assert "#" in argument or found["name"] == argument
         game.play(seat, chance.choice(game.moves(seat)))

@@ -60,12 +60,12 @@ def test_real_games_fit_the_schemas_and_share_nothing_with_them(name):
     for game in (ruleset.start(chance="manual"), middle, ended):
         check_schema("save", json.loads(game.save()))
         check_schema("view", game.view(0))
-        log = game.log(1)
+        log = game.log(game.players - 1)
         check_schema("log", log[:40] + log[-40:])
         for ask in (
             lambda g: g.view(0),
             lambda g: g.view(None),
-            lambda g: g.log(1),
+            lambda g: g.log(g.players - 1),
             rulec.Game.state,
         ):
             data = ask(game)
