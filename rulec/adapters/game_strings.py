@@ -28,6 +28,8 @@ DEFAULTS = {
 _OF_RULESET = ("game", "variants", "tables", "fingerprint")
 # OpenSpiel would read a fingerprint that happens to have no letter as a number.
 _PREFIX = "x"
+# Bundled games as they were released, which have since changed but kept every action's meaning.
+_REWORDED = ("x6e5c8fb0ca536ad44abec3ef098d1d04",)
 
 # Reading a state back loads its game, and a ruleset that is in use need not be read again.
 _in_use: WeakValueDictionary[tuple[str, ...], rulec.Ruleset] = WeakValueDictionary()
@@ -58,9 +60,8 @@ def task_of(given: Mapping[str, Any]) -> Task:
     ruleset = _in_use.get(tuple(parameters[name] for name in _OF_RULESET)) or rulec.load(
         unquote(parameters["game"]), _split(parameters["variants"]), _pairs(parameters["tables"])
     )
-    # A release may reword a bundled game.
-    is_as_shipped = ruleset.name == parameters["game"] and _is_bundled(ruleset)
-    if parameters["fingerprint"] and (parameters["tables"] or not is_as_shipped):
+    is_reworded = parameters["fingerprint"] in _REWORDED and _is_bundled(ruleset)
+    if parameters["fingerprint"] and not is_reworded:
         require_unchanged(ruleset, parameters["fingerprint"].removeprefix(_PREFIX))
     options, decks = _pairs(parameters["options"]), _split(parameters["decks"])
     return Task(

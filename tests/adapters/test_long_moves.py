@@ -101,7 +101,7 @@ def test_an_amount_is_spelt_by_its_digits_and_never_listed(tmp_path):
     env = at_the_fairground(tmp_path, "bidding")
     play(env, "bid 0")
     beyond, nearest, *digits = env.actions_of("buy 899999995")
-    assert env.game.all_moves[nearest] == "buy 1014"
+    assert env.game.all_moves[nearest] == "buy 999"
     assert [digit - beyond - 1 for digit in digits] == [8, 8, 9, 9, 9, 9, 9, 9, 9, 5]
     for wrong in (-1, nearest, beyond + 1, env.action_space("player_0").n):
         with pytest.raises(rulec.IllegalMove):

@@ -69,8 +69,8 @@ class Ranges:
         if high - low > limits.LIST_LENGTH:
             is_far = (low < -limits.LIST_LENGTH, high > limits.LIST_LENGTH)
             low, high = (
-                min(high, 0) - most if is_far[0] else low,
-                max(low, 0) + most if is_far[1] else high,
+                (high if high < -most else 0) - most if is_far[0] else low,
+                (low if low > most else 0) + most if is_far[1] else high,
             )
         if high - low > limits.LIST_LENGTH:
             low, high = max(low, -most), min(high, most)
