@@ -25,6 +25,8 @@ class Failure(Enum):
     SPACE_TAKEN = auto()  # column, row
     NEEDS_SPACE = auto()  # pile
     NOT_A_GRID = auto()  # pile
+    GRID_SHUFFLED = auto()
+    PILE_ON_CARD = auto()
     NO_SUCH_ENTRY = auto()  # number, the first, the last
     BAD_STEP = auto()  # step
     READS_ITSELF = auto()  # the value's name

@@ -15,6 +15,7 @@ from rulec_interpreter.lower.plan.hooks import Direct, Listener, holders_of
 from rulec_interpreter.lower.plan.secrets import reads_hidden
 from rulec_interpreter.lower.questions import Questions, compared
 from rulec_interpreter.moves.any_order import same_cards
+from rulec_interpreter.moves.tables import is_set
 from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime.amounts import MOST_LISTED, amount_in, shortlist
 from rulec_interpreter.runtime.move import Move
@@ -129,7 +130,7 @@ class Refusals:
                     raise
             else:
                 if notes is not None:
-                    reasons.append(self._reason(restriction, notes))
+                    reasons.append(self._reason(restriction, self._unless_blind(move, notes)))
         if len(firm) < len(restrictions):
             reasons += self._unable(move, firm, restrictions, bool(reasons))
         return reasons
@@ -155,7 +156,14 @@ class Refusals:
             if passing and restriction.clause.if_able:
                 notes = self._notes(restriction, move)
                 if notes is not None:
-                    yield self._reason(restriction, notes)
+                    yield self._reason(restriction, self._unless_blind(move, notes))
+
+    def _unless_blind(self, move: Move, notes: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
+        """What a rule read of a set may tell of the cards in it that the seat does not see."""
+        parameters = self._setup.plan.families[move._family].parameters
+        picks = self.candidates[move][len(self.candidates[move]) - len(parameters) :]
+        sets = (cards for one, cards in zip(parameters, picks, strict=True) if is_set(one))
+        return notes if all(self._visible(card) for cards in sets for card in cards) else []
 
     def _visible(self, card: int) -> str | None:
         setup, where, values = self._setup, self._game._w, self._game._s

@@ -26,6 +26,7 @@ from rulec_interpreter.runtime import (
     durations,
     events,
     functions,
+    grids,
     host,
     reactions,
 )
@@ -52,6 +53,11 @@ def set_actor(seat: ir.Expr, f: Writer) -> None:
     batches = f.context.hooks.batches
     if any(isinstance(batch.listeners[0].clause, m.Reaction) for batch in batches):
         f.do(op.STORE, b.number(ACTOR), seat)
+
+
+def _check_no_grid(pile: ir.Expr, f: Writer) -> None:
+    if f.context.living.grids:
+        f.runtime(grids.check_no_grid, pile)
 
 
 def _constant(value: ir.Expr) -> int:
@@ -137,11 +143,13 @@ def _perform(node: plan.Perform, f: Writer) -> None:
         case Internal.NOTE_OUTCOME, [_, item]:
             f.change(events.CHANCE, f.context.constant(intrinsic.arguments[1].type), item)
         case Internal.SHUFFLE, [pile]:
+            _check_no_grid(pile, f)
             f.runtime(chance.shuffle, pile)
             if f.context.scale.arranged:
                 f.runtime(host.force_top, pile)
             f.change(events.SHUFFLE, pile)
         case Internal.NOTE_SHUFFLE, [pile]:
+            _check_no_grid(pile, f)
             f.change(events.SHUFFLE, pile)
         case Internal.CANCEL, []:
             f.runtime(control.cancel)

@@ -256,7 +256,7 @@ class PlacedCards(Codec):
             numbering.positions,
             self._naming.may_differ,
             self._naming.place_matters,
-            layout.by_pile(lambda pile: domains.order.is_read(pile.field)),
+            layout.by_pile(lambda pile: pile.field.name in self._naming.ordered),
             layout.by_pile(lambda pile: bool(pile.field.in_play)),
             [name in domains.taking_turns for name in layout.names],
         )

@@ -7,11 +7,12 @@ from typing import Any
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import all_fields, game_code, walk
 from rulec_dsl.words import player_name
+from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.layout.cards import Layout
-from rulec_interpreter.layout.fields import is_pile
 from rulec_interpreter.layout.spaces import coordinates, space_at, space_text
 from rulec_interpreter.lower.plan.domains import PileSource
 from rulec_interpreter.moves.codecs import Codec, PlacedCards
+from rulec_interpreter.runtime.faults import Fault
 
 # On a growing grid, the columns and the rows whose spaces have codes.
 _NEAR = range(-10, 11)
@@ -67,15 +68,11 @@ class Piles(_Some):
         super().__init__(
             [n for n, pile in piles if (pile.field.name in names if among else pile.kinds <= kinds)]
         )
-        on_cards = (field for kind in layout.model.kinds.values() for field in kind.fields.values())
-        self.is_complete = not any(
-            is_pile(field) and (not among or field.name in names) for field in on_cards
-        )
 
     def text(self, key: int) -> str:
         layout, pile = self._layout, self._layout.piles[key]
-        if (host := layout.hosts[key]) is not None:
-            return f"{pile.label} of card {host + 1}"
+        if layout.hosts[key] is not None:
+            raise Fault(Failure.PILE_ON_CARD)
         if pile.seat is None or self._is_own:
             return pile.label
         return f"{player_name(pile.seat)}'s {pile.label}"

@@ -68,6 +68,10 @@ WORDINGS = {
     Failure.NEEDS_SPACE: Wording(
         "off-grid", "`{0}` is a grid, so a card needs a space on it.", "Add `at` and a space."
     ),
+    Failure.GRID_SHUFFLED: Wording("off-grid", "A grid cannot be shuffled."),
+    Failure.PILE_ON_CARD: Wording(
+        "cannot-choose", "A move cannot name a pile that lies on a card.", "Choose the card."
+    ),
     Failure.NOT_A_GRID: Wording("off-grid", "`{0}` is a pile, and not a grid."),
     Failure.NO_SUCH_ENTRY: Wording("no-such-item", "There is no {0} among {1} to {2}."),
     Failure.BAD_STEP: Wording("out-of-range", "The step would be {0}, but it must be at least 1."),

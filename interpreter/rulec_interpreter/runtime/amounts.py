@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, groupby, pairwise
 from typing import Any, SupportsIndex, cast, overload
 
 from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
@@ -14,7 +14,6 @@ from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import State
 
 MOST_LISTED = 2_000
-_SHORTEST_RUN = 20
 _LONGEST_NUMBER = 12
 
 
@@ -128,15 +127,15 @@ def amounts_among(moves: Sequence[Move]) -> list[Amounts]:
 
 
 def shortlist(moves: Sequence[Move], most: int) -> tuple[Move, ...]:
-    """The moves, with at most so many of each long run."""
+    """The moves, with at most so many of an action that has long runs."""
     if not isinstance(moves, ManyMoves):
         return tuple(moves)
-    return tuple(
-        chain.from_iterable(
-            map(one.move, some_of(one.numbers, most)) if isinstance(one, Amounts) else (one,)
-            for one in moves.entries
-        )
-    )
+    found: list[Move] = []
+    for _, group in groupby(moves.entries, lambda one: one.action):
+        own = ManyMoves(list(group))
+        indexes = range(len(own))
+        found += map(own.__getitem__, some_of(indexes, most) if amounts_among(own) else indexes)
+    return tuple(found)
 
 
 def _runs(numbers: Sequence[int]) -> Iterator[range]:
@@ -162,9 +161,7 @@ def moves_for(game: State, table: Any, numbers: Sequence[int]) -> list[Move]:
         spend(game, len(numbers))
         return [table[number] for number in numbers]
     spend(game, 0 if isinstance(numbers, range) else 4 * len(numbers))
-    found: list[Any] = []
-    for run in _runs(numbers):
-        found += [table[n] for n in run] if len(run) < _SHORTEST_RUN else [Amounts(table, run)]
+    found: list[Any] = [Amounts(table, run) for run in _runs(numbers)]
     return found
 
 

@@ -73,7 +73,7 @@ def subsets(game: State, items: Sequence[T], size: int | None) -> list[tuple[T, 
 @routine(SPENDS_WORK | FAILS, ticks=8)
 def sized_subsets(game: State, items: Sequence[T], wanted: Sequence[int]) -> list[tuple[T, ...]]:
     count, total = len(items), 0
-    sizes = [size for size in dict.fromkeys(wanted) if 0 <= size <= count]
+    sizes = sorted({size for size in wanted if 0 <= size <= count})
     if not sizes:
         return []
     for one in sizes:

@@ -47,6 +47,12 @@ def _size(game: State, pile: int) -> tuple[int, int] | None:
     return size
 
 
+@routine(FAILS)
+def check_no_grid(game: State, pile: int) -> None:
+    if game._setup.layout.grids[pile] is not None:
+        raise Fault(Failure.GRID_SHUFFLED)
+
+
 def is_on(game: State, pile: int, place: int) -> bool:
     size = _size(game, pile)
     column, row = coordinates(place)

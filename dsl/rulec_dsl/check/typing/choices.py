@@ -63,6 +63,10 @@ def chosen(node: n.Binder, scope: Scope) -> m.Binder:
     """A binder whose items become moves."""
     binder = expressions.bind(node, scope)
     _check_choosable(binder.local.type, node.source.span, scope.ctx)
+    match binder.source:
+        case m.Comprehension(element=m.FieldRead(scope="card", type=m.PileType())):
+            message = "A move cannot name a pile that lies on a card."
+            scope.ctx.report.error("cannot-choose", message, node.source.span, "Choose the card.")
     return binder
 
 

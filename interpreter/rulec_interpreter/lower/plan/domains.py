@@ -15,7 +15,7 @@ from rulec_dsl.model.walking import all_fields, children, innermost, kinds_in, w
 from rulec_interpreter.layout.fields import is_pile
 from rulec_interpreter.layout.living import living_of
 from rulec_interpreter.lower.plan import nodes as plan
-from rulec_interpreter.lower.plan.hooks import Hooks
+from rulec_interpreter.lower.plan.hooks import Hooks, holders_of
 from rulec_interpreter.lower.plan.mentions import Mentions
 from rulec_interpreter.lower.plan.order import Order
 from rulec_interpreter.lower.plan.scrutiny import Looks, Scrutiny
@@ -46,6 +46,8 @@ class Naming:
     sources: tuple[PileSource, ...]
     may_differ: bool = False
     place_matters: int = NO_PLACE
+    # The names of the piles whose order tells copies apart.
+    ordered: frozenset[str] = frozenset()
 
 
 def is_one_pile(cards: m.Expr) -> bool:
@@ -147,14 +149,38 @@ class Domains:
         piles = [field for scope, field in self._piles if (scope, field.name) in places]
         if any(pile.in_play for pile in piles):
             held |= {self._model.faces[name].kind for name in self.taking_turns}
-        is_read = self._place_matters(family, index) and any(map(self.order.is_read, piles))
+        is_ordered = any(self._is_ordered(family, index, pile) for pile in piles)
+        is_read = self._place_matters(family, index) and is_ordered
         return bool(kinds & held or (kinds and is_read))
+
+    def _is_ordered(self, family: plan.Family, index: int, pile: m.Field) -> bool:
+        """Rules that make sets out of a hand go through it, and mean nothing by its order."""
+        is_set = isinstance(family.parameters[index].binder.local.type, m.ListType)
+        if is_set and pile.seen_by == "owner" and not self._compares_cards(family):
+            return self.order.is_measured(pile)
+        return self.order.is_read(pile)
+
+    def _compares_cards(self, family: plan.Family) -> bool:
+        """Whether a test on the move asks if a card is this very one."""
+        stages = self._hooks.stages("requires", family.name) if family.action else ()
+        waiting: list[object] = [one.clause for stage in stages for one in holders_of(stage)]
+        waiting += [parameter.binder for parameter in family.parameters]
+        followed: set[str] = set()
+        while waiting:
+            for node in walk(waiting.pop()):
+                if isinstance(node, m.Binary) and node.operator in ("==", "!=", "in"):
+                    if kinds_in(node.left.type) and kinds_in(node.right.type):
+                        return True
+                elif isinstance(node, m.ValueCall) and node.name not in followed:
+                    followed.add(node.name)
+                    changes = self._hooks.stages("change", node.name)
+                    waiting += [one.clause for stage in changes for one in holders_of(stage)]
+                    waiting.append(self._model.values[node.name].base)
+        return False
 
     def _place_matters(self, family: plan.Family, index: int) -> int:
         if isinstance(family.parameters[index].binder.local.type, m.ListType):
-            kinds = kinds_in(family.parameters[index].binder.local.type)
-            piles = (field for _, field in self._piles if kinds & kinds_in(field.type))
-            return EVERY_PLACE if any(map(self.order.is_measured, piles)) else NO_PLACE
+            return EVERY_PLACE
         if family.action and self.looks(family, index) == Looks.AT_COPY:
             return EVERY_PLACE
         return self.order.of_pick(family.parameters[index].source)
@@ -181,7 +207,9 @@ class Domains:
             )
             if is_one_pile(parameter.source) and is_plain:
                 return Naming("name", kinds, sources)
-        return Naming("place", kinds, sources, may_differ, self._place_matters(family, index))
+        ordered = frozenset(f.name for _, f in self._piles if self._is_ordered(family, index, f))
+        matters = self._place_matters(family, index)
+        return Naming("place", kinds, sources, may_differ, matters, ordered)
 
     def piles_on_offer(self, parameter: plan.Parameter) -> list[PileSource] | None:
         """For a choice of a pile. None if it could be any."""

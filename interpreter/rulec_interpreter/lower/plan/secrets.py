@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Set
 
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import all_fields, children
+from rulec_dsl.model.walking import all_fields, children, kinds_in
 from rulec_interpreter.lower.plan.hooks import Hooks, holders_of
 
 
@@ -22,6 +22,10 @@ def reads_hidden(root: m.Expr, me: Set[m.Local], model: m.Model, hooks: Hooks) -
                 continue
             case m.Builtin(name="score"):
                 return True
+            case m.Builtin(name="card_at" | "beside" | "around", arguments=arguments):
+                grids = (one for one in arguments if isinstance(one.type, m.PileType))
+                if kinds_in(node.type):
+                    waiting += [(m.Contents(node.type, node.span, one), mine) for one in grids]
             case m.Contents(pile=m.FieldRead(name=name, holder=holder)):
                 seen = ("all", "owner") if _is_in(holder, mine) else ("all",)
                 if any(field.name == name and field.all_seen_by not in seen for field in fields):
