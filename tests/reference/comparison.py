@@ -6,7 +6,7 @@ from functools import partial
 from itertools import filterfalse
 from random import Random
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 import rulec
 from rulec.api.ruleset import model_of
@@ -150,8 +150,8 @@ class _Pair:
         """Both results, or None for each if they fail alike."""
         expected, should_fail = _attempt(on_reference)
         found, fails = _attempt(on_build)
-        if fails == "choice-out-of-range" != should_fail and self.offers_a_large_number(expected):
-            raise _Stop("a choice of too large a number")
+        if fails == "choice-out-of-range" != should_fail and self.rolls_a_large_number(expected):
+            raise _Stop("chance has too large a number")
         if fails == "endless-game" and self.has_a_long_list():
             raise _Stop("too many changes")
         if fails != should_fail:
@@ -166,12 +166,11 @@ class _Pair:
         fields = self.reference.world.table.values() if self.reference else ()
         return any(isinstance(one, tuple) and len(one) > _LONG_LIST for one in fields)
 
-    def offers_a_large_number(self, result):
-        """How far beyond the limit a choice can reach depends on what a build can work out."""
+    def rolls_a_large_number(self, result):
+        """How far beyond the limit chance can reach depends on what a build can work out."""
         reference = result if isinstance(result, Game) else self.reference
-        waiting = reference.waiting if reference else ()
-        listed = [_attempt(partial(reference.moves, seat))[0] or () for seat in waiting]
-        chosen = [one for moves in listed for move in moves for one in move.arguments]
+        is_rolling = reference and rulec.CHANCE in reference.waiting
+        chosen = [move.arguments[0] for move in reference.moves(rulec.CHANCE)] if is_rolling else []
         return any(isinstance(one, int) and abs(one) > limits.CHOSEN_NUMBER for one in chosen)
 
     def check_position(self):
@@ -194,14 +193,16 @@ class _Pair:
     def moves(self, seat):
         """Each of the build's moves, with the positions of the evaluator's that it stands for."""
         reference, world = self.reference, self.reference.world
-        legal, offered = self.both(lambda: reference.moves(seat), lambda: self.game.moves(seat))
+        legal, offered = self.both(lambda: reference.moves(seat), lambda: self.game.shortlist(seat))
         if legal is None:
             return {}
-        spelt = defaultdict(list)
-        for position, move in enumerate(legal):
-            for text in texts.spellings(move, seat, world):
-                spelt[_unused(text, move, spelt, legal)].append(position)
-        meant = {move: spelt[_COPY_NUMBER.sub("", move).replace(", ", " ")] for move in offered}
+        offered, of_long_runs = self.part_amounts(seat, legal, offered)
+        spelt, all_texts = defaultdict(list), "\n".join(map(_plain, offered))
+        for position, forms in _in_every_order(legal).items():
+            each = [texts.spellings(form, seat, world, all_texts) for form in forms]
+            for text in set().union(*each):
+                spelt[_unused(text, legal[position], spelt, legal)].append(position)
+        meant = {move: spelt[_plain(move)] for move in offered}
         # A card of a fixed list has several spellings, of which the most exact one counts.
         for is_exact in (lambda move: "#" in move, lambda move: "(elsewhere" not in move):
             taken = {at for move in filter(is_exact, offered) for at in meant[move]}
@@ -212,7 +213,7 @@ class _Pair:
             raise Disagreement("two moves with one text", listed)
         if extra := [move for move in offered if not meant[move]]:
             raise Disagreement("an illegal move", f"{extra[0]!s} {listed}")
-        if missing := set(range(len(legal))).difference(*meant.values()):
+        if missing := set(range(len(legal))).difference(*meant.values(), *of_long_runs.values()):
             text = min(texts.spellings(legal[min(missing)], seat, world))
             raise Disagreement("a missing move", f"{text} {listed}")
         if seat == rulec.CHANCE:
@@ -222,7 +223,26 @@ class _Pair:
             _agree("the odds", {positions: len(positions) for positions in weights}, dict(weights))
         else:
             self.check_merges(seat, meant, listed)
-        return meant
+        return meant | of_long_runs
+
+    def part_amounts(self, seat, legal, shortlist):
+        """The build's moves without the evaluator's long runs, and a few of those as in `moves`."""
+        expected = {move.action: (at, move.amounts) for at, move in enumerate(legal) if move.amounts}
+        runs = self.game.amounts(seat)
+        whole = [run for run in runs if run.action in expected]
+        found = sorted((run.action, run.numbers) for run in whole)
+        _agree("the amounts", sorted((name, run) for name, (_, run) in expected.items()), found)
+        # The evaluator lists the amounts that something tests.
+        listed = [move for move in shortlist if move.action not in expected]
+        for run in runs:
+            if run.action not in expected:
+                listed = list(dict.fromkeys([*listed, *map(run.move, run.numbers)]))
+        some = [move for move in shortlist if move.action in expected]
+        some += [run.move(self.random.choice(run.numbers)) for run in whole]
+        for move in some:
+            if move.args[0] not in expected[move.action][1]:
+                raise Disagreement("an illegal move", f"{move!s} for seat {seat}")
+        return listed, {move: [expected[move.action][0]] for move in some}
 
     def check_merges(self, seat, meant, listed):
         reference, alike = self.reference, defaultdict(list)
@@ -232,6 +252,8 @@ class _Pair:
         for positions, moves in alike.items():
             if len({legal[at].arguments for at in positions}) == 1:
                 continue
+            if len(moves) > len({_unordered(legal[at]) for at in positions}):
+                raise Disagreement("the same cards are two moves", f"{moves[0]!s} {listed}")
             shapes = {at: structure(legal[at]) for at in positions}
             kept = {self.position_of(seat, move, meant): move for move in moves}
             fitting = len(moves) if None in kept else len({shapes[at] for at in kept})
@@ -241,8 +263,12 @@ class _Pair:
                 continue
             if positions[0] not in kept or self.is_numbered_for_nothing(legal, positions, kept):
                 raise Disagreement("the plain text is not the first copy", f"{moves[0]!s} {listed}")
-            taken = {legal[at].arguments for at in kept}
-            merged = [at for at in positions if legal[at].arguments not in taken]
+            for at, move in kept.items():
+                if _plain(move) not in texts.spellings(legal[at], seat, reference.world, _plain(move)):
+                    if _has_a_set(legal[at]):
+                        raise Disagreement("a set is named out of order", f"{move!s} {listed}")
+            taken = {_unordered(legal[at]) for at in kept}
+            merged = [at for at in positions if _unordered(legal[at]) not in taken]
             self.tally.merges += len(merged)
             if merged and self.trials < _TRIALS_PER_GAME and self.random.random() < 0.5:
                 at = self.random.choice(merged)
@@ -276,8 +302,11 @@ class _Pair:
         self.places = {}
         self.story.append((seat, str(move)))
         self.tally.moves += 1
+        run = self.reference.moves(seat)[position].amounts
+        nth = run.index(move.args[0]) if run else 0
         played, _ = self.both(
-            lambda: self.reference.play(seat, position) or True, lambda: self.game.play(seat, move)
+            lambda: self.reference.play(seat, position, nth) or True,
+            lambda: self.game.play(seat, move),
         )
         return played
 
@@ -285,16 +314,16 @@ class _Pair:
         """A move of identical copies takes the first. Where copies are numbered, the build says
         which one each number means, if the seat knows where it lies."""
         positions, legal = meant[move], self.reference.moves(seat)
-        if list(meant.values()).count(positions) == 1:
+        if len(positions) == 1 or list(meant.values()).count(positions) == 1:
             return positions[0]
         if seat not in self.places and seat != rulec.CHANCE:
             offers, _ = _attempt(lambda: self.game.clone(trace=True).offers(seat))
-            self.places[seat] = {offer.move: offer.places for offer in offers or ()}
+            self.places[seat] = {offer.move: _places(offer) for offer in offers or ()}
         places = self.places.get(seat, {}).get(move)
         fitting = [
             at for at in positions if places and all(map(_lies_at, legal[at].arguments, places))
         ]
-        return fitting[0] if len({legal[at].arguments for at in fitting}) == 1 else None
+        return fitting[0] if len({_unordered(legal[at]) for at in fitting}) == 1 else None
 
     def play_out(self):
         """The playout's history must be legal, restore, and end as the evaluator's does."""
@@ -303,6 +332,10 @@ class _Pair:
         _, failure = _attempt(lambda: finished.playout(self.settings["seed"]))
         for seat, text in finished.history[start:]:
             meant = self.moves(seat) if seat in self.game.waiting else {}
+            for run in self.game.amounts(seat):
+                name, _, number = text.partition(" ")
+                if name == run.action and int(number) in run.numbers:
+                    meant.setdefault(run.move(int(number)), meant[run.move(run.numbers[0])])
             move = next((move for move in meant if move == text), None)
             if move is None or not self.move(seat, meant, move):
                 raise Disagreement("a playout that cannot be replayed", f"{text} by seat {seat}")
@@ -328,6 +361,57 @@ class _Pair:
         return False
 
 
+def _plain(text):
+    return _COPY_NUMBER.sub("", text).replace(", ", " ")
+
+
+def _has_a_set(move):
+    return any(type(one) is tuple for one in move.arguments)
+
+
+def _unordered(move, key=lambda card: card.number):
+    """Its arguments, whatever the order of its sets."""
+    return tuple(tuple(sorted(map(key, x))) if type(x) is tuple else x for x in move.arguments)
+
+
+def _in_every_order(legal):
+    """For the position of each single move: itself, with its sets in each order that the same
+    names have among the moves. Any of those may be the one that stands for it."""
+
+    def name(value):
+        return value.face.name if isinstance(value, Card) else None
+
+    def names(move):
+        others = tuple(name(one) for one in move.arguments)
+        return move.action, others, tuple(x for x in _unordered(move, name) if type(x) is tuple)
+
+    def ordered(value, like):
+        if type(value) is not tuple:
+            return value
+        left = list(value)
+        return tuple(left.pop(list(map(name, left)).index(name(card))) for card in like)
+
+    orders = defaultdict(dict)
+    for move in filter(_has_a_set, legal):
+        order = tuple(tuple(map(name, one)) for one in move.arguments if type(one) is tuple)
+        orders[names(move)][order] = move.arguments
+    return {
+        position: [
+            evolve(move, arguments=tuple(map(ordered, move.arguments, like)))
+            for like in orders[names(move)].values()
+        ]
+        or [move]
+        for position, move in enumerate(legal)
+        if not move.amounts
+    }
+
+
+def _places(offer):
+    """For each argument, its place or, for a set, a list of its cards' places."""
+    sets = offer.sets or [()] * len(offer.places)
+    return [list(cards) or place for place, cards in zip(offer.places, sets, strict=True)]
+
+
 def _unused(text, move, spelt, legal):
     """Where two holders share a name, a hidden card in the second takes the next free number."""
     start, mark, number = text.rpartition("#")
@@ -349,6 +433,8 @@ def _without_sentences(data):
 
 
 def _lies_at(value, place):
+    if type(value) is tuple:
+        return all(map(_lies_at, value, place or ()))
     card = value.card if isinstance(value, Effect) else value
     return (
         not isinstance(card, Card)
@@ -364,4 +450,5 @@ def _keys(card):
         start = (*_keys(pile.holder), "fields")
     else:
         start = ("table",) if pile.holder is None else ("players", pile.holder)
-    return (*start, pile.declared.name, pile.cards.index(card))
+    member = () if pile.member is None else (pile.member,)
+    return (*start, pile.declared.name, *member, pile.cards.index(card))

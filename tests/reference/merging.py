@@ -20,20 +20,37 @@ _MOVES_AHEAD = 8
 
 def structures(world):
     """A function of a move, which is equal for those that are alike in structure just now."""
+    described = _describer(world)
+
+    def structure(move):
+        cards = _picked(move, described)
+        picks = tuple((card.pile, described(card), cards.index(card)) for card in cards)
+        effects = tuple(one[1:] for one in move.arguments if isinstance(one, Effect))
+        return picks, effects, tuple(one for one in move.arguments if isinstance(one, Pile))
+
+    return structure
+
+
+def _picked(move, described):
+    """A move's cards. Those of a set come in an order that does not depend on its list's."""
+    picks = [list(_cards_in(one)) for one in move.arguments]
+
+    def order(card):
+        return hash((card.pile, described(card))), [cards.count(card) for cards in picks]
+
+    return [card for cards in picks for card in sorted(cards, key=order)]
+
+
+def _describer(world):
     ties, facts = _ties(world), _facts_read(world.model)
 
     @cache
     def described(card):
         held = tuple(tuple(map(described, pile.cards)) for pile in living.piles_of(card))
         tied = frozenset(Counter(ties.get(card, ())).items())
-        return card.looks(), tuple(getattr(card, fact) for fact in facts), tied, held
+        return card.looks(), tuple(getattr(card, fact) for fact in facts), tied, held, card.space
 
-    def structure(move):
-        cards = list(_cards_in(move.arguments))
-        picks = tuple((card.pile, described(card), cards.index(card)) for card in cards)
-        return picks, tuple(one[1:] for one in move.arguments if isinstance(one, Effect))
-
-    return structure
+    return described
 
 
 @lru_cache(maxsize=10)
@@ -78,9 +95,11 @@ def loss(game, seat, merged, kept, seed):
 
     The other copy may take the place of the first by a swap, or by all between them moving up.
     """
+    described = _describer(game.world)
     try:
         original = _story(game, seat, kept, {}, seed)
-        for renumbering in _renumberings(*(game.moves(seat)[at] for at in (kept, merged))):
+        picks = (_picked(game.moves(seat)[at], described) for at in (kept, merged))
+        for renumbering in _renumberings(*picks):
             other = _story(game, seat, merged, renumbering, seed)
             found = _first_difference(original, other)
             if found is None:
@@ -95,7 +114,7 @@ def _renumberings(kept, merged):
     found = []
     for slides in (False, True):
         stands_for = {}
-        for one, other in zip(_cards_in(kept.arguments), _cards_in(merged.arguments), strict=True):
+        for one, other in zip(kept, merged, strict=True):
             now = stands_for.get(other, other)
             row = [now, one]
             if slides and one.pile is now.pile is not None:

@@ -41,13 +41,14 @@ LANGUAGE = (
     | words_of(m.Ranked, "function")
     | words_of(m.Change, "operation")
     | {m.InPlay, m.Invariant, "the past", "reactions from", "reactions in order", "owners choose"}
+    | {"recursion", "long amounts"}
 )
 
 
 def test_the_evaluator_knows_every_node_and_built_in():
     assert set(EXPRESSIONS) == kinds_of(m.Expr)
     assert {*STATEMENTS, *CHOICES} == kinds_of(m.Stmt)
-    assert {*OF_EXPRESSIONS, *OF_VALUES, *OF_THE_WORLD, "names"} == BUILT_INS
+    assert {*OF_EXPRESSIONS, *OF_VALUES, *OF_THE_WORLD, "names", "entry"} == BUILT_INS
     assert set(OPERATORS) == words_of(m.Binary, "operator")
     assert set(RANKINGS) == words_of(m.Ranked, "function")
     assert set(CHANGES) == words_of(m.Change, "operation")

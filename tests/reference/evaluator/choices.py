@@ -2,6 +2,7 @@
 
 from attrs import evolve
 
+from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import free_locals, walk
 from tests.reference.evaluator import events, rules, statements
@@ -12,10 +13,12 @@ from tests.reference.evaluator.expressions import (
     evaluate_all,
     passes,
 )
+from tests.reference.evaluator.functions import amounts
 from tests.reference.evaluator.questions import CHANCE, Move, Question, ask
 from tests.reference.evaluator.state import Failure, GaveUp, Mark
 
 ACCEPT, SKIP = Move("accept"), Move("skip")
+LONG_RUN = 2_000
 
 
 def _ask(seat, list_moves, place, world):
@@ -43,19 +46,25 @@ def _legal(seat, name, given, world):
         applies = passes(held.clause.guard, names, world)
         return not applies or evaluate(held.clause.condition, names, world)
 
-    def comes_first(held):
+    def reads_a_pick(held):
         picks = held.clause.parameters[1 + len(given) :]
-        reads = free_locals(held.clause.guard, held.clause.condition)
-        return held.of_the_game and not held.clause.if_able and not set(picks) & set(reads)
+        return set(picks) & set(free_locals(held.clause.guard, held.clause.condition))
+
+    def comes_first(held):
+        return held.of_the_game and not held.clause.if_able and not reads_a_pick(held)
 
     if not all(
         meets(held, [None] * len(action.chosen)) for held in filter(comes_first, requirements)
     ):
         return []
     names = {action.me: seat, **dict(zip(action.given, given, strict=True))}
+    run = _long_run(action, names, world)
+    is_whole = run and not action.chosen[0].condition and not any(map(reads_a_pick, requirements))
+    if not is_whole and len(run) > limits.LEGAL_MOVES:
+        raise GaveUp("too many amounts to test")
     legal = [
         chosen
-        for chosen in each_combination(action.chosen, names, world)
+        for chosen in ([(run,)] if is_whole else each_combination(action.chosen, names, world))
         if all(meets(held, chosen) for held in requirements if not held.clause.if_able)
     ]
     for held in requirements:
@@ -63,6 +72,15 @@ def _legal(seat, name, given, world):
             legal = [chosen for chosen in legal if meets(held, chosen)] or legal
     types = tuple(binder.local.type for binder in action.chosen)
     return [Move(name, chosen, types, given) for chosen in legal]
+
+
+def _long_run(action, names, world):
+    match action.chosen:
+        case [m.Binder(source=m.Builtin(name="range" | "steps", arguments=bounds))]:
+            if len(run := amounts(*evaluate_all(bounds, names, world))) > LONG_RUN:
+                world.reached.add("long amounts")
+                return run
+    return ()
 
 
 def _once_per_clauses(action, world):
@@ -109,13 +127,15 @@ def _choose(node, names, place, world):
 
 
 def _choose_many(node, names, place, world):
-    seat, count = evaluate_all((node.player, node.count), names, world)
+    seat = evaluate(node.player, names, world)
+    least = evaluate(node.least, names, world) if node.least else 0
+    count = evaluate(node.count, names, world)
     left, chosen = list(evaluate(node.source, names, world)), []
 
     def moves():
         types = (node.local.type.item,)
         picks = [Move("choose", (item,), types, looking=node.looking, fixed=True) for item in left]
-        return picks if picks and node.exactly else [*picks, SKIP]
+        return picks if picks and (node.exactly or len(chosen) < least) else [*picks, SKIP]
 
     while len(chosen) < count:
         move = yield from _ask(seat, moves, place, world)
@@ -161,20 +181,38 @@ def _pay(node, names, place, world):
                 yield from statements.run(node.body, names, place, world)
 
 
-def _secretly(node, names, place, world):
+def _put_to_all(node, more, names, place, world):
+    """A question for each of the players, with `more` moves than the actions give."""
     if place.part is not None:
         raise Failure("nested-play")
-    seats = sorted(set(evaluate(node.players, names, world)))
-    questions = {
-        seat: Question(_offered(seat, node.offers, names, world), place.phases) for seat in seats
-    }
-    sealed = {}
+
+    def question(seat):
+        offered = _offered(seat, node.offers, names, world)
+        return Question(lambda: offered() + more, place.phases)
+
+    return {seat: question(seat) for seat in sorted(set(evaluate(node.players, names, world)))}
+
+
+def _claim(node, names, place, world):
+    questions = _put_to_all(node, [SKIP], names, place, world)
+    while questions:
+        seat, move = yield dict(questions)
+        del questions[seat]
+        if move is not SKIP:
+            world.latest_mover = seat
+            _use_up(seat, move, world)
+            yield from events.run_action(seat, move, place, world)
+            return
+
+
+def _secretly(node, names, place, world):
+    questions, sealed = _put_to_all(node, [], names, place, world), {}
     while questions:
         seat, move = yield dict(questions)
         sealed[seat] = move
         del questions[seat]
         _use_up(seat, move, world)
-    for seat in seats:
+    for seat in sorted(sealed):
         world.latest_mover = seat
         move = _with_a_copy_that_is_left(sealed[seat], world)
         yield from events.run_action(seat, move, place, world)
@@ -247,5 +285,6 @@ CHOICES = {
     m.May: _may,
     m.Pay: _pay,
     m.Secretly: _secretly,
+    m.Claim: _claim,
     m.AtOnce: _at_once,
 }

@@ -164,17 +164,30 @@ OF_EXPRESSIONS = {
 }
 
 
+def _entry(number, enum):
+    if str(number) not in enum.members:
+        raise Failure("no-such-item")
+    return enum.members.index(str(number))
+
+
 def _builtin(node, names, world):
     world.reached.add(node.name)
     if node.name == "names":
         kinds = node.type.item.kinds
         return tuple(name for name, face in world.model.faces.items() if face.kind in kinds)
+    if node.name == "entry":
+        return _entry(evaluate(*node.arguments, names, world), world.model.enums[node.type.name])
     if node.name in OF_EXPRESSIONS:
         return OF_EXPRESSIONS[node.name](*node.arguments, names, world)
     arguments = evaluate_all(node.arguments, names, world)
     if node.name in OF_THE_WORLD:
         return OF_THE_WORLD[node.name](world, *arguments)
     return OF_VALUES[node.name](*arguments)
+
+
+def _named(node, names, world):
+    names[node.local] = evaluate(node.value, names, world)
+    return evaluate(node.result, names, world)
 
 
 def _value(node, names, world):
@@ -190,6 +203,7 @@ EXPRESSIONS = {
     m.Contents: lambda node, names, world: tuple(evaluate(node.pile, names, world).cards),
     m.Present: _present,
     m.ValueCall: _value,
+    m.Named: _named,
     m.Chart: _chart,
     m.Binary: _binary,
     m.Logic: _logic,

@@ -4,6 +4,7 @@ import operator
 from itertools import combinations
 from math import comb
 
+from tests.reference.evaluator import grids
 from tests.reference.evaluator.state import Failure, check_length, within_limit
 
 
@@ -42,13 +43,27 @@ def _neighbours(item, items):
     return tuple(items[at - 1] for at in (here - 1, here + 1) if 1 <= at <= len(items))
 
 
-def _range(low, high):
-    check_length(high - low + 1)
-    return tuple(range(low, high + 1))
+def amounts(low, high, step=1):
+    if step < 1:
+        raise Failure("out-of-range")
+    return range(low, high + 1, step)
 
 
-def _subsets(items, size=None):
-    sizes = range(len(items) + 1) if size is None else [size] * (size >= 0)
+def _range(*bounds):
+    check_length(len(amounts(*bounds)))
+    return tuple(amounts(*bounds))
+
+
+def _without(items, others):
+    left = list(items)
+    for other in others:
+        if other in left:
+            left.remove(other)
+    return tuple(left)
+
+
+def _subsets(items, wanted=None):
+    sizes = [size for size in range(len(items) + 1) if wanted is None or size in wanted]
     check_length(sum(comb(len(items), one) for one in sizes))
     return tuple(subset for one in sizes for subset in combinations(items, one))
 
@@ -81,12 +96,15 @@ OF_VALUES = {
     "reversed": lambda items: items[::-1],
     "distinct": lambda items: tuple(dict.fromkeys(items)),
     "sole": lambda items: items if len(items) == 1 else (),
-    "subsets": _subsets,
+    "without": _without,
+    "subsets": lambda items, *size: _subsets(items, size or None),
+    "sized_subsets": _subsets,
     "position": _position,
     "distance": lambda one, other, items: abs(_position(one, items) - _position(other, items)),
     "ends": lambda items: items if len(items) < 2 else (items[0], items[-1]),
     "neighbours": _neighbours,
     "range": _range,
+    "steps": _range,
     "number": lambda seat: seat + 1,
     "name": lambda card: card.face.name,
     "owner": lambda card: card.owner,
@@ -97,6 +115,7 @@ OF_VALUES = {
     "target": lambda seat: seat,
     "is_player": lambda target: isinstance(target, int),
     "card": lambda effect: effect.card,
+    **grids.FUNCTIONS,
 }
 
 OF_THE_WORLD = {
@@ -123,10 +142,25 @@ def _groups(keyed):
     return tuple(tuple(item for own, item in keyed if own == key) for key in keys)
 
 
+def _runs(keyed):
+    found = []
+    for (*alike, rank), first in keyed:
+        runs = [(first,)]
+        while runs:
+            rank += 1
+            following = [item for keys, item in keyed if keys == (*alike, rank)]
+            check_length(len(found) + len(runs) * len(following))
+            runs = [(*run, item) for run in runs for item in following]
+            found += runs
+    return tuple(found)
+
+
 # Each takes a list of pairs: an item's keys, and the item.
 RANKINGS = {
     "highest": _best(max),
     "lowest": _best(min),
     "sorted": lambda keyed: tuple(item for _, item in sorted(keyed, key=lambda pair: pair[0])),
     "groups": _groups,
+    "runs": _runs,
+    "connected": grids.connected,
 }

@@ -1,5 +1,7 @@
 """A whole game on the reference evaluator."""
 
+from attrs import evolve
+
 from rulec_dsl import model as m
 from tests.reference.evaluator import events, rules
 from tests.reference.evaluator.chance import Manual, Seeded
@@ -32,8 +34,8 @@ class Game:
         self.history, self.questions = [], {}
         self._rules = self._whole_game()
         self._go_on(None)
-        for seat, position in history:
-            self.play(seat, position)
+        for earlier in history:
+            self.play(*earlier)
 
     def _whole_game(self):
         world = self.world
@@ -81,15 +83,17 @@ class Game:
             self._listed[seat] = moves
         return self._listed[seat]
 
-    def play(self, seat, position):
-        """A move that fails leaves the game as it was."""
+    def play(self, seat, position, nth=0):
+        """A move that fails leaves the game as it was. `nth` picks among a run of amounts."""
         move = self.moves(seat)[position]
+        if move.amounts:
+            move = evolve(move, arguments=(move.amounts[nth],))
         try:
             self._go_on((seat, move))
         except Failure:
             self._play_from_start(self.history)
             raise
-        self.history.append((seat, position))
+        self.history.append((seat, position, nth))
 
 
 def _constant(value, type, model):

@@ -3,17 +3,15 @@
 from contextlib import contextmanager
 from copy import copy
 
-from tests.reference.evaluator.state import Pile
-
 
 class Past:
     def __init__(self, world):
         self.world = world
         self.pile_of = {card: card.pile for card in world.cards}
-        self._cards = [(c, c.face, c.facing, c.first_owner) for c in world.cards]
+        self._cards = [(c, c.face, c.facing, c.first_owner, c.space) for c in world.cards]
         holders = [world.table, *world.players, *(card.fields for card in world.cards)]
         self._fields = [(fields, dict(fields)) for fields in holders]
-        piles = [one for fields in holders for one in fields.values() if isinstance(one, Pile)]
+        piles = [pile for one in (None, *world.seats, *world.cards) for pile in world.piles_of(one)]
         self._piles = [(pile, list(pile.cards)) for pile in piles]
         self._rest = {
             name: copy(getattr(world, name)) for name in ("scores", "durations", "grants")
@@ -21,9 +19,9 @@ class Past:
         self._rest["used"] = {phase: set(marks) for phase, marks in world.used.items()}
 
     def _put_back(self):
-        for card, face, facing, first_owner in self._cards:
+        for card, face, facing, first_owner, space in self._cards:
             card.face, card.facing, card.first_owner = face, facing, first_owner
-            card.pile = self.pile_of[card]
+            card.pile, card.space = self.pile_of[card], space
         for fields, values in self._fields:
             fields.update(values)
         for pile, cards in self._piles:

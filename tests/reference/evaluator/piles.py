@@ -2,7 +2,7 @@
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
-from tests.reference.evaluator import living
+from tests.reference.evaluator import grids, living
 from tests.reference.evaluator.expressions import each, evaluate, passes
 from tests.reference.evaluator.state import Card, Failure, Pile, within_range
 
@@ -32,15 +32,16 @@ def _add(face, copies, pile, world):
     return tuple(make(face, pile, None, world) for _ in range(within_range(copies, m.IntType(0))))
 
 
-def make(face, pile, facing, world):
+def make(face, pile, facing, world, space=None):
     if len(world.cards) == limits.CARDS_IN_GAME:
         raise Failure("too-many-cards")
     card = world.new_card(face)
     _check_fit(card, pile)
+    grids.check_room([card], pile, space)
     card.number = len(world.cards)
     world.cards.append(card)
     pile.cards.append(card)
-    _arrive(card, pile, facing)
+    _arrive(card, pile, facing, space)
     return card
 
 
@@ -62,7 +63,7 @@ def cards_in(value):
     return list(dict.fromkeys(value.cards if isinstance(value, Pile) else value))
 
 
-def move(cards, position, target, facing, world):
+def move(cards, position, target, facing, world, space=None):
     cards = [card for card in cards if not card.is_gone]
     is_beside = position in ("before", "after")
     if is_beside and target in cards:
@@ -72,13 +73,15 @@ def move(cards, position, target, facing, world):
     pile = target.pile if is_beside else target
     for card in cards:
         _check_fit(card, pile)
+    if cards:
+        grids.check_room(cards, pile, space)
     for card in cards:
         card.pile.cards.remove(card)
         if card.pile.declared.name != pile.declared.name:
             card.facing = None
             if card.pile.declared.forgets:
                 living.come_back_new(card, world)
-        _arrive(card, pile, facing)
+        _arrive(card, pile, facing, space)
     if is_beside:
         at = pile.cards.index(target) + (position == "after")
     else:
@@ -86,8 +89,8 @@ def move(cards, position, target, facing, world):
     pile.cards[at:at] = cards
 
 
-def _arrive(card, pile, facing):
-    card.pile = pile
+def _arrive(card, pile, facing, space):
+    card.pile, card.space = pile, space
     _note_owner(card)
     if facing:
         turn(card, facing)
@@ -115,7 +118,7 @@ def remove(card, world):
         if card.pile.declared.forgets:
             living.come_back_new(card, world)
         card.pile.cards.remove(card)
-        card.pile = card.facing = None
+        card.pile = card.facing = card.space = None
 
 
 def _check_fit(card, pile):

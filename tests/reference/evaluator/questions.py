@@ -13,7 +13,10 @@ CHANCE = -1
 
 @frozen
 class Move:
-    """Every copy of a card has a move of its own. An outcome of chance has no `action`."""
+    """Every copy of a card has a move of its own. An outcome of chance has no `action`.
+
+    A long run of amounts is one `Move`, whose only argument is a `range`.
+    """
 
     action: str | None
     arguments: tuple = ()
@@ -22,6 +25,10 @@ class Move:
     looking: bool = False
     # Its list was made earlier. A card that has moved since may keep its name, or be `elsewhere`.
     fixed: bool = False
+
+    @property
+    def amounts(self):
+        return next((one for one in self.arguments if isinstance(one, range)), None)
 
 
 @define(eq=False)

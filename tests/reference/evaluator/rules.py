@@ -1,8 +1,11 @@
 """Which clauses hold, in which order, and what they make of values, fields and effects."""
 
+import sys
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
+from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import walk
 from tests.reference.evaluator import expressions, living
@@ -14,6 +17,8 @@ from tests.reference.evaluator.state import (
     within_limit,
     within_range,
 )
+
+_FRAMES_PER_VALUE = 100
 
 
 class Holding(NamedTuple):
@@ -82,9 +87,9 @@ def _held_by_cards(rules, wanted, first_seat, world):
 
 
 def _cards_in_play(holder, world):
-    for name, declared in world.declared(holder).items():
-        if declared.in_play:
-            for card in world.fields_of(holder)[name].cards:
+    for pile in world.piles_of(holder):
+        if pile.declared.in_play:
+            for card in pile.cards:
                 yield card
                 yield from _cards_in_play(card, world)
 
@@ -145,6 +150,29 @@ def _changed(value, kind, subject, arguments, world, fits=lambda clause: True):
 
 
 def value_of(name, arguments, world):
+    if name not in world.model.recursive:
+        return _worked_out(name, arguments, world)
+    with _one_deeper(world):
+        return _worked_out(name, arguments, world)
+
+
+@contextmanager
+def _one_deeper(world):
+    if world.recursions == limits.RECURSION_DEPTH:
+        raise Failure("too-deep")
+    if world.recursions:
+        world.reached.add("recursion")
+    frames = sys.getrecursionlimit()
+    sys.setrecursionlimit(frames + _FRAMES_PER_VALUE)
+    world.recursions += 1
+    try:
+        yield
+    finally:
+        world.recursions -= 1
+        sys.setrecursionlimit(frames)
+
+
+def _worked_out(name, arguments, world):
     declared = world.model.values[name]
     names = dict(zip(declared.parameters, arguments, strict=True))
     base = expressions.evaluate(declared.base, names, world)

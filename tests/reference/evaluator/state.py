@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from attrs import define, field
+from attrs import define, field, frozen
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
@@ -24,6 +24,12 @@ class GaveUp(Exception):
     """The evaluator cannot say how a move ends, most often because it is too long or too deep."""
 
 
+@frozen
+class Space:
+    x: int
+    y: int
+
+
 @define(eq=False)
 class Card:
     face: m.Face
@@ -33,6 +39,7 @@ class Card:
     facing: str | None = None  # None while it has not been turned.
     first_owner: int | None = None
     token: bool = False
+    space: Space | None = None
 
     @property
     def holder(self):
@@ -85,6 +92,11 @@ class Pile:
     declared: m.Field = field(repr=False)
     holder: object  # None for the table, a seat or a card
     cards: list = field(factory=list)
+    member: str | None = None  # Which one of a row it is.
+
+    @property
+    def name(self):
+        return self.declared.name if self.member is None else f"{self.declared.name} {self.member}"
 
     @property
     def owner(self):
@@ -163,6 +175,7 @@ class World:
         # For each phase, the marks made since it last started.
         self.used = {phase: set() for phase in model.phases}
         self.statements_run = 0
+        self.recursions = 0  # Values that read themselves, inside one another.
         # The classes of the model's nodes, and the names of the built-ins, that have been run.
         self.reached = set()
 
@@ -170,11 +183,13 @@ class World:
         return {name: self._starting(one, holder) for name, one in declared.items()}
 
     def _starting(self, declared, holder):
-        if isinstance(declared.type, m.PileType):
-            return Pile(declared, holder)
+        def entry(member=None):
+            is_pile = isinstance(declared.type, m.PileType)
+            return Pile(declared, holder, member=member) if is_pile else declared.default
+
         if declared.index:
-            return (declared.default,) * len(self.model.enums[declared.index].members)
-        return declared.default
+            return tuple(map(entry, self.model.enums[declared.index].members))
+        return entry()
 
     def new_card(self, face):
         card = Card(face)
@@ -190,6 +205,12 @@ class World:
         if isinstance(holder, Card):
             return self.model.kinds[holder.face.kind].fields
         return self.model.table if holder is None else self.model.player
+
+    def piles_of(self, holder):
+        for name, declared in self.declared(holder).items():
+            if isinstance(declared.type, m.PileType):
+                value = self.fields_of(holder)[name]
+                yield from value if declared.index else [value]
 
     def clockwise(self, seat):
         return self.seats[seat:] + self.seats[:seat]

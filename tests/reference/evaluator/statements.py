@@ -49,16 +49,21 @@ def _assign(node, names, place, world):
 
 def _move(node, names, place, world):
     moves = [
-        (piles.cards_in(evaluate(node.cards, names, world)), evaluate(node.target, names, world))
+        (_cards(node, names, world), evaluate(node.target, names, world), _at(node, names, world))
         for _ in (each(node.each, names, world) if node.each else [None])
     ]
-    for cards, target in moves:
-        piles.move(cards, node.position, target, node.facing, world)
+    for cards, target, space in moves:
+        piles.move(cards, node.position, target, node.facing, world, space)
+
+
+def _at(node, names, world):
+    return node.space and evaluate(node.space, names, world)
 
 
 def _draw(node, names, place, world):
     count, source, target = evaluate_all((node.count, node.source, node.target), names, world)
-    piles.move(source.cards[: max(count, 0)], "bottom", target, node.facing, world)
+    cards = source.cards[: max(count, 0)]
+    piles.move(cards, "bottom", target, node.facing, world, _at(node, names, world))
 
 
 def _cards(node, names, world):
@@ -75,8 +80,8 @@ def _to_each_card(treat):
 
 def _create(node, names, place, world):
     what, pile = evaluate_all((node.what, node.pile), names, world)
-    pattern = living.pattern(what, world)
-    card = names[node.local] = piles.make(pattern.face, pile, node.facing, world)
+    pattern, space = living.pattern(what, world), _at(node, names, world)
+    card = names[node.local] = piles.make(pattern.face, pile, node.facing, world, space)
     pattern.stamp(card, world)
     card.token = True
 
@@ -95,7 +100,10 @@ def _grant(node, names, place, world):
 
 
 def _shuffle(node, names, place, world):
-    yield from world.chance.shuffle(evaluate(node.pile, names, world), place)
+    pile = evaluate(node.pile, names, world)
+    if pile.declared.grid:
+        raise Failure("off-grid")
+    yield from world.chance.shuffle(pile, place)
 
 
 def _chance(node, names, place, world):

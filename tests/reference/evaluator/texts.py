@@ -8,23 +8,37 @@ from rulec_dsl import model as m
 from rulec_dsl.model.walking import game_code, walk
 from tests.reference.evaluator import living, rules
 from tests.reference.evaluator.questions import CHANCE
-from tests.reference.evaluator.state import Card, Effect, Failure, Pile
+from tests.reference.evaluator.state import Card, Effect, Failure, Pile, Space
 
 
-def spellings(move, seat, world):
+def spellings(move, seat, world, within=None):
     """Every text that may stand for a move, without commas and without a copy's number.
 
-    The evaluator merges no copies, so it leaves open whether a card's name needs its place.
+    The evaluator merges no copies, so it leaves open whether a card's name needs its place. A set
+    would have too many texts, so its cards are spelt only in ways that stand in the text `within`.
     """
     words = [
-        _words(value, type, seat, move, world)
-        for value, type in zip(move.arguments, move.types, strict=True)
+        _set_words(value, seat, move, world, within)
+        if type(value) is tuple
+        else _words(value, its_type, seat, move, world)
+        for value, its_type in zip(move.arguments, move.types, strict=True)
     ]
     start = [move.action] if move.action else []
     return {" ".join([*start, *some]).replace(", ", " ") for some in product(*words)}
 
 
+def _set_words(cards, seat, move, world, within):
+    each = [_words(card, None, seat, move, world) for card in cards]
+    each = [[one for one in some if within and one in within] or some[:1] for some in each]
+    form = "{}" if cards and len(move.arguments) == 1 else "[{}]"
+    return [form.format(" ".join(some)) for some in product(*each)]
+
+
 def _words(value, type, seat, move, world):
+    if isinstance(value, Space):
+        return [f"{value.x},{value.y}"]
+    if isinstance(value, Pile):
+        return {_place(value, viewer, world) for viewer in (seat, None)}
     if isinstance(value, Effect):
         cards, label = _words(value.card, None, seat, move, world), _label(value, world)
         if _is_hidden(value.card, seat, move):
@@ -59,12 +73,12 @@ def _names_can_change(model):
 
 def _place(pile, seat, world):
     if isinstance(pile.holder, Card) and _names_can_change(world.model):
-        return pile.declared.name
+        return pile.name
     if isinstance(pile.holder, Card):
-        return f"{pile.holder.face.name}'s {pile.declared.name}"
+        return f"{pile.holder.face.name}'s {pile.name}"
     if pile.holder in (None, seat):
-        return pile.declared.name
-    return f"Player {pile.holder + 1}'s {pile.declared.name}"
+        return pile.name
+    return f"Player {pile.holder + 1}'s {pile.name}"
 
 
 def _printed_effects(card, world):
@@ -104,6 +118,10 @@ def _holdings(holder, world):
         value = fields[name]
         if isinstance(value, Pile):
             found[name] = [_card(card, world) for card in value.cards]
+            if declared.grid:
+                found[f"{name}.spaces"] = [_shown(c.space, m.SPACE, world) for c in value.cards]
+        elif isinstance(declared.type, m.PileType):
+            found[name] = {one.member: [_card(c, world) for c in one.cards] for one in value}
         elif declared.index:
             members = world.model.enums[declared.index].members
             entries = {
@@ -156,6 +174,8 @@ def _shown(value, type, world):
         return value
     if isinstance(value, Card):
         return value.face.name
+    if isinstance(value, Space):
+        return [value.x, value.y]
     if isinstance(value, Effect):
         name = value.card.face.name
         return name if _is_alone(value, world) else f"{name}: {_label(value, world)}"
