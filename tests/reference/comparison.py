@@ -227,7 +227,9 @@ class _Pair:
 
     def part_amounts(self, seat, legal, shortlist):
         """The build's moves without the evaluator's long runs, and a few of those as in `moves`."""
-        expected = {move.action: (at, move.amounts) for at, move in enumerate(legal) if move.amounts}
+        expected = {
+            move.action: (at, move.amounts) for at, move in enumerate(legal) if move.amounts
+        }
         runs = self.game.amounts(seat)
         whole = [run for run in runs if run.action in expected]
         found = sorted((run.action, run.numbers) for run in whole)
@@ -264,7 +266,9 @@ class _Pair:
             if positions[0] not in kept or self.is_numbered_for_nothing(legal, positions, kept):
                 raise Disagreement("the plain text is not the first copy", f"{moves[0]!s} {listed}")
             for at, move in kept.items():
-                if _plain(move) not in texts.spellings(legal[at], seat, reference.world, _plain(move)):
+                if _plain(move) not in texts.spellings(
+                    legal[at], seat, reference.world, _plain(move)
+                ):
                     if _has_a_set(legal[at]):
                         raise Disagreement("a set is named out of order", f"{move!s} {listed}")
             taken = {_unordered(legal[at]) for at in kept}

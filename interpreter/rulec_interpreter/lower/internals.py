@@ -33,6 +33,7 @@ from rulec_interpreter.runtime import (
 
 _ROUTINES: dict[Internal, Callable[..., Any]] = {
     Internal.COPY_IN: copies.spare_copy,
+    Internal.COPIES_IN: copies.spare_copies,
     Internal.PLACE_AT: chance.place_at,
     Internal.OPEN_EVENT: control.open_event,
     Internal.EVENT_STANDS: control.event_stands,

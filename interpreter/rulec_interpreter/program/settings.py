@@ -50,7 +50,8 @@ def check_players(model: m.Model, players: object) -> int:
     if isinstance(players, Integral) and not isinstance(players, bool) and int(players) in allowed:
         return int(players)
     counts = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
-    raise InvalidSettings(f"{model.title} is for {counts} players, not {players!r}.")
+    who = "player" if counts == "1" else "players"
+    raise InvalidSettings(f"{model.title} is for {counts} {who}, not {players!r}.")
 
 
 def check_options(model: m.Model, given: Mapping[str, object]) -> tuple[m.Constant, ...]:

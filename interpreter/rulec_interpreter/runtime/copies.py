@@ -259,7 +259,7 @@ def one_of_each_set(
         key_of[card] = key_of[leader]
     found: dict[tuple[int, ...], Any] = {}
     for cards in sets:
-        key = tuple([key_of[card] for card in cards])
+        key = tuple([key_of[card] for card in dict.fromkeys(cards)])
         in_any_order = tuple(sorted(key))
         if in_any_order not in found:
             found[in_any_order] = (key, cards, key)
@@ -314,9 +314,22 @@ def with_barred(legal: Sequence[T], everything: Sequence[T]) -> list[T]:
 @routine(ticks=24)
 def spare_copy(game: State, card: int, pile: int) -> int:
     """If the card has left the pile, an identical copy that is still there; or else the card."""
+    return _spare(game, card, pile, ())
+
+
+@routine(SPENDS_WORK | FAILS, ticks=24)
+def spare_copies(game: State, cards: Sequence[int], pile: int) -> list[int]:
+    found = list(cards)
+    spend(game, len(found) * (len(found) + len(game._P[pile])))
+    for index in range(len(found)):
+        found[index] = _spare(game, found[index], pile, found)
+    return found
+
+
+def _spare(game: State, card: int, pile: int, taken: Sequence[int]) -> int:
     if game._w[card] != pile:
         faces = game._setup.layout.faces_in(game._s)
-        for other in game._P[pile]:
+        for other in [one for one in game._P[pile] if one not in taken]:
             if faces[other] == faces[card] and _condition(game, other) == _condition(game, card):
                 return other
     return card

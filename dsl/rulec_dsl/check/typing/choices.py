@@ -31,6 +31,10 @@ def choice(
         check_not_nested(span, scope)
         players = expressions.expect(node.players, scope, PLAYERS)
         kind = m.Claim if isinstance(node, n.Claim) else m.Secretly
+        for use in node.offers if kind is m.Claim else ():
+            if use.name.text == "skip":
+                message = "A claim offers `skip` by itself, so the two could not be told apart."
+                scope.ctx.report.error("duplicate-offer", message, use.span, "Leave it out.")
         return kind(span, players, _offers((), node.offers, scope))
     player = expressions.expect(node.player, scope, m.PLAYER)
     match node:

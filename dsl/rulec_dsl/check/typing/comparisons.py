@@ -41,6 +41,9 @@ def compare(node: n.Compare, scope: Scope) -> m.Expr:
     if _compares_kind(node, scope):
         return m.IsKind(m.BOOL, span, poison(span), frozenset())
     left, right = expressions.alike((node.left, node.right), scope, None)
+    if operator in ("==", "!=") and _are_places(left, right):
+        same = m.Binary(m.BOOL, span, "in", left, m.ListOf(m.ListType(right.type), span, (right,)))
+        return same if operator == "==" else m.Not(m.BOOL, span, same)
     if operator in ("==", "!="):
         left, right = listed(widest(left)), listed(widest(right))
         if both := _comparable(left, right, right.type, scope):
@@ -56,6 +59,12 @@ def compare(node: n.Compare, scope: Scope) -> m.Expr:
             if left.type is not UNKNOWN:
                 right = coerce(right, want, ctx)
     return m.Binary(m.BOOL, span, operator, left, right)
+
+
+def _are_places(*sides: m.Expr) -> bool:
+    """Two piles that are named outright compare their cards. Others ask which they are."""
+    are_named = all(isinstance(side, m.FieldRead) and not side.index for side in sides)
+    return all(isinstance(side.type, m.PileType) for side in sides) and not are_named
 
 
 def _compares_kind(node: n.Compare, scope: Scope) -> bool:

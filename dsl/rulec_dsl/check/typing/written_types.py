@@ -77,7 +77,9 @@ def _named(name: n.Name, ctx: Context) -> m.Type:
         ctx.report.error("unknown-type", message, name.span, f"Write `{word}`.", replacement=word)
     else:
         help = f"Declare a kind of card with `card {text}`, or a set of names with `enum {text}:`."
-        ctx.unknown("unknown-type", message, name, [*ctx.kinds, *ctx.enums, *NAMED, "Card"], help)
+        enums = (one.name for one in ctx.enums.values() if one.first is None)
+        known = [*ctx.kinds, *enums, *NAMED, "Card", "Space"]
+        ctx.unknown("unknown-type", message, name, known, help)
     return UNKNOWN
 
 

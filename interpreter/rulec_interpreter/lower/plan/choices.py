@@ -155,6 +155,9 @@ class Choices:
 
     def _with_spare_copy(self, at: At, family: plan.Family, picks: list[m.Expr]) -> list[m.Expr]:
         """A sealed move names a card on the table, not a copy that an earlier seat has taken."""
+        sets = [index for index, pick in enumerate(picks) if isinstance(pick.type, m.ListType)]
+        for index in sets:
+            picks[index] = self._with_spare_copies(at, family, index, picks[index])
         cards = [index for index, pick in enumerate(picks) if isinstance(pick.type, m.CardType)]
         if len(cards) != 1:
             return picks
@@ -172,6 +175,15 @@ class Choices:
                     spare = at.intrinsic(picks[index].type, Internal.COPY_IN, picks[index], pile)
                     return [*picks[:index], spare, *picks[index + 1 :]]
         return picks
+
+    def _with_spare_copies(self, at: At, family: plan.Family, index: int, cards: m.Expr) -> m.Expr:
+        source = family.parameters[index].source
+        match [one.pile for one in walk(source) if isinstance(one, m.Contents)]:
+            case [m.FieldRead(scope="table", name=name, index=None) as pile]:
+                is_open = self._table[name].all_seen_by == "all"
+                if is_open and not self._scrutiny.compares_cards(family):
+                    return at.intrinsic(cards.type, Internal.COPIES_IN, cards, pile)
+        return cards
 
     def choose(self, choose: m.Choose, lower: Lower) -> m.Block:
         at = At(choose.span)

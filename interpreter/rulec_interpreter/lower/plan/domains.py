@@ -15,7 +15,7 @@ from rulec_dsl.model.walking import all_fields, children, innermost, kinds_in, w
 from rulec_interpreter.layout.fields import is_pile
 from rulec_interpreter.layout.living import living_of
 from rulec_interpreter.lower.plan import nodes as plan
-from rulec_interpreter.lower.plan.hooks import Hooks, holders_of
+from rulec_interpreter.lower.plan.hooks import Hooks
 from rulec_interpreter.lower.plan.mentions import Mentions
 from rulec_interpreter.lower.plan.order import Order
 from rulec_interpreter.lower.plan.scrutiny import Looks, Scrutiny
@@ -156,27 +156,9 @@ class Domains:
     def _is_ordered(self, family: plan.Family, index: int, pile: m.Field) -> bool:
         """Rules that make sets out of a hand go through it, and mean nothing by its order."""
         is_set = isinstance(family.parameters[index].binder.local.type, m.ListType)
-        if is_set and pile.seen_by == "owner" and not self._compares_cards(family):
+        if is_set and pile.seen_by == "owner" and not self.scrutiny.compares_cards(family):
             return self.order.is_measured(pile)
         return self.order.is_read(pile)
-
-    def _compares_cards(self, family: plan.Family) -> bool:
-        """Whether a test on the move asks if a card is this very one."""
-        stages = self._hooks.stages("requires", family.name) if family.action else ()
-        waiting: list[object] = [one.clause for stage in stages for one in holders_of(stage)]
-        waiting += [parameter.binder for parameter in family.parameters]
-        followed: set[str] = set()
-        while waiting:
-            for node in walk(waiting.pop()):
-                if isinstance(node, m.Binary) and node.operator in ("==", "!=", "in"):
-                    if kinds_in(node.left.type) and kinds_in(node.right.type):
-                        return True
-                elif isinstance(node, m.ValueCall) and node.name not in followed:
-                    followed.add(node.name)
-                    changes = self._hooks.stages("change", node.name)
-                    waiting += [one.clause for stage in changes for one in holders_of(stage)]
-                    waiting.append(self._model.values[node.name].base)
-        return False
 
     def _place_matters(self, family: plan.Family, index: int) -> int:
         if isinstance(family.parameters[index].binder.local.type, m.ListType):

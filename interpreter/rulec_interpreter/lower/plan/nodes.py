@@ -76,6 +76,7 @@ class Internal(Enum):
     ALL_EFFECTS = auto()
     ONE_EFFECT = auto()
     COPY_IN = auto()
+    COPIES_IN = auto()
     CHECK_PAYMENT = auto()
     PAYABLE = auto()
     PICK = auto()

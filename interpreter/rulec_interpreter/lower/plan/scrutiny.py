@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import children
+from rulec_dsl.model.walking import children, kinds_in, walk
+from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.hooks import Hooks, holders_of
 
 
@@ -24,6 +25,24 @@ class Scrutiny:
             name for kind in model.kinds.values() for name, f in kind.fields.items() if f.changes
         }
         self._of_values: dict[tuple[str, int], Looks] = {}
+
+    def compares_cards(self, family: plan.Family) -> bool:
+        """Whether a test on the move asks if a card is this very one."""
+        stages = self._hooks.stages("requires", family.name) if family.action else ()
+        waiting: list[object] = [one.clause for stage in stages for one in holders_of(stage)]
+        waiting += [parameter.binder for parameter in family.parameters]
+        followed: set[str] = set()
+        while waiting:
+            for node in walk(waiting.pop()):
+                if isinstance(node, m.Binary) and node.operator in ("==", "!=", "in"):
+                    if kinds_in(node.left.type) and kinds_in(node.right.type):
+                        return True
+                elif isinstance(node, m.ValueCall) and node.name not in followed:
+                    followed.add(node.name)
+                    changes = self._hooks.stages("change", node.name)
+                    waiting += [one.clause for stage in changes for one in holders_of(stage)]
+                    waiting.append(self._model.values[node.name].base)
+        return False
 
     def of(self, card: m.Local, roots: Iterable[object]) -> Looks:
         looks, waiting = Looks.AT_FACE, list(roots)
