@@ -32,6 +32,8 @@ class Blank:
         return self.filled(self.name)
 
     def filled(self, typed: str) -> str:
+        if self.name == "SPACE":
+            typed = ",".join(typed.replace(",", " ").split())
         return self.before + typed + self.after
 
 

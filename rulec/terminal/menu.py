@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import reduce
+from itertools import pairwise
 from operator import getitem
 from typing import Any
 
@@ -60,7 +61,7 @@ class Menu:
         # A number that nobody has seen beside a move must not make it.
         self._numbers_shown = set(range(1, len(self.lines) + 1))
         self.has_sets = any(is_set(one) for offer in plain for one in offer.move.args)
-        self.cards = {name for move in moves for name in self._cards(move)}
+        self.cards = {name for move in {*moves} - {*unlisted} for name in self._cards(move)}
 
     @property
     def only_move(self) -> rulec.Move | None:
@@ -98,7 +99,8 @@ class Menu:
         digits = len(str(max((number for number, _ in shown), default=0)))
         seen, explained = set(described), set[str]()
         several = len({move.action for move in self.lines}) > 1
-        rows = []
+        rows: list[tuple[Text, Text]] = []
+        headings = []
         for number, move in shown:
             is_blank, about = isinstance(move, Blank), self._about(move, seen)
             action = self._wording.model.actions.get(move.action)
@@ -111,13 +113,18 @@ class Menu:
                 elif is_alone and not about and not is_clear:
                     about = Text(action.sentence, "dim")
                 elif not is_clear and not _uses_effect(action):
+                    headings.append(len(rows))
                     rows.append((Text(" " * (digits + 2) + action.sentence, "dim"), Text()))
             lead = "" if self.only_amount else f"{number:>{digits}}. "
             rows.append((Text.assemble((lead, "bold"), move.text), about))
         if any(about for _, about in rows):
             screen.details(rows, 1)
         else:
-            screen.grid([label for label, _ in rows], 1)
+            # An action's sentence stands over its own moves, and not in their columns.
+            for start, end in pairwise(sorted({0, *headings, len(rows)})):
+                if start in headings:
+                    screen.line(rows[start][0], indent=1)
+                screen.grid([label for label, _ in rows[start + (start in headings) : end]], 1)
         if len(shown) < len(listed):
             more = len(listed) - len(shown)
             how = "more of the cards" if containing else "`moves` for all, or `moves WORD`"
@@ -184,6 +191,10 @@ class Menu:
         actions = {fold(name): name for name in [*model.actions, *(m.action for m in self.lines)]}
         names = {fold(name): name for name in ["Player", *members, *model.faces]}
         words, spelt = fold(typed).split(), list[str]()
+        offered = {line.action for line in self.lines}
+        # Where there is only one action, a move may start with its card.
+        if len(offered) == 1 and words[1:] and words[0] not in actions and words[0] in names:
+            spelt = [*offered]
         while words:
             known = names if spelt else actions
             sizes = range(min(len(words), 20), 0, -1)

@@ -76,6 +76,8 @@ class Looks:
             fact["spread"] = True
         if field and isinstance(type_, m.EnumType) and not field.changes:
             fact["fixed"] = True
+        if field and isinstance(type_, m.NameType) and not field.changes:
+            fact["names"] = True
         fact |= self._value(value, type_)
         # A printed 0, such as a cost, is worth showing.
         return fact | {"blank": False} if field and field.required and not field.index else fact
@@ -139,6 +141,11 @@ class Looks:
         ]
         own, of_kind = self.hints(name), self.hints(kind.name)
         suit = next((hints for hints in map(self.hints, members) if hints), {})
+        # A card that stands for another, as a board's square does, takes its suit.
+        named = (self.printed.get(fact["value"]) for fact in facts if fact.get("names"))
+        for other in filter(None, named):
+            values = (value for value in other["fields"].values() if isinstance(value, str))
+            suit = suit or next((hints for hints in map(self.hints, values) if hints), {})
         numbers = [fact for fact in facts if fact["type"] == "number"]
         most = max((f for f in numbers if f.get("spread")), key=lambda f: f["value"], default={})
         colour = own.get("colour") or suit.get("colour") or of_kind.get("colour")
@@ -183,7 +190,7 @@ def _index(name: str, members: list[str], numbers: list[Json]) -> str:
     rank = str(numbers[0]["value"]) if numbers else ""
     if len(name) > _LONGEST_INDEX:
         last = name.split()[-1]
-        return last[0] if last in _COURT else rank or name[0]
+        return "★" if last == "Joker" else last[0] if last in _COURT else rank or name[0]
     if members and len(name) > 1 and name[-1].lower() == members[0][0].lower():
         name = name[:-1]
     return rank if (name, rank) == ("T", "10") else name

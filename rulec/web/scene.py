@@ -161,7 +161,8 @@ class Scene:
         pile = {"id": id_, "name": spaced(field.name), "count": len(cards), "layout": layout}
         if layout == "stack":
             pile["top"] = drawn[-1 if is_open else 0]["id"] if cards and cards[top] else None
-        pile |= {"cards": drawn, "held": is_held, "closed": field.seen_by == "nobody"}
+        is_closed = field.seen_by == "nobody" or field.name in self._uses.backstage
+        pile |= {"cards": drawn, "held": is_held, "closed": is_closed}
         return pile | {"icon": self._looks.hints(field.name).get("icon")}
 
     def _layout(

@@ -15,8 +15,9 @@ _POINT = """selector => {
   element.scrollIntoView({block: "nearest", inline: "nearest"});
   const box = element.getBoundingClientRect();
   for (const x of [box.left + box.width / 2, box.left + 7]) {
-    const y = box.top + box.height / 2;
-    if (element.contains(document.elementFromPoint(x, y))) return [x, y];
+    for (const y of [box.top + box.height / 2, box.top + 7]) {
+      if (element.contains(document.elementFromPoint(x, y))) return [x, y];
+    }
   }
   return null;
 }"""

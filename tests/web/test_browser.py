@@ -176,8 +176,8 @@ def test_searches_pairs_of_cards_long_lists_and_questions(serve, visit, expect, 
     me.card("Harp").click()
     me.pick(trade["picks"][1]["cards"][0])
     me.page.locator("#dock button.move").click()
-    me.page.get_by_role("combobox", name="Choose").select_option("42")
-    me.button("OK").click()
+    me.page.get_by_role("slider").fill("41")
+    me.button("42").click()
     me.button("Yes").click()
     expect(me.page.locator("#log")).to_contain_text("Player 1 rings for 42.")
     assert [move for _, move in server.stored_moves][:3] == [*moves, trade["move"]]

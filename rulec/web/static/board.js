@@ -39,7 +39,7 @@ function drawMiddle() {
   const columns = shown.filter((pile) => pile.layout === "column");
   return h(
     "section.middle",
-    { "aria-label": "The middle of the table", is: { tableau: columns.length } },
+    { "aria-label": "The middle of the table", is: { tableau: columns.length }, style: { "--columns": columns.length } },
     h(".piles", {}, drawPiles(shown.filter((pile) => !columns.includes(pile)))),
     drawPiles(columns),
     drawFacts(facts),
@@ -56,7 +56,7 @@ function drawPiles(piles) {
     const row = piles.filter((one) => one.row === pile.row);
     return pile === row[0] && h(
       ".pile-row",
-      { key: pile.row, style: { "--across": row.length } },
+      { key: pile.row },
       h(".members", {}, row.map(drawPile)),
       h("span.caption", {}, pile.row),
     );
@@ -127,7 +127,7 @@ function drawAvatar(seat) {
 function asPlace(id, sort, words) {
   if (!lit.offered.has(id)) return {};
   drawn.set(id, { sort, words });
-  const glows = lit.next.size ? lit.next.has(id) : lit.playable.has(id);
+  const glows = lit.isUnderWay ? lit.next.has(id) : lit.playable.has(id);
   const chosen = ui.choice.cards.includes(id);
   const onclick = (event) => {
     event.stopPropagation();
@@ -139,7 +139,7 @@ function asPlace(id, sort, words) {
 
 function drawPile(pile) {
   const layout = pile.count || pile.spaces?.length ? pile.layout : "empty";
-  const name = [pile.icon, pile.member ?? pile.name].filter(Boolean).join(" ");
+  const name = (pile.row ? [pile.icon ?? pile.member] : [pile.icon, pile.name]).filter(Boolean).join(" ");
   const words = [name, pile.count > 0 && layout !== "column" && h("b", {}, String(pile.count))];
   const isPartlySeen = layout === "stack" ? lit.offered.has(pile.top) || lit.offered.has(pile.id) : layout === "fan";
   const canOpen = pile.cards.some((card) => card.name) && isPartlySeen && pile.count > (layout === "fan" ? 2 : 1);
@@ -166,8 +166,8 @@ function drawPile(pile) {
     h(
       ".cards",
       { style: { "--overlapped": Math.max(pile.cards.length - 1, 0), "--across": pile.across, "--down": pile.down } },
-      draw(pile),
       place.button && h("button.place", place.button),
+      draw(pile),
     ),
     canOpen
       ? h("button.caption", { onclick: open, tabindex: -1, title: "See all" }, words)
@@ -226,7 +226,7 @@ export function drawSpot(card, place = null) {
     ? drawCard(
         { ...card, numbered: true },
         {
-          is: { playable: playable && !lit.next.size, barred, selected, next: lit.next.has(id) },
+          is: { playable: playable && !lit.isUnderWay, barred, selected, next: lit.next.has(id) },
           "data-id": id,
           "data-name": card.name,
           "aria-label": describeCard(card) + state,

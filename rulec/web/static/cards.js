@@ -116,7 +116,7 @@ function richFace(card) {
 
 // A text field that only repeats a part of the name says nothing.
 export const tokensOf = ({ facts = [], name }) =>
-  facts.filter((fact) => !fact.blank && !(fact.type === "words" && name.includes(fact.value)));
+  facts.filter((fact) => !fact.blank && !(["words", "card"].includes(fact.type) && name.includes(fact.value)));
 
 // A card with no picture of its own shows what it is worth: one icon for each.
 function pipsOf(facts) {

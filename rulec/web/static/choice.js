@@ -85,11 +85,13 @@ export function highlights() {
   const left = remaining().filter(isLegal);
   // A place glows from the start only in a move that has no card to pick first.
   const firstPicks = (parts) => (parts.some((p) => p.cards) ? parts.filter((p) => p.cards) : inTurn(parts));
+  const next = idsIn(ui.choice.cards.length ? left.flatMap(nextPicks) : []);
   return {
+    isUnderWay: next.size > 0 || (ui.choice.cards.length > 1 && remaining().some(hasSet)),
     playable: idsIn(legal.map(partsOf).flatMap(firstPicks)),
     offered: idsIn(offers().flatMap(partsOf)),
     seats: new Set(left.flatMap(seatsOf)),
-    next: idsIn(ui.choice.cards.length ? left.flatMap(nextPicks) : []),
+    next,
   };
 }
 

@@ -29,7 +29,9 @@ export function drawDock() {
   // A half-made move is refused only if every way to finish it is.
   const hopeful = new Set(remaining.filter(choice.isLegal).map((offer) => offer.action));
   const isHopeless = (offer) => !offer.isStep && !(isPointedAt(offer) ? hopeful.size : hopeful.has(offer.action));
-  const isRefused = (offer) => isReady(offer) && !(choice.hasSet(offer) && hopeful.has(offer.action));
+  // Nothing is refused unasked while the selection is on its way to a set or a place.
+  const leadsOn = remaining.some((offer) => choice.isLegal(offer) && isPointedAt(offer));
+  const isRefused = (offer) => isReady(offer) && !leadsOn;
   const explained = ui.explained ?? barred.filter((offer) => isRefused(offer) || isHopeless(offer));
   return [
     tray,
