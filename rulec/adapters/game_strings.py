@@ -28,6 +28,8 @@ DEFAULTS = {
 _OF_RULESET = ("game", "variants", "tables", "fingerprint")
 # OpenSpiel would read a fingerprint that happens to have no letter as a number.
 _PREFIX = "x"
+# Bundled games as they were released, which have since changed but kept every action's meaning.
+_REWORDED = ("x6e5c8fb0ca536ad44abec3ef098d1d04",)
 
 # Reading a state back loads its game, and a ruleset that is in use need not be read again.
 _in_use: WeakValueDictionary[tuple[str, ...], rulec.Ruleset] = WeakValueDictionary()
@@ -36,9 +38,8 @@ _in_use: WeakValueDictionary[tuple[str, ...], rulec.Ruleset] = WeakValueDictiona
 def parameters_of(task: Task, zero_sum: bool) -> dict[str, Any]:
     ruleset, model = task.ruleset, model_of(task.ruleset)
     main, tables = paths_of(ruleset)
-    is_bundled = bundled().get(ruleset.name) == Path(main).parent
     parameters = {
-        "game": _escaped(ruleset.name if is_bundled else os.path.abspath(main)),
+        "game": _escaped(ruleset.name if _is_bundled(ruleset) else os.path.abspath(main)),
         "variants": _joined(model.applied),
         "tables": _joined_pairs({stem: os.path.abspath(path) for stem, path in tables.items()}),
         "fingerprint": _PREFIX + model.fingerprint,
@@ -59,12 +60,17 @@ def task_of(given: Mapping[str, Any]) -> Task:
     ruleset = _in_use.get(tuple(parameters[name] for name in _OF_RULESET)) or rulec.load(
         unquote(parameters["game"]), _split(parameters["variants"]), _pairs(parameters["tables"])
     )
-    if parameters["fingerprint"]:
+    is_reworded = parameters["fingerprint"] in _REWORDED and _is_bundled(ruleset)
+    if parameters["fingerprint"] and not is_reworded:
         require_unchanged(ruleset, parameters["fingerprint"].removeprefix(_PREFIX))
     options, decks = _pairs(parameters["options"]), _split(parameters["decks"])
     return Task(
         ruleset, parameters["players"] or None, options, decks, parameters["reward"] or None
     )
+
+
+def _is_bundled(ruleset: rulec.Ruleset) -> bool:
+    return bundled().get(ruleset.name) == Path(paths_of(ruleset)[0]).parent
 
 
 def _escaped(value: object) -> str:

@@ -43,7 +43,7 @@ def grids_of(model: m.Model, action: str, index: int) -> dict[str, bool]:
     """The grids that a pick's spaces may be on, and whether each is surely the player's own."""
     grids = {field.name for field in all_fields(model) if field.grid}
     if found := model.actions.get(action):
-        reads = [n for n in _reached(model, [found.chosen[index].source]) if _is_read(n, grids)]
+        reads = [n for n in reached(model, [found.chosen[index].source]) if _is_read(n, grids)]
         own = [n for n in reads if isinstance(n.holder, m.LocalRead) and n.holder.local == found.me]
         if reads:
             return {read.name: len(own) == len(reads) for read in reads}
@@ -73,26 +73,26 @@ def backstage(model: m.Model) -> frozenset[str]:
     """The fields that serve only to set the game up, or to check it."""
 
     def asks_nobody(statement: object) -> bool:
-        return not any(isinstance(node, _ASKING) for node in _reached(model, [statement]))
+        return not any(isinstance(node, _ASKING) for node in reached(model, [statement]))
 
     main = model.phases["main"].body
     opening: list[object] = [*takewhile(asks_nobody, main)]
     playing: list[object] = [*main[len(opening) :], *model.actions.values()]
     playing += [value for value in model.values.values() if value.shown]
     playing += [field.in_play for field in [*model.table.values(), *model.player.values()]]
-    early = _phases(_reached(model, opening)) - _phases(_reached(model, playing))
+    early = _phases(reached(model, opening)) - _phases(reached(model, playing))
     for clause in _clauses(model):
         is_early = isinstance(clause, m.Reaction) and clause.subject in early
         (opening if is_early else playing).append(clause)
     checking = [invariant.condition for invariant in model.invariants]
-    return _fields(_reached(model, opening + checking)) - _fields(_reached(model, playing))
+    return _fields(reached(model, opening + checking)) - _fields(reached(model, playing))
 
 
 def _clauses(model: m.Model) -> list[m.Clause]:
     return [clause for rule in model.rules.values() for clause in rule.clauses]
 
 
-def _reached(model: m.Model, roots: Iterable[object]) -> Iterator[Any]:
+def reached(model: m.Model, roots: Iterable[object]) -> Iterator[Any]:
     """The nodes under the roots, and those of the phases and values that they use."""
     waiting, met = list(roots), set[str]()
     while waiting:
