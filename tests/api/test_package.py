@@ -88,7 +88,7 @@ for name in bundled():
     seen += [game.view(0), guess.state()]
     guess.playout(4)
     game.playout(5)
-    seen += [guess.history, game.log(1), game.ledger, game.rule_counts, game.save()]
+    seen += [guess.history, game.log(game.players - 1), game.ledger, game.rule_counts, game.save()]
     print(name, hashlib.sha256(repr(seen).encode()).hexdigest())
 """
 

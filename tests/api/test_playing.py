@@ -248,8 +248,11 @@ def test_an_id_means_one_move_in_every_game(name):
         game = ruleset.start(seed=seed, chance=chance, trace=bool(seed))
         for seat in positions(game, seed):
             legal = game.moves(seat)
-            assert len(set(legal)) == len({move.id for move in legal}) == len(legal) > 0
+            assert len(set(legal)) == len({move.parts for move in legal}) == len(legal) > 0
             for move in legal:
+                if move.id < 0:
+                    assert {moves[part].action for part in move.parts} == {move.action}
+                    continue
                 same = outcomes[move.id - len(moves)] if seat == rulec.CHANCE else moves[move.id]
                 assert (same, same.id, same.args) == (move, move.id, move.args)
 
