@@ -1,5 +1,7 @@
 """Grids: piles whose cards lie on spaces."""
 
+from functools import lru_cache
+
 from rulec_dsl import limits
 from tests.reference.evaluator.state import Failure, Space
 
@@ -58,7 +60,11 @@ def _spaces(grid):
 
 
 def _lines(grid, length):
-    spaces = sum(_rows(grid), ())
+    return _lines_among(sum(_rows(grid), ()), length)
+
+
+@lru_cache(maxsize=100)
+def _lines_among(spaces, length):
     lines = (
         tuple(Space(start.x + step * x, start.y + step * y) for step in range(length))
         for x, y in _DIRECTIONS

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from attrs import define, field, frozen
+from attrs import define, field
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
@@ -24,8 +24,7 @@ class GaveUp(Exception):
     """The evaluator cannot say how a move ends, most often because it is too long or too deep."""
 
 
-@frozen
-class Space:
+class Space(NamedTuple):
     x: int
     y: int
 

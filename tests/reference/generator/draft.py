@@ -40,6 +40,14 @@ DECLARATIONS = {
     "traps": ("player", "traps: pile of Card, face down seen by owner"),
     "aim": ("table", "aim: maybe Tool or Box or Player"),
     "wish": ("table", 'wish: name of Tool = "Saw"'),
+    "row": ("table", "row: pile of Card per 2 to 4"),
+    "racks": ("player", "racks: pile of Card per Colour, seen by owner"),
+    "tally": ("table", "tally: int per -1 to 1"),
+    "board": ("table", "board: 3 by 2 grid of Card"),
+    "land": ("table", "land: grid of Card"),
+    "plot": ("player", "plot: 2 by 2 grid of Card, seen by owner"),
+    "spot": ("table", "spot: maybe Space"),
+    "route": ("table", "route: list of Space"),
     "Colour": ("player", "each Colour: int = 1"),
     "level": ("option", "option level: 0 to 3 = 1"),
     "fast": ("option", "option fast: bool = false"),
@@ -62,11 +70,13 @@ WRITTEN_TYPES = {
     "players": "list of Player",
     "cards": "list of Card",
     "pile": "pile of Card",
+    "space": "Space",
     "name": "name of Tool",
     "target": "Tool or Box or Player",
 }
 LISTS = {"int": "ints", "colour": "colours", "player": "players", "card": "cards"}
 LISTS |= {"effect": "effects", "bool": "bools", "name": "names", "target": "targets"}
+LISTS |= {"space": "spaces", "pile": "piles", "cards": "sets"}
 
 
 @frozen
@@ -112,6 +122,7 @@ class Draft:
     budget: int = 0  # Of statements.
     depth: int = 0  # How often, in a hundred, an expression may go a level deeper than usual.
     lives: bool = False  # Whether it uses "Cards that live".
+    has_places: bool = False  # Whether it has rows of piles and grids.
     count: int = 0
     fields: dict = field(factory=dict)
     declarations: list = field(factory=list)

@@ -3,14 +3,14 @@
 In a form, `<int>` stands for any expression of that type and `@n` for a field or an option.
 `<x:cards>` is a list whose items the gaps after it, or before a `for`, may read as `$x`. A form
 that starts with `!` can fail, and is written only in a ruleset that takes risks. One that
-starts with `+` is only for a ruleset whose cards live.
+starts with `+` is only for a ruleset whose cards live, and one with `*` for one that has places.
 """
 
 import re
 
 from tests.reference.generator.draft import BOXES, COLOURS, LATE_TOOLS, LISTS, TOOLS, Draft, call
 
-ITEMS = {plural: item for item, plural in LISTS.items()}
+ITEMS = {plural: item for item, plural in LISTS.items()} | {"grid": "card"}
 
 
 def _forms(text):
@@ -22,6 +22,10 @@ def _list_forms(item):
     forms = """
         5 ($x in <x:Ts> where <bool>)
         3 (<Ts> + <Ts>)
+        2 (<Ts> - <Ts>)
+        1 ($y for $g in take(3, runs($x in <x:Ts> by <int>)) for $y in $g)
+        1 ($y for $g in take(3, runs($x in <x:Ts> by <key>, <int>)) for $y in $g)
+        1 ($y for $g in subsets(take(3, <Ts>), <ints>) for $y in $g)
         2 take(<small>, <Ts>)
         2 reversed(<Ts>)
         1 distinct(<Ts>)
@@ -47,12 +51,22 @@ LEAVES = {
     "player": "2 player 1\n 2 player 2\n 1 @leader",
     "card": "1 first(<pile> + player 1.bench + player 2.bench)",
     "pile": """6 <player>.bench\n 4 @pool\n 3 @deck\n 4 <player>.@hand\n 2 @shelf
-        1 <player>.@brow\n 1 !@rack\n 4 +<player>.@traps""",
+        1 <player>.@brow\n 1 !@rack\n 4 +<player>.@traps
+        3 *@row[3]\n 3 *@row[2 + <digit> mod 3]\n 3 *<player>.@racks[<member>]
+        1 *!@row[<digit>]""",
+    "piles": "2 [<pile>, <pile>]\n 3 *@row\n 2 *<player>.@racks\n 2 *([<pile>] + @row)",
+    "grid": "2 @board\n 2 @land\n 1 <player>.@plot",
+    "space": "2 space(1, 1)\n 2 space(<digit>, <digit>)\n 1 (@spot otherwise space(2, 1))",
+    "spaces": "2 take(5, spaces(<grid>))\n 2 take(5, free_spaces(<grid>))\n 1 @route",
+    "sets": """3 subsets(take(4, <cards>), 1 to 2)\n 2 subsets(take(3, <cards>))
+        2 subsets(take(5, <pile>), 2)\n 2 take(9, runs($x in <x:cards> by $x.size))
+        2 groups($x in <x:cards> by $x.colour)\n 1 [<cards>, reversed(<cards>)]
+        2 *connected($x in <x:grid> by $x.size mod 2)""",
     "ints": "2 (1 to 3)\n 1 [<int>, <int>]\n 1 @numbers",
     "bools": "1 [true, false]",
     "colours": "3 Colour\n 1 [<colour>, <colour>]",
     "players": "5 players\n 2 @queue\n 1 [<player>]",
-    "cards": "12 <pile>\n 1 @noted\n 1 @rack",
+    "cards": "12 <pile>\n 1 @noted\n 1 @rack\n 5 *<grid>",
     "effects": "1 effects(<pile>)",
     "maybe player": "1 @champion",
     "maybe card": "3 @marked\n 1 <player>.@pet",
@@ -61,7 +75,7 @@ LEAVES = {
     "targets": "2 (<cards> + <players>)\n 1 (players + <cards>)",
     "target": "1 <card>\n 1 <player>",
     "any": "1 <cards>\n 1 <players>\n 1 <ints>",
-    "key": "5 <int>\n 1 <bool>\n 1 <colour>\n 1 <player>",
+    "key": "5 <int>\n 1 <bool>\n 1 <colour>\n 1 <player>\n 1 [<int>, <int>]",
     "amount": "3 <int>\n 2 count(<any>)\n 1 sum(<ints>)\n 1 (count(<any>) <sign> <int>)",
     "small": "1 1\n 1 2\n 1 min(<int>, 3)",
 }
@@ -107,6 +121,10 @@ BRANCHES = {
         1 sum($x.edge for $x in <x:cards> where $x is Tool)
         2 +@wish.size
         2 +sum($x.size for $x in names(Card))
+        1 *@tally[<int> mod 3 - 1]
+        2 *<space>.x
+        2 *<space>.y
+        2 *count(lines(<grid>, <small>))
         1 count(groups($x in <x:cards> by $x.name))
     """,
     "bool": """
@@ -122,6 +140,9 @@ BRANCHES = {
         1 <player>.@seen[<colour>]
         1 (<card> == <card>)
         1 (<ints> == <ints>)
+        2 (<ints> <order> <ints>)
+        2 *(<space> == <space>)
+        2 *(<space> in <spaces>)
         1 (<cards> != <cards>)
         2 (<bool> and <bool>)
         2 (<bool> or <bool>)
@@ -188,6 +209,8 @@ BRANCHES = {
         3 (1 to count(<any>))
         1 (0 to @dial)
         1 sorted(<ints>)
+        1 max(<ints>, <ints>)
+        1 min(subsets(take(2, <ints>)) + [<ints>])
     """,
     "bools": "1 [<bool>, <bool>]\n 1 (<bool> for $x in <x:any>)",
     "colours": "3 ($x.colour for $x in <x:cards>)",
@@ -201,10 +224,30 @@ BRANCHES = {
         2 ($y for $x in <x:players> for $y in <y:cards>)
         2 ($x in <x:cards> where $x is <kind>)
         1 [<card>]
+        4 *($y for $g in connected($x in <x:grid> by <key>) for $y in reversed($g))
+        2 *($y for $g in connected($x in <x:grid> where <bool>) for $y in take(1, $g))
+        3 *($y for $x in @board for $y in neighbours($x, board))
+        3 *($y for $x in @land for $y in around($x, land))
+        1 *!around(<card>, <grid>)
+    """,
+    "space": """
+        3 (<card>.place otherwise <space>)
+        1 !<card>.place
+        2 first(<spaces> + [space(0, 0)])
+        2 space(<int> mod 4, <int> mod 3)
+    """,
+    "spaces": """
+        3 neighbours(<space>, <grid>)
+        3 around(<space>, <grid>)
+        2 ($y for $g in rows(<grid>) for $y in take(2, $g))
+        2 ($y for $g in columns(<grid>) for $y in take(2, $g))
+        3 ($y for $g in take(4, reversed(lines(<grid>, <small>))) for $y in $g)
+        2 ($x.place for $x in <x:grid>)
     """,
     "effects": "12 effects(<cards>)",
     "maybe player": "3 <card>.owner\n 1 (if <bool> then <player> else nothing)",
-    "maybe card": "3 <card>.holder\n 1 <card>.@friend\n 1 (if <bool> then <card> else nothing)",
+    "maybe card": """3 <card>.holder\n 1 <card>.@friend\n 1 (if <bool> then <card> else nothing)
+        6 *<grid>[<space>]""",
 }
 WORDS = {
     "digit": ("1", "2", "0", "3", "5", "(-1)"),
@@ -228,13 +271,15 @@ READINGS["int"] |= {"box": ("count({}.inside)",), "colour": ("position({}, Colou
 READINGS["bool"] |= {"colour": ("({} != red)",), "name": ('({} == "Saw")',)}
 READINGS["bool"] |= {"target": ("({} is Player)", "({} is Box)")}
 READINGS["int"] |= {
+    "space": ("{}.x", "{}.y"),
+    "cards": ("count({})",),
     "name": ("{}.size",),
     "target": ("(if {0} is Player then {0}.number else {0}.size)",),
 }
 
 _LEAVES = {type: _forms(text) for type, text in LEAVES.items()}
 _BRANCHES = {type: _forms(text) for type, text in BRANCHES.items()}
-for _item in ("int", "colour", "player", "card", "effect"):
+for _item in ("int", "colour", "player", "card", "effect", "space"):
     _BRANCHES[LISTS[_item]] += _list_forms(_item)
 _GAP = re.compile(r"<(?:(\w):)?([a-z][a-z ]*)>")
 _FIELD, _NAME = re.compile(r"@(\w+)"), re.compile(r"\$(\w)")
@@ -277,10 +322,11 @@ class ExpressionWriter(Draft):
         return self.pick([*self.gainable[::-1], ("sharp", None)])
 
     def form(self, forms):
+        has = {"+": self.lives, "*": self.has_places}
         forms = [
-            (weight, form.removeprefix("+"))
+            (weight, form.lstrip("+*"))
             for weight, form in forms
-            if self.allowed(form) and (self.lives or form[0] != "+")
+            if self.allowed(form) and has.get(form[0], True)
         ]
         form = self.weighted(forms)
         if form[0] != "!":
@@ -328,12 +374,13 @@ class ExpressionWriter(Draft):
         sameness = self.sameness(scope) if word == "if" and self.chance(40) else None
         return f" {word} {sameness or self.expression('bool', scope, 1)}"
 
-    def binder(self, scope, types, where=25):
+    def binder(self, scope, types, where=25, steps=False):
         """Its text, and the scope with its name."""
         type, name = self.pick(types), self.fresh("x")
         if type == "int" and self.chance(40):
             # The interpreter must work out beforehand which numbers a choice can offer.
             forms = ("[<amount>]", "take(3, reversed(0 to min(<amount>, 50)))", "[<amount>, 1]")
+            forms += ("<small> to 7 by (1 + <int> mod 3)",) * steps
             source = self.fill(self.pick(forms), scope, 2)
         else:
             source = self.expression(LISTS[type], scope, self.pick((0, 1, 0, 1, 2)))

@@ -13,8 +13,8 @@ from tests.reference.generator.draft import (
     call,
     indented,
 )
-from tests.reference.generator.living import LivingWriter
-from tests.reference.generator.statements import LIVING, STATEMENTS
+from tests.reference.generator.places import PlacesWriter
+from tests.reference.generator.statements import LIVING, PLACES, STATEMENTS
 
 CHANGES = ("increases by", "is", "decreases by", "is multiplied by", "is at least", "is at most")
 BOUNDED = (("n", ()), ("coins", ("player",)), ("wear", ("card",)), ("dial", ()))
@@ -28,16 +28,18 @@ DISPENSABLE = ("inside", "shelf", "wear", "deck", "hand", "brow", "pool")
 STATELESS = Scope(values=0, effects=False)
 
 
-class RulesetWriter(LivingWriter):
+class RulesetWriter(PlacesWriter):
     def case(self):
         self.lives = self.chance(50)
+        self.has_places = self.chance(35)
         self.risk = self.pick((0, 0, 0, 5, 15))
         self.depth = self.pick((0, 0, 25))
         self.budget = 5 + 2 * self.below(6)
         # Leaving some statements out, and favouring others, makes rare meetings common.
+        kinds = STATEMENTS | (LIVING if self.lives else {}) | (PLACES if self.has_places else {})
         self.weights = {
             kind: weight * (1 if kind == "note" else self.pick((1, 0, 1, 4)))
-            for kind, weight in (STATEMENTS | LIVING if self.lives else STATEMENTS).items()
+            for kind, weight in kinds.items()
         }
         # What a ruleset lacks lets the interpreter take its short cuts.
         self.absent = {word for word in DISPENSABLE if not self.chance(55)}
@@ -45,6 +47,8 @@ class RulesetWriter(LivingWriter):
         self.subjects.append(main)
         for _ in range(self.pick((0, 1, 1, 1, 2, 3))):
             self.value()
+        if self.chance(15):
+            self.recursive_value()
         self.declarations.append(indented("phase main", self.main()))
         self.reactions(main, Scope(quiet=True), self.pick((0, 0, 0, 0, 0, 1)))
         if self.chance(25):
@@ -68,6 +72,8 @@ class RulesetWriter(LivingWriter):
         turn = scope.having(("p", "player"))
         if self.allowed("inside") and self.chance(75):
             setup += indented("for p in players", self.pack(turn, "p.bench"))
+        for _ in range(self.pick((0, 1, 2)) * self.has_places):
+            setup += self.lay(scope)
         at_once = self.chance(15)
         if at_once or self.chance(55):
             subject = Subject("phase", "turn", ("player",), at_once=at_once)
@@ -84,6 +90,7 @@ class RulesetWriter(LivingWriter):
     def turn(self, scope):
         """It has a choice, so that every game has moves."""
         kinds = ("acts",) if scope.part else ("acts", "acts", "acts", "secretly", "at_once")
+        kinds += ("meld",) if scope.part else ("meld", "claim")
         lines = self.statement(self.pick(kinds), scope)
         while self.budget > 2:
             more = self.block(scope)
@@ -99,7 +106,7 @@ class RulesetWriter(LivingWriter):
     def declare(self, role, scope):
         """A phase, an event or an action that this place sets off, with the rules about it."""
         kinds = ("player", "int", "card", "player", "colour", "cards", "pile")
-        kinds += (self.pick(("maybe player", "maybe card")),)
+        kinds += (self.pick(("maybe player", "maybe card")), *["space"] * self.has_places)
         types = [self.pick(kinds) for _ in range(self.pick((0, 1, 0, 1, 2)))]
         if self.lives and self.chance(15):
             types.append(self.pick(("name", "target")))
@@ -132,8 +139,8 @@ class RulesetWriter(LivingWriter):
         inside = around.having(("me", "player"), *given).but(part="me" if subject.at_once else None)
         parameters, uses_effect = self.written(given), False
         for _ in range(self.pick((0, 1, 1, 1, 2))):
-            kinds = self.choosable + ("effect",) * bool(self.weights["resolve"])
-            binder, inside = self.binder(inside, kinds)
+            kinds = (*self.choosable, "cards") + ("effect",) * bool(self.weights["resolve"])
+            binder, inside = self.binder(inside, kinds, steps=True)
             if inside.names[-1][1] == "card" and self.allowed("pool") and self.chance(25):
                 binder = f"{inside.names[-1][0]} in {self.use('pool')}"
             elif inside.names[-1][1] == "card" and self.lives and self.chance(40):
@@ -169,6 +176,9 @@ class RulesetWriter(LivingWriter):
             keys = CHARTS[value.types[0]][self.dares() :]
             rows = [f"{key}: {self.expression(result, scope, 0)}" for key in keys]
             self.declarations.append(indented(f"chart {head}", rows))
+        elif self.chance(30):
+            shown = "shown " * self.chance(60)
+            self.declarations.append(indented(f"{shown}value {head}", self.value_block(result, scope)))
         else:
             shown = "shown " * self.chance(60)
             self.declarations.append([f"{shown}value {head} = {self.expression(result, scope, 1)}"])
@@ -362,7 +372,7 @@ class RulesetWriter(LivingWriter):
         homes = {"table": [], "player": [f"bench: pile of Card, {self.in_play(owned=True)}"]}
         rest = self.sources("Tool", "tools.csv") + self.sources("Box", "boxes.csv")
         rest += self.decks(files) if self.chance(10) else []
-        for pile, percent in (("shelf", 90), ("hand", 15)):
+        for pile, percent in (("shelf", 90), ("hand", 15), ("row", 50), ("racks", 30), ("board", 50)):
             if pile in self.fields and self.chance(percent):
                 home, line = self.fields[pile]
                 self.fields[pile] = home, f"{line}, {self.in_play(owned=home == 'player')}"
@@ -370,7 +380,7 @@ class RulesetWriter(LivingWriter):
             rest.append('cards Tool from "tokens.csv"')
             columns["back"] = {"Awl": "Bit"}
             homes["player"][0] += self.manner()
-            for pile in ("traps", "pool", "hand", "shelf"):
+            for pile in ("traps", "pool", "hand", "shelf", "row", "board"):
                 if pile in self.fields:
                     home, line = self.fields[pile]
                     if pile == "traps":

@@ -22,11 +22,14 @@ PLAIN = {
     "end": 6,
     "cancel": 12,
     "winners": 1,
+    "trailing": 1,
     "overflow": 1,
 }
 NESTING = {"branch": 5, "loop": 7, "narrow": 2, "once": 4, "until": 7, "roll": 2}
-CHOICES = {"choose": 3, "choose_many": 2, "may": 1, "pay": 2}
+CHOICES = {"choose": 3, "choose_many": 2, "may": 1, "pay": 2, "meld": 4, "wager": 1}
 SETTING_OFF = {"do": 7, "announce": 6, "acts": 7, "resolve": 4, "secretly": 2, "at_once": 2}
+SETTING_OFF |= {"claim": 3}
+PLACES = {"lay": 12, "survey": 6}
 LIVING = {"create": 5, "transform": 4, "renew": 5, "face": 4, "grant": 6, "aim": 2, "perish": 7}
 STATEMENTS = PLAIN | NESTING | CHOICES | SETTING_OFF | {"recur": 2}
 
@@ -87,7 +90,7 @@ CHOOSABLE = ("card", "int", "card", "player", "colour", "card", "int", "bool")
 class StatementWriter(ExpressionWriter):
     @property
     def choosable(self):
-        return CHOOSABLE + ("target", "name") * self.lives
+        return CHOOSABLE + ("target", "name") * self.lives + ("space", "pile") * self.has_places
 
     def block(self, scope, most=3):
         lines, scope = [], scope.but(nesting=scope.nesting + 1)
@@ -109,9 +112,9 @@ class StatementWriter(ExpressionWriter):
         if self.budget <= 0 or scope.nesting > 4:
             barred |= {*NESTING, *CHOICES, *SETTING_OFF, "recur", "perish"}
         if scope.quiet:
-            barred |= {*SETTING_OFF, "perish"}
+            barred |= {*SETTING_OFF, "perish", "meld", "wager"}
         if scope.in_block_at_once or (scope.part and not self.dares()):
-            barred |= {"secretly", "at_once"}
+            barred |= {"secretly", "at_once", "claim"}
         if scope.in_block_at_once or not scope.phases:
             barred.add("end")
         if not scope.in_before:
@@ -129,6 +132,10 @@ class StatementWriter(ExpressionWriter):
             noted = self.fill(self.pick(("<int>", "<int>", "if <bool> then 1 else 0")), scope)
         return [f"set {self.use('trail')} to trail + [{self.fresh('')}, {noted}]"]
 
+    def trailing(self, scope):
+        binder, inner = self.binder(scope, ("player", "int", "card"))
+        return [f"{self.note(inner)[0]} for {binder}"]
+
     def assign(self, scope):
         if scope.changeable and self.chance(60):
             name, type = self.pick(scope.changeable)
@@ -137,6 +144,8 @@ class StatementWriter(ExpressionWriter):
             value = self.expression(type, scope, 1)
             return [f"set {name} to {f'take(4, {value})' if type == 'ints' else value}"]
         forms = RISKY_ASSIGNMENTS if self.dares() else list(filter(self.allowed, ASSIGNMENTS))
+        if self.has_places and self.chance(20):
+            forms = ("set @spot to <space>", "increase @tally[<int> mod 3 - 1] by <int>")
         return [self.fill(self.pick(forms), scope, 1)]
 
     def overflow(self, scope):
@@ -299,7 +308,7 @@ class StatementWriter(ExpressionWriter):
 
     def required(self, form, scope):
         """A choice that fails with nothing to choose from."""
-        binder, inner = self.binder(scope, self.choosable)
+        binder, inner = self.binder(scope, self.choosable + ("cards",) * ("chance" not in form))
         if self.dares():
             return [form.format(binder)], inner
         lines = [form.format(binder), *self.block(inner, 2)]
@@ -311,17 +320,18 @@ class StatementWriter(ExpressionWriter):
     def choose(self, scope):
         prompt = self.fill(' "For {<leaf int>}."', scope) if self.chance(10) else ""
         if self.chance(50):
-            binder, inner = self.binder(scope, self.choosable)
+            binder, inner = self.binder(scope, (*self.choosable, "cards"), steps=True)
             head = f"{self.chooser(scope)} may choose {binder}{prompt}"
             return indented(head, self.block(inner)) + self.otherwise(scope)
         prompt = prompt.replace("{", "{{").replace("}", "}}")
         return self.required(f"{self.chooser(scope)} chooses {{}}{prompt}", scope)
 
     def choose_many(self, scope):
-        type = self.pick(("card", "card", "int", "player", "colour"))
+        type = self.pick(("card", "card", "int", "player", "colour", *["space"] * self.has_places))
         binder, inner = self.binder(scope, [type])
         name, item = inner.names[-1][0], self.fresh("x")
-        count = self.fill(self.pick(("up to <small>", "exactly <small>")), scope, 0)
+        counts = ("up to <small>", "exactly <small>", "1 to <small>", "<small> to 3")
+        count = self.fill(self.pick(counts), scope, 0)
         after = scope.having((name, LISTS[type]))
         use = indented(f"for {item} in {name}", self.block(after.having((item, type)), 1))
         return [f"{self.chooser(scope)} chooses {count} {binder}", *use], after
