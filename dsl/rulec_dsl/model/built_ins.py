@@ -144,7 +144,7 @@ _ROWS = (
             failure="off-grid", reads="state", selects=1),
     BuiltIn("names", "kind -> names", ("KIND",), "The name of every card of this kind."),
     BuiltIn("moves", "player -> texts", _P, "The texts of the player's legal moves.",
-            "routine", reads="host"),
+            "routine", "list-too-long", reads="host"),
     BuiltIn("points", "player, rule -> number", ("p, RULE",),
             "The points that this rule has given the player.", "routine", reads="host"),
     BuiltIn("knows", "player, card -> truth", ("p, CARD",),

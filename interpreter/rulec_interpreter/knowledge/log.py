@@ -93,6 +93,9 @@ class Log:
             _plain, "space", f"{name or HIDDEN_CARD.capitalize()} lies at {space_text(place)}."
         )
 
+    def vacated(self, place: int) -> None:
+        self._add(_plain, "space", f"The card at {space_text(place)} is taken up.")
+
     def cards(self, names: Names, source: int, target: int, naming: Naming) -> None:
         """From one spot to another."""
         dealing = self._dealing

@@ -193,6 +193,8 @@ class Observer:
                 self.log.over(scores, winners)
             case (events.SPACE, card, place):
                 self.log.space(self.name(card), place)
+            case (events.VACATED, place):
+                self.log.vacated(place)
             case (events.CREATE, card, face, spot):
                 self._create(card, face, spot)
             case (events.TRANSFORM, card, face, is_flip):
@@ -257,6 +259,7 @@ class Observer:
                 blind = not parameter.looking and not self._is_seen_by(seat, spot)
                 # Anybody can follow a place, unless it is in a hand.
                 is_unseen = self._hands[spot] if blind else seat != self.seat
+                is_unseen &= not self._layout.grids[self._where[card]]
                 hidden = is_unseen and self._stays_hidden(card, recorded, at, picker)
                 place = argument if isinstance(argument, str) else None
                 names[card] = place if blind else None if hidden else self.name(card)

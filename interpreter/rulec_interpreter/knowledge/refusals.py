@@ -15,7 +15,6 @@ from rulec_interpreter.lower.plan.hooks import Direct, Listener, holders_of
 from rulec_interpreter.lower.plan.secrets import reads_hidden
 from rulec_interpreter.lower.questions import Questions, compared
 from rulec_interpreter.moves.any_order import same_cards
-from rulec_interpreter.moves.tables import is_set
 from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime.amounts import MOST_LISTED, amount_in, shortlist
 from rulec_interpreter.runtime.move import Move
@@ -48,7 +47,7 @@ class Refusals:
         self._answers = setup.components.answers(("refusals", frame[0]), self._write)
         self.candidates: dict[Move, tuple[Any, ...]] = {}
         self.amounts: dict[str, Sequence[int]] = {}
-        legal = shortlist(legal, AMOUNTS_OFFERED)
+        legal = legal if isinstance(legal, tuple) else shortlist(legal, AMOUNTS_OFFERED)
         for index, option in enumerate(self.ask.options):
             try:
                 found = self._ask((self._step, index), frame, seat)
@@ -159,11 +158,15 @@ class Refusals:
                     yield self._reason(restriction, self._unless_blind(move, notes))
 
     def _unless_blind(self, move: Move, notes: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
-        """What a rule read of a set may tell of the cards in it that the seat does not see."""
+        """What a rule read of the picks may tell of a card that the seat does not see."""
         parameters = self._setup.plan.families[move._family].parameters
         picks = self.candidates[move][len(self.candidates[move]) - len(parameters) :]
-        sets = (cards for one, cards in zip(parameters, picks, strict=True) if is_set(one))
-        return notes if all(self._visible(card) for cards in sets for card in cards) else []
+        cards = (
+            card
+            for one, pick in zip(parameters, picks, strict=True)
+            for card in self._setup.words.cards_in(pick, one.binder.local.type)
+        )
+        return notes if all(map(self._visible, cards)) else []
 
     def _visible(self, card: int) -> str | None:
         setup, where, values = self._setup, self._game._w, self._game._s

@@ -97,6 +97,8 @@ class Sight:
                 yield False, ("chance", self._value(value, type_))
             case (events.SPACE, card, place):
                 yield False, (self._card(card), place)
+            case (events.VACATED, place):
+                yield True, ("vacated", place)
             case (events.CREATE, card, face, spot):
                 pile, facing = self._layout.opened(spot)
                 self.faces.append(face)

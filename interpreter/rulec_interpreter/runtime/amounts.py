@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, groupby, pairwise
 from typing import Any, SupportsIndex, cast, overload
 
+from rulec_dsl import limits
 from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
 from rulec_interpreter.runtime.budgets import spend
 from rulec_interpreter.runtime.move import Move
@@ -31,7 +32,7 @@ class Amounts:
         return str(self._table.family.name)
 
     def move(self, number: int) -> Move:
-        move: Move = self._table.make((number,))
+        move: Move = self._table[number]
         return move
 
     def __repr__(self) -> str:
@@ -128,13 +129,15 @@ def amounts_among(moves: Sequence[Move]) -> list[Amounts]:
 
 def shortlist(moves: Sequence[Move], most: int) -> tuple[Move, ...]:
     """The moves, with at most so many of an action that has long runs."""
-    if not isinstance(moves, ManyMoves):
+    if len(moves) <= MOST_LISTED:
         return tuple(moves)
     found: list[Move] = []
-    for _, group in groupby(moves.entries, lambda one: one.action):
+    entries = moves.entries if isinstance(moves, ManyMoves) else moves
+    for _, group in groupby(entries, lambda one: one.action):
         own = ManyMoves(list(group))
         indexes = range(len(own))
-        found += map(own.__getitem__, some_of(indexes, most) if amounts_among(own) else indexes)
+        is_long = len(own) > MOST_LISTED and list(map(type, own[0].args)) == [int]
+        found += map(own.__getitem__, some_of(indexes, most) if is_long else indexes)
     return tuple(found)
 
 
@@ -167,7 +170,8 @@ def moves_for(game: State, table: Any, numbers: Sequence[int]) -> list[Move]:
 
 @routine(ticks=24)
 def spread_out(entries: Sequence[Move]) -> tuple[Move, ...]:
-    """What it gives is only ever counted, indexed and searched."""
-    if Amounts in map(type, entries):
-        return cast(tuple[Move, ...], ManyMoves(entries))
-    return tuple(entries)
+    """Past the limit on listed moves, what it gives is only counted, indexed and searched."""
+    if Amounts not in map(type, entries):
+        return tuple(entries)
+    moves = ManyMoves(entries)
+    return tuple(moves) if len(moves) <= limits.LEGAL_MOVES else cast(tuple[Move, ...], moves)

@@ -25,3 +25,4 @@ CREATE = 15  # card, face, spot
 TRANSFORM = 16  # card, face, whether it flipped
 GRANT = 17  # card, the statement, the ability's arguments
 SPACE = 18  # card, the space of a grid that it has just come to
+VACATED = 19  # the space of a grid that a card is about to leave

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, TypeVar, cast
 
+from rulec_dsl import limits
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.ir.nodes import FAILS, WRITES
 from rulec_interpreter.runtime.chance import place_at, roll
@@ -81,9 +82,11 @@ def over(game: Any) -> bool:
     return bool(game.over)
 
 
-@routine()
+@routine(FAILS)
 def moves(game: Any, seat: int) -> tuple[str, ...]:
-    return tuple(move.text for move in game.shortlist(seat))
+    if len(game.moves(seat)) > limits.LIST_LENGTH:
+        raise Fault(Failure.LIST_TOO_LONG)
+    return tuple(move.text for move in game.moves(seat))
 
 
 @routine()

@@ -59,7 +59,7 @@ def move_living(
             for card in cards:
                 spot = _arrive(game, card, sources[card], pile, facing)
                 if layout.living.grids:
-                    game._s[layout.slots.place + card * layout.slots.card_width] = None
+                    _lift(game, card)
                     laid[card] = places[index] if places else None
                 if len(made) > start and made[-1][1] == spot:
                     made[-1][0].append(card)
@@ -69,6 +69,14 @@ def move_living(
         game._events.append((events.CARDS, tuple(made)))
     for card, place in laid.items():
         _put(game, card, place)
+
+
+def _lift(game: State, card: int) -> None:
+    slots = game._setup.layout.slots
+    slot = slots.place + card * slots.card_width
+    if game._s[slot] is not None and game._events is not None:
+        game._events.append((events.VACATED, game._s[slot]))
+    game._s[slot] = None
 
 
 def _put(game: State, card: int, place: int | None) -> None:

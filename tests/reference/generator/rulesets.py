@@ -178,7 +178,9 @@ class RulesetWriter(PlacesWriter):
             self.declarations.append(indented(f"chart {head}", rows))
         elif self.chance(30):
             shown = "shown " * self.chance(60)
-            self.declarations.append(indented(f"{shown}value {head}", self.value_block(result, scope)))
+            self.declarations.append(
+                indented(f"{shown}value {head}", self.value_block(result, scope))
+            )
         else:
             shown = "shown " * self.chance(60)
             self.declarations.append([f"{shown}value {head} = {self.expression(result, scope, 1)}"])
@@ -372,7 +374,13 @@ class RulesetWriter(PlacesWriter):
         homes = {"table": [], "player": [f"bench: pile of Card, {self.in_play(owned=True)}"]}
         rest = self.sources("Tool", "tools.csv") + self.sources("Box", "boxes.csv")
         rest += self.decks(files) if self.chance(10) else []
-        for pile, percent in (("shelf", 90), ("hand", 15), ("row", 50), ("racks", 30), ("board", 50)):
+        for pile, percent in (
+            ("shelf", 90),
+            ("hand", 15),
+            ("row", 50),
+            ("racks", 30),
+            ("board", 50),
+        ):
             if pile in self.fields and self.chance(percent):
                 home, line = self.fields[pile]
                 self.fields[pile] = home, f"{line}, {self.in_play(owned=home == 'player')}"

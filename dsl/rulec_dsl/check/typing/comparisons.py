@@ -41,7 +41,7 @@ def compare(node: n.Compare, scope: Scope) -> m.Expr:
     if _compares_kind(node, scope):
         return m.IsKind(m.BOOL, span, poison(span), frozenset())
     left, right = expressions.alike((node.left, node.right), scope, None)
-    if operator in ("==", "!=") and _are_places(left, right):
+    if operator in ("==", "!=") and _are_places(left, right, scope):
         same = m.Binary(m.BOOL, span, "in", left, m.ListOf(m.ListType(right.type), span, (right,)))
         return same if operator == "==" else m.Not(m.BOOL, span, same)
     if operator in ("==", "!="):
@@ -61,10 +61,16 @@ def compare(node: n.Compare, scope: Scope) -> m.Expr:
     return m.Binary(m.BOOL, span, operator, left, right)
 
 
-def _are_places(*sides: m.Expr) -> bool:
+def _are_places(left: m.Expr, right: m.Expr, scope: Scope) -> bool:
     """Two piles that are named outright compare their cards. Others ask which they are."""
-    are_named = all(isinstance(side, m.FieldRead) and not side.index for side in sides)
-    return all(isinstance(side.type, m.PileType) for side in sides) and not are_named
+
+    def is_named(side: m.Expr) -> bool:
+        if isinstance(side, m.LocalRead) and scope.lets:
+            return side.local in scope.lets.declared
+        return isinstance(side, m.FieldRead) and not side.index
+
+    are_piles = isinstance(left.type, m.PileType) and isinstance(right.type, m.PileType)
+    return are_piles and not (is_named(left) and is_named(right))
 
 
 def _compares_kind(node: n.Compare, scope: Scope) -> bool:

@@ -16,6 +16,7 @@ from rulec_interpreter.lower.plan.hooks import Hooks, holders_of
 from rulec_interpreter.runtime.copies import EVERY_PLACE, GAPS, NO_PLACE
 
 _STATEMENTS_READ = 8
+_COMPARISONS = ("==", "!=", "in", "<", "<=", ">", ">=")
 _MEASURES = ("ends", "position", "distance", "neighbours")
 _BY_PLACE = ("first", "last", "item", "take", *_MEASURES)
 # What these do with one item does not depend on their having run for another.
@@ -71,7 +72,7 @@ class Order:
         return store in self._read or store not in self._feeders
 
     def is_measured(self, pile: m.Field) -> bool:
-        """Whether the rules ask where a given card lies in it."""
+        """Whether the rules ask where a given card lies in it, or draw from it."""
         return (m.Field, pile.name) in self._measured
 
     def of_pick(self, source: m.Expr) -> int:
@@ -174,12 +175,20 @@ class Order:
                 stores = [store for one in arguments for store in _stores(one)]
                 self._read.update(stores)
                 self._measured.update(stores if name in _MEASURES else ())
-            case m.Binary(operator="==" | "!=" | "in", left=left, right=right):
+            case m.Binary(operator=operator, left=left, right=right) if operator in _COMPARISONS:
                 if _is_sequence(left.type):
                     self._read.update(_stores(left), _stores(right))
             case m.Event() | m.Phase() | m.Action() if node.reactions.first:
                 self._read.update(_stores(node.reactions.first))
-            case m.Draw(source=source) | m.Pay(sources=m.Binder(source=source)):
+            case m.Builtin(name="min" | "max", arguments=arguments) if _is_sequence(node.type):
+                self._read.update(store for one in arguments for store in _stores(one))
+            case m.Ranked(keys=keys):
+                lists = (key for key in keys if _is_sequence(key.type))
+                self._read.update(store for key in lists for store in _stores(key))
+            case m.Draw(source=source):
+                self._read.update(_stores(source))
+                self._measured.update(_stores(source))
+            case m.Pay(sources=m.Binder(source=source)):
                 self._read.update(_stores(source))
             case m.Announce(each=m.Binder(source=source)):
                 self._read.update(_stores(source))

@@ -37,6 +37,9 @@ class Scrutiny:
                 if isinstance(node, m.Binary) and node.operator in ("==", "!=", "in"):
                     if kinds_in(node.left.type) and kinds_in(node.right.type):
                         return True
+                elif isinstance(node, m.Builtin) and node.name == "without":
+                    if kinds_in(node.type):
+                        return True
                 elif isinstance(node, m.ValueCall) and node.name not in followed:
                     followed.add(node.name)
                     changes = self._hooks.stages("change", node.name)
