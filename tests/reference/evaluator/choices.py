@@ -198,8 +198,8 @@ def _claim(node, names, place, world):
     while questions:
         seat, move = yield dict(questions)
         del questions[seat]
+        world.latest_mover = seat
         if move is not SKIP:
-            world.latest_mover = seat
             _use_up(seat, move, world)
             yield from events.run_action(seat, move, place, world)
             return
@@ -219,22 +219,39 @@ def _secretly(node, names, place, world):
 
 
 def _with_a_copy_that_is_left(move, world):
-    """A sealed move's one card, if it has left an open pile of the table, gives way to an
-    identical copy there."""
+    """A sealed move's one card, or each of its one set, if it has left an open pile of the table,
+    gives way to an identical copy there."""
     action = world.model.actions[move.action]
-    picks = [at for at, one in enumerate(action.chosen) if isinstance(one.local.type, m.CardType)]
-    match [action.chosen[at].source for at in picks]:
-        case [m.Contents(pile=m.FieldRead(scope="table", name=name))]:
+    picks = [at for at, one in enumerate(action.chosen) if _is_of_cards(one.local.type)]
+    match [_drawn_from(action.chosen[at].source) for at in picks]:
+        case [m.Contents(pile=m.FieldRead(scope="table", name=name, index=None))]:
             pile, (at,) = world.table[name], picks
         case _:
             return move
-    card = move.arguments[at]
-    copies = [copy for copy in pile.cards if copy.looks() == card.looks()]
-    if pile.declared.all_seen_by != "all" or card in copies or not copies:
+    picked = move.arguments[at]
+    cards = list(picked) if isinstance(picked, tuple) else [picked]
+    for place, card in enumerate(cards):
+        copies = (one for one in pile.cards if one.looks() == card.looks() and one not in cards)
+        cards[place] = card if card in pile.cards else next(copies, card)
+    given = tuple(cards) if isinstance(picked, tuple) else cards[0]
+    if pile.declared.all_seen_by != "all" or pile.declared.grid or given == picked:
         return move
     if _may_tell_copies_apart(action, world.model):
         raise GaveUp("a sealed move whose tests may tell copies apart")
-    return evolve(move, arguments=(*move.arguments[:at], copies[0], *move.arguments[at + 1 :]))
+    return evolve(move, arguments=(*move.arguments[:at], given, *move.arguments[at + 1 :]))
+
+
+def _is_of_cards(type):
+    return isinstance(type.item if isinstance(type, m.ListType) else type, m.CardType)
+
+
+def _drawn_from(source):
+    match source:
+        case m.Builtin(name="subsets" | "sized_subsets"):
+            return source.arguments[0]
+        case m.Ranked(function="runs" | "groups"):
+            return source.binder.source
+    return source
 
 
 def _may_tell_copies_apart(action, model):

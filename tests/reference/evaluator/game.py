@@ -77,7 +77,11 @@ class Game:
 
     def moves(self, seat):
         if seat not in self._listed:
-            moves = self.questions[seat].list_moves()
+            self.world.values_read = {}
+            try:
+                moves = self.questions[seat].list_moves()
+            finally:
+                self.world.values_read = None
             if not moves:
                 raise Failure("no-legal-move")
             self._listed[seat] = moves

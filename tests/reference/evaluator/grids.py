@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from rulec_dsl import limits
 from tests.reference.evaluator.state import Failure, Space
 
 _SIDES = ((0, -1), (-1, 0), (1, 0), (0, 1))
@@ -18,9 +17,8 @@ def _size(grid):
 
 
 def _has(grid, space):
-    if size := _size(grid):
-        return 1 <= space.x <= size[0] and 1 <= space.y <= size[1]
-    return max(abs(space.x), abs(space.y)) <= limits.GRID_SIDE
+    size = _size(grid)
+    return size is None or (1 <= space.x <= size[0] and 1 <= space.y <= size[1])
 
 
 def card_at(grid, space):
@@ -86,12 +84,12 @@ def _near(middle, grid, steps):
 
 
 def connected(keyed):
-    keys, groups = {card: key for key, card in keyed}, []
+    keys, groups = {card: key for key, card in keyed if card.space}, []
     for start, key in keys.items():
         if not any(start in group for group in groups):
             found = [start]
             for card in found:
-                beside = _near(card, card.pile, _SIDES) if card.space else ()
+                beside = _near(card, card.pile, _SIDES)
                 found += [one for one in beside if keys.get(one) == key and one not in found]
             groups.append(tuple(card for card in keys if card in found))
     return tuple(groups)

@@ -16,6 +16,7 @@ class Past:
         self._rest = {
             name: copy(getattr(world, name)) for name in ("scores", "durations", "grants")
         }
+        self._rest["values_read"] = None
         self._rest["used"] = {phase: set(marks) for phase, marks in world.used.items()}
 
     def _put_back(self):

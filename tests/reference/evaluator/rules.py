@@ -1,7 +1,7 @@
 """Which clauses hold, in which order, and what they make of values, fields and effects."""
 
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -150,10 +150,12 @@ def _changed(value, kind, subject, arguments, world, fits=lambda clause: True):
 
 
 def value_of(name, arguments, world):
-    if name not in world.model.recursive:
-        return _worked_out(name, arguments, world)
-    with _one_deeper(world):
-        return _worked_out(name, arguments, world)
+    read = {} if world.values_read is None else world.values_read
+    key = name, arguments, world.recursions
+    if key not in read:
+        with _one_deeper(world) if name in world.model.recursive else nullcontext():
+            read[key] = _worked_out(name, arguments, world)
+    return read[key]
 
 
 @contextmanager

@@ -53,7 +53,7 @@ LEAVES = {
     "pile": """6 <player>.bench\n 4 @pool\n 3 @deck\n 4 <player>.@hand\n 2 @shelf
         1 <player>.@brow\n 1 !@rack\n 4 +<player>.@traps
         3 *@row[3]\n 3 *@row[2 + <digit> mod 3]\n 3 *<player>.@racks[<member>]
-        1 *!@row[<digit>]""",
+        1 *!@row[@n]""",
     "piles": "2 [<pile>, <pile>]\n 3 *@row\n 2 *<player>.@racks\n 2 *([<pile>] + @row)",
     "grid": "2 @board\n 2 @land\n 1 <player>.@plot",
     "space": "2 space(1, 1)\n 2 space(<digit>, <digit>)\n 1 (@spot otherwise space(2, 1))",
