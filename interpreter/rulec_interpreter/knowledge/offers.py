@@ -65,7 +65,7 @@ def _places(
     game: Running, observer: Observer, cards: Sequence[int], names: Sequence[str]
 ) -> tuple[Place | None, ...]:
     return tuple(
-        _place(game, observer, *one) for one in zip(dict.fromkeys(cards), names, strict=True)
+        _place(game, observer, *one) for one in zip(cards, names, strict=True)
     )
 
 

@@ -37,8 +37,8 @@ def is_set(parameter: plan.Parameter) -> bool:
 
 
 def is_alone(family: plan.Family) -> bool:
-    """Whether a set needs no brackets, since nothing else in the move has a name."""
-    return sum(isinstance(one.binder.local.type, _NAMED) for one in family.parameters) == 1
+    """Whether a set needs no brackets, since it is the move's only pick."""
+    return len(family.parameters) == 1
 
 
 def join_words(action: str, parameters: Sequence[plan.Parameter], texts: Sequence[str]) -> str:

@@ -258,8 +258,9 @@ def one_of_each_set(
     for card, leader in leaders.items():
         key_of[card] = key_of[leader]
     found: dict[tuple[int, ...], Any] = {}
-    for cards in sets:
-        key = tuple([key_of[card] for card in dict.fromkeys(cards)])
+    for listed in sets:
+        cards = tuple(dict.fromkeys(listed))
+        key = tuple([key_of[card] for card in cards])
         in_any_order = tuple(sorted(key))
         if in_any_order not in found:
             found[in_any_order] = (key, cards, key)
