@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 
 import rulec
 from rulec.adapters.digits import MOST_DIGITS, digits_of, first_starting
+from rulec.common.long_runs import listed
 from rulec_dsl import limits
 from rulec_interpreter.runtime.amounts import Amounts
 
@@ -88,6 +89,8 @@ class Actions:
         self.pieces = [number for one in spelt for number in range(one.start, one.start + one.size)]
         cards = limits.CARDS_IN_GAME if layout.living.creates else len(layout.face_of)
         self.longest = max([self.steps, *(len(one.codecs) * (cards + 1) for one in spelt)])
+        # Each action of a move asks about the same legal moves.
+        self._last: tuple[object, dict[Prefix, rulec.Move], list[_Run]] = (None, {}, [])
 
     def name(self, action: int) -> str:
         if 0 <= action < self._ids:
@@ -117,8 +120,11 @@ class Actions:
         return (beyond, beyond if nearest is None else nearest, *(beyond + 1 + d for d in digits))
 
     def _on_offer(self, game: rulec.Game, seat: int) -> tuple[dict[Prefix, rulec.Move], list[_Run]]:
-        runs = [_Run(amounts, self._ids) for amounts in game.amounts(seat)]
-        return self._spellings(game.shortlist(seat)), runs
+        legal, last = game.moves(seat), self._last
+        if last[0] is not legal:
+            runs = [_Run(amounts, self._ids) for amounts in game.amounts(seat)]
+            self._last = last = (legal, self._spellings(listed(legal)), runs)
+        return last[1:]
 
     def of(self, game: rulec.Game, move: str) -> Prefix:
         """For a move of the first seat that is waiting."""
@@ -126,8 +132,9 @@ class Actions:
         meant = legal[legal.index(move)] if move in legal else game._meant(move, legal)
         if meant is None:
             raise refusal(f"`{move}` is not on offer.")
-        listed = game.shortlist(game.waiting[0])
-        spelt = self._spellings(listed if meant in listed else [meant])
+        spelt = self._on_offer(game, game.waiting[0])[0]
+        if meant not in spelt.values():
+            spelt = self._spellings([meant])
         return next(actions for actions, one in spelt.items() if one == meant)
 
     def following(self, game: rulec.Game, seat: int, prefix: Prefix) -> list[int]:
@@ -170,8 +177,8 @@ class Actions:
 
 def _following(spelt: Iterable[Prefix], runs: list[_Run], prefix: Prefix) -> set[int]:
     done = len(prefix)
-    listed = {actions[done] for actions in spelt if actions[:done] == prefix}
-    return listed.union(*(run.following(prefix) for run in runs))
+    found = {actions[done] for actions in spelt if actions[:done] == prefix}
+    return found.union(*(run.following(prefix) for run in runs))
 
 
 def refusal(message: str) -> rulec.IllegalMove:

@@ -11,6 +11,7 @@ from attrs import asdict
 
 import rulec
 from rulec.bots import default_bot
+from rulec.common.long_runs import listed
 
 PROTOCOL = 1
 _T = TypeVar("_T")
@@ -94,7 +95,7 @@ class Methods:
         }
 
     def moves(self, game: str, seat: int) -> list[dict[str, Any]]:
-        return [_move_as_json(move) for move in self._game(game).shortlist(seat)]
+        return [_move_as_json(move) for move in listed(self._game(game).moves(seat))]
 
     def amounts(self, game: str, seat: int) -> list[dict[str, Any]]:
         runs = ((run.action, run.numbers) for run in self._game(game).amounts(seat))

@@ -71,6 +71,9 @@ def _add_unrecorded(index: NameIndex, nodes: Sequence[n.Node]) -> None:
         match node:
             case n.Drop(name=n.Name() as name):
                 link(name, "rule", "ability")
+            # The checker passes over one that another file replaces or drops.
+            case n.Value() | n.Chart() | n.Phase() | n.Action() | n.Option() | n.Rule():
+                link(node.name, "value" if type(node) is n.Chart else type(node).__name__.lower())
             case n.Drop(name=n.Text() as card):
                 index.mention(index.find("card", card.value), _unquoted(card.span))
             case n.Is(what=n.Name() as name):

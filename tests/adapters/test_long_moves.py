@@ -72,7 +72,7 @@ def test_the_masks_lead_to_every_legal_move_and_to_nothing_else(tmp_path):
 
 
 @pytest.mark.parametrize("stage", ["selling", "bidding", "laying", "stacking"])
-def test_the_masks_lead_to_every_set_amount_space_and_pile(tmp_path, stage):
+def test_the_masks_lead_to_every_set_amount_and_space(tmp_path, stage):
     env = at_the_fairground(tmp_path, stage)
     made = reached(env._task.actions, env.game, 0)
     assert sorted(made.values()) == sorted(env.game.moves(0))

@@ -33,6 +33,7 @@ def test_openspiels_own_test(name):
 
 
 def test_a_state_that_the_first_release_stored_still_opens():
+    openspiel_game("gift_craft")
     released = json.loads(Path(__file__).with_name("released_gift_craft.json").read_text("utf-8"))
     _, state = pyspiel.deserialize_game_and_state(released["stored"])
     assert [text for seat, text in state.game.history if seat >= 0] == released["moves"]

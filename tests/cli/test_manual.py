@@ -39,4 +39,4 @@ def test_a_readmes_last_play_command_asks_for_a_move(name):
     text = (ROOT / "rulesets" / name / "README.md").read_text(encoding="utf-8")
     status, out, err = run(*commands_in(text, "play")[-1])
     assert (status, err) == (0, "")
-    assert " 1. " in out
+    assert " 1. " in out or " AMOUNT" in out

@@ -173,12 +173,15 @@ def test_every_name_in_the_bundled_games_is_placed():
     for name, folder in bundled().items():
         analysis = Analysis(folder / f"{name}.rules", {}, CheckCache())
         assert analysis.index.doubts == []
+        declared = [found for tree in analysis.trees for found in tree.declarations]
+        replaced = {one.declaration.name.text for one in declared if isinstance(one, n.Replace)}
         nodes = [
             node
-            for tree in analysis.trees
-            for found in tree.declarations
+            for found in declared
             if not isinstance(found, n.Include)
-            for node in n.walk(found)
+            for node in n.walk(
+                found.name if isinstance(found, n.Value) and found.name.text in replaced else found
+            )
         ]
         names = [node for node in nodes if isinstance(node, n.Name) and node.text not in built_in]
         assert [one.span for one in names if not analysis.index.meanings(one.span)] == []

@@ -41,8 +41,9 @@ action lay(spot in free_spaces(land)):
     move first(stock) to land at spot
     set marked to spot
 
-action stack(place in (c.bag for c in me.hand)):
-    move first(stock) to place
+action stack(lot in subsets(me.hand, 3), worth in price + 998 to price + 1002):
+    move lot to first(stock).bag
+    set price to worth
 
 action snatch:
     me looks and chooses 1 to 2 spoils in stock
