@@ -48,7 +48,8 @@ def fold_amounts(game: Game, seat: int, offers: Sequence[Offer]) -> list[Offer |
         long = [one.numbers for one in unlisted if one.action == same[0].move.action]
         numbers = [] if index is None else [offer.move.args[index] for offer in same]
         # Of a long run that is barred, only the ends are offered.
-        is_sampled = len(same) == 2 and all(one.reasons for one in same)
+        is_wide = len(numbers) == 2 and abs(numbers[1] - numbers[0]) > _MOST_LISTED
+        is_sampled = is_wide and all(one.reasons for one in same)
         if index is None or not (long or is_sampled or len(numbers) > _MOST_LISTED):
             found += same
             continue

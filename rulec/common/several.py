@@ -22,8 +22,10 @@ def how_many(game: Game, seat: int) -> tuple[int, int] | None:
         while _chosen(trial, seat) == count:
             left = trial.moves(seat)
             enough += [count] if "skip" in left else []
+            if not (cards := [move for move in left if move != "skip"]):
+                break
             count += 1
-            trial.play(seat, next(move for move in left if move != "skip"))
+            trial.play(seat, cards[0])
     return (min(enough, default=count), count) if count > 1 else None
 
 

@@ -20,19 +20,24 @@ class Picks:
         self._offers = offers
         self._has_spaces = any(is_space(one) for offer in offers for one in offer.move.args)
         self._actions = {self._plain(offer.move.action): offer.move.action for offer in offers}
-        self._words: dict[str, str] = {}
         piles = {
             word: place[-1]
             for offer in offers
             for word, place in zip(offer.words, offer.places, strict=True)
             if place and isinstance(place[-1], str) and word.endswith(f" {place[-1]}")
         }
-        # `3` will do for `columns 3`, unless it is also a card or another pile.
+        # `3` will do for `columns 3`, unless it is also another pile.
         short = Counter(piles.values())
+        self._words = {self._plain(name): name for name in cards}
         self._words |= {self._plain(end): word for word, end in piles.items() if short[end] == 1}
-        words = [*cards, *(word for offer in offers for word in _picks(offer))]
-        self._words |= {self._plain(word): word for word in words}
-        self._longest = max((len(key.split()) for key in self._words), default=1)
+        # What an action picks wins over those.
+        self._picks: dict[str | None, dict[str, str]] = {None: {}}
+        for action, word in {(one.move.action, word) for one in offers for word in _picks(one)}:
+            for key in (action, None):
+                self._picks.setdefault(key, {})[self._plain(word)] = word
+        self._longest = max(
+            (len(key.split()) for key in self._words | self._picks[None]), default=1
+        )
 
     def read(self, typed: str) -> tuple[str | None, list[str]]:
         """The action, if it is given, and the picks. There are none if a word is unknown."""
@@ -40,12 +45,13 @@ class Picks:
         starts = (key for key in self._actions if text.startswith(f"{key} "))
         action = max(starts, key=len, default="")
         words, picks = text.removeprefix(action).split(), list[str]()
+        known = self._words | self._picks.get(self._actions.get(action), {})
         while words:
             sizes = range(min(len(words), self._longest), 0, -1)
-            size = next((n for n in sizes if " ".join(words[:n]) in self._words), 0)
+            size = next((n for n in sizes if " ".join(words[:n]) in known), 0)
             if not size:
                 return None, []
-            picks.append(self._words[" ".join(words[:size])])
+            picks.append(known[" ".join(words[:size])])
             del words[:size]
         return self._actions.get(action), picks
 

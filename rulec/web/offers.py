@@ -48,7 +48,8 @@ class Offers:
         ]
         # One card in the tray stands for all its copies, so those are chosen one at a time.
         picks = (pick for offer in self.listed for pick in offer["picks"])
-        self.several = several if all("loose" not in pick for pick in picks) else None
+        are_in_sight = all("cards" in pick and "loose" not in pick for pick in picks)
+        self.several = several if are_in_sight else None
 
     def _amount(self, amount: Amount) -> Json:
         offer = self._offer(amount.offer)

@@ -137,7 +137,10 @@ class Scene:
             is_spare = len(drawn) >= _MOST_BACKS and not is_placed
             if card is None and (layout == "stack" or is_spare):
                 continue
-            is_seen = in_sight and (layout != "stack" or top in group)
+            # A search of a stack is laid out elsewhere, top card and all.
+            is_seen = in_sight and (
+                layout != "stack" or {top, *self._offered.get(at, ())} <= {*group}
+            )
             name = "" if card is None else card["name"]
             seen[name] += 1
             card_id = f"{id_}/{seen[name]}:{name}"

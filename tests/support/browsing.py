@@ -155,7 +155,6 @@ class Visitor:
 
     def play_as(self, bot, game, seat, move):
         """Makes the move in the page and in the game. Of several cards, the bot picks the rest."""
-        self.catch_up(game, seat)
         is_several = move != "skip" and how_many(game, seat)
         made = [move]
         game.play(seat, move)

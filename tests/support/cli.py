@@ -24,13 +24,19 @@ class Outcome(NamedTuple):
         return json.loads(self.out)
 
 
+class _Typist(io.StringIO):
+    def __init__(self, lines):
+        super().__init__()
+        self.readline = lambda: f"{next(lines)}\n"
+
+
 def run(*words, typed=""):
-    """Run a command in this process. `typed` is its standard input."""
+    """Run a command in this process. `typed` is its standard input: text, or lines as asked."""
     out, err = io.StringIO(), io.StringIO()
     with (
         redirect_stdout(out),
         redirect_stderr(err),
-        patch("sys.stdin", io.StringIO(typed)),
+        patch("sys.stdin", io.StringIO(typed) if isinstance(typed, str) else _Typist(typed)),
         patch.dict("os.environ", COLUMNS="80"),
     ):
         status = main([str(word) for word in words])

@@ -50,6 +50,16 @@ def browsers():
 
 
 @pytest.fixture
+def expect(browsers):
+    from playwright.sync_api import expect
+
+    from tests.support.web import PATIENCE
+
+    expect.set_options(timeout=PATIENCE * 1000)
+    return expect
+
+
+@pytest.fixture
 def visit(browsers):
     """Opens links, in the two browsers by turns. No page may fail or reach for another site."""
     from tests.support.browsing import Visitor

@@ -3,20 +3,10 @@
 import json
 from pathlib import Path
 
-import pytest
-
-from tests.support.web import PATIENCE, edit, write_swap_meet
+from tests.support.web import edit, write_swap_meet
 
 MECHANICS = Path(__file__).parents[2] / "examples" / "mechanics"
 MARKUP = "<img src=x onerror=x=1>"
-
-
-@pytest.fixture
-def expect(browsers):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=PATIENCE * 1000)
-    return expect
 
 
 def test_a_game_by_keyboard_alone(serve, visit, expect, swap_meet):

@@ -35,9 +35,18 @@ def sit(tmp_path):
 
 def cards_in_sight(area):
     for pile in area["piles"]:
-        for card in pile["cards"] if pile["layout"] != "stack" else ():
+        for card in pile["cards"]:
+            if pile["layout"] == "stack" and card["id"] != pile["top"]:
+                continue
             yield card
             yield from cards_in_sight({"piles": card.get("piles", ())})
+
+
+def moves_of(offer):
+    if amount := offer.get("amount"):
+        numbers = (n for first, last, step in amount["runs"] for n in range(first, last + 1, step))
+        return [f"{amount['before']}{n}{amount['after']}" for n in numbers]
+    return [offer["move"]]
 
 
 def layouts(area):
@@ -56,11 +65,13 @@ def test_every_move_has_its_cards_and_hidden_cards_change_nothing(sit, name):
             table.played = played
             news = OpenPage(table, Role(seat=seat)).news()
             offers = news["question"]["offers"]
-            assert {one["move"] for one in offers if not one["reasons"]} == set(game.moves(seat))
+            legal = {move for one in offers if not one["reasons"] for move in moves_of(one)}
+            assert legal == set(game.moves(seat))
             drawn = [card for a in (news["table"], *news["players"]) for card in cards_in_sight(a)]
             names = {card["id"]: card.get("name") for card in drawn}
             assert len(names) == len(drawn)
-            for pick in (pick for one in offers for pick in one["picks"] if "cards" in pick):
+            picks = [p for one in offers for pick in one["picks"] for p in pick.get("set", [pick])]
+            for pick in (pick for pick in picks if "cards" in pick):
                 for id_ in [] if "loose" in pick else pick["cards"]:
                     assert "#" in pick["word"] or pick["word"].startswith(names[id_])
 

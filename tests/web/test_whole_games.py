@@ -59,6 +59,7 @@ def test_two_browsers_play_to_the_end_and_keep_their_secrets(name, serve, visit)
             # The bots' games are long, so they end their turns once a move has been tried enough.
             move = next((one for one in reversed(game.moves(seat)) if not one.args), move)
         made[move.action] += 1
+        people[seat].catch_up(game, seat)
         people[seat].play_as(bot, game, seat, move)
 
     assert len(secrets.kept) > 5

@@ -69,7 +69,9 @@ export function drawAmount(offer, words, title) {
         key: offer.move,
         is: { barred: !isLegal },
         // The second half of a double click must not make the next bet too.
-        onclick: (event) => event.detail > 1 && event.preventDefault(),
+        onclick: (event) => {
+          if (event.detail > 1) event.preventDefault();
+        },
       },
       words.replace("…", isNumber ? number : "…"),
     ),

@@ -86,6 +86,7 @@ export function highlights() {
   // A place glows from the start only in a move that has no card to pick first.
   const firstPicks = (parts) => (parts.some((p) => p.cards) ? parts.filter((p) => p.cards) : inTurn(parts));
   const next = idsIn(ui.choice.cards.length ? left.flatMap(nextPicks) : []);
+  for (const id of ui.choice.cards) next.delete(id);
   return {
     isUnderWay: next.size > 0 || (ui.choice.cards.length > 1 && remaining().some(hasSet)),
     playable: idsIn(legal.map(partsOf).flatMap(firstPicks)),
@@ -128,7 +129,7 @@ export function pickCard(id, event, place = null) {
   const legal = remaining().filter(isLegal);
   const sets = remaining().filter(hasSet);
   if (cards.includes(id) && event.detail === 2) {
-    const isOnly = legal.length === 1 && !openPicks(legal[0]).length && !legal[0].amount;
+    const isOnly = legal.length === 1 && !legal[0].amount && !openPicks(legal[0]).some((p) => p.cards);
     if (isOnly) play(legal[0], event);
     if (isOnly || !sets.length) return;
   }
