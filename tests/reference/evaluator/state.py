@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from attrs import define, field, frozen
+from attrs import define, field
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
@@ -24,8 +24,7 @@ class GaveUp(Exception):
     """The evaluator cannot say how a move ends, most often because it is too long or too deep."""
 
 
-@frozen
-class Space:
+class Space(NamedTuple):
     x: int
     y: int
 
@@ -175,6 +174,7 @@ class World:
         # For each phase, the marks made since it last started.
         self.used = {phase: set() for phase in model.phases}
         self.statements_run = 0
+        self.values_read = None  # A dict while moves are listed, which changes nothing.
         self.recursions = 0  # Values that read themselves, inside one another.
         # The classes of the model's nodes, and the names of the built-ins, that have been run.
         self.reached = set()
