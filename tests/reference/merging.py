@@ -164,7 +164,7 @@ def _story(game, seat, position, renumbering, seed):
     twin.world.chance, random, story = _Blind(seed), Random(seed), []
     try:
         for _ in range(_MOVES_AHEAD):
-            twin.play(seat, position)
+            twin.play_or_break(seat, position)
             seat = random.choice(twin.waiting) if twin.waiting else None
             moves = [] if twin.over else [(one.action, *one.arguments) for one in twin.moves(seat)]
             numbered = sorted((_by_number(move), at) for at, move in enumerate(moves))

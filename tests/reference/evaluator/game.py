@@ -89,14 +89,17 @@ class Game:
 
     def play(self, seat, position, nth=0):
         """A move that fails leaves the game as it was. `nth` picks among a run of amounts."""
-        move = self.moves(seat)[position]
-        if move.amounts:
-            move = evolve(move, arguments=(move.amounts[nth],))
         try:
-            self._go_on((seat, move))
+            self.play_or_break(seat, position, nth)
         except Failure:
             self._play_from_start(self.history)
             raise
+
+    def play_or_break(self, seat, position, nth=0):
+        move = self.moves(seat)[position]
+        if move.amounts:
+            move = evolve(move, arguments=(move.amounts[nth],))
+        self._go_on((seat, move))
         self.history.append((seat, position, nth))
 
 

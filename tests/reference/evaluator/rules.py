@@ -160,7 +160,7 @@ def value_of(name, arguments, world):
 
 @contextmanager
 def _one_deeper(world):
-    if world.recursions == limits.RECURSION_DEPTH:
+    if world.recursions > limits.RECURSION_DEPTH:
         raise Failure("too-deep")
     if world.recursions:
         world.reached.add("recursion")

@@ -88,7 +88,7 @@ class PlacesWriter(LivingWriter):
         if self.chance(50):
             head, inner = f"{name}_of(k: int): int", scope.having(("k", "int"))
             base = f"if k <= 0 then <int> else {name}_of(k - 1) <sign> 1 + <int>"
-            start = self.pick(("<small>", "<small>", "99", "100" if self.risk else "3"))
+            start = self.pick(("<small>", "<small>", "100", "101" if self.risk else "3"))
         else:
             head, inner = f"{name}_of(k: list of int): int", scope.having(("k", "ints"))
             base = f"max([<int>] + ($x + {name}_of(k - [$x, $x + 1]) for $x in k))"
