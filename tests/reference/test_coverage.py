@@ -41,7 +41,7 @@ LANGUAGE = (
     | words_of(m.Ranked, "function")
     | words_of(m.Change, "operation")
     | {m.InPlay, m.Invariant, "the past", "reactions from", "reactions in order", "owners choose"}
-    | {"recursion", "long amounts"}
+    | {"recursion", "sets", "long amounts"}
 )
 
 

@@ -62,9 +62,10 @@ def _legal(seat, name, given, world):
     is_whole = run and not action.chosen[0].condition and not any(map(reads_a_pick, requirements))
     if not is_whole and len(run) > limits.LEGAL_MOVES:
         raise GaveUp("too many amounts to test")
+    picks = [(run,)] if is_whole else each_combination(action.chosen, names, world, is_picked=True)
     legal = [
         chosen
-        for chosen in ([(run,)] if is_whole else each_combination(action.chosen, names, world))
+        for chosen in picks
         if all(meets(held, chosen) for held in requirements if not held.clause.if_able)
     ]
     for held in requirements:
@@ -114,7 +115,7 @@ def _choose(node, names, place, world):
     seat, local = evaluate(node.player, names, world), node.binder.local
 
     def moves():
-        items = each(node.binder, names, world)
+        items = each(node.binder, names, world, is_picked=True)
         picks = [Move("choose", (item,), (local.type,), looking=node.looking) for item in items]
         return picks + [SKIP] * node.optional
 

@@ -20,20 +20,23 @@ def passes(test, names, world):
     return test is None or evaluate(test, names, world)
 
 
-def each(binder, names, world):
+def each(binder, names, world, is_picked=False):
     """Gives the binder's name each item in turn that passes its test."""
     for item in evaluate(binder.source, names, world):
+        if is_picked and isinstance(binder.local.type, m.ListType):
+            world.reached.add("sets")
+            item = tuple(dict.fromkeys(item))
         names[binder.local] = item
         if passes(binder.condition, names, world):
             yield item
 
 
-def each_combination(binders, names, world):
+def each_combination(binders, names, world, is_picked=False):
     if not binders:
         yield ()
         return
-    for item in each(binders[0], names, world):
-        for rest in each_combination(binders[1:], names, world):
+    for item in each(binders[0], names, world, is_picked):
+        for rest in each_combination(binders[1:], names, world, is_picked):
             yield (item, *rest)
 
 
@@ -50,7 +53,8 @@ def _present(node, names, world):
     if isinstance(value, Card):
         is_missing = value.face.kind not in getattr(wanted, "kinds", ())
     if is_missing or (isinstance(value, int) and isinstance(wanted, m.CardType)):
-        raise Failure("nothing")
+        is_of_owner = isinstance(node.operand, m.Builtin) and node.operand.name == "first_owner"
+        raise Failure("no-owner" if is_of_owner else "nothing")
     return value
 
 

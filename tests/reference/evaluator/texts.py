@@ -10,8 +10,6 @@ from tests.reference.evaluator import living, rules
 from tests.reference.evaluator.questions import CHANCE
 from tests.reference.evaluator.state import Card, Effect, Failure, Pile, Space
 
-_PARTED = (Card, tuple, Pile)
-
 
 def spellings(move, seat, world, within=None):
     """Every text that may stand for a move, without commas and without a copy's number.
@@ -32,9 +30,8 @@ def spellings(move, seat, world, within=None):
 def _set_words(cards, seat, move, world, within):
     each = [_words(card, None, seat, move, world) for card in cards]
     each = [[one for one in some if within and one in within] or some[:1] for some in each]
-    forms = ["[{}]"] * (not cards or len(move.arguments) > 1)
-    forms += ["{}"] * (bool(cards) and sum(type(one) in _PARTED for one in move.arguments) == 1)
-    return [form.format(" ".join(some)) for form in forms for some in product(*each)]
+    form = "{}" if cards and len(move.arguments) == 1 else "[{}]"
+    return [form.format(" ".join(some)) for some in product(*each)]
 
 
 def _words(value, type, seat, move, world):

@@ -330,7 +330,7 @@ class StatementWriter(ExpressionWriter):
         type = self.pick(("card", "card", "int", "player", "colour", *["space"] * self.has_places))
         binder, inner = self.binder(scope, [type])
         name, item = inner.names[-1][0], self.fresh("x")
-        counts = ("up to <small>", "exactly <small>", "1 to <small>", "2 to <small>", "@n to 3")
+        counts = ("up to <small>", "exactly <small>", "1 to <small>", "2 to <small>", "0 to 2")
         count = self.fill(self.pick(counts), scope, 0)
         after = scope.having((name, LISTS[type]))
         use = indented(f"for {item} in {name}", self.block(after.having((item, type)), 1))
