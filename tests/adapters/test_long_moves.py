@@ -6,6 +6,7 @@ import pytest
 
 import rulec
 from rulec.adapters import openspiel_game, pettingzoo_env
+from rulec_dsl import limits
 from tests.support import needs
 from tests.support.coven import write_coven
 from tests.support.fairground import write_fairground
@@ -72,10 +73,13 @@ def test_the_masks_lead_to_every_legal_move_and_to_nothing_else(tmp_path):
 
 
 @pytest.mark.parametrize("stage", ["selling", "bidding", "laying", "stacking"])
-def test_the_masks_lead_to_every_set_amount_and_space(tmp_path, stage):
+def test_the_masks_lead_to_every_set_amount_and_space(tmp_path, stage, monkeypatch):
+    # So that the bids are not listed: a long run, and after the gap a few single moves.
+    monkeypatch.setattr(limits, "LEGAL_MOVES", 2_100)
     env = at_the_fairground(tmp_path, stage)
     made = reached(env._task.actions, env.game, 0)
     assert sorted(made.values()) == sorted(env.game.moves(0))
+    assert bool(env.game.amounts(0)) == (stage == "bidding")
     assert any(len(actions) > 1 for actions in made)
     for actions, move in list(made.items())[:: len(made) // 40 + 1]:
         assert env.actions_of(move) == actions

@@ -36,7 +36,7 @@ def test_renaming(main, marked, new, wanted):
 
 def test_renaming_what_another_file_replaces(tmp_path):
     main = write_fairground(tmp_path) / "game.rules"
-    (tmp_path / "fees.rules").write_text("value fee: int = 1\n")
+    (tmp_path / "fees.rules").write_text("rulec 1\nvalue fee: int = 1\n")
     main.write_text(f'{main.read_text()}include "fees.rules"\nreplace value fee: int = 2\n')
     assert renamed(tmp_path, "value |fee", "toll", main.name) == {
         "fees.rules": ["value toll: int = 1"],

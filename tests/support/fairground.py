@@ -31,7 +31,7 @@ cards Item from "items.csv" into stock
 action sell(lot in subsets(me.hand, 2 to 3), stall in stalls):
     move lot to stall
 
-action bid(amount in price - 2000 to price + 2300 by 2 where amount != 1500):
+action bid(amount in price - 2000 to price + 2300 by 2 where amount != 2290):
     set price to amount
 
 action buy(amount in 15 to 900000000 by 10):
