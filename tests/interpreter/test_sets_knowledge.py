@@ -71,6 +71,7 @@ def test_amounts_within_the_limit_on_moves_are_all_listed_and_ranked():
     assert len(game.offers(0)) == 3000
     assert game.preferred(0, "exact") == ("bid 1234",)
     assert len(game.shortlist(0)) <= 12
+    assert [run.numbers for run in game.amounts(0)] == [range(1, 3001)]
 
 
 def test_many_runs_of_one_action_make_one_shortlist():

@@ -181,7 +181,7 @@ class Game(Position):
 
     def amounts(self, seat: int) -> list[Amounts]:
         """The long runs of numbers among the seat's moves: each has an `action` and `numbers`."""
-        return amounts_among(self.moves(seat))
+        return amounts_among(self.moves(seat), self._setup.moves.table)
 
     def shortlist(self, seat: int, most: int = refusals.AMOUNTS_OFFERED) -> tuple[Move, ...]:
         """The seat's moves, with only the ends and a few more of each long run of amounts."""

@@ -64,9 +64,7 @@ def list_offers(game: Running, observer: Observer, legal: Sequence[Move]) -> lis
 def _places(
     game: Running, observer: Observer, cards: Sequence[int], names: Sequence[str]
 ) -> tuple[Place | None, ...]:
-    return tuple(
-        _place(game, observer, *one) for one in zip(cards, names, strict=True)
-    )
+    return tuple(_place(game, observer, *one) for one in zip(cards, names, strict=True))
 
 
 def _place(game: Running, observer: Observer, card: int, name: str | None) -> Place | None:

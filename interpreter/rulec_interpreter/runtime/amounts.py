@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, chain, groupby, pairwise
 from typing import Any, SupportsIndex, cast, overload
 
@@ -122,9 +122,23 @@ class ManyMoves(Sequence[Move]):
         return f"<Moves {list(self.entries)}>"
 
 
-def amounts_among(moves: Sequence[Move]) -> list[Amounts]:
-    entries = moves.entries if isinstance(moves, ManyMoves) else ()
-    return [one for one in entries if isinstance(one, Amounts)]
+def _by_action(moves: Sequence[Move]) -> Iterator[tuple[ManyMoves, bool]]:
+    """Each action's moves, and whether they are many amounts."""
+    entries = moves.entries if isinstance(moves, ManyMoves) else moves
+    for _, group in groupby(entries, lambda one: one.action):
+        own = ManyMoves(list(group))
+        yield own, len(own) > MOST_LISTED and list(map(type, own[0].args)) == [int]
+
+
+def amounts_among(moves: Sequence[Move], table_of: Callable[[int], Any]) -> list[Amounts]:
+    """The runs that `shortlist` cuts."""
+    found: list[Amounts] = []
+    for own, is_long in _by_action(moves) if len(moves) > MOST_LISTED else ():
+        found += [one for one in own.entries if isinstance(one, Amounts)]
+        if is_long and not isinstance(own.entries[0], Amounts):
+            runs = _runs([move.args[0] for move in own])
+            found += [Amounts(table_of(own[0]._family), run) for run in runs]
+    return found
 
 
 def shortlist(moves: Sequence[Move], most: int) -> tuple[Move, ...]:
@@ -132,11 +146,8 @@ def shortlist(moves: Sequence[Move], most: int) -> tuple[Move, ...]:
     if len(moves) <= MOST_LISTED:
         return tuple(moves)
     found: list[Move] = []
-    entries = moves.entries if isinstance(moves, ManyMoves) else moves
-    for _, group in groupby(entries, lambda one: one.action):
-        own = ManyMoves(list(group))
+    for own, is_long in _by_action(moves):
         indexes = range(len(own))
-        is_long = len(own) > MOST_LISTED and list(map(type, own[0].args)) == [int]
         found += map(own.__getitem__, some_of(indexes, most) if is_long else indexes)
     return tuple(found)
 
