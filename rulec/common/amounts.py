@@ -41,23 +41,23 @@ def fold_amounts(game: Game, seat: int, offers: Sequence[Offer]) -> list[Offer |
     for offer in offers:
         index = _number_in(offer)
         alike.setdefault(offer.move if index is None else around(offer, index), []).append(offer)
-    unlisted = game.amounts(seat)
     found: list[Offer | Amount] = []
     for same in alike.values():
         index = _number_in(same[0])
-        long = [one.numbers for one in unlisted if one.action == same[0].move.action]
+        is_alone = index is not None and len(same[0].words) == 1
+        long = _legal_runs(game, seat, same[0].move.action) if is_alone else []
         numbers = [] if index is None else [offer.move.args[index] for offer in same]
         # Of a long run that is barred, only the ends are offered.
         is_wide = len(numbers) == 2 and abs(numbers[1] - numbers[0]) > _MOST_LISTED
         is_sampled = is_wide and all(one.reasons for one in same)
-        if index is None or not (long or is_sampled or len(numbers) > _MOST_LISTED):
+        if index is None or not (is_sampled or max(sum(map(len, long)), len(same)) > _MOST_LISTED):
             found += same
             continue
         by_rules: dict[tuple[object, ...], list[Offer]] = {}
         for offer in same:
             by_rules.setdefault(tuple(one.rule for one in offer.reasons), []).append(offer)
         for rules, some in sorted(by_rules.items(), key=lambda item: bool(item[0])):
-            known = [] if rules else [run if run.step > 0 else run[::-1] for run in long]
+            known = [] if rules else long
             numbers = sorted(offer.move.args[index] for offer in some)
             rest = _runs([n for n in numbers if not any(n in run for run in known)])
             runs = tuple(sorted([*known, *rest], key=lambda run: run.start))
@@ -71,6 +71,14 @@ def around(offer: Offer, index: int) -> tuple[str, str]:
     for word in offer.words[: index + 1]:
         end = text.index(word, end) + len(word)
     return text[: end - len(offer.words[index])], text[end:]
+
+
+def _legal_runs(game: Game, seat: int, action: str) -> list[range]:
+    """The amounts of an action with no other pick. Of many, the offers have only a few."""
+    if unlisted := game.amounts(seat):
+        runs = (one.numbers for one in unlisted if one.action == action)
+        return [run if run.step > 0 else run[::-1] for run in runs]
+    return list(_runs(sorted(move.args[0] for move in game.moves(seat) if move.action == action)))
 
 
 def _number_in(offer: Offer) -> int | None:

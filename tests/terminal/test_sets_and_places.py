@@ -118,6 +118,13 @@ def test_an_amount_may_follow_a_card_and_have_gaps(play):
     assert made == ["lay 7", "tip 7 14"]
 
 
+@pytest.mark.parametrize("stack", [200, 5000, 50000])
+def test_a_stack_of_any_size_is_one_run_of_amounts(stack):
+    out = run("play", "texas_holdem", "--seed", 1, "--option", f"stack={stack}").out
+    # The least raise is to twice the big blind.
+    assert f"for the round. 4 to {stack} Barred: check, bet AMOUNT." in " ".join(out.split())
+
+
 def test_several_cards_are_chosen_on_one_line(play):
     made, screens = play("grab", "2 3 4 5", "3 3")
     assert "at most 3" in screens[2]

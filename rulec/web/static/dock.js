@@ -31,8 +31,7 @@ export function drawDock() {
   const isHopeless = (offer) => !offer.isStep && !(isPointedAt(offer) ? hopeful.size : hopeful.has(offer.action));
   // Nothing is refused unasked while the selection is on its way to a set or a place.
   const leadsOn = remaining.some((offer) => choice.isLegal(offer) && isPointedAt(offer));
-  const isRefused = (offer) => isReady(offer) && !leadsOn;
-  const explained = ui.explained ?? barred.filter((offer) => isRefused(offer) || isHopeless(offer));
+  const explained = ui.explained ?? barred.filter((offer) => !leadsOn && (isReady(offer) || isHopeless(offer)));
   return [
     tray,
     h(
