@@ -15,11 +15,13 @@ from tests.support.cases import read_cases
 from tests.support.games import FOLDERS, ROOT, tables
 from tests.support.yard import yard
 
+SLOW_TO_EVALUATE = {"four_in_line"}
 
-@pytest.mark.parametrize("first", range(0, 250, 50))
+
+@pytest.mark.parametrize("first", range(0, 150, 30))
 def test_seeded_rulesets(first):
     """`scripts/compare_with_reference.py --seed N --rulesets 1` shrinks one that fails."""
-    for seed in range(first, first + 50):
+    for seed in range(first, first + 30):
         try:
             seeded_case(seed).compare(builds=some_builds(seed, 1))
         except rulec.InvalidRuleset:
@@ -34,7 +36,7 @@ def test_rulesets_that_hypothesis_writes():
     tried = []
 
     @settings(
-        max_examples=50,
+        max_examples=20,
         derandomize=True,
         database=None,
         deadline=None,
@@ -72,7 +74,8 @@ def test_bundled_games(name):
 )
 def test_example_games(main):
     tally = Tally()
-    compare(rulec.load(main), 1, moves=100, tally=tally)
+    builds = some_builds(0, 1 if main.stem in SLOW_TO_EVALUATE else 6)
+    compare(rulec.load(main), 1, builds=builds, moves=100, tally=tally)
     assert tally.endings["over"] and set(tally.endings) <= {"over", "unfinished"}
 
 

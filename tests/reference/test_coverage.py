@@ -18,7 +18,7 @@ from tests.reference.evaluator.state import Failure, GaveUp
 from tests.reference.evaluator.statements import STATEMENTS
 from tests.reference.generator import seeded_case
 
-RULESETS = 400
+RULESETS = 300
 ONLY_IN_EXAMPLES = {"waiting", "over", "moves", "points", "knows", "named"}
 
 

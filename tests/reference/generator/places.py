@@ -17,6 +17,16 @@ RISKY_LAYINGS = (
     "for $x in [<pile>, <grid>]:\n    draw 1 from <pile> to $x",
     "for $x in [<grid>, <pile>]:\n    set @n to count(free_spaces($x))",
 )
+SURVEYS = (
+    "<spaces>",
+    "spaces(<grid>)",
+    "($y for $g in rows(<grid>) for $y in $g)",
+    "($y for $g in columns(<grid>) for $y in $g)",
+    "($y for $g in reversed(lines(<grid>, <small>)) for $y in $g)",
+    "neighbours(<space>, <grid>)",
+    "around(<space>, <grid>)",
+    "($y.place for $g in connected($x in <x:grid> by $x.size mod 2) for $y in $g)",
+)
 USES_OF_A_SET = (
     "move {} to <pile>",
     "move {} to top of <pile>",
@@ -48,7 +58,7 @@ class PlacesWriter(LivingWriter):
 
     def survey(self, scope):
         """Notes a whole list of spaces, in its order."""
-        return [self.fill("set @route to take(12, <spaces>)", scope, 2)]
+        return [self.fill(f"set @route to take(12, {self.pick(SURVEYS)})", scope, 1)]
 
     def claim(self, scope):
         players = self.expression("players", scope, 1)

@@ -73,7 +73,7 @@ class RulesetWriter(PlacesWriter):
         if self.allowed("inside") and self.chance(75):
             setup += indented("for p in players", self.pack(turn, "p.bench"))
         for _ in range(self.pick((0, 1, 2)) * self.has_places):
-            setup += self.lay(scope)
+            setup += self.lay(scope) + self.survey(scope)
         at_once = self.chance(15)
         if at_once or self.chance(55):
             subject = Subject("phase", "turn", ("player",), at_once=at_once)
