@@ -48,6 +48,35 @@ def test_a_wrong_build_is_noticed(right, wrong, about):
     assert raised.value.about == about
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "about"),
+    [
+        ("900000 by 5", "900005 by 5", "the amounts"),
+        ("by 5", "by 10", "the amounts"),
+        ("1 to 2", "1 to 3", "an illegal move"),
+        ("1 to 2", "2 to 2", "a missing move"),
+        ("subsets(pool", "subsets(reversed(pool)", "an illegal move"),
+        ("space(1, 2)", "space(2, 1)", "the state"),
+    ],
+)
+def test_wrong_sets_amounts_and_spaces_are_noticed(right, wrong, about):
+    rules = """
+table:
+    board: 2 by 2 grid of Card
+action meld(cards in subsets(pool, 1 to 2))
+action bid(amount in 0 to 900000 by 5)
+phase main:
+    draw 1 from deck to board at space(1, 2)
+    draw 3 from deck to pool
+    player 1 acts: meld, bid
+"""
+    ruleset = yard(rules)
+    compare(ruleset, 1, builds={"right": playing(ruleset)})
+    with pytest.raises(Disagreement) as raised:
+        compare(ruleset, 1, builds={"wrong": playing(yard(rules.replace(right, wrong)))})
+    assert raised.value.about == about
+
+
 def test_a_failing_ruleset_shrinks_to_what_matters(monkeypatch):
     def with_other_dice(ruleset, seed, **settings):
         return ruleset.start(seed=seed + 1, **settings)

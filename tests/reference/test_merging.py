@@ -101,3 +101,18 @@ def test_a_plain_text_that_means_a_later_copy_is_noticed():
     with pytest.raises(Disagreement) as raised:
         compare(yard(SETUP + rules), 1, builds={"backwards": build})
     assert raised.value.about == "the plain text is not the first copy"
+
+
+def test_merged_sets_that_differ_are_noticed():
+    """The first Awl with the Saw, and the Saw with the last Awl, are not in one order."""
+    rules = """
+phase turn:
+    player 1 chooses cards in subsets(tools, 2) where any(c is "Saw" for c in cards)
+    score first(cards).size for player 1
+"""
+    assert set(play(rules).endings) == {"over"}
+    merging = yard(SETUP + rules.replace("first(cards).size", "1"))
+    build = Build(lambda ruleset, **settings: merging.start(**settings), traced=True)
+    with pytest.raises(Disagreement) as raised:
+        compare(yard(SETUP + rules), 1, builds={"merging": build})
+    assert raised.value.about == IN_BEHAVIOUR

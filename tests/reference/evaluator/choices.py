@@ -1,5 +1,7 @@
 """Choices, legal moves and simultaneous play."""
 
+from functools import cache, lru_cache
+
 from attrs import evolve
 
 from rulec_dsl import limits
@@ -38,7 +40,11 @@ def _legal(seat, name, given, world):
     for clause in _once_per_clauses(name, world):
         if Mark(clause, None, seat) in world.used[clause.phase]:
             return []
-    requirements = rules.holding(m.Requirement, name, world)
+
+    @cache
+    def requirements():
+        """Which cards are in play is not asked until there is a move to test."""
+        return rules.holding(m.Requirement, name, world)
 
     def meets(held, chosen):
         world.reached.add(m.Requirement)
@@ -46,33 +52,38 @@ def _legal(seat, name, given, world):
         applies = passes(held.clause.guard, names, world)
         return not applies or evaluate(held.clause.condition, names, world)
 
-    def reads_a_pick(held):
-        picks = held.clause.parameters[1 + len(given) :]
-        return set(picks) & set(free_locals(held.clause.guard, held.clause.condition))
+    def reads_a_pick(clause):
+        picks = clause.parameters[1 + len(given) :]
+        return set(picks) & set(free_locals(clause.guard, clause.condition))
 
-    def comes_first(held):
-        return held.of_the_game and not held.clause.if_able and not reads_a_pick(held)
+    def comes_first(clause):
+        return clause in _of_the_game(world.model) and not (clause.if_able or reads_a_pick(clause))
 
-    if not all(
-        meets(held, [None] * len(action.chosen)) for held in filter(comes_first, requirements)
-    ):
+    first = rules.holding(m.Requirement, name, world, comes_first)
+    if not all(meets(held, [None] * len(action.chosen)) for held in first):
         return []
     names = {action.me: seat, **dict(zip(action.given, given, strict=True))}
     run = _long_run(action, names, world)
-    is_whole = run and not action.chosen[0].condition and not any(map(reads_a_pick, requirements))
+    is_whole = run and not action.chosen[0].condition
+    is_whole = is_whole and not any(reads_a_pick(held.clause) for held in requirements())
     if not is_whole and len(run) > limits.LEGAL_MOVES:
         raise GaveUp("too many amounts to test")
     picks = [(run,)] if is_whole else each_combination(action.chosen, names, world, is_picked=True)
     legal = [
         chosen
         for chosen in picks
-        if all(meets(held, chosen) for held in requirements if not held.clause.if_able)
+        if all(meets(held, chosen) for held in requirements() if not held.clause.if_able)
     ]
-    for held in requirements:
+    for held in requirements() if legal else ():
         if held.clause.if_able:
             legal = [chosen for chosen in legal if meets(held, chosen)] or legal
     types = tuple(binder.local.type for binder in action.chosen)
     return [Move(name, chosen, types, given) for chosen in legal]
+
+
+@lru_cache(maxsize=10)
+def _of_the_game(model):
+    return {one for rule in model.rules.values() if rule.origin == "game" for one in rule.clauses}
 
 
 def _long_run(action, names, world):

@@ -31,7 +31,6 @@ class Holding(NamedTuple):
     in_play: bool = False  # It holds because `this` is in play.
     lacks_owner: bool = False
     owner: int | None = None
-    of_the_game: bool = False
 
     def about(self, arguments):
         """Its names, with those of its subject's parameters."""
@@ -53,7 +52,7 @@ def holding(kind, subject, world, fits=lambda clause: True, first_seat=0, order=
         for rule in rules.values():
             if rule.origin == "game":
                 clauses = wanted(rule.clauses)
-                found += [Holding(clause, rule.name, {}, of_the_game=True) for clause in clauses]
+                found += [Holding(clause, rule.name, {}) for clause in clauses]
         if any(rule.origin != "game" for rule in rules.values()):
             held = list(_held_by_cards(rules, wanted, first_seat, world))
             found += sorted(held, key=order) if order else held
