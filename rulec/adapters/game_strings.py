@@ -19,6 +19,7 @@ DEFAULTS = {
     "variants": "",
     "tables": "",
     "fingerprint": "",
+    "numbering": 1,
     "players": 0,
     "options": "",
     "decks": "",
@@ -43,6 +44,7 @@ def parameters_of(task: Task, zero_sum: bool) -> dict[str, Any]:
         "variants": _joined(model.applied),
         "tables": _joined_pairs({stem: os.path.abspath(path) for stem, path in tables.items()}),
         "fingerprint": _PREFIX + model.fingerprint,
+        "numbering": task.numbering if task.numbering > 1 else "",
         "players": task.players,
         "options": _joined_pairs(task.options),
         "decks": _joined(task.decks),
@@ -64,9 +66,14 @@ def task_of(given: Mapping[str, Any]) -> Task:
     if parameters["fingerprint"] and not is_reworded:
         require_unchanged(ruleset, parameters["fingerprint"].removeprefix(_PREFIX))
     options, decks = _pairs(parameters["options"]), _split(parameters["decks"])
-    return Task(
+    task = Task(
         ruleset, parameters["players"] or None, options, decks, parameters["reward"] or None
     )
+    if parameters["fingerprint"] and parameters["numbering"] != task.numbering:
+        raise rulec.InvalidSettings(
+            f"The actions of {ruleset.title} were numbered otherwise when this was stored."
+        )
+    return task
 
 
 def _is_bundled(ruleset: rulec.Ruleset) -> bool:

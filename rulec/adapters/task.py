@@ -41,6 +41,8 @@ class Task:
         ]
         self.reward = reward or ("score" if _gives_points(model) else "win")
         self.actions = Actions(sample, model.title)
+        # The first way of numbering moves had no ids for such copies.
+        self.numbering = 2 if sample._setup.moves.has_extra_copies else 1
         self.most_moves = model.most_moves or limits.MOVES_PER_GAME
         scores = model.score_range or (-limits.NUMBER, limits.NUMBER)
         self.reward_range = scores if self.reward == "score" else (0, 1)

@@ -40,6 +40,13 @@ def test_a_state_that_the_first_release_stored_still_opens():
     assert state.returns() == released["returns"]
 
 
+def test_a_game_that_was_stored_with_other_numbers_is_refused():
+    stored = str(openspiel_game("carnival_of_monsters"))
+    assert pyspiel.load_game(stored).num_players() == 2
+    with pytest.raises(rulec.InvalidSettings, match="numbered otherwise"):
+        pyspiel.load_game(stored.replace("numbering=2,", ""))
+
+
 def test_cfr_solves_kuhn_poker():
     game = openspiel_game("kuhn_poker", 2, zero_sum=True)
     solver = pyspiel.CFRSolver(game)

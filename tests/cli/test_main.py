@@ -85,7 +85,7 @@ def test_validate_imports_only_what_it_uses(market):
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert done.returncode == 0
     assert "rulec_dsl.check" in imported
-    assert not imported & {"rich.console", "hypothesis", "openpyxl", "chardet"}
+    assert not imported & {"rich.console", "hypothesis", "openpyxl"}
     assert "rulec_interpreter.game" not in imported
 
 

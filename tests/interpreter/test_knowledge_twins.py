@@ -36,7 +36,7 @@ def follows_hidden_choices(patch):
     mix = Observer._mix
 
     def shuffles_only(self, cards):
-        if not any(self._hands[self._where[card]] for card in cards):
+        if not any(self._hands[self._spots[card]] for card in cards):
             mix(self, cards)
 
     patch.setattr(Observer, "_mix", shuffles_only)

@@ -2,6 +2,7 @@ import json
 import multiprocessing
 import os
 import pickle
+import re
 import select
 import shutil
 import signal
@@ -134,7 +135,7 @@ def test_ctrl_c_stops_the_progress_bar_and_gives_the_results_so_far(tmp_path, jo
     )
     try:
         shown = b""
-        while b" 21/100000000" not in shown and shown.count(b"/100000000") < 8:
+        while not re.search(rb"[1-9]\d*/100000000", shown):
             assert select.select([ours], [], [], 60)[0], shown
             shown += os.read(ours, 4096)
         os.killpg(process.pid, signal.SIGINT)

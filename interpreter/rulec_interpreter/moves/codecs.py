@@ -31,6 +31,8 @@ class Codec:
     size: int
     # Whether every key has a code.
     is_complete = True
+    # Whether it has codes for copies that differ in more than their piles and fields.
+    has_extra_copies = False
 
     def code(self, key: int) -> int | None:
         return key
@@ -189,6 +191,7 @@ class PlacedCards(Codec):
                 has_fields = on_cards or layout.kinds[face] in self._changing
                 keys.append(count if has_fields or naming.may_differ else min(count, 1))
                 codes.append(count if has_fields else min(keys[-1], _COPIES_WITH_CODES))
+                self.has_extra_copies |= codes[-1] > 1 and not has_fields
             self._keys = _Numbering(places, keys, 0 if is_seen else cards)
             self._codes = _Numbering(places, codes, 0 if is_seen else cards)
         self.size = self._codes.size

@@ -185,6 +185,11 @@ class MoveSpace:
         tables = (table for table in self.tables if not table.family.is_chance)
         return [table for table in tables if not all(one.is_complete for one in table.codecs)]
 
+    @property
+    def has_extra_copies(self) -> bool:
+        codecs = (codec for table in self.tables for codec in table.codecs)
+        return any(getattr(codec, "cards", codec).has_extra_copies for codec in codecs)
+
     def nearest_id(self, move: Move) -> int | None:
         """The move's id, or else that of the most like it, if any of its family has one."""
         table, code = self.tables[move._family], 0
