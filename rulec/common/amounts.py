@@ -62,7 +62,10 @@ def fold_amounts(game: Game, seat: int, offers: Sequence[Offer]) -> list[Offer |
             rest = _runs([n for n in numbers if not any(n in run for run in known)])
             runs = tuple(sorted([*known, *rest], key=lambda run: run.start))
             found.append(Amount(some[0], index, *around(some[0], index), runs))
-    return found
+    order = {offer.move: number for number, offer in enumerate(offers)}
+    return sorted(
+        found, key=lambda one: order[(one.offer if isinstance(one, Amount) else one).move]
+    )
 
 
 def around(offer: Offer, index: int) -> tuple[str, str]:
