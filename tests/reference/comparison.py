@@ -266,11 +266,9 @@ class _Pair:
             if positions[0] not in kept or self.is_numbered_for_nothing(legal, positions, kept):
                 raise Disagreement("the plain text is not the first copy", f"{moves[0]!s} {listed}")
             for at, move in kept.items():
-                if _plain(move) not in texts.spellings(
-                    legal[at], seat, reference.world, _plain(move)
-                ):
-                    if _has_a_set(legal[at]):
-                        raise Disagreement("a set is named out of order", f"{move!s} {listed}")
+                own = texts.spellings(legal[at], seat, reference.world, _plain(move))
+                if _has_a_set(legal[at]) and _plain(move) not in own:
+                    raise Disagreement("a set is named out of order", f"{move!s} {listed}")
             taken = {_unordered(legal[at]) for at in kept}
             merged = [at for at in positions if _unordered(legal[at]) not in taken]
             self.tally.merges += len(merged)

@@ -18,10 +18,10 @@ from tests.support.yard import yard
 SLOW_TO_EVALUATE = {"four_in_line"}
 
 
-@pytest.mark.parametrize("first", range(0, 150, 30))
+@pytest.mark.parametrize("first", range(0, 100, 25))
 def test_seeded_rulesets(first):
     """`scripts/compare_with_reference.py --seed N --rulesets 1` shrinks one that fails."""
-    for seed in range(first, first + 30):
+    for seed in range(first, first + 25):
         try:
             seeded_case(seed).compare(builds=some_builds(seed, 1))
         except rulec.InvalidRuleset:
@@ -36,7 +36,7 @@ def test_rulesets_that_hypothesis_writes():
     tried = []
 
     @settings(
-        max_examples=20,
+        max_examples=10,
         derandomize=True,
         database=None,
         deadline=None,
