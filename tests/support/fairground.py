@@ -31,7 +31,7 @@ cards Item from "items.csv" into stock
 action sell(lot in subsets(me.hand, 2 to 3), stall in stalls):
     move lot to stall
 
-action bid(amount in price - 2000 to price + 2300 by 2 where amount != 1500):
+action bid(amount in price - 2000 to price + 2300 by 2 where amount != 2290):
     set price to amount
 
 action buy(amount in 15 to 900000000 by 10):
@@ -41,8 +41,9 @@ action lay(spot in free_spaces(land)):
     move first(stock) to land at spot
     set marked to spot
 
-action stack(place in (c.bag for c in me.hand)):
-    move first(stock) to place
+action stack(lot in subsets(me.hand, 3), worth in price + 998 to price + 1002):
+    move lot to first(stock).bag
+    set price to worth
 
 action snatch:
     me looks and chooses 1 to 2 spoils in stock
