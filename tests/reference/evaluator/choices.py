@@ -210,8 +210,8 @@ def _claim(node, names, place, world):
     while questions:
         seat, move = yield dict(questions)
         del questions[seat]
-        world.latest_mover = seat
         if move is not SKIP:
+            world.latest_mover = seat
             _use_up(seat, move, world)
             yield from events.run_action(seat, move, place, world)
             return

@@ -20,6 +20,7 @@ RISKY_LAYINGS = (
 SURVEYS = (
     "<spaces>",
     "spaces(<grid>)",
+    "($x in spaces(<grid>) where <grid>[$x] is not nothing)",
     "($y for $g in rows(<grid>) for $y in $g)",
     "($y for $g in columns(<grid>) for $y in $g)",
     "($y for $g in reversed(lines(<grid>, <small>)) for $y in $g)",
