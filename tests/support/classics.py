@@ -56,7 +56,7 @@ action mark(spot in spaces(field)):
 action put(card in used, spot in free_spaces(field)):
     move card to field at spot
 
-action pay(amount in 100 to 900000 by 50):
+action pay(amount in 100 to 9000000 by 50):
     increase paid by amount
 
 action tip(card in used, amount in 1 to 30):

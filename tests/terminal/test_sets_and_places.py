@@ -67,7 +67,7 @@ def test_a_person_plays_to_the_end(name, seed, actions, tmp_path):
         (["heaps 1, heaps 2"], "shift heaps 1, heaps 2"),
         (["mark 3,2"], "mark 3,2"),
         (["pay 12,350"], "pay 12350"),
-        (["pa 900000"], "pay 900000"),
+        (["pa 9000000"], "pay 9000000"),
         (["pay", "150"], "pay 150"),
     ],
 )
@@ -85,9 +85,9 @@ def test_a_move_is_typed_as_a_person_would(play, typed, move):
         (["why not 7 2"], "A seven lies alone."),
         (["2 3 4 5"], "No move that you can make has 2, 3, 4 and 5."),
         (["shift 1 3"], "shift heaps 1, heaps 3:\nNothing goes onto a king."),
-        (["pay 125"], "takes 100 to 900000, in steps of 50."),
-        (["pay", "lots"], "takes 100 to 900000"),
-        (["pay", ""], "How much? (100 to 900000 by 50)"),
+        (["pay 125"], "takes 100 to 9000000, in steps of 50."),
+        (["pay", "lots"], "takes 100 to 9000000"),
+        (["pay", ""], "How much? (100 to 9000000 by 50)"),
         # These could be numbers of moves too: one that is listed, and one that is not.
         (["2"], "or `lay 2` for the card."),
         (["30"], "Type a number from 1 to"),

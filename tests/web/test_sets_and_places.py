@@ -88,7 +88,7 @@ def test_picking_sets_places_and_amounts(serve, visit, expect, tmp_path):
 
     box = page.get_by_label("Pay: amount")
     page.get_by_role("slider").press("End")
-    expect(box).to_have_value("900000")
+    expect(box).to_have_value("9000000")
     box.fill("125")
     box.press("Enter")
     expect(page.locator("#toast")).to_contain_text("in steps of 50")
