@@ -18,7 +18,7 @@ from tests.support.yard import yard
 SLOW_TO_EVALUATE = {"four_in_line"}
 
 
-@pytest.mark.parametrize("first", range(0, 100, 25))
+@pytest.mark.parametrize("first", range(0, 200, 25))
 def test_seeded_rulesets(first):
     """`scripts/compare_with_reference.py --seed N --rulesets 1` shrinks one that fails."""
     for seed in range(first, first + 25):

@@ -78,7 +78,8 @@ def move(node: n.Move, scope: Scope) -> m.Stmt:
         _check_fit(cards, target, ctx)
     facing = facing_in(node.facing, target, ctx)
     each, space = binders[0] if binders else None, space_in(node.space, target, inner)
-    if each and _reads(each.local, target, space) and not _reads(each.local, cards):
+    is_fixed = each and kinds_in(cards.type) and not _reads(each.local, cards)
+    if each and is_fixed and _reads(each.local, target, space):
         ctx.report.warn(
             "same-cards",
             f"{excerpt(cards.span)} is worked out once, so the same cards go to every place.",
