@@ -196,7 +196,8 @@ class _Scan:
                     with f.when(None if kinds <= hosts else b.not_(b.is_nothing(held))):
                         inside = b.present(held)
                         if not is_inner:
-                            self._pile(inner, takes, inside, owner, about, out, f, True)
+                            with f.when(None if self._is_paid else b.has_items(f.pile(inside))):
+                                self._pile(inner, takes, inside, owner, about, out, f, True)
                             continue
                         deeper = self._deeper(name, owner is not b.NOTHING)
                         with f.when(self._test_of_owner(owner, about)):
@@ -255,7 +256,9 @@ class _Scan:
         ]
         by_rule = context.table("by rule", self._batch, t.List(t.List(t.INT)), lambda _: shapes)
         now = f.let(printed)
-        with f.when(is_altered(card, f)):
+        # Unless one of these rules can be gained, a card that prints none has none.
+        is_gainable = any(rule.name in self._by_rule for rule in context.hooks.gainable)
+        with f.when(None if is_gainable else b.has_items(now)), f.when(is_altered(card, f)):
             f.set(now, f.runtime(listeners_now, card, now, by_rule))
         return now
 

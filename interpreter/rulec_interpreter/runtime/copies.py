@@ -16,6 +16,7 @@ from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
 from rulec_interpreter.runtime.budgets import spend
 from rulec_interpreter.runtime.living import face_named
 from rulec_interpreter.runtime.mentions import Found, note_mentions
+from rulec_interpreter.runtime.piles import face_of
 from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import State
 
@@ -89,6 +90,9 @@ def _keyed(
 ) -> list[Keyed]:
     """`leaders` gets each other card, with the first that is like it."""
     layout, named = game._setup.layout, keys.named
+    if keys.always_seen and len(cards) == 1:
+        key = named[face_of(game, cards[0])]
+        return [(key, cards[0], key)]
     faces = layout.faces_in(game._s)
     if keys.always_seen:
         by_name = {named[faces[card]]: card for card in cards}
