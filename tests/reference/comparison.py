@@ -11,6 +11,8 @@ from attrs import define, evolve, field
 import rulec
 from rulec.api.ruleset import model_of
 from rulec_dsl import limits
+from rulec_dsl import model as m
+from rulec_dsl.model.walking import game_code, walk
 from tests.reference import merging
 from tests.reference.builds import BUILDS
 from tests.reference.evaluator import texts
@@ -154,6 +156,8 @@ class _Pair:
             raise _Stop("chance has too large a number")
         if fails == "endless-game" and self.has_a_long_list():
             raise _Stop("too many changes")
+        if fails == "too-many-moves" != should_fail and self.restricts_a_long_run(expected):
+            raise _Stop("too many amounts to test")
         if fails != should_fail:
             about = f"{fails or 'no failure'} in place of {should_fail or 'no failure'}"
             raise Disagreement(about, "")
@@ -165,6 +169,14 @@ class _Pair:
         """The evaluator does not count changes, of which a long list makes many."""
         fields = self.reference.world.table.values() if self.reference else ()
         return any(isinstance(one, tuple) and len(one) > _LONG_LIST for one in fields)
+
+    def restricts_a_long_run(self, result):
+        """The limit holds for any card's or `until`'s `requires`, even one that is not in force."""
+        reference = result if isinstance(result, Game) else self.reference
+        moves = (move for seat in reference.waiting for move in reference.moves(seat))
+        long = {move.action for move in moves if len(move.amounts or ()) > limits.LIST_LENGTH}
+        code = walk(*game_code(reference.model))
+        return any(isinstance(node, m.Requirement) and node.subject in long for node in code)
 
     def rolls_a_large_number(self, result):
         """How far beyond the limit chance can reach depends on what a build can work out."""

@@ -51,7 +51,9 @@ def _words(value, type, seat, move, world):
         by_name = [value.face.name, f"{value.face.name} ({place})"]
         by_name += [f"{value.face.name} (elsewhere)"] * move.fixed
         if _is_hidden(value, seat, move):
-            return [f"{place}#{value.pile.cards.index(value) + 1}", *by_name * move.fixed]
+            places = [place, *["elsewhere"] * move.fixed]
+            position = value.pile.cards.index(value) + 1
+            return [*(f"{one}#{position}" for one in places), *by_name * move.fixed]
         return by_name
     if type == m.PLAYER or isinstance(type, m.TargetType):
         return [f"Player {value + 1}"]
