@@ -224,6 +224,8 @@ class _Pair:
         if len(meant) < len(offered):
             raise Disagreement("two moves with one text", listed)
         if extra := [move for move in offered if not meant[move]]:
+            if _may_be_renumbered(extra[0]):
+                raise _Stop("a set's hidden cards could not be told")
             raise Disagreement("an illegal move", f"{extra[0]!s} {listed}")
         if missing := set(range(len(legal))).difference(*meant.values(), *of_long_runs.values()):
             text = min(texts.spellings(legal[min(missing)], seat, world))
@@ -435,6 +437,12 @@ def _unused(text, move, spelt, legal):
         number = str(int(number) + 1)
         text = f"{start}#{number}"
     return text
+
+
+def _may_be_renumbered(move):
+    """`_unused` does not reach into sets. In generated games, a card's pile is called `inside`."""
+    sets = (one for one in move.args if isinstance(one, tuple))
+    return any("inside#" in str(name) for names in sets for name in names)
 
 
 def _without_sentences(data):
