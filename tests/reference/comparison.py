@@ -156,7 +156,7 @@ class _Pair:
             raise _Stop("chance has too large a number")
         if fails == "endless-game" and self.has_a_long_list():
             raise _Stop("too many changes")
-        if fails == "too-many-moves" != should_fail and self.restricts_a_long_run(expected):
+        if fails == "too-many-moves" != should_fail and self.restricts_a_long_run():
             raise _Stop("too many amounts to test")
         if fails != should_fail:
             about = f"{fails or 'no failure'} in place of {should_fail or 'no failure'}"
@@ -170,12 +170,17 @@ class _Pair:
         fields = self.reference.world.table.values() if self.reference else ()
         return any(isinstance(one, tuple) and len(one) > _LONG_LIST for one in fields)
 
-    def restricts_a_long_run(self, result):
+    def restricts_a_long_run(self):
         """The limit holds for any card's or `until`'s `requires`, even one that is not in force."""
-        reference = result if isinstance(result, Game) else self.reference
-        moves = (move for seat in reference.waiting for move in reference.moves(seat))
-        long = {move.action for move in moves if len(move.amounts or ()) > limits.LIST_LENGTH}
-        code = walk(*game_code(reference.model))
+        model = model_of(self.ruleset)
+        long = {
+            name
+            for name, action in model.actions.items()
+            for node in walk(*action.chosen)
+            if isinstance(node, m.Literal) and type(node.value) is int
+            if node.value > limits.LIST_LENGTH
+        }
+        code = walk(*game_code(model))
         return any(isinstance(node, m.Requirement) and node.subject in long for node in code)
 
     def rolls_a_large_number(self, result):

@@ -52,6 +52,7 @@ class Order:
         self._feeders = defaultdict[Hashable, set[Hashable]](set)
         self._read: set[Hashable] = set()
         self._measured: set[Hashable] = set()
+        self._named_outright: set[Hashable] = set()
         self._shuffled: set[m.Stmt] = set()
         # By the list that a choice picks from: how much its order matters, where that is less.
         self._picks: dict[m.Expr, int] = {}
@@ -72,8 +73,9 @@ class Order:
         return store in self._read or store not in self._feeders
 
     def is_measured(self, pile: m.Field) -> bool:
-        """Whether the rules ask where a given card lies in it, or draw from it."""
-        return (m.Field, pile.name) in self._measured
+        """Whether the rules ask where a card lies in it, or take from it by place."""
+        store = (m.Field, pile.name)
+        return store in self._measured or store in self._named_outright
 
     def of_pick(self, source: m.Expr) -> int:
         """How much it matters where a card that is picked from this list lies."""
@@ -175,6 +177,8 @@ class Order:
                 stores = [store for one in arguments for store in _stores(one)]
                 self._read.update(stores)
                 self._measured.update(stores if name in _MEASURES else ())
+                piles = (one for one in arguments if isinstance(one, m.Contents))
+                self._named_outright.update(store for one in piles for store in _stores(one))
             case m.Binary(operator=operator, left=left, right=right) if operator in _COMPARISONS:
                 if _is_sequence(left.type):
                     self._read.update(_stores(left), _stores(right))
