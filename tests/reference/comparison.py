@@ -12,7 +12,7 @@ import rulec
 from rulec.api.ruleset import model_of
 from rulec_dsl import limits
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import game_code, walk
+from rulec_dsl.model.walking import children, game_code, walk
 from tests.reference import merging
 from tests.reference.builds import BUILDS
 from tests.reference.evaluator import texts
@@ -176,7 +176,8 @@ class _Pair:
         long = {
             name
             for name, action in model.actions.items()
-            for node in walk(*action.chosen)
+            for part in walk(*action.chosen)
+            for node in children(part)
             if isinstance(node, m.Literal) and type(node.value) is int
             if node.value > limits.LIST_LENGTH
         }
