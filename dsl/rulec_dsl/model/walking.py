@@ -61,6 +61,15 @@ def rewritten(node: Any, change: Callable[[Any], Any]) -> Any:
     )
 
 
+def conjuncts(test: m.Expr | None) -> Iterator[m.Expr]:
+    """The parts that must all hold."""
+    if isinstance(test, m.Logic) and test.operator == "and":
+        for operand in test.operands:
+            yield from conjuncts(operand)
+    elif test:
+        yield test
+
+
 def game_code(model: m.Model) -> list[object]:
     """The declarations whose code can run in a game."""
     declared = (model.phases, model.actions, model.events, model.rules, model.values)

@@ -60,10 +60,14 @@ def _is_watched(cards: m.Expr, facing: m.Facing | None, f: Writer) -> bool:
     return f.context.living.watches_all_moves or bool(facing) or _may_be_turned(cards, f)
 
 
-def _move_one(card: ir.Expr, source: ir.Expr, pile: ir.Expr, put: op.Effect, f: Writer) -> None:
+def _carry(card: ir.Expr, source: ir.Expr, pile: ir.Expr, put: op.Effect, f: Writer) -> None:
     f.paid(f.pile(source), 1)
     f.do(op.REMOVE_CARD, source, card)
     f.do(put, pile, card)
+
+
+def _move_one(card: ir.Expr, source: ir.Expr, pile: ir.Expr, put: op.Effect, f: Writer) -> None:
+    _carry(card, source, pile, put, f)
     f.change(events.CARD, card, _spot(pile, f))
 
 
@@ -129,10 +133,7 @@ def _move(node: m.Move, f: Writer) -> None:
     if isinstance(node.cards.type, m.CardType) and node.facing and is_simple:
         card, pile = f.value(node.cards), f.value(node.target)
         _check_fit(b.list_of(t.INT, card), pile, fits, f)
-        source = f.let(b.apply(op.PILE_OF, card))
-        f.paid(f.pile(source), 1)
-        f.do(op.REMOVE_CARD, source, card)
-        f.do(op.PUT_LAST, pile, card)
+        _carry(card, f.let(b.apply(op.PILE_OF, card)), pile, op.PUT_LAST, f)
         f.change(
             events.CARD, card, f.runtime(living.lay, card, b.number(FACINGS.index(node.facing)))
         )

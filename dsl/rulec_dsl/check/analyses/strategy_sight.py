@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import enum
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from typing import TypeAlias
 
 from attrs import frozen
@@ -22,7 +22,7 @@ from rulec_dsl.check.typing import names, narrowing
 from rulec_dsl.check.typing.context import Context
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.model.built_ins import BUILT_INS
-from rulec_dsl.model.walking import children
+from rulec_dsl.model.walking import children, conjuncts
 
 
 class _Whose(enum.Enum):
@@ -90,14 +90,6 @@ def _either(each: Iterable[_Whose]) -> _Whose:
     if _Whose.HIDDEN in found:
         return _Whose.HIDDEN
     return found.pop() if len(found) == 1 else _Whose.ANYBODY
-
-
-def _conjuncts(test: m.Expr | None) -> Iterator[m.Expr]:
-    if isinstance(test, m.Logic) and test.operator == "and":
-        for operand in test.operands:
-            yield from _conjuncts(operand)
-    elif test:
-        yield test
 
 
 def _own_pile(cards: m.Expr, known: _Known) -> tuple[m.Scope, str] | None:
@@ -191,7 +183,7 @@ class _Reader:
     def _acts_unseen(self, rule: m.Rule, clause: m.Change, known: _Known) -> bool:
         """Whether a card in a hidden pile surely changes a value that the player reads."""
         mine = False
-        for part in _conjuncts(clause.guard):
+        for part in conjuncts(clause.guard):
             if isinstance(part, m.Binary) and part.operator == "==":
                 sides = {narrowing.path(part.left), narrowing.path(part.right)}
                 if rule.this in sides:

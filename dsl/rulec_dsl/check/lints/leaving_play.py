@@ -15,7 +15,7 @@ from rulec_dsl.check.typing import names
 from rulec_dsl.check.typing.context import Context
 from rulec_dsl.check.typing.narrowing import path
 from rulec_dsl.diagnostics import Related
-from rulec_dsl.model.walking import children, kinds_in, walk
+from rulec_dsl.model.walking import children, conjuncts, kinds_in, walk
 
 _MAY_BRING_BACK = (m.Move, m.Draw, m.Do, m.Announce, m.Resolve, m.Offer)
 
@@ -154,21 +154,12 @@ def _late_reading(
 
 
 def _needs_play(change: m.Change, card: m.Local, ctx: Context) -> bool:
-    for test in _conditions(change.guard):
+    for test in conjuncts(change.guard):
         match test:
             case m.Binary(operator="in", left=one, right=m.Contents(pile=m.FieldRead() as pile)):
                 if path(one) is card and names.declaration(pile, ctx).in_play:
                     return True
     return False
-
-
-def _conditions(test: m.Expr | None) -> Iterator[m.Expr]:
-    """The parts that must all hold."""
-    if isinstance(test, m.Logic) and test.operator == "and":
-        for operand in test.operands:
-            yield from _conditions(operand)
-    elif test:
-        yield test
 
 
 def _is_about_itself(clause: m.Reaction, this: m.Local) -> bool:
@@ -185,7 +176,7 @@ def _repeated_reaction(clause: m.Reaction, rule: m.Rule, survey: Survey, ctx: Co
         one.each for one in survey.of(m.Announce) if one.event == clause.subject
     ):
         return
-    for test in _conditions(clause.guard):
+    for test in conjuncts(clause.guard):
         match test:
             case m.AsItWas(operand=m.Binary(operator="in", left=card)) if path(card) is rule.this:
                 ctx.report.warn(

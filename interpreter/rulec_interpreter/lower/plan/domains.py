@@ -173,8 +173,7 @@ class Domains:
         item = parameter.binder.local.type
         if (kinds := self._kinds_of(item)) is None:
             return None
-        chooser = {parameter.chooser} if parameter.chooser else set()
-        found = None if parameter.may_scatter else self._sources(parameter.source, chooser, {}, 0)
+        found = None if parameter.may_scatter else self.piles_on_offer(parameter)
         if found is None:
             found = [self._source(scope, field, False) for scope, field in self._piles]
         takes = {(s, field.name) for s, field in self._piles if kinds_in(field.type) & kinds}
@@ -194,7 +193,7 @@ class Domains:
         return Naming("place", kinds, sources, may_differ, matters, ordered)
 
     def piles_on_offer(self, parameter: plan.Parameter) -> list[PileSource] | None:
-        """For a choice of a pile. None if it could be any."""
+        """The piles that it picks, or picks from. None if they could be any."""
         chooser = {parameter.chooser} if parameter.chooser else set()
         return self._sources(parameter.source, chooser, {}, 0)
 

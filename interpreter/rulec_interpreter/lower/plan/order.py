@@ -192,9 +192,7 @@ class Order:
             case m.Draw(source=source):
                 self._read.update(_stores(source))
                 self._measured.update(_stores(source))
-            case m.Pay(sources=m.Binder(source=source)):
-                self._read.update(_stores(source))
-            case m.Announce(each=m.Binder(source=source)):
+            case m.Pay(sources=m.Binder(source=source)) | m.Announce(each=m.Binder(source=source)):
                 self._read.update(_stores(source))
             case m.Move(position="before" | "after", cards=cards):
                 self._read.update(_stores(cards))
