@@ -1,4 +1,4 @@
-"""Load a card game's rules, and play it. `docs/embedding.md` describes everything here."""
+"""Load a card game's rules, and play it. `docs/python.md` describes everything here."""
 
 from __future__ import annotations
 

@@ -94,7 +94,7 @@ def test_the_node_client():
     assert done.stdout.splitlines() == expected
 
 
-@pytest.mark.parametrize("page", ["embedding", "adapters"])
+@pytest.mark.parametrize("page", ["python", "adapters"])
 def test_the_manuals_python(page, tmp_path, monkeypatch):
     if page == "adapters":
         needs.module("pettingzoo", "pettingzoo"), needs.module("pyspiel", "openspiel")
@@ -107,7 +107,7 @@ def test_the_manuals_python(page, tmp_path, monkeypatch):
 
 
 def test_the_manual_has_every_public_name():
-    text = (ROOT / "docs" / "embedding.md").read_text("utf-8")
+    text = (ROOT / "docs" / "python.md").read_text("utf-8")
     members = {*dir(rulec.Game), *dir(rulec.Ruleset), *dir(rulec.Move)} - set(dir(str))
     for name in {*rulec.__all__, *members}:
         assert name.startswith("_") or re.search(rf"[`.]{name}\b", text), name
