@@ -8,7 +8,8 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from rulec.api.ruleset import Ruleset, load
+    from rulec.api.folder import bundled
+    from rulec.api.ruleset import Ruleset, load, load_files
     from rulec.bots import Bot, make_bot
     from rulec_dsl.diagnostics import Diagnostic
     from rulec_interpreter.errors import (
@@ -43,7 +44,9 @@ __all__ = [
     "Reason",
     "RuleFailure",
     "Ruleset",
+    "bundled",
     "load",
+    "load_files",
     "make_bot",
 ]
 
@@ -57,7 +60,9 @@ _HOMES = {
     "Offer": "rulec_interpreter.knowledge.offers",
     "Points": "rulec_interpreter.game.game",
     "Ruleset": "rulec.api.ruleset",
+    "bundled": "rulec.api.folder",
     "load": "rulec.api.ruleset",
+    "load_files": "rulec.api.ruleset",
     "make_bot": "rulec.bots",
 }
 

@@ -45,9 +45,13 @@ def read_file(path: Path) -> bytes:
         cause = getattr(error, "strerror", None) or str(error)
         raise Unreadable("missing-file", f"`{path}` cannot be read: {cause}.") from None
     if len(data) > limits.FILE_BYTES:
-        message = f"`{path}` is too large: a file has at most {limits.FILE_BYTES:,} bytes."
-        raise Unreadable("file-too-large", message)
+        raise too_large(path)
     return data
+
+
+def too_large(path: object) -> Unreadable:
+    message = f"`{path}` is too large: a file has at most {limits.FILE_BYTES:,} bytes."
+    return Unreadable("file-too-large", message)
 
 
 def _files_under(root: Path) -> Iterator[Path]:
@@ -90,9 +94,13 @@ def bundled() -> dict[str, Path]:
 
 def declares_game(path: Path) -> bool:
     try:
-        source, _ = read_source(path.name, Folder(path.parent).read(path.name))
+        return has_game_line(path.name, Folder(path.parent).read(path.name))
     except Unreadable:
         return False
+
+
+def has_game_line(name: str, data: bytes) -> bool:
+    source, _ = read_source(name, data)
     return bool(_GAME_LINE.search(source.text))
 
 

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, Literal, TypeAlias
 
 from attrs import evolve
 
 from rulec.api.deck_typos import mended
+from rulec.api.description import description
+from rulec.api.description.cards import printed_cards
 from rulec.api.folder import Folder, locate, on_disk, read_file
+from rulec.api.memory import MemoryFiles, in_memory
 from rulec.api.validation import Tables, check
 from rulec_dsl import model as m
 from rulec_dsl.files import Files, Unreadable, composed
 from rulec_dsl.model.walking import kinds_in, rewritten, walk
-from rulec_dsl.tables import read_deck, show_fields
+from rulec_dsl.tables import read_deck
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
 from rulec_interpreter.game.game import Game, check_seed
 from rulec_interpreter.game.restoring import restore
@@ -53,6 +56,25 @@ def load(
     return from_files(Folder(main.parent), main.name, name, variants, read_tables(tables or {}))
 
 
+def load_files(
+    files: Mapping[str, str | bytes],
+    variants: Sequence[str] = (),
+    tables: Mapping[str, str] | None = None,
+    *,
+    main: str | None = None,
+    name: str | None = None,
+) -> Ruleset:
+    """`load` for files in memory, by their relative paths. `tables` and decks name such paths.
+
+    `main` is needed only among several games. `name` is by default that of the main file's
+    folder, or else of that file.
+    """
+    folder, main = in_memory(files, main)
+    variants = _listed(variants, str, "`variants` is a list of names")
+    name = str(name or PurePosixPath(folder.root).name or PurePosixPath(main).stem)
+    return from_files(folder, main, name, variants, read_tables(tables or {}, folder))
+
+
 def _listed(given: Any, kind: Any, wanted: str) -> list[Any]:
     """One item will do for a list of one."""
     is_list = isinstance(given, Iterable) and not isinstance(given, kind)
@@ -62,17 +84,18 @@ def _listed(given: Any, kind: Any, wanted: str) -> list[Any]:
     return items
 
 
-def read_tables(tables: Mapping[str, PathName]) -> Tables:
+def read_tables(tables: Mapping[str, PathName], files: Files | None = None) -> Tables:
     if not isinstance(tables, Mapping) or not all(
         isinstance(stem, str) and isinstance(path, _PATH) for stem, path in tables.items()
     ):
         raise InvalidSettings(f"`tables` has a file for each table's name, not {tables!r}.")
-    return {composed(stem): (str(path), _read(path)) for stem, path in tables.items()}
+    return {composed(stem): (str(path), _read(path, files)) for stem, path in tables.items()}
 
 
-def _read(path: PathName) -> bytes:
+def _read(path: PathName, files: Files | None) -> bytes:
+    """A ruleset that lies in memory reads nothing from the disk."""
     try:
-        return read_file(Path(path))
+        return files.given(str(path)) if isinstance(files, MemoryFiles) else read_file(Path(path))
     except Unreadable as problem:
         raise InvalidSettings(problem.message) from None
 
@@ -103,6 +126,11 @@ class Ruleset:
     def name(self) -> str:
         """The name of its folder."""
         return self._model.name
+
+    @property
+    def path(self) -> Path | None:
+        """Its main file. None if it was loaded from memory."""
+        return self._files.path / self._main if isinstance(self._files, Folder) else None
 
     @property
     def title(self) -> str:
@@ -144,19 +172,26 @@ class Ruleset:
     @property
     def cards(self) -> list[dict[str, Any]]:
         """Each card as it was read: its `kind`, `name`, `copies`, `fields` and rule `text`."""
-        model, tokens = self._model, set(self._model.tokens)
-        return [
-            {
-                "kind": face.kind,
-                "name": face.name,
-                "copies": face.copies,
-                "fields": show_fields(face, model.kinds[face.kind], model.enums),
-                "text": face.text,
-            }
-            | ({"token": True} if face.name in tokens else {})
-            | ({"other_side": face.other_side} if face.other_side else {})
-            for face in model.faces.values()
-        ]
+        return printed_cards(self._model)
+
+    def describe(self, language: str | None = None) -> dict[str, Any]:
+        """All that a front end needs to know of the game, as fresh JSON data."""
+        if language not in (None, "en"):
+            raise InvalidSettings(
+                f"{self.title} cannot be described in the language {language!r}. "
+                "Leave it out, or give 'en'."
+            )
+        return description(self._model)
+
+    def file(self, path: str) -> bytes:
+        """The bytes of a picture that the description's `looks` name."""
+        pictures = [look.image for look in self._model.looks.values() if look.image]
+        if path not in pictures:
+            raise unknown("picture", path, dict.fromkeys(pictures))
+        try:
+            return self._files.read(path)
+        except Unreadable as problem:
+            raise InvalidSettings(problem.message) from None
 
     def start(
         self,
@@ -231,9 +266,14 @@ class Ruleset:
         for listed in model.deck_lists:
             if deck == listed.name:
                 return Deck.of(listed)
-        if not os.path.exists(on_disk(deck)):
+        files = self._files
+        if not (
+            files.holds(str(deck))
+            if isinstance(files, MemoryFiles)
+            else os.path.exists(on_disk(deck))
+        ):
             raise unknown("deck list", deck, self.decks)
-        name, data = str(deck), _read(deck)
+        name, data = str(deck), _read(deck, files)
         return self._program.once_lately(("deck", name, data), lambda: self._read_deck(name, data))
 
     def _read_deck(self, name: str, data: bytes) -> Deck:

@@ -12,6 +12,18 @@ from rulec_dsl.model.walking import all_fields, game_code, walk
 _ASKING = (m.Acts, m.Secretly, m.Choose, m.ChooseMany, m.May, m.Pay, m.Resolve)
 
 
+def uses(model: m.Model) -> dict[str, frozenset[str]]:
+    """The piles and fields that have each use."""
+    return {
+        "hand": hands(model),
+        "chosen_from": chosen_from(model),
+        "weighed": weighed(model),
+        "heap": heaps(model),
+        "grows_on_top": grows_on_top(model),
+        "backstage": backstage(model),
+    }
+
+
 def chosen_from(model: m.Model) -> frozenset[str]:
     """The fields that actions take their arguments from."""
     return _fields(walk(*(binder.source for a in model.actions.values() for binder in a.chosen)))

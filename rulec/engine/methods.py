@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from base64 import b64decode, b64encode
 from importlib.metadata import version
 from itertools import count
 from typing import Any, Generic, TypeVar
@@ -48,25 +49,30 @@ class Methods:
     def version(self) -> dict[str, Any]:
         return {"protocol": PROTOCOL, "rulec": version("rulec")}
 
+    def bundled(self) -> list[str]:
+        return list(rulec.bundled())
+
     def load(self, path: str, **changes: Any) -> dict[str, Any]:
-        ruleset = rulec.load(path, **changes)
-        return {
-            "ruleset": self._rulesets.add(ruleset),
-            "name": ruleset.name,
-            "title": ruleset.title,
-            "about": ruleset.about,
-            "players": list(ruleset.players),
-            "variants": ruleset.variants,
-            "options": ruleset.options,
-            "decks": ruleset.decks,
-            "strategies": ruleset.strategies,
+        return self._hold(rulec.load(path, **changes))
+
+    def load_files(self, files: dict[str, str | dict[str, str]], **changes: Any) -> dict[str, Any]:
+        contents = {
+            path: content if isinstance(content, str) else _decoded(path, content["base64"])
+            for path, content in files.items()
         }
+        return self._hold(rulec.load_files(contents, **changes))
 
     def unload(self, ruleset: str) -> None:
         self._rulesets.remove(ruleset)
 
     def cards(self, ruleset: str) -> list[dict[str, Any]]:
         return self._rulesets[ruleset].cards
+
+    def describe(self, ruleset: str, language: str | None = None) -> dict[str, Any]:
+        return self._rulesets[ruleset].describe(language)
+
+    def file(self, ruleset: str, path: str) -> dict[str, str]:
+        return {"base64": b64encode(self._rulesets[ruleset].file(path)).decode()}
 
     def start(self, ruleset: str, **settings: Any) -> dict[str, Any]:
         rules = self._rulesets[ruleset]
@@ -119,6 +125,7 @@ class Methods:
                 "words": offer.words,
                 "places": offer.places,
                 "sets": offer.sets,
+                "grids": offer.grids,
             }
             for offer in self._game(game).offers(seat)
         ]
@@ -178,6 +185,19 @@ class Methods:
     def save(self, game: str) -> str:
         return self._game(game).save()
 
+    def _hold(self, ruleset: rulec.Ruleset) -> dict[str, Any]:
+        return {
+            "ruleset": self._rulesets.add(ruleset),
+            "name": ruleset.name,
+            "title": ruleset.title,
+            "about": ruleset.about,
+            "players": list(ruleset.players),
+            "variants": ruleset.variants,
+            "options": ruleset.options,
+            "decks": ruleset.decks,
+            "strategies": ruleset.strategies,
+        }
+
     def _game(self, handle: str) -> rulec.Game:
         return self._games[handle][1]
 
@@ -191,6 +211,13 @@ class PartlyRestored(Exception):
     def __init__(self, message: str, status: dict[str, Any] | None) -> None:
         super().__init__(message)
         self.status = status
+
+
+def _decoded(path: str, text: str) -> bytes:
+    try:
+        return b64decode(text, validate=True)
+    except ValueError:
+        raise rulec.InvalidSettings(f"The `base64` of `{path}` is not Base64.") from None
 
 
 def reason_as_json(reason: rulec.Reason) -> dict[str, Any]:

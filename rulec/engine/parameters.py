@@ -69,11 +69,10 @@ def _unknown(what: str, name: str, known: list[str]) -> str:
 
 def _explained(fault: ValidationError, method: str) -> str:
     expected: Any = fault.validator_value
-    if fault.validator == "required":
-        return (
-            f"`{method}` needs `{next(name for name in expected if name not in fault.instance)}`."  # type: ignore[operator]
-        )
     place = ".".join(str(part)[:_LONGEST_NAME] for part in fault.path)
+    if fault.validator == "required":
+        missing = next(name for name in expected if name not in fault.instance)  # type: ignore[operator]
+        return f"`{place or method}` needs `{missing}`."
     kinds = [expected] if isinstance(expected, str) else expected
     wanted = " or ".join(kinds if fault.validator == "type" else map(json.dumps, kinds))
     return f"`{place}` must be {wanted}, not {reprlib.repr(fault.instance)}."

@@ -21,6 +21,10 @@ class Server:
     def serve(self, requests: BinaryIO, responses: BinaryIO) -> None:
         wire.serve(self._call, requests, responses)
 
+    def answer(self, line: str) -> str | None:
+        """The response to one line, for a host that has no streams. None for a notification."""
+        return wire.answer(self._call, line.encode(errors="surrogatepass"))
+
     def _call(self, method: str, params: Any) -> Any:
         params = self._parameters.checked(method, params)
         try:

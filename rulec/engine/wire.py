@@ -34,11 +34,15 @@ class Failure(Exception):
 def serve(call: Call, requests: BinaryIO, responses: BinaryIO) -> None:
     """Answer each line in turn, until there are no more."""
     for line in _lines(requests):
-        response = _answer_line(call, line)
-        if response is not None:
-            # ASCII survives any client's decoding, and holds nothing that could end a line.
-            responses.write(json.dumps(response, separators=(",", ":")).encode() + b"\n")
+        if response := answer(call, line):
+            responses.write(response.encode() + b"\n")
             responses.flush()
+
+
+def answer(call: Call, line: bytes | None) -> str | None:
+    """ASCII survives any client's decoding, and holds nothing that could end a line."""
+    response = _answer_line(call, line)
+    return None if response is None else json.dumps(response, separators=(",", ":"))
 
 
 def _lines(requests: BinaryIO) -> Iterator[bytes | None]:
@@ -64,7 +68,7 @@ def _answer_line(call: Call, line: bytes | None) -> Json:
 
 
 def _parse(line: bytes | None) -> Json:
-    if line is None:
+    if line is None or len(line) > MOST_LINE_BYTES:
         raise Failure(INVALID_REQUEST, f"A line has at most {MOST_LINE_BYTES:,} bytes.")
     try:
         text = line.decode("utf-8-sig").rstrip("\r\n")

@@ -7,6 +7,7 @@ import pytest
 
 import rulec
 from rulec.api.folder import bundled, find_rulesets
+from tests.support.games import write_game
 
 GAMES = [*bundled(), *find_rulesets(Path(__file__).parents[2] / "examples" / "mechanics")]
 
@@ -28,3 +29,50 @@ def test_offers_agree_with_moves_why_not_and_the_view(name):
                     else:
                         assert "#" in argument or found["name"] == argument
         game.play(seat, chance.choice(game.moves(seat)))
+
+
+GARDENS = """
+game "Gardens":
+    players 3
+
+card Plant
+
+table:
+    seeds: pile of Plant
+    park: 1 by 1 grid of Plant
+
+player:
+    garden: 1 by 1 grid of Plant
+
+cards Plant from "items.csv" into seeds
+
+value beds(gardener: Player): list of Space = free_spaces(gardener.garden)
+
+action sow(bed in beds(me))
+action visit(host in players where host != me, bed in spaces(host.garden))
+action tend(host: Player, bed in beds(host))
+action donate(bed in beds(me)):
+    move first(seeds) to park at bed
+action point(spot in [space(1, 1)])
+
+phase main:
+    player 2 acts: sow, visit, tend(player 3), donate, point
+    for p in players:
+        p chooses bed in spaces(p.garden)
+        tell "{bed}"
+"""
+
+
+def test_an_offer_of_a_space_names_its_grid(tmp_path):
+    game = rulec.load(write_game(tmp_path, GARDENS, ["name", "Rose"])).start()
+    gardens, park = [("players", seat, "garden") for seat in range(3)], ("table", "park")
+    assert {offer.move: offer.grids for offer in game.offers(1)} == {
+        "sow 1,1": ((gardens[1],),),
+        "visit Player 1 1,1": ((), (gardens[0],)),
+        "visit Player 3 1,1": ((), (gardens[2],)),
+        "tend 1,1": ((gardens[2],),),
+        "donate 1,1": ((park,),),
+        "point 1,1": ((park, *gardens),),
+    }
+    game.play(1, "sow 1,1")
+    assert [offer.grids for offer in game.offers(0)] == [((gardens[0],),)]

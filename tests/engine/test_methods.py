@@ -8,8 +8,9 @@ import pytest
 
 import rulec
 from rulec.engine.methods import Methods
+from rulec.engine.server import Server
 from tests.support.cli import check_schema, schemas, write_market
-from tests.support.embedding import load, write_fair
+from tests.support.embedding import WITH_ART, load, write_fair
 from tests.support.fairground import write_fairground
 
 METHODS = {name for name in vars(Methods) if not name.startswith("_")}
@@ -33,6 +34,12 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
     assert (about["title"], about["players"], about["options"]) == ("Market", [2, 3], {"bonus": 0})
     rules, ruleset = about["ruleset"], rulec.load(folder, ["credit"])
     assert engine("cards", ruleset=rules) == ruleset.cards
+    assert engine("describe", ruleset=rules) == ruleset.describe()
+    assert engine("bundled") == list(rulec.bundled())
+    picture = {"base64": "/wA="}
+    art = engine("load_files", files=WITH_ART | {"art/gold.png": picture})
+    assert art["name"] == "fair"
+    assert engine("file", ruleset=art["ruleset"], path="art/gold.png") == picture
     handle = engine("start", ruleset=rules, players=3, seed=2**70, options={"bonus": 1})["game"]
     game = ruleset.start(3, 2**70, options={"bonus": 1})
 
@@ -133,6 +140,25 @@ def test_the_manuals_conversation(engine):
     for request, response in exchanges:
         check_schema("engine", json.loads(request))
         assert engine.send(request) == [json.loads(response)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (3, "`files.a.png` must be string or object, not 3."),
+        ({}, "`files.a.png` needs `base64`."),
+        ({"base64": "é!"}, "The `base64` of `a.png` is not Base64."),
+    ],
+)
+def test_wrong_files(engine, content, message):
+    assert str(engine.refusal("load_files", files={"a.png": content})) == message
+
+
+def test_a_line_is_answered_without_streams():
+    server, request = Server(), {"jsonrpc": "2.0", "method": "version"}
+    assert server.answer(json.dumps(request)) is None
+    assert json.loads(server.answer(json.dumps(request | {"id": 1})))["result"]["protocol"] == 1
+    assert json.loads(server.answer("\ud800"))["error"]["code"] == -32700
 
 
 def test_many_games_at_a_time(engine):

@@ -94,7 +94,7 @@ def test_the_node_client():
     assert done.stdout.splitlines() == expected
 
 
-@pytest.mark.parametrize("page", ["python", "adapters"])
+@pytest.mark.parametrize("page", ["description", "python", "adapters"])
 def test_the_manuals_python(page, tmp_path, monkeypatch):
     if page == "adapters":
         needs.module("pettingzoo", "pettingzoo"), needs.module("pyspiel", "openspiel")

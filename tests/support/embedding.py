@@ -72,6 +72,12 @@ rule no_lead "Lead cannot be staked while you hold anything else.":
 """
 
 TOKENS = "name,copies,worth\nGold,1,3\nTin,3,1\nLead,2,0\n"
+FILES = {"fair.rules": FAIR, "tokens.csv": TOKENS}
+PICTURE = b"\x89PNG\r\n\x1a\n\xff\x00"
+WITH_ART = FILES | {
+    "fair.rules": FAIR + '\nlook:\n    "Gold": image "art/gold.png", icon "G"\n',
+    "art/gold.png": PICTURE,
+}
 
 
 def write_fair(parent, *changes):

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from attrs import frozen
 
 from rulec_dsl import model as m
 from rulec_interpreter.errors import Reason
+from rulec_interpreter.knowledge.grid_picks import grids_of
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.refusals import Refusals
+from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.moves.tables import is_set
 from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime.amounts import ManyMoves
@@ -27,6 +29,7 @@ class Offer:
     A place is the keys that lead from the seat's view to a card: `("players", 0, "hand", 2)`.
     For a pile it leads to the pile. It is None for anything else, and for a card whose place the
     view does not show. For a set of cards, `sets` has each card's place, in the order of its names.
+    For a space, `grids` has the place of its grid, or of each that the rules leave possible.
     """
 
     move: Move
@@ -34,6 +37,7 @@ class Offer:
     words: tuple[str, ...]
     places: tuple[Place | None, ...]
     sets: tuple[tuple[Place | None, ...], ...] = ()
+    grids: tuple[tuple[Place, ...], ...] = ()
 
 
 def list_offers(game: Running, observer: Observer, legal: Sequence[Move]) -> list[Offer]:
@@ -57,8 +61,29 @@ def list_offers(game: Running, observer: Observer, legal: Sequence[Move]) -> lis
                 continue
             card = next(setup.words.cards_in(value, type_), None)
             places.append(None if card is None else _place(game, observer, card, name))
-        found.append(Offer(move, reasons, words, tuple(places), tuple(sets) if any(sets) else ()))
+        grids = _grids(game, table.family, seat, values) if setup.layout.living.grids else ()
+        found.append(
+            Offer(move, reasons, words, tuple(places), tuple(sets) if any(sets) else (), grids)
+        )
     return found
+
+
+def _grids(
+    game: Running, family: plan.Family, seat: int, values: Sequence[Any]
+) -> tuple[tuple[Place, ...], ...]:
+    picked = [parameter.binder.local for parameter in family.parameters]
+    if not any(local.type == m.SPACE for local in picked):
+        return ()
+    named = [*(family.action.given if family.action else ()), *picked]
+    pairs = zip(reversed(named), reversed(values), strict=False)
+    seats = {local: value for local, value in pairs if local.type == m.PLAYER}
+    choosers = [family.action and family.action.me, *(one.chooser for one in family.parameters)]
+    seats |= {local: seat for local in choosers if local}
+    model, players = game._setup.model, game._setup.layout.players
+    return tuple(
+        grids_of(model, family, index, seats, players) if local.type == m.SPACE else ()
+        for index, local in enumerate(picked)
+    )
 
 
 def _places(

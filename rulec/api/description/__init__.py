@@ -1,0 +1,55 @@
+"""A checked ruleset as JSON data, in the shape of `schemas/description.json`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import asdict
+
+from rulec.api.description import cards, play, state
+from rulec.api.description.types import Json, constant, type_data
+from rulec_dsl import model as m
+from rulec_dsl.model.walking import game_code, walk
+
+
+def description(model: m.Model) -> Json:
+    piles, fields = state.piles_and_fields(model)
+    return {
+        "name": model.name,
+        "title": model.title,
+        "about": model.about,
+        "players": list(model.players),
+        "fingerprint": model.fingerprint,
+        "piles": piles,
+        "fields": fields,
+        "enums": [
+            {"name": enum.name, "members": list(enum.members), "numbered": enum.first is not None}
+            for enum in model.enums.values()
+        ],
+        **cards.cards_and_decks(model),
+        **play.declarations(model),
+        "options": [_option(model, option) for option in model.options.values()],
+        "variants": [{"name": name, "text": text} for name, text in model.variants.items()],
+        "applied": list(model.applied),
+        "looks": {name: asdict(look) for name, look in model.looks.items()},
+        "strategies": [
+            {"name": name, "text": one.sentence} for name, one in model.strategies.items()
+        ],
+        "bot": model.bot,
+        "gives_points": any(isinstance(node, m.Score) for node in walk(*game_code(model))),
+        "score_range": model.score_range and list(model.score_range),
+        "most_moves": model.most_moves,
+    }
+
+
+def _option(model: m.Model, option: m.Option) -> Json:
+    allowed: list[Any] | None = [False, True] if option.type == m.BOOL else None
+    if isinstance(option.type, m.EnumType):
+        allowed = list(model.enums[option.type.name].members)
+    return {
+        "name": option.name,
+        "text": option.sentence,
+        "type": type_data(option.type),
+        "default": constant(model, option.default, option.type),
+        "values": allowed,
+    }

@@ -1,0 +1,96 @@
+"""The cards, what can become of them, and the decks that they make."""
+
+from __future__ import annotations
+
+from rulec.api.description.types import Json, constant
+from rulec.common.relevance import reached
+from rulec_dsl import model as m
+from rulec_dsl.model.walking import game_code, kinds_in, walk
+from rulec_dsl.sentences import fill
+from rulec_dsl.tables import show_fields
+from rulec_dsl.words import spaced
+from rulec_interpreter.layout.living import living_of
+
+
+def printed_cards(model: m.Model) -> list[Json]:
+    tokens = set(model.tokens)
+    return [
+        {
+            "kind": face.kind,
+            "name": face.name,
+            "copies": face.copies,
+            "fields": show_fields(face, model.kinds[face.kind], model.enums),
+            "text": face.text,
+        }
+        | ({"token": True} if face.name in tokens else {})
+        | ({"other_side": face.other_side} if face.other_side else {})
+        for face in model.faces.values()
+    ]
+
+
+def cards_and_decks(model: m.Model) -> Json:
+    grants = [node for node in walk(*game_code(model)) if isinstance(node, m.Grant)]
+    return {
+        "kinds": [_kind(model, name, grants) for name in model.kinds],
+        "cards": printed_cards(model),
+        "card_rules": {
+            name: [{"name": use.rule, "text": _said(model, use)} for use in face.rules]
+            for name, face in model.faces.items()
+            if face.rules
+        },
+        "supplies": [_supply(model, line) for line in model.card_sources if line.pile],
+        "makeable": [name for name in model.faces if name in model.makeable],
+        "deck_sections": [{"name": one.name, "pile": one.pile} for one in model.deck_sections],
+        "decks": [
+            {
+                "name": deck.name,
+                "cards": [
+                    {"section": entry.section, "name": entry.face, "copies": entry.count}
+                    for entry in deck.entries
+                ],
+            }
+            for deck in model.deck_lists
+        ],
+    }
+
+
+def _kind(model: m.Model, name: str, grants: list[m.Grant]) -> Json:
+    living = living_of(model)
+    grants = [grant for grant in grants if name in kinds_in(grant.cards.type)]
+    gains = list(dict.fromkeys(grant.ability for grant in grants if grant.gains))
+    losses = {grant.ability for grant in grants if not grant.gains}
+    faces = (face for face in model.faces.values() if face.kind == name)
+    printed = dict.fromkeys(use.rule for face in faces for use in face.rules)
+    return {
+        "name": name,
+        "may_turn": living.facing,
+        "may_be_token": living.tokens,
+        "may_gain": gains,
+        "may_lose": [rule for rule in printed if losses & {rule, None}],
+    }
+
+
+def _said(model: m.Model, use: m.RuleUse) -> str:
+    rule = model.rules[use.rule]
+    pairs = zip(rule.parameters, use.arguments, strict=True)
+    words = {local.name: _in_words(model, value, local.type) for local, value in pairs}
+    return fill(rule.sentence, words) if rule.origin == "ability" else rule.sentence
+
+
+def _in_words(model: m.Model, value: m.Constant, type_: m.Type) -> str:
+    data = constant(model, value, type_)
+    if isinstance(data, bool):
+        return "yes" if data else "no"
+    return spaced(data) if isinstance(type_, m.EnumType) else str(data)
+
+
+def _supply(model: m.Model, line: m.CardSource) -> Json:
+    """A `cards` line that fills a pile."""
+    code = (line.condition, line.copies)
+    return {
+        "pile": line.pile,
+        "per_player": line.per_player,
+        "cards": list(line.faces),
+        "as_printed": not any(code),
+        "reads_options": m.OptionRead in map(type, reached(model, code)),
+    }
