@@ -30,7 +30,7 @@ def grids_of(
         if scope == "table":
             places.append(("table", name))
         else:
-            seats = [known[holder]] if holder in known else range(players)
+            seats = [known[holder]] if holder and holder in known else range(players)
             places += [("players", seat, name) for seat in seats]
     return tuple(dict.fromkeys(places))
 
