@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from rulec.api.folder import bundled
     from rulec.api.ruleset import Ruleset, load, load_files
     from rulec.bots import Bot, make_bot
+    from rulec.bots.autoplay import Autoplay, Record
     from rulec_dsl.diagnostics import Diagnostic
     from rulec_interpreter.errors import (
         Error,
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CHANCE",
     "Amounts",
+    "Autoplay",
     "Bot",
     "Diagnostic",
     "Error",
@@ -42,6 +44,7 @@ __all__ = [
     "Offer",
     "Points",
     "Reason",
+    "Record",
     "RuleFailure",
     "Ruleset",
     "bundled",
@@ -52,6 +55,7 @@ __all__ = [
 
 _HOMES = {
     "Amounts": "rulec_interpreter.runtime.amounts",
+    "Autoplay": "rulec.bots.autoplay",
     "Bot": "rulec.bots",
     "CHANCE": "rulec_interpreter.layout.fields",
     "Diagnostic": "rulec_dsl.diagnostics",
@@ -59,6 +63,7 @@ _HOMES = {
     "Move": "rulec_interpreter.runtime.move",
     "Offer": "rulec_interpreter.knowledge.offers",
     "Points": "rulec_interpreter.game.game",
+    "Record": "rulec.bots.autoplay",
     "Ruleset": "rulec.api.ruleset",
     "bundled": "rulec.api.folder",
     "load": "rulec.api.ruleset",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import rulec
@@ -14,7 +14,7 @@ from rulec.bots.mcts import TreeSearch
 from rulec_dsl.suggestions import nearest
 
 MOST_PLAYOUTS = 1_000_000
-_SEARCHES: dict[str, tuple[Callable[[int, int], Bot], int]] = {
+_SEARCHES: dict[str, tuple[Callable[[int, int], Chooser], int]] = {
     "greedy": (Greedy, 3),
     "mcts": (TreeSearch, 100),
 }
@@ -27,12 +27,20 @@ class Bot(Protocol):
         """One of `game.moves(seat)`, or its text. It leaves the game as it is."""
 
 
+class Chooser(Protocol):
+    """Our own bots can also be held to some of the legal moves."""
+
+    def choose(
+        self, game: rulec.Game, seat: int, among: Sequence[rulec.Move] = ()
+    ) -> rulec.Move: ...
+
+
 class _Random:
     def __init__(self, seed: int) -> None:
         self._random = random.Random(seed).random
 
-    def choose(self, game: rulec.Game, seat: int) -> rulec.Move:
-        moves = game.moves(seat)
+    def choose(self, game: rulec.Game, seat: int, among: Sequence[rulec.Move] = ()) -> rulec.Move:
+        moves = among or game.moves(seat)
         return moves[int(self._random() * len(moves))]
 
 
@@ -41,12 +49,12 @@ class _Strategy:
         self._name = name
         self._random = random.Random(seed).random
 
-    def choose(self, game: rulec.Game, seat: int) -> rulec.Move:
-        moves = game.preferred(seat, self._name)
+    def choose(self, game: rulec.Game, seat: int, among: Sequence[rulec.Move] = ()) -> rulec.Move:
+        moves = game.preferred(seat, self._name, among or None)
         return moves[int(self._random() * len(moves))]
 
 
-def make_bot(spec: str, ruleset: rulec.Ruleset, seed: int) -> Bot:
+def make_bot(spec: str, ruleset: rulec.Ruleset, seed: int) -> Chooser:
     """`random`, `greedy`, `mcts`, either search with a budget (`mcts:200`), or a strategy's name.
 
     It never runs a file, so `spec` may come from anybody. A search needs a traced game.

@@ -5,18 +5,19 @@ from __future__ import annotations
 import hashlib
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from threading import Lock
 from types import ModuleType
+from typing import Any, cast
 
 from attrs import frozen
 
 import rulec
 from rulec.api.folder import on_disk, read_file
-from rulec.bots import Bot, make_bot
+from rulec.bots import Bot, Chooser, make_bot
 from rulec_dsl.files import Unreadable
 
 _LOADING = Lock()
@@ -51,7 +52,7 @@ class Entrant:
         """Of a Python bot's file."""
         return _folder_of(self.spec.rpartition(":")[0])
 
-    def make(self, ruleset: rulec.Ruleset, seed: int) -> Bot:
+    def make(self, ruleset: rulec.Ruleset, seed: int) -> Chooser:
         if self.source is None:
             return make_bot(self.spec, ruleset, seed)
         path, _, name = self.spec.rpartition(":")
@@ -99,14 +100,35 @@ def _blaming(path: str, hint: str = "") -> Iterator[None]:
         raise BotFailure(f"{place}: {cause}.{'' if lines else hint}") from error
 
 
+class _Narrowed:
+    """A game that lists only some of its moves. A bot may still find the others in a resample."""
+
+    def __init__(self, game: rulec.Game, among: Sequence[rulec.Move]) -> None:
+        self._game, self._among = game, tuple(among)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._game, name)
+
+    def moves(self, seat: int) -> tuple[rulec.Move, ...]:
+        return self._among
+
+    def shortlist(self, seat: int, most: int = 0) -> tuple[rulec.Move, ...]:
+        return self._among
+
+    def preferred(self, seat: int, strategy: str) -> tuple[rulec.Move, ...]:
+        return self._game.preferred(seat, strategy, self._among)
+
+
 class _Watched:
     def __init__(self, bot: Bot, path: str) -> None:
         self._bot, self._path = bot, path
 
-    def choose(self, game: rulec.Game, seat: int) -> rulec.Move:
+    def choose(self, game: rulec.Game, seat: int, among: Sequence[rulec.Move] = ()) -> rulec.Move:
         moves, made = game.moves(seat), len(game.history)
         with _blaming(self._path):
-            move = self._bot.choose(game, seat)
+            move = self._bot.choose(
+                cast(rulec.Game, _Narrowed(game, among)) if among else game, seat
+            )
         if len(game.history) != made:
             raise BotFailure(f"{self._path}: `choose` played in the game itself. Use a `resample`.")
         if not isinstance(move, str) or move not in moves:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 
@@ -20,8 +21,8 @@ class Greedy:
         self._playouts = playouts
         self._mind = Imagination(seed)
 
-    def choose(self, game: rulec.Game, seat: int) -> rulec.Move:
-        moves, mind = worth_trying(game, seat, _MOST_AMOUNTS_TRIED), self._mind
+    def choose(self, game: rulec.Game, seat: int, among: Sequence[rulec.Move] = ()) -> rulec.Move:
+        moves, mind = among or worth_trying(game, seat, _MOST_AMOUNTS_TRIED), self._mind
         if len(moves) == 1:
             return moves[0]
         records = {move: MoveResults() for move in mind.shuffled(moves)[:_MOST_MOVES_TRIED]}

@@ -45,9 +45,9 @@ class TreeSearch:
         self._amounts = max(_FEWEST_AMOUNTS, playouts // _PLAYOUTS_AN_AMOUNT)
         self._mind = Imagination(seed)
 
-    def choose(self, game: rulec.Game, seat: int) -> rulec.Move:
+    def choose(self, game: rulec.Game, seat: int, among: Sequence[rulec.Move] = ()) -> rulec.Move:
         mind, left = self._mind, self._playouts
-        moves = worth_trying(game, seat, self._amounts)
+        moves = among or worth_trying(game, seat, self._amounts)
         if len(moves) == 1:
             return moves[0]
         rivals = mind.shuffled(moves)[:left]

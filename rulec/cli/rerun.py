@@ -15,7 +15,7 @@ from rulec.cli.replay import replay_as_json, show_replay
 from rulec.common.writing import write_atomically
 from rulec.lab.failed_games import save_name
 from rulec.lab.playing import Mishap, play
-from rulec.lab.recipes import Recipe, table_for
+from rulec.lab.recipes import Dealer, Recipe, table_for
 from rulec.terminal.output import bots_aside, print_json, say
 from rulec.terminal.saves import Restored
 from rulec_dsl.words import player_name
@@ -35,8 +35,8 @@ def rerun(
     for side, (recipe, label) in enumerate(zip(recipes, labels, strict=True)):
         table = table_for(recipe)
         with bots_aside():
-            played = play(table, seed)
-        save = played.save if isinstance(played, Mishap) else played.game.save()
+            played = _played(table, seed)
+        save = played.save if isinstance(played, Mishap) else played.save()
         if save is None:
             assert isinstance(played, Mishap)
             raise rulec.Error(f"This game failed while it was being set up. {played.message}")
@@ -58,6 +58,16 @@ def rerun(
         say()
     if has_mishap:
         raise typer.Exit(RULES_AT_FAULT)
+
+
+def _played(table: Dealer, seed: int) -> rulec.Game | Mishap:
+    seats, record = play(table, [seed])[seed]
+    if not record.over:
+        return Mishap.of(record, seed, table.recipe.move_limit)
+    game = table.ruleset.start(len(seats.bots), seed, options=table.options, decks=seats.decks)
+    for _ in table.autoplay(seats.bots).play(game, seed):
+        pass
+    return game
 
 
 def _restored(ruleset: rulec.Ruleset, save: str) -> Restored:

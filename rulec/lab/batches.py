@@ -28,15 +28,15 @@ def play_batch(recipes: tuple[Recipe, ...], seeds: range) -> Batch:
     started = time.perf_counter()
     measurers = [Measurer(table.model) for table in tables]
     sides, pairs = [Tally() for _ in tables], [PairTally() for _ in tables[1:]]
-    mishaps = []
+    mishaps, played = [], [play(table, seeds) for table in tables]
     for seed in seeds:
         samples: dict[int, Sample] = {}
         for side, table in enumerate(tables):
-            played = play(table, seed)
-            if isinstance(played, Mishap):
-                mishaps.append((side, played))
+            seats, record = played[side][seed]
+            if not record.over:
+                mishaps.append((side, Mishap.of(record, seed, table.recipe.move_limit)))
                 continue
-            samples[side] = measurers[side].sample(played)
+            samples[side] = measurers[side].sample(record, seats)
             sides[side].add(seed, samples[side])
             if side and 0 in samples:
                 pairs[side - 1].add(samples[0], samples[side])

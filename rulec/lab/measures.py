@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import rulec
-from rulec.lab.playing import FinishedGame
 from rulec.lab.seating import Seats
 from rulec.lab.vocabulary import CARD_MEASURES
 from rulec_dsl import limits
@@ -36,7 +36,7 @@ class Sample(NamedTuple):
     parts: dict[Key, tuple[int, int]]
     leads: list[Lead]
     roles: tuple[str, ...]
-    scores: tuple[int, ...]
+    scores: Sequence[int]
     moves: int
     margin: int
 
@@ -62,11 +62,10 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
         )
         return self.setdefault(move, tuple((name, move.action) for name in named))
 
-    def sample(self, played: FinishedGame) -> Sample:
-        game = played.game
-        scores, winners, players = game.scores, game.winners, game.players
+    def sample(self, played: rulec.Record, seats: Seats) -> Sample:
+        scores, winners, players = played.scores, played.winners, len(played.scores)
         wins = [WIN // len(winners) if seat in winners else 0 for seat in range(players)]
-        moves = sum(map(len, played.made))
+        moves = played.moves
         losing = [score for score, win in zip(scores, wins, strict=True) if not win]
         margin = min([abs(scores[seat] - low) for seat in winners for low in losing], default=0)
         parts: dict[Key, tuple[int, int]] = {
@@ -80,42 +79,39 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
         if winners:
             parts["game", "winning_score"] = (sum(scores[seat] for seat in winners), len(winners))
             parts["game", "margin"] = (margin, 1)
-        roles, groups = _groups(played.seats)
-        for (table, name), seats in groups:
-            won = sum([wins[seat] for seat in seats])
+        roles, groups = _groups(seats)
+        for (table, name), own in groups:
+            won = sum([wins[seat] for seat in own])
             parts[table, "win_share", name] = (won, WIN)
-            parts[table, "fair_share", name] = (sum(wins) * len(seats), WIN * players)
-            parts[table, "mean_score", name] = (sum([scores[seat] for seat in seats]), len(seats))
+            parts[table, "fair_share", name] = (sum(wins) * len(own), WIN * players)
+            parts[table, "mean_score", name] = (sum([scores[seat] for seat in own]), len(own))
         for seat, role in enumerate(roles):
             for measure, amount, unit in (("wins", wins[seat], WIN), ("score", scores[seat], 1)):
                 total, count = parts.get(("roles", measure, role), (0, 0))
                 parts["roles", measure, role] = (total + amount, count + unit)
-        points: dict[str, int] = {}
-        for entry in game.ledger:
-            points[entry.rule] = points.get(entry.rule, 0) + entry.points
-        for rule, total in points.items():
+        for rule, total in played.points.items():
             parts["points", "points", rule] = (total, 1)
-        for rule, times in game.rule_counts.items():
-            if times:
-                parts["rules", "times", rule] = (times, 1)
+        for rule, times in played.rule_counts.items():
+            parts["rules", "times", rule] = (times, 1)
         leads = self._cards_of(played, wins, roles, parts)
         return Sample(parts, leads, roles, scores, moves, margin)
 
     def _cards_of(
         self,
-        played: FinishedGame,
+        played: rulec.Record,
         wins: list[int],
         roles: tuple[str, ...],
         parts: dict[Key, tuple[int, int]],
     ) -> list[Lead]:
-        uses_of, scores = self.__getitem__, played.game.scores
+        uses_of, scores = self.__getitem__, played.scores
         offers: Counter[Use] = Counter()
         takers: dict[Use, dict[int, int]] = {}
         for seat, (offered, made) in enumerate(zip(played.offered, played.made, strict=True)):
             offers.update(set(chain.from_iterable(map(uses_of, offered))))
-            for use in chain.from_iterable(map(uses_of, made)):
-                times = takers.setdefault(use, {})
-                times[seat] = times.get(seat, 0) + 1
+            for move, count in made.items():
+                for use in uses_of(move):
+                    times = takers.setdefault(use, {})
+                    times[seat] = times.get(seat, 0) + count
         for use, count in offers.items():
             offered_key, _, rate_key, _, _ = _card_keys(use)
             parts[offered_key] = (count, 1)

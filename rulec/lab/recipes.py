@@ -25,6 +25,7 @@ from rulec_interpreter.program.settings import check_options, check_players, unk
 
 USUAL_MOVE_LIMIT = 10_000
 MOST_SIDES = 21
+_MOST_SEATINGS = 256
 _BUILDING = Lock()
 
 
@@ -191,6 +192,11 @@ class Dealer:
         self.recipe = recipe
         self.options = dict(recipe.options)
         self.seating = Seating(recipe.players, recipe.bots, [deck.name for deck in recipe.decks])
+        self.autoplay = lru_cache(_MOST_SEATINGS)(self._autoplay)
+
+    def _autoplay(self, bots: tuple[Entrant, ...]) -> rulec.Autoplay:
+        makers = [bot.spec if bot.source is None else bot.make for bot in bots]
+        return rulec.Autoplay(self.ruleset, makers, self.recipe.move_limit)
 
 
 def _listed(deck: DeckChoice, model: m.Model) -> m.DeckList:

@@ -193,11 +193,13 @@ class Game(Position):
         legal = self.moves(seat)
         return list_offers(self, self._observer(seat), legal) if legal and seat != CHANCE else []
 
-    def preferred(self, seat: int, strategy: str) -> tuple[Move, ...]:
-        """The seat's legal moves that one of the ruleset's strategies ranks best."""
+    def preferred(self, seat: int, strategy: str, among: Sequence[str] | None = None) -> tuple[Move, ...]:
+        """The seat's legal moves, or those `among` them, that a strategy ranks best."""
         setup, legal = self._setup, self._offered if seat is self._seat else self.moves(seat)
         if not isinstance(strategy, str) or strategy not in setup.model.strategies:
             raise unknown("strategy", strategy, setup.model.strategies)
+        if among is not None:
+            legal = tuple([legal[legal.index(move)] for move in among if move in legal])
         if type(legal) is not tuple:
             legal = shortlist(legal, _AMOUNTS_RANKED)
         if len(legal) < 2 or seat == CHANCE:
