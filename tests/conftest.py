@@ -14,7 +14,8 @@ def pytest_configure():
 
 def pytest_collection_modifyitems(items):
     """The longest tests go first, so that no core is left waiting for them at the end."""
-    items.sort(key=lambda item: item.path.parts[-2:] != ("web", "test_whole_games.py"))
+    longest = (("clients", "test_js.py"), ("web", "test_whole_games.py"))
+    items.sort(key=lambda item: item.path.parts[-2:] not in longest)
 
 
 @pytest.fixture(autouse=True)

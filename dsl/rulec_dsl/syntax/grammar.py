@@ -35,7 +35,7 @@ def line_parser() -> lark.Lark:
     # A damaged pickle can raise anything.
     with suppress(Exception), file.open("rb") as stored:
         # A pickle is code, so one that somebody else wrote is not read.
-        if os.name != "posix" or os.fstat(stored.fileno()).st_uid == os.geteuid():
+        if not hasattr(os, "geteuid") or os.fstat(stored.fileno()).st_uid == os.geteuid():
             return lark.Lark.load(stored)
     parser = lark.Lark(GRAMMAR, **OPTIONS)
     with suppress(OSError):

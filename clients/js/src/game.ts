@@ -1,0 +1,149 @@
+import type { Connection } from "./connection.js";
+import type { Status } from "./schema.js";
+import type { LogEntry, Method, Move, Offer, Reason, Result, Settings, View } from "./types.js";
+
+/** The seat of chance, in a game that was started with `chance: "manual"`. */
+export const CHANCE = -1;
+
+const textOf = (move: Move | string): string => (move as Move)?.text ?? move;
+
+/** A running game. It is kept in the engine until `close`. Seats count from 0. */
+export class Game {
+  readonly #connection: Connection;
+  #status: Status;
+
+  /** @internal */
+  constructor(connection: Connection, status: Status) {
+    this.#connection = connection;
+    this.#status = status;
+  }
+
+  /** How many seats there are. */
+  get players(): number {
+    return this.#status.players;
+  }
+
+  /** The seats that may move now. */
+  get waiting(): readonly number[] {
+    return this.#status.waiting;
+  }
+
+  get over(): boolean {
+    return this.#status.over;
+  }
+
+  /** By seat. Until the game is over they can tell of hidden cards. */
+  get scores(): readonly number[] {
+    return this.#status.scores;
+  }
+
+  get winners(): readonly number[] {
+    return this.#status.winners;
+  }
+
+  /** The seat's legal moves. Of each run that `amounts` gives, only the ends and a few more. */
+  moves(seat: number): Promise<Move[]> {
+    return this.#call("moves", { seat });
+  }
+
+  amounts(seat: number): Promise<Result<"amounts">> {
+    return this.#call("amounts", { seat });
+  }
+
+  /** Makes a move. If this fails, the game is as it was. */
+  async play(seat: number, move: Move | string): Promise<void> {
+    this.#status = await this.#call("play", { seat, move: textOf(move) });
+  }
+
+  /** What forbids a move. It is empty if the move is legal. */
+  whyNot(seat: number, move: Move | string): Promise<Reason[]> {
+    return this.#call("why_not", { seat, move: textOf(move) });
+  }
+
+  /** Each legal move, and each that a rule bars, with the places of its cards in the view. */
+  offers(seat: number): Promise<Offer[]> {
+    return this.#call("offers", { seat });
+  }
+
+  preferred(seat: number, strategy: string): Promise<Move[]> {
+    return this.#call("preferred", { seat, strategy });
+  }
+
+  /** The move that a bot would make; by default the game's own bot. It is not played. */
+  choose(seat: number, settings: Settings<"choose", "game" | "seat"> = {}): Promise<Move> {
+    return this.#call("choose", { seat }, settings);
+  }
+
+  idCounts(): Promise<Result<"id_counts">> {
+    return this.#call("id_counts", {});
+  }
+
+  /** What the seat knows now. The seat `null` is a spectator. */
+  view(seat: number | null): Promise<View> {
+    return this.#call("view", { seat });
+  }
+
+  /** All that the seat has observed, with a sentence for each, less the first `start` entries. */
+  log(seat: number | null, start?: number): Promise<LogEntry[]> {
+    return this.#call("log", { seat, start });
+  }
+
+  /** Everything, hidden or not, in the shape of a view. */
+  state(): Promise<View> {
+    return this.#call("state", {});
+  }
+
+  /** The seat and the text of every move so far. */
+  history(): Promise<Result<"history">> {
+    return this.#call("history", {});
+  }
+
+  ledger(): Promise<Result<"ledger">> {
+    return this.#call("ledger", {});
+  }
+
+  ruleCounts(): Promise<Result<"rule_counts">> {
+    return this.#call("rule_counts", {});
+  }
+
+  async clone(settings: Settings<"clone", "game"> = {}): Promise<Game> {
+    return new Game(this.#connection, await this.#call("clone", {}, settings));
+  }
+
+  /** A copy with all that the seat does not know drawn afresh. */
+  async resample(
+    seat: number,
+    settings: Settings<"resample", "game" | "seat"> = {},
+  ): Promise<Game> {
+    return new Game(this.#connection, await this.#call("resample", { seat }, settings));
+  }
+
+  /** A copy as it was after that many moves. */
+  async rewound(moves: number): Promise<Game> {
+    return new Game(this.#connection, await this.#call("rewound", { moves }));
+  }
+
+  /** Finishes the game with random moves. */
+  async playout(settings: Settings<"playout", "game"> = {}): Promise<void> {
+    this.#status = await this.#call("playout", {}, settings);
+  }
+
+  /** JSON text for `ruleset.restore`, here or in Python. */
+  save(): Promise<string> {
+    return this.#call("save", {});
+  }
+
+  /** Frees it. */
+  async close(): Promise<void> {
+    await this.#call("close", {});
+  }
+
+  #call<M extends Method>(
+    method: M,
+    given: Omit<Settings<M, never>, "game">,
+    settings?: object,
+  ): Promise<Result<M>> {
+    const all = { ...given, game: this.#status.game };
+    return this.#connection.call(method, all as Settings<M, never>, settings);
+  }
+}

@@ -1,0 +1,64 @@
+import type { Connection } from "./connection.js";
+import { InvalidSave } from "./errors.js";
+import { Game } from "./game.js";
+import type { Status } from "./schema.js";
+import type { Result, Settings } from "./types.js";
+
+type Loaded = Result<"load">;
+
+/** A checked ruleset. It is kept in the engine until `unload`. */
+export class Ruleset {
+  readonly #connection: Connection;
+  readonly #handle: { ruleset: string };
+  declare readonly name: Loaded["name"];
+  declare readonly title: Loaded["title"];
+  declare readonly about: Loaded["about"];
+  /** Each number of players that it is for. */
+  declare readonly players: Loaded["players"];
+  declare readonly variants: Loaded["variants"];
+  /** Each option's default. */
+  declare readonly options: Loaded["options"];
+  declare readonly decks: Loaded["decks"];
+  declare readonly strategies: Loaded["strategies"];
+
+  /** @internal */
+  constructor(connection: Connection, { ruleset, ...members }: Loaded) {
+    this.#connection = connection;
+    this.#handle = { ruleset };
+    Object.assign(this, members);
+  }
+
+  cards(): Promise<Result<"cards">> {
+    return this.#connection.call("cards", this.#handle);
+  }
+
+  async start(settings: Settings<"start", "ruleset"> = {}): Promise<Game> {
+    return this.#game(await this.#connection.call("start", this.#handle, settings));
+  }
+
+  /** Plays again what `game.save()` gave. */
+  async restore(
+    text: string,
+    settings: Settings<"restore", "ruleset" | "text"> = {},
+  ): Promise<Game> {
+    try {
+      const params = { ...this.#handle, text };
+      return this.#game(await this.#connection.call("restore", params, settings));
+    } catch (error) {
+      if (error instanceof InvalidSave) {
+        const { status } = error as { status?: Status };
+        error.game = status ? this.#game(status) : null;
+      }
+      throw error;
+    }
+  }
+
+  /** Frees it. Its games go on. */
+  async unload(): Promise<void> {
+    await this.#connection.call("unload", this.#handle);
+  }
+
+  #game(status: Status): Game {
+    return new Game(this.#connection, status);
+  }
+}

@@ -1,0 +1,195 @@
+// The tests of the API. This one file runs in Node and in Chromium, on the installed package.
+
+import { assert } from "chai";
+import * as rulec from "rulec";
+
+let started;
+const engine = () => (started ??= rulec.connect());
+const rulesets = {};
+const load = (name) => (rulesets[name] ??= engine().then((one) => one.load(name)));
+const texts = (moves) => moves.map((move) => move.text);
+
+async function failure(promise, kind, message) {
+  const error = await promise.then(
+    () => assert.fail(`No ${kind.name} was thrown.`),
+    (error) => error,
+  );
+  assert.instanceOf(error, kind, error.stack);
+  assert.instanceOf(error, rulec.RulecError);
+  assert.equal(error.name, kind.name);
+  assert.match(error.message, message);
+  return error;
+}
+
+/** Seat 0 holds the King, and seat 1 the Jack. */
+async function kingAgainstJack() {
+  const game = await (await load("kuhn_poker")).start({ players: 2, chance: "manual" });
+  for (const card of ["King", "Jack"]) await game.play(rulec.CHANCE, card);
+  if (game.waiting[0] === rulec.CHANCE) await game.play(rulec.CHANCE, "Queen");
+  return game;
+}
+
+/** `recorded` is from recorded.py. */
+export async function playsAsPythonDoes(name, recorded) {
+  const ruleset = await load(name);
+  assert.equal(ruleset.title, recorded.title);
+  const game = await ruleset.start({ seed: BigInt(recorded.seed) });
+  for (const { seat, moves, move } of recorded.turns) {
+    assert.equal(game.waiting.at(-1), seat);
+    assert.deepEqual(texts(await game.moves(seat)), moves);
+    await game.play(seat, move);
+  }
+  const midway = { view: await game.view(0), log: await game.log(0), save: await game.save() };
+  assert.deepEqual(midway, recorded.midway);
+  const restored = await ruleset.restore(recorded.midway.save);
+  await restored.playout({ seed: 5 });
+  const { scores, winners } = restored;
+  assert.deepEqual({ history: await restored.history(), scores, winners }, recorded.end);
+}
+
+export const cases = {
+  async "a ruleset has its members"() {
+    const poker = await load("kuhn_poker");
+    assert.deepInclude(poker, { name: "kuhn_poker", players: [2, 3], decks: [], options: {} });
+    assert.includeMembers(
+      (await poker.cards()).map(({ name }) => name),
+      ["Jack", "Queen", "King"],
+    );
+    assert.match((await engine()).version, /^\d+\.\d+/);
+  },
+
+  async "a game's status follows its moves"() {
+    const game = await kingAgainstJack();
+    const status = () => [game.players, game.waiting, game.over, game.winners];
+    assert.deepEqual(status(), [2, [0], false, []]);
+    await game.play(
+      0,
+      (await game.moves(0)).find((move) => move.action === "bet"),
+    );
+    assert.deepEqual(status(), [2, [1], false, []]);
+    await game.play(1, "call");
+    assert.deepEqual([...status(), game.scores], [2, [], true, [0], [2, -2]]);
+    const won = (await game.ledger()).filter(({ seat }) => seat === 0);
+    assert.equal(
+      won.reduce((sum, { points }) => sum + points, 0),
+      2,
+    );
+    assert.deepEqual((await game.history()).slice(-2), [
+      [0, "bet"],
+      [1, "call"],
+    ]);
+  },
+
+  async "a seat sees its own cards alone"() {
+    const game = await kingAgainstJack();
+    const hands = (view) => view.players.map(({ hand }) => hand[0]?.name);
+    assert.deepEqual(hands(await game.view(1)), [undefined, "Jack"]);
+    assert.deepEqual(hands(await game.view(null)), [undefined, undefined]);
+    assert.deepEqual(hands(await game.state()), ["King", "Jack"]);
+    assert.deepEqual(await game.log(1, 2), (await game.log(1)).slice(2));
+  },
+
+  async "a refused move says why, and changes nothing"() {
+    const game = await (await load("hearts")).start({ seed: 1, options: { passing: "none" } });
+    const [seat] = game.waiting;
+    const barred = (await game.offers(seat)).find(({ reasons }) => reasons.length);
+    const error = await failure(game.play(seat, barred.move), rulec.IllegalMove, /two of clubs/i);
+    assert.deepEqual(error.reasons, await game.whyNot(seat, barred.move));
+    assert.deepEqual([game.waiting, await game.history()], [[seat], []]);
+    assert.deepEqual(await game.whyNot(seat, "play 2C"), []);
+    assert.equal((await game.choose(seat, { bot: "random", seed: 1 })).text, "play 2C");
+    const [strategy] = (await load("hearts")).strategies;
+    assert.deepEqual(texts(await game.preferred(seat, strategy)), ["play 2C"]);
+    assert.isAtLeast((await game.idCounts()).moves, 52);
+    await game.play(seat, "play 2C");
+    assert.isAbove((await game.ruleCounts())[error.reasons[0].rule], 0);
+  },
+
+  async "copies are games of their own"() {
+    const game = await kingAgainstJack();
+    const copy = await game.clone();
+    await copy.play(0, "bet");
+    assert.deepEqual([game.waiting, copy.waiting], [[0], [1]]);
+    const undone = await copy.rewound((await copy.history()).length - 1);
+    assert.deepEqual(await undone.state(), await game.state());
+    const guessed = new Set();
+    for (let seed = 0; seed < 12; seed++) {
+      const { players } = await (await game.resample(0, { seed })).state();
+      guessed.add(players.map(({ hand }) => hand[0].name).join());
+    }
+    assert.sameMembers([...guessed], ["King,Jack", "King,Queen"]);
+    await copy.close();
+    await failure(copy.moves(1), rulec.InvalidSettings, /No game is open/);
+  },
+
+  async "any amount of a long run can be played"() {
+    const settings = { players: 2, seed: 1, options: { stack: 50_000 } };
+    const game = await (await load("texas_holdem")).start(settings);
+    const [seat] = game.waiting;
+    assert.deepInclude((await game.amounts(seat))[0], { action: "raise_to", last: 50_000 });
+    await game.play(seat, "raise_to 12345");
+    assert.notEqual(game.waiting[0], seat);
+  },
+
+  async "calls that overlap each get their own answer"() {
+    const game = await kingAgainstJack();
+    const calls = [game.play(1, "bet"), game.play(0, "bet"), game.moves(0), game.moves(1)];
+    const [early, , none, two] = await Promise.allSettled(calls);
+    assert.instanceOf(early.reason, rulec.IllegalMove);
+    assert.deepEqual([none.value, texts(two.value).sort()], [[], ["call", "fold"]]);
+  },
+
+  async "a wrong argument is named"() {
+    const [poker, game] = [await load("kuhn_poker"), await kingAgainstJack()];
+    for (const [call, message] of [
+      [async () => (await engine()).load("haerts"), /Did you mean `hearts`/],
+      [async () => (await engine()).load("花火\n\u2028🎴"), /花火\n\u2028🎴/],
+      [() => poker.start({ player: 2 }), /Did you mean `players`/],
+      [() => poker.start({ players: 9 }), /9/],
+      [() => poker.start({ seed: Number("one") }), /`seed`.*NaN/],
+      [() => poker.start({ seed: 1.5 }), /`seed`.*1\.5/],
+      [() => poker.start(2), /settings.*object.*2/],
+      [() => game.view(NaN), /`seat`.*NaN/],
+      [() => game.view(), /needs `seat`/],
+      [() => game.play(0), /needs `move`/],
+    ]) {
+      await failure(call(), rulec.InvalidSettings, message);
+    }
+  },
+
+  async "a damaged save gives the game as far as it got"() {
+    const poker = await load("kuhn_poker");
+    const save = JSON.parse(await (await poker.start({ players: 2, seed: 1 })).save());
+    const partly = poker.restore(
+      JSON.stringify({
+        ...save,
+        moves: [
+          [0, "bet"],
+          [1, "bet"],
+        ],
+      }),
+    );
+    const { game } = await failure(partly, rulec.InvalidSave, /bet/);
+    assert.deepEqual(await game.history(), [[0, "bet"]]);
+    const damaged = poker.restore(JSON.stringify({ ...save, players: "two" }));
+    assert.isNull((await failure(damaged, rulec.InvalidSave, /`players`/)).game);
+  },
+
+  async "an unloaded ruleset's games go on"() {
+    const poker = await (await engine()).load("kuhn_poker");
+    const game = await poker.start();
+    await poker.unload();
+    await failure(poker.start(), rulec.InvalidSettings, /No ruleset is open/);
+    await game.playout();
+    assert.isTrue(game.over);
+  },
+};
+
+/** The last test. */
+export async function closes() {
+  const game = await kingAgainstJack();
+  const unanswered = game.moves(0);
+  (await engine()).close();
+  await failure(unanswered, rulec.EngineStopped, /closed/);
+  await failure(game.moves(0), rulec.EngineStopped, /closed/);
+}
