@@ -8,12 +8,14 @@ import json
 import py_compile
 import shutil
 import sys
-from importlib import import_module
 from pathlib import Path
+
+from rulec.engine.server import Server
 
 GAME = {"game": "g1", "seat": 0}
 REHEARSAL = {
     "load": {"path": "nightmare_tcg"},
+    "describe": {"ruleset": "r1"},
     "start": {"ruleset": "r1", "seed": 1},
     "offers": GAME,
     "log": GAME,
@@ -21,7 +23,7 @@ REHEARSAL = {
 
 
 def archive(folder: Path) -> bytes:
-    answer = import_module("in_page").answer
+    answer = Server().answer
     for method, params in REHEARSAL.items():
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         response = json.loads(answer(json.dumps(request)))

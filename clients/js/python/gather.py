@@ -49,8 +49,7 @@ def gather(folder: Path) -> None:
             if not is_unused and UNUSED_FOLDERS.isdisjoint(file.parts):
                 (folder / file).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file.locate(), folder / file)
-    for name in ("rpds.py", "in_page.py"):
-        shutil.copyfile(Path(__file__).with_name(name), folder / name)
+    shutil.copy(Path(__file__).with_name("rpds.py"), folder)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
+import { fromBase64 } from "./base64.js";
 import type { Connection } from "./connection.js";
 import { InvalidSave } from "./errors.js";
 import { Game } from "./game.js";
 import type { Status } from "./schema.js";
-import type { Result, Settings } from "./types.js";
+import type { Description, Result, Settings } from "./types.js";
 
 type Loaded = Result<"load">;
 
@@ -30,6 +31,16 @@ export class Ruleset {
 
   cards(): Promise<Result<"cards">> {
     return this.#connection.call("cards", this.#handle);
+  }
+
+  /** Its piles, fields, actions, rules, options and looks. */
+  describe(settings: Settings<"describe", "ruleset"> = {}): Promise<Description> {
+    return this.#connection.call("describe", this.#handle, settings);
+  }
+
+  /** The bytes of a picture that its looks name. */
+  async file(path: string) {
+    return fromBase64((await this.#connection.call("file", { ...this.#handle, path })).base64);
   }
 
   async start(settings: Settings<"start", "ruleset"> = {}): Promise<Game> {

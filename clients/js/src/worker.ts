@@ -31,7 +31,7 @@ async function startPython(folder: string) {
 async function start({ pyodide, archive }: Start): Promise<(line: string) => string> {
   const [python, zip] = await Promise.all([startPython(pyodide), download(archive)]);
   python.unpackArchive(zip, "zip", { extractDir: HOME });
-  return python.pyimport("in_page").answer;
+  return python.runPython("from rulec.engine.server import Server; Server().answer");
 }
 
 let started: ReturnType<typeof start> | undefined;

@@ -50,8 +50,10 @@ for (const [where, on] of Object.entries(TRANSPORTS)) {
     }
     for (const name of GAMES) {
       test(`${name} plays as in Python`, () =>
-        on((suite, ...given) => suite.playsAsPythonDoes(...given), name, recorded[name]));
+        on((suite, ...given) => suite.playsAsPythonDoes(...given), name, recorded.games[name]));
     }
+    test("each form of card table is read", () =>
+      on((suite, tables) => suite.readsTables(tables), recorded.tables));
     test("a closed engine fails its calls", () => on((suite) => suite.closes()));
   });
 }

@@ -1,10 +1,14 @@
-"""Plays seeded games through the Python API, and prints what suite.js must see too.
+"""Plays seeded games through the Python API, and prints as JSON what suite.js must see too.
 
 python recorded.py GAME...
 """
 
+import io
 import json
 import sys
+from base64 import b64encode
+
+import openpyxl
 
 import rulec
 
@@ -27,4 +31,20 @@ def recorded(name):
     return {"title": ruleset.title, "seed": str(SEED), "turns": turns, "midway": midway, "end": end}
 
 
-json.dump({name: recorded(name) for name in sys.argv[1:]}, sys.stdout)
+def tables():
+    """One card table in each form that takes a library to read."""
+    rows = [("name", "worth"), ("青森のりんご", 3), ("温州みかん", 2)]
+    book, workbook = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(workbook)
+    files = {
+        "a.xlsx": workbook.getvalue(),
+        "a.csv": "".join(f"{name},{worth}\n" for name, worth in rows).encode("cp932"),
+        "a.yaml": "".join(f"- name: {n}\n  worth: {worth}\n" for n, worth in rows[1:]).encode(),
+    }
+    return {name: b64encode(data).decode() for name, data in files.items()}
+
+
+games = {name: recorded(name) for name in sys.argv[1:]}
+json.dump({"games": games, "tables": tables()}, sys.stdout)

@@ -29,6 +29,48 @@ async function kingAgainstJack() {
   return game;
 }
 
+const ORCHARD = `rulec 1
+game "Orchard" "Pick one fruit.":
+    players 1 to 1
+card Fruit:
+    worth: 0 to 9
+table:
+    tree: pile of Fruit
+player:
+    basket: pile of Fruit
+cards Fruit from "fruit.csv" into tree
+look:
+    Fruit: image "art/fruit.png"
+phase main "Pick a fruit.":
+    for p in players:
+        p acts: pick
+action pick(fruit in tree) "Take it, and score twelve shared by its worth.":
+    move fruit to me.basket
+    score 12 / fruit.worth rounded down for me
+`;
+const PICTURE = Uint8Array.from({ length: 300_000 }, (_, at) => at % 256);
+const orchard = async (more, settings) => {
+  const files = { "fruit.csv": "name,worth\nPlum,4\nCrab,0\n", "art/fruit.png": PICTURE };
+  return (await engine()).loadFiles({ "orchard.rules": ORCHARD, ...files, ...more }, settings);
+};
+
+/** `tables` are from recorded.py: Base64 for each file's name. */
+export async function readsTables(tables) {
+  for (const [name, base64] of Object.entries(tables)) {
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    const ruleset = await orchard({ [name]: new Blob([bytes]) }, { tables: { fruit: name } });
+    const cards = (await ruleset.cards()).map(({ name, fields }) => [name, fields.worth]);
+    assert.deepEqual(
+      cards,
+      [
+        ["青森のりんご", 3],
+        ["温州みかん", 2],
+      ],
+      name,
+    );
+  }
+}
+
 /** `recorded` is from recorded.py. */
 export async function playsAsPythonDoes(name, recorded) {
   const ruleset = await load(name);
@@ -55,7 +97,33 @@ export const cases = {
       (await poker.cards()).map(({ name }) => name),
       ["Jack", "Queen", "King"],
     );
+    assert.includeMembers(await (await engine()).bundled(), ["hearts", "kuhn_poker"]);
     assert.match((await engine()).version, /^\d+\.\d+/);
+  },
+
+  async "a ruleset from memory is described, and played"() {
+    const ruleset = await orchard();
+    const { title, piles, looks } = await ruleset.describe({ language: "en" });
+    assert.deepEqual([title, piles.map(({ name }) => name)], ["Orchard", ["tree", "basket"]]);
+    assert.equal((await ruleset.file(looks.Fruit.image)).join(), PICTURE.join());
+    await failure(ruleset.file("fruit.csv"), rulec.InvalidSettings, /fruit.csv/);
+    const game = await ruleset.start();
+    const { diagnostic, chain } = await failure(
+      game.play(0, "pick Crab"),
+      rulec.RuleFailure,
+      /0|zero/,
+    );
+    assert.deepInclude(diagnostic, { file: "orchard.rules", line: 18 });
+    assert.match(chain.join(), /pick/);
+    await game.play(0, "pick Plum");
+    assert.deepEqual(game.scores, [3]);
+  },
+
+  async "a ruleset's mistakes have their places"() {
+    const loading = orchard({ "fruit.csv": "name,worth\nPlum,4\nMelon,10\n" });
+    const { diagnostics } = await failure(loading, rulec.InvalidRuleset, /worth/);
+    assert.deepInclude(diagnostics[0], { file: "fruit.csv", line: 3, severity: "error" });
+    await failure(orchard({ "fruit.csv": undefined }), rulec.InvalidSettings, /`fruit.csv`/);
   },
 
   async "a game's status follows its moves"() {
