@@ -23,6 +23,7 @@ from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
 from rulec_interpreter.game.game import Game, check_seed
 from rulec_interpreter.game.restoring import restore
 from rulec_interpreter.ir.printer import print_module
+from rulec_interpreter.layout.fields import ChanceMode
 from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.optimise.pipeline import PASSES
 from rulec_interpreter.program.compiler import Compiler
@@ -30,6 +31,7 @@ from rulec_interpreter.program.program import MOST_SETTINGS_KEPT, Program
 from rulec_interpreter.program.settings import (
     Deck,
     Settings,
+    check_chance,
     check_options,
     check_players,
     default_decks,
@@ -200,7 +202,7 @@ class Ruleset:
         *,
         options: Mapping[str, int | bool | str] | None = None,
         decks: Sequence[PathName] | None = None,
-        chance: Literal["seeded", "manual"] = "seeded",
+        chance: Literal["seeded", "manual", "lazy"] = "seeded",
         trace: bool = True,
     ) -> Game:
         """Start a game. `decks` has a deck list's name or file for each seat."""
@@ -248,8 +250,7 @@ class Ruleset:
         chance: str,
     ) -> Settings:
         model = self._model
-        if chance not in ("seeded", "manual"):
-            raise InvalidSettings(f'`chance` is "seeded" or "manual", not {chance!r}.')
+        mode = check_chance(chance)
         if decks and not model.deck_sections:
             raise InvalidSettings(f"{model.title} is not played with deck lists.")
         decks = _listed(decks, _PATH, "`decks` has a deck list's name or file for each seat")
@@ -259,7 +260,7 @@ class Ruleset:
         if decks and len(decks) != seats:
             raise InvalidSettings(f"Give a deck for each of the {seats} seats, not {len(decks)}.")
         chosen = tuple(map(self._deck, decks)) if decks else default_decks(model, seats)
-        return Settings(seats, check_options(model, options or {}), chosen, chance == "manual")
+        return Settings(seats, check_options(model, options or {}), chosen, mode)
 
     def _deck(self, deck: PathName) -> Deck:
         model = self._model
@@ -363,7 +364,7 @@ def generated_code(ruleset: Ruleset, players: int, trace: bool, as_ir: bool = Fa
     program, tracing = ruleset._program, Tracing.ON if trace else Tracing.OFF
     seats = check_players(ruleset._model, players)
     decks = default_decks(ruleset._model, seats) if ruleset.decks else ()
-    settings = Settings(seats, check_options(ruleset._model, {}), decks, manual=False)
-    build = (program.components(settings).scale, False, tracing)
+    settings = Settings(seats, check_options(ruleset._model, {}), decks, ChanceMode.SEEDED)
+    build = (program.components(settings).scale, settings.chance, tracing)
     compiler = program.compiler
     return print_module(compiler.game_ir(*build)) if as_ir else compiler.game(*build).source

@@ -15,6 +15,7 @@ from rulec_interpreter.errors import InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game.game import Game
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
 from rulec_interpreter.layout.cards import FACINGS
+from rulec_interpreter.layout.fields import ChanceMode
 from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.program.program import Program
 from rulec_interpreter.program.settings import Settings, default_decks
@@ -91,7 +92,7 @@ class _Run:
             example.players,
             tuple(example.options.get(name, one.default) for name, one in model.options.items()),
             default_decks(model, example.players) if model.deck_lists else (),
-            manual=False,
+            chance=ChanceMode.SEEDED,
             extra=tuple(name for line in piles for name in line.names if name in extra),
         )
         self._setup = setup = copy(program.setup(settings, True))

@@ -21,6 +21,7 @@ from rulec_interpreter.runtime.state import NOBODY
 _MOST_MOVES = limits.MOVES_PER_GAME
 _MOST_CHANGES = limits.EVENTS_PER_GAME
 _NO_MARKS: frozenset[Any] = frozenset()
+_ALL_IN_ORDER: dict[int, int] = {}
 
 _new = object.__new__
 _copy_list = list.copy
@@ -39,7 +40,7 @@ class Position(Running):
         game._P = list(map(_copy_list, layout.contents))
         game._w = layout.where[:]
         game._key = b"%d" % seed
-        game._marks = _NO_MARKS
+        game._marks, game._open = _NO_MARKS, _ALL_IN_ORDER
         game.over = False
         game.waiting = game._offered = game._lasting = game._winners = game._forced = ()
         game._frame = game._together = game._history = game._base = game._observers = None
@@ -101,7 +102,7 @@ class Position(Running):
         other._offered = self._offered
         other._together = self._together
         other._winners = self._winners
-        other._forced = self._forced
+        other._forced, other._open = self._forced, self._open
         other._steps = self._steps
         other._work, other._work_to_test = self._work, WORK_PER_MOVE
         other._changes = self._changes

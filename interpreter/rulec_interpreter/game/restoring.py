@@ -16,6 +16,7 @@ from rulec_interpreter.program.program import Program
 from rulec_interpreter.program.settings import (
     Deck,
     Settings,
+    check_chance,
     check_options,
     check_players,
     default_decks,
@@ -58,7 +59,7 @@ def _settings(program: Program, save: dict[str, Any]) -> Settings:
         if len(save["decks"]) != players:
             raise InvalidSettings(f"It has {len(save['decks'])} decks for {players} players.")
         decks = tuple(_deck(program, saved) for saved in save["decks"])
-    return Settings(players, check_options(model, options), decks, save["chance"] == "manual")
+    return Settings(players, check_options(model, options), decks, check_chance(save["chance"]))
 
 
 def _deck(program: Program, saved: dict[str, Any]) -> Deck:

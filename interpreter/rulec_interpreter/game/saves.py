@@ -34,7 +34,7 @@ def text_of(
         "players": settings.players,
         "options": {option.name: _written(model, option, value) for option, value in options},
         "decks": [deck._asdict() for deck in settings.decks] or None,
-        "chance": "manual" if settings.manual else "seeded",
+        "chance": settings.chance.name.lower(),
         # JavaScript would round a larger number, and so deal other cards.
         "seed": seed if abs(seed) <= 2**53 else str(seed),
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import IntEnum
 from typing import Any
 
 from attrs import frozen
@@ -16,6 +17,14 @@ CHANCE = -1
 ACTOR, DRAWS, STRETCH, CANCEL = range(4)
 # For a part of a card's values, or a pile, that this game does without.
 UNUSED = -1
+
+
+class ChanceMode(IntEnum):
+    """The seed decides, or the host is asked: for every card of a shuffle, or for those drawn."""
+
+    SEEDED = 0
+    MANUAL = 1
+    LAZY = 2
 
 
 @frozen(eq=False)

@@ -36,7 +36,8 @@ def write_listing(
     if isinstance(ask, plan.AskChance):
         items = f.value(ask.items)
         f.fail_if(b.is_empty(items), Failure.NOTHING_TO_ROLL)
-        f.leave(f.runtime(host.outcomes, move_table(ask.family.number, f), items))
+        listing = host.next_cards if ask.is_shuffle else host.outcomes
+        f.leave(f.runtime(listing, move_table(ask.family.number, f), items))
         return
     if all(Legality(one, seat, domains, f).is_always_one_move for one in ask.options):
         families = tuple(alternative.family.number for alternative in ask.options)

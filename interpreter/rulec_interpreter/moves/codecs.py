@@ -58,7 +58,7 @@ class Codec:
         return self.text(self.key(code))
 
     def key_of_outcome(self, item: Any, faces: Sequence[int]) -> int:
-        """Chance tells no copies apart."""
+        """It is the same for all copies of a card."""
         return int(item)
 
 
@@ -125,6 +125,27 @@ class NamedCards(Listed):
 
     def key_of_outcome(self, item: Any, faces: Sequence[int]) -> int:
         return self._of_faces[self._numbers[item] if isinstance(item, str) else faces[item]]
+
+
+class Copies(Codec):
+    """Outcomes of lazy chance. After all the names come all their second copies, and so on."""
+
+    def __init__(self, names: Codec, most: int) -> None:
+        self._names = names
+        self.stride, self.size = names.size, names.size * most
+
+    def code(self, key: int) -> int | None:
+        return key if key < self.size else None
+
+    def text(self, key: int) -> str:
+        copy, code = divmod(key, self.stride)
+        return self._names.text(self._names.key(code)) + (f" (copy {copy + 1})" if copy else "")
+
+    def argument(self, key: int) -> Any:
+        return self._names.argument(self._names.key(key % self.stride))
+
+    def key_of_outcome(self, item: Any, faces: Sequence[int]) -> int:
+        return self._names.nearest_code(self._names.key_of_outcome(item, faces))
 
 
 HIDDEN = -1

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from itertools import accumulate
 from math import prod
+from operator import attrgetter
 from typing import Any, SupportsIndex, cast, overload
 
 from rulec_dsl import model as m
 from rulec_dsl.words import player_name
 from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.layout.fields import ChanceMode
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.plan import Plan
 from rulec_interpreter.moves.codecs import (
     Codec,
+    Copies,
     Effects,
     Listed,
     NamedCards,
@@ -30,6 +34,8 @@ from rulec_interpreter.runtime.move import NO_ID, Move
 _NAMED = (m.CardType, m.EffectType, m.TargetType, m.NameType, m.ListType, m.PileType)
 # Sets and amounts can make any number of different moves.
 _MOST_MOVES_KEPT = 100_000
+# Where cards are made: the copies of one that chance has ids for, beyond the cards at the start.
+_MORE_COPIES = 20
 
 
 def is_set(parameter: plan.Parameter) -> bool:
@@ -66,6 +72,8 @@ class MoveTable(dict[Any, Move]):
         sizes = [codec.size for codec in codecs]
         self._firsts = list(accumulate(sizes, initial=start))
         self.size = sum(sizes) if self.is_spelt else prod(sizes)
+        self.tells_copies = any(isinstance(codec, Copies) for codec in codecs)
+        self._outcomes: dict[tuple[int, Any, int], Move] = {}
 
     @property
     def amounts(self) -> range | None:
@@ -117,17 +125,35 @@ class MoveTable(dict[Any, Move]):
         piece.weight, piece._family, piece._keys = 1, self.family.number, ()
         return piece
 
-    def outcomes(self, items: Sequence[Any], faces: Sequence[int]) -> tuple[Move, ...]:
-        """What chance can make of the items. An outcome's key is the first that it stands for."""
-        found: dict[int, Move] = {}
-        for item in items:
-            key = self.codecs[0].key_of_outcome(item, faces)
-            if key in found:
-                found[key].weight += 1
-            else:
-                found[key] = self.make((key,))
-                found[key]._keys = (item,)
-        return tuple(sorted(found.values(), key=lambda outcome: outcome.id))
+    def outcomes(
+        self, items: Sequence[Any], faces: Sequence[int], likenesses: Sequence[Hashable]
+    ) -> tuple[Move, ...]:
+        """What chance can make of the items. An outcome's key is the first that it stands for.
+
+        If the table `tells_copies`, those that differ in their likenesses are different outcomes.
+        """
+        codec = self.codecs[0]
+        keys = [codec.key_of_outcome(item, faces) for item in items]
+        if isinstance(codec, Copies):
+            kinds = defaultdict[int, dict[Hashable, int]](dict)
+            keys = [
+                key + codec.stride * kinds[key].setdefault(likeness, len(kinds[key]))
+                for key, likeness in zip(keys, likenesses, strict=True)
+            ]
+        firsts = dict(zip(reversed(keys), reversed(items), strict=True))
+        weights = Counter(keys) if len(firsts) < len(keys) else dict.fromkeys(keys, 1)
+        made, found = self._outcomes, []
+        for key, weight in weights.items():
+            about = key, firsts[key], weight
+            found.append(made.get(about) or self._outcome(*about))
+        return tuple(sorted(found, key=attrgetter("id")))
+
+    def _outcome(self, key: int, item: Any, weight: int) -> Move:
+        if len(self._outcomes) >= _MOST_MOVES_KEPT:
+            self._outcomes.clear()
+        outcome = self.make((key,))
+        outcome._keys, outcome.weight = (item,), weight
+        return self._outcomes.setdefault((key, item, weight), outcome)
 
     def numbered(self, number: int) -> Move:
         if self.is_spelt:
@@ -172,6 +198,8 @@ class MoveSpace:
         self.size = 0
         for family in sorted(game.families, key=lambda family: family.is_chance):
             codecs = [self._codec(family, index) for index in range(len(family.parameters))]
+            if family.is_chance and game.chance == ChanceMode.LAZY:
+                codecs = [self._with_copies(family, *codecs)]
             self._in_order.append(MoveTable(family, codecs, self.size))
             self.size += self._in_order[-1].size
         self.tables = sorted(self._in_order, key=lambda table: table.family.number)
@@ -211,6 +239,13 @@ class MoveSpace:
     def numbered(self, number: int) -> Move:
         index = bisect_right(self._in_order, number, key=lambda table: table.start) - 1
         return self._in_order[index].numbered(number)
+
+    def _with_copies(self, family: plan.Family, names: Codec) -> Codec:
+        layout, naming = self._layout, self._plan.domains.naming(family, 0)
+        most = max(map(len, layout.copies), default=0)
+        if layout.living.faces:
+            most = len(layout.where) + _MORE_COPIES
+        return Copies(names, most) if naming and most > 1 else names
 
     def _codec(self, family: plan.Family, index: int) -> Codec:
         layout, domains, is_chance = self._layout, self._plan.domains, family.is_chance

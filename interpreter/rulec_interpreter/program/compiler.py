@@ -10,7 +10,7 @@ from rulec_dsl import model as m
 from rulec_interpreter.backends.python.module import Compiled, compile_module
 from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir.verifier import verify
-from rulec_interpreter.layout.fields import Slots
+from rulec_interpreter.layout.fields import ChanceMode, Slots
 from rulec_interpreter.lower.context import ModuleContext, Scale
 from rulec_interpreter.lower.plan.plan import Plan
 from rulec_interpreter.lower.questions import Questions
@@ -45,22 +45,22 @@ class Compiler:
             built: _T = self._built[key]
             return built
 
-    def plan(self, manual: bool) -> Plan:
-        return self.once((Plan, manual), lambda: Plan(self.model, manual))
+    def plan(self, chance: ChanceMode) -> Plan:
+        return self.once((Plan, chance), lambda: Plan(self.model, chance))
 
     def slots(self, players: int) -> Slots:
         return self.once((Slots, players), lambda: Slots(self.model, players))
 
-    def game_ir(self, scale: Scale, manual: bool, tracing: Tracing) -> ir.Module:
+    def game_ir(self, scale: Scale, chance: ChanceMode, tracing: Tracing) -> ir.Module:
         """A game begins with `main`, and an example with its own phase."""
-        plan, phases = self.plan(manual), ["main"]
+        plan, phases = self.plan(chance), ["main"]
         if scale.arranged:
             phases = [one.phase for one in self.model.examples if isinstance(one, m.Example)]
         context = ModuleContext(self.slots(scale.players), plan.hooks, scale)
         return self.finished(lower_game(plan, context, phases), tracing)
 
-    def game(self, scale: Scale, manual: bool, tracing: Tracing) -> Compiled:
-        key = (scale, manual, tracing)
+    def game(self, scale: Scale, chance: ChanceMode, tracing: Tracing) -> Compiled:
+        key = (scale, chance, tracing)
         return self.once(key, lambda: compile_module(self.game_ir(*key)))
 
     def questions(self, context: ModuleContext, write: Callable[[Questions], None]) -> Compiled:

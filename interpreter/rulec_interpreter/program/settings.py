@@ -10,6 +10,7 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.suggestions import fold, nearest
 from rulec_interpreter.errors import InvalidSettings
+from rulec_interpreter.layout.fields import ChanceMode
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -31,7 +32,7 @@ class Settings(NamedTuple):
     players: int
     options: tuple[m.Constant, ...]
     decks: tuple[Deck, ...]
-    manual: bool
+    chance: ChanceMode
     # The cards that an example adds. Only an example has this, since it arranges the piles too.
     extra: tuple[str, ...] | None = None
 
@@ -52,6 +53,13 @@ def check_players(model: m.Model, players: object) -> int:
     counts = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else str(allowed[0])
     who = "player" if counts == "1" else "players"
     raise InvalidSettings(f"{model.title} is for {counts} {who}, not {players!r}.")
+
+
+def check_chance(chance: object) -> ChanceMode:
+    for mode in ChanceMode:
+        if chance == mode.name.lower():
+            return mode
+    raise InvalidSettings(f'`chance` is "seeded" or "manual" or "lazy", not {chance!r}.')
 
 
 def check_options(model: m.Model, given: Mapping[str, object]) -> tuple[m.Constant, ...]:

@@ -49,7 +49,7 @@ class Components:
         self.compiler = compiler
         self.settings = settings
         self.tables = tables
-        self.plan = compiler.plan(settings.manual)
+        self.plan = compiler.plan(settings.chance)
         self.layout = lay_out(compiler, settings)
         cards = limits.CARDS_IN_GAME if self.layout.living.creates else len(self.layout.where)
         self.scale = scale_of(settings.players, cards, settings.extra is not None)
@@ -71,7 +71,7 @@ class Components:
                 context = ModuleContext(self.layout.slots, self.plan.hooks, self.scale)
                 return compiler.questions(context, write)
 
-            compiled = compiler.once((self.scale, self.settings.manual, Questions, topic), build)
+            compiled = compiler.once((self.scale, self.settings.chance, Questions, topic), build)
             self._answers[topic] = compiled.bind(self.binding).exports
         return self._answers[topic]
 
@@ -102,7 +102,7 @@ class Setup(Machine):
 
     def _link(self, tracing: Tracing) -> None:
         components, shapes = self.components, range(len(self.plan.shapes))
-        compiled = components.compiler.game(components.scale, components.settings.manual, tracing)
+        compiled = components.compiler.game(components.scale, components.settings.chance, tracing)
         steps, exports = compiled.bind(components.binding)
         steps[GAME_END] = control.finish_by_score
         steps[STRETCH_END] = simultaneous.end_stretch
@@ -199,7 +199,9 @@ class Setup(Machine):
 class Running(State):
     """A game's state, as all that stands above the runtime knows it."""
 
-    __slots__ = ("_base",)
+    __slots__ = ("_base", "_open")
 
     _setup: Setup
     _base: Any  # the game from which the history starts, unless that is the start of a game
+    # By pile: how many cards on top lazy chance has yet to put in order. Clones share it.
+    _open: dict[int, int]

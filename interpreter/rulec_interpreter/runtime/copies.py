@@ -58,7 +58,7 @@ class CardKeys:
     takes_turns: list[bool]
 
 
-def _condition(game: State, card: int) -> tuple[Any, ...]:
+def condition_of(game: State, card: int) -> tuple[Any, ...]:
     """Equal for two copies that hold no cards, and whose fields are the same."""
     layout = game._setup.layout
     for piles in layout.pile_columns:
@@ -103,7 +103,7 @@ def _keyed(
     for card in cards:
         likeness: tuple[int, int, Any] = (_HIDDEN, game._w[card], card)
         if keys.always_seen or layout.sees_card(seat, card, game._w, game._s):
-            condition = _condition(game, card) if keys.can_change[faces[card]] else _NO_CONDITION
+            condition = condition_of(game, card) if keys.can_change[faces[card]] else _NO_CONDITION
             likeness = (named[faces[card]], game._w[card], condition)
         if likeness in alike:
             alike[likeness].append(card)
@@ -335,6 +335,8 @@ def _spare(game: State, card: int, pile: int, taken: Sequence[int]) -> int:
     if game._w[card] != pile:
         faces = game._setup.layout.faces_in(game._s)
         for other in [one for one in game._P[pile] if one not in taken]:
-            if faces[other] == faces[card] and _condition(game, other) == _condition(game, card):
+            if faces[other] == faces[card] and condition_of(game, other) == condition_of(
+                game, card
+            ):
                 return other
     return card

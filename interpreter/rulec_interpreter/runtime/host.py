@@ -1,4 +1,4 @@
-"""Routines that only the Python back end has. They serve traces, examples and manual chance."""
+"""Routines that only the Python back end has. They serve traces, examples and a host's chance."""
 
 from __future__ import annotations
 
@@ -7,18 +7,55 @@ from typing import Any, TypeVar, cast
 
 from rulec_dsl import limits
 from rulec_interpreter.ir.failures import Failure
-from rulec_interpreter.ir.nodes import FAILS, WRITES
+from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK, WRITES
 from rulec_interpreter.runtime.chance import place_at, roll
+from rulec_interpreter.runtime.copies import condition_of
 from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.mentions import Found, note_mentions
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.routine import routine
+from rulec_interpreter.runtime.state import Race
 
 T = TypeVar("T")
 
 
 @routine(FAILS, ticks=48)
 def outcomes(game: Any, table: Any, items: Sequence[T]) -> tuple[Move, ...]:
-    found: tuple[Move, ...] = table.outcomes(items, game._setup.layout.faces_in(game._s))
+    """Where outcomes tell copies apart, each is its own."""
+    found: tuple[Move, ...] = table.outcomes(items, game._setup.layout.faces_in(game._s), items)
+    return found
+
+
+@routine(SPENDS_WORK | FAILS, ticks=48)
+def next_cards(game: Any, table: Any, cards: Sequence[int]) -> tuple[Move, ...]:
+    """The outcomes of a shuffle. There, copies are alike unless their state or a rule differs."""
+    likenesses: Sequence[Any] = cards
+    # The parts of an `at once` that have yet to begin may name any card.
+    if table.tells_copies and not (isinstance(game._together, Race) and game._together.queued):
+        places: Found = {card: [] for card in cards}
+        note_mentions(game, places)
+        likenesses = [(condition_of(game, card), frozenset(places[card])) for card in cards]
+    found: tuple[Move, ...] = table.outcomes(
+        cards, game._setup.layout.faces_in(game._s), likenesses
+    )
+    return found
+
+
+@routine(WRITES)
+def leave_open(game: Any, pile: int, count: int) -> None:
+    """So many cards at the top of the pile have no order yet."""
+    game._open = game._open | {pile: count}
+
+
+@routine()
+def open_cards(game: Any, pile: int) -> tuple[int, ...]:
+    return tuple(game._P[pile][: game._open.get(pile, 0)])
+
+
+@routine()
+def open_among(game: Any, pile: int, count: int) -> int:
+    """How many of the top so many cards have no order yet."""
+    found: int = max(0, min(count, game._open.get(pile, 0)))
     return found
 
 

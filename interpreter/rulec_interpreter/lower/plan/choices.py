@@ -12,6 +12,7 @@ from rulec_dsl.model.walking import all_fields, item_type, walk
 from rulec_dsl.words import listed, spaced
 from rulec_interpreter.ir.nodes import Origin
 from rulec_interpreter.lower.plan import nodes as plan
+from rulec_interpreter.lower.plan.deferral import Deferral
 from rulec_interpreter.lower.plan.domains import selects
 from rulec_interpreter.lower.plan.hooks import Hooks
 from rulec_interpreter.lower.plan.nodes import Internal
@@ -52,6 +53,7 @@ class Choices:
         hooks: Hooks,
         actions: dict[str, plan.Procedure],
         manual: bool,
+        deferral: Deferral | None,
     ) -> None:
         self._table = model.table
         self._changing = {field.name for field in all_fields(model) if field.changes}
@@ -59,6 +61,7 @@ class Choices:
         self._shapes = shapes
         self._procedures = actions
         self._manual = manual
+        self._deferral = deferral
         code = (*model.phases.values(), *model.actions.values(), *model.rules.values())
         self._has_races = any(isinstance(node, m.AtOnce) for node in walk(*code))
         self.families: list[plan.Family] = []
@@ -319,24 +322,51 @@ class Choices:
             )
         return (*out, at.perform(Internal.NOTE_OUTCOME, number, read(local)))
 
-    def shuffle(self, shuffle: m.Shuffle) -> m.Block:
-        at = At(shuffle.span)
+    def _shuffling(self) -> plan.Family:
         if "shuffle" not in self._shared:
             parameter = plan.Parameter(self._any_card, self._any_card.source)
             self._shared["shuffle"] = self._family("chance", parameter, is_chance=True)
+        return self._shared["shuffle"]
+
+    def shuffle(self, shuffle: m.Shuffle) -> m.Block:
+        at, deferral = At(shuffle.span), self._deferral
+        self._shuffling()
         if not self._manual:
             return (at.perform(Internal.SHUFFLE, shuffle.pile),)
         out: list[m.Stmt] = []
         pile = at.let(out, "pile", shuffle.pile)
         out.append(at.perform(Internal.NOTE_SHUFFLE, pile))
+        cards = m.Contents(self._any_card.source.type, at.span, pile)
+        size = at.builtin(m.INT, "count", cards)
+        if deferral and shuffle in deferral.shuffles:
+            return (*out, at.perform(Internal.LEAVE_OPEN, pile, size))
+        if deferral and deferral.may_wait(shuffle.pile):
+            out.append(at.perform(Internal.LEAVE_OPEN, pile, at.number(0)))
+        return (*out, *self._put_in_order(at, cards, size))
+
+    def draw(self, draw: m.Draw) -> m.Block:
+        """With lazy chance, the cards that are about to be drawn are picked first."""
+        if not (self._deferral and self._deferral.may_wait(draw.source)):
+            return (draw,)
+        at = At(draw.span)
+        out: list[m.Stmt] = []
+        count, pile = at.let(out, "count", draw.count), at.let(out, "pile", draw.source)
+        cards = at.intrinsic(self._any_card.source.type, Internal.OPEN_CARDS, pile)
+        due = at.let(out, "due", at.intrinsic(m.INT, Internal.OPEN_AMONG, pile, count))
+        out += self._put_in_order(at, cards, due)
+        left = at.minus(at.builtin(m.INT, "count", cards), due)
+        out.append(at.perform(Internal.LEAVE_OPEN, pile, left))
+        return (*out, evolve(draw, count=count, source=pile))
+
+    def _put_in_order(self, at: At, cards: m.Expr, count: m.Expr) -> m.Block:
+        """The cards lie on top of a pile. Chance picks which of them are the first so many."""
+        out: list[m.Stmt] = []
         placed = at.let(out, "placed", at.number(0))
         card = at.local("card", self._any_card.local.type)
-        cards = m.Contents(m.ListType(card.type), at.span, pile)
         rest = at.intrinsic(cards.type, Internal.STARTING_AT, cards, placed)
         body = (
-            plan.AskChance(at.span, card, rest, self._shared["shuffle"]),
+            plan.AskChance(at.span, card, rest, self._shuffling(), is_shuffle=True),
             at.perform(Internal.PLACE_AT, read(card), placed),
             at.advance(placed),
         )
-        unfinished = at.test(placed, "<", at.builtin(m.INT, "count", cards))
-        return (*out, m.While(at.span, unfinished, body))
+        return (*out, m.While(at.span, at.test(placed, "<", count), body))

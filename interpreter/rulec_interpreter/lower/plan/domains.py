@@ -81,7 +81,7 @@ class Domains:
         self._living = living = living_of(model)
         self.order = order
         self._held_at_choices = mentions.at_choices()
-        self._held = mentions.of_lasting_rules() | self._marked_or_pointed_at()
+        self.held = mentions.of_lasting_rules() | self._marked_or_pointed_at()
         self.taking_turns = {
             face.name
             for face in model.faces.values()
@@ -142,7 +142,7 @@ class Domains:
     def _may_differ(
         self, family: plan.Family, index: int, kinds: frozenset[str], sources: Iterable[PileSource]
     ) -> bool:
-        held = self._held | self._held_at_choices.get(family, frozenset())
+        held = self.held | self._held_at_choices.get(family, frozenset())
         for earlier in family.parameters[:index]:
             held |= self._kinds_of(earlier.binder.local.type) or frozenset()
         places = {(source.scope, source.name) for source in sources}

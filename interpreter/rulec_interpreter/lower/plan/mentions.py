@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from rulec_dsl import model as m
+from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.walking import children, free_locals, innermost, kinds_in, walk
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.hooks import Hooks
@@ -109,6 +110,27 @@ class Mentions:
                 for option in step.exit.options if isinstance(step.exit, plan.Ask) else ():
                     found[option.family] |= below[procedure] | self._kinds_in(step.number)
         return found
+
+    def chances_with_cards(self) -> set[Span]:
+        """Where chance may be asked while a paused rule holds a card. In `at once`, any may."""
+        steps = [step for own in self._steps.values() for step in own]
+        below = [
+            callee
+            for step in steps
+            for callee in callees_of(step.exit)
+            if isinstance(step.exit, plan.Fork) or self.by_shape[step.targets[0].number]
+        ]
+        reached = set[plan.Procedure]()
+        while below:
+            if (procedure := below.pop()) not in reached:
+                reached.add(procedure)
+                below += [one for step in self._steps[procedure] for one in callees_of(step.exit)]
+        return {
+            step.exit.span
+            for step in steps
+            if isinstance(step.exit, plan.AskChance)
+            and (step.procedure in reached or self.by_shape[step.number])
+        }
 
     def _holds_cards(self, stretch: plan.Procedure) -> bool:
         """Whether one player's part of an `at once` may hold a card while another chooses."""

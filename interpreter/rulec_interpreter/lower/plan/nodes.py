@@ -84,6 +84,9 @@ class Internal(Enum):
     SHUFFLE = auto()
     NOTE_SHUFFLE = auto()
     PLACE_AT = auto()
+    LEAVE_OPEN = auto()
+    OPEN_CARDS = auto()
+    OPEN_AMONG = auto()
     OPEN_EVENT = auto()
     EVENT_STANDS = auto()
     CLOSE_EVENT = auto()
@@ -241,6 +244,7 @@ class AskChance(m.Stmt):
     local: m.Local
     items: m.Expr
     family: Family = field(metadata=ELSEWHERE)
+    is_shuffle: bool = False
 
 
 @frozen(eq=False)

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import walk
+from rulec_interpreter.layout.fields import ChanceMode
 from rulec_interpreter.lower.plan import nodes as plan
+from rulec_interpreter.lower.plan.deferral import Deferral
 from rulec_interpreter.lower.plan.domains import Domains
 from rulec_interpreter.lower.plan.hooks import Hooks
 from rulec_interpreter.lower.plan.mentions import Mentions
@@ -17,12 +19,18 @@ from rulec_interpreter.runtime.state import OWN_STEPS
 
 
 class Plan:
-    def __init__(self, model: m.Model, manual: bool) -> None:
+    def __init__(self, model: m.Model, chance: ChanceMode) -> None:
         self.model = model
-        self.manual = manual
+        self.chance = chance
+        deferral = None
+        if chance == ChanceMode.LAZY:
+            eager = Plan(model, ChanceMode.MANUAL)
+            deferral = Deferral(model, eager.domains.held, eager.mentions.chances_with_cards())
         self.shapes = plan.Shapes(plan.Shape(model.span, is_frame=True) for _ in OWN_STEPS)
         self.hooks = Hooks(model, self.shapes)
-        procedures = Procedures(model, self.shapes, self.hooks, manual)
+        procedures = Procedures(
+            model, self.shapes, self.hooks, chance != ChanceMode.SEEDED, deferral
+        )
         self.families = procedures.families
         self.phases = procedures.phases
         self.procedures = procedures.all
@@ -38,8 +46,8 @@ class Plan:
                     if isinstance(step.exit, plan.Ask | plan.AskChance):
                         self.pauses[step.number] = step
         self.order = Order(model, self.hooks)
-        self.mentions = Mentions(model, self.shapes, self.hooks, self.order, cut)
-        self.domains = Domains(model, self.hooks, self.order, self.mentions)
+        self.mentions: Mentions = Mentions(model, self.shapes, self.hooks, self.order, cut)
+        self.domains: Domains = Domains(model, self.hooks, self.order, self.mentions)
 
     @cached_property
     def narrowed(self) -> frozenset[m.Local]:

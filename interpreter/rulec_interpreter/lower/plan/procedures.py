@@ -10,6 +10,7 @@ from rulec_dsl.model.walking import free_locals, item_type, walk
 from rulec_interpreter.ir.nodes import Origin
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.choices import Choices
+from rulec_interpreter.lower.plan.deferral import Deferral
 from rulec_interpreter.lower.plan.events import Events
 from rulec_interpreter.lower.plan.failing import can_fail
 from rulec_interpreter.lower.plan.hooks import Direct, Hooks, Listener
@@ -26,7 +27,14 @@ class _Context:
 
 
 class Procedures:
-    def __init__(self, model: m.Model, shapes: plan.Shapes, hooks: Hooks, manual: bool) -> None:
+    def __init__(
+        self,
+        model: m.Model,
+        shapes: plan.Shapes,
+        hooks: Hooks,
+        manual: bool,
+        deferral: Deferral | None,
+    ) -> None:
         self._model = model
         self._hooks = hooks
         self.all: list[plan.Procedure] = []
@@ -54,7 +62,7 @@ class Procedures:
         for context, nodes in sources:
             self._survey(context, nodes)
 
-        self._choices = Choices(model, shapes, hooks, self._actions, manual)
+        self._choices = Choices(model, shapes, hooks, self._actions, manual, deferral)
         self.families = self._choices.families
         for listener in hooks.listeners.values():
             self._declare_listener(listener)
@@ -269,6 +277,8 @@ class Procedures:
                 return self._choices.chance(statement)
             case m.Shuffle():
                 return self._choices.shuffle(statement)
+            case m.Draw():
+                return self._choices.draw(statement)
         return (statement,)
 
     def _at_once(self, at_once: m.AtOnce, context: _Context) -> m.Block:
