@@ -12,7 +12,7 @@ from benchmarks.playing import advance, finish, finish_viewing, moves_alone, who
 from benchmarks.report import Ratio, microseconds
 from benchmarks.timing import Timer
 from rulec.api.folder import bundled
-from rulec.api.ruleset import without_invariants
+from rulec.testing.inside import without_invariants
 
 GAMES_IN_MEMORY = 20
 

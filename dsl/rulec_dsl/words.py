@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 MOST_NAMES = 12
@@ -37,6 +38,18 @@ def shortened(text: object, most: int) -> str:
 
 def spaced(name: str) -> str:
     return name.replace("_", " ")
+
+
+def prose(name: str) -> str:
+    """`ResourceCard` is `resource card`, and `set_up` is `set up`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("_", " ").split()
+    return " ".join(map(_cased, words)) or name
+
+
+def _cased(word: str) -> str:
+    if re.fullmatch("[b-df-hj-np-tv-xz]{2,3}", word):
+        return word.upper()  # `vp`, `dmg`
+    return word.lower() if word.istitle() else word
 
 
 def player_name(seat: int) -> str:

@@ -123,7 +123,7 @@ class Actions:
         legal, last = game.moves(seat), self._last
         if last[0] is not legal:
             runs = [_Run(amounts, self._ids) for amounts in game.amounts(seat)]
-            self._last = last = (legal, self._spellings(listed(legal)), runs)
+            self._last = last = (legal, self._spellings(listed(game, seat)), runs)
         return last[1:]
 
     def of(self, game: rulec.Game, move: str) -> Prefix:

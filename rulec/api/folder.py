@@ -4,32 +4,18 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
+from rulec.common.paths import files_of_ruleset, files_under, rules_files_in
+from rulec.common.paths import on_disk as on_disk
 from rulec_dsl import limits
-from rulec_dsl.files import Unreadable, composed, folded
+from rulec_dsl.files import Unreadable, folded
 from rulec_dsl.suggestions import nearest
 from rulec_dsl.syntax import read_source
 from rulec_interpreter.errors import InvalidSettings
 
-_SKIPPED_FOLDERS = {"__pycache__", "node_modules", "site-packages"}
-_MOST_PATHS = 10_000
 _GAME_LINE = re.compile(r"^(game|ｇａｍｅ)\b", re.MULTILINE | re.IGNORECASE)
-
-
-def on_disk(path: str | os.PathLike[str]) -> Path:
-    """The path as its folders list it, where that differs only in how accents are written."""
-    found = Path()
-    for part in Path(path).parts:
-        if not part.isascii():
-            with suppress(OSError, ValueError):
-                alike = [name for name in os.listdir(found) if composed(name) == composed(part)]
-                part = alike[0] if len(alike) == 1 else part
-        found /= part
-    return found
 
 
 def read_file(path: Path) -> bytes:
@@ -54,12 +40,6 @@ def too_large(path: object) -> Unreadable:
     return Unreadable("file-too-large", message)
 
 
-def _files_under(root: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(root):
-        folders[:] = sorted(n for n in folders if n[0] != "." and n not in _SKIPPED_FOLDERS)
-        yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
-
-
 class Folder:
     """A ruleset's folder, as the checker reads it."""
 
@@ -82,8 +62,8 @@ class Folder:
         return str(self.path / path)
 
     def paths(self) -> list[str]:
-        files = zip(_files_under(self.path), range(_MOST_PATHS), strict=False)
-        return sorted(file.relative_to(self.path).as_posix() for file, _ in files)
+        files = files_of_ruleset(self.path)
+        return sorted(file.relative_to(self.path).as_posix() for file in files)
 
 
 def bundled() -> dict[str, Path]:
@@ -108,10 +88,6 @@ def is_named_after(file: Path, folder: Path) -> bool:
     return folded(file.stem) == folded(folder.name)
 
 
-def rules_files_in(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.[Rr][Uu][Ll][Ee][Ss]"))
-
-
 def _mains(files: list[Path]) -> list[Path]:
     """Among one folder's files. A main file whose `game` line is mistyped is known by its name."""
     declaring = [file for file in files if declares_game(file)]
@@ -123,7 +99,7 @@ def find_rulesets(path: Path) -> list[Path]:
     if not path.is_dir():
         return [_main_of(path)]
     folders: dict[Path, list[Path]] = {}
-    for file in _files_under(path):
+    for file in files_under(path):
         if file.suffix.lower() == ".rules":
             folders.setdefault(file.parent, []).append(file)
     mains: dict[Path, list[Path]] = {}

@@ -11,11 +11,11 @@ from rich.cells import cell_len
 from rich.text import Text
 
 import rulec
-from rulec.api.ruleset import model_of
 from rulec.cli.options import Format, GameName, OutputFormat, Tables, Variants, load_ruleset
 from rulec.terminal.output import print_diagnostics, print_json
 from rulec.terminal.screen import Screen
 from rulec.terminal.wording import Card, Wording
+from rulec.testing.inside import model_of
 from rulec_dsl.model import TableReading
 from rulec_dsl.tables import card_schema
 from rulec_dsl.words import counted

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from rulec.api.ruleset import generated_code, with_passes_off
 from rulec.cli.options import GameName, Players, Tables, Variants, load_ruleset
 from rulec.terminal.output import say
+from rulec.testing.inside import generated_code, with_passes_off
 
 
 def command(

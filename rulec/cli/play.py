@@ -12,7 +12,6 @@ import typer
 
 import rulec
 from rulec.api.folder import bundled
-from rulec.api.ruleset import model_of
 from rulec.bots import default_bot
 from rulec.bots.entrants import Entrant
 from rulec.cli.options import (
@@ -38,7 +37,8 @@ from rulec.terminal.match import Match
 from rulec.terminal.output import bots_aside, print_json
 from rulec.terminal.prompt import Prompt
 from rulec.terminal.saves import Restored, check_replaceable, restore, write_save
-from rulec.terminal.wording import Wording
+from rulec.terminal.wording import fact
+from rulec.testing.inside import model_of
 from rulec_dsl.words import counted, player_name, spaced
 
 
@@ -127,9 +127,8 @@ def command(
 def _settings_in_words(ruleset: rulec.Ruleset, game: rulec.Game) -> str:
     saved = json.loads(game.save())
     options = ruleset.options | saved.get("options", {})
-    return ", ".join(
-        [*map(spaced, saved.get("variants", ())), *Wording(ruleset).facts(options, {})]
-    )
+    facts = (fact(name, value) for name, value in options.items() if value)
+    return ", ".join([*map(spaced, saved.get("variants", ())), *facts])
 
 
 def _seat_bots(

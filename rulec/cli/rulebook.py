@@ -12,7 +12,6 @@ from typing import Annotated
 import typer
 
 import rulec
-from rulec.api.ruleset import model_of, with_variants
 from rulec.cli.options import GameName, Tables, Variants, load_ruleset
 from rulec.common.writing import write_atomically
 from rulec.rulebook.book import book
@@ -45,12 +44,12 @@ def command(
     if output is not None:
         book_format = _format_of(output, book_format)
     ruleset = load_ruleset(game, variant, table)
-    model, others = model_of(ruleset), {}
-    for name in model.variants:
-        if name not in model.applied:
+    applied, others = variant or [], {}
+    for name in ruleset.variants:
+        if name not in applied:
             # It may clash with a chosen variant. Any other fault of it stops the command.
-            with suppress(*[rulec.InvalidRuleset] if model.applied else []):
-                others[name] = with_variants(ruleset, [*model.applied, name])
+            with suppress(*[rulec.InvalidRuleset] if applied else []):
+                others[name] = load_ruleset(game, [*applied, name], table)
     text = (as_html if book_format is BookFormat.html else as_markdown)(book(ruleset, others))
     if output is not None:
         write_atomically(output, text)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulec.api.ruleset import model_of
 from rulec.cli.options import (
     Decks,
     GameName,
@@ -24,6 +23,7 @@ from rulec.cli.options import (
     warn_of_decks,
 )
 from rulec.terminal.output import say
+from rulec.testing.inside import model_of
 from rulec_dsl.words import counted, player_name
 
 if TYPE_CHECKING:

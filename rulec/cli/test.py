@@ -12,7 +12,6 @@ import typer
 from attrs import Factory, define, frozen
 
 import rulec
-from rulec.api.ruleset import model_of
 from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.options import (
     Decks,
@@ -34,6 +33,7 @@ from rulec.terminal.output import describe_os_error, print_diagnostics, print_js
 from rulec.terminal.saves import check_replaceable
 from rulec.testing.examples import run_examples
 from rulec.testing.fault_report import saved, settings_in_words, story
+from rulec.testing.inside import model_of
 from rulec.testing.plans import Pinned, Planner
 from rulec.testing.search import SearchReport, search
 from rulec.testing.trials import Finding

@@ -75,7 +75,7 @@ def _replaced(tables: Mapping[str, Path]) -> Mapping[str, tuple[str, bytes]]:
 
 
 def _deck_faults(ruleset: rulec.Ruleset, decks: Sequence[str]) -> Iterator[Diagnostic]:
-    from rulec.api.ruleset import model_of
+    from rulec.testing.inside import model_of
 
     for deck in decks:
         try:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 if TYPE_CHECKING:
-    from rulec_interpreter.game.game import Game
-    from rulec_interpreter.knowledge.offers import Offer
+    from rulec import Game, Offer
 
 _MOST_LISTED = 10
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from rulec_dsl import model as m
-from rulec_dsl.words import spaced
+from rulec.common.described import Described, Json
+from rulec.common.text import spaced
 
 
 def conditions(card: Mapping[str, Any]) -> list[str]:
@@ -20,21 +20,26 @@ def conditions(card: Mapping[str, Any]) -> list[str]:
     return found
 
 
-def keywords(model: m.Model, card: Mapping[str, Any]) -> list[str]:
+def keywords(game: Described, card: Mapping[str, Any]) -> list[str]:
     """The printed abilities that are only a word, such as `guard`, and that it still has."""
-    printed = dict.fromkeys(use.rule for use in model.faces[card["name"]].rules)
+    printed = dict.fromkeys(rule["name"] for rule in printed_rules(game, card))
     lost = _names(card, "lost")
-    return [spaced(name) for name in printed if not model.rules[name].clauses and name not in lost]
+    return [spaced(one) for one in printed if not game.rules[one]["clauses"] and one not in lost]
+
+
+def printed_rules(game: Described, card: Mapping[str, Any]) -> list[Json]:
+    return list(game.data["card_rules"].get(card["name"], ()))
 
 
 def _names(card: Mapping[str, Any], change: str) -> list[str]:
     return list(dict.fromkeys(ability["name"] for ability in card.get(change, ())))
 
 
-def text_now(model: m.Model, card: Mapping[str, Any]) -> str:
+def text_now(game: Described, card: Mapping[str, Any]) -> str:
     """What the card says, without the abilities that it has lost and with those it has gained."""
-    face, lost = model.faces[card["name"]], [one["text"] for one in card.get("lost", ())]
-    text = "" if lost and len(lost) == len(face.rules) else face.text
+    lost = [one["text"] for one in card.get("lost", ())]
+    is_bare = lost and len(lost) == len(printed_rules(game, card))
+    text: str = "" if is_bare else game.cards[card["name"]]["text"]
     for sentence in lost:
         # A table's own text may word the ability otherwise.
         text = (

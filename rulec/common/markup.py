@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulec_dsl.drawing import harmless
+from rulec.common.text import harmless
 
 # Signs that mean something anywhere or at the start of a line, and what makes a bare link.
 _MEANINGFUL = re.compile(r"[\\`*_\[\]<>&|~#$@]|^[-+=](?!\d)|:(?=//|\w+:)|(?<=www)\.")

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeAlias
 
-from rulec_dsl import model as m
+from rulec.common.described import Described, Json
 
 Space: TypeAlias = tuple[int, int]
 
-SPACES = ".spaces"
 _WIDEST_GAP = 2
 
 
@@ -23,13 +22,13 @@ def is_set(argument: object) -> bool:
 
 def filled(values: Mapping[str, Any], grid: str) -> list[Space]:
     """The space of each of the grid's cards."""
-    return [(x, y) for x, y in values[grid + SPACES]]
+    return [(x, y) for x, y in values[f"{grid}.spaces"]]
 
 
-def axes(grid: m.Grid, spaces: Collection[Space]) -> tuple[list[int], list[int]]:
+def axes(grid: Json, spaces: Collection[Space]) -> tuple[list[int], list[int]]:
     """The columns and the rows to draw. A growing grid has those round these spaces."""
-    if grid.size:
-        return list(range(1, grid.size[0] + 1)), list(range(1, grid.size[1] + 1))
+    if size := grid["size"]:
+        return list(range(1, size[0] + 1)), list(range(1, size[1] + 1))
     return _spanning(x for x, _ in spaces), _spanning(y for _, y in spaces)
 
 
@@ -39,7 +38,7 @@ def _spanning(numbers: Iterable[int]) -> list[int]:
     return sorted({n + gap for n in used for gap in range(_WIDEST_GAP + 1) if n + gap <= last})
 
 
-def shows_tops_only(model: m.Model, row: m.Field) -> bool:
+def shows_tops_only(game: Described, row: Json) -> bool:
     """Whether a row of piles is drawn as stacks, like foundations, and not as columns."""
-    is_numbered = model.enums[row.index or ""].members[0].lstrip("-").isdecimal()
-    return row.seen_by == "nobody" or (model.table.get(row.name) is row and not is_numbered)
+    is_numbered = game.enums[row["index"]][0].lstrip("-").isdecimal()
+    return row["seen_by"] == "nobody" or (row["owner"] == "table" and not is_numbered)

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from rulec_interpreter.errors import IllegalMove, Reason, RuleFailure
-
-if TYPE_CHECKING:
-    from rulec_interpreter.game.game import Game
+import rulec
 
 
-def how_many(game: Game, seat: int) -> tuple[int, int] | None:
+def how_many(game: rulec.Game, seat: int) -> tuple[int, int] | None:
     """The fewest and the most cards, if the seat is starting to choose several by their names."""
     moves = [move for move in game.shortlist(seat) if move != "skip"]
     if not moves or not all(_names_a_card(move.text, move.args) for move in moves):
         return None
     trial, count, enough = game.clone(), 0, list[int]()
-    with suppress(RuleFailure):
+    with suppress(rulec.RuleFailure):
         while _chosen(trial, seat) == count:
             left = trial.moves(seat)
             enough += [count] if "skip" in left else []
@@ -29,13 +25,13 @@ def how_many(game: Game, seat: int) -> tuple[int, int] | None:
     return (min(enough, default=count), count) if count > 1 else None
 
 
-def choose_all(game: Game, seat: int, moves: Sequence[str]) -> None:
+def choose_all(game: rulec.Game, seat: int, moves: Sequence[str]) -> None:
     """Makes these picks, and ends the choice if it may end. A refusal leaves some made."""
     start = _chosen(game, seat) or 0
     for count, move in enumerate(moves, start):
         if count > start and _chosen(game, seat) != count:
-            reason = Reason(None, f"You may choose at most {count}.")
-            raise IllegalMove(reason.text, [reason])
+            reason = rulec.Reason(None, f"You may choose at most {count}.")
+            raise rulec.IllegalMove(reason.text, [reason])
         game.play(seat, move)
     if _chosen(game, seat) == start + len(moves) and "skip" in game.moves(seat):
         game.play(seat, "skip")
@@ -45,5 +41,5 @@ def _names_a_card(text: str, args: Sequence[object]) -> bool:
     return len(args) == 1 and text == f"choose {args[0]}" and "#" not in text
 
 
-def _chosen(game: Game, seat: int) -> int | None:
+def _chosen(game: rulec.Game, seat: int) -> int | None:
     return len(game.view(seat)["asking"]["chosen"]) if seat in game.waiting else None

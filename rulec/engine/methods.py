@@ -101,7 +101,7 @@ class Methods:
         }
 
     def moves(self, game: str, seat: int) -> list[dict[str, Any]]:
-        return [_move_as_json(move) for move in listed(self._game(game).moves(seat))]
+        return [_move_as_json(move) for move in listed(self._game(game), seat)]
 
     def amounts(self, game: str, seat: int) -> list[dict[str, Any]]:
         runs = ((run.action, run.numbers) for run in self._game(game).amounts(seat))

@@ -9,8 +9,8 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError, validators
 
+from rulec.common.text import nearest
 from rulec.engine.wire import INVALID_PARAMS, METHOD_NOT_FOUND, Failure
-from rulec_dsl.suggestions import nearest
 
 # By now `2.0` has become 2, so what is still a float is no exact integer.
 _Validator = validators.extend(  # type: ignore[no-untyped-call]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any, BinaryIO
 
 import rulec
+from rulec.common.text import as_json
 from rulec.engine import wire
 from rulec.engine.methods import Methods, PartlyRestored, reason_as_json
 from rulec.engine.parameters import Parameters
 from rulec.engine.wire import INVALID_PARAMS, Failure
-from rulec_dsl.drawing import as_json
 
 INVALID_RULESET, ILLEGAL_MOVE, RULE_FAILURE, INVALID_SAVE = 1, 2, 3, 4
 

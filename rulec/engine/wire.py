@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, NoReturn, TypeAlias
 
-from rulec_dsl import limits
+from rulec.common import limits
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600

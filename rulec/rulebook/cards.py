@@ -9,17 +9,15 @@ from itertools import groupby
 from typing import Any
 
 import rulec
-from rulec.api.ruleset import model_of
-from rulec.common.relevance import reached
+from rulec.common.described import Described, Json, described, innermost
+from rulec.common.text import counted, prose
 from rulec.rulebook import document as d
-from rulec.rulebook.phrases import Phrases
-from rulec_dsl import model as m
-from rulec_dsl.words import counted
 
 
-def tagged(model: m.Model, name: str, text: str) -> d.Run:
-    look = model.looks.get(name)
-    return d.Tag(text, look.icon, look.colour) if look and (look.icon or look.colour) else text
+def tagged(game: Described, name: str, text: str) -> d.Run:
+    look = game.data["looks"].get(name)
+    is_marked = look and (look["icon"] or look["colour"])
+    return d.Tag(text, look["icon"], look["colour"]) if is_marked else text
 
 
 def kind_title(kind: str) -> str:
@@ -30,24 +28,23 @@ class Counts:
     """The copies of each card for each number of players, with the options as they start."""
 
     def __init__(self, ruleset: rulec.Ruleset) -> None:
-        model = self._model = model_of(ruleset)
-        self._by_players = {players: _copies(ruleset, players) for players in model.players}
-        self.dealt = {name for line in model.card_sources if line.pile for name in line.faces}
-        self.tokens = set(model.tokens)
+        game = self._game = described(ruleset)
+        self._by_players = {players: _copies(ruleset, players) for players in ruleset.players}
+        self.dealt = {name for supply in game.data["supplies"] for name in supply["cards"]}
+        self.tokens = {name for name, card in game.cards.items() if "token" in card}
         self.backs = set[str]()
-        for face in model.faces.values():
-            if face.other_side and face.name not in self.backs:
-                self.backs.add(face.other_side)
+        for name, card in game.cards.items():
+            if "other_side" in card and name not in self.backs:
+                self.backs.add(card["other_side"])
 
     @cached_property
     def left_out(self) -> set[str]:
         """The rows of a table that no game holds, whatever its options."""
-        model = self._model
-        code = [part for line in model.card_sources for part in (line.condition, line.copies)]
-        if model.deck_sections or m.OptionRead in map(type, reached(model, code)):
+        data = self._game.data
+        if data["deck_sections"] or any(supply["reads_options"] for supply in data["supplies"]):
             return set()
         held = {name for copies in self._by_players.values() for name in +copies}
-        return self.dealt - held - model.makeable - self.backs
+        return self.dealt - held - set(data["makeable"]) - self.backs
 
     def of_row(self, name: str) -> str:
         if name in self.dealt:
@@ -61,7 +58,7 @@ class Counts:
             for players, copies in self._by_players.items()
         }
         if len(set(totals.values())) == 1:
-            return str(totals[self._model.players[0]])
+            return str(min(totals.values()))
         fewest, *more = totals
         each = totals[more[0]] - totals[fewest]
         shared = totals[fewest] - each * fewest
@@ -78,79 +75,72 @@ def players_text(counts: Sequence[int]) -> str:
 
 
 def _copies(ruleset: rulec.Ruleset, players: int) -> Counter[str]:
-    model = model_of(ruleset)
-    if any(line.condition or line.copies for line in model.card_sources):
-        game = ruleset.start(players=players, seed=0, trace=False)
-        return Counter(_names_in(game.state(), model))
-    copies: Counter[str] = Counter()
-    for line in model.card_sources:
-        for name in line.faces if line.pile else ():
-            copies[name] += model.faces[name].copies * (players if line.per_player else 1)
+    game, copies = described(ruleset), Counter[str]()
+    if not all(supply["as_printed"] for supply in game.data["supplies"]):
+        return Counter(_names_in(ruleset.start(players, seed=0, trace=False).state(), game))
+    for supply in game.data["supplies"]:
+        for name in supply["cards"]:
+            copies[name] += game.cards[name]["copies"] * (players if supply["per_player"] else 1)
     return copies
 
 
-def _names_in(state: Mapping[str, Any], model: m.Model) -> Iterator[str]:
+def _names_in(state: Mapping[str, Any], game: Described) -> Iterator[str]:
     """Every card in every pile of a game."""
-    waiting = [(state["table"], model.table), *((one, model.player) for one in state["players"])]
-    for values, fields in waiting:
-        rows = (
-            values[name].values() if field.index else [values[name]]
-            for name, field in fields.items()
-            if isinstance(field.type, m.PileType)
-        )
+    waiting = [(state["table"], game.table), *((one, game.player) for one in state["players"])]
+    for values, holder in waiting:
+        piles = holder.piles.items()
+        rows = (values[name].values() if pile["index"] else [values[name]] for name, pile in piles)
         for card in (card for row in rows for pile in row for card in pile):
             yield card["name"]
-            waiting.append((card["fields"], model.kinds[card["kind"]].fields))
+            waiting.append((card["fields"], game.kinds[card["kind"]]))
 
 
-def reference(model: m.Model, counts: Counts) -> Iterator[d.Section]:
-    for kind in model.kinds.values():
-        faces = [face for face in model.faces.values() if face.kind == kind.name]
-        faces = [face for face in faces if face.name not in counts.left_out]
-        if not faces:
+def reference(game: Described, counts: Counts) -> Iterator[d.Section]:
+    for kind, holder in game.kinds.items():
+        cards = [card for card in game.cards.values() if card["kind"] == kind]
+        cards = [card for card in cards if card["name"] not in counts.left_out]
+        if not cards:
             continue
-        columns: list[tuple[str, list[d.Runs]]] = [("Name", [[d.Strong(f.name)] for f in faces])]
-        copies = [counts.of_row(face.name) for face in faces]
+        names: list[d.Runs] = [[d.Strong(card["name"])] for card in cards]
+        columns = [("Name", names)]
+        copies = [counts.of_row(card["name"]) for card in cards]
         if set(copies) - {"1", ""}:
             columns.append(("Copies", [[text] for text in copies]))
-        for field in kind.fields.values():
-            cells = [_cell(model, field, face.fields.get(field.name)) for face in faces]
+        for name, field in {f["group"] or f["name"]: f for f in holder.fields.values()}.items():
+            cells = [_cell(game, field, card["fields"]) for card in cards]
             # A field that only play fills in is printed on no card.
             if any(cell not in ([], ["0"]) for cell in cells):
-                columns.append((d.title(field.name), cells))
-        if any(face.text for face in faces):
-            columns.append(("Text", [[face.text] for face in faces]))
+                columns.append((d.title(name), cells))
+        if any(card["text"] for card in cards):
+            columns.append(("Text", [[card["text"]] for card in cards]))
         rows = list(zip(*(cells for _, cells in columns), strict=True))
         table = d.BookTable([head for head, _ in columns], rows)
-        yield d.Section(kind_title(kind.name), [table], key=f"kind {kind.name}")
+        yield d.Section(kind_title(kind), [table], key=f"kind {kind}")
 
 
-def _cell(model: m.Model, field: m.Field, value: m.Constant) -> d.Runs:
-    if field.index and isinstance(value, tuple):
-        entries = zip(model.enums[field.index].members, value, strict=True)
+def _cell(game: Described, field: Json, printed: Json) -> d.Runs:
+    """The fields of a group share one cell, as a counter's entries do."""
+    value, type_ = printed.get(field["name"]), innermost(field["type"])["is"]
+    if field["group"]:
+        value = {member: printed[member] for member in game.enums[field["group"]]}
+    if isinstance(value, dict):
         return d.joined(
-            [tagged(model, member, _entry(model, field.type, member, entry))]
-            for member, entry in entries
-            if entry or (entry is not None and isinstance(field.type, m.EnumType))
+            [tagged(game, member, _entry(type_, member, entry))]
+            for member, entry in value.items()
+            if entry
         )
-    type = field.type
-    while isinstance(type, m.MaybeType | m.ListType):
-        type = type.item
-    items = (
-        value if isinstance(value, tuple) else () if value is None or value is False else (value,)
+    items = value if isinstance(value, list) else [value]
+    return d.joined(
+        [tagged(game, item, prose(item)) if type_ == "enum" else _in_words(type_, item)]
+        for item in items
+        if item is not None and item is not False and item != "" and type_ != "player"
     )
-    runs: list[d.Runs] = []
-    for item in items if type != m.PLAYER else ():
-        words = Phrases(model).constant(item, type)
-        if isinstance(type, m.EnumType) and isinstance(item, int):
-            runs.append([tagged(model, model.enums[type.name].members[item], words)])
-        elif words:
-            runs.append([words])
-    return d.joined(runs)
 
 
-def _entry(model: m.Model, type: m.Type, member: str, entry: m.Constant) -> str:
-    words = Phrases(model).constant(entry, type)
-    if isinstance(type, m.IntType):
-        return f"{d.spaced(member)} ×{words}"
-    return d.spaced(member) if entry is True else f"{d.spaced(member)}: {words}"
+def _entry(type_: str, member: str, entry: Any) -> str:
+    words = "" if entry is True else (" ×" if type_ == "int" else ": ") + _in_words(type_, entry)
+    return prose(member) + words
+
+
+def _in_words(type_: str, value: Any) -> str:
+    return "yes" if value is True else prose(value) if type_ == "enum" else str(value)

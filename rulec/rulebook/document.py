@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from attrs import Factory, define, frozen
 
-from rulec_dsl.words import capital
+from rulec.common.text import capital, prose
 
 
 @frozen
@@ -114,17 +114,5 @@ def joined(parts: Iterable[Runs], last: str = ", ") -> list[Run]:
     return runs
 
 
-def spaced(name: str) -> str:
-    """`ResourceCard` is `resource card`, and `set_up` is `set up`."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("_", " ").split()
-    return " ".join(map(_cased, words)) or name
-
-
-def _cased(word: str) -> str:
-    if re.fullmatch("[b-df-hj-np-tv-xz]{2,3}", word):
-        return word.upper()  # `vp`, `dmg`
-    return word.lower() if word.istitle() else word
-
-
 def title(name: str) -> str:
-    return capital(spaced(name))
+    return capital(prose(name))

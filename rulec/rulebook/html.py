@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from importlib import resources
 
+from rulec.common.text import harmless
 from rulec.rulebook import document as d
-from rulec_dsl.drawing import harmless
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 

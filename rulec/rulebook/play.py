@@ -7,49 +7,41 @@ from collections.abc import Iterator, Sequence
 
 from attrs import Factory, define
 
+from rulec.common.described import Described, Json, covered
+from rulec.common.text import prose
 from rulec.rulebook import document as d
-from rulec.rulebook.steps import StepWriter, numbered, phase_link, sentence
-from rulec_dsl import model as m
-from rulec_dsl.model.walking import walk
+from rulec.rulebook.steps import (
+    in_full,
+    is_telling,
+    leads,
+    numbered,
+    overview,
+    phase_link,
+    phases_run,
+    runs,
+    sentence,
+)
 
 # Beyond this, what a rule leads to is left for the section of odds and ends.
 _DEEPEST = 20
 
 
-def rule_item(rule: m.Rule, blocks: Sequence[d.Block] = ()) -> d.Item:
-    name = rule.name if rule.origin == "card" else d.title(rule.name)
-    return d.Item([d.Strong(f"{name}."), " ", rule.sentence], blocks)
+def rule_item(rule: Json, blocks: Sequence[d.Block] = ()) -> d.Item:
+    name = rule["name"] if rule["origin"] == "card" else d.title(rule["name"])
+    return d.Item([d.Strong(f"{name}."), " ", rule["text"]], blocks)
 
 
-def chart_blocks(value: m.Value, steps: StepWriter) -> list[d.Block]:
-    assert isinstance(value.base, m.Chart)
-    key = value.parameters[0]
-
-    def covered(row: m.ChartRow) -> str:
-        if row.low is None or row.high is None:
-            return f"{row.high} or less" if row.low is None else f"{row.low} or more"
-        if row.low != row.high:
-            return f"{row.low} to {row.high}"
-        return steps.words.constant(bool(row.low) if key.type == m.BOOL else row.low, key.type)
-
-    rows: list[list[d.Runs]] = [
-        [[covered(row)], [steps.words.of(row.result)]] for row in value.base.rows
-    ]
-    table = d.BookTable([d.title(key.name), d.title(value.name)], rows)
-    return [d.Paragraph([value.sentence]), table] if value.sentence else [table]
+def chart_blocks(chart: Json) -> list[d.Block]:
+    keys = prose if chart["key"]["type"]["is"] == "enum" else str
+    rows: list[list[d.Runs]] = [[[keys(covered(row))], runs(row["words"])] for row in chart["rows"]]
+    table = d.BookTable([d.title(chart["key"]["name"]), d.title(chart["name"])], rows)
+    return [d.Paragraph([chart["text"]]), table] if chart["text"] else [table]
 
 
-def _phase_keys(statement: m.Stmt) -> set[str]:
-    return {f"phase {node.phase}" for node in walk(statement) if type(node) is m.Do}
-
-
-def _subjects(rule: m.Rule) -> list[str]:
+def _subjects(rule: Json) -> list[str]:
     """What a rule is about, the main thing first. A bound on a field has no one place."""
-    hooks = (one for one in rule.clauses if isinstance(one, m.Hook | m.OncePer))
-    named = (
-        c.action if isinstance(c, m.OncePer) else c.subject for c in hooks if type(c) is not m.Bound
-    )
-    return list(dict.fromkeys(named))
+    clauses = (one for one in rule["clauses"] if one["type"] not in ("bounds", "effect", "deck"))
+    return list(dict.fromkeys(clause["subject"] for clause in clauses))
 
 
 @define
@@ -62,7 +54,7 @@ class _Spot:
     actions: list[d.Item] = Factory(list)
     rules: list[d.Item] = Factory(list)
     charts: list[d.Block] = Factory(list)
-    also: list[m.Rule] = Factory(list)
+    also: list[Json] = Factory(list)
     action: str = ""
 
     def inner(self) -> _Spot:
@@ -72,42 +64,41 @@ class _Spot:
 class Play:
     """`homes` has the section of each rule that has been placed."""
 
-    def __init__(self, model: m.Model, steps: StepWriter) -> None:
-        self.model, self.steps = model, steps
+    def __init__(self, game: Described) -> None:
+        self.game = game
         self.homes: dict[str, str] = {}
         self.told: set[str] = set()
-        self._about: dict[str, list[m.Rule]] = defaultdict(list)
+        self._about: dict[str, list[Json]] = defaultdict(list)
         self._unfinished: list[tuple[_Spot, list[d.Block]]] = []
         self._called: list[tuple[str, d.Section]] = []
         self._order: dict[str, None] = {}
         self._titles: dict[str, str] = {}
-        for rule in model.rules.values():
-            for subject in _subjects(rule) if rule.origin == "game" else ():
+        for rule in game.game_rules():
+            for subject in _subjects(rule):
                 self._about[subject].append(rule)
 
     def sections(self) -> Iterator[d.Section]:
-        model = self.model
+        game = self.game
         top = d.Section("How to play", key="phase main")
         for name, parent in self._flow(top):
             self._phase(name, parent)
-        main = model.phases["main"]
-        overview = self.steps.overview(main.body) if main.sentence else []
-        if len(overview) > 1 or any(item.blocks for item in overview):
-            top.blocks[1:1] = numbered(overview)
+        main = game.phases["main"]
+        order = overview(game, main["steps"], {"main"}) if main["text"] else []
+        top.blocks[1:1] = numbered(order) if is_telling(order) else []
         self._finish_called()
         top.sections.append(d.Section("Winning", list(self._winning())))
         yield top
 
         rest = d.Section("Throughout the game", key="any time")
         spot = _Spot(rest)
-        for rule in model.rules.values():
-            if rule.origin == "game" and not is_for_decks(rule):
+        for rule in game.game_rules():
+            if not is_for_decks(rule):
                 self._rule(rule, spot)
-        for name in model.actions:
+        for name in game.actions:
             self._action(name, spot)
-        self._called += [(name, rest) for name in model.phases if name in self._about]
-        started = (node.phase for node in walk(*model.rules.values()) if type(node) is m.Do)
-        self._called += [(name, rest) for name in started if model.phases[name].sentence]
+        self._called += [(name, rest) for name in game.phases if name in self._about]
+        started = phases_run(*game.rules.values())
+        self._called += [(name, rest) for name in started if game.phases[name]["text"]]
         rest.blocks = self._blocks(spot, "Cards may let you:")
         self._finish_called()
         if rest.blocks or rest.sections:
@@ -126,7 +117,7 @@ class Play:
             if name != "main":
                 parent.sections.append(section)
             found.append((name, section))
-            inner = [one.phase for one in walk(self.model.phases[name].body) if type(one) is m.Do]
+            inner = phases_run(self.game.phases[name])
             waiting += [(one, section if depth < 3 else parent, depth + 1) for one in inner[::-1]]
         return iter(found)
 
@@ -143,51 +134,54 @@ class Play:
 
     def _phase(self, name: str, section: d.Section) -> None:
         self.told.add(name)
-        phase, spot = self.model.phases[name], _Spot(section)
-        if phase.sentence:
-            spot.notes.append(d.Paragraph([phase.sentence]))
+        phase, spot = self.game.phases[name], _Spot(section)
+        if phase["text"]:
+            spot.notes.append(d.Paragraph([phase["text"]]))
         else:
-            spot.notes += numbered(self.steps.of_phase(phase))
-        spot.notes += self._reactions(phase.reactions)
+            spot.notes += in_full(phase["steps"])
+        spot.notes += self._reactions(phase)
         self._rules_about(name, spot, timing="before")
         # What happens after the phases inside this one is told after them.
         inside = {inner.key for inner in section.sections}
-        runs = [at for at, one in enumerate(phase.body, 1) if _phase_keys(one) & inside]
-        late = [one for one in phase.body[runs[-1] :] if type(one) is m.Announce] if runs else []
-        early = tuple(one for one in phase.body if one not in late)
-        self._follow(early, spot, dice=bool(phase.sentence))
+        steps, late = phase["steps"], list[Json]()
+        for step in reversed(steps):
+            if inside.intersection(f"phase {name}" for name in phases_run(step)):
+                break
+            late[:0] = [step] * (step["type"] == "event" and bool(inside))
+        early = [step for step in steps if not any(step is one for one in late)]
+        self._follow(early, spot, dice=bool(phase["text"]))
         for announcement in late:
             self._late_event(announcement, section)
         self._rules_about(name, spot)
         section.blocks = self._blocks(spot, "")
 
-    def _late_event(self, announcement: m.Announce, parent: d.Section) -> None:
-        event = self.model.events[announcement.event]
-        spot = _Spot(d.Section(d.title(event.name), key=f"event {event.name}"))
-        self._follow((announcement,), spot)
+    def _late_event(self, announcement: Json, parent: d.Section) -> None:
+        event = self.game.events[announcement["leads_to"][0]["name"]]
+        spot = _Spot(d.Section(d.title(event["name"]), key=f"event {event['name']}"))
+        self._follow([announcement], spot)
         if spot.rules or spot.actions or spot.charts:
-            spot.notes += [d.Paragraph([event.sentence])] if event.sentence else []
+            spot.notes += [d.Paragraph([event["text"]])] if event["text"] else []
             spot.section.blocks = self._blocks(spot, "")
             parent.sections.append(spot.section)
 
-    def _event(self, event: m.Event, spot: _Spot) -> None:
-        if f"event {event.name}" not in self.told:
-            self.told.add(f"event {event.name}")
-            head = f"{d.title(event.name)}."
-            spot.notes += self._reactions(event.reactions, d.Strong(head), f" {event.sentence} ")
+    def _event(self, event: Json, spot: _Spot) -> None:
+        if f"event {event['name']}" not in self.told:
+            self.told.add(f"event {event['name']}")
+            head = f"{d.title(event['name'])}."
+            spot.notes += self._reactions(event, d.Strong(head), f" {event['text']} ")
 
-    def _reactions(self, how: m.Reactions, *lead: d.Run) -> list[d.Block]:
-        runs: list[d.Run] = []
-        if how.looks_back:
-            runs.append("Cards react as they were just before, even those that then leave play. ")
-        if how.first:
-            runs += ["Cards react clockwise, from ", self.steps.words.of(how.first), ". "]
-        if how.owners_choose:
-            runs.append("Each player chooses the order in which their own cards react. ")
-        return [d.Paragraph([*lead, *runs[:-1], str(runs[-1]).rstrip()])] if runs else []
+    def _reactions(self, subject: Json, *lead: d.Run) -> list[d.Block]:
+        how, said = subject["reactions"], list[d.Run]()
+        if how["looks_back"]:
+            said.append("Cards react as they were just before, even those that then leave play. ")
+        if how["first"]:
+            said += ["Cards react clockwise, from ", *runs(how["first"]), ". "]
+        if how["owners_choose"]:
+            said.append("Each player chooses the order in which their own cards react. ")
+        return [d.Paragraph([*lead, *said[:-1], str(said[-1]).rstrip()])] if said else []
 
     def _action(self, name: str, spot: _Spot) -> None:
-        action = self.model.actions[name]
+        action = self.game.actions[name]
         if name in self.told:
             return
         self.told.add(name)
@@ -195,66 +189,67 @@ class Play:
         self._titles[spot.section.key] = spot.section.title
         inner = spot.inner()
         inner.action = name
-        if not action.sentence:
-            inner.notes += numbered(self.steps.of_action(action))
-        inner.notes += self._reactions(action.reactions)
+        if not action["text"]:
+            inner.notes += in_full(action["steps"])
+        inner.notes += self._reactions(action)
         self._rules_about(name, inner)
-        self._follow((*action.chosen, *action.body), inner)
-        head = d.Strong(d.title(name) + "." * bool(action.sentence))
-        spot.actions.append(d.Item([head, " ", action.sentence], self._blocks(inner, "")))
+        self._follow([action], inner)
+        head = d.Strong(d.title(name) + "." * bool(action["text"]))
+        spot.actions.append(d.Item([head, " ", action["text"]], self._blocks(inner, "")))
 
-    def _rule(self, rule: m.Rule, spot: _Spot) -> None:
-        if rule.name in self.homes:
+    def _rule(self, rule: Json, spot: _Spot) -> None:
+        if rule["name"] in self.homes:
             return
-        self.homes[rule.name] = spot.section.key
+        self.homes[rule["name"]] = spot.section.key
         inner = spot.inner()
-        self._follow(rule.clauses, inner)
+        self._follow([rule], inner)
         # A rule that changes what this one reads stands beside it.
         beside, inner.rules = inner.rules, []
         spot.rules += [rule_item(rule, self._blocks(inner, "")), *beside]
 
     def _rules_about(self, subject: str, spot: _Spot, timing: str | None = None) -> None:
         for rule in self._about.get(subject, ()):
-            if timing and getattr(rule.clauses[0], "timing", None) != timing:
+            if timing and rule["clauses"][0]["type"] != timing:
                 continue
             if _subjects(rule)[0] == subject:
                 self._rule(rule, spot)
-            elif subject not in self.model.values and rule not in spot.also:
+            elif subject not in self.game.values and rule not in spot.also:
                 spot.also.append(rule)
 
-    def _follow(self, code: tuple[object, ...], spot: _Spot, *, dice: bool = False) -> None:
-        for node in walk(code) if spot.depth < _DEEPEST else ():
-            match node:
-                case m.Do():
-                    self._called.append((node.phase, spot.section))
-                case m.Offer() if node.action in self.told:
-                    self._again(node.action, spot)
-                case m.Offer():
-                    self._action(node.action, spot)
-                case m.Announce():
-                    self._event(self.model.events[node.event], spot)
-                    self._rules_about(node.event, spot)
-                case m.ValueCall() if node.name not in self.told:
-                    self._value(self.model.values[node.name], spot)
-                case m.Chance(binder=m.Binder(source=m.ListOf() | m.Literal() as faces)) if dice:
-                    words = self.steps.words.of(faces)
-                    spot.notes.append(d.Paragraph(["Each roll is one of: ", words, "."]))
+    def _follow(self, parts: Sequence[Json], spot: _Spot, *, dice: bool = False) -> None:
+        for lead in leads(*parts) if spot.depth < _DEEPEST else ():
+            name = lead.get("name", "")
+            match lead["type"]:
+                case "phase":
+                    self._called.append((name, spot.section))
+                case "action" if name in self.told:
+                    self._again(name, spot)
+                case "action":
+                    self._action(name, spot)
+                case "event":
+                    self._event(self.game.events[name], spot)
+                    self._rules_about(name, spot)
+                case "value" if name not in self.told:
+                    self._value(name, spot)
+                case "die" if dice:
+                    faces = runs(lead["faces"])
+                    spot.notes.append(d.Paragraph(["Each roll is one of: ", *faces, "."]))
 
     def _again(self, name: str, spot: _Spot) -> None:
         home = self.homes[f"action {name}"]
         head = d.Strong(f"{d.title(name)}.")
         first = d.Link(self._titles[home], home)
-        item = d.Item([head, f" {self.model.actions[name].sentence} See ", first, "."])
+        item = d.Item([head, f" {self.game.actions[name]['text']} See ", first, "."])
         if home != spot.section.key and item not in spot.actions:
             spot.actions.append(item)
 
-    def _value(self, value: m.Value, spot: _Spot) -> None:
-        self.told.add(value.name)
-        if isinstance(value.base, m.Chart):
-            spot.charts += chart_blocks(value, self.steps)
-        self._rules_about(value.name, spot)
+    def _value(self, name: str, spot: _Spot) -> None:
+        self.told.add(name)
+        if name in self.game.charts:
+            spot.charts += chart_blocks(self.game.charts[name])
+        self._rules_about(name, spot)
         spot.depth += 1
-        self._follow((value.base,), spot)
+        self._follow([self.game.values[name]], spot)
         spot.depth -= 1
 
     def _blocks(self, spot: _Spot, lead: str) -> list[d.Block]:
@@ -272,39 +267,40 @@ class Play:
             elsewhere = [
                 rule
                 for rule in spot.also
-                if self.homes[rule.name] != spot.section.key or spot.action in _subjects(rule)
+                if self.homes[rule["name"]] != spot.section.key or spot.action in _subjects(rule)
             ]
-            links = [[d.Link(d.title(rule.name), self.homes[rule.name])] for rule in elsewhere]
+            links = [
+                [d.Link(d.title(rule["name"]), self.homes[rule["name"]])] for rule in elsewhere
+            ]
             if links:
                 blocks.append(d.Paragraph(["See also: ", *d.joined(links), "."]))
 
     def _winning(self) -> Iterator[d.Block]:
-        model = self.model
-        last = model.phases["main"].body[-1]
-        for _ in model.phases:
-            last = model.phases[last.phase].body[-1] if isinstance(last, m.Do) else last
-        holders: list[m.Phase | m.Action | m.Rule] = [*model.phases.values()]
-        holders += [*model.actions.values(), *model.rules.values()]
+        game = self.game
+        final = game.phases["main"]
+        for _ in game.phases:
+            last = final["steps"][-1]
+            final = game.phases[phases_run(last)[0]] if last["type"] == "phase" else final
+        is_stated = last["type"] == "winners"
         early = [
-            [self._link(holder)]
-            for holder in holders
-            if any(type(node) is m.Winners and node is not last for node in walk(holder))
+            [self._link(sort, holder["name"])]
+            for sort in ("phases", "actions", "rules")
+            for holder in game.data[sort]
+            if list(leads(holder)).count({"type": "winners"}) > (is_stated and holder is final)
         ]
         usual: d.Runs = ["the highest score wins. Players who tie share the win"]
-        if isinstance(last, m.Winners):
-            usual = self.steps.winners(last.players)
+        usual = runs(last["words"]) if is_stated else usual
         if early:
             yield d.Paragraph(["The game can be decided by ", *d.joined(early, " or "), "."])
             usual = ["if it is not, ", *usual]
         yield d.Paragraph(sentence(usual, "."))
 
-    def _link(self, holder: m.Phase | m.Action | m.Rule) -> d.Link:
-        if isinstance(holder, m.Phase):
-            main = d.Link("the order of play", "phase main")
-            return main if holder.name == "main" else phase_link(holder.name)
-        key = f"action {holder.name}" if isinstance(holder, m.Action) else holder.name
-        return d.Link(d.title(holder.name), self.homes.get(key, ""))
+    def _link(self, sort: str, name: str) -> d.Link:
+        if sort == "phases":
+            return d.Link("the order of play", "phase main") if name == "main" else phase_link(name)
+        key = f"action {name}" if sort == "actions" else name
+        return d.Link(d.title(name), self.homes.get(key, ""))
 
 
-def is_for_decks(rule: m.Rule) -> bool:
-    return bool(rule.clauses) and all(isinstance(one, m.DeckRequirement) for one in rule.clauses)
+def is_for_decks(rule: Json) -> bool:
+    return {clause["type"] for clause in rule["clauses"]} == {"deck"}

@@ -1,13 +1,12 @@
-"""Statements as numbered steps: the order of the phases, and whatever has no sentence."""
+"""Numbered steps: the order of the phases, and whatever has no sentence."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from rulec.rulebook.document import Code, Item, Link, List, Run, Runs, joined, spaced, title
-from rulec.rulebook.phrases import Phrases
-from rulec_dsl import model as m
-from rulec_dsl.words import capital
+from rulec.common.described import Described, Json
+from rulec.common.text import capital
+from rulec.rulebook.document import Code, Item, Link, List, Run, Runs, title
 
 # Phases may call each other without end, and the overview has to fit a page.
 _DEEPEST = 4
@@ -17,289 +16,53 @@ def phase_link(name: str) -> Link:
     return Link(title(name), f"phase {name}")
 
 
-class StepWriter:
-    def __init__(self, model: m.Model) -> None:
-        self.model = model
-        self.words = Phrases(model)
-        self._expanded = {"main"}
-        for action in model.actions.values():
-            self.words.call(action.me, "you")
+def runs(words: Iterable[str | Json]) -> list[Run]:
+    def run(part: Json) -> Run:
+        return phase_link(part["phase"]) if "phase" in part else Code(part["text"])
 
-    def overview(self, body: m.Block, depth: int = 1) -> list[Item]:
-        """The phases that a block runs, and those that they run."""
-        items: list[Item] = []
-        for statement in body:
-            if isinstance(statement, m.Do):
-                name, inner = statement.phase, list[Item]()
-                if name not in self._expanded and depth < _DEEPEST:
-                    self._expanded.add(name)
-                    self.words.start_afresh()
-                    inner = self.overview(self.model.phases[name].body, depth + 1)
-                # One step alone would pass for the whole phase.
-                is_telling = len(inner) > 1 or any(item.blocks for item in inner)
-                items.append(Item([phase_link(name)], numbered(inner) if is_telling else []))
-            for head, block in self._heads(statement):
-                inner = self.overview(block, depth)
-                is_long = isinstance(statement, m.Announce) and statement.each
-                if (
-                    len(inner) == 1
-                    and len(inner[0].runs) == 1
-                    and head[0] != "otherwise"
-                    and not is_long
-                ):
-                    items.append(Item([*inner[0].runs, ", ", *head], inner[0].blocks))
-                elif inner:
-                    items.append(Item(sentence(head, ":"), numbered(inner)))
-        return items
+    return [part if isinstance(part, str) else run(part) for part in words]
 
-    def _all(self, body: m.Block) -> list[Item]:
-        items = []
-        for statement in body:
-            heads = list(self._heads(statement))
-            items += [
-                Item(sentence(head, ":"), numbered(self._all(block))) for head, block in heads
-            ]
-            if not heads:
-                items.append(Item(sentence(self._simple(statement), ".")))
-        return items
 
-    def of_phase(self, phase: m.Phase) -> list[Item]:
-        self.words.start_afresh()
-        return self._all(phase.body)
+def in_full(steps: Sequence[Json]) -> list[List]:
+    items = [
+        Item(sentence(runs(step["words"]), ":" if step["steps"] else "."), in_full(step["steps"]))
+        for step in steps
+    ]
+    return numbered(items)
 
-    def of_action(self, action: m.Action) -> list[Item]:
-        self.words.start_afresh()
-        choices = [Item(["Choose ", *self._pick(binder), "."]) for binder in action.chosen]
-        return choices + self._all(action.body)
 
-    def winners(self, node: m.Expr) -> list[Run]:
-        if isinstance(node, m.Ranked) and node.function in ("highest", "lowest"):
-            source = node.binder.source
-            if isinstance(source, m.Builtin) and source.name == "players":
-                return self._ranking(node)
-        if isinstance(node, m.Literal | m.ListOf) and node.span.text == "[]":
-            return ["everybody loses"]
-        if isinstance(node, m.Builtin) and node.name == "players":
-            return ["everybody wins together"]
-        return ["the game is won by ", self.words.of(node)]
+def overview(game: Described, steps: Sequence[Json], seen: set[str], depth: int = 1) -> list[Item]:
+    """The phases that some steps run, and those that they run. Those `seen` are only named."""
+    items: list[Item] = []
+    for step in steps:
+        head, inner = runs(step["words"]), overview(game, step["steps"], seen, depth)
+        if step["type"] == "phase":
+            name = step["leads_to"][0]["name"]
+            if name not in seen and depth < _DEEPEST:
+                seen.add(name)
+                inner = overview(game, game.phases[name]["steps"], seen, depth + 1)
+            items.append(Item(head, numbered(inner) if is_telling(inner) else []))
+        elif len(inner) == len(inner and inner[0].runs) == 1 and step["type"] == "plain":
+            items.append(Item([*inner[0].runs, ", ", *head], inner[0].blocks))
+        elif inner:
+            items.append(Item(sentence(head, ":"), numbered(inner)))
+    return items
 
-    def _ranking(self, node: m.Ranked) -> list[Run]:
-        self.words.call(node.binder.local, "them")
-        keys: list[Run] = []
-        for key in node.keys:
-            is_turned = isinstance(key, m.Binary) and key.span.text.startswith("-")
-            words = self.words.of(key.right if isinstance(key, m.Binary) and is_turned else key)
-            if isinstance(words, str):
-                words = words.replace("their ", "").removeprefix("the ")
-            is_high = (node.function == "highest") != is_turned
-            end = "highest" if is_high else "lowest"
-            if isinstance(words, str) and (words.startswith("number of ") or words.endswith("s")):
-                words, end = words.removeprefix("number of "), "most" if is_high else "fewest"
-            keys += [["the ", ". A tie goes to the ", ", then to the "][min(len(keys) // 4, 2)]]
-            keys += [f"{end} ", words, "" if keys[1:] else " wins"]
-        among = node.binder.condition
-        self.words.call(node.binder.local, "the player")
-        start: list[Run] = (
-            ["counting a player only if ", self.words.test(among), ", "] if among else []
-        )
-        return [*start, *keys, ". Players who are still tied share the win"]
 
-    def _heads(self, node: m.Stmt) -> Iterator[tuple[Runs, m.Block]]:
-        """The words that lead to each of a statement's blocks."""
-        of, test = self.words.of, self.words.test
-        match node:
-            case m.If():
-                for at, branch in enumerate(node.branches):
-                    yield ["or else, if " if at else "if ", test(branch.condition)], branch.body
-            case m.For() | m.AtOnce():
-                yield self._each(node.binder, at_once=isinstance(node, m.AtOnce)), node.body
-            case m.While(condition=m.Literal(value=True)):
-                yield ["again and again"], node.body
-            case m.While():
-                yield ["again and again while ", test(node.condition)], node.body
-            case m.Repeat(count=m.Literal()):
-                yield [of(node.count), " times"], node.body
-            case m.Repeat():
-                yield ["as many times as ", of(node.count)], node.body
-            case m.Once():
-                yield [f"once in each {spaced(node.phase)}"], node.body
-            case m.May():
-                yield [of(node.player), " may answer yes to ", self._said(node.prompt)], node.body
-            case m.Choose(optional=True):
-                yield [of(node.player), " may choose ", *self._pick(node.binder)], node.body
-            case m.Pay():
-                source = of(node.sources.source)
-                yield [of(node.player), " must pay ", of(node.total), " from ", source], node.body
-            case m.Announce(body=[_, *_]):
-                yield (
-                    [*self._instant(node), f"{spaced(node.event)}, unless a rule stops it"],
-                    node.body,
-                )
-        if isinstance(node, m.If | m.May | m.Choose) and node.otherwise:
-            yield ["otherwise"], node.otherwise
+def is_telling(items: Sequence[Item]) -> bool:
+    """One step alone would pass for the whole phase."""
+    return len(items) > 1 or any(item.blocks for item in items)
 
-    def _each(self, binder: m.Binder, *, at_once: bool = False) -> list[Run]:
-        source, noun = binder.source, self.words.noun(binder.local)
-        runs: list[Run] = [f"for each {noun}"]
-        if isinstance(source, m.Builtin) and source.name == "clockwise":
-            runs += [", clockwise from ", self.words.of(source.arguments[0])]
-        elif not (isinstance(source, m.Builtin) and source.name == "players"):
-            runs += [" in " if isinstance(source, m.Contents) else " among ", self.words.of(source)]
-        if at_once:
-            runs.append(", all at the same time")
-        return [*runs, ", if ", self.words.test(binder.condition)] if binder.condition else runs
 
-    def _instant(self, node: m.Announce) -> list[Run]:
-        return [*self._each(node.each, at_once=True), ": "] if node.each else []
+def leads(*parts: Json) -> Iterator[Json]:
+    """All that these steps, phases, actions, rules or values lead to."""
+    for part in parts:
+        yield from part.get("leads_to", ())
+        yield from leads(*part.get("steps", ()))
 
-    def _pick(self, binder: m.Binder) -> list[Run]:
-        noun = self.words.noun(binder.local)
-        is_set = isinstance(binder.local.type, m.ListType)
-        runs = [
-            f"the {noun}: one of " if is_set else f"one {noun} from ",
-            self.words.of(binder.source),
-        ]
-        return [*runs, " where ", self.words.test(binder.condition)] if binder.condition else runs
 
-    def _said(self, template: m.Template) -> str:
-        parts = (self.words.of(one) if isinstance(one, m.Expr) else one for one in template.parts)
-        return f"“{''.join(part if isinstance(part, str) else part.text for part in parts)}”"
-
-    def _offers(self, offers: Sequence[m.Offer]) -> list[Run]:
-        return joined(([spaced(offer.action)] for offer in offers), " or ")
-
-    def _simple(self, node: m.Stmt) -> Runs:
-        of = self.words.of
-        match node:
-            case m.Do():
-                return [phase_link(node.phase)]
-            case m.Shuffle():
-                return ["shuffle ", of(node.pile)]
-            case m.Draw():
-                count = of(node.count)
-                cards = [count, " card" if count == "1" else " cards"]
-                if not isinstance(node.count, m.Literal):
-                    cards = ["as many cards as ", count]
-                places = [" from ", of(node.source), " to ", of(node.target)]
-                return ["draw ", *cards, *places, *self._lying(node)]
-            case m.Move():
-                place = {"bottom": "to", "top": "to the top of"}.get(node.position, node.position)
-                each = self._lying(node) + ([", ", *self._each(node.each)] if node.each else [])
-                return ["move ", of(node.cards), f" {place} ", of(node.target), *each]
-            case m.Assign():
-                by = " to " if node.operation == "set" else " by "
-                return [f"{node.operation} ", of(node.place), by, of(node.value)]
-            case m.Let():
-                return ["call ", of(node.value), f" “{self.words.noun(node.local)}”"]
-            case m.Score():
-                return ["add ", of(node.points), " to the score for ", of(node.player)]
-            case m.Show():
-                return [
-                    "show ",
-                    of(node.cards),
-                    " to ",
-                    of(node.audience) if node.audience else "all",
-                ]
-            case m.Tell():
-                return [
-                    "tell ",
-                    of(node.audience) if node.audience else "all",
-                    ": ",
-                    self._said(node.message),
-                ]
-            case m.Acts() if all(offer.final for offer in node.offers):
-                return [of(node.player), " must ", *self._offers(node.offers)]
-            case m.Acts():
-                free = self._offers([offer for offer in node.offers if not offer.final])
-                ends = self._offers([offer for offer in node.offers if offer.final])
-                return [
-                    of(node.player),
-                    " may ",
-                    *free,
-                    " any number of times, ending with ",
-                    *ends,
-                ]
-            case m.Claim():
-                return [
-                    "any of ",
-                    of(node.players),
-                    " may ",
-                    *self._offers(node.offers),
-                    ", but only the first to do so",
-                ]
-            case m.Secretly():
-                return [of(node.players), " all secretly ", *self._offers(node.offers)]
-            case m.Choose():
-                return [of(node.player), " must choose ", *self._pick(node.binder)]
-            case m.ChooseMany(least=m.Expr() as least):
-                amount_of = [" must choose ", of(least), " to ", of(node.count)]
-                return [of(node.player), *amount_of, " from ", of(node.source)]
-            case m.ChooseMany():
-                amount = " must choose " if node.exactly else " may choose up to "
-                return [of(node.player), amount, of(node.count), " from ", of(node.source)]
-            case m.Chance():
-                return ["chance picks ", *self._pick(node.binder)]
-            case m.Announce():
-                said = self.model.events[node.event].sentence.rstrip(".") or spaced(node.event)
-                return [*self._instant(node), said]
-            case m.Resolve():
-                return ["carry out ", of(node.subject), " for ", of(node.player)]
-            case m.Winners():
-                return self.winners(node.players)
-            case m.End():
-                return [
-                    "this ends ",
-                    "the game" if node.phase == "main" else phase_link(node.phase),
-                ]
-            case m.Cancel():
-                return ["what was about to happen does not"]
-        return self._card_change(node)
-
-    def _card_change(self, node: m.Stmt) -> Runs:
-        of = self.words.of
-        match node:
-            case m.Create():
-                return [
-                    "create ",
-                    *self._made(node.what),
-                    " in ",
-                    of(node.pile),
-                    *self._lying(node),
-                ]
-            case m.Transform():
-                return ["transform ", of(node.cards), " into ", *self._made(node.what)]
-            case m.Turn():
-                return ["turn ", of(node.cards), f" face {node.facing}"]
-            case m.Flip():
-                return ["flip ", of(node.cards), " to the other side"]
-            case m.Reset():
-                return ["treat ", of(node.cards), " as new, just as printed"]
-            case m.Remove():
-                return ["remove ", of(node.cards), " from the game"]
-            case m.Grant():
-                given = [" (", *joined([of(one)] for one in node.given), ")"] if node.given else []
-                what = [spaced(node.ability) if node.ability else "all abilities", *given]
-                if node.gains:
-                    return ["give ", of(node.cards), " the ability ", *what, *self._until(node)]
-                return ["take ", *what, " away from ", of(node.cards), *self._until(node)]
-        return [Code(node.span.text)]
-
-    def _lying(self, node: m.Draw | m.Move | m.Create) -> list[Run]:
-        space = [" at ", self.words.of(node.space)] if node.space else []
-        return [*space, f", face {node.facing}"] if node.facing else [*space]
-
-    def _made(self, what: m.Expr) -> list[Run]:
-        if isinstance(what, m.Literal):
-            return ["a new ", self.words.of(what)]
-        is_copy = isinstance(what.type, m.CardType)
-        return ["a copy of " if is_copy else "a new card named by ", self.words.of(what)]
-
-    def _until(self, node: m.Grant) -> list[Run]:
-        if node.phase is None:
-            return []
-        moment = "the next" if node.next_start else "the end of the"
-        whose = [" for ", *joined([self.words.of(one)] for one in node.arguments)]
-        return [f" until {moment} {spaced(node.phase)}", *(whose if node.arguments else [])]
+def phases_run(*parts: Json) -> list[str]:
+    return [lead["name"] for lead in leads(*parts) if lead["type"] == "phase"]
 
 
 def numbered(items: Sequence[Item]) -> list[List]:

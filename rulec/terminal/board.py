@@ -11,13 +11,12 @@ from typing import Any
 
 from rich.text import Text
 
+from rulec.common.described import Json
 from rulec.common.places import Space, filled, shows_tops_only
+from rulec.common.text import spaced
 from rulec.terminal.places import draw_columns, draw_grid
 from rulec.terminal.screen import Screen, unbroken
-from rulec.terminal.wording import Card, Wording, piles_among
-from rulec_dsl.model import Field
-from rulec_dsl.model.walking import kinds_in
-from rulec_dsl.words import spaced
+from rulec.terminal.wording import Card, Wording
 
 _FEW = 10
 _MANY = 20
@@ -59,9 +58,8 @@ class Board:
         self, view: Mapping[str, Any], seat: int | None, since: Mapping[str, Any] | None = None
     ) -> None:
         """What is as it was in the view `since` is left out, or cut short if it is the seat's."""
-        model = self._wording.model
         # A tableau is what a person plays on, so it is drawn each time.
-        is_tableau = any(f.index or f.grid for f in piles_among(model.table).values())
+        is_tableau = any(f["index"] or f["grid"] for f in self._wording.game.table.piles.values())
         self._holder(
             None, view["table"], "table", since["table"] if since and not is_tableau else {}
         )
@@ -91,13 +89,17 @@ class Board:
         self, seat: int | None, values: Mapping[str, Any], whose: str, before: Mapping[str, Any]
     ) -> None:
         wording, title = self._wording, self._title(seat)
-        declared = wording.model.table if seat is None else wording.model.player
+        declared = wording.game.table if seat is None else wording.game.player
         piles = {
             name: field
-            for name, field in piles_among(declared).items()
+            for name, field in declared.piles.items()
             if _holds_cards(values.get(name))
-            or (name in values and field.index and seat is None)
-            or (name in values and field.grid and (field.grid.size or self._spaces(name, seat)))
+            or (name in values and field["index"] and seat is None)
+            or (
+                name in values
+                and field["grid"]
+                and (field["grid"]["size"] or self._spaces(name, seat))
+            )
         }
         if not self._full:
             # A card that a player was dealt is theirs to see, whether or not a rule reads it.
@@ -105,10 +107,10 @@ class Board:
             values = {name: value for name, value in values.items() if name not in unwanted}
             piles = {name: field for name, field in piles.items() if name in values}
         facts = [Text(fact, "yellow") for fact in wording.facts(values, declared)]
-        placed = {name for name, field in piles.items() if field.index or field.grid}
+        placed = {name for name, field in piles.items() if field["index"] or field["grid"]}
         hidden = [name for name in piles if name not in placed and not any(values[name])]
         for name in hidden:
-            lying = " face down" if piles[name].face_down else ""
+            lying = " face down" if piles[name]["face_down_seen_by"] else ""
             facts.append(Text(f"{spaced(name)} [{len(values[name])}{lying}]"))
         unchanged = {name for name in piles if values[name] == before.get(name)}
         listed = [n for n in piles if n not in hidden and not (whose == "table" and n in unchanged)]
@@ -123,29 +125,29 @@ class Board:
             else:
                 self._pile(piles[name], values[name], whose, 2, short=name in unchanged)
 
-    def _placed(self, field: Field, values: Mapping[str, Any], seat: int | None) -> None:
+    def _placed(self, field: Json, values: Mapping[str, Any], seat: int | None) -> None:
         """A grid or a row of piles. The cards that their names do not tell are described below."""
-        screen, wording, held = self._screen, self._wording, values[field.name]
-        label = Text.assemble("  ", (f"{spaced(field.name)}:", "bold"))
-        if field.grid:
+        screen, wording, held = self._screen, self._wording, values[field["name"]]
+        label = Text.assemble("  ", (f"{spaced(field['name'])}:", "bold"))
+        if field["grid"]:
             screen.line(label)
-            cards = dict(zip(filled(values, field.name), held, strict=True))
-            draw_grid(screen, wording, field.grid, cards, self._spaces(field.name, seat))
-        elif shows_tops_only(wording.model, field) and not self._opened:
+            cards = dict(zip(filled(values, field["name"]), held, strict=True))
+            draw_grid(screen, wording, field["grid"], cards, self._spaces(field["name"], seat))
+        elif shows_tops_only(wording.game, field) and not self._opened:
             screen.flow(label, [self._top(field, *pile) for pile in held.items()], 4)
         else:
             screen.line(label)
             draw_columns(screen, wording, held)
-        every = held if field.grid else [card for pile in held.values() for card in pile]
+        every = held if field["grid"] else [card for pile in held.values() for card in pile]
         known = {card["name"]: card for card in every if card and not wording.is_plain(card)}
         if self._full:
             screen.details([(Text(name), wording.about(card)) for name, card in known.items()], 4)
             self.described.update(known)
 
-    def _top(self, row: Field, member: str, cards: Sequence[Card | None]) -> Text:
+    def _top(self, row: Json, member: str, cards: Sequence[Card | None]) -> Text:
         """`clubs 3C of 3`."""
         text = Text(f"{spaced(member)} ", "magenta")
-        top = cards and cards[0 if row.name in self._wording.grows_on_top else -1]
+        top = cards and cards[0 if row["name"] in self._wording.grows_on_top else -1]
         if not top:
             return text + Text(f"[{len(cards)}]" if cards else "empty", "dim")
         return (
@@ -153,28 +155,28 @@ class Board:
         )
 
     def _pile(
-        self, field: Field, cards: Sequence[Card | None], whose: str, indent: int, *, short: bool
+        self, field: Json, cards: Sequence[Card | None], whose: str, indent: int, *, short: bool
     ) -> None:
         wording = self._wording
-        label = Text.assemble(" " * indent, (f"{spaced(field.name)}:", "bold"))
+        label = Text.assemble(" " * indent, (f"{spaced(field['name'])}:", "bold"))
         known = [card for card in cards if card]
         holds = [card["fields"][name] for card in known for name in wording.piles(card)]
-        is_laid_out = field.in_play or (len(cards) > 1 and "discard" not in field.name)
-        if any(holds) or (holds and field.seen_by == "all" and is_laid_out):
+        is_laid_out = field["in_play"] or (len(cards) > 1 and "discard" not in field["name"])
+        if any(holds) or (holds and field["seen_by"] == "all" and is_laid_out):
             self._row(field, cards, whose, indent)
             return
-        if field.name in wording.hands:
+        if field["name"] in wording.hands:
             known.sort(key=lambda card: wording.order[card["name"]])
         # Hints point at places in a hand that faces outwards.
-        groups = [(card, 1) for card in known] if field.seen_by == "others" else _grouped(known)
+        groups = [(card, 1) for card in known] if field["seen_by"] == "others" else _grouped(known)
         detail = self._detail(field, groups, whose)
-        is_top_first = field.name in wording.grows_on_top and field.name in wording.heaps
+        is_top_first = field["name"] in wording.grows_on_top and field["name"] in wording.heaps
         if is_top_first and len(groups) > 1 and detail is not _Detail.COUNT:
-            label = Text.assemble(" " * indent, (f"{spaced(field.name)}, from the top:", "bold"))
-        unknown = _unknown(cards, "face down" if field.face_down else "hidden")
+            label = Text.assemble(" " * indent, (f"{spaced(field['name'])}, from the top:", "bold"))
+        unknown = _unknown(cards, "face down" if field["face_down_seen_by"] else "hidden")
         if detail is _Detail.TEXT and not short:
             self._screen.line(label)
-            kind = len(kinds_in(field.type)) > 1
+            kind = len(field["holds"]) > 1
             rows = [(_named(card, n), wording.about(card, kind=kind)) for card, n in groups]
             self._screen.details(rows + [(text, Text()) for text in unknown], indent + 2)
             self.described.update(card["name"] for card in known)
@@ -186,12 +188,12 @@ class Board:
             items = [self._brief(card, n, detail is not _Detail.NAMES) for card, n in groups]
         self._screen.flow(label, items + unknown, indent + 2)
 
-    def _detail(self, field: Field, groups: Sequence[tuple[Card, int]], whose: str) -> _Detail:
+    def _detail(self, field: Json, groups: Sequence[tuple[Card, int]], whose: str) -> _Detail:
         wording = self._wording
         few = len(groups) <= _FEW
-        active = field.in_play is not None or field.name in wording.chosen_from - wording.heaps
-        active = active or (whose == "own" and field.name in wording.hands)
-        matters = active or field.name in wording.weighed
+        active = field["in_play"] or field["name"] in wording.chosen_from - wording.heaps
+        active = active or (whose == "own" and field["name"] in wording.hands)
+        matters = active or field["name"] in wording.weighed
         if not few and not active and not self._opened:
             return _Detail.NAMES if matters and len(groups) <= _MANY else _Detail.COUNT
         if self._full:
@@ -200,14 +202,14 @@ class Board:
             card["name"] in self._offered or wording.is_plain(card) for card, _ in groups
         ):
             return _Detail.NAMES
-        if active and few and (whose == "table" or field.seen_by == "owner"):
+        if active and few and (whose == "table" or field["seen_by"] == "owner"):
             return _Detail.TEXT
         roomy = few or whose == "own" or len(groups) <= _MANY
         return _Detail.FIELDS if matters and roomy else _Detail.NAMES
 
-    def _row(self, field: Field, cards: Sequence[Card | None], whose: str, indent: int) -> None:
+    def _row(self, field: Json, cards: Sequence[Card | None], whose: str, indent: int) -> None:
         """Cards that hold piles keep their order and take a line each, under their sort's name."""
-        self._screen.line(f"{spaced(field.name)}, from the left:", indent=indent, style="bold")
+        self._screen.line(f"{spaced(field['name'])}, from the left:", indent=indent, style="bold")
         sort = self._wording.sorted_by(field)
         for member, run in groupby(cards, lambda card: card and card["fields"].get(sort)):
             if member:
@@ -215,7 +217,7 @@ class Board:
             for card in run:
                 at = indent + (4 if member else 2)
                 if card is None:
-                    lying = "face-down" if field.face_down else "hidden"
+                    lying = "face-down" if field["face_down_seen_by"] else "hidden"
                     self._screen.line(f"a {lying} card", indent=at, style="dim")
                 else:
                     self._host(card, {sort: member}, whose, at)

@@ -7,8 +7,8 @@ import sys
 from rich.console import Console, ConsoleOptions, ConsoleRenderable, RenderHook, RenderResult
 from rich.segment import Segment
 
+from rulec.common.text import harmless
 from rulec.terminal.output import wants_colour
-from rulec_dsl.drawing import harmless
 
 
 def make_console(*, stderr: bool = False, width: int | None = None) -> Console:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, TypeAlias
 
-from rulec_dsl.words import spaced
+from rulec.common.text import spaced
 
 Event: TypeAlias = Mapping[str, Any]
 

@@ -40,7 +40,7 @@ class Match:
         # A person is shown the table before each move.
         is_watched = len(bots) == game.players
         self._unreported = self.wording.backstage | set(
-            () if is_watched else self.wording.model.table
+            () if is_watched else self.wording.game.table.fields
         )
 
     def watch(self) -> None:

@@ -12,15 +12,13 @@ from typing import Any
 from rich.text import Text
 
 import rulec
-from rulec.common import relevance
 from rulec.common.amounts import Amount
-from rulec.common.places import Space, is_set, is_space
+from rulec.common.described import Json, innermost
+from rulec.common.places import Space, is_set
 from rulec.terminal.blanks import Blank, amount_blank, folded
 from rulec.terminal.screen import Screen
 from rulec.terminal.typing_order import Picks
 from rulec.terminal.wording import Card, Wording, fold
-from rulec_dsl.model import Action, EffectType
-from rulec_dsl.model.walking import kinds_in
 
 _MOST_SHOWN = 60
 _MOST_SETS_SHOWN = 20
@@ -74,17 +72,12 @@ class Menu:
 
     def spaces(self, grid: str, seat: int | None) -> set[Space]:
         """Those that legal moves name on the table's grid, or a player's."""
-        found: dict[tuple[str, int], set[Space]] = {}
-        for move in self.moves:
-            for index, value in enumerate(move.args):
-                if is_space(value):
-                    found.setdefault((move.action, index), set()).add(value)
+        place = ("table", grid) if seat is None else ("players", seat, grid)
         return {
             space
-            for pick, spaces in found.items()
-            if grid in (grids := relevance.grids_of(self._wording.model, *pick))
-            if not grids[grid] or seat == self._view["seat"]
-            for space in spaces
+            for offer in self._offers.values()
+            for space, grids in zip(offer.move.args, offer.grids, strict=False)
+            if place in grids
         }
 
     def show(
@@ -103,18 +96,18 @@ class Menu:
         headings = []
         for number, move in shown:
             is_blank, about = isinstance(move, Blank), self._about(move, seen)
-            action = self._wording.model.actions.get(move.action)
-            if action and action.sentence and move.action not in explained:
+            action = self._wording.game.actions.get(move.action)
+            if action and action["text"] and move.action not in explained:
                 explained.add(move.action)
                 is_clear = not several and self._is_one_card(move)
                 is_alone = sum(other.action == move.action for other in self.lines) == 1
                 if is_alone and is_blank:
-                    about = Text.assemble((action.sentence, "dim"), " ", about)
+                    about = Text.assemble((action["text"], "dim"), " ", about)
                 elif is_alone and not about and not is_clear:
-                    about = Text(action.sentence, "dim")
+                    about = Text(action["text"], "dim")
                 elif not is_clear and not _uses_effect(action):
                     headings.append(len(rows))
-                    rows.append((Text(" " * (digits + 2) + action.sentence, "dim"), Text()))
+                    rows.append((Text(" " * (digits + 2) + action["text"], "dim"), Text()))
             lead = "" if self.only_amount else f"{number:>{digits}}. "
             rows.append((Text.assemble((lead, "bold"), move.text), about))
         if any(about for _, about in rows):
@@ -174,7 +167,7 @@ class Menu:
         if not found:
             return None
         before, number, after = (part.strip() for part in found.groups(""))
-        is_action = before in map(fold, self._wording.model.actions)
+        is_action = before in map(fold, self._wording.game.actions)
         fitting = [
             blank
             for blank in self._amounts
@@ -186,10 +179,10 @@ class Menu:
 
     def spelt(self, typed: str) -> str:
         """The typing, with each action, card and enum member spelt as the ruleset spells it."""
-        model = self._wording.model
-        members = [member for enum in model.enums.values() for member in enum.members]
-        actions = {fold(name): name for name in [*model.actions, *(m.action for m in self.lines)]}
-        names = {fold(name): name for name in ["Player", *members, *model.faces]}
+        game = self._wording.game
+        members = [member for enum in game.enums.values() for member in enum]
+        actions = {fold(name): name for name in [*game.actions, *(m.action for m in self.lines)]}
+        names = {fold(name): name for name in ["Player", *members, *game.cards]}
         words, spelt = fold(typed).split(), list[str]()
         offered = {line.action for line in self.lines}
         # Where there is only one action, a move may start with its card.
@@ -215,14 +208,14 @@ class Menu:
             return Text("; ".join(copies), "cyan")
         if len(names) != 1:
             return Text()
-        card, action = wording.printed[names[0]], wording.model.actions.get(move.action)
+        card, action = wording.printed[names[0]], wording.game.actions.get(move.action)
         if action and _uses_effect(action):
             return wording.effect(picked[0][0] if picked else card, move.text.rpartition(": ")[2])
         if card["name"] in seen or wording.is_plain(card):
             return Text()
         seen.add(card["name"])
-        types = [binder.local.type for binder in action.chosen] if action else []
-        is_one_kind = any(len(kinds_in(one)) == 1 for one in types)
+        types = [innermost(one["type"]) for one in action["arguments"]] if action else []
+        is_one_kind = any(one["is"] != "name" and len(one.get("kinds", ())) == 1 for one in types)
         return wording.about(picked[0][0] if picked else card, kind=not is_one_kind)
 
     def _picked(self, move: rulec.Move) -> Iterator[tuple[Card, list[Card | None]]]:
@@ -246,5 +239,5 @@ class Menu:
         return (a for a in move.args if isinstance(a, str) and a in self._wording.printed)
 
 
-def _uses_effect(action: Action) -> bool:
-    return any(isinstance(binder.local.type, EffectType) for binder in action.chosen)
+def _uses_effect(action: Json) -> bool:
+    return any(one["type"]["is"] == "effect" for one in action["arguments"])

@@ -12,8 +12,8 @@ from rich.table import Table
 from rich.text import Text
 
 import rulec
+from rulec.common.text import listed, player_name, spaced
 from rulec.terminal.screen import Screen
-from rulec_dsl.words import listed, player_name, spaced
 
 _STYLES = {"move": "bold", "tell": "", "show": "", "chance": "", "over": "bold"}
 _STYLES |= dict.fromkeys(("create", "remove", "turn", "transform", "ability"), "")

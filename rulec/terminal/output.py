@@ -12,8 +12,7 @@ from typing import Literal, TextIO
 
 import rulec
 from rulec.common import windows
-from rulec_dsl.diagnostics import Diagnostic
-from rulec_dsl.drawing import draw, harmless
+from rulec.common.text import draw, harmless
 
 
 def prepare_streams() -> None:
@@ -89,7 +88,9 @@ def print_json(data: object) -> None:
     print(text)
 
 
-def print_diagnostics(diagnostics: Iterable[Diagnostic], *, stream: TextIO | None = None) -> None:
+def print_diagnostics(
+    diagnostics: Iterable[rulec.Diagnostic], *, stream: TextIO | None = None
+) -> None:
     stream = stream or sys.stdout
     for diagnostic in diagnostics:
         _print(draw(diagnostic, colour=wants_colour(stream)) + "\n", stream)

@@ -8,11 +8,11 @@ from itertools import groupby, zip_longest
 
 from rich.text import Text
 
+from rulec.common.described import Json
 from rulec.common.places import Space, axes
+from rulec.common.text import spaced
 from rulec.terminal.screen import Screen
 from rulec.terminal.wording import Card, Wording
-from rulec_dsl.model import Grid
-from rulec_dsl.words import spaced
 
 _GAP = 2
 _INDENT = 4
@@ -39,7 +39,7 @@ def draw_columns(
 def draw_grid(
     screen: Screen,
     wording: Wording,
-    grid: Grid,
+    grid: Json,
     cards: Mapping[Space, Card | None],
     offered: Collection[Space],
 ) -> None:

@@ -17,6 +17,7 @@ from rich.text import Text
 import rulec
 from rulec.common.amounts import fold_amounts
 from rulec.common.several import choose_all, how_many
+from rulec.common.text import spaced
 from rulec.terminal.blanks import Blank
 from rulec.terminal.board import Board
 from rulec.terminal.match import Match
@@ -25,8 +26,7 @@ from rulec.terminal.narration import show_events
 from rulec.terminal.output import describe_chain, describe_os_error, print_diagnostics
 from rulec.terminal.refusals import Refusing
 from rulec.terminal.saves import write_save
-from rulec.terminal.wording import describe, fold, piles_among
-from rulec_dsl.words import spaced
+from rulec.terminal.wording import describe, fold
 
 _HELP = {
     "NUMBER or MOVE": "Make a move. Enter alone makes an only move.",
@@ -117,7 +117,9 @@ class Prompt:
         view = match.game.view(self._seat)
         offers = fold_amounts(match.game, self._seat, match.game.offers(self._seat))
         self._menu = Menu(match.wording, offers, view)
-        screen.heading(" > ".join(map(spaced, view["phase"][1:])) or match.wording.model.title)
+        screen.heading(
+            " > ".join(map(spaced, view["phase"][1:])) or match.wording.game.data["title"]
+        )
         board = Board(
             screen,
             match.wording,
@@ -226,10 +228,8 @@ class Prompt:
 
     def _look(self, rest: str) -> None:
         match = self._match
-        model = match.wording.model
-        piles = {
-            fold(name): name for name in [*piles_among(model.table), *piles_among(model.player)]
-        }
+        game = match.wording.game
+        piles = {fold(name): name for name in [*game.table.piles, *game.player.piles]}
         if not rest:
             self._show_turn(full=True)
         elif fold(rest) in piles:

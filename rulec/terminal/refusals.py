@@ -11,10 +11,10 @@ from rich.text import Text
 
 import rulec
 from rulec.common.amounts import Amount
+from rulec.common.text import listed
 from rulec.terminal.menu import Menu
 from rulec.terminal.screen import Screen
 from rulec.terminal.wording import describe, fold
-from rulec_dsl.words import listed
 
 _MOST_NAMED = 2
 _MOST_UNDER_A_RULE = 24

@@ -10,13 +10,12 @@ from typing import Any
 from attrs import frozen
 
 import rulec
-from rulec.api.folder import bundled, on_disk, rules_files_in
-from rulec.api.ruleset import model_of
+from rulec.common.described import described
+from rulec.common.limits import SAVE_BYTES
+from rulec.common.paths import on_disk, rules_files_in
+from rulec.common.text import counted, folded
 from rulec.common.windows import shell_line
 from rulec.common.writing import write_atomically
-from rulec_dsl.files import folded
-from rulec_dsl.limits import SAVE_BYTES
-from rulec_dsl.words import counted
 
 
 @frozen
@@ -42,7 +41,7 @@ class Restored:
 def restore(path: Path, game: str | None, tables: Mapping[str, Path]) -> Restored:
     text, save = _read(on_disk(path))
     ruleset = _ruleset_of(path, save, game, tables)
-    changed = model_of(ruleset).fingerprint != save.get("fingerprint")
+    changed = described(ruleset).data["fingerprint"] != save.get("fingerprint")
     try:
         return Restored(ruleset, ruleset.restore(text), len(save["moves"]), changed, None)
     except rulec.InvalidSave as error:
@@ -113,7 +112,7 @@ def _ruleset_of(
         except rulec.Error as error:
             outcomes.append(error)
             continue
-        if model_of(ruleset).fingerprint == save.get("fingerprint"):
+        if described(ruleset).data["fingerprint"] == save.get("fingerprint"):
             return ruleset
         outcomes.append(ruleset)
     if not outcomes:
@@ -134,5 +133,5 @@ def _places(save: Path, name: str) -> Iterator[str]:
     for folder in {folder.resolve(): folder for folder in folders}.items():
         if folded(folder[0].name) == folded(name) and rules_files_in(folder[0]):
             yield str(folder[1])
-    if name in bundled():
-        yield str(bundled()[name])
+    if name in rulec.bundled():
+        yield str(rulec.bundled()[name])

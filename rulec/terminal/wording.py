@@ -9,144 +9,100 @@ from typing import Any, TypeAlias
 from rich.text import Text
 
 import rulec
-from rulec.api.ruleset import model_of
-from rulec.common import relevance
-from rulec.common.conditions import conditions, keywords, text_now
-from rulec.common.places import SPACES
+from rulec.common.conditions import conditions, keywords, printed_rules, text_now
+from rulec.common.described import Holder, Json, covered, described, innermost, plain
+from rulec.common.text import player_name, spaced
 from rulec.terminal.screen import unbroken
-from rulec_dsl import model as m
-from rulec_dsl.model import EnumType, Field, ListType, MaybeType, PileType, PlayerType, Type
-from rulec_dsl.model.walking import innermost, kinds_in
-from rulec_dsl.sentences import fill
-from rulec_dsl.words import player_name, spaced
 
 # As views and `Ruleset.cards` give it.
 Card: TypeAlias = Mapping[str, Any]
 
 _LONGEST_CODE = 3
+_ANY: Json = {"is": "any"}
 
 
 class Wording:
     def __init__(self, ruleset: rulec.Ruleset) -> None:
-        self.model = model_of(ruleset)
-        self.printed: dict[str, Card] = {card["name"]: card for card in ruleset.cards}
-        self.order = {name: number for number, name in enumerate(self.printed)}
-        self.chosen_from = relevance.chosen_from(self.model)
-        self.weighed = relevance.weighed(self.model) | self.chosen_from
-        self.backstage = relevance.backstage(self.model)
-        self.heaps = relevance.heaps(self.model)
-        self.grows_on_top = relevance.grows_on_top(self.model)
-        held = relevance.hands(self.model)
-        self.hands = {name for name in held if self.model.player[name].seen_by == "owner"}
+        self.game = game = described(ruleset)
+        self.printed, self.order = game.cards, game.order
+        self.chosen_from = game.used_as("chosen_from")
+        self.weighed = game.used_as("weighed") | self.chosen_from
+        self.backstage = game.used_as("backstage")
+        self.heaps = game.used_as("heap")
+        self.grows_on_top = game.used_as("grows_on_top")
+        held = (pile for pile in game.player.piles.values() if "hand" in pile["uses"])
+        self.hands = {pile["name"] for pile in held if pile["seen_by"] == "owner"}
 
-    def facts(self, values: Mapping[str, Any], declared: Mapping[str, Field]) -> list[str]:
+    def facts(self, values: Mapping[str, Any], holder: Holder) -> list[str]:
         """`crowns 4`, `king Player 2`, `crafted`: all but piles and what is 0, false or empty."""
-        facts = []
-        for name, value in values.items():
-            type_ = self._type_of(name, declared)
+        fields = [(holder.fields[name], values[name]) for name in values if name in holder.fields]
+        return [
+            fact(field["name"], value, field["type"])
+            for field, value in fields
             # What started above 0 is worth showing when it has run out.
-            ran_out = (
-                name in declared and value == 0 and type(value) is int and declared[name].default
-            )
-            is_pile = isinstance(type_, PileType) or name.endswith(SPACES)
-            if is_pile or (_is_blank(value, type_) and not ran_out):
-                continue
-            words = describe(value, type_)
-            if value is True:
-                facts.append(spaced(name))
-            elif isinstance(value, dict) or (
-                isinstance(value, list) and len(value) > 1 and not _is_space(value, type_)
-            ):
-                facts.append(f"{spaced(name)} ({words})")
-            else:
-                facts.append(f"{spaced(name)} {words}")
-        return facts
+            if not _is_blank(value, field["type"]) or (type(value) is int and field["default"])
+        ]
 
     def card_facts(self, card: Card, *, changed_only: bool = False) -> list[str]:
         """With `changed_only`, what the card's name does not already tell."""
-        declared = self.model.kinds[card["kind"]].fields
-        printed = self.printed[card["name"]]["fields"]
-        types: list[Type | None] = [field.type for field in declared.values()]
-        facts = []
+        kind, printed = self.game.kinds[card["kind"]], self.printed[card["name"]]["fields"]
+        declared = [field for field in kind.fields.values() if field["computed_from"] is None]
+        types = [field["type"] for field in declared]
+        is_spread, facts = any(field["group"] for field in declared), []
         for name, value in card["fields"].items():
             changed = name in printed and printed[name] != value
-            if changed_only and name in printed and not changed:
+            if name not in kind.fields or (changed_only and name in printed and not changed):
                 continue
-            type_ = self._type_of(name, declared)
-            if (
-                isinstance(type_.item if isinstance(type_, MaybeType) else type_, EnumType)
-                and name in declared
-                and types.count(type_) == 1
-                and not any(field.spread for field in declared.values())
-                and isinstance(value, str)
-            ):
+            field = kind.fields[name]
+            type_ = field["type"]
+            is_member = isinstance(value, str) and innermost(type_)["is"] == "enum"
+            if is_member and field in declared and types.count(type_) == 1 and not is_spread:
                 facts.append(spaced(value))  # `forest` says as much as `terrain forest`.
             elif changed and _is_blank(value, type_):
                 facts.append(f"{spaced(name)} {describe(value, type_)}")
             else:
-                facts += self.facts({name: value}, declared)
+                facts += self.facts({name: value}, kind)
         return facts + conditions(card)
 
     def brief_facts(self, card: Card, printed: bool, said: Mapping[str, Any]) -> list[str]:
         """For a card in a list. They leave out texts, and the values in `said`."""
-        declared = self.model.kinds[card["kind"]].fields
+        declared = self.game.kinds[card["kind"]].fields
         fields = {
             name: value
             for name, value in self._in_use(card)["fields"].items()
             if not (name in said and said[name] == value)
-            and not isinstance(self._type_of(name, declared), m.TextType)
+            if name in declared and declared[name]["type"]["is"] != "text"
         }
         changed_only = not printed or self.is_plain(card)
         facts = self.card_facts({**card, "fields": fields}, changed_only=changed_only)
-        return facts + (keywords(self.model, card) if printed else [])
+        return facts + (keywords(self.game, card) if printed else [])
 
     def about(self, card: Card, *, kind: bool = True, whole: bool = False) -> Text:
         """The card's kind where the game has several, its fields and its rule text."""
-        facts = [card["kind"]] if kind and len(self.model.kinds) > 1 else []
+        facts = [card["kind"]] if kind and len(self.game.kinds) > 1 else []
         facts += self.card_facts(card if whole else self._in_use(card))
         text = Text.assemble((", ".join(map(unbroken, facts)), "cyan"))
-        if rules := " ".join(text_now(self.model, card).split()):
+        if rules := " ".join(text_now(self.game, card).split()):
             text.append(". " if text else "").append(rules, "italic")
         return text
 
     def effect(self, card: Card, label: str) -> Text:
         """What the move `use NAME: LABEL` does: its ability's text, or else the card's."""
-        uses = [use for use in self.model.faces[card["name"]].rules if use.rule == label]
-        if len(uses) != 1 or "gained" in card:
-            gained = [one["text"] for one in card.get("gained", ()) if one["name"] == label]
-            text = gained[-1] if gained else text_now(self.model, card)
-            return Text(" ".join(text.split()), "italic")
-        rule = self.model.rules[label]
-        words = {
-            local.name: spaced(self.model.enums[local.type.name].members[value])
-            if isinstance(local.type, EnumType) and isinstance(value, int)
-            else describe(value)
-            for local, value in zip(rule.parameters, uses[0].arguments, strict=True)
-        }
-        return Text(fill(rule.sentence, words), "italic")
+        gained = [one["text"] for one in card.get("gained", ()) if one["name"] == label]
+        printed = [one["text"] for one in printed_rules(self.game, card) if one["name"] == label]
+        is_clear = len(printed) == 1 and "gained" not in card
+        text = gained[-1] if gained else printed[0] if is_clear else text_now(self.game, card)
+        return Text(" ".join(text.split()), "italic")
 
     def sentences(self) -> list[tuple[str, str]]:
         """The names and sentences of the game's phases, actions, rules and charts."""
-        model = self.model
-        rules = [rule for rule in model.rules.values() if rule.origin == "game"]
-        parts: list[m.Phase | m.Action | m.Rule] = [*model.phases.values(), *model.actions.values()]
-        found = [(part.name, part.sentence) for part in parts + rules]
-        for value in model.values.values():
-            if isinstance(value.base, m.Chart):
-                rows = (self._chart_row(row, value.base.key.type) for row in value.base.rows)
-                found.append((value.name, f"{value.sentence} {'; '.join(rows)}".strip()))
+        game = self.game
+        parts = (*game.phases.values(), *game.actions.values(), *game.game_rules())
+        found = [(part["name"], part["text"]) for part in parts]
+        for name, chart in game.charts.items():
+            rows = (unbroken(f"{covered(row)}: {plain(row['words'])}") for row in chart["rows"])
+            found.append((name, f"{chart['text']} {'; '.join(rows)}".strip()))
         return found
-
-    def _chart_row(self, row: m.ChartRow, key: Type) -> str:
-        if isinstance(key, EnumType):
-            keys = self.model.enums[key.name].members[row.low or 0]
-        elif isinstance(key, m.BoolType):
-            keys = describe(bool(row.low))
-        elif row.low is None or row.high is None:
-            keys = f"{row.high} or less" if row.low is None else f"{row.low} or more"
-        else:
-            keys = str(row.low) if row.low == row.high else f"{row.low} to {row.high}"
-        return unbroken(f"{keys}: {row.result.span.text}")
 
     def is_plain(self, card: Card) -> bool:
         """Whether its name, such as `QS` or `7`, is a code for all that is printed on it."""
@@ -158,11 +114,12 @@ class Wording:
             and not (self.printed[name]["text"])
         )
 
-    def sorted_by(self, pile: Field) -> str:
+    def sorted_by(self, pile: Json) -> str:
         """An enum field that every card of the pile has, such as its town. Or else no name."""
-        kinds = [self.model.kinds[kind].fields for kind in sorted(kinds_in(pile.type))]
-        shared = (name for name in kinds[0] if all(name in fields for fields in kinds))
-        return next((name for name in shared if isinstance(kinds[0][name].type, EnumType)), "")
+        first, *rest = (self.game.kinds[kind].fields for kind in pile["holds"])
+        shared = (field for name, field in first.items() if all(name in other for other in rest))
+        printed = (field for field in shared if field["computed_from"] is None)
+        return next((field["name"] for field in printed if field["type"]["is"] == "enum"), "")
 
     def _in_use(self, card: Card) -> Card:
         """Without the fields that only the setup reads, or that repeat a word of its name."""
@@ -175,19 +132,11 @@ class Wording:
         return {**card, "fields": fields}
 
     def cells(self, card: Card) -> list[str]:
-        declared = self.model.kinds[card["kind"]].fields
-        return [describe(v, self._type_of(name, declared)) for name, v in card["fields"].items()]
+        declared = self.game.kinds[card["kind"]].fields
+        return [describe(value, declared[name]["type"]) for name, value in card["fields"].items()]
 
-    def piles(self, card: Card) -> dict[str, Field]:
-        return piles_among(self.model.kinds[card["kind"]].fields)
-
-    def _type_of(self, name: str, declared: Mapping[str, Field]) -> Type | None:
-        if name in declared:
-            return declared[name].type
-        for field in declared.values():
-            if field.spread and field.index and name in self.model.enums[field.index].members:
-                return field.type
-        return self.model.values[name].type if name in self.model.values else None
+    def piles(self, card: Card) -> dict[str, Json]:
+        return self.game.kinds[card["kind"]].piles
 
 
 def fold(text: str) -> str:
@@ -195,11 +144,15 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
 
 
-def piles_among(fields: Mapping[str, Field]) -> dict[str, Field]:
-    return {name: field for name, field in fields.items() if isinstance(field.type, PileType)}
+def fact(name: str, value: Any, type_: Json = _ANY) -> str:
+    if value is True:
+        return spaced(name)
+    is_several = isinstance(value, list) and len(value) > 1 and not _is_space(value, type_)
+    words = describe(value, type_)
+    return f"{spaced(name)} {f'({words})' if is_several or isinstance(value, dict) else words}"
 
 
-def describe(value: Any, type_: Type | None = None) -> str:
+def describe(value: Any, type_: Json = _ANY) -> str:
     """A JSON value in words. Only its type tells a seat from a number."""
     if isinstance(value, dict):
         entries = ((key, entry) for key, entry in value.items() if not _is_blank(entry, type_))
@@ -215,22 +168,20 @@ def describe(value: Any, type_: Type | None = None) -> str:
     return player_name(value) if isinstance(value, int) and _holds_players(type_) else str(value)
 
 
-def _is_space(value: Any, type_: Type | None) -> bool:
+def _is_space(value: Any, type_: Json) -> bool:
     is_pair = isinstance(value, list) and bool(value) and isinstance(value[0], int)
-    return is_pair and isinstance(innermost(type_), m.SpaceType)
+    return is_pair and innermost(type_)["is"] == "space"
 
 
-def _holds_players(type_: Type | None) -> bool:
-    while isinstance(type_, ListType | MaybeType):
-        type_ = type_.item
-    return isinstance(type_, PlayerType | m.TargetType)
+def _holds_players(type_: Json) -> bool:
+    return innermost(type_)["is"] in ("player", "target")
 
 
-def _is_blank(value: Any, type_: Type | None) -> bool:
+def _is_blank(value: Any, type_: Json) -> bool:
     if isinstance(value, dict):
         return all(_is_blank(entry, type_) for entry in value.values())
     if isinstance(value, list):
         return all(item is None for item in value)
-    if value == 0 and (_holds_players(type_) or isinstance(type_, MaybeType)):
+    if value == 0 and (_holds_players(type_) or type_["is"] == "maybe"):
         return value is False
     return not value

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import TypeAlias
 
-from rulec.api.ruleset import Ruleset, model_of, program_of, with_rules_emptied, without_invariants
+from rulec.api.ruleset import Ruleset
+from rulec.testing.inside import model_of, program_of, with_rules_emptied, without_invariants
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import walk
 from rulec_interpreter.game.examples import run_example

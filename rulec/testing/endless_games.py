@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 import rulec
-from rulec.api.ruleset import model_of
+from rulec.testing.inside import model_of
 from rulec.testing.plans import Plan
 from rulec.testing.play_styles import Made
 from rulec_dsl import model as m

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from attrs import frozen
 
-from rulec.api.ruleset import Ruleset, model_of, program_of, with_variants
+from rulec.api.ruleset import Ruleset
 from rulec.testing.coverage import Decisions, covered
+from rulec.testing.inside import model_of, program_of, with_variants
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_interpreter.errors import InvalidRuleset
 from rulec_interpreter.game.examples import run_example

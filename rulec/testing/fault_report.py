@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 
 import rulec
-from rulec.api.ruleset import program_of
+from rulec.testing.inside import program_of
 from rulec.testing.trials import Finding
 from rulec_dsl.words import counted, player_name
 from rulec_interpreter.game import saves

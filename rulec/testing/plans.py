@@ -12,7 +12,7 @@ from attrs import Factory, evolve, frozen
 from hypothesis import strategies as st
 
 import rulec
-from rulec.api.ruleset import model_of, with_variants
+from rulec.testing.inside import model_of, with_variants
 from rulec_dsl import model as m
 
 OptionValue: TypeAlias = int | bool | str

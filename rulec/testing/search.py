@@ -8,9 +8,9 @@ from random import Random
 from attrs import Factory, define
 
 import rulec
-from rulec.api.ruleset import model_of
 from rulec.testing import endless_games, leaks
 from rulec.testing.idle_rules import Usage
+from rulec.testing.inside import model_of
 from rulec.testing.plans import Planner
 from rulec.testing.play_styles import mixed
 from rulec.testing.shrinking import shrink

@@ -9,8 +9,8 @@ from random import Random
 from attrs import frozen
 
 import rulec
-from rulec.api.ruleset import model_of
 from rulec.testing import endless_games
+from rulec.testing.inside import model_of
 from rulec.testing.plans import Plan
 from rulec.testing.play_styles import Made, Style, uniform
 from rulec_dsl import limits

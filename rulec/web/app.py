@@ -18,14 +18,13 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 import rulec
-from rulec.api.ruleset import model_of
+from rulec.common.described import described
+from rulec.common.limits import SAVE_BYTES
 from rulec.web import requests
 from rulec.web.bots import run_bots
 from rulec.web.looks import picture_key
 from rulec.web.page import OpenPage, describe
 from rulec.web.table import Role, Table
-from rulec_dsl.files import Unreadable
-from rulec_dsl.limits import SAVE_BYTES
 
 UNKNOWN_LINK = 4404
 
@@ -113,12 +112,12 @@ async def _page(request: Request) -> Response:
 
 
 async def _picture(request: Request) -> Response:
-    table = _admit(request)
-    for look in model_of(table.played.ruleset).looks.values():
-        if look.image and picture_key(look.image) == request.path_params["key"]:
-            with suppress(Unreadable):
-                data = await asyncio.to_thread(table.source.folder.read, look.image)
-                type_ = _TYPES[PurePath(look.image).suffix.lower()]
+    ruleset = _admit(request).played.ruleset
+    for image in (look["image"] for look in described(ruleset).data["looks"].values()):
+        if image and picture_key(image) == request.path_params["key"]:
+            with suppress(rulec.InvalidSettings):
+                data = await asyncio.to_thread(ruleset.file, image)
+                type_ = _TYPES[PurePath(image).suffix.lower()]
                 return Response(data, headers=_PICTURE_HEADERS, media_type=type_)
     raise HTTPException(404)
 

@@ -10,8 +10,8 @@ from typing import Any
 from attrs import frozen
 
 import rulec
-from rulec.api.ruleset import model_of
 from rulec.bots import default_bot, make_bot
+from rulec.common.described import described
 from rulec.web.source import RulesetSource
 from rulec.web.store import Occupant
 
@@ -75,7 +75,8 @@ def read_save(data: bytes, ruleset: rulec.Ruleset) -> dict[str, Any]:
     match save:
         case {"ruleset": str(name), "moves": list()}:
             # A renamed folder still has the same rules.
-            if name == ruleset.name or save.get("fingerprint") == model_of(ruleset).fingerprint:
+            fingerprint = described(ruleset).data["fingerprint"]
+            if name == ruleset.name or save.get("fingerprint") == fingerprint:
                 return dict(save)
             raise rulec.InvalidSave(f"This is a game of `{name}`, not of `{ruleset.name}`.")
     raise rulec.InvalidSave("This is not a saved game.")

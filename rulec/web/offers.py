@@ -8,12 +8,12 @@ from operator import getitem
 from typing import Any
 
 import rulec
-from rulec.common import relevance
 from rulec.common.amounts import Amount
+from rulec.common.described import Json
 from rulec.common.places import Space, is_set, is_space
-from rulec.web.looks import Json, Looks
-from rulec.web.scene import Offered, PileUses, Place, Scene
-from rulec_dsl.words import player_name, spaced
+from rulec.common.text import player_name, spaced
+from rulec.web.looks import Looks
+from rulec.web.scene import Offered, Place, Scene
 
 
 class Offers:
@@ -22,14 +22,12 @@ class Offers:
     def __init__(
         self,
         looks: Looks,
-        uses: PileUses,
         view: Json,
         offers: Sequence[rulec.Offer | Amount],
         several: tuple[int, int] | None,
     ) -> None:
         """`several` has the fewest and the most cards, where the offers are picks of one choice."""
         self._looks, self._view = looks, view
-        self._grids: dict[tuple[str, int], dict[str, bool]] = {}
         cards, sets_from, spaces = set[Place](), set[Place](), dict[Place, set[Space]]()
         for offer in (one.offer if isinstance(one, Amount) else one for one in offers):
             cards.update(place for place in offer.places if place and type(place[-1]) is int)
@@ -39,10 +37,10 @@ class Offers:
                     cards.update(among)
                     sets_from.update(place[:-1] for place in among)
                 elif is_space(value):
-                    for grid in self._grids_of(offer, index):
+                    for grid in offer.grids[index]:
                         spaces.setdefault(grid, set()).add(value)
         sets_from.update(place[:-1] for place in cards if several)
-        self.scene = Scene(looks, uses, view, Offered(cards, sets_from, spaces))
+        self.scene = Scene(looks, view, Offered(cards, sets_from, spaces))
         self.listed = [
             self._amount(one) if isinstance(one, Amount) else self._offer(one) for one in offers
         ]
@@ -76,7 +74,7 @@ class Offers:
             cards = zip(value, self._set_places(offer, index), strict=True)
             return {"word": word, "set": [_pick(one, one, at, scene, looks) for one, at in cards]}
         if is_space(value):
-            found = [(*grid, word) for grid in self._grids_of(offer, index)]
+            found = [(*grid, word) for grid in offer.grids[index]]
         elif place and type(place[-1]) is not int:
             found = [place]
         else:
@@ -93,20 +91,6 @@ class Offers:
                 if card := pile[place[-1]]:
                     place = (*place[:-1], pile.index(card))
             yield place
-
-    def _grids_of(self, offer: rulec.Offer, index: int) -> Iterator[Place]:
-        """A move that names a player means that player's grid."""
-        model, key = self._looks.model, (offer.move.action, index)
-        if key not in self._grids:
-            self._grids[key] = relevance.grids_of(model, *key)
-        everybody = range(len(self._view["players"]))
-        named = [seat for seat in everybody if player_name(seat) in offer.words]
-        for name, is_own in self._grids[key].items():
-            if name in model.table:
-                yield "table", name
-            if name in model.player:
-                seats = [self._view["seat"]] if is_own else named or everybody
-                yield from (("players", seat, name) for seat in seats)
 
 
 def _pick(value: Any, word: str, place: Place | None, scene: Scene, looks: Looks) -> Json:

@@ -10,25 +10,23 @@ from itertools import takewhile
 from attrs import asdict
 
 import rulec
-from rulec.api.ruleset import model_of
 from rulec.common.amounts import Amount, fold_amounts
+from rulec.common.described import Json, described
 from rulec.common.several import how_many
+from rulec.common.text import draw, spaced
 from rulec.web import reference
-from rulec.web.looks import Json, Looks
+from rulec.web.looks import Looks
 from rulec.web.offers import Offers
-from rulec.web.scene import PileUses
 from rulec.web.table import Role, Table
-from rulec_dsl.drawing import draw
-from rulec_dsl.words import spaced
 
 _MOST_PROBLEMS = 10
 _MOST_EARLIER_GAMES = 50
 
 
 @lru_cache(maxsize=2)
-def _presentation(ruleset: rulec.Ruleset) -> tuple[Looks, PileUses, Json]:
-    looks = Looks(ruleset, os.urandom(4).hex())
-    return looks, PileUses(looks.model), reference.rules(ruleset)
+def _presentation(ruleset: rulec.Ruleset) -> tuple[Looks, Json]:
+    looks = Looks(described(ruleset), os.urandom(4).hex())
+    return looks, reference.rules(looks.game)
 
 
 class OpenPage:
@@ -53,11 +51,11 @@ class OpenPage:
     def news(self) -> Json:
         """The parts that have changed since the last news."""
         table, seat = self._table, self.seat
-        looks, uses, rules = _presentation(table.played.ruleset)
+        looks, rules = _presentation(table.played.ruleset)
         view, log = table.game.view(seat), table.game.log(seat)
         offers = self._offers()
         several = how_many(table.game, seat) if offers and seat is not None else None
-        tied = Offers(looks, uses, view, offers, several)
+        tied = Offers(looks, view, offers, several)
         scene = tied.scene
         parts = {
             "rules": rules,
@@ -107,14 +105,14 @@ class OpenPage:
     def _question(self, view: Json, tied: Offers, log: list[Json], looks: Looks) -> Json | None:
         if not (offers := tied.listed):
             return None
-        actions, offered = looks.model.actions, {offer["action"] for offer in offers}
+        actions, offered = looks.game.actions, {offer["action"] for offer in offers}
         # What was said since the last move, such as the claim that is to be answered.
         lately = takewhile(lambda entry: entry["type"] != "move", reversed(log))
         told = next((entry["text"] for entry in lately if entry["type"] == "tell"), None)
         return {
             "ticket": self._table.ticket(view["seat"]),
             **view["asking"],
-            "about": {name: actions[name].sentence for name in sorted(offered & actions.keys())},
+            "about": {name: actions[name]["text"] for name in sorted(offered & actions.keys())},
             "told": told if offered & self._table.claims else None,
             "several": tied.several,
             "offers": offers,
@@ -127,11 +125,11 @@ class OpenPage:
         points: dict[str, Counter[int]] = {}
         for entry in game.ledger:
             points.setdefault(entry.rule, Counter())[entry.seat] += entry.points
-        model = model_of(self._table.played.ruleset)
+        sentence = described(self._table.played.ruleset).sentence
         return [
             {
                 "rule": spaced(rule),
-                "text": reference.sentence(model, rule),
+                "text": sentence(rule),
                 "points": [by_seat.get(seat) for seat in range(game.players)],
             }
             for rule, by_seat in points.items()
@@ -188,4 +186,4 @@ def describe(error: Exception, table: Table) -> str:
         text = draw(error.diagnostic) + f"\nIt happened in: {' > '.join(error.chain)}"
     else:
         text = str(error) or repr(error)
-    return text.replace(f"--> {table.source.folder.path}{os.sep}", "--> ")
+    return text.replace(f"--> {table.source.folder}{os.sep}", "--> ")

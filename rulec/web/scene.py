@@ -9,27 +9,15 @@ from typing import Any, TypeAlias
 
 from attrs import frozen
 
-from rulec.common import places, relevance
-from rulec.web.looks import Json, Looks
-from rulec_dsl import model as m
-from rulec_dsl.words import spaced
+from rulec.common import places
+from rulec.common.described import Holder, Json
+from rulec.common.text import spaced
+from rulec.web.looks import Looks
 
 Place: TypeAlias = tuple[str | int, ...]
 
 _MOST_FANNED = 8
 _MOST_BACKS = 30
-
-
-class PileUses:
-    """What the rules do with each pile, which decides how much room it gets."""
-
-    def __init__(self, model: m.Model) -> None:
-        self.chosen_from = relevance.chosen_from(model)
-        self.hands = relevance.hands(model)
-        self.heaps = relevance.heaps(model)
-        self.weighed = relevance.weighed(model)
-        self.grows_on_top = relevance.grows_on_top(model)
-        self.backstage = relevance.backstage(model)
 
 
 @frozen
@@ -44,19 +32,18 @@ class Offered:
 class Scene:
     """One view, laid out. `ids` has what is drawn for each card, pile and space in sight."""
 
-    def __init__(
-        self, looks: Looks, uses: PileUses, view: Mapping[str, Any], offered: Offered
-    ) -> None:
+    def __init__(self, looks: Looks, view: Mapping[str, Any], offered: Offered) -> None:
         self._sets_from, self._spaces = offered.sets_from, offered.spaces
-        self._looks, self._uses, self._model = looks, uses, looks.model
+        self._looks, self._game = looks, looks.game
+        self._backstage = looks.game.used_as("backstage")
         self._seat = view["seat"]
         self._offered: dict[Place, set[Any]] = {}
         for place in offered.cards:
             self._offered.setdefault(place[:-1], set()).add(place[-1])
         self.ids: dict[Place, list[str]] = {}
-        self.table = self._area(("table",), view["table"], self._model.table)
+        self.table = self._area(("table",), view["table"], self._game.table)
         self.players = [
-            self._area(("players", seat), fields, self._model.player)
+            self._area(("players", seat), fields, self._game.player)
             for seat, fields in enumerate(view["players"])
         ]
         # Who is the king, or the leader, shows best beside that player.
@@ -64,27 +51,20 @@ class Scene:
             self.table["facts"].remove(fact)
             self.players[fact["seat"]]["facts"].insert(0, fact | {"type": "truth", "value": "yes"})
 
-    def _area(
-        self,
-        at: Place,
-        values: Json,
-        declared: Mapping[str, m.Field],
-    ) -> Json:
-        told = {name: value for name, value in values.items() if name not in self._uses.backstage}
+    def _area(self, at: Place, values: Json, declared: Holder) -> Json:
+        told = {name: value for name, value in values.items() if name not in self._backstage}
         return {
             "facts": self._looks.facts(told, declared),
             "piles": self._piles(at, "/".join(map(str, at)), values, declared, True),
         }
 
     def _piles(
-        self, at: Place, id_: str, values: Json, declared: Mapping[str, m.Field], in_sight: bool
+        self, at: Place, id_: str, values: Json, declared: Holder, in_sight: bool
     ) -> list[Json]:
         piles = []
-        for name, field in declared.items():
-            if not isinstance(field.type, m.PileType):
-                continue
+        for name, field in declared.piles.items():
             here, own_id = (*at, name), f"{id_}/{name}"
-            if field.index:
+            if field["index"]:
                 piles += [
                     self._pile((*here, member), f"{own_id}/{member}", cards, field, in_sight)
                     | {"name": spaced(f"{name} {member}"), "row": spaced(name)}
@@ -93,16 +73,18 @@ class Scene:
                 ]
                 continue
             piles.append(self._pile(here, own_id, values[name], field, in_sight))
-            if field.grid:
-                piles[-1] |= self._grid(here, own_id, field.grid, places.filled(values, name))
+            if field["grid"]:
+                piles[-1] |= self._grid(here, own_id, field["grid"], places.filled(values, name))
         return piles
 
-    def _grid(self, at: Place, id_: str, grid: m.Grid, filled: list[places.Space]) -> Json:
+    def _grid(self, at: Place, id_: str, grid: Json, filled: list[places.Space]) -> Json:
         """`card` counts among the pile's cards. A growing grid has only the spaces in use."""
         spaces = {*filled, *self._spaces.get(at, ())}
         columns, rows = places.axes(grid, spaces)
         numbers, drawn = {space: n for n, space in enumerate(filled)}, []
-        for x, y in sorted(product(columns, rows) if grid.size else spaces, key=lambda s: s[::-1]):
+        for x, y in sorted(
+            product(columns, rows) if grid["size"] else spaces, key=lambda s: s[::-1]
+        ):
             name = f"{x},{y}"
             self.ids[(*at, name)] = [f"{id_}/{name}"]
             where = {"column": columns.index(x) + 1, "row": rows.index(y) + 1}
@@ -110,15 +92,15 @@ class Scene:
         return {"spaces": drawn, "across": len(columns), "down": len(rows)}
 
     def _pile(
-        self, at: Place, id_: str, cards: list[Json | None], field: m.Field, in_sight: bool
+        self, at: Place, id_: str, cards: list[Json | None], field: Json, in_sight: bool
     ) -> Json:
-        is_held = field.name in self._uses.hands and field.seen_by in ("owner", "others")
+        is_held = "hand" in field["uses"] and field["seen_by"] in ("owner", "others")
         # Where a card lies there tells it from its copies.
-        is_placed = bool(field.grid or field.index)
+        is_placed = bool(field["grid"] or field["index"])
         is_mine = is_held and at[:-1] == ("players", self._seat)
         order = list(range(len(cards)))
-        if is_mine and field.seen_by == "owner":
-            order.sort(key=lambda n: self._looks.order.get((cards[n] or {}).get("name", ""), 0))
+        if is_mine and field["seen_by"] == "owner":
+            order.sort(key=lambda n: self._game.order.get((cards[n] or {}).get("name", ""), 0))
         # Copies that look alike may differ by what no view shows, and are then offered apart.
         picked = [(n, cards[n]) for n in self._offered.get(at, ())]
         differing = [card for n, card in picked if card and cards.index(card) != n]
@@ -127,7 +109,7 @@ class Scene:
         names = Counter(card["name"] for _, card in picked if card)
         layout = self._layout(at, field, cards, len(groups), is_held)
         # An open pile shows the card that came last.
-        is_open = field.seen_by != "nobody" and field.name not in self._uses.grows_on_top
+        is_open = field["seen_by"] != "nobody" and "grows_on_top" not in field["uses"]
         top = len(cards) - 1 if is_open else 0
         if in_sight:
             self.ids[at] = [id_]
@@ -156,37 +138,37 @@ class Scene:
             if card is None:
                 drawn[-1]["position"] = group[0] + 1
             else:
-                fields, declared = card["fields"], self._model.kinds[card["kind"]].fields
+                fields, declared = card["fields"], self._game.kinds[card["kind"]]
                 inner, is_drawn = (*at, group[0], "fields"), in_sight and layout != "stack"
                 piles = self._piles(inner, card_id, fields, declared, is_drawn)
                 drawn[-1] |= self._looks.face(card) | {"piles": piles}
                 drawn[-1] |= {"copy": seen[name]} if names[name] > 1 else {}
-        pile = {"id": id_, "name": spaced(field.name), "count": len(cards), "layout": layout}
+        pile = {"id": id_, "name": spaced(field["name"]), "count": len(cards), "layout": layout}
         if layout == "stack":
             pile["top"] = drawn[-1 if is_open else 0]["id"] if cards and cards[top] else None
-        is_closed = field.seen_by == "nobody" or field.name in self._uses.backstage
+        is_closed = field["seen_by"] == "nobody" or "backstage" in field["uses"]
         pile |= {"cards": drawn, "held": is_held, "closed": is_closed}
-        return pile | {"icon": self._looks.hints(field.name).get("icon")}
+        return pile | {"icon": self._looks.hints(field["name"]).get("icon")}
 
     def _layout(
-        self, at: Place, field: m.Field, cards: list[Json | None], groups: int, is_held: bool
+        self, at: Place, field: Json, cards: list[Json | None], groups: int, is_held: bool
     ) -> str:
         is_blind, is_offered = all(card is None for card in cards), at in self._offered
-        if field.grid:
+        if field["grid"]:
             return "grid"
-        if field.index:
-            return "stack" if places.shows_tops_only(self._model, field) else "column"
+        if field["index"]:
+            return "stack" if places.shows_tops_only(self._game, field) else "column"
         if is_held or (is_blind and is_offered and len(cards) <= _MOST_BACKS):
             return "row" if is_offered or at[:-1] == ("players", self._seat) else "fan"
-        if field.face_down and field.seen_by == "all" and len(cards) <= _MOST_BACKS:
+        if field["face_down_seen_by"] and field["seen_by"] == "all" and len(cards) <= _MOST_BACKS:
             return "row"
-        if field.seen_by == "nobody" or (cards and is_blind):
+        if field["seen_by"] == "nobody" or (cards and is_blind):
             return "stack"
-        if field.name in self._uses.heaps and not field.in_play:
+        if "heap" in field["uses"] and not field["in_play"]:
             return "stack"
-        if field.in_play or field.name in self._uses.chosen_from or at in self._sets_from:
+        if field["in_play"] or "chosen_from" in field["uses"] or at in self._sets_from:
             return "row"
-        if field.name in self._uses.weighed or groups <= _MOST_FANNED:
+        if "weighed" in field["uses"] or groups <= _MOST_FANNED:
             return "row" if is_offered else "fan"
         return "stack"
 

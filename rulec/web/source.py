@@ -6,10 +6,10 @@ import asyncio
 import os
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import rulec
-from rulec.api.folder import Folder
+from rulec.common.paths import files_of_ruleset
 
 _WATCHED = frozenset({
     *(".rules", ".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".ods", ".yaml", ".yml", ".json"),
@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 
 class RulesetSource:
     def __init__(self, main: Path, tables: Mapping[str, Path]) -> None:
-        self.folder = Folder(main.parent)
+        self.folder = main.parent
         self._main = main
         self._tables = tables
         self._seen = self._stamps()
@@ -43,12 +43,11 @@ class RulesetSource:
             await asyncio.sleep(pause)
 
     def _stamps(self) -> dict[Path, object]:
-        paths = [self.folder.path / path for path in self.folder.paths() if _is_watched(path)]
+        paths = filter(_is_watched, files_of_ruleset(self.folder))
         return {path: _stamp(path) for path in (*paths, *self._tables.values())}
 
 
-def _is_watched(name: str) -> bool:
-    path = PurePath(name)
+def _is_watched(path: Path) -> bool:
     # Excel keeps `~$cards.xlsx` beside a workbook that is open.
     return path.suffix.lower() in _WATCHED and not path.name.startswith("~$")
 

@@ -13,7 +13,6 @@ from typing import Any
 from attrs import asdict, frozen
 
 import rulec
-from rulec.api.folder import bundled
 from rulec.common.writing import write_atomically
 
 FORMAT = 1
@@ -44,7 +43,7 @@ def default_folder(main: Path) -> Path:
     root = Path(base) if os.path.isabs(base) else Path.home() / ".local" / "state"
     main = main.resolve()
     name = main.parent.name
-    if main.parent not in {folder.resolve() for folder in bundled().values()}:
+    if main.parent not in {folder.resolve() for folder in rulec.bundled().values()}:
         name += "-" + hashlib.sha256(os.fsencode(main)).hexdigest()[:8]
     return root / "rulec" / "tables" / name
 

@@ -7,19 +7,17 @@ import hmac
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 
 from attrs import evolve, frozen
 
 import rulec
-from rulec.api.ruleset import model_of
-from rulec.common import relevance
+from rulec.common.described import described
+from rulec.common.limits import PLAYERS
 from rulec.common.several import choose_all
 from rulec.web import games
 from rulec.web.games import NewGame, Played
 from rulec.web.source import RulesetSource
 from rulec.web.store import Occupant, Store, StoredTable
-from rulec_dsl.limits import PLAYERS
 
 
 class Refused(rulec.Error):
@@ -74,7 +72,8 @@ class Table:
 
     @property
     def claims(self) -> frozenset[str]:
-        return _claims(self.played.ruleset)
+        actions = described(self.played.ruleset).actions
+        return frozenset(name for name, action in actions.items() if action["claim"])
 
     def path(self, role: Role) -> str:
         return f"/t/{self._tokens[role]}/"
@@ -235,11 +234,6 @@ class Table:
             self.latest = played.ruleset
         self.record, self.played = record, played
         self.announce()
-
-
-@lru_cache(maxsize=2)
-def _claims(ruleset: rulec.Ruleset) -> frozenset[str]:
-    return relevance.claims(model_of(ruleset))
 
 
 def _token(secret: str, role: Role) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 import rulec
-from rulec.api.ruleset import model_of
+from rulec.testing.inside import model_of
 from tests.support import needs
 from tests.support.embedding import BUNDLED, advanced, dealt, load, write_fair
 

@@ -107,7 +107,10 @@ def test_piles_fields_and_options(fair):
         ("hand", "player", "owner"),
         ("staked", "player", "all"),
     ]
-    assert (piles["hand"]["holds"], piles["hand"]["uses"]) == (["Token"], ["hand", "chosen_from"])
+    assert (piles["hand"]["holds"], piles["hand"]["uses"]) == (
+        ["Token"],
+        ["hand", "chosen_from", "tracked"],
+    )
     nerve = named(described["fields"])["nerve"]
     assert (nerve["type"], nerve["default"]) == ({"is": "int", "low": 0, "high": 1}, 1)
     assert options["rounds"]["type"] == {"is": "int", "low": 1, "high": 9}
@@ -137,6 +140,24 @@ def test_rows_grids_counters_shown_values_charts_and_abilities():
     assert described["card_rules"] == {"Ox": [{"name": "eats", "text": "It eats 1 sack of rye."}]}
     assert described["variants"] == [{"name": "dear", "text": "Prices are high."}]
     assert described["applied"] == ["dear"]
+
+
+def test_code_in_words(fair):
+    described = fair.describe()
+    main = named(described["phases"])["main"]
+    assert main["source"] == {
+        "file": "fair.rules",
+        "line": FAIR.split("\n").index("phase main:") + 1,
+    }
+    shuffle, deal, stake, rounds = main["steps"]
+    assert shuffle == {"type": "plain", "words": ["shuffle the bag"], "leads_to": [], "steps": []}
+    assert deal["steps"][0]["words"] == ["draw 2 cards from the bag to the player's hand"]
+    assert stake["leads_to"] == [{"type": "action", "name": "stake"}]
+    assert rounds["leads_to"] == []
+    offered = rounds["steps"][0]["steps"][0]["leads_to"]
+    assert [one["name"] for one in offered] == ["gamble", "rest", "faint"]
+    roll = named(described["actions"])["gamble"]["steps"][0]
+    assert roll["leads_to"] == [{"type": "die", "faces": ["0, 0, 1, 5"]}]
 
 
 def test_a_description_is_the_callers_own(fair):

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from rulec.api.ruleset import from_files, with_variants
+from rulec.api.ruleset import from_files
 from rulec.testing.examples import run_examples
+from rulec.testing.inside import with_variants
 from tests.support.cases import split_files
 from tests.support.checking import ROOT, Memory
 from tests.support.tables import workbook

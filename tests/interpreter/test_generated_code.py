@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from rulec.api.ruleset import generated_code
+from rulec.testing.inside import generated_code
 from rulec_dsl import limits
 from tests.support.yard import yard
 

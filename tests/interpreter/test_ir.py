@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from rulec.api.ruleset import from_files, generated_code, with_passes_off
+from rulec.api.ruleset import from_files
+from rulec.testing.inside import generated_code, with_passes_off
 from rulec_dsl.diagnostics import Source, Span
 from rulec_dsl.model.built_ins import BUILT_INS
 from rulec_interpreter.backends.python import source

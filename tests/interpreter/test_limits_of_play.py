@@ -8,7 +8,8 @@ import pytest
 
 import rulec
 from rulec.api.folder import bundled
-from rulec.api.ruleset import from_files, with_passes_off
+from rulec.api.ruleset import from_files
+from rulec.testing.inside import with_passes_off
 from rulec_interpreter.optimise.pipeline import PASSES
 from tests.reference.generator import seeded_case
 from tests.support.checking import Memory

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 import rulec
-from rulec.api.ruleset import with_passes_off
+from rulec.testing.inside import with_passes_off
 from rulec_interpreter.optimise.pipeline import PASSES
 
 

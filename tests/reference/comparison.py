@@ -9,7 +9,7 @@ from random import Random
 from attrs import define, evolve, field
 
 import rulec
-from rulec.api.ruleset import model_of
+from rulec.testing.inside import model_of
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import children, game_code, walk

@@ -6,7 +6,7 @@ from random import Random
 from typing import get_args, get_type_hints
 
 import rulec
-from rulec.api.ruleset import model_of
+from rulec.testing.inside import model_of
 from rulec_dsl import model as m
 from rulec_dsl.model import built_ins
 from tests.reference.evaluator.choices import CHOICES

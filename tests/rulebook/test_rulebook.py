@@ -8,12 +8,12 @@ from markdown_it import MarkdownIt
 
 import rulec
 from rulec.api.folder import bundled
-from rulec.api.ruleset import model_of
 from rulec.common import markup
 from rulec.rulebook.book import book
 from rulec.rulebook.cards import Counts
 from rulec.rulebook.html import as_html
 from rulec.rulebook.markdown import as_markdown
+from rulec.testing.inside import model_of
 from rulec_dsl.words import quote
 from tests.support.cli import run, write_market
 from tests.support.fairground import write_fairground

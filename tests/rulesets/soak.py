@@ -9,7 +9,7 @@ import sys
 import time
 
 import rulec
-from rulec.api.ruleset import model_of
+from rulec.testing.inside import model_of
 
 PLAYERS = {
     "gift_craft": (2, 3, 4, 5, 6),

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import rulec
-from rulec.api.ruleset import model_of
 from rulec.testing.examples import run_examples
+from rulec.testing.inside import model_of
 
 MECHANICS = Path(__file__).parents[2] / "examples" / "mechanics"
 FOLDERS = sorted(path for path in MECHANICS.iterdir() if path.is_dir())

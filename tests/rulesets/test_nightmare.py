@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 import rulec
 from rulec.api.folder import Folder
-from rulec.api.ruleset import model_of
 from rulec.api.validation import validate
 from rulec.testing.examples import run_examples
+from rulec.testing.inside import model_of
 from tests.rulesets.soak import soak
 
 FOLDER = Path(__file__).parents[2] / "rulesets" / "nightmare_tcg"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import rulec
 from rulec.api.folder import find_rulesets
-from rulec.api.ruleset import model_of
+from rulec.testing.inside import model_of
 from rulec_dsl import model as m
 
 ROOT = Path(__file__).parents[2]

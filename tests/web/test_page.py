@@ -9,6 +9,7 @@ from attrs import evolve
 
 import rulec
 from rulec.api.folder import bundled, find_rulesets, locate
+from rulec.common.described import described
 from rulec.web.games import NewGame
 from rulec.web.looks import Looks
 from rulec.web.opening import Wish, open_table
@@ -131,7 +132,7 @@ def test_scores_are_secret_until_the_end(sit):
     ],
 )
 def test_a_card_that_is_only_a_rank_and_a_suit_has_corners(game, name, index, corner):
-    looks = Looks(rulec.load(game), "")
+    looks = Looks(described(rulec.load(game)), "")
     face = looks.face(looks.printed[name])
     assert (face.get("index"), face["corner"]) == (index, corner)
 

@@ -193,7 +193,9 @@ class Game(Position):
         legal = self.moves(seat)
         return list_offers(self, self._observer(seat), legal) if legal and seat != CHANCE else []
 
-    def preferred(self, seat: int, strategy: str, among: Sequence[str] | None = None) -> tuple[Move, ...]:
+    def preferred(
+        self, seat: int, strategy: str, among: Sequence[str] | None = None
+    ) -> tuple[Move, ...]:
         """The seat's legal moves, or those `among` them, that a strategy ranks best."""
         setup, legal = self._setup, self._offered if seat is self._seat else self.moves(seat)
         if not isinstance(strategy, str) or strategy not in setup.model.strategies:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from attrs import asdict
 
 from rulec.api.description import cards, play, state
-from rulec.api.description.types import Json, constant, type_data
+from rulec.api.description.types import Json
 from rulec_dsl import model as m
+from rulec_dsl.files import Files
 from rulec_dsl.model.walking import game_code, walk
 
 
-def description(model: m.Model) -> Json:
+def description(model: m.Model, files: Files) -> Json:
     piles, fields = state.piles_and_fields(model)
     return {
         "name": model.name,
@@ -27,8 +26,7 @@ def description(model: m.Model) -> Json:
             for enum in model.enums.values()
         ],
         **cards.cards_and_decks(model),
-        **play.declarations(model),
-        "options": [_option(model, option) for option in model.options.values()],
+        **play.Declarations(model, files.shown("x").removesuffix("x")).data(),
         "variants": [{"name": name, "text": text} for name, text in model.variants.items()],
         "applied": list(model.applied),
         "looks": {name: asdict(look) for name, look in model.looks.items()},
@@ -39,17 +37,4 @@ def description(model: m.Model) -> Json:
         "gives_points": any(isinstance(node, m.Score) for node in walk(*game_code(model))),
         "score_range": model.score_range and list(model.score_range),
         "most_moves": model.most_moves,
-    }
-
-
-def _option(model: m.Model, option: m.Option) -> Json:
-    allowed: list[Any] | None = [False, True] if option.type == m.BOOL else None
-    if isinstance(option.type, m.EnumType):
-        allowed = list(model.enums[option.type.name].members)
-    return {
-        "name": option.name,
-        "text": option.sentence,
-        "type": type_data(option.type),
-        "default": constant(model, option.default, option.type),
-        "values": allowed,
     }

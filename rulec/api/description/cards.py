@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulec.api.description.types import Json, constant
-from rulec.common.relevance import reached
+from rulec.api.description.uses import reached
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import game_code, kinds_in, walk
 from rulec_dsl.sentences import fill

@@ -4,48 +4,105 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rulec.api.description import uses
+from rulec.api.description.leads import leads_to
+from rulec.api.description.phrases import Run, as_words
+from rulec.api.description.steps import StepWriter
 from rulec.api.description.types import Json, constant, parameters, type_data
-from rulec.common import relevance
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import walk
 
 
-def declarations(model: m.Model) -> Json:
-    claims, values = relevance.claims(model), model.values.values()
-    return {
-        "phases": [_named(phase) for phase in model.phases.values()],
-        "actions": [
-            _named(action)
-            | {
-                "arguments": parameters(binder.local for binder in action.chosen),
-                "claim": action.name in claims,
-            }
-            for action in model.actions.values()
-        ],
-        "events": [_named(event) for event in model.events.values()],
-        "rules": [
-            _named(rule)
-            | {
-                "origin": rule.origin,
-                "parameters": parameters(rule.parameters),
-                "clauses": list(_clauses(rule)),
-            }
-            for rule in model.rules.values()
-        ],
-        "values": [
-            _named(value)
-            | {"parameters": parameters(value.parameters), "type": type_data(value.type)}
-            for value in values
-        ],
-        "charts": [
-            _named(value) | _chart(model, value, value.base)
-            for value in values
-            if isinstance(value.base, m.Chart)
-        ],
-    }
+class Declarations:
+    """`folder` starts the shown path of each of the ruleset's own files."""
 
+    def __init__(self, model: m.Model, folder: str) -> None:
+        self._model, self._folder = model, folder
+        self._steps = StepWriter(model)
+        self._claims, self._in_play = uses.claims(model), uses.values_in_play(model)
 
-def _named(one: m.Phase | m.Action | m.Event | m.Rule | m.Value) -> Json:
-    return {"name": one.name, "text": one.sentence}
+    def data(self) -> Json:
+        model = self._model
+        return {
+            "phases": list(map(self._phase, model.phases.values())),
+            "actions": list(map(self._action, model.actions.values())),
+            "events": list(map(self._reacted_to, model.events.values())),
+            "rules": list(map(self._rule, model.rules.values())),
+            "values": list(map(self._value, model.values.values())),
+            "charts": [
+                self._chart(value, value.base)
+                for value in model.values.values()
+                if isinstance(value.base, m.Chart)
+            ],
+            "options": list(map(self._option, model.options.values())),
+        }
+
+    def _named(self, one: m.Phase | m.Action | m.Event | m.Rule | m.Value | m.Option) -> Json:
+        file = one.span.source.name.removeprefix(self._folder).replace("\\", "/")
+        source = {"file": file, "line": one.span.line}
+        return {"name": one.name, "text": one.sentence, "source": source}
+
+    def _words(self, expression: m.Expr) -> list[Run]:
+        return as_words([self._steps.words.of(expression)])
+
+    def _reacted_to(self, one: m.Phase | m.Action | m.Event) -> Json:
+        how = one.reactions
+        first = how.first and self._words(how.first)
+        order = {"looks_back": how.looks_back, "first": first, "owners_choose": how.owners_choose}
+        return self._named(one) | {"reactions": order}
+
+    def _phase(self, phase: m.Phase) -> Json:
+        steps = self._steps.of_phase(phase)
+        return self._reacted_to(phase) | {"steps": steps}
+
+    def _action(self, action: m.Action) -> Json:
+        steps = self._steps.of_action(action)
+        return self._reacted_to(action) | {
+            "arguments": parameters(binder.local for binder in action.chosen),
+            "claim": action.name in self._claims,
+            "steps": steps,
+        }
+
+    def _rule(self, rule: m.Rule) -> Json:
+        return self._named(rule) | {
+            "origin": rule.origin,
+            "parameters": parameters(rule.parameters),
+            "clauses": list(_clauses(rule)),
+            "leads_to": leads_to(walk(rule), self._steps.words),
+        }
+
+    def _value(self, value: m.Value) -> Json:
+        self._steps.words.start_afresh()
+        return self._named(value) | {
+            "parameters": parameters(value.parameters),
+            "type": type_data(value.type),
+            "words": [] if isinstance(value.base, m.Chart) else self._words(value.base),
+            "leads_to": leads_to(walk(value), self._steps.words),
+            "in_play": value.name in self._in_play,
+        }
+
+    def _chart(self, value: m.Value, chart: m.Chart) -> Json:
+        model, (key,) = self._model, value.parameters
+
+        def end(number: int | None) -> object:
+            return bool(number) if key.type == m.BOOL else constant(model, number, key.type)
+
+        def result(node: m.Expr) -> Json:
+            fixed = constant(model, node.value, node.type) if isinstance(node, m.Literal) else None
+            return {"value": fixed, "words": self._words(node)}
+
+        rows = [{"low": end(r.low), "high": end(r.high)} | result(r.result) for r in chart.rows]
+        return self._named(value) | {"key": parameters([key])[0], "rows": rows}
+
+    def _option(self, option: m.Option) -> Json:
+        allowed: list[object] | None = [False, True] if option.type == m.BOOL else None
+        if isinstance(option.type, m.EnumType):
+            allowed = list(self._model.enums[option.type.name].members)
+        return self._named(option) | {
+            "type": type_data(option.type),
+            "default": constant(self._model, option.default, option.type),
+            "values": allowed,
+        }
 
 
 def _clauses(rule: m.Rule) -> Iterator[Json]:
@@ -65,24 +122,3 @@ def _clauses(rule: m.Rule) -> Iterator[Json]:
                 yield {"type": "effect", "subject": clause.label}
             case m.DeckRequirement():
                 yield {"type": "deck", "subject": None}
-
-
-def _chart(model: m.Model, value: m.Value, chart: m.Chart) -> Json:
-    (key,) = value.parameters
-
-    def end(number: int | None) -> object:
-        return bool(number) if key.type == m.BOOL else constant(model, number, key.type)
-
-    return {
-        "key": parameters([key])[0],
-        "rows": [
-            {
-                "low": end(row.low),
-                "high": end(row.high),
-                "value": constant(model, row.result.value, row.result.type)
-                if isinstance(row.result, m.Literal)
-                else None,
-            }
-            for row in chart.rows
-        ],
-    }

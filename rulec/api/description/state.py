@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from rulec.api.description import uses
 from rulec.api.description.types import Json, constant, type_data
-from rulec.common import relevance
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import kinds_in, walk
 
 
 def piles_and_fields(model: m.Model) -> tuple[list[Json], list[Json]]:
-    uses = relevance.uses(model)
+    users = uses.by_use(model)
     piles, fields = list[Json](), list[Json]()
     for holder, declared in _holders(model):
         for field in declared.values():
-            hints = {"uses": [use for use, names in uses.items() if field.name in names]}
+            hints = {"uses": [use for use, names in users.items() if field.name in names]}
             if isinstance(field.type, m.PileType):
                 piles.append({"name": field.name, **holder, **_pile(field), **hints})
             else:

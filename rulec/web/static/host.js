@@ -121,7 +121,9 @@ const caption = (name, text) => h("span", {}, capital(spaced(name)), text && h("
 
 const drawCheck = (input, name, text) => h("label.check", {}, input, caption(name, text));
 
-function drawOption({ name, text, value, members, low, high }) {
+function drawOption({ name, text, value, type, values }) {
+  const { low, high } = type;
+  const members = type.is === "enum" && values;
   const named = { "data-name": name };
   if (typeof value === "boolean") {
     return drawCheck(h("input.option", { ...named, type: "checkbox", checked: value }), name, text);

@@ -7,8 +7,9 @@ from pathlib import PurePath
 import pytest
 
 import rulec
-from rulec.api.ruleset import from_files, model_of
+from rulec.api.ruleset import from_files
 from rulec.testing.examples import run_examples
+from rulec.testing.inside import model_of
 from tests.support.checking import GAMES, Memory, check, codes, fair, files_of
 
 TABLES = [(name, path) for name in GAMES for path in files_of(name) if path.endswith(".csv")]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Any
@@ -12,7 +13,7 @@ from rulec_dsl.model.walking import all_fields, game_code, walk
 _ASKING = (m.Acts, m.Secretly, m.Choose, m.ChooseMany, m.May, m.Pay, m.Resolve)
 
 
-def uses(model: m.Model) -> dict[str, frozenset[str]]:
+def by_use(model: m.Model) -> dict[str, frozenset[str]]:
     """The piles and fields that have each use."""
     return {
         "hand": hands(model),
@@ -21,6 +22,7 @@ def uses(model: m.Model) -> dict[str, frozenset[str]]:
         "heap": heaps(model),
         "grows_on_top": grows_on_top(model),
         "backstage": backstage(model),
+        "tracked": tracked(model),
     }
 
 
@@ -49,21 +51,6 @@ def claims(model: m.Model) -> frozenset[str]:
     """The actions that players race to take."""
     windows = (node for node in walk(*game_code(model)) if isinstance(node, m.Claim))
     return frozenset(offer.action for window in windows for offer in window.offers)
-
-
-def grids_of(model: m.Model, action: str, index: int) -> dict[str, bool]:
-    """The grids that a pick's spaces may be on, and whether each is surely the player's own."""
-    grids = {field.name for field in all_fields(model) if field.grid}
-    if found := model.actions.get(action):
-        reads = [n for n in reached(model, [found.chosen[index].source]) if _is_read(n, grids)]
-        own = [n for n in reads if isinstance(n.holder, m.LocalRead) and n.holder.local == found.me]
-        if reads:
-            return {read.name: len(own) == len(reads) for read in reads}
-    return dict.fromkeys(grids, False)
-
-
-def _is_read(node: object, names: set[str]) -> bool:
-    return isinstance(node, m.FieldRead) and node.name in names
 
 
 def weighed(model: m.Model) -> frozenset[str]:
@@ -98,6 +85,28 @@ def backstage(model: m.Model) -> frozenset[str]:
         (opening if is_early else playing).append(clause)
     checking = [invariant.condition for invariant in model.invariants]
     return _fields(reached(model, opening + checking)) - _fields(reached(model, playing))
+
+
+def tracked(model: m.Model) -> frozenset[str]:
+    """A field that only an invariant reads is no part of the game as it is played."""
+    nodes = list(walk(*model.values.values(), *_played(model)))
+    reads = Counter(node.name for node in nodes if isinstance(node, m.FieldRead))
+    places = (node.place for node in nodes if isinstance(node, m.Assign))
+    writes = Counter(place.name for place in places if isinstance(place, m.FieldRead))
+    checked = _fields(walk(model.invariants))
+    return frozenset(name for name in reads if reads[name] > writes[name] or name not in checked)
+
+
+def values_in_play(model: m.Model) -> frozenset[str]:
+    """Not those that only bots and tests read."""
+    shown = [value for value in model.values.values() if value.shown]
+    calls = (node for node in reached(model, _played(model) + shown) if type(node) is m.ValueCall)
+    return frozenset([*(value.name for value in shown), *(call.name for call in calls)])
+
+
+def _played(model: m.Model) -> list[Any]:
+    parts = (model.phases, model.actions, model.rules, model.table, model.player)
+    return [one for part in parts for one in part.values()]
 
 
 def _clauses(model: m.Model) -> list[m.Clause]:

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import groupby
+from typing import TypeAlias
 
-from rulec.rulebook.document import Code, Run, spaced
+from rulec.api.description.types import Json
+from rulec.common.text import player_name, prose
 from rulec_dsl import model as m
 from rulec_dsl.model.built_ins import BUILT_INS
 from rulec_dsl.model.walking import innermost
-from rulec_dsl.words import player_name
+
+# Text, a phase's name or code.
+Run: TypeAlias = str | Json
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
 _NOUNS = {
@@ -41,6 +46,19 @@ class _NoWords(Exception):
     pass
 
 
+def code(node: m.Expr | m.Stmt) -> Json:
+    return {"text": node.span.text, "code": True}
+
+
+def as_words(runs: Iterable[Run]) -> list[Run]:
+    """With the texts that stand side by side joined."""
+    words: list[Run] = []
+    for is_text, group in groupby(runs, lambda run: isinstance(run, str)):
+        same = list(group)
+        words += ["".join(map(str, same))] if is_text else same
+    return words
+
+
 class Phrases:
     def __init__(self, model: m.Model) -> None:
         self._model = model
@@ -58,18 +76,18 @@ class Phrases:
         try:
             return self._words(expression)
         except _NoWords:
-            return Code(expression.span.text)
+            return code(expression)
 
     def test(self, expression: m.Expr) -> Run:
         try:
             return self._test(expression, negated=False)
         except _NoWords:
-            return Code(expression.span.text)
+            return code(expression)
 
     def noun(self, local: m.Local) -> str:
         """What a local is called. A letter says less than its type."""
         if len(local.name) > 2 or not local.name.isascii():
-            return spaced(local.name)
+            return prose(local.name)
         noun = _NOUNS.get(type(local.type))
         if local.name == "_":
             return noun or ("number" if isinstance(local.type, m.IntType) else "one")
@@ -87,7 +105,7 @@ class Phrases:
         if value is None or isinstance(value, bool):
             return {None: "nothing", True: "yes", False: "no"}[value]
         if isinstance(type, m.EnumType) and isinstance(value, int):
-            return spaced(self._model.enums[type.name].members[value])
+            return prose(self._model.enums[type.name].members[value])
         return player_name(int(value)) if type == m.PLAYER else str(value)
 
     def _words(self, node: m.Expr) -> str:
@@ -101,17 +119,17 @@ class Phrases:
             case m.Contents(pile=inner) | m.Present(operand=inner) | m.AsItWas(operand=inner):
                 return self._words(inner)
             case m.Printed(index=None):
-                return f"the {spaced(node.name)} printed on {self._words(node.row)}"
+                return f"the {prose(node.name)} printed on {self._words(node.row)}"
             case m.Builtin(name="names"):
                 wanted = innermost(node.type)
                 kinds = sorted(wanted.kinds) if isinstance(wanted, m.NameType) else []
-                return f"the names of all {' and '.join(map(spaced, kinds))} cards"
+                return f"the names of all {' and '.join(map(prose, kinds))} cards"
             case m.Builtin(name="otherwise", arguments=[m.FieldRead() as first, second]):
                 return f"{self._words(first)}, or else {self._words(second)}"
             case m.OptionRead():
-                return f"the {spaced(node.name)} option"
+                return f"the {prose(node.name)} option"
             case m.FieldRead(holder=None, index=None, type=m.IntType()) if node.name[-1] == "s":
-                return f"the number of {spaced(node.name)}"
+                return f"the number of {prose(node.name)}"
             case m.FieldRead(index=None):
                 return self._whose(node.holder, node.name)
             case m.FieldRead(index=m.Literal() as index) if node.name in self._model.enums:
@@ -124,7 +142,7 @@ class Phrases:
             case m.Builtin(name="space") if not all(type(x) is m.Literal for x in node.arguments):
                 return f"the space for {self._all(node.arguments, ' and ')}"
             case m.Expr(type=m.ListType(item=m.PileType())) if node.span.text.isidentifier():
-                return f"the {spaced(node.span.text)}"
+                return f"the {prose(node.span.text)}"
             case m.Builtin() if node.name in _OF_GRIDS:
                 return _OF_GRIDS[node.name].format(*map(self._words, node.arguments))
             case m.ValueCall(arguments=[] | [m.LocalRead()]):
@@ -160,11 +178,11 @@ class Phrases:
 
     def _whose(self, holder: m.Expr | None, name: str) -> str:
         if holder is None:
-            return f"the {spaced(name)}"
+            return f"the {prose(name)}"
         words = self._words(holder)
         if not isinstance(holder, m.LocalRead | m.Literal | m.FieldRead):
-            return f"the {spaced(name)} of {words}"
-        return _POSSESSIVES.get(words, f"{words}'s") + f" {spaced(name)}"
+            return f"the {prose(name)} of {words}"
+        return _POSSESSIVES.get(words, f"{words}'s") + f" {prose(name)}"
 
     def _count(self, items: m.Expr) -> str:
         words = self._words(items)
@@ -186,7 +204,7 @@ class Phrases:
             case m.Binary(left=m.FieldRead(index=None) as field, right=m.Literal(value=None)):
                 amount = "some" if (node.operator == "!=") != negated else "no"
                 whose = f"{self._words(field.holder)} has" if field.holder else "there is"
-                return f"{whose} {amount} {spaced(field.name)}".replace("you has", "you have", 1)
+                return f"{whose} {amount} {prose(field.name)}".replace("you has", "you have", 1)
             case m.Binary() if node.operator in _RELATIONS:
                 relation = _RELATIONS[node.operator][negated]
                 return self._all((node.left, node.right), f" {relation} ")
@@ -201,7 +219,7 @@ class Phrases:
                 return self._test(node.operand, negated=negated)
             case m.Has():
                 has = "does not have" if negated else "has"
-                return f"{self._words(node.card)} {has} {spaced(node.ability)}"
+                return f"{self._words(node.card)} {has} {prose(node.ability)}"
             case m.Builtin(name="face_up", arguments=[card]):
                 return f"{self._words(card)} is face {'down' if negated else 'up'}"
             case m.Builtin(name="token" | "is_player", arguments=[card]):
@@ -209,14 +227,14 @@ class Phrases:
             case m.IsNamed():
                 return f"{self._words(node.card)} {be} {node.name}"
             case m.IsKind():
-                kinds = " or ".join(sorted(map(spaced, node.kinds)))
+                kinds = " or ".join(sorted(map(prose, node.kinds)))
                 return f"{self._words(node.card)} {be} of the {kinds} kind"
             case m.OptionRead():
                 return f"{self._words(node)} is {'off' if negated else 'on'}"
             case m.FieldRead(holder=None, index=None) | m.ValueCall(arguments=[]):
-                return f"“{spaced(node.name)}” {be} so"
+                return f"“{prose(node.name)}” {be} so"
             case m.FieldRead(holder=m.Expr() as holder, index=None):
-                return f"{self._words(holder)} {be} “{spaced(node.name)}”"
+                return f"{self._words(holder)} {be} “{prose(node.name)}”"
         raise _NoWords
 
 
