@@ -154,6 +154,9 @@ class Methods:
     def log(self, game: str, seat: int | None, start: int = 0) -> list[dict[str, Any]]:
         return self._game(game).log(seat, start)
 
+    def changes(self, game: str, seat: int | None, since: int = 0) -> list[dict[str, Any]]:
+        return self._game(game).changes(seat, since)
+
     def state(self, game: str) -> dict[str, Any]:
         return self._game(game).state()
 

@@ -67,6 +67,8 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
     for seat in (0, None):
         assert (ask("view", seat=seat), ask("log", seat=seat)) == (game.view(seat), game.log(seat))
     assert ask("log", seat=1, start=2) == game.log(1)[2:]
+    assert ask("changes", seat=None) == game.changes(None)
+    assert ask("changes", seat=1, since=2) == game.changes(1)[2:]
     assert (ask("state"), ask("rule_counts")) == (game.state(), game.rule_counts)
     assert ask("history") == [[0, "sell ワタ"]]
     assert ask("ledger") == [

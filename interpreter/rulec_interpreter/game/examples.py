@@ -13,6 +13,7 @@ from rulec_dsl.suggestions import nearest
 from rulec_dsl.words import player_name
 from rulec_interpreter.errors import InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game.game import Game
+from rulec_interpreter.game.position import Opening
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
 from rulec_interpreter.layout.cards import FACINGS
 from rulec_interpreter.layout.fields import ChanceMode
@@ -108,8 +109,9 @@ class _Run:
         game._observers = {
             seat: Observer(setup, seat, game._w, game._s, KNOWN + 1) for seat in seats
         }
+        opening = Opening(game._copy())
         game._begin(example.phase, self._ask(example))
-        game._become_base()
+        game._become_base(opening)
 
     def _write(self, questions: Questions) -> None:
         example = self._example

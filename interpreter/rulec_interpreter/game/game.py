@@ -14,6 +14,7 @@ from rulec_dsl import limits
 from rulec_dsl.words import player_name, shortened
 from rulec_interpreter.errors import IllegalMove, InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game import saves
+from rulec_interpreter.game.following import followed
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.game.resampling import resample
 from rulec_interpreter.game.strategies import ranking
@@ -221,6 +222,16 @@ class Game(Position):
         if not hasattr(start, "__index__") or start < 0:
             raise InvalidSettings(f"`start` counts the log's entries from 0, and is not {start!r}.")
         return self._observer(seat).log.entries(start)
+
+    def changes(self, seat: int | None, since: int = 0) -> list[dict[str, Any]]:
+        """All that the seat has observed, with patches to its view, from entry `since` on."""
+        self._require_trace("changes")
+        if not hasattr(since, "__index__") or since < 0:
+            raise InvalidSettings(f"`since` counts the changes from 0, and is not {since!r}.")
+        if seat is not None:
+            self._check_seat(seat)
+            seat = int(seat)
+        return followed(self, seat).entries(since)
 
     def state(self) -> dict[str, Any]:
         """Everything, in the shape of a view."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from rulec_dsl import limits
 from rulec_interpreter.errors import InvalidSettings, RuleFailure
 from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.knowledge.changes import Follower
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
 from rulec_interpreter.knowledge.refusals import barred_moves
 from rulec_interpreter.layout.fields import CHANCE
@@ -27,10 +28,20 @@ _new = object.__new__
 _copy_list = list.copy
 
 
+class Opening(NamedTuple):
+    """What came before a base: an example as it was laid out, or the game of a seat's resample."""
+
+    game: Position
+    drawn_for: int | None = None
+
+
 class Position(Running):
-    __slots__ = ("_observers",)
+    __slots__ = ("_followers", "_observers", "_opening", "_stills")
 
     _observers: dict[int | None, Observer] | None
+    _followers: dict[int | None, Follower] | None
+    _stills: tuple[Position, ...]
+    _opening: Opening | None  # only a base has one
 
     @classmethod
     def _laid_out(cls, setup: Setup, seed: int) -> Self:
@@ -44,6 +55,8 @@ class Position(Running):
         game.over = False
         game.waiting = game._offered = game._lasting = game._winners = game._forced = ()
         game._frame = game._together = game._history = game._base = game._observers = None
+        game._followers = game._opening = None
+        game._stills = ()
         game._seat = NOBODY
         game._steps = STEPS_PER_MOVE
         game._work = game._work_to_test = WORK_PER_MOVE
@@ -68,11 +81,11 @@ class Position(Running):
         except Exception as error:
             raise self._explained(error, is_move=True) from None
 
-    def _become_base(self) -> None:
+    def _become_base(self, opening: Opening | None = None) -> None:
         """Makes this position the one that the game's history starts from."""
         self._history = self._base = None
         self._base = self._copy()
-        self._base._base = self._base
+        self._base._base, self._base._opening = self._base, opening
 
     def moves(self, seat: int) -> tuple[Move, ...]:
         """The seat's legal moves. It has none unless it is in `waiting`."""
@@ -87,8 +100,8 @@ class Position(Running):
         except Exception as error:
             raise self._explained(error, is_move=False) from None
 
-    def _copy(self, trace: bool | None = None) -> Self:
-        """It is traced if this game is, unless `trace` is false."""
+    def _copy(self, trace: bool | None = None, bare: bool = False) -> Self:
+        """It is traced if this game is, unless `trace` is false. A `bare` one cannot be played."""
         other = _new(type(self))
         other._setup = self._setup
         other._s = self._s[:]
@@ -111,14 +124,19 @@ class Position(Running):
         other._base = self._base
         other.over = self.over
         other.waiting = self.waiting
-        other._events = other._fired = other._observers = None
-        if self._events is None:
+        other._events = other._fired = other._observers = other._followers = other._opening = None
+        other._stills = ()
+        if self._events is None or bare:
             return other
         if trace is None or trace:
             other._events, other._fired = self._events[:], self._fired[:]
             other._observers = self._observers and self._observers.copy()
             for observer in (self._observers or {}).values():
                 observer.shared = True
+            if self._followers:
+                other._followers = self._followers.copy()
+                for follower in self._followers.values():
+                    follower.shared = True
         else:
             other._setup = self._setup.components.setup(Tracing.OFF)
         return other
@@ -139,7 +157,7 @@ class Position(Running):
         elif observer.shared and observer.read < len(self._events):
             observer = observer.copy()
         self._observers[seat] = observer
-        observer.catch_up(self._events)
+        observer.catch_up(self._events, len(self._events))
         return observer
 
     def _explained(self, error: Exception, is_move: bool) -> RuleFailure:

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from rulec_dsl.model.walking import all_fields
-from rulec_interpreter.game.position import Position
+from rulec_interpreter.game.position import Opening, Position
 from rulec_interpreter.knowledge.doubts import Doubt
 from rulec_interpreter.knowledge.forms import Forms, Shown, call_of
 from rulec_interpreter.knowledge.observer import Observer
@@ -56,7 +56,7 @@ def resample(game: _Game, seeing: Observer, spectator: Observer | None, seed: in
         }
         for one in copy._observers.values():
             one.read = len(copy._events)
-    copy._become_base()
+    copy._become_base(Opening(game._copy(), observer.seat) if spectator else None)
     return copy
 
 

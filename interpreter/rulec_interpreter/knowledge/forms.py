@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import kinds_in
-from rulec_interpreter.layout.fields import is_pile
+from rulec_interpreter.layout.fields import Pile, is_pile
 from rulec_interpreter.lower.plan.shorthand import read
 from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.program.setup import Setup
@@ -45,6 +45,15 @@ class Form:
         self.lists: list[str] = []
         self.is_complete = True
 
+    @property
+    def changes(self) -> bool:
+        return bool(self.slots or self.counters)
+
+
+def _path_of(pile: Pile) -> str:
+    holder = "/table" if pile.seat is None else f"/players/{pile.seat}"
+    return f"{holder}/{pile.field.name}" + ("" if pile.member is None else f"/{pile.member}")
+
 
 class Forms:
     def __init__(self, setup: Setup) -> None:
@@ -67,6 +76,32 @@ class Forms:
         for seat, form in enumerate(self.players):
             self._show(form, of_players, seat)
         self._cards: dict[tuple[int, int], Form] = {}
+        # Where a view has each pile that lies on no card, as a JSON Pointer.
+        self.pile_paths = [
+            _path_of(pile) if number < layout.slots.outside else None
+            for number, pile in enumerate(layout.slots.piles)
+        ]
+
+    def keys(self, field: m.Field, index: int) -> tuple[str, ...]:
+        """What leads from a holder's fields to the field, or to this entry of a counter."""
+        if not field.index:
+            return (field.name,)
+        member = self._members(field)[index]
+        return (member,) if field.spread else (field.name, member)
+
+    def new_card(self, card: int, number: int) -> dict[str, Any]:
+        """The fields that the face starts with. Its shown values are left unknown."""
+        layout, form = self._layout, Form()
+        face, whole = layout.faces[number], self.card(card, number)
+        form.fixed = whole.fixed.copy()
+        for name, field in layout.model.kinds[face.kind].fields.items():
+            if is_pile(field):
+                form.fixed |= {name: []} | ({f"{name}.spaces": []} if field.grid else {})
+            elif field.changes:
+                value = face.fields.get(name)
+                is_one = field.index and not isinstance(value, tuple)
+                self._print(form, field, [value] * layout.slots.width(field) if is_one else value)
+        return form.fixed
 
     def card(self, card: int, number: int) -> Form:
         """For the card with the face of this number."""

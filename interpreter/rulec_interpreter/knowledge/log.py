@@ -1,172 +1,186 @@
-"""A seat's log. It holds only the names that its observer hands it.
+"""All that a seat has observed, as data. It holds only the names that its observer hands it.
 
-Most logs are never read, so an entry is noted first and put into words when somebody asks.
+`wording.py` makes the log's sentences from these notes, and `changes.py` adds patches to them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
-from rulec_dsl.words import player_name, spaced
-from rulec_interpreter.knowledge import sentences
+from rulec_dsl.words import spaced
+from rulec_interpreter.knowledge.wording import Entry, Note, worded
 from rulec_interpreter.layout.cards import AS_PILE, BY_ALL, FACINGS, UP, Layout
-from rulec_interpreter.layout.spaces import space_text
+from rulec_interpreter.layout.spaces import coordinates
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.moves.tables import is_alone, join_words
-from rulec_interpreter.moves.words import HIDDEN_CARD, Naming, Words
+from rulec_interpreter.moves.words import HIDDEN_CARD, Naming, Words, gaps
+from rulec_interpreter.runtime.move import Move
 
-Entry: TypeAlias = dict[str, Any]
 Names: TypeAlias = list[str | None]
+
+
+def _argument(made: Any) -> Any:
+    return list(made) if type(made) is tuple else made
 
 
 class Log:
     def __init__(self, layout: Layout, words: Words) -> None:
         self._layout = layout
         self._words = words
-        # For each entry, a function that makes it and its arguments.
-        self._notes: list[tuple[Any, ...]] = []
-        self._with_cards: list[int] = []
-        # The entries made so far.
+        self.notes: list[Note] = []
+        self.numbers: dict[tuple[m.Field, int, int], int] = {}
+        # Most logs are never read, so notes are put into words when somebody asks.
         self._entries: list[Entry] = []
-        # The cards of the notes that a deal, card by card, may still add to: by their two piles.
-        self._dealing: dict[tuple[int, int], Names] = {}
-        self._numbers: dict[tuple[m.Field, int, int], int] = {}
-        self._places: dict[int, str] = {}
+        self._worded = 0
 
     def copy(self) -> Log:
         other = copy(self)
-        other._notes, other._with_cards = self._notes[:], self._with_cards[:]
-        other._entries = self._entries[:]
-        other._dealing, other._numbers = {}, self._numbers.copy()
+        other.notes, other._entries = self.notes[:], self._entries[:]
+        other.numbers = self.numbers.copy()
         return other
 
     def entries(self, start: int = 0) -> list[Entry]:
         """The caller may change what it gets."""
-        made = self._entries
-        if notes := self._notes[len(made) :]:
-            made += [write(*arguments) for write, *arguments in notes]
-        found = list(map(dict.copy, made[start:]))
-        for index in reversed(self._with_cards):
-            if index < start:
-                break
-            entry = found[index - start]
-            entry["cards"] = entry["cards"][:]
+        if self._worded < len(self.notes):
+            self._entries += worded(self.notes[self._worded :])
+            self._worded = len(self.notes)
+        found = list(map(dict.copy, self._entries[start:]))
+        for entry in found:
+            if "cards" in entry:
+                entry["cards"] = entry["cards"][:]
         return found
 
-    def start_move(self) -> None:
-        self._dealing = {}
+    def mixed(self, cards: Collection[int]) -> None:
+        """The seat loses track of these cards. This and the next two make no entry."""
 
-    def _add(self, write: Callable[..., Entry], *arguments: Any) -> None:
-        if self._dealing:
-            self._dealing = {}
-        self._notes.append((write, *arguments))
+    def picked_by_place(self, card: int) -> None:
+        pass
 
-    def _place(self, pile: int, naming: Naming) -> str:
-        place = self._places.get(pile)
-        if place is None:
-            place = self._words.pile(pile, naming)
-            if self._layout.hosts[pile] is None:
-                self._places[pile] = place
-        return place
+    def running(self, event: tuple[Any, ...]) -> None:
+        """For the events that tell which rules are running."""
 
-    def move_as_made(self, seat: int, move: str) -> None:
-        self._add(_move, seat, move)
+    def move_as_made(self, seat: int, move: Move) -> None:
+        self._move(seat, str(move), move, list(map(_argument, move.args)))
 
-    def move(self, seat: int, family: plan.Family, values: Sequence[Any], naming: Naming) -> None:
-        pairs, is_bare = zip(family.parameters, values, strict=True), is_alone(family)
-        texts = [self._pick(value, one.binder.local.type, is_bare, naming) for one, value in pairs]
-        self._add(_move, seat, join_words(family.name, family.parameters, texts))
+    def move(
+        self, seat: int, family: plan.Family, move: Move, values: Sequence[Any], naming: Naming
+    ) -> None:
+        texts, args, is_bare = [], list[Any](), is_alone(family)
+        for parameter, value, made in zip(family.parameters, values, move.args, strict=True):
+            type_ = parameter.binder.local.type
+            if isinstance(type_, m.ListType):
+                names = self._in_order(list(map(naming, value)))
+                listed = ", ".join([name or HIDDEN_CARD for name in names])
+                texts.append(listed if listed and is_bare else f"[{listed}]")
+                args.append(names)
+            else:
+                texts.append(self._words.text(value, type_, naming))
+                cards = list(self._words.cards_in(value, type_))
+                args.append(naming(cards[0]) if cards else _argument(made))
+        self._move(seat, join_words(family.name, family.parameters, texts), move, args)
 
-    def _pick(self, value: Any, type_: m.Type, is_bare: bool, naming: Naming) -> str:
-        if not isinstance(type_, m.ListType):
-            return self._words.text(value, type_, naming)
-        # The order in which a rule listed a set is nobody's business.
-        numbers, names = self._layout.numbers, [naming(card) or HIDDEN_CARD for card in value]
-        listed = ", ".join(sorted(names, key=lambda name: (numbers.get(name, len(numbers)), name)))
-        return listed if listed and is_bare else f"[{listed}]"
+    def _in_order(self, names: Names) -> Names:
+        """The order in which a rule listed a set is nobody's business."""
+        numbers = self._layout.numbers
+        return sorted(names, key=lambda n: (numbers.get(n or "", len(numbers)), n or HIDDEN_CARD))
 
-    def space(self, name: str | None, place: int) -> None:
-        self._add(
-            _plain, "space", f"{name or HIDDEN_CARD.capitalize()} lies at {space_text(place)}."
-        )
+    def _move(self, seat: int, text: str, move: Move, args: list[Any]) -> None:
+        entry = {"type": "move", "seat": seat, "move": text, "action": move.action, "args": args}
+        self.notes.append((entry, None))
+
+    def space(self, card: int, name: str | None, place: int) -> None:
+        entry = {"type": "space", "card": name, "space": list(coordinates(place))}
+        self.notes.append((entry, (card, place)))
 
     def vacated(self, place: int) -> None:
-        self._add(_plain, "space", f"The card at {space_text(place)} is taken up.")
+        entry = {"type": "space", "space": list(coordinates(place)), "vacated": True}
+        self.notes.append((entry, (None, place)))
 
-    def cards(self, names: Names, source: int, target: int, naming: Naming) -> None:
+    def cards(
+        self, cards: list[int], names: Names, source: int, target: int, naming: Naming
+    ) -> None:
         """From one spot to another."""
-        dealing = self._dealing
-        if (source, target) in dealing:
-            dealing[source, target] += names
-            return
-        if dealing and next(iter(dealing))[0] != source:
-            dealing.clear()
-        dealing[source, target] = names
-        (origin, _), (pile, facing) = (self._layout.opened(spot) for spot in (source, target))
-        places = self._place(origin, naming), self._place(pile, naming)
-        self._with_cards.append(len(self._notes))
-        if self._layout.is_removed(pile):
-            self._notes.append((_removed, names, places[0]))
+        layout, where = self._layout, self._words.pile_data
+        (origin, _), (pile, facing) = layout.opened(source), layout.opened(target)
+        entry: Entry
+        if layout.is_removed(pile):
+            entry = {"type": "remove", "from": where(origin, naming), "cards": names}
         elif origin == pile and source != target:
-            is_up = facing == UP or (facing == AS_PILE and self._layout.sights[pile] == BY_ALL)
-            self._notes.append((_turned, names, places[0], "up" if is_up else "down"))
+            is_up = facing == UP or (facing == AS_PILE and layout.sights[pile] == BY_ALL)
+            entry = {"type": "turn", "in": where(pile, naming), "cards": names}
+            entry["facing"] = "up" if is_up else "down"
         else:
-            self._notes.append((_cards, names, *places, FACINGS[facing]))
+            start, end = where(origin, naming), where(pile, naming)
+            entry = {"type": "cards", "from": start, "to": end, "cards": names}
+            if facing:
+                entry["facing"] = FACINGS[facing]
+        self.notes.append((entry, (cards, source, target)))
 
-    def create(self, name: str | None, spot: int, naming: Naming) -> None:
+    def create(self, card: int, spot: int, naming: Naming) -> None:
         pile, facing = self._layout.opened(spot)
-        self._with_cards.append(len(self._notes))
-        self._add(_created, [name], self._place(pile, naming), FACINGS[facing])
+        entry: Entry = {"type": "create", "to": self._words.pile_data(pile, naming)}
+        entry |= {"cards": [naming(card)]} | ({"facing": FACINGS[facing]} if facing else {})
+        self.notes.append((entry, (card, spot)))
 
     def transform(
-        self, old: str | None, new: str | None, pile: int, is_flip: bool, naming: Naming
+        self, card: int, old: str | None, pile: int, is_flip: bool, naming: Naming
     ) -> None:
-        text = sentences.transforming(old, new, self._place(pile, naming), is_flip)
-        self._add(_plain, "transform", text)
+        entry = {"type": "transform", "in": self._words.pile_data(pile, naming), "card": old}
+        self.notes.append((entry | {"into": naming(card), "flip": is_flip}, card))
 
-    def grant(self, name: str, grant: m.Grant, arguments: Sequence[Any]) -> None:
-        every = "its printed abilities" if grant.only_printed else "all abilities"
-        what = self._words.ability(grant.ability, arguments) if grant.ability else every
-        moment = "the next" if grant.next_start else "the end of the"
-        until = f" until {moment} {spaced(grant.phase)}" if grant.phase else ""
-        self._add(_plain, "ability", f"{name} {'gains' if grant.gains else 'loses'} {what}{until}.")
+    def grant(self, card: int, name: str, grant: m.Grant, arguments: Sequence[Any]) -> None:
+        words, ability = self._words, grant.ability
+        entry: Entry = {"type": "ability", "card": name, "gains": grant.gains, "ability": ability}
+        pairs = zip(arguments, grant.given, strict=False)
+        entry["args"] = [words.data(value, given.type, lambda _: None) for value, given in pairs]
+        entry["printed"] = grant.only_printed
+        if grant.phase:
+            entry["until"] = {"phase": grant.phase, "at": "start" if grant.next_start else "end"}
+        self.notes.append((entry, (card, ability and words.ability(ability, arguments))))
 
     def shuffle(self, pile: int, naming: Naming) -> None:
-        self._add(_plain, "shuffle", sentences.shuffling(self._place(pile, naming)))
+        self.notes.append(({"type": "shuffle", "in": self._words.pile_data(pile, naming)}, pile))
 
     def set(
         self, naming: Naming, scope: m.Scope, field: m.Field, holder: int, index: int, value: Any
     ) -> None:
-        owner = (
-            None if scope == "table" else naming(holder) if scope == "card" else player_name(holder)
-        )
-        if scope == "card" and owner is None:
-            return
-        member = self._layout.model.enums[field.index].members[index] if field.index else None
-        old = None
-        # A card's field may have changed while the card was hidden.
-        if type(field.type) is m.IntType and scope != "card":
-            old = self._numbers.get((field, holder, index), field.default)
-            self._numbers[field, holder, index] = value
-        elif type(field.type) is m.BoolType:
-            value = "yes" if value else "no"
-        elif type(field.type) is m.EnumType:
-            value = spaced(self._words.text(value, field.type, naming))
+        entry: Entry = {"type": "set", "field": field.name}
+        if scope == "player":
+            entry["seat"] = holder
+        elif scope == "card":
+            entry["card"] = naming(holder)
+            if entry["card"] is None:
+                return
+        if field.index:
+            entry["member"] = self._layout.model.enums[field.index].members[index]
+        type_ = field.type
+        if type(type_) is m.IntType:
+            entry["value"], text = value, value
+            # A card's field may have changed while the card was hidden.
+            if scope != "card":
+                entry["was"] = self.numbers.get((field, holder, index), field.default)
+                self.numbers[field, holder, index] = value
         else:
-            value = self._words.text(value, field.type, naming)
-        self._add(_setting, owner, field, member, value, old)
+            entry["value"] = self._words.data(value, type_, naming)
+            text = self._words.text(value, type_, naming)
+            if type(type_) is m.EnumType:
+                text = spaced(text)
+        self.notes.append((entry, (field, text, scope, holder, index, value)))
 
     def show(self, cards: Sequence[tuple[int, int]], seats: Any, naming: Naming) -> None:
-        piles: dict[int, Names] = {}
+        piles: dict[int, list[int]] = {}
         for card, pile in cards:
-            piles.setdefault(pile, []).append(naming(card))
-        for pile, names in piles.items():
+            piles.setdefault(pile, []).append(card)
+        for pile, shown in piles.items():
             if self._layout.is_hand(pile):
-                names.sort(key=str)
-            self._add(_plain, "show", sentences.showing(names, self._place(pile, naming), seats))
+                shown.sort(key=lambda card: str(naming(card)))
+            entry: Entry = {"type": "show", "in": self._words.pile_data(pile, naming)}
+            entry["cards"] = list(map(naming, shown))
+            entry["seats"] = None if seats is None else list(seats)
+            self.notes.append((entry, (shown, pile)))
 
     def tell(
         self,
@@ -181,53 +195,19 @@ class Log:
             pile, position = places[card]
             return f"{self._layout.piles[pile].label}#{position + 1}"
 
-        self._add(_plain, "tell", self._words.fill(template, values, name_or_place))
+        words, pairs = self._words, zip(values, gaps(template), strict=True)
+        entry = {
+            "type": "tell",
+            "text": words.fill(template, values, name_or_place),
+            "parts": [part if isinstance(part, str) else None for part in template.parts],
+            "values": [words.data(value, gap.type, name_or_place) for value, gap in pairs],
+        }
+        self.notes.append((entry, None))
 
     def chance(self, value: Any, type_: m.Type, naming: Naming) -> None:
-        self._add(_plain, "chance", f"Chance chooses {self._words.text(value, type_, naming)}.")
+        entry = {"type": "chance", "value": self._words.data(value, type_, naming)}
+        self.notes.append((entry, self._words.text(value, type_, naming)))
 
     def over(self, scores: Sequence[int], winners: Sequence[int]) -> None:
-        self._add(_plain, "over", sentences.ending(scores, winners))
-
-
-def _plain(type_: str, text: str) -> Entry:
-    return {"type": type_, "text": text}
-
-
-def _move(seat: int, move: str) -> Entry:
-    return {"type": "move", "text": f"{player_name(seat)}: {move}", "seat": seat, "move": str(move)}
-
-
-def _facing(facing: str | None) -> Entry:
-    return {"facing": facing} if facing else {}
-
-
-def _cards(cards: Names, source: str, target: str, facing: str | None) -> Entry:
-    text = sentences.moving(cards, source, target, facing)
-    entry = {"type": "cards", "text": text, "from": source, "to": target, "cards": cards}
-    return entry | _facing(facing)
-
-
-def _created(cards: Names, pile: str, facing: str | None) -> Entry:
-    text = sentences.creating(cards, pile, facing)
-    return {"type": "create", "text": text, "to": pile, "cards": cards} | _facing(facing)
-
-
-def _removed(cards: Names, pile: str) -> Entry:
-    return {"type": "remove", "text": sentences.removing(cards, pile), "from": pile, "cards": cards}
-
-
-def _turned(cards: Names, pile: str, facing: str) -> Entry:
-    text = sentences.turning(cards, pile, facing)
-    return {"type": "turn", "text": text, "in": pile, "cards": cards, "facing": facing}
-
-
-def _setting(
-    owner: str | None, field: m.Field, member: str | None, value: Any, old: int | None
-) -> Entry:
-    name = field.name if member is None else member if field.spread else f"{field.name} ({member})"
-    # From zero, the change says nothing that the value does not.
-    change = f" ({value - old:+})" if old else ""
-    if owner:
-        return _plain("set", f"{owner}'s {spaced(name)}: {value}{change}.")
-    return _plain("set", sentences.sentence(f"{spaced(name)}: {value}{change}"))
+        entry = {"type": "over", "scores": list(scores), "winners": list(winners)}
+        self.notes.append((entry, None))

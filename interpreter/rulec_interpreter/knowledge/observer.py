@@ -118,6 +118,13 @@ class Observer:
         pools = self._pools
         return [card for card in cards if not pools[card]]
 
+    def count_known(self) -> int:
+        return self._pools.count(KNOWN)
+
+    def saw_picked(self, card: int) -> bool:
+        """Whether the last move picked the card out of hiding, for the seat to see."""
+        return card in self._shown
+
     def name(self, card: int) -> str | None:
         return None if self._pools[card] else self._layout.names[self._faces[card]]
 
@@ -143,11 +150,11 @@ class Observer:
         spots = self._layout.spots_of(pile)
         return set[int]().union(*(self._cards[spot] for spot in spots if not self._sees[spot]))
 
-    def catch_up(self, recorded: Events) -> None:
-        if self.read == len(recorded):
+    def catch_up(self, recorded: Events, end: int) -> None:
+        if self.read == end:
             return
         self.derived = {}
-        for index in range(self.read, len(recorded)):
+        for index in range(self.read, end):
             event = recorded[index]
             kind = event[0]
             if kind == events.CARD:
@@ -163,9 +170,11 @@ class Observer:
                     self._choice(event[1], event[2], event[3], recorded, index)
             elif kind == events.CARDS:
                 self._move(event[1])
-            elif kind != events.RULE:
+            elif kind in events.RUNNING:
+                self.log.running(event)
+            else:
                 self._other(event, recorded, index)
-        self.read = len(recorded)
+        self.read = end
 
     def _other(self, event: tuple[Any, ...], recorded: Events, index: int) -> None:
         match event:
@@ -192,7 +201,7 @@ class Observer:
             case (events.OVER, scores, winners):
                 self.log.over(scores, winners)
             case (events.SPACE, card, place):
-                self.log.space(self.name(card), place)
+                self.log.space(card, self.name(card), place)
             case (events.VACATED, place):
                 self.log.vacated(place)
             case (events.CREATE, card, face, spot):
@@ -200,7 +209,7 @@ class Observer:
             case (events.TRANSFORM, card, face, is_flip):
                 self._transform(card, face, is_flip)
             case (events.GRANT, card, grant, arguments) if self._sees[self._spots[card]]:
-                self.log.grant(self._layout.names[self._faces[card]], grant, arguments)
+                self.log.grant(card, self._layout.names[self._faces[card]], grant, arguments)
 
     def _create(self, card: int, face: int, spot: int) -> None:
         self._settle()
@@ -213,7 +222,7 @@ class Observer:
         if not self._sees[spot]:
             self._pools[card] = self._new_pool()
             self.doubts[self._pools[card]] = Doubt((), 0)
-        self.log.create(self.name(card), spot, self.name)
+        self.log.create(card, spot, self.name)
 
     def _transform(self, card: int, face: int, is_flip: bool) -> None:
         self._settle()
@@ -223,11 +232,10 @@ class Observer:
             pool = self.pool(card)
             self.doubts[pool] = self._doubt(pool).after_a_change()
         old, self._faces[card] = self.name(card), face
-        self.log.transform(old, self.name(card), self._where[card], is_flip, self.name)
+        self.log.transform(card, old, self._where[card], is_flip, self.name)
 
     def _begin_move(self, seat: int, move: Move) -> None:
         self._shown.clear()
-        self.log.start_move()
         if seat == self.seat:
             self.log.move_as_made(seat, move)
         if self._picks and move.action != "skip":
@@ -261,10 +269,12 @@ class Observer:
                 is_unseen = self._hands[spot] if blind else seat != self.seat
                 is_unseen &= not self._layout.grids[self._where[card]]
                 hidden = is_unseen and self._stays_hidden(card, recorded, at, picker)
+                if blind and not self._hands[spot]:
+                    self.log.picked_by_place(card)
                 place = argument if isinstance(argument, str) else None
                 names[card] = place if blind else None if hidden else self.name(card)
         if seat != self.seat:
-            self.log.move(seat, family, values, lambda card: names.get(card))
+            self.log.move(seat, family, move, values, lambda card: names.get(card))
 
     def _stays_hidden(
         self, card: int, recorded: Events, index: int, picker: tuple[int, int] | None = None
@@ -328,6 +338,7 @@ class Observer:
         return self._merged_into[-1]
 
     def _merge(self, cards: Collection[int]) -> None:
+        self.log.mixed(cards)
         old, new = {self.pool(card) for card in cards} - {KNOWN}, self._new_pool()
         if not old.isdisjoint(self.doubts):
             known = tuple(self._faces[card] for card in self.known(cards))
@@ -398,12 +409,11 @@ class Observer:
             unordered = len(cards) > 1
             if not is_whole:
                 self._mix(self._cards[source])
-        names = list(map(self.name, cards))
+        if unordered:
+            cards.sort(key=lambda card: (not self.knows(card), self.name(card)))
+        self.log.cards(cards, list(map(self.name, cards)), source, target, self.name)
         if unordered and is_whole and not self._hands[target]:
             self._mix(self._cards[source])
-        if unordered:
-            names.sort(key=lambda name: (name is None, name))
-        self.log.cards(names, source, target, self.name)
 
     def _arrive(self, moves: Sequence[tuple[Sequence[int], int]]) -> None:
         where, spots, held = self._where, self._spots, self._cards

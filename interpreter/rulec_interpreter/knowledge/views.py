@@ -30,6 +30,11 @@ def shown_value(game: Running, shown: Shown) -> Any:
         return None
 
 
+def _order_in_a_hand(card: dict[str, Any]) -> tuple[str, str]:
+    """Copies that differ must not show the hand's order either."""
+    return card["name"], repr(card)
+
+
 class View:
     """With no observer, the referee's."""
 
@@ -43,12 +48,18 @@ class View:
         self._faces = setup.layout.faces_in(game._s)
 
     def data(self) -> dict[str, Any]:
+        table, *players = self.holders()
+        return {"table": table, "players": players} | self.heading()
+
+    def holders(self) -> list[dict[str, Any]]:
+        return [self._filled(self._forms.table), *map(self._filled, self._forms.players)]
+
+    def heading(self) -> dict[str, Any]:
+        """All but the table and the players."""
         game = self._game
         seat = self._observer.seat if self._observer else None
         frame = paused_frame(game, seat)
         view: dict[str, Any] = {
-            "table": self._filled(self._forms.table),
-            "players": list(map(self._filled, self._forms.players)),
             "phase": self._phases(frame),
             "waiting": list(game.waiting),
             "seat": seat,
@@ -74,7 +85,7 @@ class View:
         step = setup.plan.pauses[frame[0]]
         ask = step.exit
         assert isinstance(ask, plan.Ask)
-        parts = gaps(ask.prompt) + ([ask.chosen] if ask.chosen else [])
+        parts = gaps(ask.prompt) + [one for one in (ask.chosen, ask.least, ask.left) if one]
 
         def write(questions: Questions) -> None:
             questions.values(ask, ask.span, step.live, parts)
@@ -83,8 +94,18 @@ class View:
         if parts:
             answers = setup.components.answers(("prompt", frame[0]), write)
             values = setup.ask(self._game, answers[ask], *frame[2:])
-        chosen = setup.words.data(values[-1], ask.chosen.type, self._naming) if ask.chosen else []
-        return {"text": setup.words.fill(ask.prompt, values, self._naming), "chosen": chosen}
+        text = setup.words.fill(ask.prompt, values, self._naming)
+        asking: dict[str, Any] = {"text": text, "chosen": [], "kind": ask.kind}
+        if ask.chosen:
+            chosen = values[len(gaps(ask.prompt))]
+            asking["chosen"] = setup.words.data(chosen, ask.chosen.type, self._naming)
+            most = len(chosen) + values[-1]
+            asking |= {"least": max(0, min(values[-2], most)) if ask.least else most, "most": most}
+        elif ask.kind == "choose":
+            asking |= {"least": 0 if len(ask.options) > 1 else 1, "most": 1}
+        elif ask.left:
+            asking["due"] = values[-1]
+        return asking
 
     def _data(self, value: Any, type_: m.Type) -> Any:
         if type(type_) is m.IntType:
@@ -117,10 +138,32 @@ class View:
         return fields
 
     def _spaces(self, pile: int) -> list[list[int]]:
+        return [list(coordinates(place)) for place in self.places(pile)]
+
+    def places(self, pile: int) -> list[int]:
         """Of each of a grid's cards, seen or not."""
         slots, values = self._layout.slots, self._game._s
-        places = (values[slots.place + card * slots.card_width] for card in self._game._P[pile])
-        return [list(coordinates(place)) for place in places]
+        return [values[slots.place + card * slots.card_width] for card in self._game._P[pile]]
+
+    def in_order(self, pile: int) -> list[int | None]:
+        """The pile's cards as the view lists them."""
+        cards, observer = self._game._P[pile], self._observer
+        assert observer
+        if not observer.is_closed_hand(pile):
+            return [card if observer.knows(card) else None for card in cards]
+        known = observer.known(cards)
+        looks = dict(zip(known, map(_order_in_a_hand, self._cards(known)), strict=True))
+        return [*sorted(known, key=looks.__getitem__), *[None] * (len(cards) - len(known))]
+
+    def card(self, card: int) -> dict[str, Any]:
+        found: dict[str, Any] = self._cards([card])[0]
+        return found
+
+    def new_card(self, card: int, face: int) -> dict[str, Any]:
+        """The card with this face, as its table gives it."""
+        layout = self._layout
+        fields = self._forms.new_card(card, face)
+        return {"kind": layout.kinds[face], "name": layout.names[face], "fields": fields}
 
     def _pile(self, pile: int) -> list[Any]:
         cards, observer = self._game._P[pile], self._observer
@@ -128,8 +171,7 @@ class View:
             return self._cards(cards)
         known = observer.known(cards)
         if not known or observer.is_closed_hand(pile):
-            # Copies that differ must not show the hand's order either.
-            shown = sorted(self._cards(known), key=lambda data: (data["name"], repr(data)))
+            shown = sorted(self._cards(known), key=_order_in_a_hand)
             return shown + [None] * (len(cards) - len(known))
         return list(map(dict(zip(known, self._cards(known), strict=True)).get, cards))
 

@@ -20,7 +20,7 @@ from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.hooks import Listener
 from rulec_interpreter.lower.values import SIGNS, apply_rules
 from rulec_interpreter.lower.writer import Writer, function_once, lower_expression, lower_statement
-from rulec_interpreter.runtime import control, events, host
+from rulec_interpreter.runtime import causes, control, events, host
 from rulec_interpreter.runtime.budgets import ITEMS_PER_CHANGE
 from rulec_interpreter.runtime.state import NONE
 
@@ -142,9 +142,14 @@ def _award(node: plan.Award, f: Writer) -> None:
 
 @lower_statement.register
 def _credited(node: plan.Credited, f: Writer) -> None:
-    mark = f.context.table(f"rule {node.rule}", 0, t.OPAQUE, lambda _: (events.RULE, node.rule))
+    if node.start:
+        this = f.context.model.rules[node.rule].this
+        f.note(
+            events.RULE, f.text(node.rule), f.names[this] if this and this in f.names else b.NOTHING
+        )
+        return
     with f.traced():
-        f.do(op.EMIT if node.start else op.RETRACT, mark)
+        f.runtime(causes.end_rule)
 
 
 @lower_statement.register
@@ -235,7 +240,9 @@ def _leave(node: plan.Leave, f: Writer) -> None:
 def _end(node: m.End, f: Writer) -> None:
     phases = f.context.phase_numbers
     own = b.number(phases[f.phase] if f.phase else NONE)
-    f.leave(f.runtime(control.leave_phase, f.frame, b.number(phases[node.phase]), own))
+    outer = f.atom(f.runtime(control.leave_phase, f.frame, b.number(phases[node.phase]), own))
+    f.note(events.UNWOUND, outer)
+    f.leave(outer)
 
 
 @lower_statement.register

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
@@ -10,6 +10,7 @@ from rulec_dsl.model.walking import innermost
 from rulec_dsl.sentences import agree, fill
 from rulec_dsl.words import capital, player_name, spaced
 from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.layout.fields import Pile
 from rulec_interpreter.layout.spaces import coordinates, space_text
 from rulec_interpreter.lower.plan.hooks import Hooks
 from rulec_interpreter.lower.questions import compared
@@ -26,11 +27,26 @@ def gaps(template: m.Template) -> list[m.Expr]:
     return [part for part in template.parts if isinstance(part, m.Expr)]
 
 
+def _data_of(pile: Pile) -> dict[str, Any]:
+    data = {"pile": pile.field.name, "seat": pile.seat, "member": pile.member}
+    return {key: value for key, value in data.items() if value is not None}
+
+
+def pile_words(pile: Mapping[str, Any]) -> str:
+    name = spaced(f"{pile['pile']} {pile['member']}" if "member" in pile else pile["pile"])
+    if "card" in pile:
+        return f"{pile['card'] or HIDDEN_CARD}'s {name}"
+    if "seat" in pile:
+        return f"{player_name(pile['seat'])}'s {name}"
+    return name if "member" in pile else f"the {name}"
+
+
 class Words:
     def __init__(self, layout: Layout, hooks: Hooks) -> None:
         self._layout = layout
         self._hooks = hooks
         self._stride = max(hooks.most_effects, 1)
+        self._piles = list(map(_data_of, layout.slots.piles))
 
     def openly(self, values: list[Any]) -> Naming:
         """Every card by its name, in a game with these values."""
@@ -93,15 +109,15 @@ class Words:
         return name + "".join(effect_suffixes(self._hooks, faces[name])[number : number + 1])
 
     def pile(self, pile: int, naming: Naming) -> str:
-        found, host = self._layout.piles[pile], self._layout.hosts[pile]
-        name = spaced(found.label)
-        if host is not None:
-            return f"{naming(host) or HIDDEN_CARD}'s {name}"
-        return (
-            f"{'' if found.member else 'the '}{name}"
-            if found.seat is None
-            else f"{player_name(found.seat)}'s {name}"
-        )
+        return pile_words(self.pile_data(pile, naming))
+
+    def pile_data(self, pile: int, naming: Naming) -> dict[str, Any]:
+        """The caller must not change it."""
+        if pile < len(self._piles):
+            return self._piles[pile]
+        host = self._layout.hosts[pile]
+        assert host is not None
+        return {"pile": self._layout.piles[pile].field.name, "card": naming(host)}
 
     def ability(self, name: str, arguments: Sequence[Any]) -> str:
         """As a card table would name it."""

@@ -17,7 +17,7 @@ SHOW = 7  # cards, seats or None
 TELL = 8  # template, values, each card's (pile, position), seats or None
 CHANCE = 9  # type, value
 SCORE = 10  # seat, rule, points
-RULE = 11  # rule: a reaction or effect began, and did something
+RULE = 11  # rule, its card or None: a reaction or effect began, and did something
 UNSEEN = 12  # something happened that shows nothing by itself
 OVER = 13  # scores, winners
 PLACE = 14  # the span of the events that follow. Only a build for finding leaks has it
@@ -26,3 +26,9 @@ TRANSFORM = 16  # card, face, whether it flipped
 GRANT = 17  # card, the statement, the ability's arguments
 SPACE = 18  # card, the space of a grid that it has just come to
 VACATED = 19  # the space of a grid that a card is about to leave
+RULE_ENDS = 30  # the innermost of the rules that began has ended
+STRETCH = 31  # the seat whose stretch of `at once` begins, or None when all are over
+UNWOUND = 32  # the frame that goes on after a phase was ended from within
+
+# These tell which rules are running.
+RUNNING = frozenset([RULE, RULE_ENDS, STRETCH, UNWOUND])

@@ -83,8 +83,14 @@ def begin_race(
     if not stretches:
         return after
     seat, frame = stretches[0]
-    game._s[STRETCH] = seat + 1
+    _begin_stretch(game, seat)
     return _run(game, Race({}, after, tuple(stretches[1:]), None), seat, frame)
+
+
+def _begin_stretch(game: State, seat: int) -> None:
+    game._s[STRETCH] = seat + 1
+    if game._events is not None:
+        game._events.append((events.STRETCH, seat))
 
 
 def continue_race(game: State, race: Race, seat: int, move: Move) -> Record | None:
@@ -122,9 +128,11 @@ def _run(game: State, race: Race, seat: int, frame: Record | None) -> Record | N
         if not queued:
             break
         (seat, frame), queued = queued[0], queued[1:]
-        game._s[STRETCH] = seat + 1
+        _begin_stretch(game, seat)
     game._s[STRETCH] = 0
     if not frames:
+        if game._events is not None:
+            game._events.append((events.STRETCH, None))
         game._together = None
         return race.after
     game._together = Race(frames, race.after, queued, rolling)

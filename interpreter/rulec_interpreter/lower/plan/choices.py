@@ -119,7 +119,7 @@ class Choices:
                     option.family, option.results, (stop, *option.body), option.given
                 )
             options.append(option)
-        body.append(plan.Ask(at.span, seat, tuple(options), m.Template((origin.sentence,))))
+        body.append(plan.Ask(at.span, seat, tuple(options), m.Template((origin.sentence,)), "act"))
         return (*out, m.While(at.span, going, tuple(body))) if going else (*out, *body)
 
     def secretly(self, secretly: m.Secretly, origin: Origin) -> m.Block:
@@ -151,7 +151,8 @@ class Choices:
         actions = listed([spaced(offer.action) for offer in secretly.offers], "or")
         claim = f"You may {actions}. The first to do so ends this for the rest."
         prompt = m.Template((claim if is_claim else origin.sentence,))
-        ask = plan.Ask(at.span, seat, tuple(options), prompt, sealed=sealed)
+        kind = "claim" if is_claim else "seal"
+        ask = plan.Ask(at.span, seat, tuple(options), prompt, kind, sealed=sealed)
         resolve = m.If(at.span, tuple(branches[:-1]), branches[-1].body)
         body = (resolve,) if resolve.branches else resolve.otherwise
         return (*out, ask, m.For(at.span, m.Binder(record, read(sealed.local)), body))
@@ -203,7 +204,7 @@ class Choices:
         if choose.optional:
             options.append(self._plain("skip", lower(choose.otherwise)))
         prompt = choose.prompt or m.Template((f"Choose the {spaced(binder.local.name)}.",))
-        return (*out, plan.Ask(at.span, seat.local, tuple(options), prompt))
+        return (*out, plan.Ask(at.span, seat.local, tuple(options), prompt, "choose"))
 
     def choose_many(self, choose: m.ChooseMany) -> m.Block:
         at = At(choose.span)
@@ -249,7 +250,10 @@ class Choices:
         )
         how_many = "" if choose.exactly else "up to "
         default = m.Template((f"Choose the {spaced(item.name)}: {how_many}", wanted, " more."))
-        ask = plan.Ask(at.span, seat.local, options, choose.prompt or default, chosen)
+        ask = plan.Ask(
+            at.span, seat.local, options, choose.prompt or default, "choose_many", chosen
+        )
+        ask = evolve(ask, least=least or (None if choose.exactly else at.number(0)), left=wanted)
         return (*out, m.While(at.span, at.test(wanted, ">", at.number(0)), (ask,)))
 
     def _may_change(self, test: m.Expr | None) -> bool:
@@ -269,7 +273,7 @@ class Choices:
             self._plain("accept", lower(may.body)),
             self._plain("skip", lower(may.otherwise)),
         )
-        return (*out, plan.Ask(at.span, seat.local, options, may.prompt))
+        return (*out, plan.Ask(at.span, seat.local, options, may.prompt, "may"))
 
     def pay(self, pay: m.Pay, lower: Lower) -> m.Block:
         at = At(pay.span)
@@ -301,9 +305,8 @@ class Choices:
             *at.when(at.test(read(pay.amount), ">", zero), *lower(pay.body)),
         )
         option = plan.Alternative(family, (pay.amount, source), paid)
-        ask = plan.Ask(
-            at.span, seat.local, (option,), m.Template(("There is ", due, " left to pay."))
-        )
+        prompt = m.Template(("There is ", due, " left to pay."))
+        ask = plan.Ask(at.span, seat.local, (option,), prompt, "pay", left=due)
         return (*out, m.While(at.span, at.test(due, ">", zero), (ask,)))
 
     def chance(self, chance: m.Chance) -> m.Block:

@@ -219,13 +219,19 @@ class Alternative:
 
 @frozen(eq=False)
 class Ask(m.Stmt):
-    """Pauses for a move. With `sealed`, `seat` is each of several seats in turn."""
+    """Pauses for a move. With `sealed`, `seat` is each of several seats in turn.
+
+    The view tells the `kind`, the `least` picks in all, and the picks or the amount still `left`.
+    """
 
     seat: m.Local
     options: tuple[Alternative, ...]
     prompt: m.Template
+    kind: str
     chosen: m.Expr | None = None
     sealed: Sealed | None = None
+    least: m.Expr | None = None
+    left: m.Expr | None = None
 
 
 @frozen(eq=False)

@@ -1,0 +1,115 @@
+"""Follows a game move by move for one seat, and keeps the entries of `game.changes`."""
+
+from __future__ import annotations
+
+import marshal
+from collections.abc import Collection
+from copy import copy
+from typing import Any
+
+from rulec_interpreter.knowledge.causes import Causes
+from rulec_interpreter.knowledge.log import Log
+from rulec_interpreter.knowledge.mirror import Patch, differences
+from rulec_interpreter.knowledge.observer import Events, Observer
+from rulec_interpreter.knowledge.patching import PATCHERS, Patcher
+from rulec_interpreter.knowledge.views import View
+from rulec_interpreter.knowledge.wording import Entry
+from rulec_interpreter.program.setup import Running
+
+# Entries are kept as bytes, which is small, and the quickest way to give each caller its own.
+# Later versions of the format would give one object where two were the same.
+_NO_SHARING = 2
+
+_MIXED, _PICKED, _RUNNING = ({"type": None} for _ in range(3))
+
+
+class _Journal(Log):
+    """A log that also has what makes no entry. It is emptied after each move."""
+
+    def mixed(self, cards: Collection[int]) -> None:
+        self.notes.append((_MIXED, list(cards)))
+
+    def picked_by_place(self, card: int) -> None:
+        self.notes.append((_PICKED, card))
+
+    def running(self, event: tuple[Any, ...]) -> None:
+        self.notes.append((_RUNNING, event))
+
+
+class Follower:
+    def __init__(self, game: Running, observer: Observer) -> None:
+        """It starts from a game that will not change, and has no entry yet."""
+        self.game = game
+        # Set once two games hold this follower. Each then goes on with a copy.
+        self.shared = False
+        self.observer = observer.copy()
+        self.observer.log = _Journal(game._setup.layout, game._setup.words)
+        self.observer.log.numbers = observer.log.numbers.copy()
+        self._patcher = Patcher(game, self.observer)
+        self._causes = Causes(game._setup)
+        self._count = 0
+        # A move's entries, the number of the first, and the same for the move before.
+        self._kept: Any = None
+
+    def copy(self) -> Follower:
+        other = copy(self)
+        other.shared, other.observer = False, self.observer.copy()
+        other._patcher, other._causes = self._patcher.copy(), copy(self._causes)
+        return other
+
+    def start(self) -> None:
+        self._keep([{"type": "start", "rule": None, "patch": self._patch_from({})}])
+
+    def go_on_from(self, earlier: Follower) -> None:
+        """For a resample, which has the entries of the game that it was drawn from."""
+        self._kept, self._count = earlier._kept, earlier._count
+        self._causes = earlier._causes.without_cards()
+        if patch := self._patch_from(View(earlier.game, earlier.observer).data()):
+            self._keep([{"type": "pause", "rule": None, "patch": patch}])
+
+    def _patch_from(self, view: dict[str, Any]) -> Patch:
+        return differences("", view, View(self.game, self.observer).data())
+
+    def take(self, game: Running, recorded: Events, end: int) -> None:
+        """The game after one more move, and where that move's events end."""
+        observer, patcher, causes = self.observer, self._patcher, self._causes
+        observer.catch_up(recorded, end)
+        self.game, notes, observer.log.notes = game, observer.log.notes, []
+        patcher.begin(game, observer, notes)
+        mirror, entries = patcher.mirror, []
+        for at, (entry, detail) in enumerate(notes):
+            kind = entry["type"]
+            if kind is None:
+                if entry is _RUNNING:
+                    causes.take(detail, patcher.is_open)
+                elif entry is _MIXED:
+                    patcher.mixed(detail)
+                else:
+                    patcher.pin(detail)
+                continue
+            if kind in PATCHERS:
+                PATCHERS[kind](patcher, entry, detail, at)
+            elif kind == "move":
+                causes.moved(entry["seat"])
+            is_caused = causes.running and kind != "move"
+            entry["rule"] = causes.rule(patcher.is_open) if is_caused else None
+            entry["patch"], mirror.patch = mirror.patch, []
+            entries.append(entry)
+        patcher.pause()
+        entries.append({"type": "pause", "rule": None, "patch": mirror.patch})
+        mirror.patch = []
+        self._keep(entries)
+
+    def _keep(self, entries: list[Entry]) -> None:
+        self._kept = marshal.dumps(entries, _NO_SHARING), self._count, self._kept
+        self._count += len(entries)
+
+    def entries(self, since: int) -> list[Entry]:
+        moves, first, kept = [], self._count, self._kept
+        while first > since:
+            data, first, kept = kept
+            moves.append(data)
+        found: list[Entry] = []
+        for data in reversed(moves):
+            found += marshal.loads(data)
+        return found[since - first :]

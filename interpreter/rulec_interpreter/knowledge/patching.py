@@ -1,0 +1,341 @@
+"""Works out the patch for each thing that a seat observes in a move.
+
+Events do not say where in a pile a card goes, nor what a card looked like in passing. Those are
+taken from the view after the move, so a patch tells no more than the log and the views do.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from itertools import compress, count
+from operator import ne
+from typing import Any
+
+from rulec_interpreter.knowledge.forms import Forms
+from rulec_interpreter.knowledge.mirror import Data, Mirror, differences
+from rulec_interpreter.knowledge.observer import Observer
+from rulec_interpreter.knowledge.prepared import prepared
+from rulec_interpreter.knowledge.views import View
+from rulec_interpreter.knowledge.wording import MOVING, Entry, Note
+from rulec_interpreter.layout.cards import FACINGS
+from rulec_interpreter.program.setup import Running
+
+
+class _Faces(View):
+    """A view whose piles are all empty: the mirror fills them."""
+
+    def _pile(self, pile: int) -> list[Any]:
+        return []
+
+    def _spaces(self, pile: int) -> list[list[int]]:
+        return []
+
+
+class Patcher:
+    """A game that it is given must not change afterwards."""
+
+    def __init__(self, game: Running, observer: Observer) -> None:
+        self._layout = layout = game._setup.layout
+        self._forms = prepared(Forms, game._setup)
+        self.mirror = mirror = Mirror(layout, self._forms)
+        # Hidden cards that were picked by their place, which everybody can follow.
+        self._pinned: frozenset[int] = frozenset()
+        self._before = self._game = game
+        self.begin(game, observer, [])
+        mirror.piles = [[None] * len(cards) for cards in game._P]
+        for pile in range(len(game._P)):
+            for index, card in enumerate(self._wanted(pile)):
+                mirror.relabel(pile, index, card, None if card is None else self._view.card(card))
+            if layout.grids[pile]:
+                mirror.spaces[pile] = self._view.places(pile)
+        self._holders = self._view.holders()
+        self._heading = self._view.heading()
+
+    def copy(self) -> Patcher:
+        other = copy(self)
+        other.mirror = self.mirror.copy()
+        return other
+
+    def begin(self, game: Running, observer: Observer, notes: list[Note]) -> None:
+        """Of the move that led to this game."""
+        self._before, self._game, self._notes = self._game, game, notes
+        self._observer, self._after = observer, observer.settled()
+        self._view = _Faces(game, observer)
+        self._touched: set[int] = set()
+        self._stale: set[int] = set()
+        # Piles with pinned cards, in their true order.
+        self._true: dict[int, list[int]] = {}
+        self._places: dict[int, int] = {}
+        self._void = _overtaken(notes) if len(notes) > 2 else ()
+
+    def is_open(self, card: int) -> bool:
+        """Whether the seat can point at this very card."""
+        pile = self.mirror.where.get(card)
+        if pile is None or self._is_closed(pile, card):
+            return self._observer.saw_picked(card)
+        return True
+
+    def _is_closed(self, pile: int, card: int) -> bool:
+        is_up = self.mirror.cards[card].get("facing") == "up"
+        return self._after.is_closed_hand(pile) and not is_up
+
+    def pin(self, card: int) -> None:
+        self._pinned |= {card}
+
+    def mixed(self, cards: Sequence[int]) -> None:
+        self._pinned = self._pinned.difference(cards)
+        self._touched.update(self.mirror.where[card] for card in cards if card in self.mirror.where)
+        self.mirror.forget(cards)
+
+    def cards(self, entry: Entry, detail: Any, at: int) -> None:
+        cards, source, target = detail
+        layout, mirror = self._layout, self.mirror
+        (origin, lay), (pile, facing) = layout.opened(source), layout.opened(target)
+        self._touched.update((origin, pile))
+        is_turned = origin == pile and entry["type"] == "turn"
+        for card, name in zip(cards, entry["cards"], strict=True):
+            if self._void and (at, card) in self._void:
+                continue
+            start = end = self._find(origin, card, name, lay, is_turned)
+            if not is_turned:
+                end = self._arrival(origin, start, pile, card, name)
+                if layout.grids[origin]:
+                    self._places[card] = mirror.spaces[origin][start]
+                    mirror.lift(origin, start)
+                mirror.move(origin, start, pile, end)
+                self._keep_true_order(origin, start, pile, end, card)
+                if layout.grids[pile]:
+                    mirror.lay(pile, end, self._next_place(card, at))
+            if name is None:
+                continue
+            if card not in mirror.cards:
+                mirror.put(pile, end, card, self._look(card, name, facing, at))
+            elif lay != facing:
+                mirror.change(card, _lying(mirror.cards[card], facing))
+            self._stale.add(card)
+
+    def _keep_true_order(self, source: int, start: int, target: int, end: int, card: int) -> None:
+        if self._pinned:
+            self._true_order(source).pop(start)
+            self._true_order(target).insert(end, -1)
+            self._pinned -= {card}
+
+    def _true_order(self, pile: int) -> list[int]:
+        if pile not in self._true:
+            self._true[pile] = self._before._P[pile][:] if pile < len(self._before._P) else []
+        return self._true[pile]
+
+    def _find(
+        self, pile: int, card: int, name: str | None, facing: int, stays: bool, taken: Any = ()
+    ) -> int:
+        """Where the card lies in the view."""
+        mirror = self.mirror
+        held = mirror.piles[pile]
+        if self._layout.grids[pile]:
+            place = self._places.get(card)
+            if place is None:
+                place = self._before._s[self._place_slot(card)]
+            return mirror.spaces[pile].index(place)
+        if name is not None and self._after.is_closed_hand(pile):
+            self._take_for_a_copy(pile, card, name, facing, taken)
+        if card in mirror.cards:
+            return held.index(card)
+        wanted: Sequence[int] = ()
+        if card in self._pinned:
+            wanted = self._true_order(pile)
+        elif stays and self._ends_in(pile, card) and not self._after.is_closed_hand(pile):
+            wanted = self._game._P[pile]
+        index = wanted.index(card) if card in wanted else len(held)
+        return index if index < len(held) and held[index] is None else held.index(None)
+
+    def _take_for_a_copy(self, pile: int, card: int, name: str, facing: int, taken: Any) -> None:
+        """Nobody can tell which copy leaves a hand, so it is the first that the view has."""
+        mirror = self.mirror
+        held, cards = mirror.piles[pile], mirror.cards
+        for index, other in enumerate(held):
+            if other is None or other == card:
+                break
+            data = cards[other]
+            if data["name"] != name or data.get("facing") != FACINGS[facing] or other in taken:
+                continue
+            if self._holds_cards(other) or self._holds_cards(card) or cards.get(card, data) != data:
+                continue
+            own = held.index(card) if card in cards else None
+            if own is not None:
+                mirror.relabel(pile, own, None, None)
+            mirror.relabel(pile, index, card, data)
+            if own is not None:
+                mirror.relabel(pile, own, other, data)
+            self._stale.update((card, other))
+            break
+
+    def _holds_cards(self, card: int) -> bool:
+        piles = (column[card] for column in self._layout.pile_columns)
+        return any(pile is not None and self.mirror.piles[pile] for pile in piles)
+
+    def _ends_in(self, pile: int, card: int) -> bool:
+        return self._game._w[card] == pile and self._after.knows(card)
+
+    def _arrival(self, source: int, start: int, pile: int, card: int, name: str | None) -> int:
+        """Where the card goes, among the pile's other cards."""
+        mirror = self.mirror
+        held = mirror.piles[pile]
+        if source == pile:
+            held = held[:start] + held[start + 1 :]
+        if name is None:
+            return len(held)
+        if self._after.is_closed_hand(pile):
+            return sum(one is not None and mirror.cards[one]["name"] <= name for one in held)
+        final = self._game._P[pile]
+        if not self._ends_in(pile, card) or final[-1] == card:
+            return len(held)
+        end, hidden = len(held), 0
+        for later in final[final.index(card) + 1 :]:
+            if not self._after.knows(later):
+                hidden += 1
+            elif mirror.where.get(later) == pile:
+                end = held.index(later)
+                break
+        while hidden and end and held[end - 1] is None:
+            end, hidden = end - 1, hidden - 1
+        return end
+
+    def _place_slot(self, card: int) -> int:
+        return self._layout.slots.place + card * self._layout.slots.card_width
+
+    def _later(self, at: int, types: Sequence[str]) -> Iterable[Any]:
+        notes = self._notes
+        return (notes[i][1] for i in range(at + 1, len(notes)) if notes[i][0]["type"] in types)
+
+    def _next_place(self, card: int, at: int) -> int:
+        places = (place for one, place in self._later(at, ["space"]) if one == card)
+        self._places[card] = next(places, self._places.get(card, 0))
+        return self._places[card]
+
+    def _look(self, card: int, name: str, facing: int, at: int) -> Data:
+        """As it is after the move, but for what the seat has yet to see happen to it."""
+        face, view = self._layout.numbers[name], self._view
+        if self._after.name(card) != name:
+            return _lying(view.new_card(card, face), facing)
+        data = view.card(card)
+        if self._forms.card(card, face).changes:
+            for field, _, scope, holder, index, _ in self._later(at, ["set"]):
+                if scope == "card" and holder == card:
+                    key = self._forms.keys(field, index)[0]
+                    data["fields"][key] = view.new_card(card, face)["fields"][key]
+        return _lying(data, facing) if self._layout.living.facing else data
+
+    def create(self, entry: Entry, detail: Any, at: int) -> None:
+        (card, spot), (name,), mirror = detail, entry["cards"], self.mirror
+        pile, facing = self._layout.opened(spot)
+        mirror.piles += [[] for _ in self._layout.pile_columns]
+        end = self._arrival(-1, 0, pile, card, name)
+        data = None if name is None else self._look(card, name, facing, at)
+        mirror.add(pile, end, None if name is None else card, data)
+        if self._layout.grids[pile]:
+            mirror.lay(pile, end, self._next_place(card, at))
+        self._touched.add(pile)
+        self._stale.add(card)
+
+    def transform(self, entry: Entry, card: int, at: int) -> None:
+        if card in self.mirror.cards:
+            facing = FACINGS.index(self.mirror.cards[card].get("facing"))
+            self.mirror.change(card, self._look(card, entry["into"], facing, at))
+            self._stale.add(card)
+
+    def ability(self, entry: Entry, detail: Any, at: int) -> None:
+        self._stale.add(detail[0])
+
+    def show(self, entry: Entry, detail: Any, at: int) -> None:
+        (cards, pile), layout = detail, self._layout
+        self._touched.add(pile)
+        moves = self._later(at, MOVING)
+        stays = not any(layout.opened(spot)[0] == pile for move in moves for spot in move[1:])
+        for number, (card, name) in enumerate(zip(cards, entry["cards"], strict=True)):
+            facing = layout.facing(card, self._game._s) if self._ends_in(pile, card) else 0
+            index = self._find(pile, card, name, facing, stays, cards[:number])
+            if card not in self.mirror.cards:
+                self.mirror.put(pile, index, card, self._look(card, name, facing, at))
+                self._stale.add(card)
+
+    def set(self, entry: Entry, detail: Any, at: int) -> None:
+        field, _, scope, holder, index, _ = detail
+        keys, mirror = self._forms.keys(field, index), self.mirror
+        if scope != "card":
+            number = holder + 1 if scope == "player" else 0
+            fields = _with(self._holders[number], keys, entry["value"])
+            self._holders = [*self._holders[:number], fields, *self._holders[number + 1 :]]
+            path = "/".join((_holder_path(number), *keys))
+            mirror.patch.append({"op": "replace", "path": path, "value": entry["value"]})
+        elif holder in mirror.cards:
+            mirror.change(holder, _with(mirror.cards[holder], ("fields", *keys), entry["value"]))
+            self._stale.add(holder)
+
+    def pause(self) -> None:
+        """Whatever is still to do, for the view to be exact."""
+        mirror, view, after, game = self.mirror, self._view, self._after, self._game
+        if after is not self._observer or after.count_known() != len(mirror.cards):
+            mirror.forget([card for card in mirror.cards if not after.knows(card)])
+            self._touched.update(range(len(game._P)))
+        self._touched.update(compress(count(), map(ne, self._before._P, game._P)))
+        changed = [card for card, data in mirror.cards.items() if view.card(card) != data]
+        for card in mirror.in_order(changed):
+            mirror.change(card, view.card(card))
+        for pile in sorted(self._touched | set(range(len(game._P))), key=self._deepest_first):
+            wanted = self._wanted(pile)
+            if wanted != mirror.piles[pile]:
+                data = {card: view.card(card) for card in wanted if card is not None}
+                mirror.arrange(pile, wanted, data)
+            if self._layout.grids[pile]:
+                mirror.lay_all(pile, view.places(pile))
+        holders, heading = view.holders(), view.heading()
+        for number, (old, new) in enumerate(zip(self._holders, holders, strict=True)):
+            mirror.patch += differences(_holder_path(number), old, new)
+        mirror.patch += differences("", self._heading, heading)
+        self._holders, self._heading = holders, heading
+
+    def _deepest_first(self, pile: int) -> tuple[int, str]:
+        path = self.mirror.path(pile)
+        return (-path.count("/"), path) if path else (-len(self.mirror.piles) * 4, "")
+
+    def _wanted(self, pile: int) -> list[int | None]:
+        return View(self._game, self._after).in_order(pile)
+
+
+def _overtaken(notes: list[Note]) -> set[tuple[int, int]]:
+    """A card that is sent to two places at one instant goes to the last. Gives (note, card)s."""
+    last: dict[int, tuple[int, int]] = {}
+    found = set()
+    for at, (entry, detail) in enumerate(notes):
+        if entry["type"] in MOVING:
+            cards, source, target = detail
+            for card in cards:
+                if card in last and last[card][1] != source:
+                    found.add((last[card][0], card))
+                last[card] = at, target
+    return found
+
+
+def _holder_path(number: int) -> str:
+    return f"/players/{number - 1}" if number else "/table"
+
+
+def _lying(data: Data, facing: int) -> Data:
+    kept = {key: value for key, value in data.items() if key != "facing"}
+    return kept | {"facing": FACINGS[facing]} if facing else kept
+
+
+def _with(data: Data, keys: Sequence[str], value: Any) -> Data:
+    key, *deeper = keys
+    return data | {key: _with(data[key], deeper, value) if deeper else value}
+
+
+PATCHERS: dict[str, Callable[[Patcher, Entry, Any, int], None]] = {
+    **dict.fromkeys(MOVING, Patcher.cards),
+    "create": Patcher.create,
+    "transform": Patcher.transform,
+    "ability": Patcher.ability,
+    "show": Patcher.show,
+    "set": Patcher.set,
+}
