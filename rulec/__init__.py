@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         RuleFailure,
     )
     from rulec_interpreter.game.game import Game, Points
+    from rulec_interpreter.game.playouts import Finish
     from rulec_interpreter.knowledge.offers import Offer
     from rulec_interpreter.layout.fields import CHANCE
     from rulec_interpreter.runtime.amounts import Amounts
@@ -35,6 +36,7 @@ __all__ = [
     "Bot",
     "Diagnostic",
     "Error",
+    "Finish",
     "Game",
     "IllegalMove",
     "InvalidRuleset",
@@ -59,6 +61,7 @@ _HOMES = {
     "Bot": "rulec.bots",
     "CHANCE": "rulec_interpreter.layout.fields",
     "Diagnostic": "rulec_dsl.diagnostics",
+    "Finish": "rulec_interpreter.game.playouts",
     "Game": "rulec_interpreter.game.game",
     "Move": "rulec_interpreter.runtime.move",
     "Offer": "rulec_interpreter.knowledge.offers",

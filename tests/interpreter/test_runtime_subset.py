@@ -1,63 +1,38 @@
-"""The runtime keeps to a subset of Python that a native back end can translate. This defines it."""
+"""The runtime keeps to the subset of Python that the native back end translates."""
 
 import ast
-import builtins
+import importlib
 import inspect
-from pathlib import Path
+import pkgutil
+from types import SimpleNamespace
 
-import pytest
+import wasmtime
 
 from rulec_interpreter import runtime
+from rulec_interpreter.backends.wasm.library.twins import TWINS
+from rulec_interpreter.backends.wasm.linker import Surroundings
+from rulec_interpreter.backends.wasm.module import Module
 from rulec_interpreter.ir.nodes import FAILS
 from rulec_interpreter.program import compiler  # noqa: F401  (it brings in every routine)
 from rulec_interpreter.runtime.routine import ROUTINES
 
-OUTSIDE = {"__init__", "amounts", "faults", "hidden_cards", "host", "move", "primitives", "routine"}
-FILES = [path for path in Path(runtime.__file__).parent.glob("*.py") if path.stem not in OUTSIDE]
-
-STATEMENTS = (
-    "Assign AnnAssign AugAssign Delete Expr If While For Break Continue Return Raise Assert"
-)
-EXPRESSIONS = """Name Constant Attribute Subscript Slice Call BinOp UnaryOp BoolOp Compare IfExp
-    Tuple List Set Dict ListComp SetComp DictComp"""
-BUILT_INS = """abs dict frozenset isinstance len list max min range reversed set sorted sum tuple"""
-METHODS = "append copy fromkeys get index insert items pop remove values"
-# Of the layout, the machine and the primitives.
-OWN_METHODS = "check_move faces_in facing holds is_removed owner sees_card spot"
+OUTSIDE = {"amounts", "hidden_cards", "host", "primitives", "routine"}
 
 
-def functions():
-    for path in sorted(FILES):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.FunctionDef):
-                yield pytest.param(node, id=f"{path.stem}.{node.name}")
-
-
-def code_of(function):
-    """Its nodes, without its docstring and annotations."""
-    waiting = function.body[ast.get_docstring(function) is not None :]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        annotation = getattr(node, "annotation", None)
-        waiting += [child for child in ast.iter_child_nodes(node) if child is not annotation]
-
-
-@pytest.mark.parametrize("function", list(functions()))
-def test_a_function_keeps_to_the_subset(function):
-    for node in code_of(function):
-        if isinstance(node, ast.stmt | ast.expr):
-            assert type(node).__name__ in f"{STATEMENTS} {EXPRESSIONS}".split()
-        if isinstance(node, ast.Constant):
-            assert node.value is None or isinstance(node.value, int)
-        elif isinstance(node, ast.Raise):
-            assert node.exc.func.id == "Fault"
-        elif isinstance(node, ast.Call):
-            assert not node.keywords
-            if isinstance(node.func, ast.Attribute):
-                assert node.func.attr in f"{METHODS} {OWN_METHODS}".split()
-            elif isinstance(node.func, ast.Name) and hasattr(builtins, node.func.id):
-                assert node.func.id in BUILT_INS.split()
+def test_every_function_is_translated_into_valid_code():
+    """With no game to go by, no branch is left out."""
+    names = {one.name for one in pkgutil.iter_modules(runtime.__path__)} - OUTSIDE
+    modules = [importlib.import_module(f"{runtime.__name__}.{name}") for name in sorted(names)]
+    functions = [
+        one
+        for module in modules
+        for one in vars(module).values()
+        if inspect.isfunction(one) and one.__module__ == module.__name__
+    ]
+    assert len(functions) > 100
+    no_game = Surroundings(None, {}, (), True)
+    module = Module([*functions, *TWINS.values()], (), no_game, SimpleNamespace(tables=()))
+    wasmtime.Module.validate(wasmtime.Engine(), wasmtime.wat2wasm(module.text()))
 
 
 def can_raise(code, callers=()):

@@ -15,6 +15,7 @@ from rulec_dsl.words import player_name, shortened
 from rulec_interpreter.errors import IllegalMove, InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game import saves
 from rulec_interpreter.game.following import followed
+from rulec_interpreter.game.playouts import Finish, playouts
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.game.resampling import resample
 from rulec_interpreter.game.strategies import ranking
@@ -160,6 +161,12 @@ class Game(Position):
         except BaseException:
             self._history, self.__class__ = history, _Undone
             raise
+
+    def playouts(self, n: int, seed: int | None = None) -> list[Finish]:
+        """So many random finishes of this position, each with its own chance. It is unchanged."""
+        if not hasattr(n, "__index__") or n < 0:
+            raise InvalidSettings(f"`n` is a number of playouts, and not {n!r}.")
+        return playouts(self, int(n), check_seed(seed), Game.playout)
 
     def why_not(self, seat: int, text: str) -> list[Reason]:
         """What forbids a move. Empty if it is legal."""

@@ -13,7 +13,7 @@ MOST_LOOPS = 17
 MOST_DEPTH = 95
 
 GROWING = (op.APPEND, op.APPEND_ALL)
-_OF_EFFECTS = {op.EMIT: ir.TRACES, op.RETRACT: ir.TRACES, op.CREDIT: 0, **dict.fromkeys(GROWING, 0)}
+_OF_EFFECTS = {op.EMIT: ir.TRACES, op.CREDIT: 0, **dict.fromkeys(GROWING, 0)}
 
 
 def statements(block: Iterable[ir.Stmt]) -> list[ir.Stmt]:

@@ -135,8 +135,6 @@ PUT_ALL_LAST = Effect("put_all_last", (INT, _NUMBERS), ticks=_BULK)
 APPEND = Effect("append", (_ITEMS, ITEM))
 APPEND_ALL = Effect("append_all", (_ITEMS, _ITEMS), ticks=_BULK)
 EMIT = Effect("emit", (OPAQUE,))
-# Takes an event back if it is still the last.
-RETRACT = Effect("retract", (OPAQUE,))
 # Counts that a rule decided something.
 CREDIT = Effect("credit", (INT,))
 

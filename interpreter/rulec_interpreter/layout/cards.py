@@ -9,6 +9,7 @@ from typing import Any
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_interpreter.layout.fields import UNUSED, Pile, Slots, is_pile, pile_of
+from rulec_interpreter.layout.living import Living
 
 SIGHTS = ("all", "nobody", "owner", "others")
 BY_ALL, BY_NOBODY, BY_OWNER, BY_OTHERS = range(4)
@@ -23,6 +24,27 @@ class Layout:
     Where cards come into being, the tables by pile have room for the piles of all that ever can.
     """
 
+    # What the runtime reads. The native back end takes its types from here.
+    blanks: list[list[Any]]
+    copies: list[list[int]]
+    face_of: list[int]
+    forgets: list[bool]
+    grids: list[m.Grid | None]
+    hosts: list[int | None]
+    kind_numbers: list[int]
+    living: Living
+    numbers: dict[str, int]
+    other_sides: list[int | None]
+    pile_columns: list[Sequence[int | None]]
+    pile_names: list[int]
+    players: int
+    samples: list[int]
+    seats: list[int | None]
+    sights: list[int]
+    sights_down: list[int | None]
+    slots: Slots
+    takes: list[list[bool]]
+
     def __init__(
         self,
         slots: Slots,
@@ -36,7 +58,7 @@ class Layout:
         self.options = options
         numbers: dict[m.Face, int] = {}
         # At the start. `faces_in` gives them for a game.
-        self.face_of: list[int] = []
+        self.face_of = []
         self.where: list[int] = []
         for face, pile in cards:
             self.face_of.append(numbers.setdefault(face, len(numbers)))
@@ -48,9 +70,9 @@ class Layout:
         self._describe_faces()
         self.piles = list(slots.piles)
         # By pile: the card that it lies on.
-        self.hosts: list[int | None] = [None] * len(self.piles)
+        self.hosts = [None] * len(self.piles)
         # For each pile that a card can have, its number by card.
-        self.pile_columns: list[Sequence[int | None]] = []
+        self.pile_columns = []
         # By field: where faces are fixed, the pile of each card; otherwise each face's column.
         self.card_piles: dict[str, list[int | None]] = {}
         if self.living.faces:
@@ -79,13 +101,13 @@ class Layout:
         self.other_sides = [self.numbers.get(face.other_side or "") for face in faces]
         kinds = {kind: number for number, kind in enumerate(self.model.kinds)}
         self.kind_numbers = [kinds[kind] for kind in self.kinds]
-        self.copies: list[list[int]] = [[] for _ in faces]
+        self.copies = [[] for _ in faces]
         for card, number in enumerate(self.face_of):
             self.copies[number].append(card)
         # For each card, the first copy in the game. Of no use where faces change.
         self.samples = [self.copies[number][0] for number in self.face_of]
         # The values of a new card.
-        self.blanks: list[list[Any]] = [[] for _ in faces]
+        self.blanks = [[] for _ in faces]
         for number, (face, blank) in enumerate(zip(faces, self.blanks, strict=True)):
             for name in slots.card_offsets:
                 field, value = slots.card_fields[name], face.fields.get(name)
@@ -141,7 +163,7 @@ class Layout:
         self.pile_names = self.by_pile(lambda pile: names.setdefault(pile.field.name, len(names)))
         # A truth for each kind's number.
         takes = cache(lambda kinds: [kind in kinds for kind in self.model.kinds])
-        self.takes: list[list[bool]] = self.by_pile(lambda pile: takes(pile.kinds))
+        self.takes = self.by_pile(lambda pile: takes(pile.kinds))
 
     def by_pile(self, of_pile: Callable[[Pile], Any]) -> list[Any]:
         first, width = len(self.slots.piles), len(self.pile_columns)

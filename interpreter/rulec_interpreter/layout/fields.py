@@ -52,6 +52,23 @@ def pile_of(field: m.Field, seat: int | None = None, member: str | None = None) 
 
 
 class Slots:
+    # What the runtime reads. The native back end takes its types from here.
+    altered: int
+    card_width: int
+    condition_width: int
+    face: int
+    facing: int
+    fields_width: int
+    first_card: int
+    first_owner: int
+    outside: int
+    place: int
+    players: int
+    removed: int
+    removed_unseen: int
+    scores: int
+    token: int
+
     def __init__(self, model: m.Model, players: int) -> None:
         self.model = model
         self.players = players

@@ -207,6 +207,13 @@ class MoveSpace:
     def table(self, family: int) -> MoveTable:
         return self.tables[family]
 
+    def move_for(self, family: int, keys: tuple[Any, ...]) -> Move:
+        """From keys in which a truth is a number."""
+        table = self.tables[family]
+        types = (parameter.binder.local.type for parameter in table.family.parameters)
+        own = tuple(bool(key) if t == m.BOOL else key for key, t in zip(keys, types, strict=True))
+        return table[own[0] if len(own) == 1 else own]
+
     @property
     def incomplete(self) -> list[MoveTable]:
         """Those that could offer a player a move with neither an id nor parts."""

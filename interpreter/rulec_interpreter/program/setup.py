@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
@@ -39,6 +39,7 @@ from rulec_interpreter.runtime.state import (
     State,
 )
 
+_T = TypeVar("_T")
 Answers = Mapping[Hashable, Callable[..., Any]]
 
 
@@ -91,6 +92,7 @@ class Setup(Machine):
         self.named: dict[str, int] = {}
         # Filled as strategies are used: by name and step.
         self.rankings: dict[tuple[str, int], Callable[..., Any]] = {}
+        self._runners: dict[Hashable, Any] = {}
         self._link(tracing)
         self._describe_shapes()
         self._describe_cards()
@@ -113,6 +115,7 @@ class Setup(Machine):
         self.lookers = [exports[Export.LOOK_BACK, at] for at in self.plan.hooks.pasts.values()]
         phases = ((name, exports.get((Export.BEGIN, name))) for name in self.model.phases)
         self.beginnings = {name: begin for name, begin in phases if begin}
+        self.main = self.beginnings.get("main")
 
     def _describe_shapes(self) -> None:
         shapes = self.plan.shapes
@@ -153,6 +156,11 @@ class Setup(Machine):
                 self.grants[shape] = Grant(
                     2 + len(grant.arguments), rules[grant.ability], grant.gains, grant.only_printed
                 )
+
+    def runner(self, key: Hashable, make: Callable[[], _T]) -> _T:
+        """Keeps a `Runner`, which takes long to compile, for as long as this build."""
+        found: _T = self._runners.get(key) or self._runners.setdefault(key, make())
+        return found
 
     def ask(self, game: State, question: Callable[..., Any], *arguments: Any) -> Any:
         """Runs code that changes nothing. It has a move's worth of work of its own."""
@@ -199,9 +207,7 @@ class Setup(Machine):
 class Running(State):
     """A game's state, as all that stands above the runtime knows it."""
 
-    __slots__ = ("_base", "_open")
+    __slots__ = ("_base",)
 
     _setup: Setup
     _base: Any  # the game from which the history starts, unless that is the start of a game
-    # By pile: how many cards on top lazy chance has yet to put in order. Clones share it.
-    _open: dict[int, int]

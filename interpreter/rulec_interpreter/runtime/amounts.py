@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, chain, groupby, pairwise
+from itertools import accumulate, chain, groupby
 from typing import Any, SupportsIndex, cast, overload
 
 from rulec_dsl import limits
@@ -152,20 +152,25 @@ def shortlist(moves: Sequence[Move], most: int) -> tuple[Move, ...]:
     return tuple(found)
 
 
-def _runs(numbers: Sequence[int]) -> Iterator[range]:
-    """Each is as long as its numbers keep one distance."""
+def _runs(numbers: Sequence[int]) -> list[range]:
     if isinstance(numbers, range):
-        yield numbers
-        return
-    run = range(numbers[0], numbers[0] + 1)
-    for before, number in pairwise(numbers):
-        step = number - before
-        if len(run) == 1 or step == run.step:
-            run = range(run.start, number + step, step)
+        return [numbers]
+    return [range(first, first + gap * count, gap) for first, gap, count in runs_in(numbers)]
+
+
+def runs_in(numbers: Sequence[int]) -> list[tuple[int, int, int]]:
+    """Each one's first number, step and length. It is as long as its numbers keep one distance."""
+    found: list[tuple[int, int, int]] = []
+    first, step, count = numbers[0], 1, 1
+    for index in range(1, len(numbers)):
+        gap = numbers[index] - numbers[index - 1]
+        if count == 1 or gap == step:
+            step, count = gap, count + 1
         else:
-            yield run
-            run = range(number, number + 1)
-    yield run
+            found.append((first, step, count))
+            first, step, count = numbers[index], 1, 1
+    found.append((first, step, count))
+    return found
 
 
 @routine(SPENDS_WORK | FAILS, ticks=24)

@@ -191,7 +191,7 @@ def _told_apart(
                     before += keys.takes_turns[faces[card]]
                 elif card in places:
                     places[card].append((-2, before))
-        likenesses: dict[int, Any] = {card: frozenset(places[card]) for card in copies}
+        likenesses: dict[int, Any] = {card: tuple(sorted(set(places[card]))) for card in copies}
         if keys.is_ordered[pile] and keys.place_matters:
             spend(game, len(game._P[pile]))
             _number_runs(game._P[pile], likenesses, keys.place_matters == EVERY_PLACE)

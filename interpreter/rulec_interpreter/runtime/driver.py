@@ -7,6 +7,7 @@ from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.runtime.budgets import STEPS_PER_MOVE, WORK_PER_MOVE
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.primitives import memory_mark, tidy
 from rulec_interpreter.runtime.simultaneous import continue_race, list_in_race, seal
 from rulec_interpreter.runtime.state import NOBODY, NONE, Race, Record, State
 
@@ -36,6 +37,7 @@ def advance(game: State, seat: int, move: Move, luck: int) -> None:
     """
     machine = game._setup
     steps, racers = machine.steps, 0
+    mark = luck and memory_mark()
     while True:
         game._steps = STEPS_PER_MOVE
         game._work = WORK_PER_MOVE
@@ -71,6 +73,8 @@ def advance(game: State, seat: int, move: Move, luck: int) -> None:
         else:
             racers = len(game.waiting) if isinstance(game._together, Race) else 0
             seat, move = _any_move(game, luck)
+        if mark:
+            move = tidy(mark, (game, move))[1]
 
 
 def _any_move(game: State, luck: int) -> tuple[int, Move]:
@@ -123,8 +127,12 @@ def first_luck(seed: int) -> int:
     return (luck * luck % LUCK_MODULUS ^ luck >> 3) % LUCK_MODULUS or 1
 
 
+def next_luck(luck: int) -> int:
+    return luck * _MULTIPLIER % LUCK_MODULUS
+
+
 def play_out(game: State, luck: int) -> None:
     if not game.over:
-        luck = luck * _MULTIPLIER % LUCK_MODULUS
+        luck = next_luck(luck)
         seat, move = _any_move(game, luck)
         advance(game, seat, move, luck)

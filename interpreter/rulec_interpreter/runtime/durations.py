@@ -28,7 +28,7 @@ def mark_once(game: State, site: int, card: int | None, seat: int | None) -> boo
     if (site, card, seat) in game._marks:
         return False
     spend(game, len(game._marks) // 4)
-    game._marks |= {(site, card, seat)}
+    game._marks = game._marks | {(site, card, seat)}
     return True
 
 

@@ -6,14 +6,15 @@ A card's listener is a record that ends with the card and its owner.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
 from rulec_interpreter.runtime.budgets import spend
 from rulec_interpreter.runtime.primitives import sorted_by
 from rulec_interpreter.runtime.routine import routine
-from rulec_interpreter.runtime.state import Record, State
+from rulec_interpreter.runtime.state import Mark, Record, State
 
+_Past: TypeAlias = tuple[list[Any], list[list[int]], list[int], frozenset[Mark], tuple[Record, ...]]
 # A position is kept for as long as its reactions run, so it costs by its size.
 _TICKS_A_VALUE = 4
 
@@ -32,7 +33,8 @@ def has_moved(game: State, past: Any, card: int) -> bool:
 @routine(SPENDS_WORK | FAILS, ticks=48)
 def as_it_was(game: State, past: Any, number: int, arguments: Any) -> Any:
     then = State()
-    values, piles, where, then._marks, then._lasting = past
+    before: _Past = past
+    values, piles, where, then._marks, then._lasting = before
     if len(where) < len(game._w):
         # Cards that were created since lie nowhere.
         spend(game, len(game._s) + len(game._P))

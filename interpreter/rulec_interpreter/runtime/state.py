@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple, TypeAlias
 
+from rulec_interpreter.ir import operations as op
 from rulec_interpreter.layout.cards import Layout
 from rulec_interpreter.runtime.move import Move
 
@@ -57,6 +58,9 @@ class Sealing:
 
     __slots__ = ("offers", "sealed")
 
+    offers: dict[int, tuple[Move, ...]]
+    sealed: dict[int, Move]
+
     def __init__(self, offers: dict[int, tuple[Move, ...]], sealed: dict[int, Move]) -> None:
         self.offers = offers
         self.sealed = sealed
@@ -71,6 +75,12 @@ class Race:
 
     __slots__ = ("after", "frames", "offers", "queued", "rolling")
 
+    after: Record
+    frames: dict[int, Record]
+    offers: dict[int, tuple[Move, ...]]
+    queued: tuple[tuple[int, Record], ...]
+    rolling: int | None
+
     def __init__(
         self,
         frames: dict[int, Record],
@@ -78,7 +88,7 @@ class Race:
         queued: tuple[tuple[int, Record], ...],
         rolling: int | None,
     ) -> None:
-        self.offers: dict[int, tuple[Move, ...]] = {}
+        self.offers = {}
         self.frames = frames
         self.after = after
         self.queued = queued
@@ -89,6 +99,7 @@ class Machine:
     """A ruleset's code and tables, for one set of settings. The lists go by shape."""
 
     layout: Layout
+    main: Any
     steps: list[Any]
     listings: list[Any]
     decoders: list[Any]
@@ -116,6 +127,17 @@ class Machine:
         """Checks a traced game's invariants."""
 
 
+REGISTERS = {
+    op.PAUSED: "_frame",
+    op.SEAT: "_seat",
+    op.WAITING: "waiting",
+    op.LASTING: "_lasting",
+    op.STEPS: "_steps",
+    op.WORK: "_work",
+    op.CHANGES: "_changes",
+}
+
+
 class State:
     __slots__ = (
         "_P",
@@ -130,6 +152,7 @@ class State:
         "_marks",
         "_moves_left",
         "_offered",
+        "_open",
         "_s",
         "_seat",
         "_setup",
@@ -158,6 +181,8 @@ class State:
     _winners: tuple[int, ...] | None  # None if the scores decide
     _key: bytes  # the seed of chance
     _forced: tuple[str, ...]  # outcomes that an example has fixed
+    # By pile: how many cards on top lazy chance has yet to put in order. Clones share it.
+    _open: dict[int, int]
     _history: Any  # (the history before, seat, move), or None
     _steps: int  # left in this move
     _work: int  # left in this move

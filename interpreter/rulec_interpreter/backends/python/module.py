@@ -37,12 +37,16 @@ class Compiled:
     _tables: Mapping[str, Callable[[Any], Any]]
     _steps: Mapping[int, str]
     _exports: Mapping[Hashable, str]
+    _sources: Mapping[str, ir.Function]
 
     def bind(self, settings: object) -> Bound:
         """`settings` is what the module's tables are made from."""
         namespace = {name: make(settings) for name, make in self._tables.items()}
         namespace.update(self._constants, __builtins__=_BUILTINS)
         exec(self._code, namespace)
+        # Whatever holds one of these functions can then be handed to another back end.
+        for name, function in self._sources.items():
+            namespace[name].ir = function
         return Bound(
             {shape: namespace[name] for shape, name in self._steps.items()},
             {key: namespace[name] for key, name in self._exports.items()},
@@ -99,4 +103,5 @@ def compile_module(module: ir.Module) -> Compiled:
         names.tables,
         {shape: names.name_of(step) for shape, step in module.steps.items()},
         {key: names.name_of(function) for key, function in module.exports.items()},
+        {names.name_of(one): one for one in (*module.steps.values(), *module.exports.values())},
     )

@@ -9,6 +9,7 @@ from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
 from rulec_interpreter.ir import types as t
 from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.runtime import state
 from rulec_interpreter.runtime.faults import EXHAUSTED
 
 EXPRESSIONS = {
@@ -72,18 +73,9 @@ EFFECTS = {
     op.APPEND: ("{}.append({})",),
     op.APPEND_ALL: ("{} += {}",),
     op.EMIT: ("g._events.append({})",),
-    op.RETRACT: ("if g._events and g._events[-1] is {}: g._events.pop()",),
     op.CREDIT: ("g._fired[{}] += 1",),
 }
-REGISTERS = {
-    op.PAUSED: "g._frame",
-    op.SEAT: "g._seat",
-    op.WAITING: "g.waiting",
-    op.LASTING: "g._lasting",
-    op.STEPS: "g._steps",
-    op.WORK: "g._work",
-    op.CHANGES: "g._changes",
-}
+REGISTERS = {register: f"g.{name}" for register, name in state.REGISTERS.items()}
 _STATE = re.compile(r"\b([sPw])\[")
 
 
@@ -105,8 +97,8 @@ class FunctionWriter:
         parameters = ", ".join(["g", *map(self._value, function.parameters)])
         self._block(function.body, "    ")
         body = "\n".join(self._lines)
-        state = "".join(f"    {one} = g._{one}\n" for one in sorted(set(_STATE.findall(body))))
-        return f"def {self._name_of(function)}({parameters}):\n{state}{body}\n"
+        lists = "".join(f"    {one} = g._{one}\n" for one in sorted(set(_STATE.findall(body))))
+        return f"def {self._name_of(function)}({parameters}):\n{lists}{body}\n"
 
     def _block(self, block: ir.Block, indent: str) -> None:
         if not block:

@@ -1,0 +1,84 @@
+"""Runs a module with `wasmtime`. It imports nothing, so it can reach nothing but its own memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+import wasmtime
+
+from rulec_interpreter.backends.wasm import kinds as k
+from rulec_interpreter.backends.wasm import words as w
+from rulec_interpreter.backends.wasm.copying import Image, Moves, Reader
+from rulec_interpreter.backends.wasm.linker import Surroundings
+from rulec_interpreter.backends.wasm.module import Module
+from rulec_interpreter.backends.wasm.subset.scope import source_of
+
+_MOST_MODULES_KEPT = 8
+
+
+class GaveUp(Exception):
+    """A rule failed and nothing caught it, or the call needs something that only Python has."""
+
+
+@cache
+def _engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    config.wasm_exceptions = True
+    # Its threads would not outlive a `fork`, and the child would wait for them for ever.
+    config.parallel_compilation = False
+    return wasmtime.Engine(config)
+
+
+@lru_cache(_MOST_MODULES_KEPT)
+def _compiled(text: str) -> wasmtime.Module:
+    """Games that differ only in their cards' numbers have the same text."""
+    return wasmtime.Module(_engine(), text)
+
+
+class Instance:
+    def __init__(
+        self,
+        entries: Sequence[Callable[..., Any]],
+        shared: Sequence[object],
+        surroundings: Surroundings,
+        moves: Moves,
+    ) -> None:
+        self._entries, self._moves = list(entries), moves
+        self._module = Module(entries, shared, surroundings, moves)
+        self._compiled = _compiled(self._module.text())
+        self._start()
+
+    def _start(self) -> None:
+        self._store = store = wasmtime.Store(_engine())
+        self._exports = wasmtime.Instance(store, self._compiled, []).exports(store)
+        memory = self._exports["memory"]
+        assert isinstance(memory, wasmtime.Memory)
+        self._words = memoryview(memory.get_buffer_ptr(store)).cast("B").cast("q")
+        self._write(w.SLOTS, self._module.slots)
+        self._write(self._module.image.start, self._module.image.words)
+
+    def _write(self, address: int, words: Any) -> None:
+        first = address // w.WORD
+        if first + len(words) > len(self._words):
+            raise GaveUp
+        self._words[first : first + len(words)] = words
+
+    def call(self, entry: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        module, source = self._module, source_of(entry)
+        image = Image(
+            module.image.end, module.linker, module.known, module.texts, module.number_in_table
+        )
+        given = image.word(arguments, k.Kind(k.Form.ROW, tuple(source.parameters.values())))
+        self._write(image.start, image.words)
+        export = self._exports[str(self._entries.index(entry))]
+        assert isinstance(export, wasmtime.Func)
+        try:
+            result = export(self._store, given, w.NOTHING + image.end)
+        except wasmtime.Trap as trap:
+            # It may have touched all of its memory, which a new instance gives back.
+            self._start()
+            raise GaveUp from trap
+        reader = Reader(self._words, module.linker, self._moves, module.texts)
+        return reader.value(result, source.result)

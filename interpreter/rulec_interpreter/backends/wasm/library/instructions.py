@@ -1,0 +1,57 @@
+"""Functions that stand for a few instructions, which take their arguments from the stack."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from rulec_interpreter.backends.wasm.words import NOTHING
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+# Each has its arguments' low halves as {0} and on, and their whole words as {w[0]} and on.
+INSTRUCTIONS: dict[Callable[..., Any], tuple[str, str]] = {}
+INLINED: set[Callable[..., Any]] = set()
+GLOBALS = ("$top", "$floor", "$stamp")
+
+
+def inlined(function: _F) -> _F:
+    """It is written out at each call, where an `Any` takes the type of what is given."""
+    INLINED.add(function)
+    return function
+
+
+def _stands_for(code: str, leaves: str = "i64") -> Any:
+    def instruction(*arguments: Any) -> Any:
+        raise NotImplementedError
+
+    INSTRUCTIONS[instruction] = (code, leaves)
+    return instruction
+
+
+# An address may be given with its high half or without.
+peek: Callable[[Any], Any] = _stands_for("{0} i64.load")
+poke: Callable[[Any, Any], None] = _stands_for("{0} {w[1]} i64.store", "")
+peek_half: Callable[[Any], int] = _stands_for("{0} i32.load", "i32")
+poke_half: Callable[[Any, Any], None] = _stands_for("{0} {1} i32.store", "")
+poke_byte: Callable[[int, int], None] = _stands_for("{0} {1} i32.store8", "")
+copy_bytes: Callable[[int, int, int], None] = _stands_for("{0} {1} {2} memory.copy", "")
+clear_bytes: Callable[[int, int], None] = _stands_for("{0} i32.const 0 {1} memory.fill", "")
+# The same word, to do sums with or to hand on.
+raw: Callable[[Any], int] = _stands_for("{w[0]}")
+typed: Callable[[int], Any] = _stands_for("{w[0]}")
+is_address: Callable[[Any], bool] = _stands_for(
+    f"{{w[0]}} i64.const 32 i64.shr_u i64.const {NOTHING >> 32} i64.eq", "i32"
+)
+unsigned_remainder: Callable[[int, int], int] = _stands_for("{w[0]} {w[1]} i64.rem_u")
+quotient: Callable[[int, int], int] = _stands_for("{w[0]} {w[1]} i64.div_s")
+remainder: Callable[[int, int], int] = _stands_for("{w[0]} {w[1]} i64.rem_s")
+# Where the next thing will be made, where the tables end, and the last stamp used.
+top: Callable[[], int] = _stands_for("global.get $top")
+set_top: Callable[[int], None] = _stands_for("{w[0]} global.set $top", "")
+floor: Callable[[], int] = _stands_for("global.get $floor")
+stamp: Callable[[], int] = _stands_for("global.get $stamp")
+set_stamp: Callable[[int], None] = _stands_for("{w[0]} global.set $stamp", "")
+permute: Callable[[], None] = _stands_for("call $permute drop", "")
+# Leaves the whole call to Python.
+give_up: Callable[[], None] = _stands_for("unreachable", "")

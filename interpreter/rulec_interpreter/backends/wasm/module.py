@@ -1,0 +1,96 @@
+"""A whole module: its text, and the data that its memory starts with."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rulec_interpreter.backends.wasm import code as c
+from rulec_interpreter.backends.wasm import kinds as k
+from rulec_interpreter.backends.wasm import words as w
+from rulec_interpreter.backends.wasm.copying import Image, Moves
+from rulec_interpreter.backends.wasm.from_ir import FunctionWriter, write_switch
+from rulec_interpreter.backends.wasm.library import keccak
+from rulec_interpreter.backends.wasm.library.instructions import GLOBALS
+from rulec_interpreter.backends.wasm.linker import Linker, Surroundings
+from rulec_interpreter.backends.wasm.subset.scope import source_of
+from rulec_interpreter.backends.wasm.subset.statements import Translator
+from rulec_interpreter.ir import nodes as ir
+
+
+class Module:
+    """It has the entries and all that they can reach, through code or through data.
+
+    An entry is exported by its number. It takes its arguments, and where free memory starts.
+    """
+
+    def __init__(
+        self,
+        entries: Sequence[Callable[..., Any]],
+        shared: Sequence[object],
+        surroundings: Surroundings,
+        moves: Moves,
+    ) -> None:
+        self.linker = linker = Linker(surroundings)
+        self.texts: dict[str, int] = {}
+        self.known = {id(table): family for family, table in enumerate(moves.tables)}
+        self.known |= {id(one): w.NOTHING + w.WORD for one in surroundings.sole.values()}
+        constants = linker.slot(keccak, lambda: keccak.ROUND_CONSTANTS)
+        self._pieces = [keccak.permutation(constants)]
+        self._pieces += [self._entry(number, entry) for number, entry in enumerate(entries)]
+        # Data may hold functions, whose code may read more data.
+        while linker.unwritten:
+            while linker.unwritten:
+                self._pieces.append(self._written(linker.unwritten.pop()))
+            start = w.SLOTS + w.WORD * len(linker.slots)
+            self.image = Image(start, linker, self.known, self.texts, self._number_of)
+            self.slots = array("q", [self.image.word(*slot) for slot in linker.slots])
+            for one in shared:
+                self.image.word(one, k.kind_of_constant(one))
+        self.known |= self.image.placed
+
+    def _number_of(self, function: Any) -> int:
+        """What the Python back end made of a function of the IR still knows that function."""
+        return self.linker.number_of(getattr(function, "ir", function))
+
+    def number_in_table(self, function: Any) -> int:
+        own = getattr(function, "ir", function)
+        if own not in self.linker.table:
+            raise k.Untranslatable(f"{function} is in an argument, and in nothing that is shared")
+        return self.linker.table[own]
+
+    def _written(self, function: Any) -> str:
+        if isinstance(function, ir.Function):
+            return FunctionWriter(self.linker, function).write()
+        if isinstance(function, ir.Switch):
+            return write_switch(self.linker, function)
+        f = c.Function(self.linker.name_of(function), len(source_of(function).parameters))
+        return Translator(self.linker, f).whole_function(function)
+
+    def _entry(self, number: int, entry: Callable[..., Any]) -> str:
+        f = c.Function(f'(export "{number}")', 2)
+        arguments, free = f.parameters
+        passed = [c.field(arguments, at).word for at in range(len(source_of(entry).parameters))]
+        start = f"{free.word} global.set $top {free.word} global.set $floor"
+        return f.text(f"{start} {' '.join(passed)} call {self.linker.name_of(entry)} return")
+
+    def _maker(self, cls: type) -> str:
+        sort = self.linker.sort_of(cls)
+        f = c.Function(f"$new_{sort}", 0)
+        blank = [c.literal(None)] * len(self.linker.fields[cls])
+        return f.text(f"{f.packed(blank, k.ANY, sort).word} return")
+
+    def text(self) -> str:
+        table = [self.linker.name_of(function) for function in self.linker.table]
+        return "\n".join(
+            [
+                f'(module (memory (export "memory") {w.PAGES} {w.PAGES}) (tag $fault)',
+                *(f"(global {name} (mut i64) (i64.const 0))" for name in GLOBALS),
+                f"(table {len(table) + 1} {len(table) + 1} funcref)",
+                f"(elem (i32.const 1) func {' '.join(table)})",
+                *map(self._maker, self.linker.fields),
+                *self._pieces,
+                ")",
+            ]
+        )

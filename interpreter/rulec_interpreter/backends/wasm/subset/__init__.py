@@ -1,0 +1,3 @@
+"""Translates the runtime's subset of Python. Each file's class adds to the one before it:
+`scope`, `operators`, `expressions`, `calls`, `statements`.
+"""
