@@ -29,6 +29,17 @@ _QUESTION = """last => {
   const {ticket} = document.querySelector("#dock").dataset;
   return ticket && ticket !== last && !("busy" in document.body.dataset) && ticket;
 }"""
+_SEND = """async ([move, ticket]) => {
+  const {ask} = await import("/static/connection.js");
+  return ask({type: "move", move, ticket});
+}"""
+_SET_DRAWING = """async on => {
+  const {ui} = await import("/static/state.js");
+  const {fit} = await import("/static/motion.js");
+  window.redraw ??= ui.redraw;
+  ui.redraw = on ? redraw : () => {};
+  if (on) redraw(), fit();
+}"""
 
 
 def _has_amount(offer, move):
@@ -45,12 +56,23 @@ class Visitor:
         self.page = page = context.new_page()
         self.heard, self.faults, self.parts, self.played = [], [], {}, {}
         self._is_phone, self._ticket, self._site = phone, None, urlsplit(link).netloc
+        self._is_drawing = True
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._on_console)
         page.on("request", self._on_request)
         page.on("websocket", self._on_socket)
         page.goto(link)
         page.wait_for_selector(".board")
+
+    def stop_painting(self):
+        """The page is still laid out, and the pointer still hits what lies under it."""
+        self.page.evaluate("() => { document.documentElement.style.opacity = 0; }")
+
+    def set_drawing(self, on):
+        """A page that is not drawing still takes in all its news."""
+        if on != self._is_drawing:
+            self._is_drawing = on
+            self.page.evaluate(_SET_DRAWING, on)
 
     def _on_console(self, message):
         if "Content Security Policy" in message.text:
@@ -79,7 +101,7 @@ class Visitor:
 
     def wait_for_question(self):
         self._ticket = self.wait(_QUESTION, self._ticket)
-        self._wait_for_frames(lambda: (self.parts["question"] or {}).get("ticket") == self._ticket)
+        self._wait_for_frames(lambda: self._asked == self._ticket)
         return self.parts["question"]
 
     def _wait_for_frames(self, test):
@@ -145,6 +167,17 @@ class Visitor:
         self._wait_for_frames(lambda: self._ticket in self.played)
         assert self.played[self._ticket] == move
         self.wait('() => !("busy" in document.body.dataset)')
+
+    def send(self, move):
+        """Answers the page's next question through its own connection, with no pointing."""
+        self._wait_for_frames(lambda: self._asked not in (None, *self.played))
+        self._ticket = self._asked
+        assert self.page.evaluate(_SEND, [move, self._ticket]) is None
+        self._wait_for_frames(lambda: self._ticket in self.played)
+
+    @property
+    def _asked(self):
+        return (self.parts["question"] or {}).get("ticket")
 
     def _has_played(self):
         return self.page.evaluate(

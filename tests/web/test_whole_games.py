@@ -1,4 +1,9 @@
-"""Two people, one at a desk and one on a phone, play each main game to its end."""
+"""Two people, one at a desk and one on a phone, play each main game to its end.
+
+Every move goes through its player's page, and every message to a page is searched for secrets.
+Drawing costs most of the time, so each person points at the first move of each sort and at every
+eighth after it, and the pages are drawn only for those and at the end.
+"""
 
 import json
 import random
@@ -12,6 +17,7 @@ from rulec.bots import default_bot
 
 SEED = 7
 ENOUGH_OF_A_KIND = 10
+POINTED_EVERY = 8
 
 
 class Secrets:
@@ -43,11 +49,13 @@ def test_two_browsers_play_to_the_end_and_keep_their_secrets(name, serve, visit)
     server = serve(name, "--people", 2, "--seed", SEED)
     people = [visit(server.links["Player 1"]), visit(server.links["Player 2"], phone=True)]
     people[0].wait("() => !document.querySelector('.opposite h2 small')")
+    for person in people:
+        person.stop_painting()
     ruleset = rulec.load(name)
     game, chance = ruleset.start(2, SEED), random.Random(SEED)
     bot, secrets = rulec.make_bot(default_bot(ruleset), ruleset, SEED), Secrets(ruleset, game)
 
-    made = Counter()
+    made, met = Counter(), Counter()
     while True:
         for seat, person in enumerate(people):
             secrets.check(seat, person.heard)
@@ -59,12 +67,22 @@ def test_two_browsers_play_to_the_end_and_keep_their_secrets(name, serve, visit)
             # The bots' games are long, so they end their turns once a move has been tried enough.
             move = next((one for one in reversed(game.moves(seat)) if not one.args), move)
         made[move.action] += 1
-        people[seat].catch_up(game, seat)
-        people[seat].play_as(bot, game, seat, move)
+        sort = (seat, game.view(seat)["phase"][-1], move.action, len(move.args))
+        is_pointed = met[sort] % POINTED_EVERY == 0
+        for person in people:
+            person.set_drawing(is_pointed)
+        if is_pointed:
+            people[seat].catch_up(game, seat)
+            people[seat].play_as(bot, game, seat, move)
+        else:
+            people[seat].send(move)
+            game.play(seat, move)
+        met[sort] += 1
 
     assert len(secrets.kept) > 5
     assert server.stored_moves == [list(made) for made in game.history]
     for seat, person in enumerate(people):
+        person.set_drawing(True)
         person.catch_up(game, seat)
         assert person.page.locator(".sheet tfoot td").all_inner_texts() == [*map(str, game.scores)]
         assert person.page.locator(".sheet tbody tr").count() == len({p.rule for p in game.ledger})
