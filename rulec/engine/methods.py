@@ -12,9 +12,12 @@ from attrs import asdict
 
 import rulec
 from rulec.bots import default_bot
+from rulec.common.described import Json
 from rulec.common.long_runs import listed
+from rulec.engine import shapes
 
 PROTOCOL = 1
+_PAGE = 10_000
 _T = TypeVar("_T")
 
 
@@ -46,16 +49,16 @@ class Methods:
         self._rulesets = _Handles[rulec.Ruleset]("ruleset")
         self._games = _Handles[tuple[rulec.Ruleset, rulec.Game]]("game")
 
-    def version(self) -> dict[str, Any]:
+    def version(self) -> Json:
         return {"protocol": PROTOCOL, "rulec": version("rulec")}
 
     def bundled(self) -> list[str]:
         return list(rulec.bundled())
 
-    def load(self, path: str, **changes: Any) -> dict[str, Any]:
+    def load(self, path: str, **changes: Any) -> Json:
         return self._hold(rulec.load(path, **changes))
 
-    def load_files(self, files: dict[str, str | dict[str, str]], **changes: Any) -> dict[str, Any]:
+    def load_files(self, files: dict[str, str | dict[str, str]], **changes: Any) -> Json:
         contents = {
             path: content if isinstance(content, str) else _decoded(path, content["base64"])
             for path, content in files.items()
@@ -65,155 +68,148 @@ class Methods:
     def unload(self, ruleset: str) -> None:
         self._rulesets.remove(ruleset)
 
-    def cards(self, ruleset: str) -> list[dict[str, Any]]:
+    def cards(self, ruleset: str) -> list[Json]:
         return self._rulesets[ruleset].cards
 
-    def describe(self, ruleset: str, language: str | None = None) -> dict[str, Any]:
+    def describe(self, ruleset: str, language: str | None = None) -> Json:
         return self._rulesets[ruleset].describe(language)
 
     def file(self, ruleset: str, path: str) -> dict[str, str]:
         return {"base64": b64encode(self._rulesets[ruleset].file(path)).decode()}
 
-    def start(self, ruleset: str, **settings: Any) -> dict[str, Any]:
+    def start(self, ruleset: str, **settings: Any) -> Json:
         rules = self._rulesets[ruleset]
         return self._open(rules, rules.start(**settings))
 
-    def restore(self, ruleset: str, text: str, trace: bool = True) -> dict[str, Any]:
+    def restore(self, ruleset: str, text: str, trace: bool = True) -> Json:
         rules = self._rulesets[ruleset]
         try:
             return self._open(rules, rules.restore(text, trace=trace))
         except rulec.InvalidSave as error:
             status = self._open(rules, error.game) if error.game else None
-            raise PartlyRestored(str(error), status) from None
+            raise shapes.failure(error, status) from None
 
     def close(self, game: str) -> None:
         self._games.remove(game)
 
-    def status(self, game: str) -> dict[str, Any]:
-        found = self._game(game)
-        return {
-            "game": game,
-            "players": found.players,
-            "waiting": found.waiting,
-            "over": found.over,
-            "scores": found.scores,
-            "winners": found.winners,
-        }
+    def status(self, game: str) -> Json:
+        return {"game": game, **shapes.status(self._game(game))}
 
-    def moves(self, game: str, seat: int) -> list[dict[str, Any]]:
-        return [_move_as_json(move) for move in listed(self._game(game), seat)]
+    def seed(self, game: str) -> str | None:
+        seed = self._game(game).seed
+        return None if seed is None else str(seed)
 
-    def amounts(self, game: str, seat: int) -> list[dict[str, Any]]:
-        runs = ((run.action, run.numbers) for run in self._game(game).amounts(seat))
-        return [
-            {"action": action, "first": numbers[0], "last": numbers[-1], "step": numbers.step}
-            for action, numbers in runs
-        ]
+    def moves(self, game: str, seat: int) -> list[Json]:
+        return shapes.moves(listed(self._game(game), seat))
 
-    def play(self, game: str, seat: int, move: str) -> dict[str, Any]:
+    def shortlist(self, game: str, seat: int, **settings: Any) -> list[Json]:
+        return shapes.moves(self._game(game).shortlist(seat, **settings))
+
+    def amounts(self, game: str, seat: int) -> list[Json]:
+        return list(map(shapes.amounts, self._game(game).amounts(seat)))
+
+    def play(self, game: str, seat: int, move: str) -> Json:
         self._game(game).play(seat, move)
         return self.status(game)
 
-    def why_not(self, game: str, seat: int, move: str) -> list[dict[str, Any]]:
-        return [reason_as_json(reason) for reason in self._game(game).why_not(seat, move)]
+    def why_not(self, game: str, seat: int, move: str) -> list[Json]:
+        return shapes.reasons(self._game(game).why_not(seat, move))
 
-    def offers(self, game: str, seat: int) -> list[dict[str, Any]]:
-        return [
-            {
-                "move": _move_as_json(offer.move),
-                "reasons": [reason_as_json(reason) for reason in offer.reasons],
-                "words": offer.words,
-                "places": offer.places,
-                "sets": offer.sets,
-                "grids": offer.grids,
-            }
-            for offer in self._game(game).offers(seat)
-        ]
+    def offers(self, game: str, seat: int) -> list[Json]:
+        return list(map(shapes.offer, self._game(game).offers(seat)))
 
-    def preferred(self, game: str, seat: int, strategy: str) -> list[dict[str, Any]]:
-        return [_move_as_json(move) for move in self._game(game).preferred(seat, strategy)]
+    def preferred(self, game: str, seat: int, **settings: Any) -> list[Json]:
+        return shapes.moves(self._game(game).preferred(seat, **settings))
 
-    def choose(
-        self, game: str, seat: int, bot: str | None = None, seed: int | None = None
-    ) -> dict[str, Any]:
+    def choose(self, game: str, seat: int, bot: str | None = None, seed: int | None = None) -> Json:
         ruleset, found = self._games[game]
         legal = found.moves(seat)
         if not legal or seat == rulec.CHANCE:
             raise rulec.InvalidSettings(f"No player is waiting to move in seat {seat}.")
         seed = secrets.randbits(64) if seed is None else seed
         chooser = rulec.make_bot(bot or default_bot(ruleset), ruleset, seed)
-        return _move_as_json(legal[legal.index(chooser.choose(found, seat))])
+        return shapes.move(legal[legal.index(chooser.choose(found, seat))])
 
     def id_counts(self, game: str) -> dict[str, int]:
         found = self._game(game)
         return {"moves": len(found.all_moves), "outcomes": len(found.all_outcomes)}
 
-    def view(self, game: str, seat: int | None) -> dict[str, Any]:
+    def all_moves(self, game: str, start: int = 0, count: int = _PAGE) -> list[Json]:
+        return shapes.moves(self._game(game).all_moves[start : start + count])
+
+    def all_outcomes(self, game: str, start: int = 0, count: int = _PAGE) -> list[Json]:
+        return shapes.moves(self._game(game).all_outcomes[start : start + count])
+
+    def view(self, game: str, seat: int | None) -> Json:
         return self._game(game).view(seat)
 
-    def log(self, game: str, seat: int | None, start: int = 0) -> list[dict[str, Any]]:
+    def log(self, game: str, seat: int | None, start: int = 0) -> list[Json]:
         return self._game(game).log(seat, start)
 
-    def changes(self, game: str, seat: int | None, since: int = 0) -> list[dict[str, Any]]:
+    def changes(self, game: str, seat: int | None, since: int = 0) -> list[Json]:
         return self._game(game).changes(seat, since)
 
-    def state(self, game: str) -> dict[str, Any]:
+    def state(self, game: str) -> Json:
         return self._game(game).state()
 
     def history(self, game: str) -> tuple[tuple[int, str], ...]:
         return self._game(game).history
 
-    def ledger(self, game: str) -> list[dict[str, Any]]:
+    def ledger(self, game: str) -> list[Json]:
         return [asdict(points) for points in self._game(game).ledger]
 
     def rule_counts(self, game: str) -> dict[str, int]:
         return self._game(game).rule_counts
 
-    def clone(self, game: str, trace: bool | None = None) -> dict[str, Any]:
+    def clone(self, game: str, trace: bool | None = None) -> Json:
         ruleset, found = self._games[game]
         return self._open(ruleset, found.clone(trace))
 
-    def resample(self, game: str, seat: int, **settings: Any) -> dict[str, Any]:
+    def resample(self, game: str, seat: int, **settings: Any) -> Json:
         ruleset, found = self._games[game]
         return self._open(ruleset, found.resample(seat, **settings))
 
-    def rewound(self, game: str, moves: int) -> dict[str, Any]:
+    def rewound(self, game: str, moves: int) -> Json:
         ruleset, found = self._games[game]
         return self._open(ruleset, found.rewound(moves))
 
-    def playout(self, game: str, seed: int | None = None) -> dict[str, Any]:
+    def playout(self, game: str, seed: int | None = None) -> Json:
         self._game(game).playout(seed)
         return self.status(game)
+
+    def playouts(self, game: str, **settings: Any) -> list[Json]:
+        return list(map(asdict, self._game(game).playouts(**settings)))
+
+    def autoplay_games(self, ruleset: str, **settings: Any) -> list[Json]:
+        autoplay = _autoplay(self._rulesets[ruleset], settings)
+        return list(map(shapes.record, autoplay.games(**settings)))
+
+    def autoplay_finish(self, game: str, seed: int, **settings: Any) -> Json:
+        ruleset, found = self._games[game]
+        return shapes.record(_autoplay(ruleset, settings).finish(found, seed))
+
+    def autoplay_play(self, game: str, seed: int, **settings: Any) -> Json:
+        ruleset, found = self._games[game]
+        made = list(_autoplay(ruleset, settings).play(found, seed))
+        return {"moves": made, "status": self.status(game)}
 
     def save(self, game: str) -> str:
         return self._game(game).save()
 
-    def _hold(self, ruleset: rulec.Ruleset) -> dict[str, Any]:
-        return {
-            "ruleset": self._rulesets.add(ruleset),
-            "name": ruleset.name,
-            "title": ruleset.title,
-            "about": ruleset.about,
-            "players": list(ruleset.players),
-            "variants": ruleset.variants,
-            "options": ruleset.options,
-            "decks": ruleset.decks,
-            "strategies": ruleset.strategies,
-        }
+    def _hold(self, ruleset: rulec.Ruleset) -> Json:
+        return {"ruleset": self._rulesets.add(ruleset), **shapes.ruleset(ruleset)}
 
     def _game(self, handle: str) -> rulec.Game:
         return self._games[handle][1]
 
-    def _open(self, ruleset: rulec.Ruleset, game: rulec.Game) -> dict[str, Any]:
+    def _open(self, ruleset: rulec.Ruleset, game: rulec.Game) -> Json:
         return self.status(self._games.add((ruleset, game)))
 
 
-class PartlyRestored(Exception):
-    """An `InvalidSave`, with the status of its game if it has one."""
-
-    def __init__(self, message: str, status: dict[str, Any] | None) -> None:
-        super().__init__(message)
-        self.status = status
+def _autoplay(ruleset: rulec.Ruleset, settings: Json) -> rulec.Autoplay:
+    """It takes its own settings out."""
+    own = {name: settings.pop(name) for name in ("bots", "most_moves") if name in settings}
+    return rulec.Autoplay(ruleset, **own)
 
 
 def _decoded(path: str, text: str) -> bytes:
@@ -221,18 +217,3 @@ def _decoded(path: str, text: str) -> bytes:
         return b64decode(text, validate=True)
     except ValueError:
         raise rulec.InvalidSettings(f"The `base64` of `{path}` is not Base64.") from None
-
-
-def reason_as_json(reason: rulec.Reason) -> dict[str, Any]:
-    return {"rule": reason.rule, "text": reason.text, "values": reason.values}
-
-
-def _move_as_json(move: rulec.Move) -> dict[str, Any]:
-    return {
-        "text": move.text,
-        "id": move.id,
-        "parts": move.parts,
-        "action": move.action,
-        "args": move.args,
-        "weight": move.weight,
-    }

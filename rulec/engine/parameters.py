@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import reprlib
 from importlib.resources import files
 from typing import Any
@@ -49,7 +50,19 @@ class Parameters:
         }
         if fault := next(validator.iter_errors(given), None):
             raise Failure(INVALID_PARAMS, _explained(fault, method))
+        if "seed" in given:
+            given["seed"] = _seed(given["seed"])
+        if "seeds" in given:
+            given["seeds"] = list(map(_seed, given["seeds"]))
         return given
+
+
+def _seed(given: int | str) -> int:
+    """Many languages' numbers are too short for a seed, so it may come as its digits."""
+    if isinstance(given, str) and not re.fullmatch("-?[0-9]{1,80}", given):
+        message = f"A seed is a whole number or its digits, not {reprlib.repr(given)}."
+        raise Failure(INVALID_PARAMS, message)
+    return int(given)
 
 
 def _inlined(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
@@ -73,6 +86,9 @@ def _explained(fault: ValidationError, method: str) -> str:
     if fault.validator == "required":
         missing = next(name for name in expected if name not in fault.instance)  # type: ignore[operator]
         return f"`{place or method}` needs `{missing}`."
+    if fault.validator in ("minimum", "maximum"):
+        bound = "at least" if fault.validator == "minimum" else "at most"
+        return f"`{place}` must be {bound} {expected:,}, not {reprlib.repr(fault.instance)}."
     kinds = [expected] if isinstance(expected, str) else expected
     wanted = " or ".join(kinds if fault.validator == "type" else map(json.dumps, kinds))
     return f"`{place}` must be {wanted}, not {reprlib.repr(fault.instance)}."

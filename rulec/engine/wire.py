@@ -30,6 +30,10 @@ class Failure(Exception):
         super().__init__(message)
         self.code, self.data = code, data
 
+    def as_json(self) -> Json:
+        data = {} if self.data is None else {"data": self.data}
+        return {"code": self.code, "message": str(self), **data}
+
 
 def serve(call: Call, requests: BinaryIO, responses: BinaryIO) -> None:
     """Answer each line in turn, until there are no more."""
@@ -126,7 +130,4 @@ def _fault_in(request: dict[str, Json]) -> str | None:
 
 
 def _error(number: Json, failure: Failure) -> Json:
-    error = {"code": failure.code, "message": str(failure)}
-    if failure.data is not None:
-        error["data"] = failure.data
-    return {"jsonrpc": "2.0", "id": number, "error": error}
+    return {"jsonrpc": "2.0", "id": number, "error": failure.as_json()}

@@ -51,9 +51,33 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
     ]
     assert ask("id_counts") == {"moves": len(game.all_moves), "outcomes": len(game.all_outcomes)}
     assert ask("amounts", seat=0) == []
+    assert ask("shortlist", seat=0, most=5) == ask("moves", seat=0)
+    assert [one["text"] for one in ask("all_moves")] == list(game.all_moves)
+    assert [one["id"] for one in ask("all_moves", start=1, count=2)] == [1, 2]
+    assert [one["text"] for one in ask("all_outcomes")] == list(game.all_outcomes)
+    assert ask("seed") == "1180591620717411303424"
+    again = engine("start", ruleset=rules, players=3, seed=ask("seed"), options={"bonus": 1})
+    assert engine("save", game=again["game"]) == game.save()
+    assert ask("playouts", n=3, seed=5) == [
+        {"scores": list(one.scores), "winners": list(one.winners)} for one in game.playouts(3, 5)
+    ]
+    bots = ["dear", "random", "random"]
+    autoplay = rulec.Autoplay(ruleset, bots)
+    (record,), (same,) = (
+        engine("autoplay_games", ruleset=rules, bots=bots, seeds=["6"]),
+        autoplay.games([6]),
+    )
+    assert (record["scores"], record["made"]) == (list(same.scores), list(same.made))
+    finish = ask("autoplay_finish", bots=bots, seed=6)
+    assert finish["scores"] == list(autoplay.finish(game, 6).scores)
+    played = engine("autoplay_play", game=again["game"], bots=bots, seed=6)
+    assert played["status"]["scores"] == finish["scores"]
+    assert played["moves"] == engine("history", game=again["game"])
     dearest = ask("choose", seat=0)
     assert (dearest["action"], dearest["args"]) == ("sell", ["Gold Crown"])
     assert ask("preferred", seat=0, strategy="dear") == [dearest]
+    (kept,) = ask("preferred", seat=0, strategy="dear", among=["sell ワタ"])
+    assert kept["text"] == "sell ワタ"
     assert ask("choose", seat=0, bot="random", seed=1) in ask("moves", seat=0)
     assert ask("why_not", seat=0, move="sell ワタ") == []
     (offer,) = (one for one in ask("offers", seat=0) if one["move"] == dearest)
@@ -141,7 +165,11 @@ def test_the_manuals_conversation(engine):
     assert len(exchanges) > 3
     for request, response in exchanges:
         check_schema("engine", json.loads(request))
-        assert engine.send(request) == [json.loads(response)]
+        (answer,) = engine.send(request)
+        if "path" in answer["result"]:
+            assert answer["result"]["path"].endswith("kuhn_poker.rules")
+            answer["result"]["path"] = "..."
+        assert answer == json.loads(response)
 
 
 @pytest.mark.parametrize(
@@ -154,6 +182,19 @@ def test_the_manuals_conversation(engine):
 )
 def test_wrong_files(engine, content, message):
     assert str(engine.refusal("load_files", files={"a.png": content})) == message
+
+
+def test_wrong_numbers(engine, sealing):
+    refusal = engine.refusal("all_moves", game=sealing, start=-1)
+    assert str(refusal) == "`start` must be at least 0, not -1."
+    refusal = engine.refusal("playout", game=sealing, seed="1e3")
+    assert str(refusal) == "A seed is a whole number or its digits, not '1e3'."
+
+
+def test_a_record_has_its_error_as_a_response_would(engine, fair_path):
+    rules = engine("load", path=fair_path)["ruleset"]
+    records = engine("autoplay_games", ruleset=rules, bots=["random"] * 3, seeds=[*range(9)])
+    assert {one["error"]["code"] for one in records if not one["over"]} == {3}
 
 
 def test_a_line_is_answered_without_streams():
