@@ -6,7 +6,7 @@ import argparse
 import platform
 from collections.abc import Callable, Iterator
 
-from benchmarks import bundled, checking, commands, editing, lab, peers, scaling
+from benchmarks import bundled, checking, commands, editing, lab, peers, reading, scaling
 from benchmarks.report import HEADING
 from benchmarks.timing import Timer
 
@@ -18,6 +18,7 @@ ROWS: dict[str, Callable[[Timer], Iterator[object]]] = {
     "clone": peers.clone,
     "playout": bundled.playout,
     "traced": bundled.traced,
+    "changes": reading.changes,
     "duel": bundled.duel,
     "scaling": scaling.scaling,
     "validate": commands.validate,

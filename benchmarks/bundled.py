@@ -17,7 +17,7 @@ from rulec.testing.inside import without_invariants
 GAMES_IN_MEMORY = 20
 
 
-def _rulesets() -> Iterator[tuple[rulec.Ruleset, int]]:
+def rulesets() -> Iterator[tuple[rulec.Ruleset, int]]:
     for name in sorted(bundled()):
         ruleset = without_invariants(rulec.load(name))
         yield ruleset, min(ruleset.players, key=lambda players: abs(players - 4))
@@ -25,7 +25,7 @@ def _rulesets() -> Iterator[tuple[rulec.Ruleset, int]]:
 
 def playout(timer: Timer) -> Iterator[Ratio]:
     """`playout` against the Python loop."""
-    for ruleset, players in _rulesets():
+    for ruleset, players in rulesets():
         inside, looped = timer.rates(
             moves_alone(ruleset, players=players, playout=True),
             moves_alone(ruleset, players=players),
@@ -36,7 +36,7 @@ def playout(timer: Timer) -> Iterator[Ratio]:
 
 def traced(timer: Timer) -> Iterator[Ratio]:
     """Traced against untraced, without invariants."""
-    for ruleset, players in _rulesets():
+    for ruleset, players in rulesets():
         plain, tracing, viewing = timer.rates(
             *(
                 whole_games(ruleset, players=players, count_moves=True, trace=trace, loop=loop)
@@ -68,7 +68,7 @@ def games(timer: Timer) -> Iterator[str]:
         f"{'Ruleset':<24}{'Players':>8}{'Moves':>8}"
         f"{'Games/s':>10}{'traced':>10}{'kB a game':>11}{'traced':>10}"
     )
-    for ruleset, players in _rulesets():
+    for ruleset, players in rulesets():
         choose = random.Random(0).choice
         lengths = [
             finish(ruleset.start(players=players, seed=seed, trace=False), choose)

@@ -73,9 +73,11 @@ class Follower:
     def take(self, game: Running, recorded: Events, end: int) -> None:
         """The game after one more move, and where that move's events end."""
         observer, patcher, causes = self.observer, self._patcher, self._causes
+        start = observer.read
         observer.catch_up(recorded, end)
         self.game, notes, observer.log.notes = game, observer.log.notes, []
-        patcher.begin(game, observer, notes)
+        patcher.begin(game, observer)
+        patcher.read(notes)
         mirror, entries = patcher.mirror, []
         for at, (entry, detail) in enumerate(notes):
             kind = entry["type"]
@@ -95,7 +97,7 @@ class Follower:
             entry["rule"] = causes.rule(patcher.is_open) if is_caused else None
             entry["patch"], mirror.patch = mirror.patch, []
             entries.append(entry)
-        patcher.pause()
+        patcher.pause(recorded[start:end])
         entries.append({"type": "pause", "rule": None, "patch": mirror.patch})
         mirror.patch = []
         self._keep(entries)

@@ -50,9 +50,13 @@ class Form:
         return bool(self.slots or self.counters)
 
 
+def holder_path(seat: int | None) -> str:
+    """Where a view has the fields of a player, or of the table, as a JSON Pointer."""
+    return "/table" if seat is None else f"/players/{seat}"
+
+
 def _path_of(pile: Pile) -> str:
-    holder = "/table" if pile.seat is None else f"/players/{pile.seat}"
-    return f"{holder}/{pile.field.name}" + ("" if pile.member is None else f"/{pile.member}")
+    return "/".join(filter(None, (holder_path(pile.seat), pile.field.name, pile.member)))
 
 
 class Forms:
@@ -76,7 +80,7 @@ class Forms:
         for seat, form in enumerate(self.players):
             self._show(form, of_players, seat)
         self._cards: dict[tuple[int, int], Form] = {}
-        # Where a view has each pile that lies on no card, as a JSON Pointer.
+        # Where a view has each pile that lies on no card.
         self.pile_paths = [
             _path_of(pile) if number < layout.slots.outside else None
             for number, pile in enumerate(layout.slots.piles)

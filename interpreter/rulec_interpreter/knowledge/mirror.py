@@ -6,7 +6,7 @@ A card that the seat does not know is None, so no patch can tell such cards apar
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from copy import copy
 from typing import Any, TypeAlias
 
@@ -45,6 +45,8 @@ class Mirror:
         self.where: dict[int, int] = {}
         self.cards: dict[int, Data] = {}
         self.patch: Patch = []
+        # Set when a card becomes known or unknown.
+        self.has_new_names = False
 
     def copy(self) -> Mirror:
         other = copy(self)
@@ -68,9 +70,13 @@ class Mirror:
         path = self.path(pile)
         return path and f"{path}/{self.piles[pile].index(card)}"
 
-    def in_order(self, cards: Iterable[int]) -> list[int]:
+    def in_order(self, cards: Collection[int]) -> list[int]:
         """By place, since the order of their numbers is not the seat's to know."""
-        return sorted(cards, key=lambda card: self.card_path(card) or "")
+        return sorted(cards, key=self._rank) if len(cards) > 1 else list(cards)
+
+    def _rank(self, card: int) -> tuple[str, int]:
+        pile = self.where[card]
+        return self.path(pile) or "", self.piles[pile].index(card)
 
     def piles_on(self, card: int) -> list[tuple[str, int]]:
         return self._forms.card(card, self._layout.numbers[self.cards[card]["name"]]).piles
@@ -100,15 +106,15 @@ class Mirror:
             )
 
     def relabel(self, pile: int, index: int, card: int | None, data: Data | None) -> None:
-        old = self.piles[pile][index]
+        old, self.has_new_names = self.piles[pile][index], True
         if old is not None:
             del self.where[old], self.cards[old]
         self.piles[pile][index] = card
         if card is not None and data is not None:
             self.where[card], self.cards[card] = pile, data
 
-    def forget(self, cards: Iterable[int]) -> None:
-        for card in self.in_order([card for card in cards if card in self.cards]):
+    def forget(self, cards: Collection[int]) -> None:
+        for card in self.in_order(cards):
             pile = self.where[card]
             self.put(pile, self.piles[pile].index(card), None)
 

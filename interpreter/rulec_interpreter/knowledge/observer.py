@@ -102,6 +102,13 @@ class Observer:
         found: Observer = self.derived["settled"]
         return found
 
+    def as_seen(self) -> Observer:
+        """Like `settled`, for one who asks only which cards are known."""
+        for card in self._picks:
+            if self.known(self._cards[self._spots[card]]):
+                return self.settled()
+        return self
+
     def transplanted(self, seat: int | None, swap: Sequence[int], game: State) -> Observer:
         """This knowledge, given to a seat of a game whose cards have changed places."""
         other = self.copy()

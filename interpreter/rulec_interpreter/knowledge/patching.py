@@ -7,65 +7,32 @@ taken from the view after the move, so a patch tells no more than the log and th
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from copy import copy
-from itertools import compress, count
-from operator import ne
 from typing import Any
 
-from rulec_interpreter.knowledge.forms import Forms
-from rulec_interpreter.knowledge.mirror import Data, Mirror, differences
+from rulec_interpreter.knowledge.forms import holder_path
+from rulec_interpreter.knowledge.mirror import Data
 from rulec_interpreter.knowledge.observer import Observer
-from rulec_interpreter.knowledge.prepared import prepared
-from rulec_interpreter.knowledge.views import View
+from rulec_interpreter.knowledge.pauses import Pauses
 from rulec_interpreter.knowledge.wording import MOVING, Entry, Note
 from rulec_interpreter.layout.cards import FACINGS
 from rulec_interpreter.program.setup import Running
 
-
-class _Faces(View):
-    """A view whose piles are all empty: the mirror fills them."""
-
-    def _pile(self, pile: int) -> list[Any]:
-        return []
-
-    def _spaces(self, pile: int) -> list[list[int]]:
-        return []
+_ABILITIES = ("gained", "lost")
 
 
-class Patcher:
-    """A game that it is given must not change afterwards."""
-
+class Patcher(Pauses):
     def __init__(self, game: Running, observer: Observer) -> None:
-        self._layout = layout = game._setup.layout
-        self._forms = prepared(Forms, game._setup)
-        self.mirror = mirror = Mirror(layout, self._forms)
+        super().__init__(game, observer)
         # Hidden cards that were picked by their place, which everybody can follow.
         self._pinned: frozenset[int] = frozenset()
-        self._before = self._game = game
-        self.begin(game, observer, [])
-        mirror.piles = [[None] * len(cards) for cards in game._P]
-        for pile in range(len(game._P)):
-            for index, card in enumerate(self._wanted(pile)):
-                mirror.relabel(pile, index, card, None if card is None else self._view.card(card))
-            if layout.grids[pile]:
-                mirror.spaces[pile] = self._view.places(pile)
-        self._holders = self._view.holders()
-        self._heading = self._view.heading()
+        self.read([])
 
-    def copy(self) -> Patcher:
-        other = copy(self)
-        other.mirror = self.mirror.copy()
-        return other
-
-    def begin(self, game: Running, observer: Observer, notes: list[Note]) -> None:
-        """Of the move that led to this game."""
-        self._before, self._game, self._notes = self._game, game, notes
-        self._observer, self._after = observer, observer.settled()
-        self._view = _Faces(game, observer)
-        self._touched: set[int] = set()
-        self._stale: set[int] = set()
+    def read(self, notes: list[Note]) -> None:
+        """The move's notes, before any is patched."""
+        self._notes = notes
         # Piles with pinned cards, in their true order.
         self._true: dict[int, list[int]] = {}
+        # Where the cards that the move has laid on a grid lie.
         self._places: dict[int, int] = {}
         self._void = _overtaken(notes) if len(notes) > 2 else ()
 
@@ -85,8 +52,12 @@ class Patcher:
 
     def mixed(self, cards: Sequence[int]) -> None:
         self._pinned = self._pinned.difference(cards)
-        self._touched.update(self.mirror.where[card] for card in cards if card in self.mirror.where)
-        self.mirror.forget(cards)
+        if known := self.mirror.cards.keys() & cards:
+            self._touched.update(map(self.mirror.where.__getitem__, known))
+            self.mirror.forget(known)
+
+    def shuffle(self, entry: Entry, pile: int, at: int) -> None:
+        self._touched.add(pile)
 
     def cards(self, entry: Entry, detail: Any, at: int) -> None:
         cards, source, target = detail
@@ -107,13 +78,16 @@ class Patcher:
                 self._keep_true_order(origin, start, pile, end, card)
                 if layout.grids[pile]:
                     mirror.lay(pile, end, self._next_place(card, at))
+            if layout.pile_columns and self._holds_cards(card):
+                self._has_host_moved = True
             if name is None:
                 continue
             if card not in mirror.cards:
                 mirror.put(pile, end, card, self._look(card, name, facing, at))
             elif lay != facing:
                 mirror.change(card, _lying(mirror.cards[card], facing))
-            self._stale.add(card)
+            if layout.slots.card_width:
+                self._stale.add(card)
 
     def _keep_true_order(self, source: int, start: int, target: int, end: int, card: int) -> None:
         if self._pinned:
@@ -217,6 +191,7 @@ class Patcher:
         """As it is after the move, but for what the seat has yet to see happen to it."""
         face, view = self._layout.numbers[name], self._view
         if self._after.name(card) != name:
+            self._stale.add(card)
             return _lying(view.new_card(card, face), facing)
         data = view.card(card)
         if self._forms.card(card, face).changes:
@@ -245,7 +220,12 @@ class Patcher:
             self._stale.add(card)
 
     def ability(self, entry: Entry, detail: Any, at: int) -> None:
-        self._stale.add(detail[0])
+        """Only what is left of it after the move is known."""
+        card, cards = detail[0], self.mirror.cards
+        if self._after.name(card) == entry["card"] and card in cards:
+            kept = {key: value for key, value in cards[card].items() if key not in _ABILITIES}
+            final = self._view.card(card)
+            self.mirror.change(card, kept | {key: final[key] for key in _ABILITIES if key in final})
 
     def show(self, entry: Entry, detail: Any, at: int) -> None:
         (cards, pile), layout = detail, self._layout
@@ -263,44 +243,13 @@ class Patcher:
         field, _, scope, holder, index, _ = detail
         keys, mirror = self._forms.keys(field, index), self.mirror
         if scope != "card":
-            number = holder + 1 if scope == "player" else 0
-            fields = _with(self._holders[number], keys, entry["value"])
-            self._holders = [*self._holders[:number], fields, *self._holders[number + 1 :]]
-            path = "/".join((_holder_path(number), *keys))
+            path = "/".join((holder_path(entry.get("seat")), *keys))
+            if path in self._told:
+                self._told[path] = entry["value"]
             mirror.patch.append({"op": "replace", "path": path, "value": entry["value"]})
         elif holder in mirror.cards:
             mirror.change(holder, _with(mirror.cards[holder], ("fields", *keys), entry["value"]))
             self._stale.add(holder)
-
-    def pause(self) -> None:
-        """Whatever is still to do, for the view to be exact."""
-        mirror, view, after, game = self.mirror, self._view, self._after, self._game
-        if after is not self._observer or after.count_known() != len(mirror.cards):
-            mirror.forget([card for card in mirror.cards if not after.knows(card)])
-            self._touched.update(range(len(game._P)))
-        self._touched.update(compress(count(), map(ne, self._before._P, game._P)))
-        changed = [card for card, data in mirror.cards.items() if view.card(card) != data]
-        for card in mirror.in_order(changed):
-            mirror.change(card, view.card(card))
-        for pile in sorted(self._touched | set(range(len(game._P))), key=self._deepest_first):
-            wanted = self._wanted(pile)
-            if wanted != mirror.piles[pile]:
-                data = {card: view.card(card) for card in wanted if card is not None}
-                mirror.arrange(pile, wanted, data)
-            if self._layout.grids[pile]:
-                mirror.lay_all(pile, view.places(pile))
-        holders, heading = view.holders(), view.heading()
-        for number, (old, new) in enumerate(zip(self._holders, holders, strict=True)):
-            mirror.patch += differences(_holder_path(number), old, new)
-        mirror.patch += differences("", self._heading, heading)
-        self._holders, self._heading = holders, heading
-
-    def _deepest_first(self, pile: int) -> tuple[int, str]:
-        path = self.mirror.path(pile)
-        return (-path.count("/"), path) if path else (-len(self.mirror.piles) * 4, "")
-
-    def _wanted(self, pile: int) -> list[int | None]:
-        return View(self._game, self._after).in_order(pile)
 
 
 def _overtaken(notes: list[Note]) -> set[tuple[int, int]]:
@@ -317,10 +266,6 @@ def _overtaken(notes: list[Note]) -> set[tuple[int, int]]:
     return found
 
 
-def _holder_path(number: int) -> str:
-    return f"/players/{number - 1}" if number else "/table"
-
-
 def _lying(data: Data, facing: int) -> Data:
     kept = {key: value for key, value in data.items() if key != "facing"}
     return kept | {"facing": FACINGS[facing]} if facing else kept
@@ -333,6 +278,7 @@ def _with(data: Data, keys: Sequence[str], value: Any) -> Data:
 
 PATCHERS: dict[str, Callable[[Patcher, Entry, Any, int], None]] = {
     **dict.fromkeys(MOVING, Patcher.cards),
+    "shuffle": Patcher.shuffle,
     "create": Patcher.create,
     "transform": Patcher.transform,
     "ability": Patcher.ability,

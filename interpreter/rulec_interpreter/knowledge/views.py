@@ -39,20 +39,20 @@ class View:
     """With no observer, the referee's."""
 
     def __init__(self, game: Running, observer: Observer | None) -> None:
-        self._game = game
-        self._observer = observer = observer and observer.settled()
         self._setup = setup = game._setup
         self._layout = setup.layout
         self._forms = prepared(Forms, setup)
-        self._naming = observer.name if observer else setup.words.openly(game._s)
-        self._faces = setup.layout.faces_in(game._s)
+        self.turn_to(game, observer and observer.as_seen())
+
+    def turn_to(self, game: Running, observer: Observer | None) -> None:
+        self._game, self._observer = game, observer
+        self._naming = observer.name if observer else self._setup.words.openly(game._s)
+        self._faces = self._layout.faces_in(game._s)
 
     def data(self) -> dict[str, Any]:
-        table, *players = self.holders()
-        return {"table": table, "players": players} | self.heading()
-
-    def holders(self) -> list[dict[str, Any]]:
-        return [self._filled(self._forms.table), *map(self._filled, self._forms.players)]
+        table, players = self._forms.table, self._forms.players
+        fields = {"table": self._filled(table), "players": list(map(self._filled, players))}
+        return fields | self.heading()
 
     def heading(self) -> dict[str, Any]:
         """All but the table and the players."""
@@ -107,7 +107,7 @@ class View:
             asking["due"] = values[-1]
         return asking
 
-    def _data(self, value: Any, type_: m.Type) -> Any:
+    def value(self, value: Any, type_: m.Type) -> Any:
         if type(type_) is m.IntType:
             return value
         return self._setup.words.data(value, type_, self._naming)
@@ -115,7 +115,7 @@ class View:
     def _filled(self, form: Form) -> dict[str, Any]:
         fields, values = form.fixed.copy(), self._game._s
         for (name, type_), slot in form.slots:
-            fields[name] = self._data(values[slot], type_) if type_ else values[slot]
+            fields[name] = self.value(values[slot], type_) if type_ else values[slot]
         for name, pile in form.piles:
             fields[name] = self._pile(pile) if self._game._P[pile] else []
             if self._layout.grids[pile]:
@@ -124,13 +124,13 @@ class View:
             fields[name] = {member: self._pile(pile) for pile, member in enumerate(members, start)}
         for (name, type_), members, start in form.counters:
             fields[name] = {
-                member: self._data(values[slot], type_) if type_ else values[slot]
+                member: self.value(values[slot], type_) if type_ else values[slot]
                 for slot, member in enumerate(members, start)
             }
         for name in form.lists:
             fields[name] = deepcopy(fields[name]) if fields[name] else fields[name].copy()
         for shown in form.shown:
-            data = self._data(shown_value(self._game, shown), shown.value.type)
+            data = self.value(shown_value(self._game, shown), shown.value.type)
             if shown.member is None:
                 fields[shown.value.name] = data
             else:

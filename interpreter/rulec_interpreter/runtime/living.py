@@ -251,7 +251,7 @@ def reset(game: State, cards: Sequence[int]) -> None:
         _come_back_new(game, card)
         count_changes(game, 1)
         if game._events is not None:
-            game._events.append((events.UNSEEN,))
+            game._events.append((events.UNSEEN, card))
 
 
 def _come_back_new(game: State, card: int) -> None:
