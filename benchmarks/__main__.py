@@ -12,6 +12,8 @@ from benchmarks.timing import Timer
 
 ROWS: dict[str, Callable[[Timer], Iterator[object]]] = {
     "hearts": peers.hearts,
+    "adapters": peers.adapters,
+    "cfr": peers.cfr,
     "leduc": peers.leduc,
     "gin": peers.gin_rummy,
     "doudizhu": peers.dou_dizhu,

@@ -36,6 +36,73 @@ def hearts(timer: Timer) -> Iterator[Ratio]:
     yield Ratio("Hearts, no passing: speed / OpenSpiel's", ours / theirs, measured, at_least=0.35)
 
 
+def adapters(timer: Timer) -> Iterator[Ratio]:
+    """Hearts decisions a second with a tensor for each, through the adapters."""
+    import pyspiel
+
+    from rulec.adapters import openspiel_game, pettingzoo_env
+
+    env = pettingzoo_env("hearts", options=NO_PASSING)
+
+    def zoo(repeats: int, clock: Clock) -> int:
+        choose, decisions = random.Random(0).choice, 0
+        with clock:
+            for seed in range(repeats):
+                env.reset(seed)
+                while not env.terminations[env.agent_selection]:
+                    env.step(choose(env.last()[0]["action_mask"].nonzero()[0]))
+                    decisions += 1
+        return decisions
+
+    game = openspiel_game("hearts", options=NO_PASSING, chance="lazy")
+    sides = {
+        "OpenSpiel, observations": _observed(game, "observation_tensor"),
+        "OpenSpiel, information states": _observed(game, "information_state_tensor"),
+        "PettingZoo": zoo,
+    }
+    # This is the only tensor that OpenSpiel's Hearts has.
+    peer = _observed(pyspiel.load_game("hearts", {"pass_cards": False}), "information_state_tensor")
+    theirs, *rates = timer.rates(peer, *sides.values())
+    for name, ours in zip(sides, rates, strict=True):
+        title, measured = (
+            f"Hearts, {name}: speed / OpenSpiel's",
+            per_second(ours, theirs, "decisions"),
+        )
+        yield Ratio(title, ours / theirs, measured, at_least=None if "states" in name else 0.5)
+
+
+def _observed(game: Any, tensor: str) -> Side:
+    def side(repeats: int, clock: Clock) -> int:
+        choose, decisions = random.Random(0).choice, 0
+        with clock:
+            for _ in range(repeats):
+                state = game.new_initial_state()
+                while not state.is_terminal():
+                    if not state.is_chance_node():
+                        getattr(state, tensor)()
+                        decisions += 1
+                    state.apply_action(choose(state.legal_actions()))
+        return decisions
+
+    return side
+
+
+def cfr(timer: Timer) -> Iterator[Ratio]:
+    """An iteration of OpenSpiel's C++ CFR on Leduc, with lazy chance, against its own Leduc."""
+    import pyspiel
+
+    from rulec.adapters import openspiel_game
+
+    def iterations(game: Any) -> Side:
+        solver = pyspiel.CFRSolver(game)
+        return _copies(solver.evaluate_and_update_policy)
+
+    games = openspiel_game("leduc_poker", chance="lazy"), pyspiel.load_game("leduc_poker")
+    ours, theirs = timer.rates(*map(iterations, games))
+    measured = microseconds(ours, theirs, "iteration")
+    yield Ratio("CFR on Leduc: time / that on OpenSpiel's own", theirs / ours, measured)
+
+
 def leduc(timer: Timer) -> Iterator[Ratio]:
     """Leduc decisions a second, against RLCard's game class."""
     from rlcard.games.leducholdem.game import LeducholdemGame

@@ -7,7 +7,7 @@ from open_spiel.python.algorithms import cfr, expected_game_score, exploitabilit
 
 from rulec.adapters import openspiel_game
 
-game = openspiel_game("kuhn_poker", players=2, zero_sum=True)
+game = openspiel_game("kuhn_poker", players=2, zero_sum=True, chance="lazy")
 solver = cfr.CFRPlusSolver(game)
 for _ in range(100):
     solver.evaluate_and_update_policy()

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         Reason,
         RuleFailure,
     )
+    from rulec_interpreter.game.actions import Actions
     from rulec_interpreter.game.game import Game, Points
     from rulec_interpreter.game.playouts import Finish
     from rulec_interpreter.knowledge.offers import Offer
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CHANCE",
+    "Actions",
     "Amounts",
     "Autoplay",
     "Bot",
@@ -56,6 +58,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Actions": "rulec_interpreter.game.actions",
     "Amounts": "rulec_interpreter.runtime.amounts",
     "Autoplay": "rulec.bots.autoplay",
     "Bot": "rulec.bots",

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
+    from rulec import Ruleset
     from rulec.adapters.openspiel import SpielGame
     from rulec.adapters.pettingzoo import Environment
-    from rulec.api.ruleset import PathName, Ruleset
+    from rulec.adapters.task import PathName
 
 __all__ = ["openspiel_game", "pettingzoo_env"]
 
@@ -40,14 +41,15 @@ def openspiel_game(
     decks: Sequence[PathName] | None = None,
     reward: Literal["score", "win"] | None = None,
     zero_sum: bool = False,
+    chance: Literal["manual", "lazy"] = "manual",
 ) -> SpielGame:
     """A `pyspiel.Game`. `ruleset` is a loaded one, or what `rulec.load` takes."""
     with _needing("openspiel", "pyspiel", "numpy"):
         from rulec.adapters.openspiel import SpielGame
-    from rulec.adapters.game_strings import parameters_of
+    from rulec.adapters.game_strings import checked, parameters_of
     from rulec.adapters.task import Task
 
-    task = Task(ruleset, players, options, decks, reward)
+    task = Task(ruleset, players, options, decks, reward, checked(chance))
     return SpielGame(parameters_of(task, zero_sum))
 
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote, unquote
 from weakref import WeakValueDictionary
 
 import rulec
 from rulec.adapters.task import Task
-from rulec.api.folder import bundled
-from rulec.api.ruleset import model_of, paths_of, require_unchanged
+from rulec.common.described import described
 
 DEFAULTS = {
     "game": "",
@@ -25,34 +24,46 @@ DEFAULTS = {
     "decks": "",
     "reward": "",
     "zero_sum": False,
+    "chance": "manual",
 }
 _OF_RULESET = ("game", "variants", "tables", "fingerprint")
 # OpenSpiel would read a fingerprint that happens to have no letter as a number.
 _PREFIX = "x"
-# Bundled games as they were released, which have since changed but kept every action's meaning.
-_REWORDED = ("x6e5c8fb0ca536ad44abec3ef098d1d04",)
+# Where a bundled game lists its released forms in which every action meant what it does now.
+_EARLIER = "earlier.fingerprints"
 
 # Reading a state back loads its game, and a ruleset that is in use need not be read again.
 _in_use: WeakValueDictionary[tuple[str, ...], rulec.Ruleset] = WeakValueDictionary()
 
 
+def checked(chance: object) -> Literal["manual", "lazy"]:
+    if chance not in ("manual", "lazy"):
+        raise rulec.InvalidSettings(f'`chance` is "manual" or "lazy" here, not {chance!r}.')
+    return "lazy" if chance == "lazy" else "manual"
+
+
 def parameters_of(task: Task, zero_sum: bool) -> dict[str, Any]:
-    ruleset, model = task.ruleset, model_of(task.ruleset)
-    main, tables = paths_of(ruleset)
+    ruleset, settings = task.ruleset, json.loads(task.sample.save())
+    main = task.located(ruleset.path) if ruleset.path and not _folder(ruleset) else ruleset.name
     parameters = {
-        "game": _escaped(ruleset.name if _is_bundled(ruleset) else os.path.abspath(main)),
-        "variants": _joined(model.applied),
-        "tables": _joined_pairs({stem: os.path.abspath(path) for stem, path in tables.items()}),
-        "fingerprint": _PREFIX + model.fingerprint,
-        "numbering": task.numbering if task.numbering > 1 else "",
+        "game": _escaped(main),
+        "variants": _joined(settings["variants"]),
+        "tables": _joined_pairs({s: task.located(path) for s, path in settings["tables"].items()}),
+        "fingerprint": _PREFIX + settings["fingerprint"],
+        "numbering": task.actions.numbering if task.actions.numbering > 1 else "",
         "players": task.players,
         "options": _joined_pairs(task.options),
         "decks": _joined(task.decks),
         "reward": task.reward,
         "zero_sum": bool(zero_sum),
+        "chance": "" if task.chance == DEFAULTS["chance"] else task.chance,
     }
-    _in_use[tuple(str(parameters[name]) for name in _OF_RULESET)] = ruleset
+    keep_in_use(ruleset, parameters)
     return {name: value for name, value in parameters.items() if value != ""}
+
+
+def keep_in_use(ruleset: rulec.Ruleset, parameters: Mapping[str, Any]) -> None:
+    _in_use[tuple(parameters.get(name, "") for name in _OF_RULESET)] = ruleset
 
 
 def task_of(given: Mapping[str, Any]) -> Task:
@@ -62,22 +73,31 @@ def task_of(given: Mapping[str, Any]) -> Task:
     ruleset = _in_use.get(tuple(parameters[name] for name in _OF_RULESET)) or rulec.load(
         unquote(parameters["game"]), _split(parameters["variants"]), _pairs(parameters["tables"])
     )
-    is_reworded = parameters["fingerprint"] in _REWORDED and _is_bundled(ruleset)
-    if parameters["fingerprint"] and not is_reworded:
-        require_unchanged(ruleset, parameters["fingerprint"].removeprefix(_PREFIX))
-    options, decks = _pairs(parameters["options"]), _split(parameters["decks"])
-    task = Task(
-        ruleset, parameters["players"] or None, options, decks, parameters["reward"] or None
-    )
-    if parameters["fingerprint"] and parameters["numbering"] != task.numbering:
+    stored = parameters["fingerprint"].removeprefix(_PREFIX)
+    if stored and stored not in _fingerprints(ruleset):
+        raise rulec.InvalidSettings(
+            f"The rules of {ruleset.title} have changed since this was stored."
+        )
+    settings = _pairs(parameters["options"]), _split(parameters["decks"])
+    reward, chance = parameters["reward"] or None, checked(parameters["chance"])
+    task = Task(ruleset, parameters["players"] or None, *settings, reward, chance)
+    if stored and parameters["numbering"] != task.actions.numbering:
         raise rulec.InvalidSettings(
             f"The actions of {ruleset.title} were numbered otherwise when this was stored."
         )
     return task
 
 
-def _is_bundled(ruleset: rulec.Ruleset) -> bool:
-    return bundled().get(ruleset.name) == Path(paths_of(ruleset)[0]).parent
+def _folder(ruleset: rulec.Ruleset) -> Path | None:
+    """If it is a bundled game."""
+    folder = rulec.bundled().get(ruleset.name)
+    return folder if ruleset.path and folder == ruleset.path.parent else None
+
+
+def _fingerprints(ruleset: rulec.Ruleset) -> Iterator[str]:
+    yield described(ruleset).data["fingerprint"]
+    if (folder := _folder(ruleset)) and (folder / _EARLIER).exists():
+        yield from (folder / _EARLIER).read_text("utf-8").splitlines()
 
 
 def _escaped(value: object) -> str:

@@ -1,4 +1,4 @@
-"""A seat's view as a vector of numbers, laid out by the ruleset's declarations.
+"""A seat's view as a vector of numbers, laid out by the ruleset's description.
 
 Only the view is read, so a vector tells no more than the view does. `Encoder.names` and the table
 in `docs/adapters.md` say what each entry is.
@@ -6,72 +6,74 @@ in `docs/adapters.md` say what each entry is.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from typing import Any, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
-from rulec.adapters.actions import Actions, Prefix
-from rulec_dsl import limits
-from rulec_dsl import model as m
-from rulec_dsl.model.walking import all_fields, game_code, kinds_in, walk
-from rulec_interpreter.errors import InvalidSettings
-from rulec_interpreter.layout.living import living_of
-from rulec_interpreter.moves.places import numbered_spaces
+import rulec
+from rulec.common import limits
+from rulec.common.described import Described, Holder, Json
 
 MOST_ENTRIES = 2_000_000
+# The spaces of a growing grid that have ids.
+_NEAR = range(-10, 11)
 
-Vector: TypeAlias = NDArray[np.float32]
+# A list of floats, or the memory of an array. Either is quicker to index than an array.
+Vector: TypeAlias = Any
 # Adds one value of a view to the vector, for the seat that sees it.
 Writer: TypeAlias = Callable[[Vector, Any, int], None]
 
 
-def _ignore(out: Vector, value: Any, seat: int) -> None:
-    pass
+class Entries:
+    """The names and bounds of a vector's numbers."""
 
-
-class Encoder:
-    def __init__(self, model: m.Model, players: int, actions: Actions) -> None:
-        self._model = model
-        self._players = players
+    def __init__(self, described: Described, players: int) -> None:
+        self._described = described
         self.names: list[str] = []
-        self._bounds: list[tuple[float, float]] = []
+        self.bounds: list[tuple[float, float]] = []
         self._seats = ["me", *(f"left {steps}" for steps in range(1, players))]
-        self._card_state = {name: self._state_of(kind) for name, kind in model.kinds.items()}
-        self._living = living_of(model)
-        # In any other pile, a card that lies face up is just a known card.
-        turning = (field.type for field in all_fields(model) if field.face_down)
-        self._turning = frozenset[str]().union(*map(kinds_in, turning))
-        self._grants = [node for node in walk(*game_code(model)) if isinstance(node, m.Grant)]
+        members = (member for enum in described.enums.values() for member in enum)
+        self._words = list(dict.fromkeys([*described.cards, *members]))
 
+    def _entry(self, name: str, low: float, high: float) -> int:
+        if len(self.names) == MOST_ENTRIES:
+            raise rulec.InvalidSettings(
+                f"An observation of {self._described.data['title']} would have more than "
+                f"{MOST_ENTRIES:,} numbers. Declare each pile with only the kinds of card that it "
+                "holds."
+            )
+        self.names.append(name)
+        self.bounds.append((low, high))
+        return len(self.names) - 1
+
+    def _one_hot(self, name: str, keys: Iterable[Any], most: float = 1) -> dict[Any, int]:
+        return {key: self._entry(f"{name}/{key}", 0, most) for key in keys}
+
+
+class Encoder(Entries):
+    def __init__(self, described: Described, players: int, actions: rulec.Actions) -> None:
+        super().__init__(described, players)
+        self._kinds = {kind["name"]: kind for kind in described.data["kinds"]}
         self._own_seat = self._one_hot("seat", range(players))
-        self._over = self._entry("over", 0, 1)
-        self._sealed = self._entry("sealed", 0, 1)
-        self._waiting = self._one_hot("waiting", self._seats)
-        self._phase = self._one_hot("phase", model.phases, most=inf)
+        self._over, self._sealed = self._entry("over", 0, 1), self._entry("sealed", 0, 1)
+        self._waiting = self._player("waiting", 1)
+        self._phase = self._one_hot("phase", described.phases, inf)
         self._chosen_count = self._entry("chosen/count", 0, inf)
-        members = (member for enum in model.enums.values() for member in enum.members)
-        self._chosen = self._one_hot(
-            "chosen/holds", dict.fromkeys([*model.faces, *members]), most=inf
-        )
-        self._table = self._holder("table", model.table, [])
-        self._holders = [self._holder(name, model.player, [m.PLAYER]) for name in self._seats]
+        self._chosen = self._one_hot("chosen/holds", self._words, inf)
+        self._table = self._holder("table", described.table)
+        self._holders = [self._holder(name, described.player) for name in self._seats]
         self._pending = [
             self._entry(f"pending/{step}", 0, actions.count) for step in range(1, actions.steps)
         ]
-        self._pieces = self._one_hot("pending/holds", actions.pieces, most=inf)
-        self.low, self.high = np.array(self._bounds, np.float32).T.copy()
+        self._pieces = self._one_hot("pending/holds", actions.pieces, inf)
 
-    def encode(self, view: Mapping[str, Any], pending: Prefix = ()) -> Vector:
-        out, seat = np.zeros(len(self.names), np.float32), view["seat"]
-        out[self._own_seat[seat]] = 1
-        out[self._over] = "result" in view
-        out[self._sealed] = "sealed" in view
+    def write(self, out: Vector, view: Json, seat: int, pending: tuple[int, ...]) -> None:
+        """`out` holds zeros, and `pending` are the actions of the move that is begun."""
+        out[self._own_seat[seat]] = 1.0
+        out[self._over] += "result" in view
+        out[self._sealed] += "sealed" in view
         for other in view["waiting"]:
-            if other >= 0:
-                out[self._waiting[self._relative(other, seat)]] = 1
+            self._waiting(out, other, seat)
         for phase in view["phase"]:
             out[self._phase[phase]] += 1
         for item in view["asking"]["chosen"] if "asking" in view else ():
@@ -79,149 +81,96 @@ class Encoder:
             if isinstance(item, str) and item in self._chosen:
                 out[self._chosen[item]] += 1
         self._table(out, view["table"], seat)
-        for steps, write in enumerate(self._holders):
-            write(out, view["players"][(seat + steps) % self._players], seat)
+        for other, write in enumerate(self._holders, seat - len(self._holders)):
+            write(out, view["players"][other], seat)
         for step, action in enumerate(pending):
             if pending[0] in self._pieces:
                 out[self._pieces[action]] += 1
             else:
-                out[self._pending[step]] = action + 1
-        return out
+                out[self._pending[step]] += action + 1
 
-    def _relative(self, other: int, seat: int) -> str:
-        return self._seats[(other - seat) % self._players]
+    def _faces(self, kinds: Iterable[str]) -> list[str]:
+        return [name for name, card in self._described.cards.items() if card["kind"] in kinds]
 
-    def _entry(self, name: str, low: float, high: float) -> int:
-        if len(self.names) == MOST_ENTRIES:
-            raise InvalidSettings(
-                f"An observation of {self._model.title} would have more than {MOST_ENTRIES:,} "
-                "numbers. Declare each pile with only the kinds of card that it holds."
-            )
-        self.names.append(name)
-        self._bounds.append((low, high))
-        return len(self.names) - 1
-
-    def _one_hot(self, name: str, keys: Iterable[Any], most: float = 1) -> dict[Any, int]:
-        return {key: self._entry(f"{name}/{key}", 0, most) for key in keys}
-
-    def _faces(self, kinds: frozenset[str]) -> list[str]:
-        return [name for name, face in self._model.faces.items() if face.kind in kinds]
-
-    def _shown(self, fits: Callable[[list[m.Type]], bool]) -> Iterator[m.Field]:
-        """Shown values stand among a view's fields. One that also takes an enum is a counter."""
-        for value in self._model.values.values():
-            types, index = [parameter.type for parameter in value.parameters], None
-            if types and isinstance(last := types[-1], m.EnumType):
-                types, index = types[:-1], last.name
-            if value.shown and fits(types) and not isinstance(value.type, m.PileType):
-                yield m.Field(value.name, value.type, None, value.span, index)
-
-    def _state_of(self, kind: m.Kind) -> list[m.Field]:
-        """What a card's name does not tell."""
-        fields = kind.fields.values()
-        own = [field for field in fields if field.changes or isinstance(field.type, m.PileType)]
-        return [*own, *self._shown(lambda types: bool(types) and kind.name in kinds_in(types[0]))]
-
-    def _holder(self, name: str, fields: Mapping[str, m.Field], takes: list[m.Type]) -> Writer:
+    def _holder(self, name: str, holder: Holder) -> Writer:
         """The table or a player. The state of its cards is summed by their names."""
         cards: dict[str, Writer] = {}
-        write = self._fields(name, [*fields.values(), *self._shown(takes.__eq__)], cards, False)
-        for face in self._faces(self._kinds_under(fields.values())):
-            if write_card := self._card(f"{name}/cards/{face}", self._model.faces[face], cards):
+        write = self._fields(name, holder, cards, False)
+        kinds = [kind for pile in holder.piles.values() for kind in pile["holds"]]
+        for kind in kinds:
+            piles = self._described.kinds[kind].piles.values()
+            kinds += {one for pile in piles for one in pile["holds"]}.difference(kinds)
+        for face in self._faces(kinds):
+            if write_card := self._card(f"{name}/cards/{face}", face, cards):
                 cards[face] = write_card
         return write
 
-    def _card(self, name: str, face: m.Face, cards: Mapping[str, Writer]) -> Writer | None:
+    def _card(self, name: str, face: str, cards: Mapping[str, Writer]) -> Writer | None:
         """None if the card's name tells all."""
-        living, state = self._living, self._card_state[face.kind]
-        parts = {"fields": self._fields(name, state, cards, True)} if state else {}
-        if living.facing and face.kind in self._turning:
+        described, parts = self._described, dict[str, Writer]()
+        kind = self._kinds[described.cards[face]["kind"]]
+        piles, fields = described.kinds[kind["name"]]
+        state = Holder(piles, {key: field for key, field in fields.items() if field["changes"]})
+        if any(state):
+            parts["fields"] = self._fields(name, state, cards, True)
+        # In any other pile, a card that lies face up is just a known card.
+        turning = (pile["holds"] for pile in described.data["piles"] if pile["face_down_seen_by"])
+        if kind["may_turn"] and any(kind["name"] in holds for holds in turning):
             parts["facing"] = _counting(self._one_hot(f"{name}/facing", ("up", "down"), inf))
-        if living.tokens:
+        if kind["may_be_token"]:
             parts["token"] = _adding(self._entry(f"{name}/token", 0, inf))
-        grants = [grant for grant in self._grants if face.kind in kinds_in(grant.cards.type)]
-        losses = {grant.ability for grant in grants if not grant.gains}
-        abilities: dict[str, list[Any]] = {
-            "gained": [grant.ability for grant in grants if grant.gains],
-            "lost": [use.rule for use in face.rules if losses & {use.rule, None}],
-        }
-        for key, rules in abilities.items():
+        printed = (rule["name"] for rule in described.data["card_rules"].get(face, ()))
+        lost = [rule for rule in printed if rule in kind["may_lose"]]
+        for key, rules in {"gained": kind["may_gain"], "lost": lost}.items():
             if rules:
                 parts[key] = _naming(self._one_hot(f"{name}/{key}", dict.fromkeys(rules), inf))
-
-        def write(out: Vector, card: Mapping[str, Any], seat: int) -> None:
-            for key, write_part in parts.items():
-                if key in card:
-                    write_part(out, card[key], seat)
-
-        return write if parts else None
-
-    def _kinds_under(self, fields: Iterable[m.Field]) -> frozenset[str]:
-        found, unread = set[str](), list(fields)
-        while unread:
-            if isinstance(pile := unread.pop().type, m.PileType):
-                for kind in pile.kinds - found:
-                    found.add(kind)
-                    unread += self._model.kinds[kind].fields.values()
-        return frozenset(found)
+        return _by_key(parts) if parts else None
 
     def _fields(
-        self, name: str, fields: Iterable[m.Field], cards: Mapping[str, Writer], summed: bool
+        self, name: str, holder: Holder, cards: Mapping[str, Writer], summed: bool
     ) -> Writer:
-        writers: dict[str, Writer] = {}
-        grids: list[Writer] = []
-        for field in fields:
-            path = f"{name}/{field.name}"
-            if isinstance(field.type, m.PileType):
-                ordered = not summed and field.seen_by != "owner"
-                if field.index:
-                    members = self._model.enums[field.index].members
-                    row = {
-                        one: self._pile(f"{path}/{one}", field.type, cards, ordered)
-                        for one in members
-                    }
-                    writers[field.name] = _by_key(row)
-                else:
-                    writers[field.name] = self._pile(path, field.type, cards, ordered)
-                if field.grid:
-                    grids.append(self._grid(path, field.name, field.type, field.grid))
-            elif field.index:
-                entries = {
-                    member: self._value(
-                        f"{name if field.spread else path}/{member}", field.type, summed
-                    )
-                    for member in self._model.enums[field.index].members
-                }
-                writers |= entries if field.spread else {field.name: _by_key(entries)}
+        def one(path: str, part: Json) -> Writer:
+            if "holds" in part:
+                return self._pile(path, part, cards, not summed and part["seen_by"] != "owner")
+            return self._value(path, part["type"], summed)
+
+        writers, grids = dict[str, Writer](), list[Writer]()
+        for key, part in (holder.fields | holder.piles).items():
+            path = f"{name}/{key}"
+            if part["index"]:
+                members = self._described.enums[part["index"]]
+                writers[key] = _by_key({each: one(f"{path}/{each}", part) for each in members})
             else:
-                writers[field.name] = self._value(path, field.type, summed)
+                writers[key] = one(path, part)
+            if part.get("grid"):
+                grids.append(self._grid(path, part))
         return _in_turn([_by_key(writers), *grids]) if grids else _by_key(writers)
 
-    def _grid(self, name: str, key: str, pile: m.PileType, grid: m.Grid) -> Writer:
+    def _grid(self, name: str, pile: Json) -> Writer:
         """It is given all the holder's fields, since the cards and their spaces are two of them."""
-        faces = self._faces(pile.kinds)
+        faces, key, size = self._faces(pile["holds"]), pile["name"], pile["grid"]["size"]
+        across, down = (range(1, side + 1) for side in size) if size else (_NEAR, _NEAR)
         spaces = {
             (column, row): (
                 self._entry(f"{name}/at/{column},{row}/count", 0, 1),
                 self._one_hot(f"{name}/at/{column},{row}/holds", faces),
             )
-            for column, row in numbered_spaces(grid)
+            for row in down
+            for column in across
         }
 
         def write(out: Vector, fields: Mapping[str, Any], seat: int) -> None:
             for card, (column, row) in zip(fields[key], fields[f"{key}.spaces"], strict=True):
                 if (column, row) in spaces:
                     filled, holds = spaces[column, row]
-                    out[filled] = 1
+                    out[filled] = 1.0
                     if card is not None:
-                        out[holds[card["name"]]] = 1
+                        out[holds[card["name"]]] = 1.0
 
         return write
 
-    def _pile(
-        self, name: str, pile: m.PileType, cards: Mapping[str, Writer], ordered: bool
-    ) -> Writer:
-        faces, most = self._faces(pile.kinds), limits.CARDS_IN_GAME
+    def _pile(self, name: str, pile: Json, cards: Mapping[str, Writer], ordered: bool) -> Writer:
+        faces, most = self._faces(pile["holds"]), limits.CARDS_IN_GAME
         size, unknown = (self._entry(f"{name}/{what}", 0, most) for what in ("count", "unknown"))
         copies = self._one_hot(f"{name}/holds", faces, most)
         places = self._one_hot(f"{name}/position", faces, most) if ordered else None
@@ -230,66 +179,73 @@ class Encoder:
             if not held:
                 return
             out[size] += len(held)
-            out[unknown] += held.count(None)
+            if not any(held):
+                out[unknown] += len(held)
+                return
             for position, card in enumerate(held, 1):
-                if card is not None:
-                    face = card["name"]
-                    out[copies[face]] += 1
-                    if places and not out[places[face]]:
-                        out[places[face]] = position
-                    if face in cards:
-                        cards[face](out, card, seat)
+                if card is None:
+                    out[unknown] += 1
+                    continue
+                face = card["name"]
+                out[copies[face]] += 1
+                if places and not out[places[face]]:
+                    out[places[face]] += position
+                if face in cards:
+                    cards[face](out, card, seat)
 
         return write
 
-    def _value(self, name: str, type_: m.Type, summed: bool) -> Writer:
+    def _value(self, name: str, type_: Json, summed: bool) -> Writer:
         """`summed` entries may be added to more than once."""
         most = inf if summed else 1
         match type_:
-            case m.IntType(low=low, high=high):
+            case {"is": "int", "low": low, "high": high}:
                 # A value that is not there reads as 0.
                 least = 0 if low is not None and low >= 0 else (-inf if summed else low or -inf)
                 greatest = inf if summed or high is None else max(high, 0)
                 return _adding(self._entry(name, least, greatest))
-            case m.BoolType():
+            case {"is": "bool"}:
                 return _adding(self._entry(name, 0, most))
-            case m.SpaceType():
-                column, row = (self._entry(f"{name}/{axis}", -inf, inf) for axis in "xy")
-                return lambda out, space, seat: np.add.at(out, [column, row], space)
-            case m.EnumType(name=enum):
-                return _counting(self._one_hot(name, self._model.enums[enum].members, most))
-            case m.CardType(kinds=kinds) | m.NameType(kinds=kinds):
+            case {"is": "space"}:
+                x, y = (_adding(self._entry(f"{name}/{axis}", -inf, inf)) for axis in "xy")
+                return _in_turn([lambda o, at, s: x(o, at[0], s), lambda o, at, s: y(o, at[1], s)])
+            case {"is": "enum", "enum": enum}:
+                return _counting(self._one_hot(name, self._described.enums[enum], most))
+            case {"is": "card" | "name", "kinds": kinds}:
                 return _counting(self._one_hot(name, self._faces(kinds), most))
-            case m.TargetType(kinds=kinds):
-                card = self._value(f"{name}/card", m.CardType(kinds), summed)
-                player = self._value(f"{name}/player", m.PLAYER, summed)
-                return lambda out, target, seat: (card if isinstance(target, str) else player)(
-                    out, target, seat
-                )
-            case m.EffectType():
-                faces = self._one_hot(name, self._model.faces, most)
+            case {"is": "target"}:
+                card = self._value(f"{name}/card", type_ | {"is": "card"}, summed)
+                player = self._player(f"{name}/player", most)
+                return lambda out, one, seat: (card if type(one) is str else player)(out, one, seat)
+            case {"is": "effect"}:
+                faces = self._one_hot(name, self._described.cards, most)
                 count = _counting(faces)
                 return lambda out, text, seat: count(
                     out, text if text in faces else text.rpartition(": ")[0], seat
                 )
-            case m.PlayerType():
-                count = _counting(self._one_hot(name, self._seats, most))
-                return lambda out, other, seat: count(out, self._relative(other, seat), seat)
-            case m.MaybeType(item=item):
-                return self._items(
-                    f"{name}/known", most, self._value(f"{name}/is", item, summed), False
-                )
-            case m.ListType(item=item):
-                return self._items(
-                    f"{name}/count", inf, self._value(f"{name}/holds", item, True), True
-                )
-        return _ignore
+            case {"is": "player"}:
+                return self._player(name, most)
+            case {"is": "maybe", "item": item}:
+                write = self._items(f"{name}/known", self._value(f"{name}/is", item, summed), most)
+                return lambda out, value, seat: write(out, [value], seat)
+            case {"is": "list", "item": item}:
+                return self._items(f"{name}/count", self._value(f"{name}/holds", item, True))
+        return _in_turn([])
 
-    def _items(self, name: str, most: float, write_item: Writer, is_list: bool) -> Writer:
+    def _player(self, name: str, most: float) -> Writer:
+        entries = list(self._one_hot(name, self._seats, most).values())
+
+        def write(out: Vector, other: int, seat: int) -> None:
+            if other != rulec.CHANCE:
+                out[entries[(other - seat) % len(entries)]] += 1
+
+        return write
+
+    def _items(self, name: str, write_item: Writer, most: float = inf) -> Writer:
         count = self._entry(name, 0, most)
 
-        def write(out: Vector, value: Any, seat: int) -> None:
-            for item in value if is_list else [value]:
+        def write(out: Vector, items: list[Any], seat: int) -> None:
+            for item in items:
                 out[count] += 1
                 if item is not None:
                     write_item(out, item, seat)
@@ -297,11 +253,21 @@ class Encoder:
         return write
 
 
-def _by_key(writers: Mapping[str, Writer]) -> Writer:
-    def write(out: Vector, values: Mapping[str, Any], seat: int) -> None:
-        for key, write_one in writers.items():
-            if values[key] is not None:
-                write_one(out, values[key], seat)
+def _by_key(writers: Mapping[Any, Writer]) -> Writer:
+    pairs = list(writers.items())
+
+    def write(out: Vector, values: Mapping[Any, Any], seat: int) -> None:
+        for key, write_one in pairs:
+            if (value := values.get(key)) is not None:
+                write_one(out, value, seat)
+
+    return write
+
+
+def _naming(indexes: Mapping[str, int]) -> Writer:
+    def write(out: Vector, abilities: Iterable[Mapping[str, str]], seat: int) -> None:
+        for ability in abilities:
+            out[indexes[ability["name"]]] += 1
 
     return write
 
@@ -317,14 +283,6 @@ def _in_turn(writers: list[Writer]) -> Writer:
 def _adding(index: int) -> Writer:
     def write(out: Vector, number: int, seat: int) -> None:
         out[index] += number
-
-    return write
-
-
-def _naming(indexes: Mapping[str, int]) -> Writer:
-    def write(out: Vector, abilities: Iterable[Mapping[str, str]], seat: int) -> None:
-        for ability in abilities:
-            out[indexes[ability["name"]]] += 1
 
     return write
 

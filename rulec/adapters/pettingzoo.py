@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import operator
 import random
+from copy import copy
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,8 +14,8 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped,unused-ignore]
 
 import rulec
-from rulec.adapters.actions import Prefix
-from rulec.adapters.task import Task, story
+from rulec.adapters.task import Pending, Task
+from rulec.common.text import harmless
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
 _RENDER_MODES = ("ansi", "human")
@@ -33,7 +35,7 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
         self._max_moves = max_moves or task.most_moves
         self._game: rulec.Game | None = None
         self._moves_made = self._lines_shown = 0
-        self._pending: Prefix = ()
+        self._pending: Pending = ()
         self._seeds = random.Random()
         self.render_mode = render_mode
         self.metadata = {
@@ -47,7 +49,7 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
         }
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(task.encoder.low, task.encoder.high, dtype=np.float32),
+                observation=copy(self.state_space),
                 action_mask=spaces.Box(0, 1, (task.actions.count,), dtype=np.int8),
             )
             for agent in self.possible_agents
@@ -60,6 +62,11 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
             raise rulec.InvalidSettings("There is no game until `reset` is called.")
         return self._game
 
+    @cached_property
+    def state_space(self) -> spaces.Space[Any]:
+        low, high = np.array(self._task.encoder.bounds, np.float32).T.copy()
+        return spaces.Box(low, high, dtype=np.float32)
+
     @property
     def observation_names(self) -> list[str]:
         """What each number of an observation stands for."""
@@ -67,7 +74,7 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
 
     def actions_of(self, move: str) -> tuple[int, ...]:
         """The actions that make this legal move of the agent whose turn it is."""
-        return self._task.actions.of(self.game, move)
+        return self._task.actions_of(self.game, move)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -77,7 +84,8 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """`options` is not used: the game's own options decide the spaces, and so are fixed."""
-        self._game = self._task.start(self._seeds.getrandbits(96) if seed is None else seed)
+        task, own = self._task, self._seeds.getrandbits(96) if seed is None else seed
+        self._game = task.ruleset.start(task.players, own, options=task.options, decks=task.decks)
         if seed is not None:
             self._seeds.seed(f"after {operator.index(seed)}")
         self._moves_made = self._lines_shown = 0
@@ -107,15 +115,24 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
         mask = np.zeros(task.actions.count, np.int8)
         if is_asked:
             mask[task.actions.following(game, seat, self._pending)] = 1
-        numbers = task.encoder.encode(game.view(seat), self._pending if is_asked else ())
+        numbers = self._numbers(game.view(seat), seat, self._pending if is_asked else ())
         return {"observation": numbers, "action_mask": mask}
+
+    def state(self) -> NDArray[np.float32]:
+        """What `player_0` would observe if nothing were hidden."""
+        return self._numbers(self.game.state(), 0, self._pending)
+
+    def _numbers(self, view: dict[str, Any], seat: int, pending: Pending) -> NDArray[np.float32]:
+        numbers = np.zeros(len(self._task.encoder.names), np.float32)
+        self._task.encoder.write(numbers.data, view, seat, pending)
+        return numbers
 
     def render(self) -> str | None:
         """What a spectator has seen: all of it as text, or what is new on standard output."""
         if self.render_mode == "ansi":
-            return "\n".join(story(self.game))
+            return "\n".join(self._story(0))
         if self.render_mode == "human":
-            for line in story(self.game, self._lines_shown):
+            for line in self._story(self._lines_shown):
                 print(line)
                 self._lines_shown += 1
         return None
@@ -129,6 +146,9 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         self._game = state["_game"] and self._task.ruleset.restore(state["_game"])
+
+    def _story(self, start: int) -> list[str]:
+        return [harmless(entry["text"]) for entry in self.game.log(None, start)]
 
     def _follow_game(self) -> None:
         game = self.game

@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import rulec
-from rulec.adapters.actions import Actions
 from rulec.adapters.observations import Encoder
-from rulec.api.ruleset import PathName, model_of
-from rulec_dsl import limits
-from rulec_dsl import model as m
-from rulec_dsl.drawing import harmless
-from rulec_dsl.model.walking import walk
+from rulec.adapters.recall import Recall
+from rulec.common import limits
+from rulec.common.described import described
+
+PathName: TypeAlias = str | os.PathLike[str]
+# The actions of a move that is begun.
+Pending: TypeAlias = tuple[int, ...]
 
 
 class Task:
@@ -27,34 +28,42 @@ class Task:
         options: Mapping[str, int | bool | str] | None,
         decks: Sequence[PathName] | None,
         reward: str | None,
+        chance: Literal["seeded", "manual", "lazy"] = "seeded",
     ) -> None:
         if reward not in (None, "score", "win"):
             raise rulec.InvalidSettings(f'`reward` is "score" or "win", not {reward!r}.')
         self.ruleset = ruleset if isinstance(ruleset, rulec.Ruleset) else rulec.load(ruleset)
-        sample = self.ruleset.start(players, 0, options=options, decks=decks)
-        model = model_of(self.ruleset)
-        self.players = sample.players
+        self.sample = self.ruleset.start(players, 0, options=options, decks=decks, chance=chance)
+        self.described = described(self.ruleset)
+        about = self.described.data
+        self.players, self.chance = self.sample.players, chance
         self.options = dict(options or {})
         self.decks = [
-            str(deck) if deck in self.ruleset.decks else os.path.abspath(deck)
+            str(deck) if deck in self.ruleset.decks else self.located(deck)
             for deck in ([decks] if isinstance(decks, str | os.PathLike) else decks or ())
         ]
-        self.reward = reward or ("score" if _gives_points(model) else "win")
-        self.actions = Actions(sample, model.title)
-        # The first way of numbering moves had no ids for such copies.
-        self.numbering = 2 if sample._setup.moves.has_extra_copies else 1
-        self.most_moves = model.most_moves or limits.MOVES_PER_GAME
-        scores = model.score_range or (-limits.NUMBER, limits.NUMBER)
+        self.reward = reward or ("score" if about["gives_points"] else "win")
+        self.actions = rulec.Actions(self.sample)
+        self.first_outcome = len(self.sample.all_moves)
+        self.most_moves = about["most_moves"] or limits.MOVES_PER_GAME
+        scores = about["score_range"] or (-limits.NUMBER, limits.NUMBER)
         self.reward_range = scores if self.reward == "score" else (0, 1)
 
-    def start(self, seed: int, chance: Literal["seeded", "manual"] = "seeded") -> rulec.Game:
-        return self.ruleset.start(
-            self.players, seed, options=self.options, decks=self.decks, chance=chance
-        )
+    def located(self, file: PathName) -> str:
+        """A path that still holds in another folder. A ruleset in memory names its own files."""
+        return os.path.abspath(file) if self.ruleset.path else os.fspath(file)
 
     @cached_property
     def encoder(self) -> Encoder:
-        return Encoder(model_of(self.ruleset), self.players, self.actions)
+        return Encoder(self.described, self.players, self.actions)
+
+    @cached_property
+    def recall(self) -> Recall:
+        return Recall(self.described, self.players, len(self.encoder.names))
+
+    def actions_of(self, game: rulec.Game, move: str) -> Pending:
+        """For a move of the first seat that is waiting."""
+        return self.actions.of(game, game.waiting[0] if game.waiting else 0, move)
 
     def rewards(self, game: rulec.Game) -> list[float]:
         """Nothing until the end, since a running score can tell of hidden cards."""
@@ -69,14 +78,5 @@ class Task:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (Task, (self.ruleset, self.players, self.options, self.decks, self.reward))
-
-
-def story(game: rulec.Game, start: int = 0) -> list[str]:
-    """What a spectator has seen, in lines that are safe to print."""
-    return [harmless(entry["text"]) for entry in game.log(None)[start:]]
-
-
-def _gives_points(model: m.Model) -> bool:
-    code = walk(*model.phases.values(), *model.actions.values(), *model.rules.values())
-    return any(isinstance(node, m.Score) for node in code)
+        settings = (self.players, self.options, self.decks, self.reward, self.chance)
+        return (Task, (self.ruleset, *settings))

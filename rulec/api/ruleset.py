@@ -291,17 +291,8 @@ def model_of(ruleset: Ruleset) -> m.Model:
     return ruleset._model
 
 
-def require_unchanged(ruleset: Ruleset, fingerprint: str) -> Ruleset:
+def _unpickled(fingerprint: str, *sources: Any) -> Ruleset:
+    ruleset = from_files(*sources)
     if ruleset._model.fingerprint != fingerprint:
         raise InvalidSettings(f"The rules of {ruleset.title} have changed since this was stored.")
     return ruleset
-
-
-def _unpickled(fingerprint: str, *sources: Any) -> Ruleset:
-    return require_unchanged(from_files(*sources), fingerprint)
-
-
-def paths_of(ruleset: Ruleset) -> tuple[str, dict[str, str]]:
-    """Its main file, and the file of each replaced table."""
-    tables = {stem: path for stem, (path, _) in ruleset._tables.items()}
-    return ruleset._files.shown(ruleset._main), tables

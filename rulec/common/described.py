@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
 
 if TYPE_CHECKING:
     import rulec
@@ -55,9 +55,11 @@ class Described:
         return [rule for rule in self.rules.values() if rule["origin"] == "game"]
 
 
-@lru_cache(maxsize=2)
+_known: WeakKeyDictionary[rulec.Ruleset, Described] = WeakKeyDictionary()
+
+
 def described(ruleset: rulec.Ruleset) -> Described:
-    return Described(ruleset.describe())
+    return _known.get(ruleset) or _known.setdefault(ruleset, Described(ruleset.describe()))
 
 
 def by_name(items: Iterable[Json]) -> dict[str, Json]:

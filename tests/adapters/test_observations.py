@@ -3,14 +3,12 @@
 import pytest
 
 import rulec
-from rulec.testing.inside import model_of
 from tests.support import needs
 from tests.support.embedding import BUNDLED, advanced, dealt, load, write_fair
 
 needs.module("numpy", "pettingzoo")
 
-from rulec.adapters.actions import Actions  # noqa: E402
-from rulec.adapters.observations import Encoder  # noqa: E402
+from rulec.adapters.task import Task  # noqa: E402
 
 ZOO = """\
 rulec 1
@@ -78,10 +76,10 @@ phase feeding:
 
 
 def seen(ruleset, game, seat):
-    encoder = Encoder(model_of(ruleset), game.players, Actions(game, ruleset.title))
-    vector = encoder.encode(game.view(seat))
+    encoder = Task(ruleset, game.players, None, None, None).encoder
+    encoder.write(vector := [0] * len(encoder.names), game.view(seat), seat, ())
     assert len(set(encoder.names)) == len(vector)
-    assert (encoder.low <= vector).all() and (vector <= encoder.high).all()
+    assert all(low <= n <= high for n, (low, high) in zip(vector, encoder.bounds, strict=True))
     return {name: number for name, number in zip(encoder.names, vector, strict=True) if number}
 
 

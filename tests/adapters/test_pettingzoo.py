@@ -15,6 +15,7 @@ needs.module("pettingzoo", "pettingzoo")
 
 import numpy as np  # noqa: E402
 from pettingzoo.test import api_test, seed_test  # noqa: E402
+from pettingzoo.test.state_test import test_state as check_state  # noqa: E402
 from pettingzoo.utils import TerminateIllegalWrapper  # noqa: E402
 
 # What `api_test` says of every environment with a mask that is not on its own list, and of the
@@ -46,6 +47,7 @@ def test_pettingzoos_own_tests(name):
         warnings.simplefilter("error")
         warnings.filterwarnings("ignore", ADVICE)
         api_test(env)
+    assert env.state_space.contains(env.state())
     seed_test(lambda: pettingzoo_env(load(name)), num_cycles=50)
 
 
@@ -64,6 +66,22 @@ def test_a_hand_of_kuhn_poker():
     assert "Player 2: fold" in env.render()
     with pytest.raises(rulec.InvalidSettings, match="reset"):
         env.step(0)
+
+
+def test_the_state_has_every_hidden_card():
+    env = pettingzoo_env("kuhn_poker", 2)
+    # That test pays no heed to masks.
+    check_state(TerminateIllegalWrapper(env, illegal_reward=-1), 10)
+    env.reset(seed=3)
+    hands = [player["hand"][0]["name"] for player in env.game.state()["players"]]
+    (last,) = {"Jack", "Queen", "King"}.difference(hands)
+    numbers = dict(zip(env.observation_names, env.state(), strict=True))
+    assert {name for name, number in numbers.items() if number and "/holds/" in name} == {
+        f"me/hand/holds/{hands[0]}",
+        f"left 1/hand/holds/{hands[1]}",
+        f"table/deck/holds/{last}",
+    }
+    assert not any(number for name, number in numbers.items() if name.endswith("unknown"))
 
 
 def test_one_seed_decides_every_later_episode():

@@ -167,6 +167,15 @@ def test_a_resample_has_yet_to_pick_the_board_and_a_save_replays():
     assert restored.moves(rulec.CHANCE) == game.moves(rulec.CHANCE)
 
 
+def test_a_log_does_not_depend_on_when_it_is_read():
+    read, unread = (load("hearts").start(chance="lazy") for _ in range(2))
+    for _ in range(9):
+        for game in (read, unread):
+            game.play(rulec.CHANCE, game.moves(rulec.CHANCE)[0])
+        read.log(0)
+    assert read.log(0) == unread.log(0)
+
+
 def follows_a_seeded_game(ruleset, monkeypatch, seed, **settings):
     """Shuffles sort the cards by one random rank, and the lazy game is given the same picks."""
     random = Random(seed)

@@ -26,6 +26,9 @@ _MIXED, _PICKED, _RUNNING = ({"type": None} for _ in range(3))
 class _Journal(Log):
     """A log that also has what makes no entry. It is emptied after each move."""
 
+    def picked_by_host(self) -> None:
+        pass
+
     def mixed(self, cards: Collection[int]) -> None:
         self.notes.append((_MIXED, list(cards)))
 

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
 from rulec_dsl.words import spaced
-from rulec_interpreter.knowledge.wording import Entry, Note, worded
+from rulec_interpreter.knowledge.wording import PICK, Entry, Note, worded
 from rulec_interpreter.layout.cards import AS_PILE, BY_ALL, FACINGS, UP, Layout
 from rulec_interpreter.layout.spaces import coordinates
 from rulec_interpreter.lower.plan import nodes as plan
@@ -52,6 +52,9 @@ class Log:
             if "cards" in entry:
                 entry["cards"] = entry["cards"][:]
         return found
+
+    def picked_by_host(self) -> None:
+        self.notes.append(PICK)
 
     def mixed(self, cards: Collection[int]) -> None:
         """The seat loses track of these cards. This and the next two make no entry."""

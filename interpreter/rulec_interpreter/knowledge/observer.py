@@ -245,6 +245,8 @@ class Observer:
         self._shown.clear()
         if seat == self.seat:
             self.log.move_as_made(seat, move)
+        elif seat == CHANCE:
+            self.log.picked_by_host()
         if self._picks and move.action != "skip":
             choices = self._picks.values()
             if any(picker == seat and family != move._family for picker, family in choices):

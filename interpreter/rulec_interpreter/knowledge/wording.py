@@ -17,6 +17,8 @@ Entry: TypeAlias = dict[str, Any]
 Note: TypeAlias = tuple[Entry, Any]
 
 MOVING = ("cards", "remove", "turn")
+# It has no entry. The log may have been read before it, so a deal's entries end there.
+PICK: Note = ({"type": None}, None)
 
 
 def worded(notes: Iterable[Note]) -> list[Entry]:
@@ -34,7 +36,7 @@ def worded(notes: Iterable[Note]) -> list[Entry]:
                 dealing = {}
             data = dealing[spots] = data | {"cards": data["cards"][:]}
         joined.append((data, detail))
-    return [_entry(*note) for note in joined]
+    return [_entry(*note) for note in joined if note[0] is not PICK[0]]
 
 
 def _entry(data: Entry, detail: Any) -> Entry:

@@ -10,14 +10,15 @@ from __future__ import annotations
 import operator
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
-import rulec
-from rulec.adapters.digits import MOST_DIGITS, digits_of, first_starting
-from rulec.common.long_runs import listed
 from rulec_dsl import limits
-from rulec_interpreter.runtime.amounts import Amounts
+from rulec_interpreter.errors import IllegalMove, InvalidSettings, Reason
+from rulec_interpreter.game.game import Game
+from rulec_interpreter.moves.digits import MOST_DIGITS, digits_of, first_starting
+from rulec_interpreter.runtime.amounts import Amounts, ManyMoves
+from rulec_interpreter.runtime.move import Move
 
 Prefix: TypeAlias = tuple[int, ...]
 
@@ -52,7 +53,7 @@ class _Run:
         digits = range(self._beyond + 1, self._beyond + 11)
         return [digit for digit in digits if self._first((*prefix, digit)) is not None]
 
-    def move(self, actions: Prefix) -> rulec.Move | None:
+    def move(self, actions: Prefix) -> Move | None:
         """The move that these actions complete."""
         if len(actions) == 1 and actions[0] - self._shift in self._inside:
             return self._amounts.move(actions[0] - self._shift)
@@ -73,12 +74,15 @@ class _Run:
 class Actions:
     """`count` is the size of the action space, and `longest` the most actions in one move.
 
-    `pieces` are the ids of sets' pieces. Any other move has at most `steps` actions.
+    `pieces` are the ids of sets' pieces. Any other move has at most `steps` actions. It serves
+    every game that has the settings of the one that it was made from.
     """
 
-    def __init__(self, game: rulec.Game, title: str) -> None:
+    def __init__(self, game: Game) -> None:
+        if not isinstance(game, Game):
+            raise InvalidSettings(f"Actions are made from a game, not from {game!r}.")
         self._space, self._numbered = game._setup.moves, game.all_moves
-        self._ids = _count_ids(game, title)
+        self._ids = _count_ids(game)
         incomplete, layout = self._space.incomplete, game._setup.layout
         self._more = _MORE_ACTIONS if incomplete else ()
         # Toolkits have no empty action space.
@@ -86,11 +90,13 @@ class Actions:
         widths = (MOST_DIGITS if table.amounts else _RANK_DIGITS for table in incomplete)
         self.steps = max((2 + width for width in widths), default=1)
         spelt = [one for one in self._space.tables if one.is_spelt and not one.family.is_chance]
-        self.pieces = [number for one in spelt for number in range(one.start, one.start + one.size)]
+        self.pieces = tuple(n for one in spelt for n in range(one.start, one.start + one.size))
         cards = limits.CARDS_IN_GAME if layout.living.creates else len(layout.face_of)
         self.longest = max([self.steps, *(len(one.codecs) * (cards + 1) for one in spelt)])
+        # The first way of numbering moves had no ids for such copies.
+        self.numbering = 2 if self._space.has_extra_copies else 1
         # Each action of a move asks about the same legal moves.
-        self._last: tuple[object, dict[Prefix, rulec.Move], list[_Run]] = (None, {}, [])
+        self._last: tuple[object, dict[Prefix, Move], list[_Run]] = (None, {}, [])
 
     def name(self, action: int) -> str:
         if 0 <= action < self._ids:
@@ -98,10 +104,10 @@ class Actions:
         is_known = 0 <= action - self._ids < len(self._more)
         return self._more[action - self._ids] if is_known else f"no action {action}"
 
-    def _spellings(self, moves: Iterable[rulec.Move]) -> dict[Prefix, rulec.Move]:
+    def _spellings(self, moves: Iterable[Move]) -> dict[Prefix, Move]:
         """For the legal moves of one seat, of which only amounts may be left out."""
-        spelt: dict[Prefix, rulec.Move] = {}
-        ranked: dict[int | None, list[rulec.Move]] = defaultdict(list)
+        spelt: dict[Prefix, Move] = {}
+        ranked: dict[int | None, list[Move]] = defaultdict(list)
         for move in moves:
             if move.parts:
                 spelt[move.parts] = move
@@ -119,34 +125,45 @@ class Actions:
         beyond = self._ids
         return (beyond, beyond if nearest is None else nearest, *(beyond + 1 + d for d in digits))
 
-    def _on_offer(self, game: rulec.Game, seat: int) -> tuple[dict[Prefix, rulec.Move], list[_Run]]:
-        legal, last = game.moves(seat), self._last
+    def _on_offer(self, game: Game, seat: int) -> tuple[dict[Prefix, Move], list[_Run]]:
+        legal: Sequence[Move] = game.moves(seat)
+        last = self._last
         if last[0] is not legal:
             runs = [_Run(amounts, self._ids) for amounts in game.amounts(seat)]
-            self._last = last = (legal, self._spellings(listed(game, seat)), runs)
+            entries = legal.entries if isinstance(legal, ManyMoves) else legal
+            single = (one for one in entries if not isinstance(one, Amounts))
+            self._last = last = (legal, self._spellings(single), runs)
         return last[1:]
 
-    def of(self, game: rulec.Game, move: str) -> Prefix:
-        """For a move of the first seat that is waiting."""
-        legal = game.moves(game.waiting[0]) if game.waiting else ()
+    def of(self, game: Game, seat: int, move: str) -> Prefix:
+        """The actions that make a legal move."""
+        legal = game.moves(seat)
         meant = legal[legal.index(move)] if move in legal else game._meant(move, legal)
         if meant is None:
-            raise refusal(f"`{move}` is not on offer.")
-        spelt = self._on_offer(game, game.waiting[0])[0]
+            raise _refusal(f"`{move}` is not on offer.")
+        spelt = self._on_offer(game, seat)[0]
         if meant not in spelt.values():
             spelt = self._spellings([meant])
         return next(actions for actions, one in spelt.items() if one == meant)
 
-    def following(self, game: rulec.Game, seat: int, prefix: Prefix) -> list[int]:
-        """The actions that carry the prefix on towards a legal move."""
-        return sorted(_following(*self._on_offer(game, seat), prefix))
+    def following(self, game: Game, seat: int, begun: Prefix = ()) -> list[int]:
+        """The actions that carry a begun move on towards a legal one, in order."""
+        if self.longest == 1 and not begun:
+            return sorted([move.id for move in game.moves(seat)])
+        return sorted(_following(*self._on_offer(game, seat), tuple(begun)))
 
-    def take(self, game: rulec.Game, seat: int, prefix: Prefix, action: Any) -> Prefix:
-        """Makes the move if the action ends one, and gives what is then pending."""
+    def take(self, game: Game, seat: int, begun: Prefix, action: Any) -> Prefix:
+        """Makes the move if the action ends one, and gives what is then begun."""
         try:
-            longer = (*prefix, operator.index(action))
+            longer = (*begun, operator.index(action))
         except TypeError:
-            raise refusal(f"An action is a whole number, not {action!r}.") from None
+            raise _refusal(f"An action is a whole number, not {action!r}.") from None
+        if self.longest == 1:
+            for legal in game.moves(seat):
+                if legal.parts == longer:
+                    game.play(seat, legal)
+                    return ()
+        prefix = longer[:-1]
         spelt, runs = self._on_offer(game, seat)
         for move in (spelt.get(longer), *(run.move(longer) for run in runs)):
             if move is not None:
@@ -156,23 +173,19 @@ class Actions:
             return longer
         raise self._why_not(game, seat, prefix, longer[-1])
 
-    def words(self, prefix: Prefix) -> str:
-        return " > ".join(map(self.name, prefix))
-
-    def _why_not(
-        self, game: rulec.Game, seat: int, prefix: Prefix, action: int
-    ) -> rulec.IllegalMove:
+    def _why_not(self, game: Game, seat: int, prefix: Prefix, action: int) -> IllegalMove:
         if prefix:
-            return refusal(f"Action {action} cannot follow `{self.words(prefix)}`.")
+            begun = " > ".join(map(self.name, prefix))
+            return _refusal(f"Action {action} cannot follow `{begun}`.")
         if not 0 <= action < self._ids:
-            return refusal(f"Action {action} is not on offer.")
+            return _refusal(f"Action {action} is not on offer.")
         move = self._numbered[action]
         if action in self.pieces:
-            return refusal(f"Action {action}, `{move}`, begins no move that is on offer.")
+            return _refusal(f"Action {action}, `{move}`, begins no move that is on offer.")
         # One text may have several ids, each for a different choice in the rules.
-        reasons = game.why_not(seat, move) or [rulec.Reason(None, "It is not on offer.")]
+        reasons = game.why_not(seat, move) or [Reason(None, "It is not on offer.")]
         because = " ".join(map(str, reasons))
-        return rulec.IllegalMove(f"Action {action}, `{move}`, is refused. {because}", reasons)
+        return IllegalMove(f"Action {action}, `{move}`, is refused. {because}", reasons)
 
 
 def _following(spelt: Iterable[Prefix], runs: list[_Run], prefix: Prefix) -> set[int]:
@@ -181,19 +194,19 @@ def _following(spelt: Iterable[Prefix], runs: list[_Run], prefix: Prefix) -> set
     return found.union(*(run.following(prefix) for run in runs))
 
 
-def refusal(message: str) -> rulec.IllegalMove:
-    return rulec.IllegalMove(message, [rulec.Reason(None, message)])
+def _refusal(message: str) -> IllegalMove:
+    return IllegalMove(message, [Reason(None, message)])
 
 
-def _count_ids(game: rulec.Game, title: str) -> int:
+def _count_ids(game: Game) -> int:
     try:
         count = len(game.all_moves)
     except OverflowError:
         count = MOST_ACTIONS + 1
     if count > MOST_ACTIONS:
-        raise rulec.InvalidSettings(
-            f"{title} has more than {MOST_ACTIONS:,} move ids, too many for a mask. Give narrow "
-            "ranges to the numbers that players choose, or split an action that has many "
-            "parameters into several choices."
+        raise InvalidSettings(
+            f"{game._setup.model.title} has more than {MOST_ACTIONS:,} move ids, too many for a "
+            "mask. Give narrow ranges to the numbers that players choose, or split an action that "
+            "has many parameters into several choices."
         )
     return count
