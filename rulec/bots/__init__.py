@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import random
 import re
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -11,6 +10,7 @@ import rulec
 from rulec.api.ruleset import model_of
 from rulec.bots.greedy import Greedy
 from rulec.bots.mcts import TreeSearch
+from rulec.bots.simple import Follower, RandomBot
 from rulec_dsl.suggestions import nearest
 
 MOST_PLAYOUTS = 1_000_000
@@ -35,34 +35,15 @@ class Chooser(Protocol):
     ) -> rulec.Move: ...
 
 
-class _Random:
-    def __init__(self, seed: int) -> None:
-        self._random = random.Random(seed).random
-
-    def choose(self, game: rulec.Game, seat: int, among: Sequence[rulec.Move] = ()) -> rulec.Move:
-        moves = among or game.moves(seat)
-        return moves[int(self._random() * len(moves))]
-
-
-class _Strategy:
-    def __init__(self, name: str, seed: int) -> None:
-        self._name = name
-        self._random = random.Random(seed).random
-
-    def choose(self, game: rulec.Game, seat: int, among: Sequence[rulec.Move] = ()) -> rulec.Move:
-        moves = game.preferred(seat, self._name, among or None)
-        return moves[int(self._random() * len(moves))]
-
-
 def make_bot(spec: str, ruleset: rulec.Ruleset, seed: int) -> Chooser:
     """`random`, `greedy`, `mcts`, either search with a budget (`mcts:200`), or a strategy's name.
 
     It never runs a file, so `spec` may come from anybody. A search needs a traced game.
     """
     if spec in ruleset.strategies:
-        return _Strategy(spec, seed)
+        return Follower(spec, seed)
     if spec == "random":
-        return _Random(seed)
+        return RandomBot(seed)
     name, colon, budget = spec.partition(":")
     if name not in _SEARCHES:
         known = ["random", *_SEARCHES, *ruleset.strategies]

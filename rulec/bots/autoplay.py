@@ -6,11 +6,14 @@ import json
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from random import Random
 from typing import NamedTuple
 
 import rulec
 from rulec.bots import Bot, make_bot
+from rulec.bots.native_games import NativeGames
+from rulec_interpreter.game.game import check_seed
+from rulec_interpreter.runtime.driver import first_luck, next_luck
+from rulec_interpreter.runtime.matches import Notes, Result, place_by, seeds_for
 
 _BotMaker = Callable[["rulec.Ruleset", int], Bot]
 
@@ -43,20 +46,21 @@ class Autoplay:
         self._most_moves = most_moves
         blind = ("random", *ruleset.strategies)
         self._needs_trace = not all(bot in blind for bot in bots)
+        self._native = NativeGames(ruleset, bots, most_moves)
 
     def play(self, game: rulec.Game, seed: int) -> Iterator[tuple[int, rulec.Move]]:
         """Plays the game on. It gives each seat and move just before the move is made."""
-        if game.players != len(self._makers):
-            raise rulec.InvalidSettings(
-                f"Give a bot for each of the {game.players} seats, not {len(self._makers)}."
-            )
-        random = Random(f"bots {seed}").random
-        bots = [make(self._ruleset, int(random() * 2**53)) for make in self._makers]
+        self._check_seats(game)
+        *seeds, last = seeds_for(_key(seed), game.players)
+        bots = [make(self._ruleset, own) for make, own in zip(self._makers, seeds, strict=True)]
+        luck = first_luck(last)
         for _ in range(self._most_moves):
             if game.over:
                 return
-            waiting = game.waiting
-            seat = waiting[0] if len(waiting) == 1 else waiting[int(random() * len(waiting))]
+            seat = game.waiting[0]
+            if len(game.waiting) > 1:
+                luck = next_luck(luck)
+                seat = game.waiting[place_by(luck, len(game.waiting))]
             move = bots[seat].choose(game, seat)
             if not isinstance(move, rulec.Move):
                 move = _legal(game, seat, move)
@@ -71,10 +75,18 @@ class Autoplay:
         decks: Sequence[str] | None = None,
     ) -> list[Record]:
         """A new game from each seed, which is also the bots' seed."""
-        return [self._recorded(seed, options, decks) for seed in seeds]
+        seeds = list(seeds)
+        played = self._native.games(list(map(_key, seeds)), options, decks)
+        return [
+            _record(*match) if match else self._recorded(seed, options, decks)
+            for seed, match in zip(seeds, played, strict=True)
+        ]
 
     def finish(self, game: rulec.Game, seed: int) -> Record:
         """Plays a copy to its end. It notes only `over`, `scores`, `winners` and `error`."""
+        self._check_seats(game)
+        if result := self._native.finish(game, _key(seed)):
+            return Record(True, *result)
         game = game.clone(None if self._needs_trace else False)
         try:
             for _ in self.play(game, seed):
@@ -84,6 +96,12 @@ class Autoplay:
         except rulec.Error as error:
             return Record(False, error=error)
         return Record(game.over, game.scores, game.winners)
+
+    def _check_seats(self, game: rulec.Game) -> None:
+        if game.players != len(self._makers):
+            raise rulec.InvalidSettings(
+                f"Give a bot for each of the {game.players} seats, not {len(self._makers)}."
+            )
 
     def _recorded(
         self, seed: int, options: Mapping[str, int | bool | str] | None, decks: Sequence[str] | None
@@ -116,6 +134,15 @@ class Autoplay:
         return Record(
             True, game.scores, game.winners, moves, choices, forced, offered, made, points, counts
         )
+
+
+def _key(seed: int) -> bytes:
+    return b"%d" % check_seed(seed)
+
+
+def _record(result: Result, notes: Notes) -> Record:
+    counts = notes.moves, notes.choices, notes.forced
+    return Record(True, *result, *counts, notes.offered, notes.made, notes.points, notes.times)
 
 
 def _legal(game: rulec.Game, seat: int, text: str) -> rulec.Move:

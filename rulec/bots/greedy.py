@@ -30,11 +30,12 @@ class Greedy:
             world = mind.world(game, seat)
             for move, record in records.items():
                 trial = world.game.clone()
+                end: rulec.Game | rulec.Finish = trial
                 with suppress(rulec.RuleFailure):
                     trial.play(seat, move)
                     wander(trial, _MOVES_AHEAD_A_PLAYER * game.players, Random(world.seed).random)
                     if trial.scores == world.game.scores:
-                        mind.finish(trial, world.seed)
-                mind.credit(trial, [(seat, record)])
+                        end = mind.finish(trial, world.seed)
+                mind.credit(end, [(seat, record)])
         worth = mind.judge()
         return max(records, key=lambda move: worth(records[move]))

@@ -69,6 +69,7 @@ class TreeSearch:
         self, world: World, roots: list[_Node], seat: int, move: rulec.Move, record: MoveResults
     ) -> None:
         game, nodes, made = world.game.clone(), roots[:], [(seat, record)]
+        end: rulec.Game | rulec.Finish = game
         with suppress(rulec.RuleFailure):
             _advance(game, nodes, seat, move)
             for _ in range(_DEEPEST):
@@ -81,8 +82,8 @@ class TreeSearch:
                 move = self._select(nodes[mover], worth_trying(game, mover, self._amounts))
                 made.append((mover, nodes[mover].edges[move]))
                 _advance(game, nodes, mover, move)
-            self._mind.finish(game, world.seed)
-        self._mind.credit(game, made)
+            end = self._mind.finish(game, world.seed)
+        self._mind.credit(end, made)
 
     def _select(self, node: _Node, moves: Sequence[rulec.Move]) -> rulec.Move:
         edges = node.edges

@@ -8,7 +8,8 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 import rulec
-from rulec_interpreter.runtime.amounts import some_of
+from rulec_interpreter.game.playouts import playouts
+from rulec_interpreter.runtime.shortlists import some_places
 
 _T = TypeVar("_T")
 
@@ -33,7 +34,8 @@ def worth_trying(game: rulec.Game, seat: int, most: int) -> Sequence[rulec.Move]
     for index, move in enumerate(moves):
         if len(move.args) == 1 and type(move.args[0]) is int:
             amounts.setdefault(move.action, []).append(index)
-    dropped = {one for run in amounts.values() for one in set(run) - set(some_of(run, most))}
+    dropped = {one for run in amounts.values() for one in run}
+    dropped -= {run[place] for run in amounts.values() for place in some_places(len(run), most)}
     return [move for index, move in enumerate(moves) if index not in dropped]
 
 
@@ -90,18 +92,21 @@ class Imagination:
         seed = int(self.random() * 2**53)
         return World(game.resample(seat, seed, trace=False), seed)
 
-    def finish(self, game: rulec.Game, seed: int) -> None:
-        """A game whose rules fail is judged as it stands."""
+    def finish(self, game: rulec.Game, seed: int) -> rulec.Game | rulec.Finish:
+        """How it might end. A game whose rules fail is judged as it stands."""
         try:
             if self._has_failed:
                 # It may be one that random moves never end, which takes long to find out.
                 wander(game, _MOVES_AFTER_A_FAILURE, self.random)
-            else:
-                game.playout(seed)
+            elif not game.over:
+                return playouts(game, 1, seed, is_thrifty=True)[0]
         except rulec.RuleFailure:
             self._has_failed = True
+        return game
 
-    def credit(self, game: rulec.Game, made: Sequence[tuple[int, MoveResults]]) -> None:
+    def credit(
+        self, game: rulec.Game | rulec.Finish, made: Sequence[tuple[int, MoveResults]]
+    ) -> None:
         """Enter the result for each seat and move. The first is the bot's own."""
         scores, winners = game.scores, game.winners
         for seat in winners:
@@ -111,7 +116,7 @@ class Imagination:
         for seat, record in made:
             record.tries += 1
             record.lead += leads[seat]
-            if not game.over:
+            if isinstance(game, rulec.Game) and not game.over:
                 record.wins += 1 / len(scores)
             elif seat in winners:
                 record.wins += 1 / len(winners)

@@ -20,9 +20,9 @@ from rulec_interpreter.layout.fields import ChanceMode
 from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.program.program import Program
 from rulec_interpreter.program.settings import Settings, default_decks
-from rulec_interpreter.runtime.amounts import shortlist
 from rulec_interpreter.runtime.grids import put
 from rulec_interpreter.runtime.living import lay
+from rulec_interpreter.runtime.shortlists import shortlist
 
 _MOST_MOVES_LISTED = 12
 

@@ -18,7 +18,7 @@ from rulec_interpreter.game.following import followed
 from rulec_interpreter.game.playouts import Finish, playouts
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.game.resampling import resample
-from rulec_interpreter.game.strategies import ranking
+from rulec_interpreter.game.strategies import strategy_for
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.knowledge import refusals
 from rulec_interpreter.knowledge.observer import Observer
@@ -30,15 +30,16 @@ from rulec_interpreter.moves.any_order import same_cards
 from rulec_interpreter.program.settings import unknown
 from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime import control, events
-from rulec_interpreter.runtime.amounts import Amounts, amounts_among, shortlist
+from rulec_interpreter.runtime.amounts import Amounts, amounts_among
 from rulec_interpreter.runtime.driver import advance, first_luck, play_out
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.shortlists import AMOUNTS_OFFERED, shortlist
 from rulec_interpreter.runtime.simultaneous import paused_frame
 from rulec_interpreter.runtime.state import State
+from rulec_interpreter.runtime.strategies import preferred
 
 _SEED_LIMIT = 2**256
-_AMOUNTS_RANKED = 200
 _LONGEST_SET = 20_000
 _LONGEST_QUOTE = 2 * limits.PARAMETERS * limits.CARD_NAME_CHARACTERS
 
@@ -166,7 +167,7 @@ class Game(Position):
         """So many random finishes of this position, each with its own chance. It is unchanged."""
         if not hasattr(n, "__index__") or n < 0:
             raise InvalidSettings(f"`n` is a number of playouts, and not {n!r}.")
-        return playouts(self, int(n), check_seed(seed), Game.playout)
+        return playouts(self, int(n), check_seed(seed))
 
     def why_not(self, seat: int, text: str) -> list[Reason]:
         """What forbids a move. Empty if it is legal."""
@@ -191,7 +192,7 @@ class Game(Position):
         """The long runs of numbers among the seat's moves: each has an `action` and `numbers`."""
         return amounts_among(self.moves(seat), self._setup.moves.table)
 
-    def shortlist(self, seat: int, most: int = refusals.AMOUNTS_OFFERED) -> tuple[Move, ...]:
+    def shortlist(self, seat: int, most: int = AMOUNTS_OFFERED) -> tuple[Move, ...]:
         """The seat's moves, with only the ends and a few more of each long run of amounts."""
         return shortlist(self.moves(seat), most)
 
@@ -210,13 +211,11 @@ class Game(Position):
             raise unknown("strategy", strategy, setup.model.strategies)
         if among is not None:
             legal = tuple([legal[legal.index(move)] for move in among if move in legal])
-        if type(legal) is not tuple:
-            legal = shortlist(legal, _AMOUNTS_RANKED)
-        if len(legal) < 2 or seat == CHANCE:
-            return legal
-        frame = self._frame if self._together is None else paused_frame(self, seat)
-        rank = setup.rankings.get((strategy, frame[0])) or ranking(setup, strategy, frame[0])
-        return tuple(setup.ask(self, rank, frame, int(seat), legal))
+        ranking = setup.strategies.get(strategy) or strategy_for(setup, strategy)
+        try:
+            return tuple(preferred(self, int(seat), legal, ranking))
+        except Exception as error:
+            raise setup.explained(error) from None
 
     def view(self, seat: int | None) -> dict[str, Any]:
         """What the seat knows now, as JSON data. The seat None is a spectator."""

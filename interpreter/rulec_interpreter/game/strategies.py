@@ -1,26 +1,31 @@
-"""Ranks a seat's legal moves by one of the ruleset's strategies."""
+"""Compiles one of the ruleset's strategies."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import lru_cache, partial
-from typing import Any
-
+from rulec_interpreter.layout.holdings import holding_of, pointing_slots
+from rulec_interpreter.lower.plan.nodes import Ask
+from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.lower.strategies import PICKS, RANK, Ranking
 from rulec_interpreter.program.setup import Setup
-from rulec_interpreter.runtime.hidden_cards import as_seen, pointing_slots
-from rulec_interpreter.runtime.state import Record, State
+from rulec_interpreter.runtime.hidden_cards import Pointer
+from rulec_interpreter.runtime.strategies import Strategy
 
 
-def ranking(setup: Setup, name: str, step: int) -> Callable[..., Any]:
-    """A function from (game, frame, seat, legal moves) to the best of those moves."""
-    wanted = Ranking(setup.model.strategies[name], setup.plan.pauses[step], setup.plan.domains)
-    answers = setup.components.answers((Ranking, name, step), wanted.write)
-    rank, slots = answers[RANK], lru_cache(1)(partial(pointing_slots, setup.layout))
+def strategy_for(setup: Setup, name: str) -> Strategy:
+    if name in setup.strategies:
+        return setup.strategies[name]
+    plan = setup.plan
+    steps = [step for step in plan.pauses.values() if isinstance(step.exit, Ask)]
 
-    def rank_as_seen(game: State, frame: Record, seat: int, legal: Any) -> Any:
-        picks = answers[PICKS](game, frame, seat, legal)
-        return rank(as_seen(game, seat, slots(len(game._w))), frame, seat, legal, picks)
+    def write(questions: Questions) -> None:
+        for step in steps:
+            Ranking(setup.model.strategies[name], step, plan.domains).write(questions)
 
-    setup.rankings[name, step] = rank_as_seen if PICKS in answers else rank
-    return setup.rankings[name, step]
+    answers, stride = setup.components.answers((Ranking, name), write), plan.hooks.most_effects or 1
+    ranks, picks = (
+        {step.number: answers[job, step.number] for step in steps if (job, step.number) in answers}
+        for job in (RANK, PICKS)
+    )
+    fields = pointing_slots(setup.layout, 1)
+    pointers = [Pointer(slot, holding_of(field.type, stride)) for slot, field in fields]
+    return setup.strategies.setdefault(name, Strategy(ranks, picks, pointers))

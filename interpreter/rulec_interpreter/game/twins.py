@@ -19,8 +19,8 @@ from rulec_interpreter.knowledge.refusals import Refusals
 from rulec_interpreter.knowledge.sight import Fact, Sight
 from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.runtime import events
-from rulec_interpreter.runtime.amounts import shortlist
 from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.shortlists import shortlist
 from rulec_interpreter.runtime.simultaneous import paused_frame
 from rulec_interpreter.runtime.state import NONE, Sealing
 

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
+from rulec_interpreter.layout.holdings import may_hide, pointing_slots
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.program.setup import Running
-from rulec_interpreter.runtime.hidden_cards import may_hide, pointing_slots
 from rulec_interpreter.runtime.state import Race, Record
 
 # What a mention needs of a card that takes this one's place: to be of one of some kinds, to be of

@@ -16,12 +16,12 @@ from rulec_interpreter.lower.plan.secrets import reads_hidden
 from rulec_interpreter.lower.questions import Questions, compared
 from rulec_interpreter.moves.any_order import same_cards
 from rulec_interpreter.program.setup import Running
-from rulec_interpreter.runtime.amounts import MOST_LISTED, amount_in, shortlist
+from rulec_interpreter.runtime.amounts import MOST_LISTED, amount_in
 from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.shortlists import AMOUNTS_OFFERED, shortlist
 from rulec_interpreter.runtime.state import Record
 
 _MOST_MOVES_EXPLAINED = 5
-AMOUNTS_OFFERED = 12
 
 
 class _Restriction(NamedTuple):

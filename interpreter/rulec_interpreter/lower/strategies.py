@@ -12,6 +12,7 @@ from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
 from rulec_interpreter.ir import types as t
 from rulec_interpreter.layout.fields import is_pile
+from rulec_interpreter.layout.holdings import holding_of, may_hide
 from rulec_interpreter.lower.context import type_of
 from rulec_interpreter.lower.legality import Legality
 from rulec_interpreter.lower.lists import keep_if_best, key_of, key_type
@@ -28,7 +29,11 @@ _MOVES = t.List(t.MOVE, fixed=False)
 
 
 def _fields_point_at_cards(model: m.Model) -> bool:
-    return any(not is_pile(one) and hidden_cards.may_hide(one.type) for one in all_fields(model))
+    return any(not is_pile(one) and may_hide(one.type) for one in all_fields(model))
+
+
+def _holding(held: m.Type, f: Writer) -> ir.Expr:
+    return f.context.constant(holding_of(held, f.context.effect_stride))
 
 
 def _fits(line: m.Preference, family: plan.Family) -> bool:
@@ -39,6 +44,8 @@ def _fits(line: m.Preference, family: plan.Family) -> bool:
 
 class Ranking:
     """`RANK` takes the frame, the seat and the legal moves, and gives the best of those.
+
+    Each is exported with the number of its step.
 
     Where fields point at cards, picks are found in the whole state, and ranked in the state that
     the seat sees. `PICKS` then takes those three, and `RANK` also takes what it gives.
@@ -94,7 +101,7 @@ class Ranking:
 
     def _open(self, key: str, questions: Questions) -> tuple[Writer, ir.Var, ir.Var]:
         origin = ir.Origin("strategy", self._strategy.name)
-        f = questions.new(key, ir.Place(self._strategy.span, (origin,)))
+        f = questions.new((key, self._step.number), ir.Place(self._strategy.span, (origin,)))
         f.function.once_a_move = True
         open_frame(self._step, f)
         (seat,) = f.parameters([self._strategy.me])
@@ -131,11 +138,9 @@ class Ranking:
                 ]
                 used = free_locals(line.guard, *line.keys)
                 in_sight = [
-                    f.runtime(
-                        hidden_cards.in_sight, seat, f.names[one], f.context.constant(one.type)
-                    )
+                    f.runtime(hidden_cards.in_sight, seat, f.names[one], _holding(one.type, f))
                     for one, is_doubtful in zip(line.parameters, doubts, strict=True)
-                    if is_doubtful and one in used and hidden_cards.may_hide(one.type)
+                    if is_doubtful and one in used and may_hide(one.type)
                 ]
                 with f.when(b.both(*in_sight) if in_sight else None):
                     yield move

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from threading import Lock
+from time import perf_counter, process_time
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from rulec_interpreter.errors import InvalidSettings
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+
+_SECONDS_TO_COMPILE, _SECONDS_TO_CROSS = 0.3, 0.0002
+_SECONDS_A_BATCH, _GROWTH, _LARGEST_BATCH = 0.1, 8, 20_000
 
 
 def is_native() -> bool:
@@ -44,17 +48,15 @@ class Runner:
         self._setup, self._entries, self._shared = setup, entries, shared
         self._lock = Lock()
         self._instance: Instance | None = None
+        self._seconds, self._calls = 0.0, 0
         self.fallbacks = 0
 
     def run(self, entry: Callable[_P, _R], *arguments: _P.args, **_: _P.kwargs) -> _R:
         assert all(one._setup is self._setup for one in arguments if isinstance(one, State))
         # Outcomes that a host supplies, or that an example has fixed, are texts.
         is_fixed = any(one._forced for one in arguments if isinstance(one, State))
-        if (
-            is_native()
-            and self._setup.components.settings.chance == ChanceMode.SEEDED
-            and not is_fixed
-        ):
+        is_seeded = self._setup.components.settings.chance == ChanceMode.SEEDED
+        if is_native() and is_seeded and not is_fixed:
             from rulec_interpreter.backends.wasm.instance import GaveUp
 
             with self._lock:
@@ -63,7 +65,22 @@ class Runner:
                     return result
                 except GaveUp:
                     self.fallbacks += 1
-        return entry(*arguments, **_)
+        return self._in_python(entry, *arguments)
+
+    def run_thriftily(self, entry: Callable[_P, _R], *arguments: _P.args, **_: _P.kwargs) -> _R:
+        """For short calls. They stay in Python until they have cost about what compiling does."""
+        if self._seconds > _SECONDS_TO_COMPILE + self._calls * _SECONDS_TO_CROSS:
+            return self.run(entry, *arguments, **_)
+        began = process_time()
+        result = self._in_python(entry, *arguments)
+        self._seconds, self._calls = self._seconds + process_time() - began, self._calls + 1
+        return result
+
+    def _in_python(self, entry: Callable[..., _R], *arguments: Any) -> _R:
+        try:
+            return entry(*arguments)
+        except (RecursionError, MemoryError) as error:
+            raise self._setup.explained(error) from None
 
     def _compiled(self) -> Instance:
         from rulec_interpreter.backends.wasm.instance import Instance
@@ -77,3 +94,14 @@ class Runner:
             surroundings = Surroundings(binding, sole, absent, layout.living.creates)
             self._instance = Instance(self._entries, self._shared, surroundings, setup.moves)
         return self._instance
+
+
+def batches(count: int) -> Iterator[range]:
+    """Each is as long as still lets Ctrl-C be heard soon: native code does not hear it."""
+    first, size = 0, 1
+    while first < count:
+        began = perf_counter()
+        yield range(first, min(first + size, count))
+        first += size
+        if perf_counter() - began < _SECONDS_A_BATCH / _GROWTH:
+            size = min(_GROWTH * size, _LARGEST_BATCH)

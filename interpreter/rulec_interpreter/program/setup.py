@@ -11,6 +11,7 @@ from rulec_dsl import model as m
 from rulec_interpreter.errors import RuleFailure
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.layout.fields import CHANCE
+from rulec_interpreter.layout.holdings import pointing_slots
 from rulec_interpreter.lower.context import Binding, ModuleContext
 from rulec_interpreter.lower.plan.mentions import mention
 from rulec_interpreter.lower.plan.nodes import OUTER_EVENT, Ask
@@ -27,7 +28,6 @@ from rulec_interpreter.runtime import control, simultaneous
 from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
 from rulec_interpreter.runtime.durations import end_of, start_of
 from rulec_interpreter.runtime.faults import Fault
-from rulec_interpreter.runtime.hidden_cards import pointing_slots
 from rulec_interpreter.runtime.state import (
     GAME_END,
     KEEPS,
@@ -38,6 +38,7 @@ from rulec_interpreter.runtime.state import (
     Machine,
     State,
 )
+from rulec_interpreter.runtime.strategies import Strategy
 
 _T = TypeVar("_T")
 Answers = Mapping[Hashable, Callable[..., Any]]
@@ -90,8 +91,10 @@ class Setup(Machine):
         self.model = self.layout.model
         # The card that an example means by each name.
         self.named: dict[str, int] = {}
-        # Filled as strategies are used: by name and step.
-        self.rankings: dict[tuple[str, int], Callable[..., Any]] = {}
+        # Filled as they are used.
+        self.strategies: dict[str, Strategy] = {}
+        self.rules = list(self.model.rules)
+        self.amounts = [table.amounts is not None for table in self.moves.tables]
         self._runners: dict[Hashable, Any] = {}
         self._link(tracing)
         self._describe_shapes()

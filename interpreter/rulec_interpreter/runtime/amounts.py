@@ -11,6 +11,7 @@ from rulec_dsl import limits
 from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
 from rulec_interpreter.runtime.budgets import spend
 from rulec_interpreter.runtime.move import Move
+from rulec_interpreter.runtime.primitives import is_amount
 from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import State
 
@@ -44,16 +45,6 @@ def amount_in(text: object, action: str) -> int | None:
     name, _, digits = text.partition(" ") if isinstance(text, str) else ("", "", "")
     is_number = digits.removeprefix("-").isdecimal() and len(digits) <= _LONGEST_NUMBER
     return int(digits) if name == action and is_number and str(int(digits)) == digits else None
-
-
-def some_of(numbers: Sequence[int], most: int) -> list[int]:
-    """Both ends, and some between: closely near the first, and evenly beyond."""
-    last, half = len(numbers) - 1, max(most // 2, 2)
-    if len(numbers) <= most:
-        return list(numbers)
-    near = (round((last + 1) ** (step / half)) - 1 for step in range(half))
-    even = (last * step // half for step in range(1, half + 1))
-    return [numbers[index] for index in sorted({*near, *even})]
 
 
 class ManyMoves(Sequence[Move]):
@@ -127,7 +118,7 @@ def _by_action(moves: Sequence[Move]) -> Iterator[tuple[ManyMoves, bool]]:
     entries = moves.entries if isinstance(moves, ManyMoves) else moves
     for _, group in groupby(entries, lambda one: one.action):
         own = ManyMoves(list(group))
-        yield own, len(own) > MOST_LISTED and list(map(type, own[0].args)) == [int]
+        yield own, len(own) > MOST_LISTED and is_amount(own[0])
 
 
 def amounts_among(moves: Sequence[Move], table_of: Callable[[int], Any]) -> list[Amounts]:
@@ -139,17 +130,6 @@ def amounts_among(moves: Sequence[Move], table_of: Callable[[int], Any]) -> list
             runs = _runs([move.args[0] for move in own])
             found += [Amounts(table_of(own[0]._family), run) for run in runs]
     return found
-
-
-def shortlist(moves: Sequence[Move], most: int) -> tuple[Move, ...]:
-    """The moves, with at most so many of an action that has long runs."""
-    if len(moves) <= MOST_LISTED:
-        return tuple(moves)
-    found: list[Move] = []
-    for own, is_long in _by_action(moves):
-        indexes = range(len(own))
-        found += map(own.__getitem__, some_of(indexes, most) if is_long else indexes)
-    return tuple(found)
 
 
 def _runs(numbers: Sequence[int]) -> list[range]:

@@ -2,68 +2,52 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from rulec_dsl import model as m
-from rulec_dsl.model.walking import innermost
-from rulec_interpreter.layout.cards import AS_PILE, Layout
-from rulec_interpreter.layout.fields import is_pile
+from rulec_interpreter.layout.cards import AS_PILE
+from rulec_interpreter.layout.holdings import A_PILE, Holding
 from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import State
 
 
-def may_hide(held: m.Type) -> bool:
-    return isinstance(innermost(held), m.CardType | m.TargetType | m.EffectType | m.PileType)
+class Pointer(NamedTuple):
+    """A field that keeps cards. If it is a card's own, this is the first card's slot."""
+
+    slot: int
+    held: Holding
 
 
-def pointing_slots(layout: Layout, cards: int) -> list[tuple[int, m.Field]]:
-    """Where fields keep cards or effects, in a game with this many cards."""
-    slots, width = layout.slots, layout.slots.card_width
-    places = [
-        (slots.field(scope, name), range(at, at + (layout.players if scope == "player" else 1)))
-        for (scope, name), at in slots.offsets.items()
-    ]
-    for name, at in slots.card_offsets.items():
-        places.append((slots.card_fields[name], range(at, at + cards * width, width)))
-    return [
-        (slot, field)
-        for field, own in places
-        if not is_pile(field) and may_hide(field.type)
-        for slot in own
-    ]
-
-
-def veiled(game: Any, seat: int, value: Any, held: m.Type) -> Any:
+def _veiled(game: State, seat: int, value: Any, held: Holding, depth: int) -> Any:
     """A hidden card is nothing, and a list is without its hidden cards."""
     if value is None:
         return None
-    setup, where = game._setup, game._w
-    match held:
-        case m.MaybeType(item=item):
-            return veiled(game, seat, value, item)
-        case m.ListType(item=item):
-            items = (veiled(game, seat, one, item) for one in value)
-            return tuple(one for one in items if one is not None or isinstance(item, m.MaybeType))
-        case m.PileType():
-            layout = setup.layout
-            facings = {AS_PILE, *(layout.facing(card, game._s) for card in game._P[value])}
-            return value if all(layout.sees(seat, value, where, one) for one in facings) else None
-    cards = setup.words.cards_in(value, held)
-    return value if all(setup.layout.sees_card(seat, c, where, game._s) for c in cards) else None
+    layout = game._setup.layout
+    if depth < len(held.has_gaps):
+        items = [_veiled(game, seat, one, held, depth + 1) for one in value]
+        return tuple([one for one in items if one is not None or held.has_gaps[depth]])
+    if held.stride != A_PILE:
+        is_seen = value < 0 or layout.sees_card(seat, value // held.stride, game._w, game._s)
+        return value if is_seen else None
+    for card in game._P[value]:
+        if not layout.sees_card(seat, card, game._w, game._s):
+            return None
+    return value if layout.sees(seat, value, game._w, AS_PILE) else None
 
 
 @routine()
-def in_sight(game: Any, seat: int, value: Any, held: Any) -> bool:
-    return bool(veiled(game, seat, value, held) == value)
+def in_sight(game: State, seat: int, value: Any, held: Holding) -> bool:
+    return bool(_veiled(game, seat, value, held, 0) == value)
 
 
-def as_seen(game: State, seat: int, slots: list[tuple[int, m.Field]]) -> State:
+def as_seen(game: State, seat: int, pointers: list[Pointer]) -> State:
     """Enough of the game to work out values in, with its fields as the seat sees them."""
-    seen = State()
+    seen, slots = State(), game._setup.layout.slots
     seen._setup, seen._P, seen._w = game._setup, game._P, game._w
     seen._marks, seen._lasting, seen._work = game._marks, game._lasting, game._work
     seen._s = values = game._s[:]
-    for slot, field in slots:
-        if values[slot] is not None:
-            values[slot] = veiled(game, seat, values[slot], field.type)
+    for first, held in pointers:
+        step = slots.card_width if first >= slots.first_card else len(values)
+        for slot in range(first, len(values), step):
+            if values[slot] is not None:
+                values[slot] = _veiled(game, seat, values[slot], held, 0)
     return seen

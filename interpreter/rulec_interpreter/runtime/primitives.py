@@ -11,11 +11,14 @@ from operator import itemgetter
 from struct import unpack
 from typing import Any, TypeVar
 
+from rulec_interpreter.runtime.move import Move
+
 __all__ = [
     "AllIn",
     "bisect_left",
     "bisect_right",
     "combinations",
+    "is_amount",
     "key_for",
     "memory_mark",
     "random_below",
@@ -46,6 +49,11 @@ class AllIn:
 
     def holds(self, numbers: list[int]) -> bool:
         return bool(self._pick(numbers) == self._wanted)
+
+
+def is_amount(move: Move) -> bool:
+    """Whether it picks just a number."""
+    return list(map(type, move.args)) == [int]
 
 
 def key_for(prefix: bytes, number: int) -> bytes:

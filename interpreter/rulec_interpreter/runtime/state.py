@@ -122,6 +122,9 @@ class Machine:
     listener_rules: list[int]
     # By number, not by shape: what works out each expression that is read as it was.
     lookers: list[Any]
+    rules: list[str]
+    # By family: whether its moves pick just a number.
+    amounts: list[bool]
 
     def check_move(self, game: Any) -> None:
         """Checks a traced game's invariants."""

@@ -87,6 +87,8 @@ class Image:
         return array("q", [one if type(one) is int else word(one, kind) for one in values])
 
     def _place(self, value: Any, kind: Kind) -> int:
+        if hasattr(value, "_fields"):
+            kind = k.kind_of(type(value))
         if isinstance(value, list):
             return self._laid(self._items(value, kind.item), w.LIST, _SPARE)
         if isinstance(value, tuple) and kind.form is Form.ROW:
@@ -170,7 +172,13 @@ class Reader:
         items = self._items(words, kind.item)
         if form is Form.DICT:
             values = self._items(self._memory[first + room : first + room + count], kind.parts[1])
-            return dict(zip(items, values, strict=True))
+            found = dict(zip(items, values, strict=True))
+            if len(found) < count:
+                # Moves of two families may have one text, and are then one key in Python.
+                found = dict.fromkeys(found, 0)
+                for key, times in zip(items, values, strict=True):
+                    found[key] += times
+            return found
         return items if form is Form.LIST else set(items) if form is Form.SET else tuple(items)
 
     def _items(self, words: memoryview, kind: Kind) -> list[Any]:

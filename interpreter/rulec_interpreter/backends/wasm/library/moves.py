@@ -19,7 +19,7 @@ from rulec_interpreter.backends.wasm.library.memory import new_list, sort_of
 from rulec_interpreter.backends.wasm.library.sequences import spelt_out, start_and_step
 from rulec_interpreter.runtime.amounts import MOST_LISTED, runs_in
 from rulec_interpreter.runtime.budgets import spend
-from rulec_interpreter.runtime.state import State
+from rulec_interpreter.runtime.state import Machine, State
 
 _MOST_COUNTED = 2**32 - 1
 
@@ -79,6 +79,12 @@ def listed(moves: Any) -> Any:
     if sort_of(moves) == w.MANY:
         give_up()
     return moves
+
+
+def is_amount(move: Any) -> bool:
+    # There is one machine, so any word stands for it.
+    machine: Machine = typed(0)
+    return machine.amounts[family_of(move)]
 
 
 def _run(family: int, start: int, step: int, count: int) -> Any:

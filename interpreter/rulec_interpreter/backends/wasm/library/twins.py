@@ -137,6 +137,7 @@ TWINS: dict[Any, Callable[..., Any]] = {
     primitives.bisect_left: _rank,
     primitives.bisect_right: bisect_right,
     primitives.combinations: combinations,
+    primitives.is_amount: moves.is_amount,
     primitives.key_for: key_for,
     primitives.memory_mark: memory.memory_mark,
     primitives.random_below: random_below,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import math
 from functools import reduce
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
@@ -40,6 +40,8 @@ class Calls(Expressions):
         if function is isinstance:
             sort = self.linker.sort_of(self.reference(node.args[1]).known)
             return self.use(comparing.is_instance, self.value(node.args[0]), sort)
+        if function is cast:
+            return self.value(node.args[1]).of(self.annotation(node.args[0]))
         if function is range:
             numbers = self.use(sequences.lazy_range, *self.range_of(node.args))
             return self.use(sequences.spelt_out, numbers).of(k.kind_of(range))
