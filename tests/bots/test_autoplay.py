@@ -29,7 +29,7 @@ def test_a_record_is_of_the_game_that_the_plain_loop_plays(name, bots):
         assert Counter(record.rule_counts) == +Counter(game.rule_counts)
 
 
-@pytest.mark.parametrize("bot", ["random", "best", "greedy:1", "mcts:8"])
+@pytest.mark.parametrize("bot", ["random", "best", "greedy:1", "mcts:40"])
 def test_a_bot_can_be_held_to_some_moves(tmp_path, bot):
     ruleset = rulec.load(write_duel(tmp_path, "Axe,1\nBow,1", "Axe,90\nBow,50"))
     game = ruleset.start(2, 1)
