@@ -18,7 +18,7 @@ from benchmarks.report import Ratio, per_second
 from benchmarks.timing import Clock, Timer
 from rulec.bots.entrants import Entrant
 from rulec.lab.batches import play_batch
-from rulec.lab.recipes import make_recipe, read_rules
+from rulec.lab.recipes import make_recipe
 
 STRATEGIES = ("big_money", "big_draw")
 DUELS = 2_000
@@ -41,10 +41,9 @@ def _simulate(game: str, bots: str, games: int, *more: str) -> Any:
 def pyminion(timer: Timer) -> Iterator[Ratio]:
     """big_money against big_draw: speed and results, against pyminion."""
     duel = _pyminion_duels()
-    bots = [Entrant(name) for name in STRATEGIES]
-    recipe = make_recipe(read_rules("deck_builder", (), {}), 2, bots, (), {}, None)
-
     ruleset = rulec.load("deck_builder")
+    bots = [Entrant(name) for name in STRATEGIES]
+    recipe = make_recipe(ruleset, 2, bots)
 
     def bare(repeats: int, clock: Clock) -> int:
         players = [rulec.make_bot(name, ruleset, 0) for name in STRATEGIES]

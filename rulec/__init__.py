@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         RuleFailure,
     )
     from rulec_interpreter.game.actions import Actions
+    from rulec_interpreter.game.draws import Draw
     from rulec_interpreter.game.game import Game, Points
     from rulec_interpreter.game.playouts import Finish
     from rulec_interpreter.knowledge.offers import Offer
@@ -37,6 +38,7 @@ __all__ = [
     "Autoplay",
     "Bot",
     "Diagnostic",
+    "Draw",
     "Error",
     "Finish",
     "Game",
@@ -65,6 +67,7 @@ _HOMES = {
     "CHANCE": "rulec_interpreter.layout.fields",
     "Diagnostic": "rulec_dsl.diagnostics",
     "Finish": "rulec_interpreter.game.playouts",
+    "Draw": "rulec_interpreter.game.draws",
     "Game": "rulec_interpreter.game.game",
     "Move": "rulec_interpreter.runtime.move",
     "Offer": "rulec_interpreter.knowledge.offers",

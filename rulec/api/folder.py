@@ -45,6 +45,14 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.seen: dict[str, bytes] = {}
+
+    def __reduce__(self) -> tuple[type[Folder], tuple[Path]]:
+        return Folder, (self.path,)
+
+    def __setstate__(self, state: dict[str, Path]) -> None:
+        """For the first release's pickles."""
+        self.path, self.seen = state["path"], {}
 
     def read(self, path: str) -> bytes:
         file = on_disk(self.path / path)
@@ -56,7 +64,8 @@ class Folder:
         if not inside:
             message = f"`{path}` leads out of the ruleset's folder."
             raise Unreadable("outside-folder", message, "Copy the file into the folder.")
-        return read_file(file)
+        self.seen[path] = data = read_file(file)
+        return data
 
     def shown(self, path: str) -> str:
         return str(self.path / path)

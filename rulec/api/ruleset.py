@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal, TypeAlias
 
 from rulec.api.deck_typos import mended
 from rulec.api.description import description
 from rulec.api.description.cards import printed_cards
+from rulec.api.edits import Edit, as_read
 from rulec.api.folder import Folder, locate, on_disk, read_file
 from rulec.api.memory import MemoryFiles, in_memory
 from rulec.api.validation import Tables, check
@@ -116,6 +118,8 @@ class Ruleset:
         self._files, self._main, self._tables = files, main, tables
         self._program = Program(model, {stem: path for stem, (path, _) in tables.items()})
         self._setups: dict[object, Setup] = {}
+        self._unedited = self
+        self._edits: tuple[Edit, ...] = ()
 
     @property
     def name(self) -> str:
@@ -188,6 +192,25 @@ class Ruleset:
         except Unreadable as problem:
             raise InvalidSettings(problem.message) from None
 
+    def edited(
+        self,
+        cells: Mapping[tuple[str, str], object] | None = None,
+        *,
+        seat: int | None = None,
+        decks: Sequence[PathName] = (),
+        invariants: bool = True,
+    ) -> Ruleset:
+        """A copy with other values in some `(card, column)` cells, for all seats or for one.
+
+        The files in `decks` join its own deck lists. It pickles with all that it has read.
+        """
+        model, files = self._model, {}
+        for deck in _listed(decks, _PATH, "`decks` is a list of files"):
+            self._deck(deck)
+            if deck not in self.decks:
+                files[str(deck)] = _read(deck, self._files)
+        return _with_edit(self, Edit.checked(model, cells or {}, seat, files, invariants))
+
     def start(
         self,
         players: int | None = None,
@@ -228,6 +251,9 @@ class Ruleset:
     def __reduce__(self) -> tuple[Any, ...]:
         """Generated code cannot be pickled, so the files are read again."""
         files, model = self._files, self._model
+        if self._edits:
+            sources = (as_read(files), self._main, model.name, model.applied, dict(self._tables))
+            return (_unpickled_edited, (self._edits, *sources))
         files = Folder(files.path.absolute()) if isinstance(files, Folder) else files
         sources = (files, self._main, model.name, model.applied, dict(self._tables))
         return (_unpickled, (model.fingerprint, *sources))
@@ -296,3 +322,13 @@ def _unpickled(fingerprint: str, *sources: Any) -> Ruleset:
     if ruleset._model.fingerprint != fingerprint:
         raise InvalidSettings(f"The rules of {ruleset.title} have changed since this was stored.")
     return ruleset
+
+
+def _with_edit(ruleset: Ruleset, edit: Edit) -> Ruleset:
+    other = Ruleset(edit.applied(ruleset._model), ruleset._files, ruleset._main, ruleset._tables)
+    other._unedited, other._edits = ruleset._unedited, (*ruleset._edits, edit)
+    return other
+
+
+def _unpickled_edited(edits: Sequence[Edit], *sources: Any) -> Ruleset:
+    return reduce(_with_edit, edits, from_files(*sources))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Annotated
 
 import typer
+from attrs import evolve
 
 import rulec
-from rulec.bots.entrants import parse_bots
 from rulec.cli import studies
 from rulec.cli.options import (
     Format,
@@ -16,14 +16,14 @@ from rulec.cli.options import (
     Players,
     Seed,
     parse_options,
+    parse_seat,
     parse_tables,
-    warn_of_decks,
+    whole_number,
 )
 from rulec.lab.comparison import compare
-from rulec.lab.recipes import Recipe, make_recipe, read_rules
+from rulec.lab.recipes import Recipe
 from rulec.lab.reports import compared, spreadsheet
-from rulec.lab.sweeps import swept
-from rulec.terminal.output import bots_aside
+from rulec.lab.sweeps import for_seat, swept, with_options
 
 _LAYOUTS = studies.Layouts("Comparison", compared.lay_out, spreadsheet.compared)
 _UNCHANGED = "the game as it is"
@@ -50,6 +50,12 @@ def command(
             help='Try each value of an option or a cell: rounds=3,5,8 or "Owl.cost=2..5".',
         ),
     ] = None,
+    seat: Annotated[
+        int | None,
+        typer.Option(
+            "--seat", metavar="N", parser=whole_number, help="Change the cards of Player N only."
+        ),
+    ] = None,
     base_variant: Annotated[_Many, _flag("--base-variant", "NAME", "On every side.")] = None,
     base_option: Annotated[_Many, _flag("--base-option", "NAME=VALUE", "On every side.")] = None,
     base_table: Annotated[_Many, _flag("--base-table", "NAME=FILE", "On every side.")] = None,
@@ -72,21 +78,35 @@ def command(
         raise rulec.InvalidSettings(
             "Sweep one thing at a time. For several changes, use `--table`."
         )
-    variants, tables = base_variant or [], parse_tables(base_table)
-    options, entrants = parse_options(base_option), parse_bots(bots)
-    with bots_aside():
-        rules = read_rules(game, variants, tables)
-        before = make_recipe(rules, players, entrants, deck or (), options, max_moves)
-        warn_of_decks(rules.model, deck)
-        if other or variant or table:
-            variants = list(dict.fromkeys([*variants, *(variant or ())]))
-            rules = read_rules(other or game, variants, tables | parse_tables(table))
-        options |= parse_options(option)
-        decks = deck or _shared_decks(before, [one.name for one in rules.model.deck_lists])
-        after = make_recipe(rules, before.players, entrants, decks, options, max_moves)
+    if seat is not None and (other or variant or option or (sweep and "." not in sweep[0])):
+        raise rulec.InvalidSettings(
+            "Rules and options hold for the whole table. `--seat` goes with a change to cards: "
+            '`--table`, or `--sweep "Card name.column=2..5"`.'
+        )
+    variants, tables, options = (
+        base_variant or [],
+        parse_tables(base_table),
+        parse_options(base_option),
+    )
+    before = after = studies.recipe_of(
+        game, variants, tables, options, players, bots, deck, max_moves
+    )
+    changed_seat = parse_seat(seat, before.players)
+    options |= parse_options(option)
+    if other or variant or table:
+        variants = list(dict.fromkeys([*variants, *(variant or ())]))
+        tables |= parse_tables(table)
+        after = studies.recipe_of(
+            other or game, variants, tables, options, before.players, bots, deck, max_moves, False
+        )
+        after = evolve(after, decks=_shared_decks(before, after))
+    elif option:
+        after = with_options(before, options)
     changes = [*[other or ""] * bool(other), *(variant or ()), *(option or ()), *(table or ())]
     first = game if other and other != game else _UNCHANGED
     recipes, labels = _sides(before, first, after, changes, sweep[0] if sweep else None)
+    if changed_seat is not None:
+        recipes[1:] = [for_seat(before, recipe, changed_seat) for recipe in recipes[1:]]
     if replay is not None:
         from rulec.cli.rerun import rerun
 
@@ -100,6 +120,7 @@ def command(
         option=option,
         table=table,
         sweep=sweep,
+        seat=seat,
         base_variant=base_variant,
         base_option=base_option,
         base_table=base_table,
@@ -108,17 +129,17 @@ def command(
         deck=deck,
         max_moves=max_moves,
     )
-    studies.deliver(run, compare(run, labels), _LAYOUTS, line, report or (), output_format)
+    results = compare(run, labels, changed_seat)
+    studies.deliver(run, results, _LAYOUTS, line, report or (), output_format)
 
 
-def _shared_decks(before: Recipe, after: list[str]) -> list[str]:
+def _shared_decks(before: Recipe, after: Recipe) -> tuple[str, ...]:
     """Games are paired only if the same decks sit in the same seats."""
-    names = [deck.name for deck in before.decks]
-    if sorted(names) != sorted(after):
+    if sorted(before.decks) != sorted(after.decks):
         raise rulec.InvalidSettings(
             "The two sides list different decks. Choose some with `--deck`."
         )
-    return names
+    return before.decks
 
 
 def _sides(

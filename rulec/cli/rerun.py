@@ -42,7 +42,7 @@ def rerun(
             raise rulec.Error(f"This game failed while it was being set up. {played.message}")
         if folder is not None:
             folder.mkdir(parents=True, exist_ok=True)
-            write_atomically(folder / save_name(recipe.rules.name, seed, side, len(recipes)), save)
+            write_atomically(folder / save_name(table.ruleset.name, seed, side, len(recipes)), save)
         restored = _restored(table.ruleset, save)
         has_mishap |= isinstance(played, Mishap)
         if as_json:
@@ -63,8 +63,8 @@ def rerun(
 def _played(table: Dealer, seed: int) -> rulec.Game | Mishap:
     seats, record = play(table, [seed])[seed]
     if not record.over:
-        return Mishap.of(record, seed, table.recipe.move_limit)
-    game = table.ruleset.start(len(seats.bots), seed, options=table.options, decks=seats.decks)
+        return Mishap.of(record, seed, table)
+    game = table.start(seed)
     for _ in table.autoplay(seats.bots).play(game, seed):
         pass
     return game

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from rulec.bots.entrants import parse_bots
 from rulec.cli import studies
 from rulec.cli.options import (
     Format,
@@ -15,12 +14,9 @@ from rulec.cli.options import (
     Variants,
     parse_options,
     parse_tables,
-    warn_of_decks,
 )
-from rulec.lab.recipes import make_recipe, read_rules
 from rulec.lab.reports import simulated, spreadsheet
 from rulec.lab.summary import summarise
-from rulec.terminal.output import bots_aside
 
 _LAYOUTS = studies.Layouts("Balance report", simulated.lay_out, spreadsheet.simulated)
 
@@ -45,12 +41,8 @@ def command(
 ) -> None:
     """Let bots play many games, and report on the seats, decks, cards and rules."""
     studies.check_reports(report or ())
-    rules = read_rules(game, variant or (), parse_tables(table))
-    with bots_aside():
-        recipe = make_recipe(
-            rules, players, parse_bots(bots), deck or (), parse_options(option), max_moves
-        )
-    warn_of_decks(rules.model, deck)
+    tables, options = parse_tables(table), parse_options(option)
+    recipe = studies.recipe_of(game, variant, tables, options, players, bots, deck, max_moves)
     if replay is not None:
         from rulec.cli.rerun import rerun
 

@@ -15,12 +15,13 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 import rulec
+from rulec.bots.entrants import parse_bots
 from rulec.cli.failures import INTERRUPTED, RULES_AT_FAULT
-from rulec.cli.options import OutputFormat, whole_number
+from rulec.cli.options import OutputFormat, warn_of_decks, whole_number
 from rulec.common.windows import shell_line
 from rulec.common.writing import check_writable, write_atomically
 from rulec.lab.failed_games import MishapFolder
-from rulec.lab.recipes import Recipe
+from rulec.lab.recipes import Recipe, make_recipe, table_for
 from rulec.lab.reports import terminal
 from rulec.lab.reports.document import Document
 from rulec.lab.reports.page import page
@@ -28,6 +29,7 @@ from rulec.lab.running import Run
 from rulec.lab.seating import MOST_GAMES
 from rulec.terminal.console import make_console
 from rulec.terminal.output import bots_aside, describe_os_error, print_json, say
+from rulec.testing.inside import model_of
 from rulec_dsl import limits
 
 USUAL_GAMES = 1_000
@@ -135,6 +137,27 @@ def _is_replaceable(path: Path) -> bool:
     return all(word in heading for word in (b"table", b"action", b"measure"))
 
 
+def recipe_of(
+    game: str,
+    variants: Sequence[str] | None,
+    tables: Mapping[str, Path],
+    options: Mapping[str, str],
+    players: int | None,
+    bots: str | None,
+    decks: Sequence[str] | None,
+    max_moves: int | None,
+    warns: bool = True,
+) -> Recipe:
+    ruleset = rulec.load(game, variants or (), tables)
+    with bots_aside():
+        recipe = make_recipe(
+            ruleset, players, parse_bots(bots), decks or (), options, max_moves, tables
+        )
+    if warns:
+        warn_of_decks(model_of(ruleset), decks)
+    return recipe
+
+
 def play(
     recipes: Sequence[Recipe],
     seed: int | None,
@@ -150,7 +173,7 @@ def play(
         seed = secrets.randbelow(10**6)
     elif abs(seed) > _LARGEST_SEED:
         raise rulec.InvalidSettings("A run's seed is a whole number of at most 128 bits.")
-    names = [recipe.rules.name for recipe in recipes]
+    names = [table_for(recipe).ruleset.name for recipe in recipes]
     run = Run(recipes, seed, games, MishapFolder(folder or USUAL_FOLDER, names, seed))
     with _progress(games) as progress, bots_aside():
         run.play(jobs, scheduler, progress)

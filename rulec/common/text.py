@@ -2,7 +2,7 @@
 
 from rulec_dsl.drawing import as_json, draw, harmless
 from rulec_dsl.files import composed, folded
-from rulec_dsl.suggestions import nearest
+from rulec_dsl.suggestions import fold, nearest
 from rulec_dsl.words import capital, counted, listed, player_name, prose, spaced
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "composed",
     "counted",
     "draw",
+    "fold",
     "folded",
     "harmless",
     "listed",

@@ -6,7 +6,7 @@ import time
 
 from attrs import frozen
 
-from rulec.lab.measures import Measurer, Sample
+from rulec.lab.measures import Sample, measurer_for
 from rulec.lab.playing import Mishap, play
 from rulec.lab.recipes import Recipe, table_for
 from rulec.lab.tally import PairTally, Tally
@@ -26,7 +26,7 @@ class Batch:
 def play_batch(recipes: tuple[Recipe, ...], seeds: range) -> Batch:
     tables = [table_for(recipe) for recipe in recipes]
     started = time.perf_counter()
-    measurers = [Measurer(table.model) for table in tables]
+    measurers = [measurer_for(table) for table in tables]
     sides, pairs = [Tally() for _ in tables], [PairTally() for _ in tables[1:]]
     mishaps, played = [], [play(table, seeds) for table in tables]
     for seed in seeds:
@@ -34,7 +34,7 @@ def play_batch(recipes: tuple[Recipe, ...], seeds: range) -> Batch:
         for side, table in enumerate(tables):
             seats, record = played[side][seed]
             if not record.over:
-                mishaps.append((side, Mishap.of(record, seed, table.recipe.move_limit)))
+                mishaps.append((side, Mishap.of(record, seed, table)))
                 continue
             samples[side] = measurers[side].sample(record, seats)
             sides[side].add(seed, samples[side])

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from attrs import evolve
+
+from rulec.common.text import counted
 from rulec.lab.measures import Key
 from rulec.lab.recipes import table_for
 from rulec.lab.running import Run
 from rulec.lab.statistics import beyond_chance
 from rulec.lab.summary import run_facts, summarise
 from rulec.lab.tally import PairTally
-from rulec.lab.vocabulary import MEASURES, as_json, subject_of, written
-from rulec_dsl import model as m
-from rulec_dsl.words import counted
+from rulec.lab.vocabulary import MEASURES, as_json, left_out, subject_of, written, written_range
 
 _TABLES = ("seats", "bots", "decks", "game", "points", "cards", "rules")
 _MAIN_TABLES = ("seats", "bots", "decks", "game")
@@ -23,15 +24,20 @@ _LEAST_GAMES = 15
 _MOST_CHANGED_CARDS = 10
 
 
-def compare(run: Run, labels: Sequence[str]) -> dict[str, Any]:
-    """One allowance for chance covers all the sides of a sweep."""
-    models = [table_for(recipe).model for recipe in run.recipes]
-    changed = sorted({name for model in models[1:] for name in _changed_cards(models[0], model)})
+def compare(run: Run, labels: Sequence[str], seat: int | None = None) -> dict[str, Any]:
+    """One allowance for chance covers all the sides of a sweep. Only `seat` got the changes."""
+    sides = [{"label": label, **summarise(run, side)} for side, label in enumerate(labels)]
+    first, *later = (table_for(evolve(recipe, seat=None)).described for recipe in run.recipes)
+    changed = sorted({name for described in later for name in _changed_cards(first, described)})
     watched = changed if len(changed) <= _MOST_CHANGED_CARDS else []
+    keys = [
+        _keys(pair, left_out(sides[0]) & left_out(side), side["rivals"])
+        for pair, side in zip(run.pairs, sides[1:], strict=True)
+    ]
     main: dict[tuple[int, Key], float] = {}
     details: dict[tuple[int, Key], float] = {}
     for side, pair in enumerate(run.pairs):
-        for key in _keys(pair):
+        for key in keys[side]:
             paired = pair.of(*key)
             if min(paired.before.games, paired.after.games) >= _LEAST_GAMES:
                 is_main = key[0] in _MAIN_TABLES or (key[0] == "cards" and key[2] in watched)
@@ -40,33 +46,63 @@ def compare(run: Run, labels: Sequence[str]) -> dict[str, Any]:
     tests, players = main | details, run.recipes[0].players
     changes = []
     for side, pair in enumerate(run.pairs):
-        rows = {key: _difference(pair, key, players, (side, key) in clear) for key in _keys(pair)}
-        found: dict[Key, Key] = {}
+        rows = {key: _difference(pair, key, players, (side, key) in clear) for key in keys[side]}
+        winner = _who_wins(list(rows.values()), seat)
+        found: dict[Key, dict[str, Any]] = {}
         for *_, key in sorted(
-            (_rank(key, watched), -abs(tests[side, key]), key)
-            for key in rows
-            if (side, key) in clear
+            (row is not winner, _rank(key, watched), -abs(tests[side, key]), key)
+            for key, row in rows.items()
+            if row["clear"] and not _is_implied(row, changed)
         ):
-            # The three measures of how often a card is used mostly say the same.
-            found.setdefault(key[2:] if key[1] in _USAGE else key, key)
+            found.setdefault(_topic(key, rows), rows[key])
         changes.append(
             {
                 "label": labels[side + 1],
                 "pairs": pair.pairs,
                 "identical": pair.identical,
-                "verdict": _verdict(pair, list(rows.values())),
-                "findings": [_finding(rows[key]) for key in found.values()],
+                "verdict": _verdict(pair, winner, len(found)),
+                "findings": list(map(_finding, found.values())),
                 "differences": list(rows.values()),
             }
         )
     return {
-        "ruleset": models[0].name,
-        "title": models[0].title,
+        "ruleset": first["name"],
+        "title": first["title"],
         **run_facts(run),
+        "seat": seat,
         "changed_cards": changed,
         "changes": changes,
-        "sides": [{"label": label, **summarise(run, side)} for side, label in enumerate(labels)],
+        "sides": sides,
     }
+
+
+def _who_wins(rows: list[dict[str, Any]], seat: int | None) -> dict[str, Any] | None:
+    """The win share to lead with: the changed seat's, or else the one that rose most."""
+    shares = [
+        row
+        for row in rows
+        if row["table"] in _MAIN_TABLES
+        and row["measure"] == "win_share"
+        and row["difference_interval"]
+    ]
+    if seat is not None:
+        shares = [row for row in shares if (row["table"], row["name"]) == ("seats", seat)] or shares
+    return max(shares, key=lambda row: (row["clear"], row["difference"]), default=None)
+
+
+def _is_implied(row: dict[str, Any], changed: Sequence[str]) -> bool:
+    """A cheaper card is on offer more, a richer one scores more, a dropped rule does nothing."""
+    if row["table"] == "cards":
+        return row["name"] in changed and row["measure"] in ("offered", "taken", "mean_score")
+    return row["table"] in ("points", "rules") and not (row["before"] and row["after"])
+
+
+def _topic(key: Key, rows: Mapping[Key, object]) -> Key:
+    """Findings of one topic say the same: how often a card is used, or who of two rivals wins."""
+    if key[1] in _USAGE:
+        return key[2:]
+    is_duel = key[1] == "win_share" and sum(other[:2] == key[:2] for other in rows) == 2
+    return key[:2] if is_duel and key[0] != "cards" else key
 
 
 def _rank(key: Key, watched: Sequence[str]) -> tuple[int, bool]:
@@ -78,23 +114,28 @@ def _rank(key: Key, watched: Sequence[str]) -> tuple[int, bool]:
     return 3, key[1] != "win_share"
 
 
-def _changed_cards(before: m.Model, after: m.Model) -> list[str]:
-    def row(face: m.Face) -> object:
-        return face.copies, face.fields, [(use.rule, use.arguments) for use in face.rules]
+def _changed_cards(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    old, new = (
+        {
+            card["name"]: (card["copies"], card["fields"], side["card_rules"].get(card["name"]))
+            for card in side["cards"]
+        }
+        for side in (before, after)
+    )
+    return [name for name, row in new.items() if old.get(name, row) != row]
 
-    old = before.faces
-    return [
-        name for name, face in after.faces.items() if name in old and row(old[name]) != row(face)
-    ]
 
-
-def _keys(pair: PairTally) -> list[Key]:
-    """Without the results of a lone seat, bot or deck, which only repeat the game's."""
-    measures = list(MEASURES)
-    keys = [key for key in pair.sums if key[0] in _TABLES and key[1] in MEASURES]
-    for table in ("seats", "bots", "decks"):
+def _keys(pair: PairTally, meaningless: set[str], has_rivals: bool) -> list[Key]:
+    """Without the results of a lone bot or deck, which only repeat the seats'. Where all win
+    together, one seat stands for them all."""
+    measures = [measure for measure in MEASURES if measure not in meaningless]
+    keys = [key for key in pair.sums if key[0] in _TABLES and key[1] in measures]
+    for table in ("bots", "decks"):
         if len({key[2] for key in keys if key[0] == table}) == 1:
             keys = [key for key in keys if key[0] != table]
+    if not has_rivals:
+        repeats = [key for key in keys if key[0] == "seats" and key[1:] != ("win_share", "0")]
+        keys = [key for key in keys if key not in repeats and key[1] != "no_winner"]
     return sorted(
         keys,
         key=lambda key: (
@@ -108,7 +149,8 @@ def _keys(pair: PairTally) -> list[Key]:
 def _difference(pair: PairTally, key: Key, players: int, is_clear: bool) -> dict[str, Any]:
     table, measure, *subject = key
     paired = pair.of(*key)
-    scale = 1 / players if MEASURES[measure].per_player else 1
+    whole = players if MEASURES[measure].per_player else 1
+    scale, difference = 1 / whole, paired.difference(whole if MEASURES[measure].is_share else None)
     return {
         "table": table,
         "name": int(subject[0]) if table == "seats" else subject[0] if subject else None,
@@ -116,7 +158,7 @@ def _difference(pair: PairTally, key: Key, players: int, is_clear: bool) -> dict
         "measure": measure,
         "before": paired.before.mean().scaled(scale).value,
         "after": paired.after.mean().scaled(scale).value,
-        **as_json("difference", paired.difference().scaled(scale)),
+        **as_json("difference", difference.scaled(scale)),
         "clear": is_clear,
     }
 
@@ -129,36 +171,28 @@ def describe(row: dict[str, Any]) -> str:
     return f"{subject_of(row['table'], row['name'], row['action'])}: {title}"
 
 
-def _finding(row: dict[str, Any]) -> dict[str, Any]:
+def _change(row: dict[str, Any]) -> str:
     is_share = MEASURES[row["measure"]].is_share
     before, after = (written(row[side], is_share) for side in ("before", "after"))
-    low, high = (written(end, is_share, signed=True) for end in row["difference_interval"])
-    verb = "rose" if row["difference"] > 0 else "fell"
-    change = "" if low == high else f" (a change of {low} to {high})"
-    text = f"{describe(row)} {verb} from {before} to {after}{change}."
-    return {**{key: row[key] for key in ("table", "name", "action", "measure")}, "text": text}
+    reach = written_range(row["difference_interval"], is_share, signed=True) + " points" * is_share
+    verb = "went" if not row["clear"] else "rose" if row["difference"] > 0 else "fell"
+    return f"{describe(row)} {verb} from {before} to {after} (a change of {reach})."
 
 
-def _verdict(pair: PairTally, rows: list[dict[str, Any]]) -> str:
+def _finding(row: dict[str, Any]) -> dict[str, Any]:
+    subject = {key: row[key] for key in ("table", "name", "action", "measure")}
+    return {**subject, "text": _change(row)}
+
+
+def _verdict(pair: PairTally, winner: dict[str, Any] | None, findings: int) -> str:
     pairs = f"{counted(pair.pairs, 'pair')} of games"
     if not pair.pairs:
         return "Nothing can be compared: no seed gave a finished game on both sides."
     if pair.identical == pair.pairs:
         return f"No difference: each of {pairs} came out exactly the same."
-    if clear := sum(row["clear"] for row in rows):
-        return f"{clear:,} of {len(rows):,} measures clearly changed, in {pairs}."
-    if pair.pairs < _LEAST_GAMES:
+    if pair.pairs < _LEAST_GAMES or winner is None:
         return f"No difference to see in only {pairs}. Play more with --games."
-    ends = [
-        abs(end)
-        for row in rows
-        if (row["table"], row["measure"]) == ("seats", "win_share")
-        for end in row["difference_interval"]
-    ]
-    limit = (
-        f" A change of up to {max(ends):.1%} in a seat's win share could be hidden." if ends else ""
-    )
-    return (
-        f"No difference to see: in {pairs}, none of {len(rows):,} measures changed by more than "
-        f"chance explains.{limit if any(ends) else ''}"
-    )
+    if winner["clear"]:
+        return f"It changes who wins. {counted(findings, 'finding')}, from {pairs}:"
+    lead = f"No difference to see in who wins, in {pairs}. {_change(winner)}"
+    return f"{lead} {counted(findings, 'other finding')}:" if findings else lead

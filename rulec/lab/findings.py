@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import median
 from typing import Any, TypeAlias
 
 from attrs import evolve, frozen
 
+from rulec.common.text import counted
 from rulec.lab.measures import WIN, Use
 from rulec.lab.statistics import (
     RISK,
@@ -22,7 +23,6 @@ from rulec.lab.statistics import (
 )
 from rulec.lab.tally import Tally
 from rulec.lab.vocabulary import subject_of, written
-from rulec_dsl.words import counted
 
 # With enough games every card differs a little. These are the least effects worth a mention. For
 # wins, it is 55% in place of 50%.
@@ -49,10 +49,12 @@ class _Test:
     z: float
 
 
-def findings(tally: Tally, players: int) -> list[dict[str, Any]]:
+def findings(tally: Tally, players: int, has_rivals: bool) -> list[dict[str, Any]]:
     """The largest first, by the size that each surely has. Bots are no fault of a game: last."""
     main = {test: test.z for test in _group_tests(tally, players)}
-    cards = {test: test.z for test in _beside_peers(list(_card_tests(tally)))}
+    implied = _implied_by_winning(tally, has_rivals)
+    tests = [test for test in _card_tests(tally) if (test.name, test.action) not in implied]
+    cards = {test: test.z for test in _beside_peers(tests)}
     passed = beyond_chance(main, cards)
     bar = critical_z(len(main) + len(cards) or 1, RISK)
 
@@ -70,6 +72,22 @@ def findings(tally: Tally, players: int) -> list[dict[str, Any]]:
         if matters:
             found.setdefault((test.table, test.name), []).append(test)
     return [_finding(tests) for tests in found.values()]
+
+
+def _implied_by_winning(tally: Tally, has_rivals: bool) -> set[Use]:
+    """What every winner did, such as taking each card home in a solitaire, is how one wins.
+
+    Among rivals, a single such card may instead be so strong that nobody wins without it.
+    """
+    seats = [
+        tally.of("seats", "win_share", *seat).x for seat in tally.subjects("seats", "win_share")
+    ]
+    won: Counter[Use] = Counter()
+    for (use, _), (_, wins, _) in tally.leads.items():
+        won[use] = tally.of("cards", "win_share", *use).x if has_rivals else won[use] + wins
+    every_win = sum(seats) if has_rivals else max(seats, default=0)
+    implied = {use for use, wins in won.items() if wins == every_win > 0}
+    return set() if has_rivals and len({card for card, _ in implied}) < 2 else implied
 
 
 def _beside_peers(tests: list[_Test]) -> Iterator[_Test]:

@@ -8,16 +8,16 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import chain
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import rulec
+from rulec.common import limits
+from rulec.lab.recipes import MOST_SIDES, Dealer
 from rulec.lab.seating import Seats
 from rulec.lab.vocabulary import CARD_MEASURES
-from rulec_dsl import limits
-from rulec_dsl import model as m
 
 # A win, in parts that any number of winners can share.
 WIN = math.lcm(*range(1, limits.PLAYERS + 1))
@@ -30,6 +30,7 @@ Lead: TypeAlias = tuple[Use, tuple[str, ...], int, int]
 
 # These are left out of a sample where they are 0, but every game counts for them.
 FOR_EVERY_GAME = frozenset(["times", "points", "offered", "taken"])
+_MOST_MOVES_KEPT = 100_000
 
 
 class Sample(NamedTuple):
@@ -44,27 +45,34 @@ class Sample(NamedTuple):
 class Measurer(dict[rulec.Move, tuple[Use, ...]]):
     """Remembers the cards that each move names. To aim at a card is not to take it."""
 
-    def __init__(self, model: m.Model) -> None:
-        self._cards = frozenset(model.faces)
+    def __init__(self, described: Mapping[str, Any]) -> None:
+        self._kinds = {card["name"]: card["kind"] for card in described["cards"]}
         self._targets = {
-            (name, index)
-            for name, action in model.actions.items()
-            for index, binder in enumerate(action.chosen)
-            if isinstance(binder.local.type, m.TargetType)
+            (one["action"], one["argument"], kind)
+            for one in described["targets"]
+            for kind in one["kinds"]
         }
+        self._is_cooperative = described["cooperative"]
 
     def __missing__(self, move: rulec.Move) -> tuple[Use, ...]:
         named = dict.fromkeys(
             name
             for index, argument in enumerate(move.args)
             for name in (argument if isinstance(argument, tuple) else (argument,))
-            if name in self._cards and (move.action, index) not in self._targets
+            if name in self._kinds and (move.action, index, self._kinds[name]) not in self._targets
         )
+        if len(self) > _MOST_MOVES_KEPT:
+            self.clear()
         return self.setdefault(move, tuple((name, move.action) for name in named))
+
+    def wins(self, winners: Sequence[int], players: int) -> list[int]:
+        """By seat. Rivals split a shared win, and in a co-operative game each has all of it."""
+        share = WIN if self._is_cooperative or not winners else WIN // len(winners)
+        return [share if seat in winners else 0 for seat in range(players)]
 
     def sample(self, played: rulec.Record, seats: Seats) -> Sample:
         scores, winners, players = played.scores, played.winners, len(played.scores)
-        wins = [WIN // len(winners) if seat in winners else 0 for seat in range(players)]
+        wins = self.wins(winners, players)
         moves = played.moves
         losing = [score for score, win in zip(scores, wins, strict=True) if not win]
         margin = min([abs(scores[seat] - low) for seat in winners for low in losing], default=0)
@@ -81,9 +89,10 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
             parts["game", "margin"] = (margin, 1)
         roles, groups = _groups(seats)
         for (table, name), own in groups:
-            won = sum([wins[seat] for seat in own])
+            won = min(sum([wins[seat] for seat in own]), WIN)
+            fair = won * players if self._is_cooperative else sum(wins) * len(own)
             parts[table, "win_share", name] = (won, WIN)
-            parts[table, "fair_share", name] = (sum(wins) * len(own), WIN * players)
+            parts[table, "fair_share", name] = (fair, WIN * players)
             parts[table, "mean_score", name] = (sum([scores[seat] for seat in own]), len(own))
         for seat, role in enumerate(roles):
             for measure, amount, unit in (("wins", wins[seat], WIN), ("score", scores[seat], 1)):
@@ -131,12 +140,18 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
             parts[score_key] = (sum([scores[seat] for seat in times]), len(times))
             most = max(times.values())
             keenest = [seat for seat in times if times[seat] == most]
+            keenest = keenest[:1] if self._is_cooperative else keenest
             won, scored = sum([wins[s] for s in keenest]), sum([scores[s] for s in keenest])
             leads.append((use, tuple(sorted([roles[seat] for seat in keenest])), won, scored))
         return leads
 
 
-@lru_cache(limits.CARD_NAMES)
+@lru_cache(MOST_SIDES)
+def measurer_for(table: Dealer) -> Measurer:
+    return Measurer(table.described)
+
+
+@cache
 def _card_keys(use: Use) -> tuple[Key, ...]:
     return tuple(("cards", one, *use) for one in CARD_MEASURES)
 

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from typing import Literal
 
 from attrs import frozen
 
 import rulec
+from rulec.common.text import listed
 from rulec.lab.recipes import Dealer
 from rulec.lab.seating import Seats
+
+_MOVES_LOOKED_AT = 100
+_MOST_REPEATED = 6
+_FEWEST_REPEATS = 5
 
 
 @frozen
@@ -23,15 +29,27 @@ class Mishap:
     save: str | None
 
     @classmethod
-    def of(cls, record: rulec.Record, seed: int, move_limit: int) -> Mishap:
+    def of(cls, record: rulec.Record, seed: int, table: Dealer) -> Mishap:
         error = record.error
         if error is None:
-            message = f"The game was not over after {move_limit:,} moves."
+            message = f"The game was not over after {table.recipe.move_limit:,} moves."
+            message += _repetition(record.save, table.seating.of(seed)) if record.save else ""
             return cls(seed, "unfinished", "", message, record.save)
         if isinstance(error, rulec.RuleFailure):
             place = f"{error.diagnostic.file}:{error.diagnostic.line}"
             return cls(seed, "failed", place, " ".join(str(error).split("\n  ")), record.save)
         return cls(seed, "failed", str(error).partition(": ")[0], str(error), record.save)
+
+
+def _repetition(save: str, seats: Seats) -> str:
+    """Names the few moves that a game ended with, over and over, and the bots that made them."""
+    last = [tuple(move) for move in json.loads(save)["moves"][-_MOVES_LOOKED_AT:]]
+    repeated = dict.fromkeys(last)
+    if len(repeated) > min(_MOST_REPEATED, len(last) // _FEWEST_REPEATS):
+        return ""
+    bots = listed(dict.fromkeys(f"`{seats.bots[seat].spec}`" for seat, _ in repeated))
+    moves = listed(dict.fromkeys(f"`{text}`" for _, text in repeated))
+    return f" At its end, {bots} played only {moves}, over and over."
 
 
 def play(table: Dealer, seeds: Iterable[int]) -> dict[int, tuple[Seats, rulec.Record]]:

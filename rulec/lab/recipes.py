@@ -2,213 +2,133 @@
 
 from __future__ import annotations
 
-import os
+import pickle
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 import rulec
-from rulec.api.folder import Folder, locate, on_disk, read_file
-from rulec.api.ruleset import from_files, model_of, read_tables
 from rulec.bots.entrants import Entrant
-from rulec.lab.cells import CellChange, with_cell
+from rulec.common import limits
 from rulec.lab.seating import Seating
-from rulec_dsl import limits
-from rulec_dsl import model as m
-from rulec_dsl.files import Unreadable
-from rulec_dsl.model.walking import kinds_in
-from rulec_dsl.tables import read_deck
-from rulec_interpreter.program.settings import check_options, check_players, unknown
 
 USUAL_MOVE_LIMIT = 10_000
 MOST_SIDES = 21
 _MOST_SEATINGS = 256
 _BUILDING = Lock()
 
-
-class _Recorder(Folder):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        self.files: dict[str, bytes] = {}
-
-    def read(self, path: str) -> bytes:
-        return self.files.setdefault(path, super().read(path))
+# A card and a column, and the value for that cell.
+Cells = tuple[tuple[tuple[str, str], object], ...]
 
 
-@frozen(cache_hash=True)
-class RulesetFiles:
-    """A ruleset's files as they were read, and how to load them."""
+class _Unpacked:
+    """A pickled ruleset, which is checked again only in a process that has not loaded it."""
 
-    folder: str
-    main: str
-    name: str
-    files: tuple[tuple[str, bytes], ...]
-    variants: tuple[str, ...]
-    tables: tuple[tuple[str, tuple[str, bytes]], ...]
+    def __init__(self, packed: bytes) -> None:
+        self._packed = packed
 
-    def read(self, path: str) -> bytes:
-        for name, data in self.files:
-            if name == path:
-                return data
-        raise Unreadable("missing-file", f"`{self.shown(path)}` does not exist.")
-
-    def shown(self, path: str) -> str:
-        return os.path.join(self.folder, path).removeprefix(f".{os.sep}")
-
-    def paths(self) -> list[str]:
-        return [name for name, _ in self.files]
-
-    @property
-    def model(self) -> m.Model:
-        return _checked(self).model
+    @cached_property
+    def ruleset(self) -> rulec.Ruleset:
+        ruleset: rulec.Ruleset = pickle.loads(self._packed)
+        return ruleset
 
 
-class _Checked:
-    """The model of some `RulesetFiles`, checked when it is first wanted."""
-
-    def __init__(self, rules: RulesetFiles) -> None:
-        self._rules = rules
-        self.known: m.Model | None = None
-
-    @property
-    def model(self) -> m.Model:
-        if self.known is None:
-            rules = self._rules
-            loaded = from_files(rules, rules.main, rules.name, rules.variants, dict(rules.tables))
-            self.known = model_of(loaded)
-        return self.known
-
-
-_checked = lru_cache(MOST_SIDES)(_Checked)
-
-
-def read_rules(game: str, variants: Sequence[str], tables: Mapping[str, Path]) -> RulesetFiles:
-    main, replaced = locate(game), read_tables(tables)
-    folder, name = _Recorder(main.parent), main.resolve().parent.name
-    model = model_of(from_files(folder, main.name, name, variants, replaced))
-    files = tuple(sorted(folder.files.items()))
-    rules = RulesetFiles(
-        str(main.parent), main.name, name, files, tuple(variants), tuple(replaced.items())
-    )
-    _checked(rules).known = model
-    return rules
-
-
-@frozen
-class DeckChoice:
-    """One of the ruleset's deck lists, or with `data` a file of the user's."""
-
-    name: str
-    data: bytes | None = None
+_unpacked = lru_cache(MOST_SIDES)(_Unpacked)
 
 
 @frozen(cache_hash=True)
 class Recipe:
-    rules: RulesetFiles
+    """`cells` are changed for the `seat`, or for all."""
+
+    packed: bytes
+    tables: tuple[tuple[str, str], ...]
     players: int
     bots: tuple[Entrant, ...]
-    decks: tuple[DeckChoice, ...]
+    decks: tuple[str, ...]
     options: tuple[tuple[str, str], ...]
     move_limit: int
-    cell: CellChange | None = None
+    cells: Cells = ()
+    seat: int | None = None
 
 
 def make_recipe(
-    rules: RulesetFiles,
-    players: int | None,
-    bots: Sequence[Entrant],
-    decks: Sequence[str],
-    options: Mapping[str, str],
-    move_limit: int | None,
-    cell: CellChange | None = None,
+    ruleset: rulec.Ruleset,
+    players: int | None = None,
+    bots: Sequence[Entrant] = (),
+    decks: Sequence[str] = (),
+    options: Mapping[str, str] | None = None,
+    move_limit: int | None = None,
+    tables: Mapping[str, Path] | None = None,
 ) -> Recipe:
-    """Raises what would be wrong with every game, before any is played."""
-    model = rules.model
-    if players is None and max(len(bots), len(decks)) in model.players:
-        players = max(len(bots), len(decks))
-    players = check_players(model, players)
-    if len(bots) > players:
+    """Raises what would be wrong with every game. `tables` are those that were loaded."""
+    described = ruleset.describe()
+    if players is None:
+        named = max(len(bots), len(decks))
+        players = named if named in ruleset.players else ruleset.players[0]
+    if decks and not described["deck_sections"]:
+        raise rulec.InvalidSettings(f"{ruleset.title} is not played with deck lists.")
+    if described["deck_sections"] and not decks and not ruleset.decks:
+        raise rulec.InvalidSettings(f"{ruleset.title} has no deck lists of its own. Use `--deck`.")
+    if len(bots) > players and players in ruleset.players:
         raise rulec.InvalidSettings(
             f"`--bots` names {len(bots)} bots for {players} seats. Name fewer, or raise "
             "`--players`."
         )
-    check_options(model, options)
-    if decks and not model.deck_sections:
-        raise rulec.InvalidSettings(f"{model.title} is not played with deck lists.")
-    own = [deck.name for deck in model.deck_lists]
-    if model.deck_sections and not decks and not own:
-        raise rulec.InvalidSettings(f"{model.title} has no deck lists of its own. Use `--deck`.")
-    usual_limit = min(max(model.most_moves or 0, USUAL_MOVE_LIMIT), limits.MOVES_PER_GAME)
+    decks = decks or ruleset.decks
+    # Invariants are `rulec test`'s job.
+    ruleset = ruleset.edited(decks=decks, invariants=False)
+    packed = pickle.dumps(ruleset)
+    _unpacked(packed).ruleset = ruleset
+    usual_limit = min(max(described["most_moves"] or 0, USUAL_MOVE_LIMIT), limits.MOVES_PER_GAME)
     recipe = Recipe(
-        rules,
+        packed,
+        tuple((stem, str(path)) for stem, path in (tables or {}).items()),
         players,
         tuple(bots or [Entrant("random")]),
-        tuple(_deck(name, own) for name in decks or own),
-        tuple(options.items()),
+        tuple(decks),
+        tuple((options or {}).items()),
         move_limit or usual_limit,
-        cell,
     )
-    table = table_for(recipe)
+    # A failure in the setup may be a matter of luck, so it is counted when the games are played.
+    with suppress(rulec.RuleFailure):
+        seated = [decks[0]] * players if decks and players in ruleset.players else None
+        ruleset.start(players, 0, options=options, decks=seated)
     for bot in recipe.bots:
-        bot.make(table.ruleset, 0)
-    for deck in recipe.decks:
-        if deck.data is not None:
-            _check_deck(rules, deck, players)
+        bot.make(ruleset, 0)
     return recipe
 
 
-def _deck(name: str, own: Sequence[str]) -> DeckChoice:
-    if name in own:
-        return DeckChoice(name)
-    if not os.path.exists(on_disk(name)):
-        raise unknown("deck list", name, own)
-    try:
-        return DeckChoice(name, read_file(Path(name)))
-    except Unreadable as problem:
-        raise rulec.InvalidSettings(problem.message) from None
-
-
-def _check_deck(rules: RulesetFiles, deck: DeckChoice, players: int) -> None:
-    """Starting a game from the file holds it to the ruleset's `decks require`."""
-    rulec.Ruleset(rules.model, rules, rules.main, {}).start(
-        players, 0, decks=[deck.name] * players, trace=False
-    )
-
-
 class Dealer:
-    """A recipe made ready to play. Invariants are `rulec test`'s job, and are left out."""
+    """A recipe made ready to play."""
 
     def __init__(self, recipe: Recipe) -> None:
-        rules = recipe.rules
-        model = with_cell(rules.model, recipe.cell) if recipe.cell else rules.model
-        lists = [
-            _listed(deck, model) for deck in dict.fromkeys(recipe.decks) if deck.data is not None
-        ]
-        self.model = evolve(model, invariants=(), deck_lists=(*model.deck_lists, *lists))
-        self.ruleset = rulec.Ruleset(self.model, rules, rules.main, dict(rules.tables))
+        self.ruleset = _unpacked(recipe.packed).ruleset
+        if recipe.cells:
+            self.ruleset = self.ruleset.edited(dict(recipe.cells), seat=recipe.seat)
         self.recipe = recipe
         self.options = dict(recipe.options)
-        self.seating = Seating(recipe.players, recipe.bots, [deck.name for deck in recipe.decks])
+        self.seating = Seating(recipe.players, recipe.bots, recipe.decks)
         self.autoplay = lru_cache(_MOST_SEATINGS)(self._autoplay)
+
+    @cached_property
+    def described(self) -> dict[str, Any]:
+        return self.ruleset.describe()
+
+    def start(self, seed: int) -> rulec.Game:
+        decks = self.seating.of(seed).decks
+        return self.ruleset.start(self.recipe.players, seed, options=self.options, decks=decks)
 
     def _autoplay(self, bots: tuple[Entrant, ...]) -> rulec.Autoplay:
         makers = [bot.spec if bot.source is None else bot.make for bot in bots]
         return rulec.Autoplay(self.ruleset, makers, self.recipe.move_limit)
 
 
-def _listed(deck: DeckChoice, model: m.Model) -> m.DeckList:
-    assert deck.data is not None
-    sections = {one.name: kinds_in(model.player[one.pile].type) for one in model.deck_sections}
-    listed, diagnostics = read_deck(deck.name, deck.data, sections, model.faces)
-    if listed is None:
-        raise rulec.InvalidRuleset(diagnostics)
-    return evolve(listed, name=deck.name)
-
-
-_tables = lru_cache(MOST_SIDES)(Dealer)
+_tables = lru_cache(2 * MOST_SIDES)(Dealer)
 
 
 def table_for(recipe: Recipe) -> Dealer:

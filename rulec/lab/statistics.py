@@ -49,6 +49,19 @@ def _around(value: float, variance: float, games: int) -> Estimate:
     return Estimate(value, (value - reach, value + reach))
 
 
+def paired_share(value: float, variance: float, games: int, risk: float = RISK) -> Estimate:
+    """Bonett and Price's interval for a difference of paired shares.
+
+    It adds one game that is won only with the change and one that is won only without it, and so
+    holds when few games differ, or none. `variance` is that of `value`, without those two.
+    """
+    total = games + 2
+    centre = value * games / total
+    squares = variance * games**2 + value**2 * games + 2
+    reach = critical_z(1, risk) * math.sqrt(max(0.0, squares - total * centre**2)) / total
+    return Estimate(value, (max(-1.0, centre - reach), min(1.0, centre + reach)))
+
+
 class Sums(NamedTuple):
     """Sums over games of `x`, `n` and their products. The measure is Σx / Σn."""
 
@@ -96,7 +109,10 @@ class Sums(NamedTuple):
 
 
 class Paired(NamedTuple):
-    """Two sides' sums on the same seeds, and those of one side's `x` or `n` times the other's."""
+    """Two sides' sums on the same seeds, and those of one side's `x` or `n` times the other's.
+
+    `alike` counts the seeds on which the sides agree.
+    """
 
     games: int
     before: Sums
@@ -105,6 +121,7 @@ class Paired(NamedTuple):
     xn: int
     nx: int
     nn: int
+    alike: int = 0
 
     @staticmethod
     def terms(before: tuple[int, int], after: tuple[int, int]) -> tuple[int, ...]:
@@ -114,15 +131,17 @@ class Paired(NamedTuple):
             *(1, x * y, x * m, n * y, n * m),
             *(n > 0, x, n, x * x, x * n, n * n),
             *(m > 0, y, m, y * y, y * m, m * m),
+            before == after,
         )
 
     @classmethod
     def from_terms(cls, sums: Sequence[int]) -> Paired:
-        return cls(sums[0], Sums(*sums[5:11]), Sums(*sums[11:]), *sums[1:5])
+        return cls(sums[0], Sums(*sums[5:11]), Sums(*sums[11:17]), *(*sums[1:5], sums[17]))
 
     def over(self, games: int) -> Paired:
         before, after = self.before.over(games), self.after.over(games)
-        return Paired(games, before, after, self.xx, before.x, after.x, games)
+        alike = self.alike + games - self.games
+        return Paired(games, before, after, self.xx, before.x, after.x, games, alike)
 
     def _difference(self) -> tuple[float, float]:
         before, after = self.before, self.after
@@ -131,10 +150,22 @@ class Paired(NamedTuple):
         variance = before.variance + after.variance - 2 * together / (before.n * after.n)
         return float(new - old), float(variance)
 
-    def difference(self) -> Estimate:
-        if not (self.before.n and self.after.n):
+    def difference(self, whole: int | None = None) -> Estimate:
+        """Of shares if `whole` is given, which is the ratio of a share of 100%."""
+        before, after = self.before, self.after
+        if not (before.n and after.n):
             return Estimate()
-        return _around(*self._difference(), min(self.before.games, self.after.games))
+        value, variance = self._difference()
+        games = min(before.games, after.games)
+        if whole:
+            return paired_share(value / whole, variance / whole**2, games).scaled(whole)
+        # As far as games came out alike, a rare difference may not have shown yet. So two games are
+        # added that differ as much as games do among themselves, and by one count at least.
+        spreads = (2 * math.sqrt(side.variance * side.games) for side in (before, after))
+        step = max(*spreads, before.games / before.n, after.games / after.n)
+        return _around(
+            value, variance + 2 * self.alike / self.games * (step / (games + 2)) ** 2, games
+        )
 
     def z(self) -> float:
         """The spread is taken round 0, so a few like differences prove little: McNemar's test."""

@@ -7,13 +7,12 @@ from collections import Counter
 from itertools import count
 from typing import Any
 
+from rulec.common.text import listed
 from rulec.lab.findings import findings
 from rulec.lab.recipes import Recipe, table_for
 from rulec.lab.running import Run
 from rulec.lab.tally import Tally
 from rulec.lab.vocabulary import CARD_MEASURES, GAME_MEASURES, MEASURES, as_json
-from rulec_dsl import model as m
-from rulec_dsl.words import listed
 
 _MOST_BARS = 24
 _OFFERS_WORTH_A_NOTE = 30
@@ -21,7 +20,10 @@ _OFFERS_WORTH_A_NOTE = 30
 
 def summarise(run: Run, side: int = 0) -> dict[str, Any]:
     recipe, tally = run.recipes[side], run.sides[side]
-    model, players = table_for(recipe).model, recipe.players
+    described, players = table_for(recipe).described, recipe.players
+    kinds = {card["name"]: card["kind"] for card in described["cards"]}
+    sentences = _sentences(described)
+    has_rivals = players > 1 and not described["cooperative"]
 
     def figures(table: str, measures: tuple[str, ...], *subject: str) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -42,7 +44,7 @@ def summarise(run: Run, side: int = 0) -> dict[str, Any]:
     cards = [
         {
             "name": name,
-            "kind": model.faces[name].kind,
+            "kind": kinds[name],
             "action": action,
             "times_offered": tally.of("cards", "offered", name, action).x,
             "times_taken": tally.of("cards", "taken", name, action).x,
@@ -51,29 +53,27 @@ def summarise(run: Run, side: int = 0) -> dict[str, Any]:
         for name, action in tally.subjects("cards", "offered")
     ]
     points = [
-        {"rule": rule, "text": _sentence(model, rule), **figures("points", ("points",), rule)}
+        {"rule": rule, "text": sentences.get(rule, ""), **figures("points", ("points",), rule)}
         for (rule,) in tally.subjects("points", "points")
     ]
     rules = [
-        {"rule": rule, "text": _sentence(model, rule), **figures("rules", ("times",), rule)}
-        for rule in model.rules
+        {"rule": rule, "text": sentences[rule], **figures("rules", ("times",), rule)}
+        for rule in (one["name"] for one in described["rules"])
     ]
     offered = {card["name"] for card in cards}
-    never_offered = [name for name in model.faces if name not in offered]
+    never_offered = [name for name in kinds if name not in offered]
     return {
-        "ruleset": model.name,
-        "title": model.title,
+        "ruleset": described["name"],
+        "title": described["title"],
+        "scored": described["gives_points"],
+        "rivals": has_rivals,
         **run_facts(run),
-        "finished": tally.finished,
-        "failed": tally.mishaps["failed"],
-        "unfinished": tally.mishaps["unfinished"],
-        "settings": _settings(recipe),
-        "failures": _failures(run, side),
-        "findings": findings(tally, players),
-        "notes": _notes(recipe, model, cards, rules) if tally.finished else [],
+        **side_facts(run, side),
+        "findings": findings(tally, players, has_rivals),
+        "notes": _notes(recipe, described, cards, rules) if tally.finished else [],
         "seats": [{"seat": seat, **group("seats", str(seat))} for seat in range(players)],
         "bots": {bot.spec: group("bots", bot.spec) for bot in recipe.bots},
-        "decks": {deck.name: group("decks", deck.name) for deck in recipe.decks},
+        "decks": {deck: group("decks", deck) for deck in recipe.decks},
         "game": figures("game", GAME_MEASURES),
         "histograms": {kind: _histogram(tally, kind) for kind in ("score", "margin", "moves")},
         "points": sorted(points, key=lambda row: -row["points"]),
@@ -98,22 +98,47 @@ def run_facts(run: Run) -> dict[str, Any]:
     }
 
 
+def side_facts(run: Run, side: int = 0) -> dict[str, Any]:
+    tally = run.sides[side]
+    return {
+        "finished": tally.finished,
+        "failed": tally.mishaps["failed"],
+        "unfinished": tally.mishaps["unfinished"],
+        "settings": _settings(run.recipes[side]),
+        "failures": _failures(run, side),
+    }
+
+
 def _settings(recipe: Recipe) -> dict[str, Any]:
     return {
         "players": recipe.players,
         "bots": [bot.spec for bot in recipe.bots],
-        "decks": [deck.name for deck in recipe.decks],
-        "variants": list(recipe.rules.variants),
+        "decks": list(recipe.decks),
+        "variants": table_for(recipe).described["applied"],
         "options": dict(recipe.options),
-        "tables": {stem: path for stem, (path, _) in recipe.rules.tables},
+        "tables": dict(recipe.tables),
         "max_moves": recipe.move_limit,
     }
 
 
-def _sentence(model: m.Model, name: str) -> str:
-    declared = model.rules.get(name) or model.phases.get(name) or model.actions.get(name)
-    # An ability's gaps are filled by each card.
-    return re.sub(r"\{(\w+)\}", r"[\1]", declared.sentence) if declared else ""
+def _sentences(described: dict[str, Any]) -> dict[str, str]:
+    """An ability's gaps are filled as on its first card, or left open if no card prints it."""
+    found = {
+        one["name"]: one["text"]
+        for part in ("actions", "phases", "rules")
+        for one in described[part]
+    }
+    printed: dict[str, dict[str, str]] = {}
+    for card, uses in described["card_rules"].items():
+        for use in uses:
+            printed.setdefault(use["name"], {}).setdefault(use["text"], card)
+    for name in (rule["name"] for rule in described["rules"] if rule["origin"] == "ability"):
+        if name in printed:
+            (text, card), *others = printed[name].items()
+            found[name] = f"As on {card}: {text}" if others else text
+        else:
+            found[name] = re.sub(r"\{\w+\}", "…", found[name])
+    return found
 
 
 def _failures(run: Run, side: int) -> list[dict[str, Any]]:
@@ -130,26 +155,31 @@ def _failures(run: Run, side: int) -> list[dict[str, Any]]:
 
 
 def _notes(
-    recipe: Recipe, model: m.Model, cards: list[dict[str, Any]], rules: list[dict[str, Any]]
+    recipe: Recipe,
+    described: dict[str, Any],
+    cards: list[dict[str, Any]],
+    rules: list[dict[str, Any]],
 ) -> list[str]:
     notes = []
-    if model.bot and {bot.spec for bot in recipe.bots} == {"random"}:
+    if described["bot"] and {bot.spec for bot in recipe.bots} == {"random"}:
         notes.append(
-            f"These bots moved at random. For results more like people's, use --bots {model.bot}."
+            f"These bots moved at random. For results more like people's, use "
+            f"--bots {described['bot']}."
         )
     taken = {card["name"] for card in cards if card["times_taken"]}
     offered = [card["name"] for card in cards if card["times_offered"] >= _OFFERS_WORTH_A_NOTE]
     if shunned := [name for name in dict.fromkeys(offered) if name not in taken]:
         notes.append(f"Often on offer, but never taken: {listed(shunned, most=6)}.")
-    idle = [row["rule"] for row in rules if not row["times"] and _acts(model.rules[row["rule"]])]
+    # A rule for building decks has no part in a game.
+    acting = {
+        rule["name"]
+        for rule in described["rules"]
+        if any(clause["type"] != "deck" for clause in rule["clauses"])
+    }
+    idle = [row["rule"] for row in rules if not row["times"] and row["rule"] in acting]
     if idle:
         notes.append(f"Rules that never applied: {listed(idle, most=6)}.")
     return notes
-
-
-def _acts(rule: m.Rule) -> bool:
-    """A rule for building decks has no part in a game."""
-    return not all(isinstance(clause, m.DeckRequirement) for clause in rule.clauses)
 
 
 def _histogram(tally: Tally, kind: str) -> list[dict[str, int]]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from rulec.common.text import player_name
 from rulec.lab.statistics import Estimate
-from rulec_dsl.words import player_name
 
 
 class Measure(NamedTuple):
@@ -43,7 +44,14 @@ GAME_MEASURES = (
     "choices",
     "forced",
 )
+SCORE_MEASURES = ("score", "mean_score", "winning_score", "margin")
+RIVAL_MEASURES = ("margin", "shared_wins")
 CARD_MEASURES = ("offered", "taken", "take_rate", "win_share", "mean_score")
+
+
+def left_out(side: Mapping[str, Any]) -> set[str]:
+    """The measures that mean nothing in the game of these results."""
+    return {*SCORE_MEASURES * (not side["scored"]), *RIVAL_MEASURES * (not side["rivals"])}
 
 
 def as_json(name: str, estimate: Estimate) -> dict[str, Any]:
@@ -51,13 +59,20 @@ def as_json(name: str, estimate: Estimate) -> dict[str, Any]:
 
 
 def written(value: float | None, is_share: bool, *, signed: bool = False) -> str:
+    """A `signed` share is a difference of shares, and so is in percentage points."""
     if value is None:
         return "-"
     size = abs(value)
     places = 1 if is_share or size >= 10 else 3 if 0 < size < 0.1 else 2
     text = f"{size * 100 if is_share else size:,.{places}f}"
     sign = "" if not text.strip("0.") else "-" if value < 0 else "+" * signed
-    return f"{sign}{text}{'%' * is_share}"
+    return f"{sign}{text}{(' points' if signed else '%') * is_share}"
+
+
+def written_range(interval: Sequence[float], is_share: bool, *, signed: bool = False) -> str:
+    """Without a unit."""
+    ends = (written(end, is_share, signed=signed) for end in interval)
+    return " to ".join(end.removesuffix("%").removesuffix(" points") for end in ends)
 
 
 def subject_of(table: str, name: object, action: str | None = None) -> str:

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from tests.support.cli import run
-from tests.support.lab import TOOLS, compare, covers, simulate, write_duel
+from tests.support.lab import TOOLS, compare, covers, simulate, write_draw, write_duel
 
 
 def difference(change, table, measure, name=None):
@@ -88,6 +88,61 @@ def test_an_option_is_swept(tmp_path):
     assert [difference(one, "seats", "mean_score", 0)["difference"] for one in changes] == [3, 2, 1]
     table = run("compare", *words).out.partition("The sweep")[2]
     assert table.index("head_start=1") < table.index("head_start=3")
+
+
+def test_a_point_of_win_share_gets_an_interval_though_no_game_showed_it(tmp_path):
+    folder = write_duel(tmp_path, "and head_start > 0", "and head_start > 5")
+    (change,) = compare(folder, "--option", "head_start=1", "--games", 100)["changes"]
+    assert all(
+        low < 0 < high
+        for low, high in (row["difference_interval"] for row in change["differences"])
+    )
+    assert difference(change, "seats", "win_share", 0)["difference_interval"][1] > 0.01
+
+
+def test_it_leads_with_who_wins_and_counts_what_it_lists(tmp_path):
+    words = [write_duel(tmp_path), "--option", "head_start=3", "--games", 200, "--seed", 1]
+    (change,) = compare(*words)["changes"]
+    first, *others = change["findings"]
+    assert (first["name"], first["measure"]) == (0, "win_share")
+    assert first["text"].endswith(" points).") and "%" not in first["text"].partition("(")[2]
+    # Player 2's loss is the same news, and that the new rule acts is none.
+    assert not [one for one in others if one["name"] in (1, "first_seat")]
+    assert f"{len(change['findings'])} findings" in change["verdict"]
+
+
+def test_that_a_cheaper_card_is_on_offer_more_is_no_finding(tmp_path):
+    folder = write_duel(tmp_path, "tool in rack)", "tool in rack where tool.power < 9)")
+    (change,) = compare(folder, "--sweep", "Bow.power=9", "--games", 100)["changes"]
+    assert difference(change, "cards", "offered", "Bow")["clear"]
+    assert change["verdict"].startswith("No difference to see in who wins")
+    assert "Bow" not in [one["name"] for one in change["findings"]]
+
+
+@pytest.mark.parametrize("change", ["--sweep Ace.power=9", "--table cards=new.csv"])
+@pytest.mark.parametrize("deck", ["deck", "each player's deck"])
+def test_cards_are_changed_for_one_seat(tmp_path, change, deck):
+    folder = write_draw(tmp_path, {"Ace": 1, "Two": 2}, own_decks=deck != "deck")
+    Path("new.csv").write_text("name,power\nAce,9\nTwo,2\n")
+    result = compare(folder, *change.split(), "--seat", 2, "--games", 200)
+    (change,) = result["changes"]
+    # Player 2 has the Ace in half of the games, and then gains 8. Player 1's Ace stays a 1.
+    assert covers(difference(change, "seats", "mean_score", 1), "difference", 4)
+    assert difference(change, "seats", "mean_score", 0)["difference"] == 0
+    assert (result["seat"], change["findings"][0]["name"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--option sides=2 --seat 1", "hold for the whole table"),
+        ("--sweep Bow.copies=2 --seat 1", "cannot differ by seat"),
+        ("--sweep Bow.power=2 --seat 3", "no Player 3"),
+    ],
+)
+def test_what_cannot_differ_by_seat_is_refused(tmp_path, words, message):
+    outcome = run("compare", write_duel(tmp_path), *words.split())
+    assert outcome.status == 2 and message in outcome.err
 
 
 def test_a_seed_that_fails_on_one_side_is_reported_and_not_paired(tmp_path):

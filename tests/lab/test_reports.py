@@ -93,7 +93,10 @@ def test_other_names_are_left_alone(text):
 
 
 def test_figures_are_written_without_a_negative_zero():
-    assert [written(x, True, signed=True) for x in (-0.0001, 0.015)] == ["0.0%", "+1.5%"]
+    assert [written(x, True, signed=True) for x in (-0.0001, 0.015)] == [
+        "0.0 points",
+        "+1.5 points",
+    ]
     assert [written(x, False) for x in (1234.56, -2.5, None)] == ["1,234.6", "-2.50", "-"]
 
 
@@ -126,3 +129,23 @@ def test_the_page_sorts_filters_and_fits_a_phone_in_a_browser(odd):
         assert page.locator("html, .scroll").evaluate_all(too_wide) == 0
         browser.close()
     assert complaints == []
+
+
+def test_paper_holds_the_folded_parts_and_repeats_the_heads(tmp_path):
+    needs.module("playwright", "dev")
+    pypdf = needs.module("pypdf", "dev")
+    from playwright.sync_api import sync_playwright
+
+    compare(write_duel(tmp_path), "--sweep", "Axe.power=0,5", "--games", 30, "--report", "r.html")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=needs.program("chromium", "Chromium"))
+        page = browser.new_page()
+        page.goto(Path("r.html").resolve().as_uri())
+        assert page.locator("details[open]").count() == 0
+        page.pdf(path="r.pdf", width="210mm", height="110mm")
+        assert page.locator("details[open]").count() == 0
+        browser.close()
+    pages = [" ".join(page.extract_text().split()) for page in pypdf.PdfReader("r.pdf").pages]
+    with_rows = [text for text in pages if "(pick): " in text and "Axe.power=" not in text]
+    assert with_rows and all("Measure Before After" in text for text in with_rows)
+    assert " ".join(pages).count("Dart (pick): win share") == 2

@@ -14,11 +14,12 @@ from subprocess import PIPE
 
 import pytest
 
+import rulec
 from rulec.api.folder import bundled
 from rulec.bots.entrants import parse_bots
 from rulec.lab.failed_games import MishapFolder
 from rulec.lab.neighbours import neighbours_of
-from rulec.lab.recipes import make_recipe, read_rules
+from rulec.lab.recipes import make_recipe
 from rulec.lab.running import Run
 from rulec.lab.summary import summarise
 from tests.support import needs
@@ -51,7 +52,7 @@ def command(method):
 
 
 def new_run(folder, games):
-    recipe = make_recipe(read_rules(str(folder), (), {}), None, (), (), {}, None)
+    recipe = make_recipe(rulec.load(folder))
     return Run([recipe], 1, games, MishapFolder(Path("failed"), ["duel"], 1))
 
 

@@ -8,7 +8,7 @@ from pytest import approx
 import rulec
 from rulec.api.folder import bundled
 from tests.support.cli import run
-from tests.support.lab import covers, simulate, write_duel
+from tests.support.lab import covers, simulate, write_duel, write_game
 
 FAILING = "score 1 / (face - 1) rounded down for p"
 
@@ -141,6 +141,80 @@ def test_many_equal_cards_seldom_give_a_finding(tmp_path):
     assert sum(not low < 1 / 4 < high for low, high in ends) > 5
 
 
+FIELDS = """\
+table:
+    arena: pile of Unit, in play
+    bin: pile of Unit
+player:
+    field: pile of Unit, in play
+    hand: pile of Unit, seen by owner
+cards Unit from "cards.csv" into each player's field
+value units(p: Player): list of Unit = (c in p.field where count(p.left.field) >= 0)
+phase main:
+    move last(p.field) to arena for p in players
+    player 1 acts: act
+"""
+
+
+@pytest.mark.parametrize(
+    ("action", "is_taken"),
+    [
+        ("(c in me.left.field):\n    move c to bin", False),
+        ("(c in units(me.left)):\n    score c.power for me", False),
+        ("(c in arena):\n    move c to bin", False),
+        (":\n    let foes = me.left.field\n    me chooses c in foes\n    move c to bin", False),
+        (":\n    me chooses c in me.field\n    score c.power for me", False),
+        ("(c in units(me)):\n    score c.power for me", True),
+        ("(c in me.left.field):\n    move c to me.hand", True),
+        ("(c in arena):\n    move c to me.hand", True),
+    ],
+)
+def test_a_card_that_is_aimed_at_is_not_taken(tmp_path, action, is_taken):
+    folder = write_game(tmp_path, f"{FIELDS}action act{action}\n", {"A": 1, "B": 2, "C": 3})
+    assert bool(simulate(folder, "--games", 4)["cards"]) == is_taken
+
+
+TOGETHER = """\
+table:
+    rack: pile of Unit
+    home: pile of Unit
+cards Unit from "cards.csv" into rack
+phase main:
+    for p in players:
+        p acts: save, rest
+    winners are (p in players where count(home) == 2)
+action save(card in rack):
+    move card to home
+action rest
+"""
+
+
+def test_a_co_operative_win_is_whole_and_what_it_needs_is_no_finding(tmp_path):
+    words = [write_game(tmp_path, TOGETHER, {"A": 1, "B": 1}), "--games", 600]
+    result = simulate(*words, "--report", "r.html", "--report", "r.csv")
+    # Both must save a card: two moves of three do, and then one of two.
+    won = 1 - result["game"]["no_winner"]
+    assert covers(result["seats"][0], "win_share", 1 / 3)
+    for group in (*result["seats"], result["bots"]["random"]):
+        assert group["win_share"] == group["fair_share"] == approx(won)
+    assert result["cards"][0]["win_share_interval"][0] > won and result["findings"] == []
+    text = run("simulate", *words).out
+    assert "Games won" in text and "Shared wins" not in text
+    # Nothing scores in this game.
+    texts = [
+        text,
+        run("compare", *words).out,
+        *(Path(f"r.{end}").read_text() for end in ("html", "csv")),
+    ]
+    assert not [one for one in texts if "score" in one.lower() or "Winner's margin" in one]
+
+
+def test_no_gap_of_an_ability_shows():
+    texts = {row["rule"]: row["text"] for row in simulate("duel", "--games", 1)["rules"]}
+    assert not [text for text in texts.values() if set(text) & set("{}[]")]
+    assert any(text.startswith("As on ") for text in texts.values())
+
+
 def test_the_games_own_decks_all_meet():
     result = simulate("nightmare_tcg", "--games", 24)
     assert {name: deck["games"] for name, deck in result["decks"].items()} == dict.fromkeys(
@@ -202,6 +276,14 @@ def test_games_that_never_end_are_counted_and_saved(tmp_path):
     assert (result["games"], result["unfinished"], result["failed"]) == (3, 3, 0)
     game = rulec.load(folder).restore(Path(result["failures"][0]["save"]).read_text())
     assert len(game.history) == 50 and not game.over
+
+
+def test_a_bot_that_goes_round_in_circles_is_named_with_its_move(tmp_path):
+    folder = write_duel(tmp_path, "all players secretly: pick", "player 1 acts until stop: pick")
+    rules = folder / "duel.rules"
+    rules.write_text(rules.read_text().replace("by tool.power", 'if tool is "Bow"\naction stop'))
+    result = simulate(folder, "--bots", "best", "--games", 1, "--max-moves", 50, status=1)
+    assert "`best` played only `pick Bow`" in result["failures"][0]["message"]
 
 
 def test_results_outlive_a_folder_that_cannot_be_written(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from rulec.lab.statistics import Paired, Sums, beyond_chance, cumulants, share_z, student, sum_z
+from tests.support import needs
 
 
 def sums(parts):
@@ -60,11 +61,56 @@ def test_seats_that_win_together_count_as_one_game():
 
 
 def test_a_paired_difference_is_the_t_interval_of_the_differences():
-    before, after = [10, 200, 35, 4, 90, 61], [11, 203, 35, 6, 91, 66]
-    expected = sums(once([1, 3, 0, 2, 1, 5])).mean()
+    before, after = [10, 200, 35, 4, 90, 61], [11, 203, 39, 6, 91, 66]
+    expected = sums(once([1, 3, 4, 2, 1, 5])).mean()
     found = paired(once(before), once(after)).difference()
-    assert found.value == expected.value == 2
+    assert found.value == expected.value == 16 / 6
     assert found.interval == approx(expected.interval)
+
+
+@pytest.mark.parametrize(
+    ("games", "gained", "lost"),
+    [
+        (100, 0.01, 0),
+        (100, 0.02, 0.01),
+        (100, 0, 0),
+        (100, 0.2, 0.1),
+        (20, 0.15, 0),
+        (30, 0.5, 0.5),
+    ],
+)
+def test_a_difference_of_wins_holds_the_truth_19_times_in_20(games, gained, lost):
+    # SciPy gives the exact chance of each count of games gained and lost.
+    stats = needs.module("scipy.stats", "dev")
+    counts = [(a, b, games - a - b) for a in range(games + 1) for b in range(games + 1 - a)]
+    chances = stats.multinomial.pmf(counts, games, [gained, lost, max(0, 1 - gained - lost)])
+    covered = width = 0
+    for (up, down, same), chance in zip(counts, chances, strict=True):
+        if chance > 1e-6:
+            before, after = [0] * up + [1] * (down + same), [1] * up + [0] * down + [1] * same
+            low, high = paired(once(before), once(after)).difference(whole=1).interval
+            assert -1 <= low < high <= 1
+            covered += chance * (low <= gained - lost <= high)
+            width += chance * (high - low)
+    assert covered > 0.935
+    # It is not bought with width: two more games that differ are all that is added.
+    spread = math.sqrt((gained + lost - (gained - lost) ** 2 + 2 / games) / games)
+    assert width < 1.05 * 2 * stats.norm.ppf(0.975) * spread
+
+
+@pytest.mark.parametrize(("win", "whole"), [(1, 1), (10, None)])
+def test_so_it_does_in_simulated_games_with_ties_and_for_a_rare_change_of_score(win, whole):
+    stats = needs.module("scipy.stats", "dev")
+    # One game in 50 goes from a tie to a win: a point of win share.
+    outcomes = [(0, 0), (1, 1), (2, 2), (1, 2)]
+    samples = stats.multinomial.rvs(100, [0.4, 0.18, 0.4, 0.02], size=300, random_state=1)
+    covered = 0
+    for counts in samples:
+        games = [pair for pair, n in zip(outcomes, counts, strict=True) for _ in range(n)]
+        before, after = ([(win * pair[side], 2) for pair in games] for side in (0, 1))
+        low, high = paired(before, after).difference(whole).interval
+        covered += low <= 0.01 * win <= high
+    assert stats.binomtest(covered, 300, 0.95, alternative="less").pvalue > 0.01
 
 
 def test_paired_wins_get_mcnemars_test():
@@ -85,7 +131,7 @@ def test_intervals_of_paired_ratios_cover_the_truth_19_times_in_20():
         games = [(chance.random(), chance.randrange(4), chance.randrange(4)) for _ in range(150)]
         before = [(takers * (luck < 0.3), takers) for luck, takers, _ in games]
         after = [(takers * (luck < 0.45), takers) for luck, _, takers in games]
-        low, high = paired(before, after).difference().interval
+        low, high = paired(before, after).difference(whole=1).interval
         covered += low <= 0.15 <= high
     assert 0.92 < covered / 400 < 0.98
 

@@ -58,6 +58,35 @@ def write_duel(parent, old="", new="", name="duel"):
     return folder
 
 
+def write_game(parent, rules, cards, name="small"):
+    """`cards` has the power of each."""
+    folder = parent / name
+    folder.mkdir(exist_ok=True)
+    head = 'rulec 1\ngame "Small":\n    players 2\ncard Unit:\n    power: int\n'
+    (folder / "small.rules").write_text(head + rules)
+    rows = "".join(f"{card},{power}\n" for card, power in cards.items())
+    (folder / "cards.csv").write_text(f"name,power\n{rows}")
+    return folder
+
+
+def write_draw(parent, cards, own_decks=False, more=""):
+    """Each player draws a card, and scores its power."""
+    deck, pile = "p.deck" if own_decks else "deck", "    deck: pile of Unit, seen by nobody\n"
+    rules = f"""\
+{"player" if own_decks else "table"}:
+{pile}{"" if own_decks else "player:"}
+    hand: pile of Unit, seen by owner
+cards Unit from "cards.csv" into {"each player's deck" if own_decks else "deck"}
+phase main:
+    for p in players:
+        shuffle {deck}
+        draw 1 from {deck} to p.hand
+    for p in players:
+        score first(p.hand).power for p
+{more}"""
+    return write_game(parent, rules, cards)
+
+
 def study(command, *words, status=0):
     """The JSON result, checked against its schema. Later words override these."""
     outcome = run(command, "--seed", 1, "--jobs", 1, "--format", "json", *words)

@@ -14,6 +14,7 @@ from rulec_dsl import limits
 from rulec_dsl.words import player_name, shortened
 from rulec_interpreter.errors import IllegalMove, InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game import saves
+from rulec_interpreter.game.draws import Draw, list_draws, redraw
 from rulec_interpreter.game.following import followed
 from rulec_interpreter.game.playouts import Finish, playouts
 from rulec_interpreter.game.position import Position
@@ -258,6 +259,25 @@ class Game(Position):
         seeing, spectator = self._observer(seat), self._observer(None) if trace else None
         return resample(self, seeing, spectator, check_seed(seed))
 
+    @property
+    def draws(self) -> list[Draw]:
+        """Each card that chance has given to a seat, where another could have come instead."""
+        self._require_whole("draws")
+        return list_draws(self, self.history)
+
+    def redrawn(self, draw: Draw) -> Game | None:
+        """A copy just after that draw, in which a random other card came. It cannot be saved.
+
+        This game may be the one with the draw, or a copy from just before it, which is quicker.
+        None if the rules gave the seat the same card again, so that it was no matter of chance.
+        """
+        self._require_whole("redrawn")
+        if (move := draw.move) is None:
+            return redraw(Game._laid_out(self._setup, int(self._key)), draw, Game._begin)
+        is_before = len(self.history) == draw.moves - 1
+        game = self.clone() if is_before else self.rewound(draw.moves - 1)
+        return redraw(game, draw, lambda copy: copy.play(*move))
+
     def rewound(self, moves: int) -> Game:
         """A copy of the game as it was after this many moves of its `history`."""
         links = [self._history]
@@ -290,6 +310,11 @@ class Game(Position):
     def _require_trace(self, member: str) -> None:
         if self._events is None:
             raise InvalidSettings(f"`{member}` needs a traced game, and this has `trace=False`.")
+
+    def _require_whole(self, member: str) -> None:
+        self._require_trace(member)
+        if self._base is not None:
+            raise InvalidSettings(f"`{member}` needs a game that was played from its start.")
 
     def _observer(self, seat: int | None) -> Observer:
         if seat is not None:

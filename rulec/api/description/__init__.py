@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import asdict
 
-from rulec.api.description import cards, play, state
+from rulec.api.description import aims, cards, play, state
 from rulec.api.description.types import Json
 from rulec_dsl import model as m
 from rulec_dsl.files import Files
@@ -35,6 +35,8 @@ def description(model: m.Model, files: Files) -> Json:
         ],
         "bot": model.bot,
         "gives_points": any(isinstance(node, m.Score) for node in walk(*game_code(model))),
+        "cooperative": aims.is_cooperative(model),
+        "targets": aims.targets(model),
         "score_range": model.score_range and list(model.score_range),
         "most_moves": model.most_moves,
     }

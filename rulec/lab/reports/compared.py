@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from rulec.common.text import player_name
 from rulec.lab.comparison import describe
 from rulec.lab.reports.document import (
     Document,
@@ -22,12 +23,14 @@ from rulec.lab.reports.simulated import (
     failure_warnings,
     list_warning,
     stop_warning,
+    without_scores,
 )
 from rulec.lab.vocabulary import MEASURES
 
 _MOST_CARDS_APART = 10
 _SECTIONS = {
     "Seats, bots and decks": ("seats", "bots", "decks"),
+    "Changed cards": (),
     "The game": ("game",),
     "Points by rule": ("points",),
     "Cards": ("cards",),
@@ -47,15 +50,16 @@ def lay_out(data: Data, command: str) -> Document:
         )
         for change in changes
     ]
+    only = [] if data["seat"] is None else [f"changed for {player_name(data['seat'])} only"]
     differing = [change for change in changes if change["identical"] < change["pairs"]]
     sheets = [sheet for change in differing for sheet in _sheets(data, change)]
     return Document(
         data["title"],
-        [f"{facts(sides[0])[0]} a side", *facts(sides[0])[1:]],
+        [f"{facts(sides[0])[0]} a side", *facts(sides[0])[1:], *only],
         [*stop_warning(data), *warnings, *list_warning(data)],
         verdicts,
         [],
-        [*_sweep(data), *sheets],
+        without_scores([*_sweep(data), *sheets], any(side["scored"] for side in sides)),
         [
             "Every side played the same seeds, with the same bots and decks in the same seats. "
             "The small figures and the lines through the dots are 95% confidence intervals. "
@@ -82,6 +86,7 @@ def _sweep(data: Data) -> Iterator[ReportTable]:
     if all(numbers):
         order = [int(number[1]) for number in numbers if number]
         sides = [sides[place] for place in sorted(range(len(sides)), key=order.__getitem__)]
+    yield _sweep_of_wins(data, sides)
     uses = {(card["name"], card["action"]) for side in sides for card in side["cards"]}
     for name, action in sorted(use for use in uses if use[0] in _watched(data)):
         rows = [
@@ -108,11 +113,15 @@ def _sweep(data: Data) -> Iterator[ReportTable]:
         yield ReportTable(
             f"The sweep: {name} ({action})", about, [ReportColumn("Side"), *titles], rows
         )
+
+
+def _sweep_of_wins(data: Data, sides: list[Data]) -> ReportTable:
     rivals = next((table for table in ("bots", "decks") if len(sides[0][table]) > 1), "")
-    first = next(iter(sides[0][rivals])) if rivals else "Player 1"
+    rivals, seat = rivals * (data["seat"] is None), data["seat"] or 0
+    first = next(iter(sides[0][rivals])) if rivals else player_name(seat)
     rows = []
     for side in sides:
-        group = side[rivals][first] if rivals else side["seats"][0]
+        group = side[rivals][first] if rivals else side["seats"][seat]
         figures = [Figure.of(side["game"], measure) for measure in ("score", "moves")]
         share = Figure.of(group, "win_share", group["fair_share"])
         rows.append(ReportRow([Label(side["label"]), *figures, share]))
@@ -121,16 +130,16 @@ def _sweep(data: Data) -> Iterator[ReportTable]:
         ReportColumn("Moves a game"),
         ReportColumn(f"Win share: {first}", chart=True),
     ]
-    yield ReportTable("The sweep", "", [ReportColumn("Side"), *titles], rows)
+    return ReportTable("The sweep", "", [ReportColumn("Side"), *titles], rows)
 
 
 def _sheets(data: Data, change: Data) -> Iterator[ReportTable]:
     differences, watched = change["differences"], _watched(data)
     own = [row for row in differences if row["table"] == "cards" and row["name"] in watched]
-    sections = {"Changed cards": own} | {
+    sections = {
         title: [row for row in differences if row["table"] in tables and row not in own]
         for title, tables in _SECTIONS.items()
-    }
+    } | {"Changed cards": own}
     is_sweep = len(data["changes"]) > 1
     columns = [
         ReportColumn("Measure"),

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from rulec.lab.vocabulary import MEASURES, written
+from rulec.lab.vocabulary import MEASURES, written, written_range
 
 
 @frozen
@@ -33,8 +33,7 @@ class Figure:
         """Empty if there is no interval, or it is a point."""
         if not self.interval or self.interval[0] == self.interval[1]:
             return ""
-        low, high = (written(end, self.is_share, signed=self.signed) for end in self.interval)
-        return f"{low.removesuffix('%')} to {high.removesuffix('%')}"
+        return written_range(self.interval, self.is_share, signed=self.signed)
 
 
 @frozen
@@ -73,6 +72,18 @@ class ReportTable:
     rows: Sequence[ReportRow]
     brief: Sequence[ReportRow] | None = None
     look: Literal["", "tiles", "folded"] = ""
+
+    def without(self, titles: Collection[str]) -> ReportTable:
+        """Without the columns of these titles."""
+        kept = [number for number, one in enumerate(self.columns) if one.title not in titles]
+
+        def cut(rows: Sequence[ReportRow]) -> list[ReportRow]:
+            return [ReportRow([row.cells[number] for number in kept], row.flag) for row in rows]
+
+        columns = [self.columns[number] for number in kept]
+        return evolve(
+            self, columns=columns, rows=cut(self.rows), brief=self.brief and cut(self.brief)
+        )
 
 
 @frozen

@@ -33,8 +33,7 @@ function enliven(sheet) {
       const text = [...row.querySelectorAll(".text")].map((cell) => cell.textContent).join(" ");
       const fits = words.every((word) => text.toLowerCase().includes(word));
       fitting += fits;
-      row.hidden = !fits;
-      row.classList.toggle("later", !showsAll && fitting > ROWS_IN_SIGHT);
+      row.classList.toggle("later", !fits || (!showsAll && fitting > ROWS_IN_SIGHT));
     }
     more.hidden = fitting <= ROWS_IN_SIGHT;
     more.textContent = showsAll ? "Show fewer" : `Show all ${fitting} rows`;
@@ -67,3 +66,14 @@ function enliven(sheet) {
 }
 
 document.querySelectorAll(".sheet").forEach(enliven);
+
+// Folded parts come open, so that paper holds them all even where no script runs.
+const folds = [...document.querySelectorAll("details")];
+let closed = folds;
+const setOpen = (open) => closed.forEach((fold) => (fold.open = open));
+setOpen(false);
+addEventListener("beforeprint", () => {
+  closed = folds.filter((fold) => !fold.open);
+  setOpen(true);
+});
+addEventListener("afterprint", () => setOpen(false));

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
+from rulec.common.text import counted, harmless
 from rulec.lab.reports.document import (
     Cell,
     Document,
@@ -18,8 +19,6 @@ from rulec.lab.reports.document import (
     ReportTable,
     Verdict,
 )
-from rulec_dsl.drawing import harmless
-from rulec_dsl.words import counted
 
 _FINDINGS_IN_SIGHT = 6
 _ROOMY_COLUMNS = 5
@@ -102,7 +101,9 @@ def _verdict(verdict: Verdict) -> _Html:
         _tag("h2", verdict.title),
         _tag("p", verdict.lead, class_="about" if items else "calm"),
         [_tag("ol", first)] if first else [],
-        [_tag("details", summary, _tag("ol", rest, start=len(first) + 1))] if rest else [],
+        [_tag("details", summary, _tag("ol", rest, start=len(first) + 1), open=True)]
+        if rest
+        else [],
         class_="verdict",
     )
 
@@ -144,7 +145,7 @@ def _sheet(sheet: ReportTable, anchor: str) -> _Html:
     about = [_tag("p", sheet.about, class_="about")] if sheet.about else []
     body = [*about, _tag("div", table, class_="scroll")]
     if sheet.look == "folded":
-        body = [_tag("details", _tag("summary", sheet.title), body)]
+        body = [_tag("details", _tag("summary", sheet.title), body, open=True)]
     else:
         body = [_tag("h2", sheet.title), *body]
     crowded = " crowded" * (len(styles) > _ROOMY_COLUMNS)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
+from rulec.common.text import counted, listed
 from rulec.lab.reports.document import (
     Document,
     Figure,
@@ -16,14 +17,14 @@ from rulec.lab.reports.document import (
     Verdict,
 )
 from rulec.lab.seating import seed_of
-from rulec.lab.vocabulary import GAME_MEASURES, MEASURES, subject_of
-from rulec_dsl.words import counted, listed
+from rulec.lab.vocabulary import GAME_MEASURES, MEASURES, left_out, subject_of
 
 Data: TypeAlias = Mapping[str, Any]
+Parts: TypeAlias = Sequence[ReportTable | Sequence[Histogram]]
 
 CORRELATION = (
     "A card's win share is a correlation: players who are already ahead may be the ones who can "
-    "take it. To learn what a card causes, change it and run rulec compare."
+    "take it. To learn what a card causes, run rulec rate."
 )
 BOTS_ARE_NOT_PEOPLE = "These are bots' games. People may value cards differently."
 _BRIEF_ROWS = 6
@@ -34,6 +35,7 @@ _RECORDS = {
     "longest": "Most moves",
     "shortest": "Fewest moves",
 }
+_RECORD_MEASURES = {"highest_score": "score", "lowest_score": "score", "widest_margin": "margin"}
 
 
 def lay_out(data: Data, command: str) -> Document:
@@ -45,10 +47,10 @@ def lay_out(data: Data, command: str) -> Document:
     shapes = data["histograms"]
     histograms = [
         Histogram("Final scores", "score", shapes["score"]),
-        Histogram("Winner's margin", "game", shapes["margin"]),
+        Histogram("Winner's margin", "game", shapes["margin"] * data["rivals"]),
         Histogram("Moves a game", "game", shapes["moves"]),
     ]
-    parts: list[ReportTable | list[Histogram]] = [
+    parts: Parts = [
         *_groups(data, flags),
         _game(data),
         [histogram for histogram in histograms if len(histogram.bars) > 1],
@@ -65,10 +67,10 @@ def lay_out(data: Data, command: str) -> Document:
         if data["finished"]
         else [],
         data["notes"],
-        parts if data["finished"] else [],
+        without_scores(parts, data["scored"]) if data["finished"] else [],
         [
             "The small figures and the lines through the dots are 95% confidence intervals. "
-            "A dashed line is a fair share. A shared win is split among its winners. "
+            "A dashed line is a fair share. Rivals split a shared win. "
             "Bots and decks take turns in the seats.",
             "Findings allow for the number of things compared, so at most about one report in "
             "twenty points at something that is only luck. Each player is held to what their bot "
@@ -78,6 +80,11 @@ def lay_out(data: Data, command: str) -> Document:
         ],
         command,
     )
+
+
+def without_scores(parts: Parts, is_scored: bool) -> Parts:
+    titles = () if is_scored else ("Mean score", "Their score")
+    return [part.without(titles) if isinstance(part, ReportTable) else part for part in parts]
 
 
 def facts(data: Data) -> list[str]:
@@ -124,7 +131,7 @@ def list_warning(data: Data) -> list[str]:
 def _groups(data: Data, flags: Mapping[Any, str]) -> Iterator[ReportTable]:
     seats = {row["seat"]: row for row in data["seats"]}
     for table, groups in (("seats", seats), ("bots", data["bots"]), ("decks", data["decks"])):
-        if table != "seats" and len(groups) < 2:
+        if len(groups) < 2 or not (data["rivals"] or table == "decks"):
             continue
         rows = [
             ReportRow(
@@ -151,9 +158,15 @@ def _groups(data: Data, flags: Mapping[Any, str]) -> Iterator[ReportTable]:
 
 def _game(data: Data) -> ReportTable:
     shown = [name for name in GAME_MEASURES if name != "no_winner" or data["game"][name]]
-    rows = [
-        ReportRow([Label(MEASURES[m].title.capitalize()), Figure.of(data["game"], m)])
-        for m in shown
+    hidden = left_out(data)
+    rows = []
+    if not data["rivals"]:
+        hidden.add("no_winner")
+        rows.append(ReportRow([Label("Games won"), Figure.of(data["seats"][0], "win_share")]))
+    rows += [
+        ReportRow([Label(MEASURES[name].title.capitalize()), Figure.of(data["game"], name)])
+        for name in shown
+        if name not in hidden and data["game"][name] is not None
     ]
     return ReportTable(
         "The game", "", [ReportColumn("Measure"), ReportColumn("Value")], rows, look="tiles"
@@ -239,7 +252,7 @@ def _records(data: Data) -> ReportTable:
     rows = [
         ReportRow([Label(title), records[kind]["value"], str(records[kind]["seed"])])
         for kind, title in _RECORDS.items()
-        if kind in records
+        if kind in records and _RECORD_MEASURES.get(kind) not in left_out(data)
     ]
     first, last = (seed_of(data["seed"], number) for number in (0, data["games"] - 1))
     about = f"To see any game, add --replay SEED to the command. The seeds are {first} to {last}."

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rulec.common.spreadsheets import as_text
-from rulec.lab.vocabulary import MEASURES
-from rulec_dsl.words import player_name
+from rulec.common.text import player_name
+from rulec.lab.vocabulary import MEASURES, left_out
 
 _COUNTS = ("games", "finished", "failed", "unfinished", "times_offered", "times_taken")
 
@@ -38,9 +38,10 @@ def _figures(data: Mapping[str, Any]) -> Iterator[list[object]]:
         *(("cards", row["name"], row) for row in data["cards"]),
         *(("rules", row["rule"], row) for row in data["rules"]),
     ]
+    shown = {*MEASURES, "fair_share"} - left_out(data)
     for table, name, row in subjects:
         for measure, value in row.items():
-            if measure in _COUNTS or (table != "run" and measure in (*MEASURES, "fair_share")):
+            if measure in _COUNTS or (table != "run" and measure in shown):
                 interval = row.get(f"{measure}_interval") or (None, None)
                 yield [table, name, row.get("action"), measure, value, *interval]
 
