@@ -23,6 +23,8 @@ COMMANDS = {
     "replay": "Show a saved game, move by move.",
     "simulate": "Play many games and summarise them.",
     "compare": "Simulate with and without a change.",
+    "rate": "Find what each card causes.",
+    "tune": "Find the value at which a card is fair.",
     "cards": "List the cards as they were read.",
     "rulebook": "Write the rulebook.",
     "fmt": "Format rules files.",

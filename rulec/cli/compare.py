@@ -112,7 +112,7 @@ def command(
 
         rerun(recipes, labels, replay, save_to, output_format)
         return
-    run = studies.play(recipes, seed, games, jobs, scheduler, save_to)
+    run = studies.study_of(recipes, seed, games, jobs, scheduler, save_to).played(recipes)
     line = studies.command_line(
         run,
         ["compare", game, *([other] if other else [])],

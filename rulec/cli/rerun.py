@@ -1,4 +1,4 @@
-"""`--replay SEED`: one game of a `simulate` or `compare` run, played again and shown."""
+"""`--replay SEED`: one game of a run of the lab, played again and shown."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from rulec.cli.options import OutputFormat
 from rulec.cli.replay import replay_as_json, show_replay
 from rulec.common.writing import write_atomically
 from rulec.lab.failed_games import save_name
-from rulec.lab.playing import Mishap, play
-from rulec.lab.recipes import Dealer, Recipe, table_for
+from rulec.lab.playing import Mishap, watched
+from rulec.lab.recipes import Recipe, table_for
 from rulec.terminal.output import bots_aside, print_json, say
 from rulec.terminal.saves import Restored
 from rulec_dsl.words import player_name
@@ -30,13 +30,15 @@ def rerun(
 ) -> None:
     as_json = output_format is OutputFormat.json
     if as_json and len(recipes) > 1:
-        raise rulec.InvalidSettings("`compare --replay` shows text. For JSON, add `--save-to`.")
+        raise rulec.InvalidSettings(
+            "`--replay` shows several sides as text. For JSON, add `--save-to`."
+        )
     has_mishap = False
     for side, (recipe, label) in enumerate(zip(recipes, labels, strict=True)):
         table = table_for(recipe)
         with bots_aside():
-            played = _played(table, seed)
-        save = played.save if isinstance(played, Mishap) else played.save()
+            played = watched(table, seed)
+        save = played.save if isinstance(played, Mishap) else played[1].save()
         if save is None:
             assert isinstance(played, Mishap)
             raise rulec.Error(f"This game failed while it was being set up. {played.message}")
@@ -58,16 +60,6 @@ def rerun(
         say()
     if has_mishap:
         raise typer.Exit(RULES_AT_FAULT)
-
-
-def _played(table: Dealer, seed: int) -> rulec.Game | Mishap:
-    seats, record = play(table, [seed])[seed]
-    if not record.over:
-        return Mishap.of(record, seed, table)
-    game = table.start(seed)
-    for _ in table.autoplay(seats.bots).play(game, seed):
-        pass
-    return game
 
 
 def _restored(ruleset: rulec.Ruleset, save: str) -> Restored:

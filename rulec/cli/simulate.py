@@ -48,7 +48,7 @@ def command(
 
         rerun([recipe], [""], replay, save_to, output_format)
         return
-    run = studies.play([recipe], seed, games, jobs, scheduler, save_to)
+    run = studies.study_of([recipe], seed, games, jobs, scheduler, save_to).played([recipe])
     line = studies.command_line(
         run,
         ["simulate", game],

@@ -1,4 +1,4 @@
-"""What `simulate` and `compare` share: options, the run with its progress bar, and reports."""
+"""What the lab's commands share: options, the run with its progress bar, and reports."""
 
 from __future__ import annotations
 
@@ -25,14 +25,17 @@ from rulec.lab.recipes import Recipe, make_recipe, table_for
 from rulec.lab.reports import terminal
 from rulec.lab.reports.document import Document
 from rulec.lab.reports.page import page
+from rulec.lab.reports.spreadsheet import EFFECT_HEADING
 from rulec.lab.running import Run
 from rulec.lab.seating import MOST_GAMES
+from rulec.lab.study import Study
 from rulec.terminal.console import make_console
 from rulec.terminal.output import bots_aside, describe_os_error, print_json, say
 from rulec.testing.inside import model_of
 from rulec_dsl import limits
 
 USUAL_GAMES = 1_000
+EXPERIMENTER = "random"
 USUAL_FOLDER = Path("rulec-games")
 _MOST_JOBS = 1_024
 _LARGEST_SEED = 2**128
@@ -57,6 +60,12 @@ Bots = Annotated[
         metavar="A,B,...",
         help="Rotated through the seats: random (the default), greedy, mcts, mcts:200, "
         "a strategy's name, or FILE.py:NAME.",
+    ),
+]
+Experimenters = Annotated[
+    str | None,
+    typer.Option(
+        "--bots", metavar="A,B,...", help=f"As for simulate, but by default {EXPERIMENTER}."
     ),
 ]
 RotatedDecks = Annotated[
@@ -134,7 +143,8 @@ def _is_replaceable(path: Path) -> bool:
         return True
     with path.open("rb") as file:
         heading = file.readline(1_000)
-    return all(word in heading for word in (b"table", b"action", b"measure"))
+    is_of_effects = EFFECT_HEADING.encode() in heading
+    return is_of_effects or all(word in heading for word in (b"table", b"action", b"measure"))
 
 
 def recipe_of(
@@ -158,14 +168,14 @@ def recipe_of(
     return recipe
 
 
-def play(
+def study_of(
     recipes: Sequence[Recipe],
     seed: int | None,
     games: int,
     jobs: int | None,
     scheduler: str | None,
     folder: Path | None,
-) -> Run:
+) -> Study:
     if jobs is not None and scheduler is not None:
         raise rulec.InvalidSettings("Give `--jobs` or `--scheduler`, not both.")
     if seed is None:
@@ -173,15 +183,17 @@ def play(
         seed = secrets.randbelow(10**6)
     elif abs(seed) > _LARGEST_SEED:
         raise rulec.InvalidSettings("A run's seed is a whole number of at most 128 bits.")
+
+    def play(run: Run, title: str) -> None:
+        with _progress(run, title) as progress, bots_aside():
+            run.play(jobs, scheduler, progress)
+
     names = [table_for(recipe).ruleset.name for recipe in recipes]
-    run = Run(recipes, seed, games, MishapFolder(folder or USUAL_FOLDER, names, seed))
-    with _progress(games) as progress, bots_aside():
-        run.play(jobs, scheduler, progress)
-    return run
+    return Study(seed, games, MishapFolder(folder or USUAL_FOLDER, names, seed), play)
 
 
 @contextmanager
-def _progress(games: int) -> Iterator[Callable[[int, str], None]]:
+def _progress(run: Run, title: str) -> Iterator[Callable[[int, str], None]]:
     if not sys.stderr.isatty():
         said = {""}
 
@@ -206,8 +218,8 @@ def _progress(games: int) -> Iterator[Callable[[int, str], None]]:
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    usual = "Playing (Ctrl-C for the results so far)"
-    task = bar.add_task(usual, total=games)
+    usual = f"{title} (Ctrl-C for the results so far)"
+    task = bar.add_task(usual, total=run.games, completed=run.done)
     with bar:
         yield lambda done, note: bar.update(
             task, completed=done, description=note or usual, refresh=True
@@ -242,7 +254,7 @@ def deliver(
         ".csv": lambda: layouts.spreadsheet(data),
         ".json": lambda: json.dumps(data, indent=2, ensure_ascii=False) + "\n",
     }
-    troubles = [run.folder.trouble] if run.folder.trouble else []
+    troubles = [run.folder.trouble] if run.folder and run.folder.trouble else []
     written = []
     for path in reports:
         content = contents[path.suffix.lower()]().encode(errors="replace")
@@ -265,7 +277,7 @@ def deliver(
         say(f"error: {describe_os_error(trouble)}", stream=sys.stderr)
     if run.interrupted:
         raise typer.Exit(INTERRUPTED)
-    if troubles or run.stopped or any(side.mishaps for side in run.sides):
+    if troubles or run.stopped or data.get("spoilt") or any(side.mishaps for side in run.sides):
         raise typer.Exit(RULES_AT_FAULT)
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
 
 from attrs import frozen
 
@@ -19,13 +21,34 @@ class Batch:
     sides: list[Tally]
     pairs: list[PairTally]
     mishaps: list[tuple[int, Mishap]]
+
+
+Work: TypeAlias = Callable[[tuple[Recipe, ...], range], Batch]
+
+
+@frozen
+class Task:
+    work: Work
+    recipes: tuple[Recipe, ...]
+    seeds: range
+
+    def done(self) -> Done:
+        for recipe in self.recipes:
+            table_for(recipe)
+        started = time.perf_counter()
+        return Done(
+            self.work(self.recipes, self.seeds), len(self.seeds), time.perf_counter() - started
+        )
+
+
+class Done(NamedTuple):
+    batch: Batch
     games: int
     seconds: float
 
 
 def play_batch(recipes: tuple[Recipe, ...], seeds: range) -> Batch:
     tables = [table_for(recipe) for recipe in recipes]
-    started = time.perf_counter()
     measurers = [measurer_for(table) for table in tables]
     sides, pairs = [Tally() for _ in tables], [PairTally() for _ in tables[1:]]
     mishaps, played = [], [play(table, seeds) for table in tables]
@@ -44,4 +67,4 @@ def play_batch(recipes: tuple[Recipe, ...], seeds: range) -> Batch:
         side_tally.settle()
     for pair_tally in pairs:
         pair_tally.settle()
-    return Batch(sides, pairs, mishaps, len(seeds), time.perf_counter() - started)
+    return Batch(sides, pairs, mishaps)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from attrs import frozen
 
@@ -50,6 +50,28 @@ def _repetition(save: str, seats: Seats) -> str:
     bots = listed(dict.fromkeys(f"`{seats.bots[seat].spec}`" for seat, _ in repeated))
     moves = listed(dict.fromkeys(f"`{text}`" for _, text in repeated))
     return f" At its end, {bots} played only {moves}, over and over."
+
+
+class Turn(NamedTuple):
+    before: rulec.Game
+    seat: int
+    move: rulec.Move
+
+
+def watched(table: Dealer, seed: int) -> tuple[list[Turn], rulec.Game] | Mishap:
+    """The game of a seed, with a copy of it from before each move."""
+    error = None
+    try:
+        game = table.start(seed)
+        moves = table.autoplay(table.seating.of(seed).bots).play(game, seed)
+        turns = [Turn(game.clone(), seat, move) for seat, move in moves]
+        if game.over:
+            return turns, game
+    except rulec.Error as failure:
+        error = failure
+    # Its record has a save. Only a bot that does not keep to its seed can do better this time.
+    _, record = play(table, [seed])[seed]
+    return Mishap.of(rulec.Record(False, error=error) if record.over else record, seed, table)
 
 
 def play(table: Dealer, seeds: Iterable[int]) -> dict[int, tuple[Seats, rulec.Record]]:

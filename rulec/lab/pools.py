@@ -19,9 +19,8 @@ from attrs import frozen
 
 import rulec
 from rulec.common import windows
-from rulec.lab.batches import Batch, play_batch
+from rulec.lab.batches import Done, Task
 from rulec.lab.neighbours import Received
-from rulec.lab.recipes import Recipe
 
 _SECONDS_TO_CONNECT = 10
 _BRIEF_SECONDS = 1
@@ -32,13 +31,13 @@ _PLAYING = threading.Lock()
 class Pending(Protocol):
     def done(self) -> bool: ...
 
-    def result(self) -> Batch: ...
+    def result(self) -> Done: ...
 
 
 class Pool(NamedTuple):
     """`width` is how many batches can be played at a time, which a cluster may change."""
 
-    submit: Callable[[tuple[Recipe, ...], range], Pending]
+    submit: Callable[[Task], Pending]
     wait_briefly: Callable[[Any], object]
     width: Callable[[], int]
 
@@ -58,9 +57,9 @@ def processes(jobs: int) -> Iterator[Pool]:
     others = set(multiprocessing.active_children())
     executor = ProcessPoolExecutor(jobs, context, initializer=_become_worker)
 
-    def submit(recipes: tuple[Recipe, ...], seeds: range) -> Pending:
+    def submit(task: Task) -> Pending:
         with _holding_ctrl_c():
-            return executor.submit(play_batch, recipes, seeds)
+            return executor.submit(task.done)
 
     try:
         yield Pool(submit, lambda future: wait([future], _BRIEF_SECONDS), lambda: jobs)
@@ -134,12 +133,10 @@ class _Parcel:
     files: Mapping[str, bytes]
 
 
-def _play_remotely(
-    wanted: str, neighbours: _Parcel, recipes: tuple[Recipe, ...], seeds: range
-) -> Batch:
+def _play_remotely(wanted: str, neighbours: _Parcel, task: Task) -> Done:
     # Another version might play other games from the same seeds.
     if (found := version("rulec")) != wanted:
         raise rulec.InvalidSettings(f"A worker has rulec {found}, and this is {wanted}.")
     with _PLAYING:
         _RECEIVED.install(neighbours.files)
-        return play_batch(recipes, seeds)
+        return task.done()

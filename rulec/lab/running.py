@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 import rulec
 from rulec.lab import pools
-from rulec.lab.batches import Batch, play_batch
+from rulec.lab.batches import Done, Task, Work, play_batch
 from rulec.lab.failed_games import MishapFolder
 from rulec.lab.neighbours import neighbours_of
 from rulec.lab.recipes import Recipe
@@ -32,12 +32,18 @@ class Run:
     """However it ends, it holds exactly its first `done` games. `stopped` says why not all."""
 
     def __init__(
-        self, recipes: Sequence[Recipe], seed: int, games: int, folder: MishapFolder
+        self,
+        recipes: Sequence[Recipe],
+        seed: int,
+        games: int,
+        folder: MishapFolder | None,
+        work: Work = play_batch,
     ) -> None:
         self.recipes = tuple(recipes)
         self.seed = seed
         self.games = games
         self.folder = folder
+        self.work = work
         self.sides = [Tally() for _ in recipes]
         self.pairs = [PairTally() for _ in recipes[1:]]
         self.done = 0
@@ -69,6 +75,11 @@ class Run:
         except KeyboardInterrupt:
             self.interrupted, self.stopped = True, "It was interrupted."
 
+    def stop_like(self, other: Run) -> None:
+        """For runs that are parts of one study."""
+        if other.stopped:
+            self.interrupted, self.stopped = other.interrupted, other.stopped
+
     def _here(self, until_long: bool) -> None:
         started = time.perf_counter()
         while self.done < self.games:
@@ -76,7 +87,7 @@ class Run:
             left = (self.games - self.done) * self._seconds_a_game
             if until_long and is_timed and left > _SHORT_RUN_SECONDS:
                 return
-            self._take(play_batch(self.recipes, self._seeds(self.done, 0)))
+            self._take(self._task(self.done, 0).done())
 
     def _on_processes(self, jobs: int) -> None:
         from concurrent.futures.process import BrokenProcessPool
@@ -108,35 +119,38 @@ class Run:
             width = pool.width()
             self._report(self.done, "" if width else "Waiting for a worker")
             while sent < self.games and len(under_way) < _BACKLOG * max(width, 1):
-                seeds = self._seeds(sent, width)
-                under_way.append(pool.submit(self.recipes, seeds))
-                sent += len(seeds)
+                task = self._task(sent, width)
+                under_way.append(pool.submit(task))
+                sent += len(task.seeds)
             pool.wait_briefly(under_way[0])
             while under_way and under_way[0].done():
                 self._take(under_way.popleft().result())
 
-    def _seeds(self, first: int, width: int) -> range:
+    def _task(self, first: int, width: int) -> Task:
         """Batches grow until they take `_BATCH_SECONDS`, and shrink to end together."""
         left = self.games - first
         size = min(self._size, left)
         if width:
             least = int(_LEAST_BATCH_SECONDS / self._seconds_a_game) or 1
             size = min(size, max(least, left // (2 * width)))
-        return range(seed_of(self.seed, first), seed_of(self.seed, first + size))
+        seeds = range(seed_of(self.seed, first), seed_of(self.seed, first + size))
+        return Task(self.work, self.recipes, seeds)
 
-    def _take(self, batch: Batch) -> None:
+    def _take(self, done: Done) -> None:
+        batch, games, seconds = done
         with _undisturbed():
             for side, later in zip(self.sides, batch.sides, strict=True):
                 side.merge(later)
-            for pair, later_pair in zip(self.pairs, batch.pairs, strict=True):
+            for pair, later_pair in zip(self.pairs, batch.pairs, strict=False):
                 pair.merge(later_pair)
             for number, mishap in batch.mishaps:
                 self.sides[number].add_mishap(mishap)
-                self.folder.keep(number, mishap)
-            self.done += batch.games
-        self._seconds_a_game = max(batch.seconds / batch.games, 1e-6)
+                if self.folder:
+                    self.folder.keep(number, mishap)
+            self.done += games
+        self._seconds_a_game = max(seconds / games, 1e-6)
         fitting = int(_BATCH_SECONDS / self._seconds_a_game) or 1
-        self._size = min(fitting, 4 * batch.games, _MOST_BATCH_GAMES)
+        self._size = min(fitting, 4 * games, _MOST_BATCH_GAMES)
         self._report(self.done, "")
 
 

@@ -49,7 +49,9 @@ def _around(value: float, variance: float, games: int) -> Estimate:
     return Estimate(value, (value - reach, value + reach))
 
 
-def paired_share(value: float, variance: float, games: int, risk: float = RISK) -> Estimate:
+def paired_share(
+    value: float, variance: float, games: int, risk: float = RISK, widest: float = 1
+) -> Estimate:
     """Bonett and Price's interval for a difference of paired shares.
 
     It adds one game that is won only with the change and one that is won only without it, and so
@@ -59,7 +61,7 @@ def paired_share(value: float, variance: float, games: int, risk: float = RISK) 
     centre = value * games / total
     squares = variance * games**2 + value**2 * games + 2
     reach = critical_z(1, risk) * math.sqrt(max(0.0, squares - total * centre**2)) / total
-    return Estimate(value, (max(-1.0, centre - reach), min(1.0, centre + reach)))
+    return Estimate(value, (max(-widest, centre - reach), min(widest, centre + reach)))
 
 
 class Sums(NamedTuple):
@@ -143,7 +145,8 @@ class Paired(NamedTuple):
         alike = self.alike + games - self.games
         return Paired(games, before, after, self.xx, before.x, after.x, games, alike)
 
-    def _difference(self) -> tuple[float, float]:
+    def spread(self) -> tuple[float, float]:
+        """The difference of the ratios, and its variance."""
         before, after = self.before, self.after
         old, new = before.ratio, after.ratio
         together = self.xx - new * self.xn - old * self.nx + old * new * self.nn
@@ -155,7 +158,7 @@ class Paired(NamedTuple):
         before, after = self.before, self.after
         if not (before.n and after.n):
             return Estimate()
-        value, variance = self._difference()
+        value, variance = self.spread()
         games = min(before.games, after.games)
         if whole:
             return paired_share(value / whole, variance / whole**2, games).scaled(whole)
@@ -169,7 +172,7 @@ class Paired(NamedTuple):
 
     def z(self) -> float:
         """The spread is taken round 0, so a few like differences prove little: McNemar's test."""
-        difference, variance = self._difference()
+        difference, variance = self.spread()
         return difference / math.sqrt(variance + difference**2 / self.games) if difference else 0.0
 
 

@@ -88,13 +88,13 @@ def summarise(run: Run, side: int = 0) -> dict[str, Any]:
 
 
 def run_facts(run: Run) -> dict[str, Any]:
-    listing = run.folder.list
+    listing = run.folder and run.folder.list
     return {
         "seed": run.seed,
         "games": run.done,
         "games_wanted": run.games,
         "stopped": run.stopped if run.done < run.games else None,
-        "failure_list": listing and str(listing),
+        "failure_list": str(listing) if listing else None,
     }
 
 
@@ -148,7 +148,7 @@ def _failures(run: Run, side: int) -> list[dict[str, Any]]:
             "games": cause.games,
             "message": cause.first.message,
             "seed": cause.first.seed,
-            "save": run.folder.first_save(side, place),
+            "save": run.folder and run.folder.first_save(side, place),
         }
         for place, cause in run.sides[side].causes.items()
     ]

@@ -19,6 +19,7 @@ _K = TypeVar("_K", bound=Hashable)
 _MOST_PENDING = 50_000
 _MOST_CAUSES = 20
 _ABSENT = (0, 0)
+_PAIR = ("trials", "pair")
 
 
 def _add(sums: dict[_K, list[int]], key: _K, more: Sequence[int]) -> None:
@@ -45,7 +46,10 @@ class Cause:
 
 @define
 class Tally:
-    """One side's games. `records` has the value and the seed of the most extreme of each kind."""
+    """One side's games. `records` has the value and the seed of the most extreme of each kind.
+
+    `spoilt` has the experiments that gave no result, by their place.
+    """
 
     finished: int = 0
     mishaps: Counter[str] = Factory(Counter)
@@ -54,6 +58,7 @@ class Tally:
     leads: dict[tuple[Use, tuple[str, ...]], list[int]] = Factory(dict)
     spreads: Counter[tuple[str, int]] = Factory(Counter)
     records: dict[str, tuple[int, int]] = Factory(dict)
+    spoilt: dict[str, Cause] = Factory(dict)
     _pending: Counter[tuple[Key, tuple[int, int]]] = Factory(Counter)
 
     @property
@@ -82,6 +87,17 @@ class Tally:
         if len(self._pending) > _MOST_PENDING:
             self.settle()
 
+    def count(self, key: Key, x: int, n: int) -> None:
+        """One game's part of a measure."""
+        self._pending[key, (x, n)] += 1
+
+    def count_pair(self, before: tuple[int, int], after: tuple[int, int]) -> None:
+        """One game's parts of the two measures that `pair` sets against each other."""
+        _add(self.sums, _PAIR, Paired.terms(before, after))
+
+    def pair(self) -> Paired:
+        return Paired.from_terms(self.sums.get(_PAIR) or Paired.terms(_ABSENT, _ABSENT))
+
     def _record(self, kind: str, value: int, seed: int) -> None:
         if kind not in self.records or value > self.records[kind][0]:
             self.records[kind] = (value, seed)
@@ -90,6 +106,9 @@ class Tally:
         self.mishaps[mishap.kind] += 1
         if mishap.place in self.causes or len(self.causes) < _MOST_CAUSES:
             self.causes.setdefault(mishap.place, Cause(mishap)).games += 1
+
+    def add_spoilt(self, mishap: Mishap, times: int = 1) -> None:
+        self.spoilt.setdefault(mishap.place, Cause(mishap)).games += times
 
     def settle(self) -> None:
         """Call this before reading `sums`."""
@@ -109,6 +128,8 @@ class Tally:
         _merge(self.sums, later.sums)
         _merge(self.leads, later.leads)
         self.spreads.update(later.spreads)
+        for cause in later.spoilt.values():
+            self.add_spoilt(cause.first, cause.games)
         for kind, (value, seed) in later.records.items():
             self._record(kind, value, seed)
 

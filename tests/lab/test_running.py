@@ -174,6 +174,17 @@ def test_a_cluster_needs_none_of_the_files(cluster):
     assert remote == run("simulate", *words, "--jobs", 1)
 
 
+@pytest.mark.parametrize("words", [["rate"], ["tune", "Bow.power=0..2"]])
+def test_experiments_are_the_same_on_one_core_two_or_a_cluster(cluster, tmp_path, words):
+    words = [words[0], write_duel(tmp_path, "Axe,1", "Axe,4"), *words[1:], "--games", 60]
+    words += ["--bots", "best,random", "--seed", 3, "--format", "json"]
+    here = run(*words, "--jobs", 1)
+    assert here.status == 0 and here == run(*words, "--scheduler", cluster.scheduler_address)
+    if sys.platform == "linux":
+        done = subprocess.run([*command("fork"), *map(str, words), "--jobs", "2"], stdout=PIPE)
+        assert json.loads(done.stdout) == here.json
+
+
 def test_a_cluster_gets_a_bots_neighbours_as_they_are_now(cluster, tmp_path, monkeypatch):
     folder = write_duel(tmp_path, "Axe,1", "Axe,50")
     Path("bots/tactics").mkdir(parents=True)

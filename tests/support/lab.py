@@ -102,6 +102,14 @@ def compare(*words, status=0):
     return study("compare", *words, status=status)
 
 
+def rate(*words, status=0):
+    return study("rate", *words, status=status)
+
+
+def tune(*words, status=0):
+    return study("tune", *words, status=status)
+
+
 def covers(row, measure, truth):
     """Within 3.3 standard errors: wider than the interval, as the tests check many."""
     low, high = row[f"{measure}_interval"]

@@ -104,6 +104,8 @@ def facts(data: Data) -> list[str]:
 def stop_warning(data: Data) -> list[str]:
     if not data["stopped"]:
         return []
+    if data["games"] == data["games_wanted"]:
+        return [f"The findings were not fully checked. {data['stopped']}"]
     return [
         f"Only {data['games']:,} of {data['games_wanted']:,} games were played. {data['stopped']}"
     ]

@@ -11,6 +11,7 @@ from rulec.common.spreadsheets import as_text
 from rulec.common.text import player_name
 from rulec.lab.vocabulary import MEASURES, left_out
 
+EFFECT_HEADING = "trials,effect,low,high"
 _COUNTS = ("games", "finished", "failed", "unfinished", "times_offered", "times_taken")
 
 
@@ -60,3 +61,30 @@ def compared(data: Mapping[str, Any]) -> str:
         for row in change["differences"]
     )
     return _written("change,table,name,action,measure,before,after,difference,low,high,clear", rows)
+
+
+def rated(data: Mapping[str, Any]) -> str:
+    rows = (
+        [card["name"], card["kind"], card["got"], *_effect(card), card["typical"], card["verdict"]]
+        for card in data["cards"]
+    )
+    return _written(f"name,kind,got,{EFFECT_HEADING},typical,verdict", rows)
+
+
+def tuned(data: Mapping[str, Any]) -> str:
+    rows = (
+        [
+            data["card"],
+            data["column"],
+            row["value"],
+            *_effect(row),
+            "yes" if row["value"] == data["best"] else "no",
+        ]
+        for row in data["values"]
+    )
+    return _written(f"name,column,value,{EFFECT_HEADING},best", rows)
+
+
+def _effect(row: Mapping[str, Any]) -> list[object]:
+    figures = [row["effect"], *row["effect_interval"]] if row["trials"] else [None] * 3
+    return [row["trials"], *figures]
