@@ -6,7 +6,7 @@ import argparse
 import platform
 from collections.abc import Callable, Iterator
 
-from benchmarks import bundled, checking, commands, editing, lab, peers, reading, scaling
+from benchmarks import bundled, checking, commands, editing, lab, native, peers, reading, scaling
 from benchmarks.report import HEADING
 from benchmarks.timing import Timer
 
@@ -19,6 +19,10 @@ ROWS: dict[str, Callable[[Timer], Iterator[object]]] = {
     "doudizhu": peers.dou_dizhu,
     "clone": peers.clone,
     "playout": bundled.playout,
+    "playouts": native.playouts,
+    "rollouts": native.rollouts,
+    "compiling": native.compiling,
+    "memory": native.memory,
     "traced": bundled.traced,
     "changes": reading.changes,
     "duel": bundled.duel,

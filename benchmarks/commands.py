@@ -19,7 +19,7 @@ def _python(*arguments: str) -> None:
     subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=environment)
 
 
-def _processes(*arguments: str) -> Side:
+def processes(*arguments: str) -> Side:
     def side(repeats: int, clock: Clock) -> int:
         with clock:
             for _ in range(repeats):
@@ -33,12 +33,16 @@ def _rules_bytes(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*.rules"))
 
 
+def largest_game() -> Path:
+    return max((locate(name).parent for name in bundled()), key=_rules_bytes)
+
+
 def validate(timer: Timer) -> Iterator[Ratio]:
     """`rulec validate` on the largest bundled game, against importing our libraries."""
-    folder = max((locate(name).parent for name in bundled()), key=_rules_bytes)
+    folder = largest_game()
     ours, imports = timer.rates(
-        _processes("-m", "rulec", "validate", str(folder)),
-        _processes("-c", "import lark, attrs, yaml, jsonschema"),
+        processes("-m", "rulec", "validate", str(folder)),
+        processes("-c", "import lark, attrs, yaml, jsonschema"),
     )
     measured = f"{1000 / ours:,.0f} against {1000 / imports:,.0f} ms"
     yield Ratio(f"validate {folder.name}: time / imports'", imports / ours, measured, at_most=4.2)

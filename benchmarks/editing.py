@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from benchmarks.commands import _processes, _rules_bytes
+from benchmarks.commands import _rules_bytes, processes
 from benchmarks.report import Ratio
 from benchmarks.scaling import write_workshop
 from benchmarks.timing import Clock, Side, Timer
@@ -100,7 +100,7 @@ def keystroke(timer: Timer) -> Iterator[Ratio]:
     diagnostics, completion, command, function = timer.rates(
         _side(editor.diagnostics),
         _side(editor.completion),
-        _processes("-m", "rulec", "validate", str(folder)),
+        processes("-m", "rulec", "validate", str(folder)),
         _side(validate_again),
     )
     for work, ours in (("diagnostics", diagnostics), ("completion", completion)):

@@ -67,13 +67,15 @@ def pyminion(timer: Timer) -> Iterator[Ratio]:
                 duel(seed)
         return repeats
 
+    # Enough games for the lab to go over to native code.
+    lab(DUELS, Clock())
     *rates, theirs = timer.rates(bare, lab, peer)
     works = [
         "big_money v big_draw: speed / pyminion's",
-        "  traced, with all of simulate's statistics",
+        "  natively, with all of simulate's statistics",
     ]
-    for work, ours in zip(works, rates, strict=True):
-        yield Ratio(work, ours / theirs, per_second(ours, theirs, "games"), at_least=2)
+    for work, ours, target in zip(works, rates, (2, 10), strict=True):
+        yield Ratio(work, ours / theirs, per_second(ours, theirs, "games"), at_least=target)
 
     result = _simulate("deck_builder", ",".join(STRATEGIES), DUELS)
     shares = {"tie": result["game"]["shared_wins"]}
