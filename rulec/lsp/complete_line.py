@@ -58,6 +58,7 @@ _STUBS = {
     "statement_line": "let _ = 0",
     "declaration_line": "event x",
 }
+_BEFORE_A_HEAD = ("replace", "shown", "to", "owner", "others")
 
 
 @frozen
@@ -165,7 +166,7 @@ def _sorted_lines(line: Line, sort: str) -> Iterator[tuple[Line, str]]:
 
 
 def _inner_sort(tokens: Sequence[Token], sort: str) -> str:
-    head = [token for token in tokens[:4] if token.text not in ("replace", "shown")] or tokens
+    head = [token for token in tokens[:6] if token.text not in _BEFORE_A_HEAD] or tokens
     if (
         sort == "declaration_line"
         and head[0].text == "card"

@@ -31,7 +31,7 @@ from rulec_dsl.check.declarations import (
     strategies,
 )
 from rulec_dsl.check.declarations.rules import RuleChecker, check_owners
-from rulec_dsl.check.lints import dead_rules, leaving_play, old_wordings, unused
+from rulec_dsl.check.lints import dead_rules, leaving_play, old_wordings, open_secrets, unused
 from rulec_dsl.check.load.fingerprint import fingerprint
 from rulec_dsl.check.load.sources import SourceProgram, gather
 from rulec_dsl.check.report import Report, TooManyErrors
@@ -202,6 +202,7 @@ def _check_whole(model: m.Model, survey: Survey, spare: list[m.Rule], ctx: Conte
         dead_rules.warn_all(model, survey, ctx)
         leaving_play.warn_all(model, survey, ctx)
         old_wordings.warn_all(model, survey, ctx)
+        open_secrets.warn_all(survey, ctx)
 
 
 def _assigned_names(program: SourceProgram) -> Iterator[str]:
@@ -225,6 +226,10 @@ def _assigned_in(declaration: n.Node) -> list[str]:
     return names
 
 
+def _is_state(field: m.Field) -> bool:
+    return field.is_secret or isinstance(field.type, m.PileType)
+
+
 def _kinds(
     survey: Survey, checked: Sequence[m.Example | m.DeckExample], ctx: Context
 ) -> dict[str, m.Kind]:
@@ -238,7 +243,7 @@ def _kinds(
         kind: m.Kind(
             kind,
             {
-                name: evolve(field, changes=name in changed or isinstance(field.type, m.PileType))
+                name: evolve(field, changes=name in changed or _is_state(field))
                 for name, field in ctx.fields[kind].items()
             },
             span,

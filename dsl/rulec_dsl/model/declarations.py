@@ -10,7 +10,7 @@ from rulec_dsl.diagnostics import Diagnostic, Span
 from rulec_dsl.model.examples import DeckExample, Example
 from rulec_dsl.model.expressions import Binder, Expr, Local
 from rulec_dsl.model.statements import Block, Clause
-from rulec_dsl.model.types import Constant, Type
+from rulec_dsl.model.types import Constant, PileType, Type
 from rulec_dsl.records import record
 
 Audience: TypeAlias = Literal["all", "nobody", "owner", "others"]
@@ -79,6 +79,11 @@ class Field:
     forgets: bool = False
     is_other_side: bool = False
     grid: Grid | None = None
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether it is hidden from somebody, and no pile."""
+        return self.seen_by != "all" and not isinstance(self.type, PileType)
 
     @property
     def all_seen_by(self) -> Audience:
@@ -180,6 +185,7 @@ class Value:
     shown: bool
     sentence: str
     span: Span
+    shown_to: Audience = "all"
 
 
 @record

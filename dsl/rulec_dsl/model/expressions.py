@@ -28,11 +28,15 @@ class Expr:
 
 @record
 class Binder:
-    """`local in source where condition`. The source is a list; the local has its item type."""
+    """`local in source where condition`. The source is a list; the local has its item type.
+
+    Others do not learn what a player or chance picks for a `secret` one.
+    """
 
     local: Local
     source: Expr
     condition: Expr | None = None
+    secret: bool = False
 
 
 @record

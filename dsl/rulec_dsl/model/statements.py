@@ -127,10 +127,14 @@ class Shuffle(Stmt):
 
 @record
 class Show(Stmt):
-    """Both are lists. No audience means everybody, spectators too."""
+    """Both are lists. No audience means everybody, spectators too.
+
+    With a hidden `field`, that is shown, and there are no cards.
+    """
 
     cards: Expr
     audience: Expr | None
+    field: FieldRead | None = None
 
 
 @record

@@ -9,7 +9,7 @@ from attrs import evolve, fields, has
 
 from rulec_dsl import model as m
 
-_NO_CODE = ("span", "type", "local", "me", "this", "owner", "parameters")
+_NO_CODE = ("span", "type", "local", "me", "this", "owner", "parameters", "secret")
 # The metadata of a field that refers to code elsewhere, in a node that extends the model.
 ELSEWHERE = {"elsewhere": True}
 

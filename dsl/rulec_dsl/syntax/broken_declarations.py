@@ -15,7 +15,7 @@ def _head(line: Line) -> list[Token]:
     tokens = line.tokens
     for prefix in ("replace", "shown"):
         if len(tokens) > 1 and _mended(tokens[0]) == prefix:
-            tokens = tokens[1:]
+            tokens = tokens[3 if len(tokens) > 3 and tokens[1].text == "to" else 1 :]
     return tokens
 
 

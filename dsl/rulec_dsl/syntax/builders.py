@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulec_dsl import limits
 from rulec_dsl.diagnostics import Related, Span
@@ -144,9 +144,9 @@ def _cards(span: Span, *parts: Any) -> n.Cards:
     return n.Cards(span, kind, file, sheet, encoding, pile, bool(each), where, copies, (), ())
 
 
-def _value_head(span: Span, shown: bool, name: n.Name, *rest: Any) -> n.Value:
-    parameters, type, sentence = rest
-    return n.Value(span, name, shown, parameters, type, sentence, n.Nothing(span))
+def _value(node: Any, span: Span, shown: n.SeenBy | None, name: n.Name, *rest: Any) -> Any:
+    to = shown if shown and shown.who != "all" else None
+    return node(span, name, bool(shown), *rest, shown_to=to)
 
 
 def _choose(span: Span, *parts: Any) -> n.Choose:
@@ -223,11 +223,10 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "drop": n.Drop,
     "replace": n.Replace,
     "option": n.Option,
-    "value": lambda span, shown, name, *rest: n.Value(span, name, bool(shown), *rest),
-    "value_head": lambda span, shown, name, *rest: _value_head(span, bool(shown), name, *rest),
-    "chart": lambda span, shown, name, parameters, type, sentence: n.Chart(
-        span, name, bool(shown), parameters, type, sentence, ()
-    ),
+    "shown": lambda span, who: n.SeenBy(span, who or "all"),
+    "value": lambda span, *parts: _value(n.Value, span, *parts),
+    "value_head": lambda span, *parts: _value(n.Value, span, *parts, n.Nothing(span)),
+    "chart": lambda span, *parts: _value(n.Chart, span, *parts, ()),
     "phase": _heard(n.Phase, ()),
     "action": _heard(n.Action, ()),
     "reactions": _reactions,
@@ -379,6 +378,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "ranking": lambda span, head, keys: _selection(span, head, None, keys),
     "comprehension": _gathered(n.Comprehension, 1),
     "binder": lambda span, name, source, step, where: n.Binder(span, name, source, where, step),
+    "secret": lambda span, binder: evolve(binder, secret=True),
     "truth": lambda span, token: n.Truth(span, token.text == "true"),
     "empty": n.Empty,
     "nothing": n.Nothing,

@@ -195,12 +195,13 @@ class Conditional(Node):
 
 @record
 class Binder(Node):
-    """`name in source [by step] [where test]`"""
+    """`[secret] name in source [by step] [where test]`"""
 
     name: Name
     source: Expression
     where: Expression | None
     step: Expression | None = None
+    secret: bool = False
 
 
 @record
@@ -793,6 +794,7 @@ class Value(Node):
     sentence: Text | None
     base: Expression
     lets: tuple[Let, ...] = ()
+    shown_to: SeenBy | None = None
 
 
 @record
@@ -809,6 +811,7 @@ class Chart(Node):
     type: Type
     sentence: Text | None
     rows: tuple[ChartRow, ...]
+    shown_to: SeenBy | None = None
 
 
 @record

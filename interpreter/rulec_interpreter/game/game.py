@@ -252,12 +252,17 @@ class Game(Position):
             else self._copy(trace)
         )
 
-    def resample(self, seat: int, seed: int | None = None, trace: bool = True) -> Game:
-        """A copy with all that the seat does not know drawn afresh. It cannot be saved."""
+    def resample(
+        self, seat: int, seed: int | None = None, trace: bool = True, infer: bool = False
+    ) -> Game:
+        """A copy with all that the seat does not know drawn afresh. It cannot be saved.
+
+        With `infer`, it also agrees with what play has shown.
+        """
         self._require_trace("resample")
         self._check_seat(seat)
         seeing, spectator = self._observer(seat), self._observer(None) if trace else None
-        return resample(self, seeing, spectator, check_seed(seed))
+        return resample(self, seeing, spectator, check_seed(seed), bool(infer))
 
     @property
     def draws(self) -> list[Draw]:

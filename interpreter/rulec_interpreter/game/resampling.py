@@ -1,53 +1,44 @@
-"""Deals afresh the cards that a seat does not know.
+"""Makes a game that one seat cannot tell from the real one.
 
-The result depends on the seed and on what the seat knows, not on where those cards really are.
-A tree search deals thousands of times from one position, so a `Dealer` prepares all that it can.
+Where only cards are hidden, dealing them afresh is enough. To draw secret numbers, or to agree with
+what play has shown, a whole game is imagined and played. Each way falls back on the other.
 """
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property
+from random import Random
 from typing import Any, Generic, TypeVar
 
-from rulec_dsl.model.walking import all_fields
+from rulec_interpreter.game.dealing import Deal, Dealer, own_moves, shows_secrets
+from rulec_interpreter.game.imagining.replay import Replay
+from rulec_interpreter.game.imagining.search import Search
+from rulec_interpreter.game.imagining.trail import Trail
 from rulec_interpreter.game.position import Opening, Position
-from rulec_interpreter.knowledge.doubts import Doubt
-from rulec_interpreter.knowledge.forms import Forms, Shown, call_of
-from rulec_interpreter.knowledge.observer import Observer
+from rulec_interpreter.game.scrubbing import Scrubber, holds_secrets, known_scores
+from rulec_interpreter.knowledge.observer import Events, Observer
 from rulec_interpreter.knowledge.prepared import prepared
-from rulec_interpreter.knowledge.references import SAME_CARD, SAME_KIND, Need, References
-from rulec_interpreter.knowledge.views import shown_value
-from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.layout.fields import DRAWS
-from rulec_interpreter.lower.plan.secrets import reads_hidden
-from rulec_interpreter.program.setup import Setup
-from rulec_interpreter.runtime import events
-from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
-from rulec_interpreter.runtime.faults import Fault
-from rulec_interpreter.runtime.living import take_another_face
-from rulec_interpreter.runtime.primitives import random_numbers
-from rulec_interpreter.runtime.simultaneous import list_in_race
-from rulec_interpreter.runtime.state import NOBODY, Race, Sealing, State
 
 _Game = TypeVar("_Game", bound=Position)
-_TRIES = 200
 
 
-def resample(game: _Game, seeing: Observer, spectator: Observer | None, seed: int) -> _Game:
-    """A copy that one seat cannot tell from the game. With a spectator to go by, it is traced."""
+def resample(
+    game: _Game, seeing: Observer, spectator: Observer | None, seed: int, infer: bool
+) -> _Game:
+    """With a spectator to go by, it is traced."""
     observer = seeing.settled()
-    if Dealer not in observer.derived:
-        observer.derived[Dealer] = Dealer(game, observer)
-    dealer: Dealer[_Game] = observer.derived[Dealer]
+    if _Worlds not in observer.derived:
+        observer.derived[_Worlds] = _Worlds(game, seeing)
+    worlds: _Worlds[_Game] = observer.derived[_Worlds]
     key = b"resample %d" % seed
-    copy, swap = dealer.deal(key)
+    (copy, swap), scores = worlds.draw(key, infer)
     copy._key, copy._forced, copy._s[DRAWS] = key, (), 0
     if spectator:
         copy._setup = game._setup
         copy._fired = [0] * len(game._fired)
-        copy._events = [event for event in game._events if event[0] == events.SCORE]
+        copy._events = scores[:]
         # The others remember only what everybody saw.
         others = spectator.settled()
         copy._observers = {
@@ -60,236 +51,94 @@ def resample(game: _Game, seeing: Observer, spectator: Observer | None, seed: in
     return copy
 
 
-def _shuffled(items: Sequence[int], luck: Iterator[int]) -> list[int]:
-    return sorted(items, key=partial(next, luck))
+class _Worlds(Generic[_Game]):
+    """A tree search draws thousands from one position, so each way prepares all that it can."""
 
+    def __init__(self, game: _Game, seeing: Observer) -> None:
+        self._game, self._seeing, self._observer = game._copy(bare=True), seeing, seeing.settled()
+        self._holds_secrets = holds_secrets(game, self._observer)
+        self._ledger = known_scores(game, self._observer)
 
-class _Pool:
-    """Cards that the seat cannot tell apart. A place is named by its real card."""
+    def draw(self, key: bytes, infer: bool) -> tuple[Deal[_Game], Events]:
+        """Also gives the events of the ledger."""
+        is_needed = infer or self._holds_secrets
+        if infer and not self._holds_secrets and (deal := self._by_routes_alone(key)):
+            return deal, self._ledger
+        if is_needed and self._search and (found := self._search.find(key)):
+            return found
+        if deal := self._dealer.deal(key):
+            return deal, self._ledger
+        if not is_needed and self._search and (found := self._search.find(key)):
+            return found
+        return self._dealer.any_deal(key), self._ledger
 
-    def __init__(self, needs: dict[int, frozenset[str]], faces: list[int], layout: Layout) -> None:
-        self._kind_of = kind_of = {card: layout.kinds[faces[card]] for card in needs}
-        self.cards = sorted(needs, key=lambda card: (faces[card], card >= len(layout.where)))
-        supply = Counter(kind_of[card] for card in needs)
-        free: dict[frozenset[str], list[int]] = {}
-        self._by_kind: dict[frozenset[str], list[int]] = {}
-        for place, kinds in needs.items():
-            free.setdefault(kinds.intersection(supply), []).append(place)
-            self._by_kind.setdefault(frozenset([kind_of[place]]), []).append(place)
-        # The choosiest places go first.
-        self._free = dict(sorted(free.items(), key=lambda one: sum(supply[k] for k in one[0])))
-        # How many numbers a deal takes, without and with `keeps_kinds`.
-        self.luck_needed = len(needs) * len(free), len(needs) * len(supply)
-
-    def deal(self, swap: list[int], luck: Iterator[int], keeps_kinds: bool) -> bool:
-        groups = self._by_kind if keeps_kinds else self._free
-        cards = self.cards
-        for kinds, places in groups.items():
-            taken = cards = _shuffled(cards, luck)
-            if len(groups) > 1:
-                taken = [card for card in cards if self._kind_of[card] in kinds][: len(places)]
-                if len(taken) < len(places):
-                    return False
-                used = set(taken)
-                cards = [card for card in cards if card not in used]
-            for place, card in zip(places, taken, strict=True):
-                swap[place] = card
-        return True
-
-
-class _DoubtfulPool:
-    """A pool whose very faces the seat does not know. Its cards stay, and are given faces."""
-
-    def __init__(self, needs: dict[int, frozenset[str]], doubt: Doubt, layout: Layout) -> None:
-        self._needs, self._doubt, self._layout = needs, doubt, layout
-        makeable = layout.model.faces if layout.living.copies else layout.model.makeable
-        faces = [face for face, name in enumerate(layout.names) if name in makeable]
-        self._made = {
-            kinds: [face for face in faces if layout.kinds[face] in kinds]
-            for kinds in set(needs.values())
-        }
-        self.luck_needed = 2 * len(needs) + len(doubt.faces)
-
-    def deal(self, game: State, luck: Iterator[int]) -> None:
-        layout, slots = self._layout, self._layout.slots
-        bag, plain = _shuffled(self._doubt.faces, luck), self._doubt.plain
-        for card in _shuffled(list(self._needs), luck):
-            kinds, roll = self._needs[card], next(luck)
-            made = self._made[kinds]
-            face = next((one for one in bag if layout.kinds[one] in kinds), None)
-            is_made = bool(made) and (plain <= 0 or face is None)
-            if is_made:
-                face = made[roll % len(made)]
-            elif face is None:
-                continue
-            else:
-                bag.remove(face)
-                plain -= 1
-            game._work = WORK_PER_MOVE
-            take_another_face(game, card, face)
-            if layout.living.tokens:
-                game._s[slots.token + card * slots.card_width] = is_made
-
-
-class Dealer(Generic[_Game]):
-    def __init__(self, game: _Game, observer: Observer) -> None:
-        self._seat = observer.seat
-        self._game = game = game._copy(trace=False)
-        layout = game._setup.layout
-        faces = layout.faces_in(game._s)
-        needs: dict[int, frozenset[str] | None] = {
-            card: layout.piles[pile].kinds
-            for card, pile in enumerate(game._w)
-            if not observer.knows(card)
-        }
-        mentioned: dict[int, int] = {}
-
-        def note(card: int, need: Need) -> int:
-            if card in needs:
-                mentioned.setdefault(card, len(mentioned))
-                kinds = needs[card]
-                if kinds is None or need == SAME_CARD:
-                    needs[card] = None
-                else:
-                    needs[card] = kinds.intersection(
-                        [layout.kinds[faces[card]]] if need == SAME_KIND else need
-                    )
-            return card
-
-        References(game, note).rewrite()
-        self._has_mentions = bool(mentioned)
-        for host, cards in zip(layout.hosts, game._P, strict=False):
-            if cards and host is not None:
-                note(host, SAME_CARD)
-
-        def as_the_seat_knows_it(card: int) -> tuple[int, ...]:
-            pool, facing = observer.pool(card), layout.facing(card, game._s)
-            look = (mentioned.get(card, -1),) if pool else observer.look_of(card)
-            return pool, *look, facing
-
-        self._hands = []
-        for number, cards in enumerate(game._P):
-            if len(cards) > 1 and observer.is_closed_hand(number):
-                cards.sort(key=as_the_seat_knows_it)
-                self._hands.append(number)
-        pools: dict[int, dict[int, frozenset[str]]] = {}
-        for cards in game._P:
-            for card in cards:
-                if (kinds := needs.get(card)) is not None:
-                    pools.setdefault(observer.pool(card), {})[card] = kinds
-        self._doubtful = [
-            _DoubtfulPool(pools.pop(pool), observer.doubts[pool], layout)
-            for pool in list(pools)
-            if pool in observer.doubts
-        ]
-        self._pools = [_Pool(pool, faces, layout) for pool in pools.values() if len(pool) > 1]
-        self._piles = sorted({game._w[card] for pool in self._pools for card in pool.cards})
-        self._unchanged = list(range(len(game._w)))
-        self._luck_for_hands = sum(len(game._P[hand]) for hand in self._hands) + layout.players
-        self._luck_for_hands += sum(pool.luck_needed for pool in self._doubtful)
-        self._watched = self._shown_values(observer)
-        self._sight = self._sight_of(game)
-
-    def _shown_values(self, observer: Observer) -> list[Shown]:
-        """Those in the seat's view that a deal could change."""
-        game = self._game
-        setup, forms = game._setup, prepared(Forms, game._setup)
-        if not self._has_mentions and not prepared(_shows_secrets, setup):
-            return []
-        faces = setup.layout.faces_in(game._s)
-        cards = [forms.card(card, faces[card]) for card in observer.known(self._unchanged)]
-        return [shown for form in (forms.table, *forms.players, *cards) for shown in form.shown]
-
-    def _sight_of(self, game: _Game) -> Any:
-        assert self._seat is not None
-        sealing = game._together
-        moves = (
-            sealing.offers.get(self._seat) if type(sealing) is Sealing else game.moves(self._seat)
-        )
-        return moves, [shown_value(game, shown) for shown in self._watched]
-
-    def deal(self, key: bytes) -> tuple[_Game, Sequence[int]]:
-        """An untraced game, and the card that it has in the place of each real one.
-
-        A deal may leave somebody without a move, or change what the seat is shown. After many
-        such, each place keeps its kind of card. The last resort is to move no card.
-        """
-        for attempt in range(2 * _TRIES):
-            keeps_kinds = attempt >= _TRIES
-            needed = sum(pool.luck_needed[keeps_kinds] for pool in self._pools)
-            luck = iter(random_numbers(key, -1 - attempt, needed + self._luck_for_hands))
-            swap = self._unchanged[:]
-            if all(pool.deal(swap, luck, keeps_kinds) for pool in self._pools):
-                game = self._dealt(swap, luck)
-                if game is not None:
-                    return game, swap
-        luck = iter(random_numbers(key, -1, self._luck_for_hands))
-        return self._dealt(self._unchanged, luck) or self._game._copy(), self._unchanged
-
-    def _dealt(self, swap: list[int], luck: Iterator[int]) -> _Game | None:
-        game = self._game._copy()
-        piles, where = game._P, game._w
-        for pile in self._piles:
-            piles[pile] = cards = list(map(swap.__getitem__, piles[pile]))
-            for card in cards:
-                where[card] = pile
-        self._keep_with_places(game, swap)
-        for pool in self._doubtful:
-            pool.deal(game, luck)
-        for pile in self._hands:
-            piles[pile] = _shuffled(piles[pile], luck)
-        if self._has_mentions:
-            References(game, lambda card, _: swap[card]).rewrite()
-        try:
-            if not game.over:
-                self._offer_again(game, luck)
-        except Fault:
-            # A rule that fails on this deal rules it out.
+    def _by_routes_alone(self, key: bytes) -> Deal[_Game] | None:
+        """Where the clues are complete, and no game has ever misfitted, none need be played."""
+        search, dealer = self._search, self._dealer
+        if not (search and search.always_fits and self._has_every_clue and dealer.moves_freely):
             return None
-        return game if self._sight_of(game) == self._sight else None
+        masks = search.routes.draw(Random(key).random)
+        return dealer.deal_so([masks[token] for token in self._tokens], key) if masks else None
 
-    def _keep_with_places(self, game: _Game, swap: list[int]) -> None:
-        """How and where a card lies is public. A first owner would tell where a table's card is."""
-        layout, old = game._setup.layout, self._game._s
-        slots, width = layout.slots, layout.slots.card_width
-        if not (layout.living.facing or layout.living.first_owners or layout.living.grids):
-            return
+    @cached_property
+    def _dealer(self) -> Dealer[_Game]:
+        game, observer = self._game, self._observer
+        scrubber = Scrubber(game, observer, self._ledger) if self._holds_secrets else None
+        return Dealer(game, observer, scrubber)
 
-        def started_owned(card: int) -> bool:
-            return card < len(layout.where) and layout.seats[layout.where[card]] is not None
+    @cached_property
+    def _search(self) -> Search[_Game, tuple[Deal[_Game], Events]] | None:
+        """A resample or an example has no history to play again."""
+        game, seeing = self._game, self._seeing
+        if game._base is not None or seeing.seat is None:
+            return None
+        # If this is interrupted, the half-made trail is not kept.
+        trail, seeing.trail = seeing.trail, None
+        if not (isinstance(trail, Trail) and trail.follow(game._history)):
+            trail = Trail(game._setup, game._key, seeing.seat)
+            trail.follow(game._history)
+        seeing.trail = trail
+        self._tokens, self._has_every_clue = trail.tokens[:], trail.has_every_clue
+        return Search(game, trail, self._accepted)
 
-        for place in (card for pool in self._pools for card in pool.cards):
-            card = swap[place]
-            if layout.living.facing:
-                game._s[slots.facing + card * width] = old[slots.facing + place * width]
-            if layout.living.grids:
-                game._s[slots.place + card * width] = old[slots.place + place * width]
-            if layout.living.first_owners and not started_owned(card):
-                game._s[slots.first_owner + card * width] = old[slots.first_owner + place * width]
+    @cached_property
+    def _view(self) -> dict[str, Any] | None:
+        """None where the facts of the trail settle all of it."""
+        setup = self._game._setup
+        may_differ = setup.layout.slots.card_width or prepared(shows_secrets, setup)
+        return View(self._game, self._observer).data() if may_differ else None
 
-    def _offer_again(self, game: _Game, luck: Iterator[int]) -> None:
-        game._work = WORK_PER_MOVE
-        listings, frame, together = game._setup.listings, game._frame, game._together
-        if isinstance(together, Sealing):
-            offers = {seat: listings[frame[0]](game, frame, seat) for seat in together.offers}
-            sealed = {
-                seat: move if seat == self._seat else offers[seat][next(luck) % len(offers[seat])]
-                for seat, move in sorted(together.sealed.items())
-            }
-            game._together = Sealing(offers, sealed)
-        elif isinstance(together, Race):
-            race = Race(together.frames, together.after, together.queued, together.rolling)
-            game._together = race
-            for seat in game.waiting:
-                list_in_race(game, race, seat)
-        elif game._seat != NOBODY:
-            game._offered = listings[frame[0]](game, frame, game._seat)
+    def _accepted(self, replay: Replay[_Game]) -> tuple[Deal[_Game], Events] | None:
+        real, game, observer = self._game, replay.game, self._observer
+        if (game.waiting, game.over) != (real.waiting, real.over):
+            return None
+        swap = self._swap(game)
+        if swap is None or own_moves(game, observer.seat) != own_moves(real, observer.seat):
+            return None
+        if self._view:
+            seen = observer.transplanted(observer.seat, swap, game)
+            if View(game, seen).data() != self._view:
+                return None
+        return (game._copy(trace=False), swap), replay.scores
 
-
-def _shows_secrets(setup: Setup) -> bool:
-    """Whether a `shown` value may depend on which hidden cards lie where."""
-    model = setup.model
-    shown = [value for value in model.values.values() if value.shown]
-    hidden_rules = any(one.in_play and one.all_seen_by != "all" for one in all_fields(model))
-    hooks = setup.plan.hooks
-    return any(hidden_rules or reads_hidden(call_of(one), set(), model, hooks) for one in shown)
+    def _swap(self, game: _Game) -> list[int] | None:
+        """The imagined card in the place of each real one. It has every known card's face."""
+        real, observer, layout = self._game, self._observer, game._setup.layout
+        if list(map(len, game._P)) != list(map(len, real._P)):
+            return None
+        faces, real_faces = layout.faces_in(game._s), layout.faces_in(real._s)
+        swap = real._w[:]
+        for pile, (cards, others) in enumerate(zip(real._P, game._P, strict=True)):
+            if cards and observer.is_closed_hand(pile) and (known := observer.known(cards)):
+                others = others[:]
+                for card in known:
+                    like = [one for one in others if faces[one] == real_faces[card]]
+                    if not like:
+                        return None
+                    swap[card] = card if card in like else like[0]
+                    others.remove(swap[card])
+                cards = [card for card in cards if card not in known]
+            for card, other in zip(cards, others, strict=True):
+                swap[card] = other
+        known = observer.known(range(len(swap)))
+        return swap if all(faces[swap[card]] == real_faces[card] for card in known) else None

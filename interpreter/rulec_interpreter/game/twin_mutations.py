@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from random import Random
-from typing import Any
 
 from rulec_interpreter.game.game import Game
 from rulec_interpreter.game.twins import OtherChoice, Reshuffle, Twist, picked_cards
-from rulec_interpreter.knowledge.sight import Sight
+from rulec_interpreter.knowledge.sight import Sight, cards_of
 from rulec_interpreter.runtime import events
 
 
@@ -39,7 +38,7 @@ class Twists:
                 moves, began = moves + 1, index
             elif kind in (events.CARD, events.CARDS, events.SHOW, events.CREATE, events.TRANSFORM):
                 sight.facts(recorded, index + 1)
-                for card in _cards_of(event):
+                for card in cards_of(event):
                     if sight.seen.get(card) == index:
                         self._sightings[card].append((index, began))
                     else:
@@ -80,9 +79,3 @@ class Twists:
         one = random.choice(dealt or unseen)
         other = random.choice([card for card in unseen if self._name(card) != self._name(one)])
         return Reshuffle(number, ((one, other),))
-
-
-def _cards_of(event: tuple[Any, ...]) -> list[int]:
-    if event[0] not in (events.CARDS, events.SHOW):
-        return [event[1]]
-    return list(event[1]) if event[0] == events.SHOW else [c for cs, _ in event[1] for c in cs]

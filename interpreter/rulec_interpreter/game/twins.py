@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_interpreter.errors import RuleFailure
+from rulec_interpreter.game.director import Director
 from rulec_interpreter.game.game import Game
 from rulec_interpreter.knowledge.refusals import Refusals
 from rulec_interpreter.knowledge.sight import Fact, Sight
@@ -59,7 +60,7 @@ class Difference(NamedTuple):
     twin: Any
 
 
-class _Recorder(list[tuple[Any, ...]]):
+class _Recorder(Director):
     """A game's events. A shuffle happens in the middle of a move, so it is twisted from here."""
 
     def __init__(self, game: Game, twist: Twist | None) -> None:
@@ -93,10 +94,8 @@ class Side:
     def __init__(self, of: Game, seat: int | None, twist: Twist | None, placing: bool) -> None:
         setup = of._setup.components.setup(Tracing.PLACED) if placing else of._setup
         self.game = game = Game._laid_out(setup, int(of._key))
-        self.recorded = game._events = _Recorder(game, twist)
-        # A game with a base is spared its invariants, which take most of a traced move's time.
-        game._base = game.clone()
-        game._begin()
+        self.recorded = _Recorder(game, twist)
+        self.recorded.begin(game)
         game._become_base()
         self.sight = Sight(game._setup, seat)
         self.facts: list[Fact] = self.sight.facts(self.recorded)

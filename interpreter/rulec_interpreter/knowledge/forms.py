@@ -32,9 +32,16 @@ class Shown(NamedTuple):
 class Form:
     """The fields of the table, a player or a card. `fixed` has every name, in order."""
 
-    __slots__ = ("counters", "fixed", "is_complete", "lists", "piles", "rows", "shown", "slots")
+    __slots__ = (
+        *("counters", "fixed", "has_secrets", "holder", "is_complete", "lists", "piles", "rows"),
+        *("scope", "shown", "slots", "variables"),
+    )
 
-    def __init__(self) -> None:
+    def __init__(self, scope: m.Scope, holder: int) -> None:
+        self.scope, self.holder = scope, holder
+        # The fields that can change, other than piles.
+        self.variables: list[m.Field] = []
+        self.has_secrets = False
         self.fixed: dict[str, Any] = {}
         self.slots: list[tuple[_Typed, int]] = []
         self.counters: list[tuple[_Typed, tuple[str, ...], int]] = []
@@ -95,14 +102,14 @@ class Forms:
 
     def new_card(self, card: int, number: int) -> dict[str, Any]:
         """The fields that the face starts with. Its shown values are left unknown."""
-        layout, form = self._layout, Form()
+        layout, form = self._layout, Form("card", card)
         face, whole = layout.faces[number], self.card(card, number)
         form.fixed = whole.fixed.copy()
         for name, field in layout.model.kinds[face.kind].fields.items():
             if is_pile(field):
                 form.fixed |= {name: []} | ({f"{name}.spaces": []} if field.grid else {})
             elif field.changes:
-                value = face.fields.get(name)
+                value = None if field.is_secret else face.fields.get(name)
                 is_one = field.index and not isinstance(value, tuple)
                 self._print(form, field, [value] * layout.slots.width(field) if is_one else value)
         return form.fixed
@@ -112,7 +119,7 @@ class Forms:
         return self._cards.get((card, number)) or self._card(card, number)
 
     def _card(self, card: int, number: int) -> Form:
-        layout, form = self._layout, Form()
+        layout, form = self._layout, Form("card", card)
         face, slots = layout.faces[number], layout.slots
         for name, field in layout.model.kinds[face.kind].fields.items():
             if name in layout.card_piles:
@@ -127,7 +134,7 @@ class Forms:
         return form
 
     def _holder(self, scope: m.Scope, fields: Mapping[str, m.Field], seat: int) -> Form:
-        slots, form = self._layout.slots, Form()
+        slots, form = self._layout.slots, Form(scope, seat)
         for name, field in fields.items():
             self._add(form, field, slots.offsets[scope, name] + seat * slots.width(field))
         return form
@@ -140,6 +147,8 @@ class Forms:
         names = self._members(field) if field.spread else (field.name,)
         form.fixed.update(dict.fromkeys(names))
         form.is_complete = False
+        form.variables += [] if is_pile(field) else [field]
+        form.has_secrets |= field.is_secret
         if is_pile(field) and field.index:
             form.rows.append((field.name, self._members(field), start))
         elif is_pile(field):
@@ -163,6 +172,7 @@ class Forms:
     def _show(self, form: Form, values: Iterable[m.Value], *arguments: int) -> None:
         for value in values:
             question, form.fixed[value.name] = self._questions[value], None
+            form.has_secrets |= value.shown_to != "all"
             if len(value.parameters) == len(arguments):
                 form.shown.append(Shown(value, question, arguments))
             elif isinstance(enum := value.parameters[-1].type, m.EnumType):

@@ -21,6 +21,8 @@ from rulec_interpreter.runtime.move import Move
 
 Names: TypeAlias = list[str | None]
 
+_SECRET_PICK = "(secret)"
+
 
 def _argument(made: Any) -> Any:
     return list(made) if type(made) is tuple else made
@@ -74,7 +76,10 @@ class Log:
         texts, args, is_bare = [], list[Any](), is_alone(family)
         for parameter, value, made in zip(family.parameters, values, move.args, strict=True):
             type_ = parameter.binder.local.type
-            if isinstance(type_, m.ListType):
+            if parameter.binder.secret:
+                texts.append(_SECRET_PICK)
+                args.append(None)
+            elif isinstance(type_, m.ListType):
                 names = self._in_order(list(map(naming, value)))
                 listed = ", ".join([name or HIDDEN_CARD for name in names])
                 texts.append(listed if listed and is_bare else f"[{listed}]")
@@ -148,9 +153,17 @@ class Log:
         self.notes.append(({"type": "shuffle", "in": self._words.pile_data(pile, naming)}, pile))
 
     def set(
-        self, naming: Naming, scope: m.Scope, field: m.Field, holder: int, index: int, value: Any
+        self,
+        naming: Naming,
+        scope: m.Scope,
+        field: m.Field,
+        holder: int,
+        index: int,
+        value: Any,
+        **how: Any,
     ) -> None:
-        entry: Entry = {"type": "set", "field": field.name}
+        """`how` says that it is only `shown_to` some seats, or that it is now `secret`."""
+        entry: Entry = {"type": "set", "field": field.name, **how}
         if scope == "player":
             entry["seat"] = holder
         elif scope == "card":
@@ -163,7 +176,7 @@ class Log:
         if type(type_) is m.IntType:
             entry["value"], text = value, value
             # A card's field may have changed while the card was hidden.
-            if scope != "card":
+            if scope != "card" and not how:
                 entry["was"] = self.numbers.get((field, holder, index), field.default)
                 self.numbers[field, holder, index] = value
         else:
@@ -210,6 +223,9 @@ class Log:
     def chance(self, value: Any, type_: m.Type, naming: Naming) -> None:
         entry = {"type": "chance", "value": self._words.data(value, type_, naming)}
         self.notes.append((entry, self._words.text(value, type_, naming)))
+
+    def secret_chance(self) -> None:
+        self.notes.append(({"type": "chance", "value": None, "secret": True}, "in secret"))
 
     def over(self, scores: Sequence[int], winners: Sequence[int]) -> None:
         entry = {"type": "over", "scores": list(scores), "winners": list(winners)}

@@ -15,6 +15,7 @@ from rulec_dsl import model as m
 from rulec_dsl.model.walking import kinds_in
 from rulec_interpreter.knowledge.doubts import Doubt
 from rulec_interpreter.knowledge.log import Log
+from rulec_interpreter.knowledge.veils import ABILITIES, Veils, is_among
 from rulec_interpreter.layout.cards import AS_PILE, UP
 from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.program.setup import Setup
@@ -42,6 +43,9 @@ class Observer:
         self.shared = False
         # What others have worked out from the present knowledge. The next event empties it.
         self.derived: dict[object, Any] = {}
+        # Likewise, but kept for later positions. Whoever uses it checks that it still applies.
+        self.trail: Any = None
+        self.veils = Veils()
         self._setup = setup
         self._layout = setup.layout
         self._pools = [pool] * len(where)
@@ -83,6 +87,7 @@ class Observer:
     def copy(self) -> Observer:
         other = copy(self)
         other.shared, other.log, other.derived = False, self.log.copy(), {}
+        other.veils = self.veils.copy()
         other._where, other._spots, other._pools = self._where[:], self._spots[:], self._pools[:]
         other._merged_into, other._shown, other._sees = self._merged_into[:], set(), self._sees[:]
         other._cards, other._picks = list(map(set.copy, self._cards)), self._picks.copy()
@@ -112,7 +117,7 @@ class Observer:
     def transplanted(self, seat: int | None, swap: Sequence[int], game: State) -> Observer:
         """This knowledge, given to a seat of a game whose cards have changed places."""
         other = self.copy()
-        other.seat = seat
+        other.seat, other.veils, other.trail = seat, self.veils.moved(swap), None
         for new, pool in zip(swap, self._pools, strict=True):
             other._pools[new] = pool
         other._place(game._w, game._s)
@@ -124,6 +129,20 @@ class Observer:
     def known(self, cards: Iterable[int]) -> list[int]:
         pools = self._pools
         return [card for card in cards if not pools[card]]
+
+    def sees_field(self, scope: m.Scope, audience: m.Audience, holder: int) -> bool:
+        """Whether a field of this holder, with this `seen by`, is the seat's to see."""
+        if scope != "card":
+            return is_among(audience, self.seat, holder)
+        owner = self._layout.owner(self._where[holder], self._where)
+        return self._sees[self._spots[holder]] and is_among(audience, self.seat, owner)
+
+    def knows_field(self, scope: m.Scope, field: m.Field, holder: int, index: int) -> bool:
+        """For a card's, given that the seat knows the card."""
+        if field.is_secret:
+            is_shown = (scope, field.name, holder, index) in self.veils.shown
+            return is_shown or self.sees_field(scope, field.seen_by, holder)
+        return scope != "card" or field.name not in self.veils.changed.get(holder, ())
 
     def count_known(self) -> int:
         return self._pools.count(KNOWN)
@@ -168,9 +187,7 @@ class Observer:
                 self._leave([event[1]], self._spots[event[1]], event[2])
                 self._arrive((((event[1],), event[2]),))
             elif kind == events.SET:
-                if self._picks and (event[1] == "card" or kinds_in(event[2].type)):
-                    self._settle()
-                self.log.set(self.name, *event[1:])
+                self._set(event, recorded, index)
             elif kind in _NEXT_MOVE:
                 self._begin_move(event[1], event[2])
                 if kind == events.MOVE and event[1] != CHANCE:
@@ -205,6 +222,24 @@ class Observer:
                 self.log.chance(
                     value, type_, lambda card: None if card in hidden else self.name(card)
                 )
+            case (events.SECRET_CHANCE, type_, value):
+                self._lose(self._setup.words.cards_in(value, type_))
+                self.log.secret_chance()
+            case (events.SHOW_FIELD, scope, field, holder, member, value, seats):
+                if (seats is None or self.seat in seats) and (
+                    scope != "card" or self.knows(holder)
+                ):
+                    self.veils.shown |= {(scope, field.name, holder, member)}
+                    to = None if seats is None else list(seats)
+                    self.log.set(self.name, scope, field, holder, member, value, shown_to=to)
+            case (events.SET_AGAIN, field, card):
+                if not self._is_on_its_way(card, recorded, index):
+                    self._change_unseen(card, [field.name])
+            case (events.UNSEEN, card):
+                self._change_unseen(card, [*self._layout.slots.card_offsets, ABILITIES])
+                self._renew(card)
+            case (events.SECRET_SCORING,):
+                self.veils.has_secret_scores = True
             case (events.OVER, scores, winners):
                 self.log.over(scores, winners)
             case (events.SPACE, card, place):
@@ -217,6 +252,47 @@ class Observer:
                 self._transform(card, face, is_flip)
             case (events.GRANT, card, grant, arguments) if self._sees[self._spots[card]]:
                 self.log.grant(card, self._layout.names[self._faces[card]], grant, arguments)
+            case (events.GRANT, card, _, _):
+                self._change_unseen(card, [ABILITIES])
+
+    def _is_on_its_way(self, card: int, recorded: Events, at: int) -> bool:
+        """Whether this move has named the card, and is about to bring it into sight."""
+        return card in self._shown and self._is_about_to_be_shown(card, recorded, at)
+
+    def _set(self, event: tuple[Any, ...], recorded: Events, at: int) -> None:
+        _, scope, field, holder, index, value = event
+        if self._picks and (scope == "card" or kinds_in(field.type)):
+            self._settle()
+        if scope == "card":
+            self.veils.mark(holder)
+            is_covered = field.is_secret or self._is_on_its_way(holder, recorded, at)
+            if not is_covered and self._change_unseen(holder, [field.name]):
+                return
+        if field.is_secret:
+            entry = scope, field.name, holder, index
+            was_shown, self.veils.shown = entry in self.veils.shown, self.veils.shown - {entry}
+            if not self.sees_field(scope, field.seen_by, holder):
+                if was_shown:
+                    self.log.set(self.name, scope, field, holder, index, None, secret=True)
+                return
+        self.log.set(self.name, scope, field, holder, index, value)
+
+    def _change_unseen(self, card: int, names: Collection[str]) -> bool:
+        """If the card is out of sight, it could have been any of those beside it."""
+        spot = self._spots[card]
+        if not self._sees[spot]:
+            self.veils.may_have_changed(self._cards[spot], names)
+        return not self._sees[spot]
+
+    def _renew(self, card: int) -> None:
+        if self.veils.shown:
+            self.veils.mix([card])
+
+    def _lose(self, picked: Iterable[int]) -> None:
+        """Takes in a secret pick. A hand is mixed anyway when a card leaves it."""
+        for spot in sorted({self._spots[card] for card in picked}):
+            if not (self._sees[spot] or self._hands[spot]):
+                self._mix(self._cards[spot])
 
     def _create(self, card: int, face: int, spot: int) -> None:
         self._settle()
@@ -238,6 +314,7 @@ class Observer:
             self._merge(self._cards[self._spots[card]])
             pool = self.pool(card)
             self.doubts[pool] = self._doubt(pool).after_a_change()
+        self._renew(card)
         old, self._faces[card] = self.name(card), face
         self.log.transform(card, old, self._where[card], is_flip, self.name)
 
@@ -265,6 +342,9 @@ class Observer:
         for parameter, value, argument in zip(family.parameters, values, move.args, strict=True):
             type_ = parameter.binder.local.type
             cards = list(self._setup.words.cards_in(value, type_))
+            if parameter.binder.secret and seat != self.seat:
+                self._lose(cards)
+                continue
             # The cards of a set that come into sight do so together.
             for card in cards if isinstance(type_, m.ListType) else ():
                 is_in_hand = self._is_closed_hand(self._spots[card])
@@ -335,8 +415,13 @@ class Observer:
 
     def _mix(self, cards: Collection[int]) -> None:
         old = {self.pool(card) for card in cards}
-        if len(old) > 1 or (KNOWN in old and len(set(map(self.look_of, cards))) > 1):
+        if len(cards) > 1:
+            self.veils.mix(cards)
+        if len(old) > 1 or (KNOWN in old and len(cards) > 1 and self._may_differ(cards)):
             self._merge(cards)
+
+    def _may_differ(self, cards: Collection[int]) -> bool:
+        return len(set(map(self.look_of, cards))) > 1 or not self.veils.marked.isdisjoint(cards)
 
     def look_of(self, card: int) -> tuple[int, bool]:
         """Its face, and whether it is a token."""
@@ -372,6 +457,7 @@ class Observer:
         if self.doubts and (pool := self.pool(card)) in self.doubts:
             self.doubts[pool] = self.doubts[pool].after_seeing(self._faces[card])
         self._pools[card] = KNOWN
+        self.veils.see(card)
 
     def _reveal(self, cards: Collection[int]) -> None:
         pools = self._pools
@@ -379,6 +465,7 @@ class Observer:
             if self._picks:
                 self._picks.pop(card, None)
             if pools[card] == KNOWN:
+                self.veils.see(card)
                 continue
             spot = self._spots[card]
             if self._hands[spot]:
@@ -387,6 +474,7 @@ class Observer:
                     is_spare = other not in cards and other not in self._shown
                     if is_spare and self.look_of(other) == self.look_of(card):
                         pools[other], pools[card] = pools[card], KNOWN
+                        self.veils.mix([other, card])
                         break
             self._learn(card)
 
@@ -412,6 +500,8 @@ class Observer:
             if target in hands or (source in hands and not self._sees[target]):
                 self._settle()
         unordered, is_whole = False, len(cards) == len(self._cards[source])
+        if self.veils.shown and self._layout.forgets[self._layout.opened(source)[0]]:
+            self.veils.mix(cards)
         if self._sees[target]:
             self._reveal(cards)
         elif self._is_closed_hand(source) and not self._shown.issuperset(cards):

@@ -26,7 +26,14 @@ def _may_mention(type_: m.Type) -> bool:
 
 
 class References:
-    def __init__(self, game: Running, replace: Callable[[int, Need], int]) -> None:
+    def __init__(
+        self,
+        game: Running,
+        replace: Callable[[int, Need], int],
+        others: Callable[[m.Local, Any], Any] | None = None,
+    ) -> None:
+        """`others` may replace the values of the names that hold no card."""
+        self._others = others
         self._game = game
         self._replace = replace
         self._layout = game._setup.layout
@@ -66,7 +73,7 @@ class References:
             elif _may_mention(local.type):
                 yield self._value(value, local.type, local in self._plan.narrowed)
             else:
-                yield value
+                yield self._others(local, value) if self._others else value
 
     def _value(self, value: Any, type_: m.Type, narrowed: bool) -> Any:
         if value is None:

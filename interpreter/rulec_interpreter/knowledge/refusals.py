@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
+from rulec_dsl.model.walking import free_locals
 from rulec_dsl.sentences import fill
 from rulec_interpreter.errors import Reason, RuleFailure
 from rulec_interpreter.layout.fields import CHANCE
@@ -192,6 +193,7 @@ class Refusals:
             (index, value)
             for index, value in notes
             if not reads_hidden(parts[index], {me}, setup.model, setup.plan.hooks)
+            and setup.plan.secret_locals.isdisjoint(free_locals(parts[index]))
         ]
         values = setup.words.compared(clause.condition, told, self._visible)
         return Reason(holder.origin.name, sentence, values)

@@ -79,10 +79,13 @@ def shuffling(pile: str) -> str:
     return sentence(f"{_place(pile)} {'are' if _is_plural(pile) else 'is'} shuffled")
 
 
+def audience(seats: Sequence[int] | None) -> str:
+    return "" if seats is None else f" to {listed([player_name(seat) for seat in seats])}"
+
+
 def showing(cards: Sequence[str | None], pile: str, seats: Sequence[int] | None) -> str:
-    audience = "" if seats is None else f" to {listed([player_name(seat) for seat in seats])}"
     verb = "are" if len(cards) > 1 else "is"
-    return f"{_cards(cards)} in {_place(pile)} {verb} shown{audience}."
+    return f"{_cards(cards)} in {_place(pile)} {verb} shown{audience(seats)}."
 
 
 def ending(scores: Sequence[int], winners: Sequence[int]) -> str:

@@ -6,7 +6,8 @@ observer's mistakes.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 from rulec_dsl import model as m
@@ -21,7 +22,7 @@ class Fact(NamedTuple):
     """What the seat can tell of one event.
 
     A fact that is `revealed` may depend on anything: it is a player's move, a card turned up, a
-    `show` or a `tell`. Any other must follow from those.
+    hidden field that is the seat's to see, a `show` or a `tell`. Any other must follow from those.
     """
 
     event: int
@@ -40,12 +41,38 @@ class Sight:
         self._facings = [AS_PILE] * len(self.where)
         # The event at which each card was last turned up or shown, since it was last shuffled.
         self.seen = dict.fromkeys(range(len(self.where)), -1)
-        self._has_private = any(map(layout.is_private, range(len(layout.contents))))
+        self._has_private = bool(layout.pile_columns) and any(
+            map(layout.is_private, range(len(layout.contents)))
+        )
+        self._shown_fields: frozenset[tuple[Any, ...]] = frozenset()
+
+    def copy(self) -> Sight:
+        other = copy(self)
+        other.where, other.faces, other._facings = self.where[:], self.faces[:], self._facings[:]
+        other.seen = self.seen.copy()
+        return other
+
+    def just_seen(self, cards: Iterable[int]) -> list[int]:
+        """At the last event, which names these cards. It may have opened the piles on them too."""
+        cards = self.seen if self._has_private else cards
+        return [card for card in cards if self.seen.get(card) == self._read - 1]
+
+    def lose(self, cards: Iterable[int]) -> None:
+        for card in cards:
+            self.seen.pop(card, None)
 
     def sees(self, card: int) -> bool:
-        return self._is_seen_by(self._seat, card)
+        return self._layout.sees(self._seat, self.where[card], self.where, self._facings[card])
 
-    def _is_seen_by(self, seat: int | None, card: int) -> bool:
+    def _sees_field(self, scope: m.Scope, field: m.Field, holder: int) -> bool:
+        if scope == "card" and not self.sees(holder):
+            return False
+        if field.seen_by in ("all", "nobody") or self._seat is None:
+            return field.seen_by == "all"
+        owner = self._layout.owner(self.where[holder], self.where) if scope == "card" else holder
+        return (owner == self._seat) is (field.seen_by == "owner")
+
+    def is_seen_by(self, seat: int | None, card: int) -> bool:
         return self._layout.sees(seat, self.where[card], self.where, self._facings[card])
 
     def unseen_in(self, pile: int) -> list[int]:
@@ -56,14 +83,15 @@ class Sight:
 
     def facts(self, recorded: Sequence[tuple[Any, ...]], end: int | None = None) -> list[Fact]:
         """Of the events that it has not read yet."""
-        start, self._read = self._read, len(recorded) if end is None else end
         return [
             Fact(index, revealed, content)
-            for index in range(start, self._read)
-            for revealed, content in self._take(recorded[index], index)
+            for index in range(self._read, len(recorded) if end is None else end)
+            for revealed, content in self.take(recorded[index])
         ]
 
-    def _take(self, event: tuple[Any, ...], index: int) -> Iterator[tuple[bool, tuple[Any, ...]]]:
+    def take(self, event: tuple[Any, ...]) -> Iterator[tuple[bool, tuple[Any, ...]]]:
+        """The facts of the next event."""
+        index, self._read = self._read, self._read + 1
         match event:
             case (events.CARD, card, pile):
                 yield from self._move([card], pile, index)
@@ -71,9 +99,17 @@ class Sight:
                 for cards, pile in moves:
                     yield from self._move(cards, pile, index)
             case (events.SET, scope, field, holder, member, value):
-                if scope != "card" or self.sees(holder):
+                which = field.name, self._card(holder) if scope == "card" else holder, member
+                if self._sees_field(scope, field, holder):
+                    yield field.is_secret, (*which, self._value(value, field.type))
+                elif (field, holder, member) in self._shown_fields:
+                    self._shown_fields -= {(field, holder, member)}
+                    yield False, which
+            case (events.SHOW_FIELD, scope, field, holder, member, value, seats):
+                if seats is None or self._seat in seats:
+                    self._shown_fields |= {(field, holder, member)}
                     owner = self._card(holder) if scope == "card" else holder
-                    yield False, (field.name, owner, member, self._value(value, field.type))
+                    yield True, (field.name, owner, member, self._value(value, field.type), seats)
             case (events.MOVE, seat, move, values):
                 yield True, self._choice(seat, move, values)
             case (events.SEAL, seat, _):
@@ -81,8 +117,7 @@ class Sight:
             case (events.REVEAL, moves):
                 yield True, tuple(self._choice(*made) for made in moves)
             case (events.SHUFFLE, pile):
-                for card in self.unseen_in(pile):
-                    self.seen.pop(card, None)
+                self.lose(self.unseen_in(pile))
                 yield False, ("shuffle", self._pile(pile))
             case (events.SHOW, cards, seats) if seats is None or self._seat in seats:
                 self.seen.update(dict.fromkeys(cards, index))
@@ -95,6 +130,8 @@ class Sight:
                 yield True, (template, to, told, [at for _, at in places.values()], named)
             case (events.CHANCE, type_, value):
                 yield False, ("chance", self._value(value, type_))
+            case (events.SECRET_CHANCE, _, _):
+                yield False, ("chance",)
             case (events.SPACE, card, place):
                 yield False, (self._card(card), place)
             case (events.VACATED, place):
@@ -142,10 +179,12 @@ class Sight:
         found: list[Any] = [seat, move._family]
         parameters = self._setup.plan.families[move._family].parameters
         for parameter, value, argument in zip(parameters, values, move.args, strict=False):
+            if parameter.binder.secret and seat != self._seat:
+                continue
             type_ = parameter.binder.local.type
             found.append(self._value(value, type_))
             for card in self._setup.words.cards_in(value, type_):
-                if not (parameter.looking or self._is_seen_by(seat, card)):
+                if not (parameter.looking or self.is_seen_by(seat, card)):
                     found.append(argument)
         return tuple(found)
 
@@ -161,3 +200,10 @@ class Sight:
         """Identical cards may have changed parts in a twin, so their piles go by name."""
         host = self._layout.hosts[pile]
         return pile if host is None else (self._layout.piles[pile].field.name, self._card(host))
+
+
+def cards_of(event: tuple[Any, ...]) -> list[int]:
+    """For an event that moves, shows, creates or transforms some."""
+    if event[0] not in (events.CARDS, events.SHOW):
+        return [event[1]]
+    return list(event[1]) if event[0] == events.SHOW else [c for cs, _ in event[1] for c in cs]

@@ -11,6 +11,7 @@ from rulec_interpreter.errors import RuleFailure
 from rulec_interpreter.knowledge.forms import Form, Forms, Shown
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.prepared import prepared
+from rulec_interpreter.knowledge.prompts import without_secrets
 from rulec_interpreter.layout.cards import FACINGS
 from rulec_interpreter.layout.spaces import coordinates
 from rulec_interpreter.lower.plan import nodes as plan
@@ -28,6 +29,13 @@ def shown_value(game: Running, shown: Shown) -> Any:
     except RuleFailure:
         # Such as the highest card of a trick that has not begun.
         return None
+
+
+def is_shown(shown: Shown, form: Form, observer: Observer) -> bool:
+    """One on a card that may have changed unseen could tell how."""
+    if shown.value.shown_to != "all":
+        return observer.sees_field(form.scope, shown.value.shown_to, form.holder)
+    return form.scope != "card" or form.holder not in observer.veils.changed
 
 
 def _order_in_a_hand(card: dict[str, Any]) -> tuple[str, str]:
@@ -94,7 +102,10 @@ class View:
         if parts:
             answers = setup.components.answers(("prompt", frame[0]), write)
             values = setup.ask(self._game, answers[ask], *frame[2:])
-        text = setup.words.fill(ask.prompt, values, self._naming)
+        prompt, told = ask.prompt, values
+        if self._observer and setup.plan.has_secrets:
+            prompt, told = without_secrets(self._game, frame, self._observer, values)
+        text = setup.words.fill(prompt, told, self._naming)
         asking: dict[str, Any] = {"text": text, "chosen": [], "kind": ask.kind}
         if ask.chosen:
             chosen = values[len(gaps(ask.prompt))]
@@ -135,7 +146,19 @@ class View:
                 fields[shown.value.name] = data
             else:
                 fields[shown.value.name][shown.member] = data
+        if (observer := self._observer) and (form.has_secrets or observer.veils.changed):
+            for keys in self._unknown(form, observer):
+                (fields[keys[0]] if len(keys) > 1 else fields)[keys[-1]] = None
         return fields
+
+    def _unknown(self, form: Form, observer: Observer) -> Iterator[tuple[str, ...]]:
+        for field in form.variables:
+            for index in range(self._layout.slots.width(field)):
+                if not observer.knows_field(form.scope, field, form.holder, index):
+                    yield self._forms.keys(field, index)
+        for shown in form.shown:
+            if not is_shown(shown, form, observer):
+                yield shown.value.name, *filter(None, [shown.member])
 
     def _spaces(self, pile: int) -> list[list[int]]:
         return [list(coordinates(place)) for place in self.places(pile)]

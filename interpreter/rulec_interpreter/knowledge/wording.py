@@ -98,7 +98,11 @@ def _setting(data: Entry, field: m.Field, value: object) -> str:
     if type(field.type) is m.BoolType:
         value = "yes" if data["value"] else "no"
     # From zero, the change says nothing that the value does not.
-    change = f" ({data['value'] - old:+})" if old else ""
+    change = f" ({data['value'] - old:+})" if old and old != data["value"] else ""
+    if "secret" in data:
+        value = "secret again"
+    elif "shown_to" in data:
+        change = f", shown{sentences.audience(data['shown_to'])}"
     if owner := player_name(data["seat"]) if "seat" in data else data.get("card"):
         return f"{owner}'s {spaced(name)}: {value}{change}."
     return sentences.sentence(f"{spaced(name)}: {value}{change}")

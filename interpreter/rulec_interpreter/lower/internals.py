@@ -105,7 +105,10 @@ def _intrinsic(node: plan.Intrinsic, f: Writer) -> ir.Expr:
             f.fail_if(b.is_empty(items), Failure.NOTHING_TO_ROLL)
             if f.context.scale.arranged:
                 return f.runtime(host.forced_roll, move_table(_constant(family), f), items)
-            return f.runtime(chance.roll, items)
+            item = f.let(f.runtime(chance.roll, items))
+            with f.traced():
+                f.set(item, f.runtime(host.outcome, family, items, item))
+            return item
     return f.runtime(_ROUTINES[node.operation], *args)
 
 
@@ -146,6 +149,11 @@ def _perform(node: plan.Perform, f: Writer) -> None:
             f.fail_if(b.less(total, due), Failure.CANNOT_PAY, due, total)
         case Internal.NOTE_OUTCOME, [_, item]:
             f.change(events.CHANCE, f.context.constant(intrinsic.arguments[1].type), item)
+        case Internal.NOTE_SECRET_OUTCOME, [_, item]:
+            f.change(events.SECRET_CHANCE, f.context.constant(intrinsic.arguments[1].type), item)
+        case Internal.NOTE_SECRET_SCORING, []:
+            with f.traced():
+                f.runtime(host.note_secret_scoring)
         case Internal.SHUFFLE, [pile]:
             _check_no_grid(pile, f)
             f.runtime(chance.shuffle, pile)

@@ -68,7 +68,11 @@ def _assign(node: m.Assign, f: Writer) -> None:
         apply_rules(rules, value, [holder] if place.holder else [], f)
     value = f.atom(value)
     _check_field(place, holder, value, known, f)
-    with f.when(b.apply(op.UNEQUAL, old, value)):
+    if place.scope == "card" and not field.is_secret:
+        with f.traced(), f.when(b.equal(old, value)):
+            f.runtime(host.note_set_again, context.constant(field), holder)
+    # Whether a secret has changed is a secret too.
+    with f.when(None if field.is_secret else b.apply(op.UNEQUAL, old, value)):
         f.do(op.STORE, slot, value)
         _count_items([value], f)
         f.change(events.SET, f.text(place.scope), context.constant(field), holder, index, value)
@@ -100,7 +104,16 @@ def _count_items(values: Sequence[ir.Expr], f: Writer) -> None:
 def _show(node: m.Show, f: Writer) -> None:
     cards = f.atom(f.kept(node.cards))
     seats = f.atom(f.kept(node.audience)) if node.audience else b.NOTHING
-    f.change(events.SHOW, cards, seats, lists=[cards, seats] if node.audience else [cards])
+    if (place := node.field) is None:
+        f.change(events.SHOW, cards, seats, lists=[cards, seats] if node.audience else [cards])
+        return
+    holder = f.atom(fields.holder_of(place, f))
+    index = f.value(place.index) if place.index else b.ZERO
+    field = f.context.slots.field(place.scope, place.name)
+    value = f.let(fields.load(fields.slot_of(place, holder, index, f), type_of(field.type)))
+    _count_items([value, seats], f)
+    what = f.text(place.scope), f.context.constant(field), holder, index
+    f.change(events.SHOW_FIELD, *what, value, seats)
 
 
 @lower_statement.register

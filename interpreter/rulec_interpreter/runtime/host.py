@@ -7,7 +7,8 @@ from typing import Any, TypeVar, cast
 
 from rulec_dsl import limits
 from rulec_interpreter.ir.failures import Failure
-from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK, WRITES
+from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK, TRACES, WRITES
+from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.chance import place_at, roll
 from rulec_interpreter.runtime.copies import condition_of
 from rulec_interpreter.runtime.faults import Fault
@@ -71,6 +72,38 @@ def forced_roll(game: Any, table: Any, items: Sequence[T]) -> T:
         raise Fault(Failure.IMPOSSIBLE_OUTCOME, possible, wanted)
     item: Any = possible[possible.index(wanted)]._keys[0]
     return cast(T, item)
+
+
+@routine(WRITES, ticks=0)
+def outcome(game: Any, family: int, items: Sequence[T], item: T) -> T:
+    """A game that is played again with a twist keeps its events in a `Director`."""
+    return (
+        item if type(game._events) is list else cast(T, game._events.outcome(family, items, item))
+    )
+
+
+@routine(TRACES, ticks=0)
+def note_set_again(game: Any, field: Any, card: int) -> None:
+    if not game._setup.layout.sees_card(None, card, game._w, game._s):
+        _note_once(game._events, (events.SET_AGAIN, field, card))
+
+
+@routine(TRACES, ticks=0)
+def note_secret_scoring(game: Any) -> None:
+    _note_once(game._events, (events.SECRET_SCORING,))
+
+
+def _note_once(recorded: list[tuple[Any, ...]], event: tuple[Any, ...]) -> None:
+    """It is no change, so it must neither pile up, nor count as something that a rule did."""
+    at = len(recorded)
+    while at and recorded[at - 1][0] == events.RULE:
+        at -= 1
+    for earlier in range(at - 1, -1, -1):
+        if recorded[earlier] == event:
+            return
+        if recorded[earlier][0] not in (events.SET_AGAIN, events.SECRET_SCORING):
+            break
+    recorded.insert(at, event)
 
 
 @routine(WRITES, ticks=0)

@@ -147,6 +147,7 @@ class StepWriter:
         runs = [
             f"the {noun}: one of " if is_set else f"one {noun} from ",
             self.words.of(binder.source),
+            *[", in secret"] * binder.secret,
         ]
         return [*runs, " where ", self.words.test(binder.condition)] if binder.condition else runs
 
@@ -185,7 +186,7 @@ class StepWriter:
             case m.Show():
                 return [
                     "show ",
-                    of(node.cards),
+                    of(node.field or node.cards),
                     " to ",
                     of(node.audience) if node.audience else "all",
                 ]

@@ -113,7 +113,7 @@ def _chance(node, names, place, world):
 
 def _show(node, names, place, world):
     """It changes only what players know, but what it names must be there."""
-    evaluate_all(filter(None, (node.cards, node.audience)), names, world)
+    evaluate_all(filter(None, (node.cards, node.audience, node.field)), names, world)
 
 
 def _tell(node, names, place, world):

@@ -22,6 +22,7 @@ from rulec_dsl.check.typing import names, narrowing
 from rulec_dsl.check.typing.context import Context
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.model.built_ins import BUILT_INS
+from rulec_dsl.model.secrecy import Secrecy, has_secrets
 from rulec_dsl.model.walking import children, conjuncts
 
 
@@ -114,6 +115,10 @@ class _Reader:
         self.leaks: list[_Leak] = []
         # A move names a hidden card by its place: such parameters, each with its pile.
         self.placed: dict[m.Local, tuple[m.Scope, str]] = {}
+        is_needed = bool(model.strategies) and has_secrets(model)
+        self.secrets = Secrecy(model, with_cards=False).locals if is_needed else set()
+        # The parameters of lines that stand for such names, where an action is given one.
+        self.given_secrets: set[m.Local] = set()
 
     def chosen(self, line: m.Preference) -> _Known:
         """Whose a line's parameters are, by where the player picks them from."""
@@ -123,6 +128,8 @@ class _Reader:
                 known[binder.local] = self._items(binder, known)
             own = [*action.given, *(binder.local for binder in action.chosen)]
             pairs = list(zip(line.parameters, own, strict=False))
+            given = pairs[: len(action.given)]
+            self.given_secrets |= {local for local, its in given if its in self.secrets}
             piles = {binder.local: _own_pile(binder.source, known) for binder in action.chosen}
             self.placed |= {local: pile for local, its in pairs if (pile := piles.get(its))}
             return {local: known.get(its, _Whose.ANYBODY) for local, its in pairs}
@@ -234,6 +241,8 @@ class _Reader:
 
     def read(self, node: m.Expr, known: _Known) -> _Whose:
         if isinstance(node, m.LocalRead):
+            if node.local in self.given_secrets:
+                self.leaks.append(_Leak(node.span, node.span, "what may come from a secret"))
             return known.get(node.local, _Whose.ANYBODY)
         whose = self._read(node, known)
         return known.get(narrowing.path(node), whose) if node.type == m.PLAYER else whose
@@ -285,11 +294,13 @@ class _Reader:
         self._look(node, holder)
         if node.index:
             self.read(node.index, known)
-        if not isinstance(node.type, m.PileType):
-            return _Whose.ANYBODY
         seen_by = names.declaration(node, self.ctx).all_seen_by
         allowed = {"all": holder, "owner": _Whose.MINE, "others": _Whose.OTHERS}.get(seen_by)
-        return holder if holder is allowed else _Whose.HIDDEN
+        if isinstance(node.type, m.PileType):
+            return holder if holder is allowed else _Whose.HIDDEN
+        if holder is not allowed:
+            self.leaks.append(_Leak(node.span, node.span, f"a field that is `seen by {seen_by}`"))
+        return _Whose.ANYBODY
 
     def _builtin(self, node: m.Builtin, known: _Known) -> _Whose:
         each = [self.read(argument, known) for argument in node.arguments]

@@ -161,17 +161,25 @@ def _value(node: n.Value | n.Chart, signature: Signature, scope: Scope) -> m.Val
             message = f"A value may have at most {limits.EXPRESSION_DEPTH} `let` lines."
             scope.ctx.report.error("too-deep", message, let.span, "Move some to another value.")
     if node.shown:
-        _check_shown(signature, scope.ctx)
-    name, sentence = signature.name, sentence_of(node.sentence)
+        _check_shown(signature, node.shown_to, scope.ctx)
+    name, parameters, sentence = signature.name, signature.parameters, sentence_of(node.sentence)
+    to = node.shown_to.who if node.shown_to else "all"
     return m.Value(
-        name, signature.parameters, signature.result, base, node.shown, sentence, signature.span
+        name, parameters, signature.result, base, node.shown, sentence, signature.span, to
     )
 
 
-def _check_shown(value: Signature, ctx: Context) -> None:
+def _check_shown(value: Signature, to: n.SeenBy | None, ctx: Context) -> None:
+    if to and to.who == "nobody":
+        message = "A value that is shown to nobody is not shown."
+        ctx.report.error("misplaced", message, to.span, "Leave out `shown to nobody`.")
     match [local.type for local in value.parameters]:
         case [] | [m.EnumType()]:
             owners = []
+            if to and to.who != "nobody":
+                message = f"`{value.name}` is shown on the table, which has no owner."
+                help = f"Give it a player: `{value.name}(p: Player)`."
+                ctx.report.error("misplaced", message, to.span, help)
         case [m.PlayerType()] | [m.PlayerType(), m.EnumType()]:
             owners = ["player"]
         case [m.CardType(kinds)]:

@@ -93,6 +93,7 @@ def declare_fields(ctx: Context, maybe_assigned: set[str]) -> None:
             is_needed = isinstance(field.type, m.NameType) and node.default is None
             is_needed |= fixed and isinstance(field.type, m.IntType | m.EnumType)
             field = evolve(field, required=is_needed)
+            _check_is_not_printed(field, node, maybe_assigned, ctx)
             first = first_on_cards.setdefault(field.name, (owner, field, node))
             if not _agrees(field, node, *first, ctx):
                 field = evolve(field, type=UNKNOWN)
@@ -103,6 +104,15 @@ def declare_fields(ctx: Context, maybe_assigned: set[str]) -> None:
                 ctx.symbols.define("field", member, field.span, field.type, owner=owner)
         else:
             ctx.symbols.define("field", field.name, field.span, field.type, owner=owner)
+
+
+def _check_is_not_printed(
+    field: m.Field, node: n.Field, maybe_assigned: set[str], ctx: Context
+) -> None:
+    if node.seen_by and field.is_secret and not field.index and field.name not in maybe_assigned:
+        message = f"Nothing sets `{field.name}`, so whoever knows the card knows it too."
+        help = "To hide what a card prints, keep the card face down or in a hidden pile."
+        ctx.report.warn("open-secret", message, node.seen_by.span, help)
 
 
 def _field(node: n.Field, owner: str, ctx: Context) -> m.Field | None:
@@ -130,10 +140,6 @@ def _field(node: n.Field, owner: str, ctx: Context) -> m.Field | None:
     elif node.default:
         default = written_types.constant(node.default, type, ctx)
     if not isinstance(type, m.PileType) and type is not UNKNOWN:
-        if node.seen_by:
-            message = "Only a pile can be hidden. Other fields are public."
-            help = "To keep something secret, make it a card in a hidden pile."
-            ctx.report.error("misplaced", message, node.seen_by.span, help)
         for trait, what in (
             (node.in_play, "be in play"),
             (node.face_down, "have face-down cards"),
@@ -141,11 +147,15 @@ def _field(node: n.Field, owner: str, ctx: Context) -> m.Field | None:
         ):
             if trait:
                 ctx.report.error("misplaced", f"Only a pile can {what}.", trait.span)
-    elif owner == "table":
-        help = "Write `seen by all` or `seen by nobody`, or move the pile into the `player` block."
+    if owner == "table":
+        what = "pile" if isinstance(type, m.PileType) else "field"
+        help = (
+            f"Write `seen by all` or `seen by nobody`, or move the {what} into the `player` block."
+        )
         for sight in (node.seen_by, node.face_down):
             if sight and sight.who in ("owner", "others"):
-                ctx.report.error("misplaced", "A pile of the table has no owner.", sight.span, help)
+                message = f"A {what} of the table has no owner."
+                ctx.report.error("misplaced", message, sight.span, help)
     return m.Field(
         name,
         type,

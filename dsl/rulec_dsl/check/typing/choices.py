@@ -99,6 +99,10 @@ def _choose(node: n.Choose, player: m.Expr, scope: Scope) -> m.Stmt:
     prompt = expressions.template(node.prompt, scope) if node.prompt else None
     if node.count is None:
         return m.Choose(node.span, player, chosen(node.binder, scope), node.looks, prompt)
+    if node.binder.secret:
+        message = "Only a single pick can be `secret`."
+        help = "Hidden cards stay hidden without it. For anything else, choose one at a time."
+        scope.ctx.report.error("misplaced", message, node.binder.name.span, help)
     count = expressions.expect(node.count, scope, m.INT)
     source = expressions.selection(node.binder, scope, node.binder.span)
     _check_choosable(item_of(source.type) or UNKNOWN, node.binder.source.span, scope.ctx)

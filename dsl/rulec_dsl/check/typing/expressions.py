@@ -58,7 +58,7 @@ def bind(node: n.Binder, scope: Scope) -> m.Binder:
     source, item = as_list(infer(node.source, scope, _if_names(node.source, scope)), scope.ctx)
     if node.step:
         source = _stepped(source, node.step, scope)
-    return m.Binder(scope.bind(node.name, item), source, guard(node.where, scope))
+    return m.Binder(scope.bind(node.name, item), source, guard(node.where, scope), node.secret)
 
 
 def _stepped(numbers: m.Expr, node: n.Expression, scope: Scope) -> m.Expr:

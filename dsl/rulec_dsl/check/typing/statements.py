@@ -93,8 +93,7 @@ def statement(node: n.Statement, scope: Scope) -> m.Stmt | None:
                 ctx.report.error("wrong-type", "A grid cannot be shuffled.", pile.span, help)
             return m.Shuffle(span, pile)
         case n.Show():
-            cards = expect(node.cards, scope, m.ListType(ctx.any_card))
-            return m.Show(span, cards, expect(node.to, scope, PLAYERS) if node.to else None)
+            return _show(node, scope)
         case n.Tell():
             audience = expect(node.to, scope, PLAYERS) if node.to else None
             return m.Tell(span, template(node.text, scope), audience)
@@ -131,6 +130,24 @@ def statement(node: n.Statement, scope: Scope) -> m.Stmt | None:
         case n.Acts() | n.Secretly() | n.Choose() | n.MayChoose() | n.May() | n.Pay() | n.Chance():
             return choices.choice(node, scope)
     assert_never(node)
+
+
+def _show(node: n.Show, scope: Scope) -> m.Stmt:
+    ctx, span, cards = scope.ctx, node.span, m.ListType(scope.ctx.any_card)
+    shown = infer(node.cards, scope, cards)
+    audience = expect(node.to, scope, PLAYERS) if node.to else None
+    field = names.counter_in(shown) or widest(shown)
+    if isinstance(field, m.FieldRead) and names.declaration(field, ctx).is_secret:
+        show = m.Show(span, m.ListOf(cards, span, ()), audience, field)
+        if isinstance(shown, m.Comprehension):
+            return m.For(span, shown.binders[0], (show,))
+        return show
+    if isinstance(shown.type, m.IntType | m.BoolType | m.EnumType | m.PlayerType):
+        message = f"`show` takes cards or a hidden field, and {excerpt(shown.span)} is neither."
+        help = f'To make it known, write `tell "… {{{shown.span.text}}}"`.'
+        ctx.report.error("wrong-type", message, shown.span, help)
+        return m.Show(span, m.ListOf(cards, span, ()), audience)
+    return m.Show(span, coerce(shown, cards, ctx), audience)
 
 
 def _let(node: n.Let, scope: Scope) -> m.Stmt:

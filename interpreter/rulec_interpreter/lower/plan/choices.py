@@ -323,7 +323,8 @@ class Choices:
             out.append(
                 m.Let(at.span, local, at.intrinsic(local.type, Internal.PICK, number, items))
             )
-        return (*out, at.perform(Internal.NOTE_OUTCOME, number, read(local)))
+        note = Internal.NOTE_SECRET_OUTCOME if chance.binder.secret else Internal.NOTE_OUTCOME
+        return (*out, at.perform(note, number, read(local)))
 
     def _shuffling(self) -> plan.Family:
         if "shuffle" not in self._shared:

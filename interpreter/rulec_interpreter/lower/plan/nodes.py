@@ -81,6 +81,8 @@ class Internal(Enum):
     PAYABLE = auto()
     PICK = auto()
     NOTE_OUTCOME = auto()
+    NOTE_SECRET_OUTCOME = auto()
+    NOTE_SECRET_SCORING = auto()
     SHUFFLE = auto()
     NOTE_SHUFFLE = auto()
     PLACE_AT = auto()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from rulec_dsl import model as m
+from rulec_dsl.model.secrecy import Secrecy, has_secrets
 from rulec_dsl.model.walking import walk
 from rulec_interpreter.layout.fields import ChanceMode
 from rulec_interpreter.lower.plan import nodes as plan
@@ -32,6 +33,7 @@ class Plan:
             model, self.shapes, self.hooks, chance != ChanceMode.SEEDED, deferral
         )
         self.families = procedures.families
+        self.secrecy = procedures.secrecy
         self.phases = procedures.phases
         self.procedures = procedures.all
         mark_stepped(self.procedures)
@@ -48,6 +50,16 @@ class Plan:
         self.order = Order(model, self.hooks)
         self.mentions: Mentions = Mentions(model, self.shapes, self.hooks, self.order, cut)
         self.domains: Domains = Domains(model, self.hooks, self.order, self.mentions)
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Other than cards."""
+        return has_secrets(self.model)
+
+    @cached_property
+    def secret_locals(self) -> set[m.Local]:
+        """Those that may come from a hidden field or a secret pick."""
+        return Secrecy(self.model, with_cards=False).locals if self.has_secrets else set()
 
     @cached_property
     def narrowed(self) -> frozenset[m.Local]:

@@ -6,6 +6,7 @@ from attrs import evolve, frozen
 
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
+from rulec_dsl.model.secrecy import Secrecy
 from rulec_dsl.model.walking import free_locals, item_type, walk
 from rulec_interpreter.ir.nodes import Origin
 from rulec_interpreter.lower.plan import nodes as plan
@@ -37,6 +38,7 @@ class Procedures:
     ) -> None:
         self._model = model
         self._hooks = hooks
+        self.secrecy = Secrecy(model, with_cards=True)
         self.all: list[plan.Procedure] = []
         self._reactions: dict[m.Reaction, plan.Procedure] = {}
         self._listening: dict[int, plan.Procedure] = {}
@@ -161,7 +163,8 @@ class Procedures:
             parameters = self._events.parameters_of(clause)
             reaction = self._reactions[clause] = self._new(stage.origin, parameters, clause.span)
             context = _Context(stage.origin, self._model.rules[stage.origin.name])
-            reaction.body = At(clause.span).when(clause.guard, *self._credited(clause, context))
+            body = At(clause.span).when(clause.guard, *self._credited(clause, context))
+            reaction.body = (*self._warning_of(clause), *body)
         return self._reactions[clause]
 
     def _declare_listener(self, listener: Listener) -> None:
@@ -193,7 +196,7 @@ class Procedures:
         # A card that has left play is skipped, so its `if` must not get the chance to fail.
         tests = (holds, clause.guard) if can_fail(clause.guard) else (clause.guard, holds)
         procedure.test = at.both(*tests)
-        procedure.body = at.when(procedure.test, *body)
+        procedure.body = (*self._warning_of(clause), *at.when(procedure.test, *body))
 
     def _credited(self, clause: m.Reaction | m.Effect, context: _Context) -> m.Block:
         body = self._block(clause.body, context)
@@ -221,7 +224,17 @@ class Procedures:
         return (*out, *at.when(is_first, *body))
 
     def _block(self, block: m.Block, context: _Context) -> m.Block:
-        return tuple(lowered for statement in block for lowered in self._one(statement, context))
+        return tuple(
+            lowered
+            for statement in block
+            for lowered in (*self._warning_of(statement), *self._one(statement, context))
+        )
+
+    def _warning_of(self, node: m.Stmt | m.Clause) -> m.Block:
+        """From here on, a resample cannot keep the scores as they are."""
+        if node not in self.secrecy.scorers:
+            return ()
+        return (At(node.span).perform(Internal.NOTE_SECRET_SCORING),)
 
     def _one(self, statement: m.Stmt, context: _Context) -> m.Block:
         at = At(statement.span)

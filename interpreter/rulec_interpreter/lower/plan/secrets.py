@@ -1,4 +1,4 @@
-"""Tells whether an expression may depend on cards that a player is not declared to see."""
+"""Tells whether an expression may depend on something that a player is not declared to see."""
 
 from __future__ import annotations
 
@@ -32,6 +32,10 @@ def reads_hidden(root: m.Expr, me: Set[m.Local], model: m.Model, hooks: Hooks) -
                     return True
             case m.Contents():
                 return True
+            case m.FieldRead(name=name, holder=holder):
+                seen = ("all", "owner") if _is_in(holder, mine) else ("all",)
+                if any(f.name == name and f.is_secret and f.seen_by not in seen for f in fields):
+                    return True
             case m.ValueCall(name=name, arguments=arguments):
                 flags = tuple(_is_in(argument, mine) for argument in arguments)
                 if (name, flags) not in followed:
