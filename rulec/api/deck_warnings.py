@@ -5,15 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from rulec.api.folder import on_disk, read_file
+from rulec.api.folder import read_file
+from rulec.common.paths import on_disk
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Diagnostic
 from rulec_dsl.files import Unreadable
 from rulec_dsl.tables import read_deck
 
+if TYPE_CHECKING:
+    from rulec.api.ruleset import Ruleset
 
-def deck_warnings(model: m.Model, decks: Iterable[str] | None) -> Iterator[Diagnostic]:
+
+def deck_warnings(ruleset: Ruleset, decks: Iterable[str] | None) -> Iterator[Diagnostic]:
+    model = ruleset._model
     piles = {section.name: model.player[section.pile].type for section in model.deck_sections}
     sections = {name: pile.kinds for name, pile in piles.items() if isinstance(pile, m.PileType)}
     own = {deck.name for deck in model.deck_lists}

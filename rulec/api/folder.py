@@ -7,8 +7,7 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-from rulec.common.paths import files_of_ruleset, files_under, rules_files_in
-from rulec.common.paths import on_disk as on_disk
+from rulec.common.paths import files_of_ruleset, files_under, on_disk, rules_files_in
 from rulec_dsl import limits
 from rulec_dsl.files import Unreadable, folded
 from rulec_dsl.suggestions import nearest

@@ -12,9 +12,10 @@ from rulec.api.deck_typos import mended
 from rulec.api.description import description
 from rulec.api.description.cards import printed_cards
 from rulec.api.edits import Edit, as_read
-from rulec.api.folder import Folder, locate, on_disk, read_file
+from rulec.api.folder import Folder, locate, read_file
 from rulec.api.memory import MemoryFiles, in_memory
 from rulec.api.validation import Tables, check
+from rulec.common.paths import on_disk
 from rulec_dsl import model as m
 from rulec_dsl.files import Files, Unreadable, composed
 from rulec_dsl.model.walking import kinds_in
@@ -308,13 +309,6 @@ class Ruleset:
         if deck is None or breaches:
             raise InvalidRuleset([*diagnostics, *breaches])
         return Deck.of(deck)
-
-
-# What follows is for rulec's own front ends, and is not public.
-
-
-def model_of(ruleset: Ruleset) -> m.Model:
-    return ruleset._model
 
 
 def _unpickled(fingerprint: str, *sources: Any) -> Ruleset:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import rulec
-from rulec.api.ruleset import model_of
 from rulec.bots.greedy import Greedy
 from rulec.bots.mcts import TreeSearch
 from rulec.bots.simple import Follower, RandomBot
+from rulec.common.described import described
 from rulec_dsl.suggestions import nearest
 
 MOST_PLAYOUTS = 1_000_000
@@ -62,4 +62,4 @@ def make_bot(spec: str, ruleset: rulec.Ruleset, seed: int) -> Chooser:
 
 
 def default_bot(ruleset: rulec.Ruleset) -> str:
-    return model_of(ruleset).bot or "random"
+    return described(ruleset).data["bot"] or "random"

@@ -16,8 +16,9 @@ from typing import Any, cast
 from attrs import frozen
 
 import rulec
-from rulec.api.folder import on_disk, read_file
+from rulec.api.folder import read_file
 from rulec.bots import Bot, Chooser, make_bot
+from rulec.common.paths import on_disk
 from rulec_dsl.files import Unreadable
 
 _LOADING = Lock()

@@ -12,8 +12,8 @@ from typing import Annotated, Literal
 import typer
 
 import rulec
-from rulec.api.folder import on_disk
 from rulec.cli.failures import RULES_AT_FAULT
+from rulec.common.paths import on_disk
 from rulec.common.writing import write_atomically
 from rulec.terminal.output import describe_os_error, print_diagnostics, say
 from rulec_dsl import limits

@@ -17,7 +17,6 @@ import typer
 import rulec
 from rulec.api.deck_warnings import deck_warnings
 from rulec.terminal.output import print_diagnostics
-from rulec_dsl.model import Model
 
 
 class OutputFormat(enum.StrEnum):
@@ -94,8 +93,8 @@ def load_ruleset(
     return rulec.load(game, variants=tuple(variants or ()), tables=parse_tables(tables))
 
 
-def warn_of_decks(model: Model, decks: Sequence[str] | None) -> None:
-    print_diagnostics(deck_warnings(model, decks), stream=sys.stderr)
+def warn_of_decks(ruleset: rulec.Ruleset, decks: Sequence[str] | None) -> None:
+    print_diagnostics(deck_warnings(ruleset, decks), stream=sys.stderr)
 
 
 def parse_options(options: Sequence[str] | None) -> dict[str, str]:

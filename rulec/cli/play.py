@@ -38,7 +38,6 @@ from rulec.terminal.output import bots_aside, print_json
 from rulec.terminal.prompt import Prompt
 from rulec.terminal.saves import Restored, check_replaceable, restore, write_save
 from rulec.terminal.wording import fact
-from rulec.testing.inside import model_of
 from rulec_dsl.words import counted, player_name, spaced
 
 
@@ -87,7 +86,7 @@ def command(
     elif game is not None:
         ruleset = load_ruleset(game, variant, table)
         started = ruleset.start(players, seed, options=parse_options(option), decks=deck or None)
-        warn_of_decks(model_of(ruleset), deck)
+        warn_of_decks(ruleset, deck)
     else:
         raise rulec.InvalidSettings(f"Name a ruleset's folder, or one of: {', '.join(bundled())}.")
 

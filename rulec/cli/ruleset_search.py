@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import rulec
-from rulec.api.folder import find_rulesets, locate, on_disk, read_file
+from rulec.api.folder import find_rulesets, locate, read_file
+from rulec.common.paths import on_disk
 from rulec.common.windows import shell_line
 from rulec_dsl.files import Unreadable, folded
 from rulec_dsl.syntax import read_source

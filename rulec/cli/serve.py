@@ -23,7 +23,6 @@ from rulec.cli.options import (
     warn_of_decks,
 )
 from rulec.terminal.output import say
-from rulec.testing.inside import model_of
 from rulec_dsl.words import counted, player_name
 
 if TYPE_CHECKING:
@@ -81,7 +80,7 @@ def command(
     with closing(Store(store.expanduser() if store else default_folder(main))) as stored:
         opened, news = open_table(source, stored, wish)
         if deck:
-            warn_of_decks(model_of(source.load(settings.variants)), deck)
+            warn_of_decks(source.load(settings.variants), deck)
         with server.listen(host, port, opened.record.port) as listener:
             opened.record = evolve(opened.record, port=listener.getsockname()[1])
             stored.write(opened.record)

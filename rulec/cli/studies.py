@@ -31,7 +31,6 @@ from rulec.lab.seating import MOST_GAMES
 from rulec.lab.study import Study
 from rulec.terminal.console import make_console
 from rulec.terminal.output import bots_aside, describe_os_error, print_json, say
-from rulec.testing.inside import model_of
 from rulec_dsl import limits
 
 USUAL_GAMES = 1_000
@@ -164,7 +163,7 @@ def recipe_of(
             ruleset, players, parse_bots(bots), decks or (), options, max_moves, tables
         )
     if warns:
-        warn_of_decks(model_of(ruleset), decks)
+        warn_of_decks(ruleset, decks)
     return recipe
 
 

@@ -105,7 +105,7 @@ def command(
     for main in main_files(paths):
         try:
             ruleset = load_ruleset(str(main), variant, table)
-            warn_of_decks(model_of(ruleset), deck)
+            warn_of_decks(ruleset, deck)
             report = _run_examples(ruleset)
             if games != 0:
                 _search(report, main, Planner(ruleset, pinned), games, seed, files)

@@ -75,7 +75,6 @@ def _replaced(tables: Mapping[str, Path]) -> Mapping[str, tuple[str, bytes]]:
 
 
 def _deck_faults(ruleset: rulec.Ruleset, decks: Sequence[str]) -> Iterator[Diagnostic]:
-    from rulec.testing.inside import model_of
 
     for deck in decks:
         try:
@@ -83,4 +82,4 @@ def _deck_faults(ruleset: rulec.Ruleset, decks: Sequence[str]) -> Iterator[Diagn
         except rulec.InvalidRuleset as error:
             yield from error.diagnostics
         else:
-            yield from deck_warnings(model_of(ruleset), [deck])
+            yield from deck_warnings(ruleset, [deck])

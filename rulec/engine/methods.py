@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 from base64 import b64decode, b64encode
+from collections.abc import Sequence
 from importlib.metadata import version
 from itertools import count
 from typing import Any, Generic, TypeVar
@@ -13,8 +14,8 @@ from attrs import asdict
 import rulec
 from rulec.bots import default_bot
 from rulec.common.described import Json
-from rulec.common.long_runs import listed
 from rulec.engine import shapes
+from rulec.engine.long_runs import listed
 
 PROTOCOL = 1
 _PAGE = 10_000
@@ -76,6 +77,10 @@ class Methods:
 
     def file(self, ruleset: str, path: str) -> dict[str, str]:
         return {"base64": b64encode(self._rulesets[ruleset].file(path)).decode()}
+
+    def edited(self, ruleset: str, cells: Sequence[Json] = (), **settings: Any) -> Json:
+        values = {(cell["card"], cell["column"]): cell["value"] for cell in cells}
+        return self._hold(self._rulesets[ruleset].edited(values, **settings))
 
     def start(self, ruleset: str, **settings: Any) -> Json:
         rules = self._rulesets[ruleset]
@@ -140,6 +145,25 @@ class Methods:
     def all_outcomes(self, game: str, start: int = 0, count: int = _PAGE) -> list[Json]:
         return shapes.moves(self._game(game).all_outcomes[start : start + count])
 
+    def actions(self, game: str) -> Json:
+        return shapes.actions(rulec.Actions(self._game(game)))
+
+    def actions_name(self, game: str, action: int) -> str:
+        return rulec.Actions(self._game(game)).name(action)
+
+    def actions_of(self, game: str, seat: int, move: str) -> Sequence[int]:
+        found = self._game(game)
+        return rulec.Actions(found).of(found, seat, move)
+
+    def actions_following(self, game: str, seat: int, begun: Sequence[int] = ()) -> list[int]:
+        found = self._game(game)
+        return rulec.Actions(found).following(found, seat, tuple(begun))
+
+    def actions_take(self, game: str, seat: int, action: int, begun: Sequence[int] = ()) -> Json:
+        found = self._game(game)
+        longer = rulec.Actions(found).take(found, seat, tuple(begun), action)
+        return {"begun": longer, "status": self.status(game)}
+
     def view(self, game: str, seat: int | None) -> Json:
         return self._game(game).view(seat)
 
@@ -172,6 +196,16 @@ class Methods:
     def rewound(self, game: str, moves: int) -> Json:
         ruleset, found = self._games[game]
         return self._open(ruleset, found.rewound(moves))
+
+    def draws(self, game: str) -> list[Json]:
+        return list(map(shapes.draw, self._game(game).draws))
+
+    def redrawn(self, game: str, draw: int) -> Json | None:
+        ruleset, found = self._games[game]
+        if draw >= len(draws := found.draws):
+            raise rulec.InvalidSettings(f"There is no draw {draw}. This game has {len(draws)}.")
+        other = found.redrawn(draws[draw])
+        return None if other is None else self._open(ruleset, other)
 
     def playout(self, game: str, seed: int | None = None) -> Json:
         self._game(game).playout(seed)

@@ -50,6 +50,14 @@ def amounts(run: rulec.Amounts) -> Json:
     return {"action": run.action, "first": numbers[0], "last": numbers[-1], "step": numbers.step}
 
 
+def actions(space: rulec.Actions) -> Json:
+    return _members(space, "count", "longest", "steps", "pieces", "numbering")
+
+
+def draw(one: rulec.Draw) -> Json:
+    return _members(one, "seat", "card", "moves", "move")
+
+
 def record(one: rulec.Record) -> Json:
     error = one.error and failure(one.error).as_json()
     return one._asdict() | {"offered": list(map(sorted, one.offered)), "error": error}

@@ -14,7 +14,7 @@ from urllib.parse import quote
 from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 
-from rulec.api.folder import on_disk
+from rulec.common.paths import on_disk
 from rulec.lsp.analysis import path_of
 from rulec.lsp.completion import Completions
 from rulec.lsp.outline import Heading

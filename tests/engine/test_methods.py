@@ -73,6 +73,22 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
     played = engine("autoplay_play", game=again["game"], bots=bots, seed=6)
     assert played["status"]["scores"] == finish["scores"]
     assert played["moves"] == engine("history", game=again["game"])
+    assert ask("actions")["count"] == len(game.all_moves)
+    first = game.moves(0)[0]
+    assert ask("actions_following", seat=0) == sorted(move.id for move in game.moves(0))
+    assert ask("actions_of", seat=0, move=first) == [first.id]
+    assert ask("actions_name", action=first.id) == first
+    taken = engine("actions_take", game=ask("clone")["game"], seat=0, action=first.id)
+    assert (taken["begun"], taken["status"]["waiting"]) == ([], [1])
+    cell = {"card": "Gold Crown", "column": "price", "value": 1}
+    cheap = engine("cards", ruleset=engine("edited", ruleset=rules, cells=[cell])["ruleset"])
+    assert [card["fields"]["price"] for card in cheap if card["name"] == "Gold Crown"] == [1]
+    kuhn = engine("start", ruleset=engine("load", path="kuhn_poker")["ruleset"], seed=1)["game"]
+    drawn = engine("draws", game=kuhn)[0]
+    assert (drawn["seat"], drawn["moves"], drawn["move"]) == (0, 0, None)
+    other = engine("state", game=engine("redrawn", game=kuhn, draw=0)["game"])
+    assert other["players"][0]["hand"][0]["name"] != drawn["card"]
+    assert "no draw 9" in str(engine.refusal("redrawn", game=kuhn, draw=9))
     dearest = ask("choose", seat=0)
     assert (dearest["action"], dearest["args"]) == ("sell", ["Gold Crown"])
     assert ask("preferred", seat=0, strategy="dear") == [dearest]

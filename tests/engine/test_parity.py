@@ -18,6 +18,7 @@ SERVED = {
     rulec.Ruleset: ("load.result", ""),
     rulec.Game: ("status", ""),
     rulec.Autoplay: (None, "autoplay_"),
+    rulec.Actions: ("actions.result", "actions_"),
 }
 SHAPES = {
     rulec.Move: DEFINITIONS["move"],
@@ -25,6 +26,7 @@ SHAPES = {
     rulec.Record: DEFINITIONS["record"],
     rulec.Offer: DEFINITIONS["offers.result"]["items"],
     rulec.Points: DEFINITIONS["ledger.result"]["items"],
+    rulec.Draw: DEFINITIONS["draws.result"]["items"],
     rulec.Finish: DEFINITIONS["playouts.result"]["items"],
     rulec.Diagnostic: schemas()["diagnostic.json"],
 }
@@ -63,6 +65,12 @@ def test_every_member_is_served_with_all_its_arguments(kind):
 def test_every_member_of_a_value_is_a_key(kind):
     # A diagnostic's span is given as its lines and columns.
     assert members(kind) - {"span"} <= set(SHAPES[kind]["required"])
+
+
+def test_the_data_of_actions_is_served(fair_path):
+    actions = rulec.Actions(rulec.load(fair_path).start())
+    public = {name for name in vars(actions) if name[0] != "_"}
+    assert public == set(DEFINITIONS["actions.result"]["required"])
 
 
 def test_every_public_name_is_accounted_for():
