@@ -49,11 +49,15 @@ class _Test:
     z: float
 
 
-def findings(tally: Tally, players: int, has_rivals: bool) -> list[dict[str, Any]]:
+def findings(tally: Tally, players: int, has_rivals: bool, is_scored: bool) -> list[dict[str, Any]]:
     """The largest first, by the size that each surely has. Bots are no fault of a game: last."""
     main = {test: test.z for test in _group_tests(tally, players)}
     implied = _implied_by_winning(tally, has_rivals)
-    tests = [test for test in _card_tests(tally) if (test.name, test.action) not in implied]
+    tests = [
+        test
+        for test in _card_tests(tally)
+        if (test.name, test.action) not in implied and (is_scored or test.measure == "win_share")
+    ]
     cards = {test: test.z for test in _beside_peers(tests)}
     passed = beyond_chance(main, cards)
     bar = critical_z(len(main) + len(cards) or 1, RISK)

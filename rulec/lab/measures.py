@@ -24,6 +24,7 @@ WIN = math.lcm(*range(1, limits.PLAYERS + 1))
 
 # The table, the measure, and what it is of: ("cards", "win_share", "Storm Drake", "play").
 Key: TypeAlias = tuple[str, ...]
+Parts: TypeAlias = dict[Key, tuple[int, int]]
 Use: TypeAlias = tuple[str, str]  # a card, and an action that names it
 # A use, and the roles, wins and points of the players who made it most often in a game.
 Lead: TypeAlias = tuple[Use, tuple[str, ...], int, int]
@@ -31,13 +32,14 @@ Lead: TypeAlias = tuple[Use, tuple[str, ...], int, int]
 # These are left out of a sample where they are 0, but every game counts for them.
 FOR_EVERY_GAME = frozenset(["times", "points", "offered", "taken"])
 _MOST_MOVES_KEPT = 100_000
+_MOST_PARTS_KEPT = 256
 
 
 class Sample(NamedTuple):
-    parts: dict[Key, tuple[int, int]]
+    parts: Parts
     leads: list[Lead]
     roles: tuple[str, ...]
-    scores: Sequence[int]
+    scores: tuple[int, ...]
     moves: int
     margin: int
 
@@ -53,6 +55,9 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
             for kind in one["kinds"]
         }
         self._is_cooperative = described["cooperative"]
+        # Many games have the same result, or the same moves on offer.
+        self._results = lru_cache(_MOST_PARTS_KEPT)(self._of_result)
+        self._offers = lru_cache(_MOST_PARTS_KEPT)(self._of_offers)
 
     def __missing__(self, move: rulec.Move) -> tuple[Use, ...]:
         named = dict.fromkeys(
@@ -71,18 +76,32 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
         return [share if seat in winners else 0 for seat in range(players)]
 
     def sample(self, played: rulec.Record, seats: Seats) -> Sample:
-        scores, winners, players = played.scores, played.winners, len(played.scores)
+        scores, moves = tuple(played.scores), played.moves
+        of_result, wins, roles, margin = self._results(seats, scores, tuple(played.winners))
+        of_offers, offers = self._offers(tuple(map(frozenset, played.offered)))
+        parts = of_offers | of_result
+        parts["game", "moves"] = (moves, 1)
+        parts["game", "choices"] = (played.choices, moves)
+        parts["game", "forced"] = (played.forced, moves)
+        for rule, total in played.points.items():
+            parts["points", "points", rule] = (total, 1)
+        for rule, times in played.rule_counts.items():
+            parts["rules", "times", rule] = (times, 1)
+        leads = self._add_takers(played, wins, roles, offers, parts)
+        return Sample(parts, leads, roles, scores, moves, margin)
+
+    def _of_result(
+        self, seats: Seats, scores: tuple[int, ...], winners: tuple[int, ...]
+    ) -> tuple[Parts, list[int], tuple[str, ...], int]:
+        """With each seat's win and role, and the winner's margin."""
+        players = len(scores)
         wins = self.wins(winners, players)
-        moves = played.moves
         losing = [score for score, win in zip(scores, wins, strict=True) if not win]
         margin = min([abs(scores[seat] - low) for seat in winners for low in losing], default=0)
-        parts: dict[Key, tuple[int, int]] = {
+        parts: Parts = {
             ("game", "score"): (sum(scores), players),
             ("game", "shared_wins"): (int(len(winners) > 1), 1),
             ("game", "no_winner"): (int(not winners), 1),
-            ("game", "moves"): (moves, 1),
-            ("game", "choices"): (played.choices, moves),
-            ("game", "forced"): (played.forced, moves),
         }
         if winners:
             parts["game", "winning_score"] = (sum(scores[seat] for seat in winners), len(winners))
@@ -98,51 +117,54 @@ class Measurer(dict[rulec.Move, tuple[Use, ...]]):
             for measure, amount, unit in (("wins", wins[seat], WIN), ("score", scores[seat], 1)):
                 total, count = parts.get(("roles", measure, role), (0, 0))
                 parts["roles", measure, role] = (total + amount, count + unit)
-        for rule, total in played.points.items():
-            parts["points", "points", rule] = (total, 1)
-        for rule, times in played.rule_counts.items():
-            parts["rules", "times", rule] = (times, 1)
-        leads = self._cards_of(played, wins, roles, parts)
-        return Sample(parts, leads, roles, scores, moves, margin)
+        return parts, wins, roles, margin
 
-    def _cards_of(
-        self,
-        played: rulec.Record,
-        wins: list[int],
-        roles: tuple[str, ...],
-        parts: dict[Key, tuple[int, int]],
-    ) -> list[Lead]:
-        uses_of, scores = self.__getitem__, played.scores
+    def _of_offers(self, offered: tuple[frozenset[rulec.Move], ...]) -> tuple[Parts, Counter[Use]]:
+        """As if nothing was taken. With how many seats could make each use."""
         offers: Counter[Use] = Counter()
-        takers: dict[Use, dict[int, int]] = {}
-        for seat, (offered, made) in enumerate(zip(played.offered, played.made, strict=True)):
-            offers.update(set(chain.from_iterable(map(uses_of, offered))))
-            for move, count in made.items():
-                for use in uses_of(move):
-                    times = takers.setdefault(use, {})
-                    times[seat] = times.get(seat, 0) + count
+        for moves in offered:
+            offers.update(set(chain.from_iterable(map(self.__getitem__, moves))))
+        parts: Parts = {}
         for use, count in offers.items():
             offered_key, _, rate_key, _, _ = _card_keys(use)
             parts[offered_key] = (count, 1)
             parts[rate_key] = (0, count)
+        return parts, offers
+
+    def _add_takers(
+        self,
+        played: rulec.Record,
+        wins: list[int],
+        roles: tuple[str, ...],
+        offers: Counter[Use],
+        parts: Parts,
+    ) -> list[Lead]:
+        scores = played.scores
+        takers: dict[Use, dict[int, int]] = {}
+        for seat, made in enumerate(played.made):
+            for move, count in made.items():
+                for use in self[move]:
+                    times = takers.setdefault(use, {})
+                    times[seat] = times.get(seat, 0) + count
         leads: list[Lead] = []
+        lead: Lead
         for use, times in takers.items():
             _, taken_key, rate_key, won_key, score_key = _card_keys(use)
-            parts[taken_key] = (len(times), 1)
-            parts[rate_key] = (len(times), offers[use])
-            if len(times) == 1:
-                (seat,) = times
-                parts[won_key] = (wins[seat], WIN)
-                parts[score_key] = (scores[seat], 1)
-                leads.append((use, (roles[seat],), wins[seat], scores[seat]))
-                continue
-            parts[won_key] = (sum([wins[seat] for seat in times]), WIN * len(times))
-            parts[score_key] = (sum([scores[seat] for seat in times]), len(times))
-            most = max(times.values())
-            keenest = [seat for seat in times if times[seat] == most]
-            keenest = keenest[:1] if self._is_cooperative else keenest
-            won, scored = sum([wins[s] for s in keenest]), sum([scores[s] for s in keenest])
-            leads.append((use, tuple(sorted([roles[seat] for seat in keenest])), won, scored))
+            won = scored = most = 0
+            for seat, count in times.items():
+                won += wins[seat]
+                scored += scores[seat]
+                if count > most:
+                    most, lead = count, (use, (roles[seat],), wins[seat], scores[seat])
+                elif count == most and not self._is_cooperative:
+                    keenest = tuple(sorted((*lead[1], roles[seat])))
+                    lead = (use, keenest, lead[2] + wins[seat], lead[3] + scores[seat])
+            count = len(times)
+            parts[taken_key] = (count, 1)
+            parts[rate_key] = (count, offers[use])
+            parts[won_key] = (won, WIN * count)
+            parts[score_key] = (scored, count)
+            leads.append(lead)
         return leads
 
 

@@ -23,6 +23,7 @@ def summarise(run: Run, side: int = 0) -> dict[str, Any]:
     described, players = table_for(recipe).described, recipe.players
     kinds = {card["name"]: card["kind"] for card in described["cards"]}
     sentences = _sentences(described)
+    is_scored = described["gives_points"] and not _scores_are_wins(tally)
     has_rivals = players > 1 and not described["cooperative"]
 
     def figures(table: str, measures: tuple[str, ...], *subject: str) -> dict[str, Any]:
@@ -65,11 +66,11 @@ def summarise(run: Run, side: int = 0) -> dict[str, Any]:
     return {
         "ruleset": described["name"],
         "title": described["title"],
-        "scored": described["gives_points"],
+        "scored": is_scored,
         "rivals": has_rivals,
         **run_facts(run),
         **side_facts(run, side),
-        "findings": findings(tally, players, has_rivals),
+        "findings": findings(tally, players, has_rivals, is_scored),
         "notes": _notes(recipe, described, cards, rules) if tally.finished else [],
         "seats": [{"seat": seat, **group("seats", str(seat))} for seat in range(players)],
         "bots": {bot.spec: group("bots", bot.spec) for bot in recipe.bots},
@@ -85,6 +86,13 @@ def summarise(run: Run, side: int = 0) -> dict[str, Any]:
             for kind, (value, seed) in tally.records.items()
         },
     }
+
+
+def _scores_are_wins(tally: Tally) -> bool:
+    """A point for each winner, and none for anything else, is no score."""
+    winning = tally.of("game", "winning_score")
+    is_all_for_winning = winning.x == winning.n == tally.of("game", "score").x
+    return is_all_for_winning and list(tally.spread("score")) == [0, 1]
 
 
 def run_facts(run: Run) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from operator import add
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from attrs import Factory, define
 
@@ -60,6 +60,8 @@ class Tally:
     records: dict[str, tuple[int, int]] = Factory(dict)
     spoilt: dict[str, Cause] = Factory(dict)
     _pending: Counter[tuple[Key, tuple[int, int]]] = Factory(Counter)
+    # How many games had these roles, scores, moves and margin, and the first one's seed.
+    _outcomes: dict[tuple[Any, ...], list[int]] = Factory(dict)
 
     @property
     def games(self) -> int:
@@ -73,18 +75,13 @@ class Tally:
             sums[0] += 1
             sums[1] += wins
             sums[2] += score
-        for role, score in zip(sample.roles, map(_rounded, sample.scores), strict=True):
-            self.spreads["score", score] += 1
-            self.spreads[role, score] += 1
-        self.spreads["moves", _rounded(sample.moves)] += 1
-        if ("game", "margin") in sample.parts:
-            self.spreads["margin", _rounded(sample.margin)] += 1
-        self._record("longest", sample.moves, seed)
-        self._record("shortest", -sample.moves, seed)
-        self._record("highest_score", max(sample.scores), seed)
-        self._record("lowest_score", -min(sample.scores), seed)
-        self._record("widest_margin", sample.margin, seed)
-        if len(self._pending) > _MOST_PENDING:
+        has_margin = ("game", "margin") in sample.parts
+        outcome = sample.roles, sample.scores, sample.moves, sample.margin if has_margin else None
+        if outcome in self._outcomes:
+            self._outcomes[outcome][0] += 1
+        else:
+            self._outcomes[outcome] = [1, seed]
+        if len(self._pending) + len(self._outcomes) > _MOST_PENDING:
             self.settle()
 
     def count(self, key: Key, x: int, n: int) -> None:
@@ -111,7 +108,7 @@ class Tally:
         self.spoilt.setdefault(mishap.place, Cause(mishap)).games += times
 
     def settle(self) -> None:
-        """Call this before reading `sums`."""
+        """Call this before reading the tally."""
         for (key, (x, n)), games in self._pending.items():
             sums = self.sums.get(key) or self.sums.setdefault(key, [0] * 6)
             sums[0] += games
@@ -121,6 +118,19 @@ class Tally:
             sums[4] += games * x * n
             sums[5] += games * n * n
         self._pending.clear()
+        for (roles, scores, moves, margin), (games, seed) in self._outcomes.items():
+            for role, score in zip(roles, map(_rounded, scores), strict=True):
+                self.spreads["score", score] += games
+                self.spreads[role, score] += games
+            self.spreads["moves", _rounded(moves)] += games
+            if margin is not None:
+                self.spreads["margin", _rounded(margin)] += games
+            self._record("longest", moves, seed)
+            self._record("shortest", -moves, seed)
+            self._record("highest_score", max(scores), seed)
+            self._record("lowest_score", -min(scores), seed)
+            self._record("widest_margin", margin or 0, seed)
+        self._outcomes.clear()
 
     def merge(self, later: Tally) -> None:
         """Its mishaps are added one by one, by whoever saves them."""

@@ -44,7 +44,7 @@ GAME_MEASURES = (
     "choices",
     "forced",
 )
-SCORE_MEASURES = ("score", "mean_score", "winning_score", "margin")
+SCORE_MEASURES = ("score", "mean_score", "winning_score", "margin", "points")
 RIVAL_MEASURES = ("margin", "shared_wins")
 CARD_MEASURES = ("offered", "taken", "take_rate", "win_share", "mean_score")
 

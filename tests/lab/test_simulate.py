@@ -209,8 +209,10 @@ def test_a_co_operative_win_is_whole_and_what_it_needs_is_no_finding(tmp_path):
     assert not [one for one in texts if "score" in one.lower() or "Winner's margin" in one]
 
 
-def test_no_gap_of_an_ability_shows():
-    texts = {row["rule"]: row["text"] for row in simulate("duel", "--games", 1)["rules"]}
+def test_the_duel_shows_no_gap_of_an_ability_and_no_score():
+    result = simulate("duel", "--games", 1)
+    texts = {row["rule"]: row["text"] for row in result["rules"]}
+    assert not result["scored"]
     assert not [text for text in texts.values() if set(text) & set("{}[]")]
     assert any(text.startswith("As on ") for text in texts.values())
 

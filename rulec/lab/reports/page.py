@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
@@ -65,7 +66,7 @@ def page(document: Document, kind: str) -> str:
         _list("Warning", document.warnings, "warnings"),
         map(_verdict, document.verdicts),
         _list("Notes", document.notes, "notes"),
-        [_tag("nav", links, aria_label="Contents")] if links else [],
+        [_tag("nav", links, aria_label="Contents")] if links[1:] else [],
         (
             _sheet(part, f"part{number}") if isinstance(part, ReportTable) else _histograms(part)
             for number, part in enumerate(parts)
@@ -109,8 +110,9 @@ def _verdict(verdict: Verdict) -> _Html:
 
 
 def _finding(text: str) -> _Html:
-    claim, stop, evidence = text.rpartition(". ")
-    return _tag("li", _tag("strong", claim + stop), evidence) if claim else _tag("li", text)
+    """A name may hold a full stop, so the claim is known by its last word."""
+    found = re.match(r"(.*? (?:strong|weak|ahead|behind)\. )(.*)", text, re.DOTALL)
+    return _tag("li", _tag("strong", found[1]), found[2]) if found else _tag("li", text)
 
 
 def _sheet(sheet: ReportTable, anchor: str) -> _Html:
@@ -178,7 +180,10 @@ def _cell(
     if isinstance(cell, Label):
         badge = [" ", _tag("mark", flag)] if flag else []
         more = [" ", _tag("small", cell.detail, badge)] if cell.detail else badge
-        return _tag("th", cell.text, more, scope="row", class_=style, data_sort=cell.text)
+        # `Card.column=3` is better broken at its full stop than inside a word.
+        first, *rest = re.split(r"(?<=\w\.)(?=\w+=)", cell.text)
+        text = [first, *(one for part in rest for one in (_Html("<wbr>"), part))]
+        return _tag("th", text, more, scope="row", class_=style, data_sort=cell.text)
     if isinstance(cell, str):
         return _tag("td", cell, class_=style, data_sort=cell)
     if isinstance(cell, int):

@@ -46,8 +46,8 @@ def lay_out(data: Data, command: str) -> Document:
         lead = "The largest first." + f" {CORRELATION}" * any(key[0] == "cards" for key in flags)
     shapes = data["histograms"]
     histograms = [
-        Histogram("Final scores", "score", shapes["score"]),
-        Histogram("Winner's margin", "game", shapes["margin"] * data["rivals"]),
+        Histogram("Final scores", "score", shapes["score"] * data["scored"]),
+        Histogram("Winner's margin", "game", shapes["margin"] * ("margin" not in left_out(data))),
         Histogram("Moves a game", "game", shapes["moves"]),
     ]
     parts: Parts = [
@@ -178,7 +178,7 @@ def _game(data: Data) -> ReportTable:
 def _points(data: Data) -> ReportTable:
     rows = [
         ReportRow([Label(row["rule"], row["text"]), Figure.of(row, "points", 0)])
-        for row in data["points"]
+        for row in data["points"] * data["scored"]
     ]
     brief = sorted(rows, key=lambda row: -abs(_value(row, 1)))[: 2 * _BRIEF_ROWS]
     columns = [ReportColumn("Rule"), ReportColumn("Points a player", chart=True)]
