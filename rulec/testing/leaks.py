@@ -101,6 +101,14 @@ def _in_words(difference: Difference) -> tuple[str, str, str]:
     if part == "refusal":
         reasons = [" ".join(map(str, one[1])) for one in (real, twin)]
         return f"`{real[0]}` is refused with", f'"{reasons[0]}"', f'"{reasons[1]}"'
+    if part == "changes":
+        key = next(key for key in real | twin if real.get(key) != twin.get(key))
+        told = [json.dumps(one.get(key), ensure_ascii=False) for one in (real, twin)]
+        return (
+            f"a `{real['type']}` entry of the changes has the `{key}`",
+            f"{told[0]}.",
+            f"{told[1]}.",
+        )
     path, real, twin = next(_differences(real, twin, ()))
     shown = [json.dumps(one, ensure_ascii=False) for one in (real, twin)]
     return f"{_label(path)} shows as", f"{shown[0]}.", f"{shown[1]}."
@@ -144,6 +152,10 @@ def _cause(twins: Twins, difference: Difference) -> Span:
         for fact, other in zip_longest(more.facts, fewer.facts):
             if other is None or fact.content != other.content:
                 return more.recorded.place_of(fact.event) or model.span
+    if difference.part == "changes" and (
+        rule := difference.real["rule"] or difference.twin["rule"]
+    ):
+        return model.rules[rule].span
     if difference.part == "view":
         for path, _, _ in _differences(difference.real, difference.twin, ()):
             for name in reversed(path):

@@ -1,15 +1,45 @@
-"""Every ruleset's patches give each seat's view after every move."""
+"""Patches give each seat's view after every move. `scripts/follow_changes.py` plays many more."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
 
+import rulec
+from tests.interpreter.test_living_knowledge import GAMES, den
+from tests.reference.generator import seeded_case
 from tests.support.cli import check_schema
 from tests.support.games import FOLDERS, tables
 from tests.support.patches import follow
 
 
+def check_one_of_each_type(entries):
+    check_schema("changes", list({entry["type"]: entry for entry in entries}.values()))
+
+
 @pytest.mark.parametrize("name", FOLDERS)
 def test_patches_give_the_view(name):
-    clients = follow(tables(name)[0].start(1), Random(name), 60)
-    check_schema("changes", clients[0].entries[:40])
+    table, random = tables(name)[0], Random(name)
+    check_one_of_each_type(follow(table.start(1), random, 100)[0].entries)
+    follow(table.start(2, chance="lazy"), random, 40, seats=[0])
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_patches_follow_cards_that_live(name):
+    entries = []
+    for seed in range(8):
+        with suppress(rulec.RuleFailure):
+            entries += follow(den(GAMES[name]).start(2, seed), Random(seed), 8)[0].entries
+    assert len(entries) > 100
+    check_one_of_each_type(entries)
+
+
+def test_patches_follow_generated_rulesets():
+    followed = 0
+    for seed in range(35, 42):
+        case = seeded_case(seed)
+        with suppress(rulec.InvalidRuleset, rulec.RuleFailure):
+            game = case.load().start(case.players, case.seed, options=case.options)
+            follow(game, Random(str(seed)), 30)
+            followed += 1
+    assert followed > 2

@@ -10,6 +10,7 @@ from rulec_interpreter.game.twins import Twins
 from rulec_interpreter.knowledge import refusals
 from rulec_interpreter.knowledge.log import Log
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
+from rulec_interpreter.knowledge.patching import PATCHERS, Patcher
 from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.state import Sealing
@@ -81,6 +82,16 @@ def tells_of_private_looks(patch):
     patch.setattr(Observer, "_other", aloud)
 
 
+def moves_a_card_from_its_true_place(patch):
+    cards = Patcher._move_with_care
+
+    def pinned(self, entry, detail, at):
+        self._pinned = frozenset(detail[0])
+        cards(self, entry, detail, at)
+
+    patch.setitem(PATCHERS, "cards", pinned)
+
+
 @pytest.mark.parametrize(
     ("plant", "name", "part"),
     [
@@ -91,6 +102,7 @@ def tells_of_private_looks(patch):
         (shows_the_bottom_card, "leduc_poker", "view"),
         (shows_sealed_moves, "goofspiel", "view"),
         (tells_of_private_looks, "lay, peek", "log"),
+        (moves_a_card_from_its_true_place, "lay, keep", "changes"),
     ],
 )
 def test_a_leak_in_the_engine_makes_twins_differ(monkeypatch, tmp_path, plant, name, part):

@@ -29,6 +29,8 @@ _REFUSALS_COMPARED = 3
 # Views and refusals are dear, and what they leak tends to last. After the first moves, only a
 # share of them is compared, spread so as to keep in step with no game's turns.
 _MOVES_COMPARED_IN_FULL, _SHARE, _GOLDEN = 40, 0.2, 0.6180339887
+# Changes must be followed from a game's start, so they are compared only early in it.
+_MOVES_FOLLOWED = 30
 
 
 class Reshuffle(NamedTuple):
@@ -53,7 +55,7 @@ Twist: TypeAlias = Reshuffle | OtherChoice
 
 
 class Difference(NamedTuple):
-    """`part` is log, waiting, moves, refusal or view; the others are what each twin showed."""
+    """`part` is log, waiting, moves, refusal, view or changes. Then what each twin showed."""
 
     part: str
     real: Any
@@ -120,7 +122,8 @@ class Twins:
         self.instead: Move | None = None
         self._original = game
         self._placing = placing
-        self._logged = 0
+        self._logged = self._followed = 0
+        self.moves_followed = _MOVES_FOLLOWED
         self._swap = twist.swap if isinstance(twist, Reshuffle) else {}
 
     def steps(self) -> Iterator[None]:
@@ -171,7 +174,7 @@ class Twins:
             return self.instead
         if seat == self.seat or not hidden:
             return move if move in legal else None
-        if any(card in self._swap for card in hidden):
+        if self.twin.recorded.is_twisted and any(card in self._swap for card in hidden):
             name = self.real.sight.name
             swapped = {name(card): name(self._swap.get(card, card)) for card in hidden}
             arguments = [_renamed(argument, swapped) for argument in move.args]
@@ -214,7 +217,8 @@ class Twins:
             moves = real.shortlist(seat), twin.shortlist(seat)
             if [(one, one.id) for one in moves[0]] != [(one, one.id) for one in moves[1]]:
                 return Difference("moves", *moves)
-        if self.compared > _MOVES_COMPARED_IN_FULL and self.played * _GOLDEN % 1 > _SHARE:
+        is_late = self.compared > _MOVES_COMPARED_IN_FULL and self.played > self.moves_followed
+        if is_late and self.played * _GOLDEN % 1 > _SHARE:
             return None
         if seat is not None and seat in real.waiting:
             for text in self._barred(seat):
@@ -223,7 +227,15 @@ class Twins:
                     return Difference("refusal", *refusals)
         self.viewed += 1
         views = real.view(seat), twin.view(seat)
-        return None if views[0] == views[1] else Difference("view", *views)
+        if views[0] != views[1]:
+            return Difference("view", *views)
+        return self._other_changes() if self.played <= self.moves_followed else None
+
+    def _other_changes(self) -> Difference | None:
+        real, twin = (one.game.changes(self.seat, self._followed) for one in (self.real, self.twin))
+        self._followed += len(real)
+        pairs = (pair for pair in zip(real, twin, strict=False) if pair[0] != pair[1])
+        return None if real == twin else Difference("changes", *next(pairs))
 
     def _barred(self, seat: int) -> list[Move]:
         barred: dict[Move, None] = {}

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 from typing import Any, TypeAlias
 
+from rulec_dsl import model as m
+from rulec_dsl.model.walking import walk
+from rulec_interpreter.knowledge.prepared import prepared
+from rulec_interpreter.lower.plan.secrets import reads_hidden
 from rulec_interpreter.program.setup import Setup
 from rulec_interpreter.runtime import events
 
@@ -13,9 +17,30 @@ from rulec_interpreter.runtime import events
 _Running: TypeAlias = tuple[str, bool, int | None]
 
 
+def _open_rules(setup: Setup) -> frozenset[str]:
+    """The game's own rules that test nothing hidden. That another one ran could tell a secret."""
+
+    def tests(rule: m.Rule) -> Iterator[m.Expr | None]:
+        for node in walk(*(one for one in rule.clauses if isinstance(one, m.Reaction))):
+            if isinstance(node, m.Reaction):
+                yield node.guard
+            elif isinstance(node, m.Branch | m.While):
+                yield node.condition
+            elif isinstance(node, m.For) and node.binder.condition:
+                yield from (node.binder.source, node.binder.condition)
+
+    model, hooks = setup.model, setup.plan.hooks
+    return frozenset(
+        name
+        for name, rule in model.rules.items()
+        if rule.origin == "game"
+        and not any(test and reads_hidden(test, set(), model, hooks) for test in tests(rule))
+    )
+
+
 class Causes:
     def __init__(self, setup: Setup) -> None:
-        self._rules = setup.model.rules
+        self._open = prepared(_open_rules, setup)
         self._shapes = setup.plan.shapes
         # Innermost last.
         self.running: tuple[_Running, ...] = ()
@@ -40,7 +65,7 @@ class Causes:
         kind = event[0]
         if kind == events.RULE:
             _, name, card = event
-            is_known = self._rules[name].origin == "game" or (card is None and name in self._met)
+            is_known = name in self._open or (card is None and name in self._met)
             self.running += ((name, is_known, card),)
             self.rule(is_open)
         elif kind == events.RULE_ENDS:

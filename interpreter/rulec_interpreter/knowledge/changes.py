@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import marshal
 from collections.abc import Collection
 from copy import copy
 from typing import Any
@@ -16,10 +15,7 @@ from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.knowledge.wording import Entry
 from rulec_interpreter.program.setup import Running
 
-# Entries are kept as bytes, which is small, and the quickest way to give each caller its own.
-# Later versions of the format would give one object where two were the same.
-_NO_SHARING = 2
-
+_NESTED = frozenset([list, dict])
 _MIXED, _PICKED, _RUNNING = ({"type": None} for _ in range(3))
 
 
@@ -106,15 +102,44 @@ class Follower:
         self._keep(entries)
 
     def _keep(self, entries: list[Entry]) -> None:
-        self._kept = marshal.dumps(entries, _NO_SHARING), self._count, self._kept
+        self._kept = entries, self._count, self._kept
         self._count += len(entries)
 
     def entries(self, since: int) -> list[Entry]:
-        moves, first, kept = [], self._count, self._kept
-        while first > since:
-            data, first, kept = kept
-            moves.append(data)
-        found: list[Entry] = []
-        for data in reversed(moves):
-            found += marshal.loads(data)
-        return found[since - first :]
+        """The caller may change what it gets."""
+        if since >= self._count:
+            return []
+        entries, first, kept = self._kept
+        if first > since:
+            moves = [entries]
+            while first > since:
+                entries, first, kept = kept
+                moves.append(entries)
+            entries = [entry for entries in reversed(moves) for entry in entries]
+        return list(map(_copy_of, entries[since - first :]))
+
+
+def _copy_of(entry: Entry) -> Entry:
+    """Several times as quick as `deepcopy`, or a trip through `marshal`."""
+    other = entry.copy()
+    if entry["type"] == "cards":
+        other["from"], other["to"] = entry["from"].copy(), entry["to"].copy()
+        other["cards"] = entry["cards"][:]
+    elif entry["type"] != "pause":
+        for key, value in entry.items():
+            if type(value) in _NESTED and key != "patch":
+                other[key] = _copied(value)
+    other["patch"] = patch = []
+    for step in entry["patch"]:
+        patch.append(step.copy())
+        if "value" in step and type(step["value"]) in _NESTED:
+            patch[-1]["value"] = _copied(step["value"])
+    return other
+
+
+def _copied(value: Any) -> Any:
+    other = value.copy()
+    for key, item in value.items() if type(value) is dict else enumerate(value):
+        if type(item) in _NESTED:
+            other[key] = _copied(item)
+    return other

@@ -52,10 +52,6 @@ class Form:
         self.lists: list[str] = []
         self.is_complete = True
 
-    @property
-    def changes(self) -> bool:
-        return bool(self.slots or self.counters)
-
 
 def holder_path(seat: int | None) -> str:
     """Where a view has the fields of a player, or of the table, as a JSON Pointer."""
@@ -92,6 +88,14 @@ class Forms:
             _path_of(pile) if number < layout.slots.outside else None
             for number, pile in enumerate(layout.slots.piles)
         ]
+        # Likewise every other field of the table and the players: by holder, and then by entry.
+        self.paths = {field: [self._paths(None, field)] for field in layout.model.table.values()}
+        for field in layout.model.player.values():
+            self.paths[field] = [self._paths(seat, field) for seat in range(layout.players)]
+
+    def _paths(self, seat: int | None, field: m.Field) -> list[str]:
+        entries = range(self._layout.slots.width(field))
+        return ["/".join((holder_path(seat), *self.keys(field, index))) for index in entries]
 
     def keys(self, field: m.Field, index: int) -> tuple[str, ...]:
         """What leads from a holder's fields to the field, or to this entry of a counter."""

@@ -6,7 +6,7 @@ A card that the seat does not know is None, so no patch can tell such cards apar
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from typing import Any, TypeAlias
 
@@ -20,7 +20,10 @@ Patch: TypeAlias = list[dict[str, Any]]
 
 def differences(path: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Patch:
     """No name in a ruleset has a character that a JSON Pointer escapes."""
-    patch: Patch = [{"op": "remove", "path": f"{path}/{key}"} for key in old if key not in new]
+    patch: Patch = []
+    for key in old:
+        if key not in new:
+            patch.append({"op": "remove", "path": f"{path}/{key}"})
     for key, value in new.items():
         if key not in old:
             patch.append({"op": "add", "path": f"{path}/{key}", "value": value})
@@ -30,6 +33,11 @@ def differences(path: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Pa
             else:
                 patch.append({"op": "replace", "path": f"{path}/{key}", "value": value})
     return patch
+
+
+def _with(data: Data, keys: Sequence[str], value: Any) -> Data:
+    key, *deeper = keys
+    return data | {key: _with(data[key], deeper, value) if deeper else value}
 
 
 class Mirror:
@@ -123,6 +131,11 @@ class Mirror:
         if old != data and (path := self.card_path(card)):
             self.patch += differences(path, old, data)
 
+    def set(self, card: int, keys: Sequence[str], value: Any) -> None:
+        self.cards[card] = _with(self.cards[card], keys, value)
+        if path := self.card_path(card):
+            self.patch.append({"op": "replace", "path": "/".join((path, *keys)), "value": value})
+
     def add(self, pile: int, index: int, card: int | None, data: Data | None) -> None:
         self.piles[pile].insert(index, None)
         self.relabel(pile, index, card, data)
@@ -133,14 +146,15 @@ class Mirror:
         """`end` counts the target's cards without this one."""
         if source == target and start == end:
             return
-        origin = self.path(source)
+        paths = self._paths
+        origin = paths[source] if source < len(paths) else self.path(source)
         card = self.piles[source].pop(start)
         self.piles[target].insert(end, card)
         if card is not None:
             self.where[card] = target
-        path, patch = self.path(target), self.patch
+        path, patch = paths[target] if target < len(paths) else self.path(target), self.patch
         if origin and path:
-            if target >= len(self._paths) and path.startswith(f"{origin}/{start}/"):
+            if target >= len(paths) and path.startswith(f"{origin}/{start}/"):
                 # It goes on to the card after it, and RFC 6902 lets no path begin with `from`.
                 start += 1
                 patch.append(

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from rulec_interpreter.knowledge.forms import holder_path
 from rulec_interpreter.knowledge.mirror import Data
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.pauses import Pauses
@@ -34,6 +33,7 @@ class Patcher(Pauses):
         self._true: dict[int, list[int]] = {}
         # Where the cards that the move has laid on a grid lie.
         self._places: dict[int, int] = {}
+        self._moves: dict[int, int] = {}
         self._void = _overtaken(notes) if len(notes) > 2 else ()
 
     def is_open(self, card: int) -> bool:
@@ -64,36 +64,65 @@ class Patcher(Pauses):
         layout, mirror = self._layout, self.mirror
         (origin, lay), (pile, facing) = layout.opened(source), layout.opened(target)
         self._touched.update((origin, pile))
-        is_turned = origin == pile and entry["type"] == "turn"
+        if self._void or self._pinned or origin == pile or layout.living.grids:
+            self._move_with_care(entry, detail, at)
+            return
+        # The rest is the same for plain piles, with all that can be worked out once.
+        held, known, is_closed = mirror.piles[origin], mirror.cards, self._after.is_closed_hand
+        is_from_a_hand = is_closed(origin)
+        is_last = self._game._P[pile][-len(cards) :] == cards and not is_closed(pile)
         for card, name in zip(cards, entry["cards"], strict=True):
-            if self._void and (at, card) in self._void:
+            end = len(mirror.piles[pile])
+            if name is None:
+                mirror.move(origin, held.index(None), pile, end)
+                continue
+            if is_from_a_hand and held[0] is not None:
+                self._take_for_a_copy(origin, card, name, lay, ())
+            if not is_last:
+                end = self._arrival(pile, card, name, at)
+            mirror.move(origin, held.index(card if card in known else None), pile, end)
+            if card not in known or lay != facing:
+                self._show_arrival(pile, end, card, name, facing, at)
+        self._have_moved(cards)
+
+    def _move_with_care(self, entry: Entry, detail: Any, at: int) -> None:
+        cards, source, target = detail
+        layout, mirror = self._layout, self.mirror
+        (origin, lay), (pile, facing) = layout.opened(source), layout.opened(target)
+        is_turned = entry["type"] == "turn"
+        for card, name in zip(cards, entry["cards"], strict=True):
+            if (at, card) in self._void:
                 continue
             start = end = self._find(origin, card, name, lay, is_turned)
             if not is_turned:
-                end = self._arrival(origin, start, pile, card, name)
+                end = self._arrival(pile, card, name, at, start if origin == pile else None)
                 if layout.grids[origin]:
                     self._places[card] = mirror.spaces[origin][start]
                     mirror.lift(origin, start)
                 mirror.move(origin, start, pile, end)
-                self._keep_true_order(origin, start, pile, end, card)
+                if self._pinned:
+                    self._true_order(origin).pop(start)
+                    self._true_order(pile).insert(end, -1)
+                    self._pinned -= {card}
                 if layout.grids[pile]:
                     mirror.lay(pile, end, self._next_place(card, at))
-            if layout.pile_columns and self._holds_cards(card):
-                self._has_host_moved = True
-            if name is None:
-                continue
-            if card not in mirror.cards:
-                mirror.put(pile, end, card, self._look(card, name, facing, at))
-            elif lay != facing:
-                mirror.change(card, _lying(mirror.cards[card], facing))
-            if layout.slots.card_width:
-                self._stale.add(card)
+            if name is not None:
+                self._show_arrival(pile, end, card, name, facing, at)
+        self._have_moved(cards)
 
-    def _keep_true_order(self, source: int, start: int, target: int, end: int, card: int) -> None:
-        if self._pinned:
-            self._true_order(source).pop(start)
-            self._true_order(target).insert(end, -1)
-            self._pinned -= {card}
+    def _show_arrival(
+        self, pile: int, index: int, card: int, name: str, facing: int, at: int
+    ) -> None:
+        if card in self.mirror.cards:
+            self.mirror.change(card, _lying(self.mirror.cards[card], facing))
+        else:
+            self.mirror.put(pile, index, card, self._look(card, name, facing, at))
+
+    def _have_moved(self, cards: list[int]) -> None:
+        if self._layout.slots.card_width:
+            self._stale.update(cards)
+        if self._layout.pile_columns and any(map(self._holds_cards, cards)):
+            self._has_host_moved = True
 
     def _true_order(self, pile: int) -> list[int]:
         if pile not in self._true:
@@ -145,22 +174,34 @@ class Patcher(Pauses):
             break
 
     def _holds_cards(self, card: int) -> bool:
-        piles = (column[card] for column in self._layout.pile_columns)
-        return any(pile is not None and self.mirror.piles[pile] for pile in piles)
+        for column in self._layout.pile_columns:
+            if (pile := column[card]) is not None and self.mirror.piles[pile]:
+                return True
+        return False
 
     def _ends_in(self, pile: int, card: int) -> bool:
         return self._game._w[card] == pile and self._after.knows(card)
 
-    def _arrival(self, source: int, start: int, pile: int, card: int, name: str | None) -> int:
-        """Where the card goes, among the pile's other cards."""
+    def _last_moves(self) -> dict[int, int]:
+        """For each card that goes anywhere in this move, the last note that says so."""
+        if not self._moves:
+            for at, (entry, detail) in enumerate(self._notes):
+                if entry["type"] == "cards":
+                    self._moves.update(dict.fromkeys(detail[0], at))
+        return self._moves
+
+    def _arrival(
+        self, pile: int, card: int, name: str | None, at: int, start: int | None = None
+    ) -> int:
+        """Where the card goes, among the pile's other cards. With a `start` it lies there now."""
         mirror = self.mirror
         held = mirror.piles[pile]
-        if source == pile:
+        if start is not None:
             held = held[:start] + held[start + 1 :]
         if name is None:
             return len(held)
         if self._after.is_closed_hand(pile):
-            return sum(one is not None and mirror.cards[one]["name"] <= name for one in held)
+            return len([c for c in held if c is not None and mirror.cards[c]["name"] <= name])
         final = self._game._P[pile]
         if not self._ends_in(pile, card) or final[-1] == card:
             return len(held)
@@ -168,7 +209,7 @@ class Patcher(Pauses):
         for later in final[final.index(card) + 1 :]:
             if not self._after.knows(later):
                 hidden += 1
-            elif mirror.where.get(later) == pile:
+            elif mirror.where.get(later) == pile and self._last_moves().get(later, 0) <= at:
                 end = held.index(later)
                 break
         while hidden and end and held[end - 1] is None:
@@ -194,7 +235,7 @@ class Patcher(Pauses):
             self._stale.add(card)
             return _lying(view.new_card(card, face), facing)
         data = view.card(card)
-        if self._forms.card(card, face).changes:
+        if self._layout.slots.card_offsets:
             for field, _, scope, holder, index, _ in self._later(at, ["set"]):
                 if scope == "card" and holder == card:
                     key = self._forms.keys(field, index)[0]
@@ -205,9 +246,11 @@ class Patcher(Pauses):
         (card, spot), (name,), mirror = detail, entry["cards"], self.mirror
         pile, facing = self._layout.opened(spot)
         mirror.piles += [[] for _ in self._layout.pile_columns]
-        end = self._arrival(-1, 0, pile, card, name)
+        end = self._arrival(pile, card, name, at)
         data = None if name is None else self._look(card, name, facing, at)
         mirror.add(pile, end, None if name is None else card, data)
+        if self._pinned:
+            self._true_order(pile).insert(end, -1)
         if self._layout.grids[pile]:
             mirror.lay(pile, end, self._next_place(card, at))
         self._touched.add(pile)
@@ -241,14 +284,14 @@ class Patcher(Pauses):
 
     def set(self, entry: Entry, detail: Any, at: int) -> None:
         field, _, scope, holder, index, _ = detail
-        keys, mirror = self._forms.keys(field, index), self.mirror
+        mirror = self.mirror
         if scope != "card":
-            path = "/".join((holder_path(entry.get("seat")), *keys))
+            path = self._forms.paths[field][holder][index]
             if path in self._told:
                 self._told[path] = entry["value"]
             mirror.patch.append({"op": "replace", "path": path, "value": entry["value"]})
         elif holder in mirror.cards:
-            mirror.change(holder, _with(mirror.cards[holder], ("fields", *keys), entry["value"]))
+            mirror.set(holder, ("fields", *self._forms.keys(field, index)), entry["value"])
             self._stale.add(holder)
 
 
@@ -269,11 +312,6 @@ def _overtaken(notes: list[Note]) -> set[tuple[int, int]]:
 def _lying(data: Data, facing: int) -> Data:
     kept = {key: value for key, value in data.items() if key != "facing"}
     return kept | {"facing": FACINGS[facing]} if facing else kept
-
-
-def _with(data: Data, keys: Sequence[str], value: Any) -> Data:
-    key, *deeper = keys
-    return data | {key: _with(data[key], deeper, value) if deeper else value}
 
 
 PATCHERS: dict[str, Callable[[Patcher, Entry, Any, int], None]] = {

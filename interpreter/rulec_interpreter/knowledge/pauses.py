@@ -10,12 +10,12 @@ from itertools import compress, count, pairwise
 from operator import ne
 from typing import Any, Self
 
-from rulec_interpreter.knowledge.forms import Forms, Shown
+from rulec_interpreter.knowledge.forms import Form, Forms, Shown
 from rulec_interpreter.knowledge.mirror import Mirror, differences
 from rulec_interpreter.knowledge.observer import Events, Observer
 from rulec_interpreter.knowledge.prepared import prepared
 from rulec_interpreter.knowledge.upkeep import ALWAYS, ANY_PILE, NAMES, SCORES, Group, Slot, Upkeep
-from rulec_interpreter.knowledge.views import View, shown_value
+from rulec_interpreter.knowledge.views import View, is_shown, shown_value
 from rulec_interpreter.layout.fields import ChanceMode
 from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime import events
@@ -59,7 +59,9 @@ class Pauses:
             if layout.grids[pile]:
                 mirror.spaces[pile] = view.places(pile)
         # By path, what the view has for each place of the groups.
-        self._told = {path: self._read(at) for group in self._groups for path, at in group.places}
+        places = (place for group in self._groups for place in group.places)
+        self._told = {path: self._read(form, source) for path, form, source in places}
+        self._veils = self._after.veils.copy()
         self._heading = view.heading()
 
     def copy(self) -> Self:
@@ -92,6 +94,10 @@ class Pauses:
                 if game._P[pile]:
                     touched.add(pile)
                     self._stale.update(game._P[pile])
+        veils = after.veils
+        if veils.shown is not self._veils.shown or veils.changed is not self._veils.changed:
+            self._stale.update(veils.cards_unlike(self._veils))
+            self._veils = veils.copy()
         due = self._due(recorded) if self._groups or self._layout.slots.card_width else ()
         if self._stale:
             self._look_again()
@@ -101,8 +107,8 @@ class Pauses:
         if gaps:
             self._arrange(gaps)
         for group in due:
-            for path, source in group.places:
-                if (value := self._read(source)) != self._told[path]:
+            for path, form, source in group.places:
+                if (value := self._read(form, source)) != self._told[path]:
                     self._told[path] = value
                     mirror.patch.append({"op": "replace", "path": path, "value": value})
         heading = self._view.heading()
@@ -147,16 +153,21 @@ class Pauses:
                 continue
             if not name:
                 stale.add(card)
-            for shown in self._forms.card(card, numbers[data["name"]]).shown:
+            form = self._forms.card(card, numbers[data["name"]])
+            for shown in form.shown:
                 if shown.value.name == name:
                     told = data["fields"][name]
-                    if self._read(shown) != (told[shown.member] if shown.member else told):
+                    if self._read(form, shown) != (told[shown.member] if shown.member else told):
                         stale.add(card)
 
-    def _read(self, source: Shown | Slot) -> Any:
-        if isinstance(source, Slot):
-            return self._view.value(self._game._s[source.number], source.type)
-        return self._view.value(shown_value(self._game, source), source.value.type)
+    def _read(self, form: Form, source: Shown | Slot) -> Any:
+        if isinstance(source, Shown):
+            if not is_shown(source, form, self._after):
+                return None
+            return self._view.value(shown_value(self._game, source), source.value.type)
+        if not self._after.knows_field(form.scope, source.field, form.holder, source.entry):
+            return None
+        return self._view.value(self._game._s[source.number], source.field.type)
 
     def _look_again(self) -> None:
         mirror, cards = self.mirror, self.mirror.cards

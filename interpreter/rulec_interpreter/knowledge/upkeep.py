@@ -21,8 +21,11 @@ ANY_PILE, NAMES, SCORES, ALWAYS = "(any pile)", "(names)", "(scores)", "(always)
 
 
 class Slot(NamedTuple):
+    """Where a field's value is, and which entry of a counter that is."""
+
     number: int
-    type: m.Type
+    field: m.Field
+    entry: int
 
 
 class Group(NamedTuple):
@@ -33,25 +36,32 @@ class Group(NamedTuple):
 
     name: str
     reads: frozenset[str]
-    places: list[tuple[str, Shown | Slot]]
+    places: list[tuple[str, Form, Shown | Slot]]
     kinds: frozenset[str]
 
 
 class Upkeep:
     def __init__(self, setup: Setup) -> None:
-        forms, model = prepared(Forms, setup), setup.model
-        places: dict[str, list[tuple[str, Shown | Slot]]] = {}
+        forms, model, slots = prepared(Forms, setup), setup.model, setup.layout.slots
+        places: dict[str, list[tuple[str, Form, Shown | Slot]]] = {}
         for seat, form in ((None, forms.table), *enumerate(forms.players)):
-            for name, path, source in _places(form):
-                places.setdefault(name, []).append((f"{holder_path(seat)}/{path}", source))
+            for field in (one for one in form.variables if _names_cards(one.type)):
+                paths = forms.paths[field][form.holder]
+                start = slots.offsets[form.scope, field.name] + form.holder * len(paths)
+                for entry, path in enumerate(paths):
+                    found = path, form, Slot(start + entry, field, entry)
+                    places.setdefault(field.name, []).append(found)
+            for shown in form.shown:
+                path = "/".join(filter(None, (holder_path(seat), shown.value.name, shown.member)))
+                places.setdefault(shown.value.name, []).append((path, form, shown))
         self.groups: list[Group] = []
         for value in model.values.values():
             if value.shown:
                 reads = frozenset(_reads(value, model, setup.plan.hooks))
                 kinds = kinds_in(value.parameters[0].type) if value.parameters else frozenset()
                 self.groups.append(Group(value.name, reads, places.pop(value.name, []), kinds))
-        for name, found in places.items():
-            self.groups.append(Group(name, frozenset([NAMES, name]), found, frozenset()))
+        for name, of_field in places.items():
+            self.groups.append(Group(name, frozenset([NAMES, name]), of_field, frozenset()))
         kinds = frozenset(
             name
             for name, kind in model.kinds.items()
@@ -64,19 +74,6 @@ class Upkeep:
 def _names_cards(type_: m.Type | None) -> bool:
     named = m.CardType | m.TargetType | m.EffectType | m.PileType
     return not isinstance(type_, m.PileType) and isinstance(innermost(type_), named)
-
-
-def _places(form: Form) -> Iterator[tuple[str, str, Shown | Slot]]:
-    for (name, type_), slot in form.slots:
-        if type_ and _names_cards(type_):
-            yield name, name, Slot(slot, type_)
-    for (name, type_), members, start in form.counters:
-        if type_ and _names_cards(type_):
-            for slot, member in enumerate(members, start):
-                yield name, f"{name}/{member}", Slot(slot, type_)
-    for shown in form.shown:
-        name = shown.value.name
-        yield name, name if shown.member is None else f"{name}/{shown.member}", shown
 
 
 def _reads(value: m.Value, model: m.Model, hooks: Hooks) -> Iterator[str]:

@@ -56,6 +56,11 @@ class Veils:
         if card in self.changed:
             self.changed = {other: names for other, names in self.changed.items() if other != card}
 
+    def cards_unlike(self, other: Veils) -> set[int]:
+        """Those of whose fields the seat knows more or less than it does by the other."""
+        shown = {entry[2] for entry in self.shown ^ other.shown if entry[0] == "card"}
+        return shown.union(card for card, _ in self.changed.items() ^ other.changed.items())
+
     def moved(self, swap: Sequence[int]) -> Veils:
         """For a game that has card `swap[c]` in the place of each card `c`."""
         other = self.copy()
