@@ -187,7 +187,7 @@ class Encoder(Entries):
                     out[unknown] += 1
                     continue
                 face = card["name"]
-                out[copies[face]] += 1
+                out[copies[face]] += 1.0
                 if places and not out[places[face]]:
                     out[places[face]] += position
                 if face in cards:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, repeat
 from math import prod
 from operator import attrgetter
 from typing import Any, SupportsIndex, cast, overload
@@ -36,6 +37,7 @@ _NAMED = (m.CardType, m.EffectType, m.TargetType, m.NameType, m.ListType, m.Pile
 _MOST_MOVES_KEPT = 100_000
 # Where cards are made: the copies of one that chance has ids for, beyond the cards at the start.
 _MORE_COPIES = 20
+_id_of = attrgetter("id")
 
 
 def is_set(parameter: plan.Parameter) -> bool:
@@ -73,7 +75,7 @@ class MoveTable(dict[Any, Move]):
         self._firsts = list(accumulate(sizes, initial=start))
         self.size = sum(sizes) if self.is_spelt else prod(sizes)
         self.tells_copies = any(isinstance(codec, Copies) for codec in codecs)
-        self._outcomes: dict[tuple[int, Any, int], Move] = {}
+        self._outcome = lru_cache(_MOST_MOVES_KEPT)(self._new_outcome)
 
     @property
     def amounts(self) -> range | None:
@@ -133,27 +135,24 @@ class MoveTable(dict[Any, Move]):
         If the table `tells_copies`, those that differ in their likenesses are different outcomes.
         """
         codec = self.codecs[0]
-        keys = [codec.key_of_outcome(item, faces) for item in items]
+        keys = codec.keys_of_outcomes(items, faces)
         if isinstance(codec, Copies):
             kinds = defaultdict[int, dict[Hashable, int]](dict)
             keys = [
                 key + codec.stride * kinds[key].setdefault(likeness, len(kinds[key]))
                 for key, likeness in zip(keys, likenesses, strict=True)
             ]
-        firsts = dict(zip(reversed(keys), reversed(items), strict=True))
-        weights = Counter(keys) if len(firsts) < len(keys) else dict.fromkeys(keys, 1)
-        made, found = self._outcomes, []
-        for key, weight in weights.items():
-            about = key, firsts[key], weight
-            found.append(made.get(about) or self._outcome(*about))
-        return tuple(sorted(found, key=attrgetter("id")))
+        if len(set(keys)) == len(keys):
+            found = map(self._outcome, keys, items, repeat(1))
+        else:
+            firsts, weights = dict(zip(reversed(keys), reversed(items), strict=True)), Counter(keys)
+            found = map(self._outcome, weights, map(firsts.get, weights), weights.values())
+        return tuple(sorted(found, key=_id_of))
 
-    def _outcome(self, key: int, item: Any, weight: int) -> Move:
-        if len(self._outcomes) >= _MOST_MOVES_KEPT:
-            self._outcomes.clear()
+    def _new_outcome(self, key: int, item: Any, weight: int) -> Move:
         outcome = self.make((key,))
         outcome._keys, outcome.weight = (item,), weight
-        return self._outcomes.setdefault((key, item, weight), outcome)
+        return outcome
 
     def numbered(self, number: int) -> Move:
         if self.is_spelt:
