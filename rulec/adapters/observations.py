@@ -15,6 +15,7 @@ from rulec.common import limits
 from rulec.common.described import Described, Holder, Json
 
 MOST_ENTRIES = 2_000_000
+_MOST_COUNTED = 20
 # The spaces of a growing grid that have ids.
 _NEAR = range(-10, 11)
 
@@ -124,7 +125,7 @@ class Encoder(Entries):
         for key, rules in {"gained": kind["may_gain"], "lost": lost}.items():
             if rules:
                 parts[key] = _naming(self._one_hot(f"{name}/{key}", dict.fromkeys(rules), inf))
-        return _by_key(parts) if parts else None
+        return _by_key(parts, {}) if parts else None
 
     def _fields(
         self, name: str, holder: Holder, cards: Mapping[str, Writer], summed: bool
@@ -134,17 +135,28 @@ class Encoder(Entries):
                 return self._pile(path, part, cards, not summed and part["seen_by"] != "owner")
             return self._value(path, part["type"], summed)
 
-        writers, grids = dict[str, Writer](), list[Writer]()
-        for key, part in (holder.fields | holder.piles).items():
-            path = f"{name}/{key}"
-            if part["index"]:
-                members = self._described.enums[part["index"]]
-                writers[key] = _by_key({each: one(f"{path}/{each}", part) for each in members})
-            else:
-                writers[key] = one(path, part)
-            if part.get("grid"):
-                grids.append(self._grid(path, part))
-        return _in_turn([_by_key(writers), *grids]) if grids else _by_key(writers)
+        def keyed(path: str, parts: Mapping[str, Json], is_entry: bool) -> Writer:
+            writers, unknown = dict[str, Writer](), dict[str, int]()
+            for key, part in parts.items():
+                if part["index"] and not is_entry:
+                    entries = dict.fromkeys(self._described.enums[part["index"]], part)
+                    writers[key] = keyed(f"{path}/{key}", entries, True)
+                    continue
+                writers[key] = one(f"{path}/{key}", part)
+                if "type" in part and self._may_be_unknown(name, part):
+                    unknown[key] = self._entry(f"{path}/{key}/unknown", 0, inf if summed else 1)
+            return _by_key(writers, unknown)
+
+        write, piles = keyed(name, holder.fields | holder.piles, False), holder.piles.items()
+        grids = [self._grid(f"{name}/{key}", pile) for key, pile in piles if pile["grid"]]
+        return _in_turn([write, *grids]) if grids else write
+
+    @staticmethod
+    def _may_be_unknown(holder: str, field: Json) -> bool:
+        if field["owner"] == "card":
+            # Any may have changed out of sight. A `maybe` has `known` for that.
+            return bool(field["seen_by"] != "all" or field["type"]["is"] != "maybe")
+        return field["seen_by"] not in ("all", "owner" if holder == "me" else "others")
 
     def _grid(self, name: str, pile: Json) -> Writer:
         """It is given all the holder's fields, since the cards and their spaces are two of them."""
@@ -229,8 +241,23 @@ class Encoder(Entries):
                 write = self._items(f"{name}/known", self._value(f"{name}/is", item, summed), most)
                 return lambda out, value, seat: write(out, [value], seat)
             case {"is": "list", "item": item}:
-                return self._items(f"{name}/count", self._value(f"{name}/holds", item, True))
+                return self._items(f"{name}/count", self._held(f"{name}/holds", item))
         return _in_turn([])
+
+    def _held(self, name: str, item: Json) -> Writer:
+        """The items of a list. Small numbers, such as dice, are counted as well as summed."""
+        add, low, high = self._value(name, item, True), item.get("low"), item.get("high")
+        if low is None or high is None or high - low >= _MOST_COUNTED:
+            return add
+        counts = self._one_hot(name, range(low, high + 1), inf)
+
+        def write(out: Vector, number: int, seat: int) -> None:
+            add(out, number, seat)
+            # Nothing holds a list's items to their range.
+            if number in counts:
+                out[counts[number]] += 1
+
+        return write
 
     def _player(self, name: str, most: float) -> Writer:
         entries = list(self._one_hot(name, self._seats, most).values())
@@ -253,13 +280,15 @@ class Encoder(Entries):
         return write
 
 
-def _by_key(writers: Mapping[Any, Writer]) -> Writer:
+def _by_key(writers: Mapping[str, Writer], unknown: Mapping[str, int]) -> Writer:
     pairs = list(writers.items())
 
-    def write(out: Vector, values: Mapping[Any, Any], seat: int) -> None:
+    def write(out: Vector, values: Mapping[str, Any], seat: int) -> None:
         for key, write_one in pairs:
             if (value := values.get(key)) is not None:
                 write_one(out, value, seat)
+            elif key in unknown:
+                out[unknown[key]] += 1
 
     return write
 

@@ -27,7 +27,8 @@ class Position:
         return other
 
     def resampled(self, seat: int, seed: int) -> Position:
-        other = Position(self.task, self.game.resample(seat, seed), self.pending_of(seat))
+        game = self.game.resample(seat, seed, infer=True)
+        other = Position(self.task, game, self.pending_of(seat))
         other._texts[seat] = self._read(seat)
         for one in range(self.task.players):
             if one != seat:

@@ -56,6 +56,7 @@ def tensors(game):
         ("leduc_poker", {}, "leduc_poker"),
         ("kuhn_poker", {"players": 3}, "kuhn_poker(players=3)"),
         ("goofspiel", {"options": {"cards": 3}}, None),
+        ("liars_dice", {"options": {"sides": 3}}, "liars_dice(dice_sides=3)"),
     ],
 )
 def test_tensors_tell_information_sets_apart_even_without_their_digest(name, settings, peer):

@@ -78,6 +78,6 @@ def _shown(model: m.Model, holder: Json) -> Iterator[Json]:
                 "default": None,
                 "required": False,
                 "changes": True,
-                "seen_by": "all",
+                "seen_by": value.shown_to,
                 "computed_from": list(dict.fromkeys(reads)),
             }
