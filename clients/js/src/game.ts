@@ -1,6 +1,17 @@
 import type { Connection } from "./connection.js";
+import { Follower } from "./follower.js";
 import type { Status } from "./schema.js";
-import type { LogEntry, Method, Move, Offer, Reason, Result, Settings, View } from "./types.js";
+import type {
+  Change,
+  LogEntry,
+  Method,
+  Move,
+  Offer,
+  Reason,
+  Result,
+  Settings,
+  View,
+} from "./types.js";
 
 /** The seat of chance, in a game that was started with `chance: "manual"`. */
 export const CHANCE = -1;
@@ -86,6 +97,16 @@ export class Game {
   /** All that the seat has observed, with a sentence for each, less the first `start` entries. */
   log(seat: number | null, start?: number): Promise<LogEntry[]> {
     return this.#call("log", { seat, start });
+  }
+
+  /** All that the seat has observed, as data with patches, less the first `since` entries. */
+  changes(seat: number | null, since?: number): Promise<Change[]> {
+    return this.#call("changes", { seat, since });
+  }
+
+  /** Applies the seat's changes for you, and keeps track of its cards: see `cardKeys`. */
+  follow(seat: number | null): Follower {
+    return new Follower(this, seat);
   }
 
   /** Everything, hidden or not, in the shape of a view. */

@@ -71,10 +71,10 @@ export type Cards = {
 }[];
 export type DescriptionAudience = "all" | "nobody" | "owner" | "others";
 /**
- * Hints for a layout, guessed from the rules. A `hand` is a player's private pile to play from. Actions' arguments are `chosen_from` it. Values and restrictions read what is `weighed`. Of a `heap` of used cards, the top one is enough. Cards are put on top of what `grows_on_top`. What is `backstage` serves only to set the game up or to check it. Later releases may guess otherwise, and add hints.
+ * Hints for a layout, guessed from the rules. A `hand` is a player's private pile to play from. Actions' arguments are `chosen_from` it. Values and restrictions read what is `weighed`. Of a `heap` of used cards, the top one is enough. Cards are put on top of what `grows_on_top`. What is `backstage` serves only to set the game up or to check it. People must keep track of what is `tracked`. Later releases may guess otherwise, and add hints.
  */
 export type DescriptionUses = (
-  "hand" | "chosen_from" | "weighed" | "heap" | "grows_on_top" | "backstage"
+  "hand" | "chosen_from" | "weighed" | "heap" | "grows_on_top" | "backstage" | "tracked"
 )[];
 /**
  * For a counter, that of an entry.
@@ -142,9 +142,50 @@ export type Abilities2 = [
   }[]
 ];
 /**
+ * A phrase in pieces, with no capital and no full stop. Its wording may change.
+ */
+export type DescriptionWords = (
+  | string
+  | {
+      text: string;
+      phase: string;
+    }
+  | {
+      text: string;
+      code: true;
+    }
+)[];
+export type DescriptionLead =
+  | {
+      type: "phase" | "action" | "event" | "value";
+      name: string;
+    }
+  | {
+      type: "die";
+      faces: DescriptionWords;
+    }
+  | {
+      type: "winners";
+    };
+/**
+ * A phrase in pieces, with no capital and no full stop. Its wording may change.
+ */
+export type DescriptionWords1 = (
+  | string
+  | {
+      text: string;
+      phase: string;
+    }
+  | {
+      text: string;
+      code: true;
+    }
+)[];
+/**
  * Of each run that `amounts` gives, only the ends and a few more.
  */
 export type MovesResult = Move[];
+export type ShortlistResult = Move[];
 /**
  * Items: The action is legal with each number from `first` to `last`, in steps.
  */
@@ -177,6 +218,8 @@ export type OffersResult = {
   grids: (string | number)[][][];
 }[];
 export type PreferredResult = Move[];
+export type AllMovesResult = Move[];
+export type AllOutcomesResult = Move[];
 /**
  * A seat's own moves and all that it has observed, oldest first: `game.log(seat)`.
  */
@@ -217,6 +260,63 @@ export type Log = {
    */
   facing?: "up" | "down";
 }[];
+export type ChangesChange =
+  | StartChange
+  | PauseChange
+  | MoveChange
+  | CardsChange
+  | CreateChange
+  | RemoveChange
+  | TurnChange
+  | TransformChange
+  | AbilityChange
+  | SpaceChange
+  | ShuffleChange
+  | SetChange
+  | ShowChange
+  | TellChange
+  | ChanceChange
+  | OverChange;
+/**
+ * The innermost rule, card or ability that was running. Null if none was, or if the seat may not know it.
+ */
+export type ChangesRule = string | null;
+export type ChangesOperation =
+  | {
+      op: "add" | "replace";
+      path: ChangesPointer;
+      value: unknown;
+    }
+  | {
+      op: "remove";
+      path: ChangesPointer;
+    }
+  | {
+      op: "move";
+      from: ChangesPointer;
+      path: ChangesPointer;
+    };
+/**
+ * A JSON Pointer into the view.
+ */
+export type ChangesPointer = string;
+/**
+ * RFC 6902 operations on the seat's view.
+ */
+export type ChangesPatch = ChangesOperation[];
+/**
+ * For a pile that lies on a card.
+ */
+export type ChangesName = string | null;
+/**
+ * A card's name, or null if the seat does not know it.
+ */
+export type ChangesName1 = string | null;
+export type ChangesNames = ChangesName1[];
+/**
+ * All that a seat has observed, oldest first, with patches to its view: `game.changes(seat)`.
+ */
+export type Changes = ChangesChange[];
 export type HistoryResult = [number, string][];
 export type LedgerResult = {
   /**
@@ -225,6 +325,13 @@ export type LedgerResult = {
   seat: number;
   rule: string;
   points: number;
+}[];
+export type PlayoutsResult = {
+  scores: number[];
+  /**
+   * Items: Counted from 0. Chance is -1.
+   */
+  winners: number[];
 }[];
 export type Error = (
   | {
@@ -259,6 +366,7 @@ export type Error = (
   code: number;
   message: string;
 };
+export type AutoplayGamesResult = Record[];
 
 export interface Protocol {
   methods: {
@@ -310,9 +418,20 @@ export interface Protocol {
       params: StatusParams;
       result: Status;
     };
+    seed: {
+      params: SeedParams;
+      /**
+       * Its digits. A resample has none.
+       */
+      result: string | null;
+    };
     moves: {
       params: MovesParams;
       result: MovesResult;
+    };
+    shortlist: {
+      params: ShortlistParams;
+      result: ShortlistResult;
     };
     amounts: {
       params: AmountsParams;
@@ -342,6 +461,14 @@ export interface Protocol {
       params: IdCountsParams;
       result: IdCountsResult;
     };
+    all_moves: {
+      params: AllMovesParams;
+      result: AllMovesResult;
+    };
+    all_outcomes: {
+      params: AllOutcomesParams;
+      result: AllOutcomesResult;
+    };
     view: {
       params: ViewParams;
       result: View;
@@ -349,6 +476,10 @@ export interface Protocol {
     log: {
       params: LogParams;
       result: Log;
+    };
+    changes: {
+      params: ChangesParams;
+      result: Changes;
     };
     state: {
       params: StateParams;
@@ -381,6 +512,22 @@ export interface Protocol {
     playout: {
       params: PlayoutParams;
       result: Status;
+    };
+    playouts: {
+      params: PlayoutsParams;
+      result: PlayoutsResult;
+    };
+    autoplay_games: {
+      params: AutoplayGamesParams;
+      result: AutoplayGamesResult;
+    };
+    autoplay_finish: {
+      params: AutoplayFinishParams;
+      result: Record;
+    };
+    autoplay_play: {
+      params: AutoplayPlayParams;
+      result: AutoplayPlayResult;
     };
     save: {
       params: SaveParams;
@@ -417,6 +564,10 @@ export interface LoadResult {
    */
   ruleset: string;
   name: string;
+  /**
+   * Its main file. Null after `load_files`.
+   */
+  path: string | null;
   title: string;
   about: string;
   /**
@@ -725,6 +876,48 @@ export interface DescriptionPhase {
    * Its sentence, or nothing.
    */
   text: string;
+  source: DescriptionSource;
+  reactions: DescriptionReactions;
+  steps: DescriptionStep[];
+}
+/**
+ * Where it is declared: a path from the ruleset's folder, or in `standard/`.
+ */
+export interface DescriptionSource {
+  file: string;
+  line: number;
+}
+/**
+ * How cards react to it.
+ */
+export interface DescriptionReactions {
+  /**
+   * As they were just before.
+   */
+  looks_back: boolean;
+  /**
+   * Whom or what they start from.
+   */
+  first: DescriptionWords | null;
+  /**
+   * Each player orders their own.
+   */
+  owners_choose: boolean;
+}
+/**
+ * A statement, or the line that leads to a block.
+ */
+export interface DescriptionStep {
+  /**
+   * A step that runs a `phase` or announces an `event` leads to that first.
+   */
+  type: "plain" | "phase" | "event" | "otherwise" | "winners";
+  words: DescriptionWords;
+  /**
+   * Not what its inner steps lead to.
+   */
+  leads_to: DescriptionLead[];
+  steps: DescriptionStep[];
 }
 export interface DescriptionAction {
   name: string;
@@ -740,6 +933,9 @@ export interface DescriptionAction {
    * Whether players race to take it.
    */
   claim: boolean;
+  source: DescriptionSource;
+  reactions: DescriptionReactions;
+  steps: DescriptionStep[];
 }
 export interface DescriptionParameter {
   name: string;
@@ -751,6 +947,8 @@ export interface DescriptionEvent {
    * Its sentence, or nothing.
    */
   text: string;
+  source: DescriptionSource;
+  reactions: DescriptionReactions;
 }
 export interface DescriptionRule {
   /**
@@ -773,6 +971,8 @@ export interface DescriptionRule {
      */
     subject: string | null;
   }[];
+  source: DescriptionSource;
+  leads_to: DescriptionLead[];
 }
 export interface DescriptionValue {
   name: string;
@@ -782,6 +982,13 @@ export interface DescriptionValue {
   text: string;
   parameters: DescriptionParameter[];
   type: DescriptionType1;
+  source: DescriptionSource;
+  words: DescriptionWords1;
+  leads_to: DescriptionLead[];
+  /**
+   * False if only bots and tests read it.
+   */
+  in_play: boolean;
 }
 /**
  * It is among the values too.
@@ -821,7 +1028,9 @@ export interface DescriptionChart {
       | {
           [k: string]: number | boolean | string | null;
         };
+    words: DescriptionWords;
   }[];
+  source: DescriptionSource;
 }
 export interface DescriptionOption {
   name: string;
@@ -835,6 +1044,7 @@ export interface DescriptionOption {
    * All that are allowed. Null for a number: its type has the bounds.
    */
   values: (boolean | string)[] | null;
+  source: DescriptionSource;
 }
 export interface DescriptionLook {
   /**
@@ -870,12 +1080,12 @@ export interface StartParams {
   ruleset: string;
   players?: number;
   /**
-   * At most 256 bits. Left out, it cannot be guessed.
+   * At most 256 bits, as a number or its digits. Left out, it cannot be guessed.
    */
-  seed?: number;
+  seed?: number | string;
   options?: Options;
   decks?: string[];
-  chance?: "seeded" | "manual";
+  chance?: "seeded" | "manual" | "lazy";
   /**
    * False is faster, and keeps no views, logs or ledger.
    */
@@ -927,6 +1137,12 @@ export interface StatusParams {
    */
   game: string;
 }
+export interface SeedParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+}
 export interface MovesParams {
   /**
    * A handle from a status.
@@ -953,6 +1169,20 @@ export interface Move {
    * How likely an outcome of chance is. It is 1 for a player's move.
    */
   weight: number;
+}
+export interface ShortlistParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * Counted from 0. Chance is -1.
+   */
+  seat: number;
+  /**
+   * Of each action that has long runs of amounts. By default 12.
+   */
+  most?: number;
 }
 export interface AmountsParams {
   /**
@@ -996,6 +1226,10 @@ export interface Reason {
   rule: string | null;
   text: string;
   /**
+   * The values, in words.
+   */
+  compared: string;
+  /**
    * What the rule compared, by its own words.
    */
   values: {
@@ -1022,6 +1256,10 @@ export interface PreferredParams {
    */
   seat: number;
   strategy: string;
+  /**
+   * Moves' texts. Only these are ranked.
+   */
+  among?: string[];
 }
 export interface ChooseParams {
   /**
@@ -1034,9 +1272,9 @@ export interface ChooseParams {
   seat: number;
   bot?: string;
   /**
-   * At most 256 bits. Left out, it cannot be guessed.
+   * At most 256 bits, as a number or its digits. Left out, it cannot be guessed.
    */
-  seed?: number;
+  seed?: number | string;
 }
 export interface IdCountsParams {
   /**
@@ -1047,6 +1285,34 @@ export interface IdCountsParams {
 export interface IdCountsResult {
   moves: number;
   outcomes: number;
+}
+export interface AllMovesParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * How many to leave out.
+   */
+  start?: number;
+  /**
+   * The most to give. By default 10,000.
+   */
+  count?: number;
+}
+export interface AllOutcomesParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * How many to leave out.
+   */
+  start?: number;
+  /**
+   * The most to give. By default 10,000.
+   */
+  count?: number;
 }
 export interface ViewParams {
   /**
@@ -1085,6 +1351,22 @@ export interface View {
    * The question, when this seat is to move.
    */
   asking?: {
+    /**
+     * An action; a sealed action; an action that the first to take it gets; one item; several, a move each; yes or no; a part of a payment.
+     */
+    kind: "act" | "seal" | "claim" | "choose" | "choose_many" | "may" | "pay";
+    /**
+     * For `choose` and `choose_many`: the fewest picks in all, unless the items run out.
+     */
+    least?: number;
+    /**
+     * Likewise the most.
+     */
+    most?: number;
+    /**
+     * For `pay`: what is left to pay.
+     */
+    due?: number;
     text: string;
     chosen: Value[];
   };
@@ -1113,9 +1395,259 @@ export interface LogParams {
    */
   seat: number | null;
   /**
-   * How many entries to leave out. If negative, how many of the last to give.
+   * How many entries to leave out.
    */
   start?: number;
+}
+export interface ChangesParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * A seat, or null for a spectator.
+   */
+  seat: number | null;
+  /**
+   * How many entries the client has already.
+   */
+  since?: number;
+}
+/**
+ * The cards and fields as they lie before the rules begin. It is always the first entry.
+ */
+export interface StartChange {
+  type: "start";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+}
+/**
+ * The last entry of the setup and of each move. After its patch the view is exact.
+ */
+export interface PauseChange {
+  type: "pause";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+}
+/**
+ * A player's move, or an outcome that the host chose for chance.
+ */
+export interface MoveChange {
+  type: "move";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  /**
+   * A seat, or -1 for chance.
+   */
+  seat: number;
+  /**
+   * Its text, as the seat may read it.
+   */
+  move: string;
+  action: string;
+  /**
+   * As a move's `args`, with null for what stays hidden.
+   */
+  args: Value[];
+}
+/**
+ * Cards go to another pile, or to another place in theirs.
+ */
+export interface CardsChange {
+  type: "cards";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  from: ChangesPile;
+  to: ChangesPile;
+  cards: ChangesNames;
+  /**
+   * Only for a card that the rules laid or turned so.
+   */
+  facing?: "up" | "down";
+}
+export interface ChangesPile {
+  /**
+   * Its field's name.
+   */
+  pile: string;
+  /**
+   * Counted from 0, clockwise.
+   */
+  seat?: number;
+  /**
+   * Which of a row of piles.
+   */
+  member?: string;
+  card?: ChangesName;
+}
+/**
+ * A card comes into being.
+ */
+export interface CreateChange {
+  type: "create";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  to: ChangesPile;
+  cards: ChangesNames;
+  /**
+   * Only for a card that the rules laid or turned so.
+   */
+  facing?: "up" | "down";
+}
+/**
+ * Cards leave the game.
+ */
+export interface RemoveChange {
+  type: "remove";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  from: ChangesPile;
+  cards: ChangesNames;
+}
+/**
+ * Cards are turned where they lie.
+ */
+export interface TurnChange {
+  type: "turn";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  in: ChangesPile;
+  cards: ChangesNames;
+  /**
+   * Only for a card that the rules laid or turned so.
+   */
+  facing: "up" | "down";
+}
+/**
+ * A card takes another face.
+ */
+export interface TransformChange {
+  type: "transform";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  in: ChangesPile;
+  card: ChangesName1;
+  into: ChangesName1;
+  flip: boolean;
+}
+/**
+ * A card gains or loses an ability.
+ */
+export interface AbilityChange {
+  type: "ability";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  card: string;
+  gains: boolean;
+  /**
+   * Null for all of them.
+   */
+  ability: string | null;
+  args: Value[];
+  /**
+   * Whether it loses only those that are printed.
+   */
+  printed: boolean;
+  until?: {
+    phase: string;
+    at: "start" | "end";
+  };
+}
+/**
+ * A space of a grid is vacated, or a card has come to lie on it. The entry that moves the card has the patch.
+ */
+export interface SpaceChange {
+  type: "space";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  space: Space;
+  card?: ChangesName1;
+  vacated?: true;
+}
+/**
+ * A pile is shuffled.
+ */
+export interface ShuffleChange {
+  type: "shuffle";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  in: ChangesPile;
+}
+/**
+ * A field changes: a player's if there is a `seat`, a card's if there is a `card`, or else the table's.
+ */
+export interface SetChange {
+  type: "set";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  field: string;
+  value: Value;
+  /**
+   * Which entry of a counter.
+   */
+  member?: string;
+  /**
+   * Counted from 0, clockwise.
+   */
+  seat?: number;
+  card?: string;
+  /**
+   * For a number of the table or a player.
+   */
+  was?: number;
+}
+/**
+ * Cards are shown where they lie.
+ */
+export interface ShowChange {
+  type: "show";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  in: ChangesPile;
+  cards: ChangesNames;
+  /**
+   * To whom. Null is everybody.
+   */
+  seats: number[] | null;
+}
+/**
+ * The rules say something.
+ */
+export interface TellChange {
+  type: "tell";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  text: string;
+  /**
+   * The pieces of the designer's text, with null for each gap.
+   */
+  parts: (string | null)[];
+  /**
+   * One for each gap.
+   */
+  values: Value[];
+}
+/**
+ * Chance chooses.
+ */
+export interface ChanceChange {
+  type: "chance";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  value: Value;
+}
+/**
+ * The game ends.
+ */
+export interface OverChange {
+  type: "over";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  scores: number[];
+  /**
+   * Items: Counted from 0, clockwise.
+   */
+  winners: number[];
 }
 export interface StateParams {
   /**
@@ -1164,9 +1696,9 @@ export interface ResampleParams {
    */
   seat: number;
   /**
-   * At most 256 bits. Left out, it cannot be guessed.
+   * At most 256 bits, as a number or its digits. Left out, it cannot be guessed.
    */
-  seed?: number;
+  seed?: number | string;
   /**
    * False is faster, and keeps no views, logs or ledger.
    */
@@ -1185,15 +1717,81 @@ export interface PlayoutParams {
    */
   game: string;
   /**
-   * At most 256 bits. Left out, it cannot be guessed.
+   * At most 256 bits, as a number or its digits. Left out, it cannot be guessed.
    */
-  seed?: number;
+  seed?: number | string;
 }
-export interface SaveParams {
+export interface PlayoutsParams {
   /**
    * A handle from a status.
    */
   game: string;
+  n: number;
+  /**
+   * At most 256 bits, as a number or its digits. Left out, it cannot be guessed.
+   */
+  seed?: number | string;
+}
+export interface AutoplayGamesParams {
+  /**
+   * A handle from `load`.
+   */
+  ruleset: string;
+  /**
+   * A bot's name for each seat.
+   */
+  bots: string[];
+  /**
+   * A game for each.
+   */
+  seeds: (number | string)[];
+  options?: Options;
+  decks?: string[];
+  /**
+   * By default 10,000.
+   */
+  most_moves?: number;
+}
+/**
+ * How a game between bots went.
+ */
+export interface Record {
+  over: boolean;
+  scores: number[];
+  /**
+   * Items: Counted from 0. Chance is -1.
+   */
+  winners: number[];
+  moves: number;
+  /**
+   * How many moves were legal, over all turns.
+   */
+  choices: number;
+  /**
+   * How many turns had only one.
+   */
+  forced: number;
+  /**
+   * For each seat, the moves that were ever legal.
+   */
+  offered: string[][];
+  /**
+   * For each seat, how often it made each move.
+   */
+  made: {
+    [k: string]: number;
+  }[];
+  points: {
+    [k: string]: number;
+  };
+  rule_counts: {
+    [k: string]: number;
+  };
+  error: Error | null;
+  /**
+   * Of a game that is not over.
+   */
+  save: string | null;
 }
 /**
  * One problem. Lines and columns count characters from 1, and the end is exclusive.
@@ -1223,4 +1821,50 @@ export interface Diagnostic {
    * Text that mends the problem when put in the place.
    */
   replacement: string | null;
+}
+export interface AutoplayFinishParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * A bot's name for each seat.
+   */
+  bots: string[];
+  /**
+   * At most 256 bits, as a number or its digits. Left out, it cannot be guessed.
+   */
+  seed: number | string;
+  /**
+   * By default 10,000.
+   */
+  most_moves?: number;
+}
+export interface AutoplayPlayParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * A bot's name for each seat.
+   */
+  bots: string[];
+  /**
+   * At most 256 bits, as a number or its digits. Left out, it cannot be guessed.
+   */
+  seed: number | string;
+  /**
+   * By default 10,000.
+   */
+  most_moves?: number;
+}
+export interface AutoplayPlayResult {
+  moves: HistoryResult;
+  status: Status;
+}
+export interface SaveParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
 }

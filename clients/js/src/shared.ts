@@ -2,10 +2,13 @@
 
 export type { ConnectOptions, Engine, Files } from "./engine.js";
 export * from "./errors.js";
+export type { Follower, Step } from "./follower.js";
 export { CHANCE, type Game } from "./game.js";
+export { cardKeys } from "./patches.js";
 export type { Ruleset } from "./ruleset.js";
 export type {
   Card,
+  Change,
   Description,
   Diagnostic,
   LogEntry,

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { generate, TYPES } from "../build/types.js";
+import { testClients } from "./clients.js";
 import { browse, install, PACKAGE, ROOT, run } from "./user.js";
 
 const GAMES = process.env.RULEC_ALL_GAMES
@@ -15,6 +16,7 @@ const GAMES = process.env.RULEC_ALL_GAMES
 const recorded = JSON.parse(run(PACKAGE, "python3", "test/recorded.py", ...GAMES));
 
 const folder = install();
+run(folder, "npm", "pkg", "set", "type=module");
 copyFileSync(join(PACKAGE, "test/suite.js"), join(folder, "suite.js"));
 cpSync(join(PACKAGE, "node_modules/chai"), join(folder, "node_modules/chai"), { recursive: true });
 const imports = {
@@ -104,5 +106,7 @@ test("each method of the engine has a member", () => {
     ["status"],
   );
 });
+
+testClients(folder, browser);
 
 test("no page fails or reaches for another site", () => assert.deepEqual(browser.faults, []));

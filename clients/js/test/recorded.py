@@ -26,9 +26,11 @@ def recorded(name):
         turns.append({"seat": seat, "moves": moves, "move": moves[len(turns) * 7 % len(moves)]})
         game.play(seat, turns[-1]["move"])
     midway = {"view": game.view(0), "log": game.log(0), "save": game.save()}
+    changes = game.changes(0)
     game.playout(5)
     end = {"history": game.history, "scores": game.scores, "winners": game.winners}
-    return {"title": ruleset.title, "seed": str(SEED), "turns": turns, "midway": midway, "end": end}
+    played = {"turns": turns, "midway": midway, "changes": changes, "end": end}
+    return {"title": ruleset.title, "seed": str(SEED), **played}
 
 
 def tables():

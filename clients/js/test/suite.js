@@ -76,13 +76,16 @@ export async function playsAsPythonDoes(name, recorded) {
   const ruleset = await load(name);
   assert.equal(ruleset.title, recorded.title);
   const game = await ruleset.start({ seed: BigInt(recorded.seed) });
+  const follower = game.follow(0);
   for (const { seat, moves, move } of recorded.turns) {
     assert.equal(game.waiting.at(-1), seat);
     assert.deepEqual(texts(await game.moves(seat)), moves);
     await game.play(seat, move);
+    assert.deepEqual((await follower.catchUp()).at(-1).view, await game.view(0));
   }
   const midway = { view: await game.view(0), log: await game.log(0), save: await game.save() };
   assert.deepEqual(midway, recorded.midway);
+  assert.deepEqual(await game.changes(0), recorded.changes);
   const restored = await ruleset.restore(recorded.midway.save);
   await restored.playout({ seed: 5 });
   const { scores, winners } = restored;
@@ -155,6 +158,37 @@ export const cases = {
     assert.deepEqual(hands(await game.view(null)), [undefined, undefined]);
     assert.deepEqual(hands(await game.state()), ["King", "Jack"]);
     assert.deepEqual(await game.log(1, 2), (await game.log(1)).slice(2));
+  },
+
+  async "a card keeps its key, hidden or not"() {
+    const game = await (await load("hearts")).start({ seed: 1, options: { passing: "none" } });
+    const [seat] = game.waiting;
+    const follower = game.follow(null);
+    const setup = await follower.catchUp();
+    const [full, dealt] = [setup[0].view, setup.at(-1).view];
+    const shuffled = setup.find(({ change }) => change.type === "shuffle").view;
+    const held = dealt.players.flatMap(({ hand }) => rulec.cardKeys(hand));
+    assert.equal(new Set(held).size, 52);
+    assert.sameMembers(held, [...rulec.cardKeys(shuffled.table.deck)]);
+
+    await game.play(seat, "play 2C");
+    const [steps, none] = await Promise.all([follower.catchUp(), follower.catchUp()]);
+    const { table, players } = steps.at(-1).view;
+    assert.deepEqual([table.trick[0].name, none], ["2C", []]);
+    assert.sameMembers([table.trick, players[seat].hand].flatMap(rulec.cardKeys), [
+      ...rulec.cardKeys(dealt.players[seat].hand),
+    ]);
+    assert.deepEqual([full.table.deck.length, dealt.table.trick], [52, []]);
+    assert.strictEqual(players[(seat + 1) % 4], dealt.players[(seat + 1) % 4]);
+  },
+
+  async "a field may have a name that JavaScript objects have"() {
+    const rules = ORCHARD.replaceAll("basket", "__proto__").replaceAll("tree", "constructor");
+    const game = await (await orchard({ "orchard.rules": rules })).start();
+    await game.play(0, "pick Plum");
+    const { view } = (await game.follow(0).catchUp()).at(-1);
+    assert.equal(Object.entries(view.players[0])[0][1][0].name, "Plum");
+    assert.deepEqual(view, await game.view(0));
   },
 
   async "a refused move says why, and changes nothing"() {

@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -22,12 +22,21 @@ export function run(cwd, program, ...words) {
   }
 }
 
+/** The guide's blocks of code that have a word after their language, joined by that word. */
+export function guide() {
+  const text = readFileSync(join(ROOT, "docs/embedding.md"), "utf8");
+  const files = {};
+  for (const [, word, code] of text.matchAll(/^```\w+ (\S+)\n(.*?)^```$/gms)) {
+    files[word] = (files[word] ?? "") + code;
+  }
+  return files;
+}
+
+/** As the guide says. */
 export function install() {
   const folder = mkdtempSync(join(tmpdir(), "rulec-user-"));
   run(PACKAGE, "npm", "pack", "--pack-destination", folder);
-  const [tarball] = readdirSync(folder);
-  writeFileSync(join(folder, "package.json"), '{"type": "module"}');
-  run(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", `./${tarball}`);
+  run(folder, "sh", "-ec", `export npm_config_prefer_offline=true\n${guide().run}`);
   return folder;
 }
 
@@ -60,6 +69,15 @@ export async function browse(folder) {
         .startsWith(site)
     )
       faults.push(request.url());
+  });
+  // Pages note in `slid` each element that they animate.
+  await context.addInitScript(() => {
+    const animate = Element.prototype.animate;
+    globalThis.slid = [];
+    Element.prototype.animate = function (...given) {
+      slid.push(this);
+      return animate.apply(this, given);
+    };
   });
   return {
     faults,
