@@ -59,8 +59,8 @@ export class Connection {
     if (typeof settings !== "object") {
       throw new InvalidSettings(`Give settings by name, in an object, not ${String(settings)}.`);
     }
-    const params = json({ ...settings, ...given });
-    this.#transport.send(`{"jsonrpc":"2.0","id":0,"method":"${method}","params":${params}}`);
+    const params = { ...settings, ...given };
+    this.#transport.send(JSON.stringify({ jsonrpc: "2.0", id: 0, method, params }, exactly));
     this.#transport.busy?.(true);
     return new Promise((resolve, reject) => this.#awaited.push({ resolve, reject }));
   }
@@ -93,18 +93,10 @@ function parsed(line: string): { result: never; error?: Protocol["error"] } | un
 }
 
 /** `JSON.stringify` refuses a bigint, and writes NaN as null, which would mean "any seed". */
-function json(params: object): string {
-  const members = Object.entries(params).flatMap(([name, value]) => {
-    const text = typeof value === "bigint" ? String(value) : JSON.stringify(value, finite(name));
-    return text === undefined ? [] : `${JSON.stringify(name)}:${text}`;
-  });
-  return `{${members.join()}}`;
-}
-
-function finite(name: string) {
-  return (key: string, value: unknown): unknown => {
-    const number = typeof value === "bigint" ? Number(value) : value;
-    if (typeof number !== "number" || Number.isFinite(number)) return number;
-    throw new InvalidSettings(`\`${key || name}\` must be a whole number, not ${number}.`);
-  };
+function exactly(name: string, value: unknown): unknown {
+  if (typeof value === "bigint") {
+    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  }
+  if (typeof value !== "number" || Number.isFinite(value)) return value;
+  throw new InvalidSettings(`\`${name}\` must be a whole number, not ${value}.`);
 }

@@ -9,11 +9,12 @@ import type {
   Offer,
   Reason,
   Result,
+  Seed,
   Settings,
   View,
 } from "./types.js";
 
-/** The seat of chance, in a game that was started with `chance: "manual"`. */
+/** The seat of chance, in a game that was started with `chance: "manual"` or `"lazy"`. */
 export const CHANCE = -1;
 
 const textOf = (move: Move | string): string => (move as Move)?.text ?? move;
@@ -57,6 +58,12 @@ export class Game {
     return this.#call("moves", { seat });
   }
 
+  /** The legal moves, with at most so many of a long run of amounts. */
+  shortlist(seat: number, most?: number): Promise<Move[]> {
+    return this.#call("shortlist", { seat, most });
+  }
+
+  /** Each long run of amounts. Any of them can be played. */
   amounts(seat: number): Promise<Result<"amounts">> {
     return this.#call("amounts", { seat });
   }
@@ -76,8 +83,9 @@ export class Game {
     return this.#call("offers", { seat });
   }
 
-  preferred(seat: number, strategy: string): Promise<Move[]> {
-    return this.#call("preferred", { seat, strategy });
+  /** The moves that a strategy ranks best, of all the legal ones or `among` these. */
+  preferred(seat: number, strategy: string, among?: (Move | string)[]): Promise<Move[]> {
+    return this.#call("preferred", { seat, strategy, among: among?.map(textOf) });
   }
 
   /** The move that a bot would make; by default the game's own bot. It is not played. */
@@ -87,6 +95,15 @@ export class Game {
 
   idCounts(): Promise<Result<"id_counts">> {
     return this.#call("id_counts", {});
+  }
+
+  /** The moves that have ids, in order: at most `count` of them, from `start`. */
+  allMoves(settings: Settings<"all_moves", "game"> = {}): Promise<Move[]> {
+    return this.#call("all_moves", {}, settings);
+  }
+
+  allOutcomes(settings: Settings<"all_outcomes", "game"> = {}): Promise<Move[]> {
+    return this.#call("all_outcomes", {}, settings);
   }
 
   /** What the seat knows now. The seat `null` is a spectator. */
@@ -119,6 +136,12 @@ export class Game {
     return this.#call("history", {});
   }
 
+  /** A resample has none. */
+  async seed(): Promise<bigint | null> {
+    const digits = await this.#call("seed", {});
+    return digits === null ? null : BigInt(digits);
+  }
+
   ledger(): Promise<Result<"ledger">> {
     return this.#call("ledger", {});
   }
@@ -147,6 +170,34 @@ export class Game {
   /** Finishes the game with random moves. */
   async playout(settings: Settings<"playout", "game"> = {}): Promise<void> {
     this.#status = await this.#call("playout", {}, settings);
+  }
+
+  /** The ends of `n` random finishes. The game is unchanged. */
+  playouts(
+    n: number,
+    settings: Settings<"playouts", "game" | "n"> = {},
+  ): Promise<Result<"playouts">> {
+    return this.#call("playouts", { n }, settings);
+  }
+
+  /** How a copy ends when these bots play it: a name for each seat. */
+  autoplayFinish(
+    bots: string[],
+    seed: Seed,
+    settings: Settings<"autoplay_finish", "game" | "bots" | "seed"> = {},
+  ): Promise<Result<"autoplay_finish">> {
+    return this.#call("autoplay_finish", { bots, seed }, settings);
+  }
+
+  /** Has these bots finish the game itself. It gives their moves, as `history` does. */
+  async autoplayPlay(
+    bots: string[],
+    seed: Seed,
+    settings: Settings<"autoplay_play", "game" | "bots" | "seed"> = {},
+  ): Promise<Result<"history">> {
+    const { moves, status } = await this.#call("autoplay_play", { bots, seed }, settings);
+    this.#status = status;
+    return moves;
   }
 
   /** JSON text for `ruleset.restore`, here or in Python. */

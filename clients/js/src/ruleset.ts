@@ -3,7 +3,7 @@ import type { Connection } from "./connection.js";
 import { InvalidSave } from "./errors.js";
 import { Game } from "./game.js";
 import type { Status } from "./schema.js";
-import type { Description, Result, Settings } from "./types.js";
+import type { Description, Result, Seed, Settings } from "./types.js";
 
 type Loaded = Result<"load">;
 
@@ -12,6 +12,8 @@ export class Ruleset {
   readonly #connection: Connection;
   readonly #handle: { ruleset: string };
   declare readonly name: Loaded["name"];
+  /** Its main file, or null after `loadFiles`. */
+  declare readonly path: Loaded["path"];
   declare readonly title: Loaded["title"];
   declare readonly about: Loaded["about"];
   /** Each number of players that it is for. */
@@ -62,6 +64,15 @@ export class Ruleset {
       }
       throw error;
     }
+  }
+
+  /** A record of a whole game from each seed, between these bots: a name for each seat. */
+  autoplayGames(
+    bots: string[],
+    seeds: Seed[],
+    settings: Settings<"autoplay_games", "ruleset" | "bots" | "seeds"> = {},
+  ): Promise<Result<"autoplay_games">> {
+    return this.#connection.call("autoplay_games", { ...this.#handle, bots, seeds }, settings);
   }
 
   /** Frees it. Its games go on. */

@@ -220,6 +220,8 @@ export type OffersResult = {
 export type PreferredResult = Move[];
 export type AllMovesResult = Move[];
 export type AllOutcomesResult = Move[];
+export type ActionsOfResult = number[];
+export type ActionsFollowingResult = number[];
 /**
  * A seat's own moves and all that it has observed, oldest first: `game.log(seat)`.
  */
@@ -317,7 +319,14 @@ export type ChangesNames = ChangesName1[];
  * All that a seat has observed, oldest first, with patches to its view: `game.changes(seat)`.
  */
 export type Changes = ChangesChange[];
-export type HistoryResult = [number, string][];
+/**
+ * A seat, and the text of its move.
+ *
+ * @minItems 2
+ * @maxItems 2
+ */
+export type Made = [number, string];
+export type HistoryResult = Made[];
 export type LedgerResult = {
   /**
    * Counted from 0. Chance is -1.
@@ -325,6 +334,21 @@ export type LedgerResult = {
   seat: number;
   rule: string;
   points: number;
+}[];
+export type DrawsResult = {
+  /**
+   * Counted from 0. Chance is -1.
+   */
+  seat: number;
+  card: string;
+  /**
+   * How many had been made.
+   */
+  moves: number;
+  /**
+   * The last of them.
+   */
+  move: Made | null;
 }[];
 export type PlayoutsResult = {
   scores: number[];
@@ -402,6 +426,10 @@ export interface Protocol {
       params: FileParams;
       result: FileResult;
     };
+    edited: {
+      params: EditedParams;
+      result: LoadResult;
+    };
     start: {
       params: StartParams;
       result: Status;
@@ -469,6 +497,26 @@ export interface Protocol {
       params: AllOutcomesParams;
       result: AllOutcomesResult;
     };
+    actions: {
+      params: ActionsParams;
+      result: ActionsResult;
+    };
+    actions_name: {
+      params: ActionsNameParams;
+      result: string;
+    };
+    actions_of: {
+      params: ActionsOfParams;
+      result: ActionsOfResult;
+    };
+    actions_following: {
+      params: ActionsFollowingParams;
+      result: ActionsFollowingResult;
+    };
+    actions_take: {
+      params: ActionsTakeParams;
+      result: ActionsTakeResult;
+    };
     view: {
       params: ViewParams;
       result: View;
@@ -508,6 +556,17 @@ export interface Protocol {
     rewound: {
       params: RewoundParams;
       result: Status;
+    };
+    draws: {
+      params: DrawsParams;
+      result: DrawsResult;
+    };
+    redrawn: {
+      params: RedrawnParams;
+      /**
+       * Null if the rules picked the card, and not chance.
+       */
+      result: Status | null;
     };
     playout: {
       params: PlayoutParams;
@@ -736,6 +795,24 @@ export interface Description {
    */
   bot: string | null;
   gives_points: boolean;
+  /**
+   * Whether all players win together, or none does.
+   */
+  cooperative: boolean;
+  /**
+   * The arguments of moves that aim at a card, and do not take or use it.
+   */
+  targets: {
+    /**
+     * `choose` stands for any of the built-in choices.
+     */
+    action: string;
+    /**
+     * Its place in a move's `args`.
+     */
+    argument: number;
+    kinds: string[];
+  }[];
   /**
    * The lowest and the highest score, if the game declares them.
    *
@@ -1073,6 +1150,29 @@ export interface FileParams {
 export interface FileResult {
   base64: string;
 }
+export interface EditedParams {
+  /**
+   * A handle from `load`.
+   */
+  ruleset: string;
+  cells?: {
+    card: string;
+    column: string;
+    value: number | boolean | string | (number | boolean | string)[] | null;
+  }[];
+  /**
+   * The cells hold only for this seat.
+   */
+  seat?: number;
+  /**
+   * Files that join its deck lists.
+   */
+  decks?: string[];
+  /**
+   * False leaves them out.
+   */
+  invariants?: boolean;
+}
 export interface StartParams {
   /**
    * A handle from `load`.
@@ -1313,6 +1413,85 @@ export interface AllOutcomesParams {
    * The most to give. By default 10,000.
    */
   count?: number;
+}
+export interface ActionsParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+}
+export interface ActionsResult {
+  /**
+   * The size of the action space.
+   */
+  count: number;
+  /**
+   * The most actions in any move.
+   */
+  longest: number;
+  /**
+   * The most in a move without a set.
+   */
+  steps: number;
+  /**
+   * The ids of sets' pieces.
+   */
+  pieces: number[];
+  numbering: number;
+}
+export interface ActionsNameParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  action: number;
+}
+export interface ActionsOfParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * Counted from 0. Chance is -1.
+   */
+  seat: number;
+  move: string;
+}
+export interface ActionsFollowingParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * Counted from 0. Chance is -1.
+   */
+  seat: number;
+  /**
+   * The actions taken so far towards one move.
+   */
+  begun?: number[];
+}
+export interface ActionsTakeParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * Counted from 0. Chance is -1.
+   */
+  seat: number;
+  action: number;
+  /**
+   * The actions taken so far towards one move.
+   */
+  begun?: number[];
+}
+export interface ActionsTakeResult {
+  /**
+   * The actions taken so far towards one move.
+   */
+  begun: number[];
+  status: Status;
 }
 export interface ViewParams {
   /**
@@ -1592,6 +1771,14 @@ export interface SetChange {
   seat?: number;
   card?: string;
   /**
+   * A hidden field has not changed, but is shown to these seats. Null is everybody.
+   */
+  shown_to?: number[] | null;
+  /**
+   * A field that was shown is set out of sight, and so is null again.
+   */
+  secret?: true;
+  /**
    * For a number of the table or a player.
    */
   was?: number;
@@ -1635,6 +1822,10 @@ export interface ChanceChange {
   rule: ChangesRule;
   patch: ChangesPatch;
   value: Value;
+  /**
+   * Nobody is told the outcome, so the value is null.
+   */
+  secret?: true;
 }
 /**
  * The game ends.
@@ -1710,6 +1901,22 @@ export interface RewoundParams {
    */
   game: string;
   moves: number;
+}
+export interface DrawsParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+}
+export interface RedrawnParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * Its place among the game's `draws`.
+   */
+  draw: number;
 }
 export interface PlayoutParams {
   /**

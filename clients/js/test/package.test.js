@@ -109,4 +109,19 @@ test("each method of the engine has a member", () => {
 
 testClients(folder, browser);
 
+test("the reference has every public name, and its program runs", async () => {
+  const text = readFileSync(join(ROOT, "docs/javascript.md"), "utf8");
+  const classes = ["Engine", "Ruleset", "Game", "Follower"].map(async (name) => {
+    const module = await import(`../dist/${name.toLowerCase()}.js`);
+    return Object.getOwnPropertyNames(module[name].prototype);
+  });
+  const names = [Object.keys(await import("../dist/node.js")), await Promise.all(classes)].flat(2);
+  const absent = names.filter((name) => !new RegExp(`\`${name}\\b`).test(text));
+  assert.deepEqual(new Set(absent), new Set(["constructor"]));
+  const [, program] = text.match(/^```js\n(.*?)^```/ms);
+  const [scores] = run(folder, "node", "--input-type=module", "--eval", program).split("]");
+  const points = scores.match(/-?\d+/g).reduce((sum, one) => sum + Number(one), 0);
+  assert.ok([-26, -78].includes(points));
+});
+
 test("no page fails or reaches for another site", () => assert.deepEqual(browser.faults, []));

@@ -27,9 +27,10 @@ def recorded(name):
         game.play(seat, turns[-1]["move"])
     midway = {"view": game.view(0), "log": game.log(0), "save": game.save()}
     changes = game.changes(0)
+    ends = [{"scores": end.scores, "winners": end.winners} for end in game.playouts(2, 5)]
     game.playout(5)
     end = {"history": game.history, "scores": game.scores, "winners": game.winners}
-    played = {"turns": turns, "midway": midway, "changes": changes, "end": end}
+    played = {"turns": turns, "midway": midway, "changes": changes, "ends": ends, "end": end}
     return {"title": ruleset.title, "seed": str(SEED), **played}
 
 

@@ -86,6 +86,8 @@ export async function playsAsPythonDoes(name, recorded) {
   const midway = { view: await game.view(0), log: await game.log(0), save: await game.save() };
   assert.deepEqual(midway, recorded.midway);
   assert.deepEqual(await game.changes(0), recorded.changes);
+  assert.deepEqual(await game.playouts(2, { seed: 5 }), recorded.ends);
+  assert.equal(await game.seed(), BigInt(recorded.seed));
   const restored = await ruleset.restore(recorded.midway.save);
   await restored.playout({ seed: 5 });
   const { scores, winners } = restored;
@@ -202,7 +204,9 @@ export const cases = {
     assert.equal((await game.choose(seat, { bot: "random", seed: 1 })).text, "play 2C");
     const [strategy] = (await load("hearts")).strategies;
     assert.deepEqual(texts(await game.preferred(seat, strategy)), ["play 2C"]);
-    assert.isAtLeast((await game.idCounts()).moves, 52);
+    const [two] = await game.preferred(seat, strategy, await game.moves(seat));
+    assert.deepEqual(await game.allMoves({ start: two.id, count: 1 }), [two]);
+    assert.lengthOf(await game.allMoves(), (await game.idCounts()).moves);
     await game.play(seat, "play 2C");
     assert.isAbove((await game.ruleCounts())[error.reasons[0].rule], 0);
   },
@@ -219,6 +223,8 @@ export const cases = {
       const { players } = await (await game.resample(0, { seed })).state();
       guessed.add(players.map(({ hand }) => hand[0].name).join());
     }
+    assert.isNull(await (await game.resample(0)).seed());
+    assert.includeMembers(texts(await game.allOutcomes()), ["Jack", "Queen", "King"]);
     assert.sameMembers([...guessed], ["King,Jack", "King,Queen"]);
     await copy.close();
     await failure(copy.moves(1), rulec.InvalidSettings, /No game is open/);
@@ -229,8 +235,25 @@ export const cases = {
     const game = await (await load("texas_holdem")).start(settings);
     const [seat] = game.waiting;
     assert.deepInclude((await game.amounts(seat))[0], { action: "raise_to", last: 50_000 });
+    const raises = (await game.shortlist(seat, 6)).filter(({ action }) => action === "raise_to");
+    assert.isAtMost(raises.length, 6);
+    assert.equal(raises.at(-1).text, "raise_to 50000");
     await game.play(seat, "raise_to 12345");
     assert.notEqual(game.waiting[0], seat);
+  },
+
+  async "bots play whole games"() {
+    const [poker, bots] = [await load("kuhn_poker"), ["random", "random"]];
+    const records = await poker.autoplayGames(bots, [1, 2n ** 100n]);
+    assert.deepEqual(
+      records.map(({ scores: [one, other] }) => one + other),
+      [0, 0],
+    );
+    const game = await poker.start({ players: 2, seed: 1 });
+    const { scores } = await game.autoplayFinish(bots, 7);
+    assert.isFalse(game.over);
+    assert.deepEqual(await game.autoplayPlay(bots, 7), await game.history());
+    assert.deepEqual([game.over, game.scores], [true, scores]);
   },
 
   async "calls that overlap each get their own answer"() {

@@ -57,7 +57,7 @@ export async function browse(folder) {
     executablePath: chromiumPath(),
     args: ["--disable-gpu", "--disable-background-networking", "--disable-component-update"],
   });
-  const context = await browser.newContext({ baseURL: site });
+  const context = await browser.newContext({ baseURL: site, viewport: { width: 900, height: 700 } });
   const faults = [];
   context.setDefaultTimeout(120_000);
   context.on("weberror", (event) => faults.push(event.error().stack));
@@ -70,13 +70,13 @@ export async function browse(folder) {
     )
       faults.push(request.url());
   });
-  // Pages note in `slid` each element that they animate.
+  // Pages note in `slid` each element that they animate, and are spared drawing the frames.
   await context.addInitScript(() => {
     const animate = Element.prototype.animate;
     globalThis.slid = [];
     Element.prototype.animate = function (...given) {
       slid.push(this);
-      return animate.apply(this, given);
+      return Object.assign(animate.apply(this, given), { playbackRate: 100 });
     };
   });
   return {
