@@ -112,7 +112,8 @@ def command(
 
         rerun(recipes, labels, replay, save_to, output_format)
         return
-    run = studies.study_of(recipes, seed, games, jobs, scheduler, save_to).played(recipes)
+    with studies.study_of(recipes, seed, games, jobs, scheduler, save_to) as study:
+        run = study.played(recipes)
     line = studies.command_line(
         run,
         ["compare", game, *([other] if other else [])],

@@ -30,7 +30,7 @@ _LAYOUTS = studies.Layouts("Card ratings", rated.rated, spreadsheet.rated)
 
 def command(
     game: GameName,
-    games: studies.Games = studies.USUAL_GAMES,
+    games: studies.Branches = None,
     bots: studies.Experimenters = None,
     check_with: Annotated[
         str | None,
@@ -70,8 +70,8 @@ def command(
     with bots_aside():
         for bot in others or ():
             bot.make(table_for(recipe).ruleset, 0)
-    study = studies.study_of([recipe], seed, games, jobs, scheduler, save_to)
-    run, results = rate(study, recipe, others)
+    with studies.study_of([recipe], seed, games, jobs, scheduler, save_to) as study:
+        run, results = rate(study, recipe, others)
     line = studies.command_line(
         run,
         ["rate", game],

@@ -48,7 +48,8 @@ def command(
 
         rerun([recipe], [""], replay, save_to, output_format)
         return
-    run = studies.study_of([recipe], seed, games, jobs, scheduler, save_to).played([recipe])
+    with studies.study_of([recipe], seed, games, jobs, scheduler, save_to) as study:
+        run = study.played([recipe])
     line = studies.command_line(
         run,
         ["simulate", game],

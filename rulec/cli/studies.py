@@ -21,6 +21,7 @@ from rulec.cli.options import OutputFormat, warn_of_decks, whole_number
 from rulec.common.windows import shell_line
 from rulec.common.writing import check_writable, write_atomically
 from rulec.lab.failed_games import MishapFolder
+from rulec.lab.pools import Workers
 from rulec.lab.recipes import Recipe, make_recipe, table_for
 from rulec.lab.reports import terminal
 from rulec.lab.reports.document import Document
@@ -51,6 +52,15 @@ def _up_to(most: int) -> Callable[[str], int]:
 
 Games = Annotated[
     int, typer.Option("--games", metavar="N", parser=_up_to(MOST_GAMES), help="How many to play.")
+]
+Branches = Annotated[
+    int | None,
+    typer.Option(
+        "--games",
+        metavar="N",
+        parser=_up_to(MOST_GAMES),
+        help="How many the experiments branch from. By default, more if they are short.",
+    ),
 ]
 Bots = Annotated[
     str | None,
@@ -167,14 +177,15 @@ def recipe_of(
     return recipe
 
 
+@contextmanager
 def study_of(
     recipes: Sequence[Recipe],
     seed: int | None,
-    games: int,
+    games: int | None,
     jobs: int | None,
     scheduler: str | None,
     folder: Path | None,
-) -> Study:
+) -> Iterator[Study]:
     if jobs is not None and scheduler is not None:
         raise rulec.InvalidSettings("Give `--jobs` or `--scheduler`, not both.")
     if seed is None:
@@ -185,10 +196,11 @@ def study_of(
 
     def play(run: Run, title: str) -> None:
         with _progress(run, title) as progress, bots_aside():
-            run.play(jobs, scheduler, progress)
+            run.play(jobs, scheduler, progress, workers)
 
     names = [table_for(recipe).ruleset.name for recipe in recipes]
-    return Study(seed, games, MishapFolder(folder or USUAL_FOLDER, names, seed), play)
+    with Workers(games or MOST_GAMES) as workers:
+        yield Study(seed, games, MishapFolder(folder or USUAL_FOLDER, names, seed), play)
 
 
 @contextmanager

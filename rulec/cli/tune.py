@@ -23,7 +23,6 @@ from rulec.lab.reports import rated, spreadsheet
 from rulec.lab.tuning import sides_of, tune
 
 _LAYOUTS = studies.Layouts("Tuning", rated.tuned, spreadsheet.tuned)
-_USUAL_GAMES = 500
 
 
 def command(
@@ -35,7 +34,7 @@ def command(
             help='The values to try: "Owl.cost=1..9" or "Owl.cost=2,4,8".',
         ),
     ],
-    games: studies.Games = _USUAL_GAMES,
+    games: studies.Branches = None,
     bots: studies.Experimenters = None,
     players: Players = None,
     seed: Seed = None,
@@ -64,8 +63,8 @@ def command(
 
         rerun(recipes, [f"{found[1]}={value}" for value in sides], replay, save_to, output_format)
         return
-    study = studies.study_of(recipes, seed, games, jobs, scheduler, save_to)
-    run, results = tune(study, recipe, found, sides)
+    with studies.study_of(recipes, seed, games, jobs, scheduler, save_to) as study:
+        run, results = tune(study, recipe, found, sides)
     line = studies.command_line(
         run,
         ["tune", game, cell],

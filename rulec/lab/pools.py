@@ -10,7 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib.metadata import version
 from typing import Any, NamedTuple, Protocol
@@ -69,6 +69,25 @@ def processes(jobs: int) -> Iterator[Pool]:
         raise
     finally:
         executor.shutdown()
+
+
+class Workers(ExitStack):
+    """Keeps processes from one run to the next, as each takes seconds to compile the rules."""
+
+    def __init__(self, most: int) -> None:
+        super().__init__()
+        self._most = most
+        self.pool: Pool | None = None
+
+    @contextmanager
+    def lent(self, jobs: int) -> Iterator[Pool]:
+        self.pool = self.pool or self.enter_context(processes(min(jobs, self._most)))
+        try:
+            yield self.pool
+        except BaseException as error:
+            self.pool = None
+            self.__exit__(type(error), error, error.__traceback__)
+            raise
 
 
 @contextmanager

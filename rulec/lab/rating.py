@@ -22,6 +22,7 @@ from rulec.lab.survey import Way
 from rulec.lab.tally import Tally
 from rulec.lab.vocabulary import written, written_range
 
+_USUAL_GAMES = 1_000
 # The share of the games that has been played when each round ends.
 _ROUNDS = (0.2, 0.5, 1.0)
 # A round keeps a third of the cards of the last, and at least this many.
@@ -100,10 +101,10 @@ def rate(
     """`others` are the bots that check the findings. With None, some are picked."""
     described = table_for(recipe).described
     kinds = {card["name"]: card["kind"] for card in described["cards"]}
-    surveyed, ways = study.surveyed([recipe])
+    surveyed = study.surveyed([recipe])
+    ways = surveyed.ways
     rounds = _ROUNDS if len(ways) > _FEWEST_KEPT else _ROUNDS[-1:]
-    run, cards = study.run([recipe]), list(ways)
-    run.stop_like(surveyed)
+    run, cards = study.main_run([recipe], surveyed, _USUAL_GAMES), list(ways)
     for share in rounds:
         work = Experiments({card: ways[card] for card in cards})
         study.go_on(run, share, work, f"Trying {counted(len(cards), 'card')}")
@@ -116,8 +117,7 @@ def rate(
         key=lambda row: (row["verdict"] == "weak", -abs(row["effect"] - (row["typical"] or 0)))
     )
     if others is None:
-        moves = surveyed.sides[0].of("survey", "moves").mean().value or 0
-        others = _usual_others(recipe, described["bot"], moves)
+        others = _usual_others(recipe, described["bot"], surveyed.is_short)
     checked = _most_extreme(named)
     checks = list(_checks(study, run, others, {row["name"]: ways[row["name"]] for row in checked}))
     return run, {
@@ -151,7 +151,7 @@ def _most_extreme(named: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
     return sorted(named, key=lambda row: next(ranks[row["verdict"]]))[:_MOST_CHECKED]
 
 
-def _usual_others(recipe: Recipe, own: str | None, moves: float) -> list[Entrant]:
+def _usual_others(recipe: Recipe, own: str | None, is_short: bool) -> list[Entrant]:
     names = dict.fromkeys(["random", own or "random"])
     return [Entrant(name) for name in names if (Entrant(name),) != recipe.bots]
 
@@ -162,7 +162,7 @@ def _checks(
     (recipe,) = run.recipes
     for bot in others:
         if ways and not run.stopped:
-            games, work = math.ceil(_CHECK_SHARE * study.games), Experiments(ways, rival=recipe)
+            games, work = math.ceil(_CHECK_SHARE * run.games), Experiments(ways, rival=recipe)
             title = f"Checking the findings with {bot.spec}"
             check = study.aside([evolve(recipe, bots=(bot,))], games, work, title)
             run.stop_like(check)

@@ -58,6 +58,7 @@ class Run:
         jobs: int | None = 1,
         scheduler: str | None = None,
         progress: Callable[[int, str], None] | None = None,
+        workers: pools.Workers | None = None,
     ) -> None:
         """With no `jobs`, a run that proves long uses every core."""
         self._report = progress or self._report
@@ -67,11 +68,13 @@ class Run:
                 return
             if jobs is None:
                 jobs = pools.cores()
-                self._here(until_long=jobs > 1)
+                if not (workers and workers.pool):
+                    self._here(until_long=jobs > 1)
             if jobs == 1:
                 self._here(until_long=False)
             elif self.done < self.games:
-                self._on_processes(min(jobs, self.games - self.done))
+                with pools.Workers(self.games - self.done) as own:
+                    self._on_processes(jobs, workers or own)
         except KeyboardInterrupt:
             self.interrupted, self.stopped = True, "It was interrupted."
 
@@ -89,12 +92,12 @@ class Run:
                 return
             self._take(self._task(self.done, 0).done())
 
-    def _on_processes(self, jobs: int) -> None:
+    def _on_processes(self, jobs: int, workers: pools.Workers) -> None:
         from concurrent.futures.process import BrokenProcessPool
 
         for _ in range(1 + _POOL_RESTARTS):
             try:
-                with pools.processes(jobs) as pool:
+                with workers.lent(jobs) as pool:
                     return self._on(pool)
             except BrokenProcessPool:
                 continue

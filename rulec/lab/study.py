@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -13,38 +14,53 @@ from rulec.lab.failed_games import MishapFolder
 from rulec.lab.recipes import Recipe, table_for
 from rulec.lab.running import Run
 
+# Games of fewer moves cost so little that more are played, unless the user says how many.
+_SHORT_GAME = 40
+_MORE_IF_SHORT = 4
+
+
+class Survey(NamedTuple):
+    run: Run
+    ways: dict[str, survey.Way]
+    is_short: bool
+
 
 @frozen
 class Study:
     """`play` takes a run to its end, and shows its progress under a title."""
 
     seed: int
-    games: int
+    games: int | None
     folder: MishapFolder
     play: Callable[[Run, str], None]
 
-    def run(self, recipes: Sequence[Recipe]) -> Run:
-        return Run(recipes, self.seed, self.games, self.folder)
-
     def played(self, recipes: Sequence[Recipe]) -> Run:
         """Whole games, with no experiments."""
-        self.play(run := self.run(recipes), "Playing")
+        self.play(run := Run(recipes, self.seed, self.games or 0, self.folder), "Playing")
         return run
 
-    def surveyed(self, recipes: Sequence[Recipe]) -> tuple[Run, dict[str, survey.Way]]:
+    def surveyed(self, recipes: Sequence[Recipe]) -> Survey:
         """Its games are the first of the main run, which keeps those that fail."""
         run = self.aside(recipes, survey.GAMES, survey.survey, "Watching how cards are got")
         cards = [(card["name"], card["kind"]) for card in table_for(recipes[0]).described["cards"]]
-        return run, survey.ways_of(run.sides[0], cards)
+        moves = run.sides[0].of("survey", "moves").mean().value or 0
+        return Survey(run, survey.ways_of(run.sides[0], cards), moves < _SHORT_GAME)
 
     def aside(self, recipes: Sequence[Recipe], games: int, work: Work, title: str) -> Run:
         run = Run(recipes, self.seed, games, None, work)
         self.play(run, title)
         return run
 
+    def main_run(self, recipes: Sequence[Recipe], surveyed: Survey, usual_games: int) -> Run:
+        games = self.games or usual_games * (_MORE_IF_SHORT if surveyed.is_short else 1)
+        run = Run(recipes, self.seed, games, self.folder)
+        run.stop_like(surveyed.run)
+        return run
+
     def go_on(self, run: Run, share: float, work: Work, title: str) -> None:
-        """Until that share of all the games is played."""
+        """Until that share of its games is played."""
         if not run.stopped:
-            run.work, run.games = work, math.ceil(share * self.games)
+            games = run.games
+            run.work, run.games = work, math.ceil(share * games)
             self.play(run, title)
-        run.games = self.games
+            run.games = games

@@ -17,6 +17,7 @@ from rulec.lab.study import Study
 from rulec.lab.summary import run_facts, side_facts
 from rulec.lab.sweeps import cells_of, find_cell, with_each
 
+_USUAL_GAMES = 500
 # The share of the games that has been played when each round ends.
 _ROUNDS = (0.4, 1.0)
 _RISK = RISK / len(_ROUNDS)
@@ -43,15 +44,15 @@ def tune(
     cards = {one["name"]: one for one in described["cards"]}
     recipes = list(sides.values())
     # A card may come up at only one end of the range.
-    surveyed, ways = study.surveyed(list(dict.fromkeys([recipes[0], recipes[-1]])))
+    surveyed = study.surveyed(list(dict.fromkeys([recipes[0], recipes[-1]])))
+    ways = surveyed.ways
     way, kind = ways.get(card), cards[card]["kind"]
     alike = {
         name: one
         for name, one in ways.items()
         if way and (cards[name]["kind"], one.how) == (kind, way.how) and (one.times or name == card)
     }
-    run = study.run(recipes)
-    run.stop_like(surveyed)
+    run = study.main_run(recipes, surveyed, _USUAL_GAMES)
     doubtful = list(range(len(recipes)))
     for share in _ROUNDS:
         work = Experiments(alike, _TRIALS_A_GAME, card, sides=frozenset(doubtful))

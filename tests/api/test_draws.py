@@ -27,6 +27,7 @@ def test_another_card_comes_at_random_and_no_other_seat_is_touched(tmp_path):
     ("taking", "is_chance"),
     [
         ("chance chooses c in deck\n    move c to player 1.hand", True),
+        ("chance chooses secret c in deck\n    move c to player 1.hand", True),
         ("shuffle deck\n    move (c in deck where c.power == 2) to player 1.hand", False),
     ],
 )

@@ -60,7 +60,7 @@ class _Follower:
             case (events.SHUFFLE, pile):
                 self._fresh[pile] = dict.fromkeys(self._cards_in(pile))
                 self._unordered.discard(pile)
-            case (events.CHANCE, m.CardType(), card, *_) if card is not None:
+            case (events.CHANCE | events.SECRET_CHANCE, m.CardType(), card, *_) if card is not None:
                 pile, self._picks = self._where[card], self._picks + 1
                 cards = shuffled(self._key, -self._picks, self._cards_in(pile))
                 self._fresh[pile] = dict.fromkeys(cards)

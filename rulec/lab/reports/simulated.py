@@ -115,8 +115,9 @@ def failure_warnings(data: Data, side: str = "") -> Iterator[str]:
     if data["failures"]:
         yield (
             f"{side}Of {counted(data['games'], 'game')}, {data['failed']:,} failed and "
-            f"{data['unfinished']:,} did not finish. The figures are for the other "
-            f"{data['finished']:,}, which may not be typical."
+            f"{data['unfinished']:,} did not finish. "
+        ).rstrip() + bool(data["finished"]) * (
+            f" The figures are for the other {data['finished']:,}, which may not be typical."
         )
     for failure in data["failures"]:
         saved = f", saved as {failure['save']}" if failure["save"] else ""
