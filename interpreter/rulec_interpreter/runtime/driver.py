@@ -9,7 +9,7 @@ from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.primitives import memory_mark, tidy
 from rulec_interpreter.runtime.simultaneous import continue_race, list_in_race, seal
-from rulec_interpreter.runtime.state import NOBODY, NONE, Race, Record, State
+from rulec_interpreter.runtime.state import NOBODY, NONE, NOT_KEPT, Race, Record, State
 
 # A playout's luck comes from a Lehmer generator, which costs nothing to seed. Its modulus is the
 # largest prime that Python keeps in one word.
@@ -62,7 +62,8 @@ def advance(game: State, seat: int, move: Move, luck: int) -> None:
         if not game._moves_left:
             raise Fault(Failure.ENDLESS_GAME)
         game._moves_left -= 1
-        game._history = (game._history, seat, move)
+        if game._history is not NOT_KEPT:
+            game._history = (game._history, seat, move)
         if not luck or game.over:
             return
         luck = luck * _MULTIPLIER % LUCK_MODULUS

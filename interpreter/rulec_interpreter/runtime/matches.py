@@ -15,7 +15,7 @@ from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.positions import copy_of, legal_moves, start_of
 from rulec_interpreter.runtime.primitives import memory_mark, random_below, tidy
 from rulec_interpreter.runtime.shortlists import AMOUNTS_OFFERED, shortlist
-from rulec_interpreter.runtime.state import State
+from rulec_interpreter.runtime.state import NOT_KEPT, State
 from rulec_interpreter.runtime.strategies import Strategy, preferred
 
 # No game draws with this counter, so the bots' luck is apart from its chance.
@@ -72,6 +72,7 @@ def _play_on(
     game: State, players: Sequence[Player], key: bytes, most_moves: int, notes: Notes | None
 ) -> None:
     lucks = [first_luck(seed) for seed in seeds_for(key, len(players))]
+    game._history = NOT_KEPT
     mark = memory_mark()
     for _ in range(most_moves):
         if game.over:
@@ -86,7 +87,6 @@ def _play_on(
         if notes is not None:
             _note_choice(notes, seat, legal, move)
         advance(game, seat, move, 0)
-        game._history = None
         if notes is not None:
             _note_events(notes, game)
         if mark:

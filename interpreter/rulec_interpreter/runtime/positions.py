@@ -9,7 +9,7 @@ from rulec_interpreter.runtime.driver import begin, first_luck, moves_together, 
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.primitives import key_for, memory_mark, release
-from rulec_interpreter.runtime.state import Race, State
+from rulec_interpreter.runtime.state import NOT_KEPT, Race, State
 
 
 def copy_of(game: State) -> State:
@@ -69,6 +69,7 @@ def play_outs(game: State, prefix: bytes, seed: int, first: int, count: int) -> 
     mark = memory_mark()
     for index in range(count):
         copy = copy_of(game)
+        copy._history = NOT_KEPT
         reseed(copy, key_for(prefix, first + index))
         try:
             play_out(copy, first_luck(seed + first + index))

@@ -20,6 +20,9 @@ NOBODY = -2
 # In `Machine.frame_phases` and `Machine.endings`, for a shape that has none.
 NONE = -1
 
+# `_history`, in a game of which only the end is wanted.
+NOT_KEPT = False
+
 # The steps that the runtime supplies: below `main`, below each seat's stretch of `at once`, and
 # past a `secretly` that nobody takes part in.
 GAME_END, STRETCH_END, NOBODY_SEALS = OWN_STEPS = range(3)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rulec_interpreter.backends.wasm import kinds as k
@@ -61,6 +62,7 @@ def bits_of(number: float) -> int:
     return bits
 
 
+@lru_cache(4096, typed=True)
 def literal(value: int | float | None) -> Value:
     word = w.NOTHING if value is None else bits_of(value) if type(value) is float else int(value)
     return Value(f"i64.const {word}", k.kind_of_constant(value), "i64", value, True)
@@ -123,24 +125,29 @@ def is_word(value: Value, other: Value, is_equal: bool = True) -> Value:
     return truth(f"{value.word} {other.word} i64.{'eq' if is_equal else 'ne'}")
 
 
+def taking(local: Value) -> str:
+    """Sets it from the stack."""
+    return local.code.replace("get", "set", 1)
+
+
 class Function:
     """Every function takes words and gives one, so that any can be called through the table."""
 
-    def __init__(self, name: str, count: int) -> None:
-        self._name = name
+    def __init__(self, name: str, count: int, prefix: str = "v") -> None:
+        self._name, self._prefix = name, prefix
         self.parameters = [Value(f"local.get {one}", is_atom=True) for one in range(count)]
-        self._locals: list[str] = []
+        self.locals: dict[str, str] = {}
         self._labels = 0
 
     def local(self, kind: Kind = k.ANY, held_as: str = "i64") -> Value:
-        self._locals.append(held_as)
-        number = len(self.parameters) + len(self._locals) - 1
-        return Value(f"local.get {number}", kind, held_as, is_atom=True)
+        name = f"${self._prefix}{len(self.locals)}"
+        self.locals[name] = held_as
+        return Value(f"local.get {name}", kind, held_as, is_atom=True)
 
     @staticmethod
     def set(local: Value, value: Value) -> str:
-        code = {"i64": value.word, "i32": value.small, "f64": value.real}[local.held_as]
-        return f"{code} {local.code.replace('get', 'set')}"
+        code = value.word if local.held_as == "i64" else value.small
+        return f"{value.real if local.held_as == 'f64' else code} {taking(local)}"
 
     def copied(self, value: Value) -> tuple[str, Value]:
         """Code that puts it in a new local, and that local."""
@@ -173,6 +180,7 @@ class Function:
         return made.after(" ".join([before, code, *stores]))
 
     def text(self, body: str) -> str:
-        parameters, others = " i64" * len(self.parameters), " ".join(self._locals)
-        head = f"(func {self._name} (param{parameters}) (result i64) (local {others})"
+        parameters = " i64" * len(self.parameters)
+        others = "".join([f"(local {name} {held_as})" for name, held_as in self.locals.items()])
+        head = f"(func {self._name} (param{parameters}) (result i64) {others}"
         return f"{head}\n{body}\ni64.const {w.NOTHING})"

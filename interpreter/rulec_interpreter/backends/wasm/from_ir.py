@@ -18,7 +18,8 @@ from rulec_interpreter.backends.wasm.subset.statements import FAIL, Translator
 from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
 from rulec_interpreter.ir import types as t
-from rulec_interpreter.ir.analysis import statements
+from rulec_interpreter.ir.analysis import parts, statements
+from rulec_interpreter.ir.build import TRUE
 from rulec_interpreter.runtime.amounts import moves_for
 from rulec_interpreter.runtime.state import REGISTERS, State
 
@@ -49,7 +50,11 @@ _RANGES = (op.RANGE, op.STEPPED)
 # These give a list that nothing else has.
 _FRESH = (op.TAKE, op.REVERSE, op.DISTINCT, op.TRANSLATE, op.JOIN, op.LIST, *_RANGES)
 _PLAIN = {t.INT: k.NUMBER, t.BOOL: k.TRUTH, t.TEXT: k.WORD, t.NOTHING: k.NOTHING, t.MOVE: k.MOVE}
-_FIRST_ROOM = 14
+_LIGHT: tuple[op.Operation, ...] = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.NOT, op.AND, op.OR, op.SELECT, op.IS_NOTHING)
+_LIGHT += (op.LOOK_UP, op.LOAD, op.PILE, op.PILE_OF, op.LENGTH, op.IS_EMPTY)
+_COMPARING = (op.EQUAL, op.UNEQUAL, *_ORDERS)
+_FEW_PARTS = 12
+_FIRST_ROOM = 6
 
 
 @cache
@@ -66,6 +71,30 @@ def _kind(type_: t.Type) -> Kind:
 
 def _is(node: ir.Expr, *operations: op.Operation) -> bool:
     return type(node) is ir.Apply and node.operation in operations
+
+
+def _is_light(node: ir.Expr) -> bool:
+    """Whether working it out in vain is safe, and costs less than a branch that is guessed wrong."""
+    found = parts([node])
+    return len(found) <= _FEW_PARTS and all(
+        one.operation in _LIGHT or (one.operation in _COMPARING and _kind(one.args[0].type).is_plain)
+        for one in found
+        if type(one) is ir.Apply
+    )
+
+
+def _sifted(loop: ir.Stmt) -> tuple[ir.Expr, ir.Expr, ir.Expr] | None:
+    """If a turn only adds an item to a list, perhaps after a test: the test, the list, the item."""
+    test: ir.Expr = TRUE
+    match loop.blocks[0]:
+        case [ir.If(args=(test,), blocks=([ir.Do(subject=op.APPEND, args=(kept, item))], []))]:
+            if not _is_light(item):
+                return None
+        case [ir.Do(subject=op.APPEND, args=(kept, item))]:
+            pass
+        case _:
+            return None
+    return None if kept in parts([test, item, *loop.args]) else (test, kept, item)
 
 
 class FunctionWriter:
@@ -170,6 +199,7 @@ class FunctionWriter:
 
     def _for_each(self, loop: ir.Stmt) -> str:
         f, (items,), (target,) = self._f, loop.args, loop.targets
+        sifting, opening, closing = None, "", ""
         if type(items) is ir.Apply and items.operation is op.RANGE:
             size, step, before = "i64", 1, ""
             start, stop = map(self._value, items.args)
@@ -181,13 +211,26 @@ class FunctionWriter:
             at, end = f.local(k.NUMBER, size), f.local(k.NUMBER, size)
             start, item = Value(c.data(whole), held_as=size), Value(f"{at.code} i64.load")
             stop = Value(c.place(at.code, c.length(whole))[0], held_as=size)
+            if sifted := _sifted(loop):
+                opening, sifting, closing = self._sift(*sifted, c.length(whole))
         again, onward, out = f.label(), f.label(), f.label()
         following = Value(f"{at.code} {size}.const {step} {size}.add", held_as=size)
         return (
             f"{before} {f.set(at, start)} {f.set(end, stop)} {at.code} {end.code} {is_more}"
-            f" if {out} loop {again} {self._set(target, item)} block {onward}\n"
-            f"{self._turn(loop.blocks[0], (out, onward))}\nend"
-            f" {f.set(at, following)} {at.code} {end.code} {is_more} br_if {again} end end"
+            f" if {out} {opening} loop {again} {self._set(target, item)} block {onward}\n"
+            f"{sifting or self._turn(loop.blocks[0], (out, onward))}\nend"
+            f" {f.set(at, following)} {at.code} {end.code} {is_more} br_if {again} end {closing} end"
+        )
+
+    def _sift(self, test: ir.Expr, kept: ir.Expr, item: ir.Expr, most: Value) -> tuple[str, ...]:
+        """Every item is written, and only one that passes is counted: there is no branch to guess."""
+        python, items, end = self._python, self._value(kept), self._f.local(k.NUMBER, "i32")
+        passes = self._value(test).small
+        following = Value(f"{end.code} {passes} i32.const 3 i32.shl i32.add", held_as="i32")
+        return (
+            self._f.set(end, python.use(sequences.end_with_room, items, most)),
+            f"{end.code} {self._value(item).word} i64.store {self._f.set(end, following)}",
+            python.do(sequences.end_at, items, end),
         )
 
     def _effect(self, effect: op.Effect, args: list[Value]) -> str:
@@ -295,6 +338,11 @@ class FunctionWriter:
                 return python.negated(python.equal(*args))
             case op.NOT:
                 return python.negated(args[0])
+            case op.AND | op.OR if all(map(_is_light, node.args[1:])):
+                joining = f" i32.{operation.name}" * (len(args) - 1)
+                return c.truth(" ".join([one.small for one in args]) + joining)
+            case op.SELECT if all(map(_is_light, node.args[1:])):
+                return Value(f"{args[1].word} {args[2].word} {args[0].small} select")
             case op.AND | op.OR:
                 return c.truth(c.all_of([one.small for one in args], operation is op.AND))
             case op.SELECT:

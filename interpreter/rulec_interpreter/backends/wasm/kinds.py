@@ -50,6 +50,12 @@ class Kind:
         return self.parts[0] if self.parts else ANY
 
     @property
+    def signature(self) -> object:
+        if not self.parts and not self.classes:
+            return self
+        return self.form, self.classes, *[part.signature for part in self.parts]
+
+    @property
     def is_plain(self) -> bool:
         """Whether two are equal only if their words are."""
         return self.form in _PLAIN
@@ -111,6 +117,7 @@ def joined(one: Kind, other: Kind) -> Kind:
     return ANY
 
 
+@cache
 def kind_of(hint: Any) -> Kind:
     origin, args = get_origin(hint), get_args(hint)
     if isinstance(hint, TypeVar):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Hashable, Mapping
+from itertools import count
 from typing import Any
 
 from attrs import frozen
@@ -36,6 +37,9 @@ class Linker:
         self.table: dict[Any, int] = {}
         # By class, the attributes that some code uses. No other is copied in.
         self.fields: dict[type, dict[str, k.Kind]] = {}
+        # Inlined functions' code, with their locals.
+        self.pieces: dict[Hashable, tuple[Value, dict[str, str]]] = {}
+        self.new_number = count().__next__
         self._names: dict[Any, str] = {}
         self._slots: dict[Hashable, int] = {}
 

@@ -23,7 +23,7 @@ from rulec_interpreter.backends.wasm.library.instructions import (
 T = TypeVar("T")
 
 # Small enough to stay in the processor's cache.
-_CLUTTER = 1 << 18
+_CLUTTER = 1 << 19
 _FEW_WORDS = 24
 _MOST_WORDS = w.PAGES << 13
 

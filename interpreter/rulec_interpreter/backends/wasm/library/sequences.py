@@ -46,6 +46,18 @@ def append(items: Any, item: Any) -> None:
     set_length(items, count + 1)
 
 
+@inlined
+def end_with_room(items: Any, more: int) -> int:
+    if len(items) + more > room_of(items):
+        grow(items, len(items) + (more >> 1))
+    return data_of(items) + w.WORD * len(items)
+
+
+@inlined
+def end_at(items: Any, end: int) -> None:
+    set_length(items, (end - data_of(items)) // w.WORD)
+
+
 def extend(items: Any, more: Any) -> None:
     count, added = len(items), len(more)
     if count + added > room_of(items):

@@ -8,7 +8,7 @@ import linecache
 from collections.abc import Callable, Sequence
 from functools import cache
 from types import FunctionType, ModuleType
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from rulec_interpreter.backends.wasm import code as c
 from rulec_interpreter.backends.wasm import kinds as k
@@ -23,6 +23,7 @@ from rulec_interpreter.backends.wasm.linker import Linker
 # The engine inlines nothing, so a function with no loop and at most so many nodes is written out.
 _FEW_NODES = 70
 _DEEPEST_INLINING = 3
+_NAMED = Kind(Form.FUNCTION)
 _LOOPS = (ast.For, ast.While, ast.comprehension, ast.Try)
 
 
@@ -111,8 +112,7 @@ class Scope:
         result = k.with_variables(source.result, variables)
         is_near = len(self.callers) <= _DEEPEST_INLINING and function not in self.callers
         if function in INLINED or (source.is_small and is_near):
-            inner = type(self)(self.linker, self.f, (*self.callers, function))
-            return inner._written_out(source, given, result)
+            return self._inlined(function, given, result)
         passed = " ".join([one.word for one in given])
         return Value(f"{passed} call {self.linker.name_of(function)}", result)
 
@@ -134,14 +134,29 @@ class Scope:
             code, _GIVES.get(function, k.NUMBER), leaves, is_atom=is_same and given[0].is_atom
         )
 
-    def _written_out(self: Self, source: Source, given: list[Value], result: Kind) -> Value:
-        before = []
+    def _inlined(self, function: Any, given: list[Value], result: Kind) -> Value:
+        """It is translated once for each mix of kinds and constants, and keeps the same locals."""
+        key = (function, *[(one.kind.signature, repr(one.known)) for one in given])
+        pieces = self.linker.pieces
+        if key not in pieces:
+            f = Function("", 0, f"i{self.linker.new_number()}_")
+            inner = type(self)(self.linker, f, (*self.callers, function))
+            pieces[key] = inner._written_out(source_of(function), given, result), f.locals
+        body, own_locals = pieces[key]
+        self.f.locals |= own_locals
+        return body.after(" ".join([one.word for one in given if one.known is c.UNKNOWN]))
+
+    def _written_out(self, source: Source, given: list[Value], result: Kind) -> Value:
+        """Its code takes from the stack the arguments that are not known."""
+        before: list[str] = []
         for name, value in zip(source.parameters, given, strict=True):
-            if name in source.assigned or not value.is_atom:
-                local = self.f.local(value.kind)
-                before.append(self.f.set(local, value))
-                value = local
             self.names[name] = value
+            if value.known is c.UNKNOWN:
+                local = self.names[name] = self.f.local(value.kind)
+                before.insert(0, c.taking(local))
+            elif name in source.assigned:
+                local = self.names[name] = self.f.local(value.kind)
+                before.append(self.f.set(local, value))
         match source.body:
             case [ast.Return(value=ast.expr() as only)]:
                 value = self.value(only).after(" ".join(before))
@@ -164,7 +179,7 @@ class Scope:
         if value is None or isinstance(value, int | float):
             return c.literal(value)
         if isinstance(value, ModuleType | type) or callable(value):
-            return Value("", Kind(Form.FUNCTION), known=value, is_atom=True)
+            return Value("", _NAMED, known=value, is_atom=True)
         return self.linker.slot(id(value), lambda: value, k.kind_of_constant(value))
 
     def as_data(self, value: Value) -> Value:
