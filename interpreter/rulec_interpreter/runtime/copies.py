@@ -16,7 +16,7 @@ from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
 from rulec_interpreter.runtime.budgets import spend
 from rulec_interpreter.runtime.living import face_named
 from rulec_interpreter.runtime.mentions import Found, note_mentions
-from rulec_interpreter.runtime.piles import face_of
+from rulec_interpreter.runtime.piles import face_of, faces_of
 from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import State
 
@@ -27,7 +27,6 @@ Keyed: TypeAlias = tuple[int, int, int]
 # leaves is, so that copies side by side are alike, or every place is.
 NO_PLACE, GAPS, EVERY_PLACE = range(3)
 _HIDDEN = -1
-_NO_CONDITION: tuple[Any, ...] = ()
 
 
 @define(eq=False)
@@ -93,37 +92,42 @@ def _keyed(
     if keys.always_seen and len(cards) == 1:
         key = named[face_of(game, cards[0])]
         return [(key, cards[0], key)]
-    faces = layout.faces_in(game._s)
-    if keys.always_seen:
-        by_name = {named[faces[card]]: card for card in cards}
-        if len(by_name) == len(cards):
-            return [(key, card, key) for key, card in by_name.items()]
-    alike: dict[tuple[int, int, Any], list[int]] = {}
+    faces = faces_of(game, cards)
+    if keys.always_seen and len(set(faces)) == len(faces):
+        return [(named[faces[at]], cards[at], named[faces[at]]) for at in range(len(cards))]
+    groups: list[tuple[int, list[int]]] = []
+    alike: dict[int, list[int]] = {}
+    conditions: dict[tuple[Any, ...], int] = {}
     clashes: dict[int, bool] = {}
-    for card in cards:
-        likeness: tuple[int, int, Any] = (_HIDDEN, game._w[card], card)
+    for at in range(len(cards)):
+        card, face = cards[at], faces[at]
+        likeness, key = -1 - card, _HIDDEN
         if keys.always_seen or layout.sees_card(seat, card, game._w, game._s):
-            condition = condition_of(game, card) if keys.can_change[faces[card]] else _NO_CONDITION
-            likeness = (named[faces[card]], game._w[card], condition)
-        if likeness in alike:
-            alike[likeness].append(card)
-        else:
-            alike[likeness] = [card]
-            clashes[likeness[0]] = likeness[0] in clashes
+            likeness, key = face * len(game._P) + game._w[card], named[face]
+            if keys.can_change[face]:
+                condition = conditions.setdefault(condition_of(game, card), len(conditions))
+                likeness += condition * len(named) * len(game._P)
+        copies = alike.get(likeness)
+        if copies is None:
+            copies = alike[likeness] = []
+            groups.append((key, copies))
+            clashes[key] = key in clashes
+        copies.append(card)
     found: dict[int, Keyed] = {}
     free: dict[int, int] = {}
     positions: dict[int, int] = {}
     shared = []
-    for (key, pile, _), copies in alike.items():
+    for key, copies in groups:
         card = copies[0]
         if key == _HIDDEN:
+            pile = game._w[card]
             if card not in positions:
                 for position in range(len(game._P[pile])):
                     positions[game._P[pile][position]] = position
             first = keys.first_hidden + _place(game, keys, seat, card) * keys.positions
             key = _free_key(found, free, first + positions[card], first + keys.positions)
         elif clashes[key]:
-            key = _key_of_copy(game, keys, seat, card, faces[card], found, free, 0)
+            key = _key_of_copy(game, keys, seat, card, found, free, 0)
         if key != _HIDDEN:
             found[key] = (key, card, key)
             if len(copies) > 1 and keys.may_differ:
@@ -132,7 +136,7 @@ def _keyed(
                 for other in copies:
                     leaders[other] = card
     for plain, card in _told_apart(game, keys, shared, earlier, leaders) if shared else ():
-        key = _key_of_copy(game, keys, seat, card, faces[card], found, free, 1)
+        key = _key_of_copy(game, keys, seat, card, found, free, 1)
         if key != _HIDDEN:
             found[key] = (key, card, plain)
     return list(found.values())
@@ -157,11 +161,11 @@ def _key_of_copy(
     keys: CardKeys,
     seat: int,
     card: int,
-    face: int,
     found: dict[int, Keyed],
     free: dict[int, int],
     lowest: int,
 ) -> int:
+    face = face_of(game, card)
     first = keys.named[face] + 1 + _place(game, keys, seat, card) * keys.copies[face]
     return _free_key(found, free, first + lowest, first + keys.copies[face])
 
@@ -179,16 +183,16 @@ def _told_apart(
     for index in range(len(earlier)):
         if earlier[index] in places:
             places[earlier[index]].append((-1, index))
-    faces, others = game._setup.layout.faces_in(game._s), []
+    others = []
     for plain, copies in shared:
-        pile, face = game._w[copies[0]], faces[copies[0]]
+        pile, face = game._w[copies[0]], face_of(game, copies[0])
         if keys.is_in_play[pile] and keys.takes_turns[face]:
             # Copies differ if another card's rules run between theirs.
             spend(game, len(game._P[pile]))
             before = 0
             for card in game._P[pile]:
-                if faces[card] != face:
-                    before += keys.takes_turns[faces[card]]
+                if face_of(game, card) != face:
+                    before += keys.takes_turns[face_of(game, card)]
                 elif card in places:
                     places[card].append((-2, before))
         likenesses: dict[int, Any] = {card: tuple(sorted(set(places[card]))) for card in copies}
@@ -237,11 +241,12 @@ def one_of_each_effect(
     """An effect is its card times `stride`, plus its number. So is its key, from the card's key."""
     numbers: dict[int, list[int]] = {}
     for effect in effects:
-        numbers[effect // stride] = numbers.get(effect // stride, []) + [effect % stride]  # noqa: RUF005
+        numbers.setdefault(effect // stride, []).append(effect % stride)
     found: dict[int, Keyed] = {}
     taken: dict[int, bool] = {}
     for key, card, plain in one_of_each(game, keys, seat, list(numbers), earlier):
-        for number in dict.fromkeys(numbers[card]):
+        own_numbers = numbers[card]
+        for number in own_numbers if len(own_numbers) == 1 else list(dict.fromkeys(own_numbers)):
             # The plain key goes to the first copy that has this effect on offer.
             own = (key if plain * stride + number in taken else plain) * stride + number
             taken[plain * stride + number] = True
@@ -281,11 +286,12 @@ def card_with_key(
     game: State, keys: CardKeys, seat: int, cards: Sequence[int], earlier: Sequence[int], key: int
 ) -> int:
     if keys.always_seen:
-        named, faces = keys.named, game._setup.layout.faces_in(game._s)
-        for card in cards:
-            if named[faces[card]] == key:
-                return card
-    return {own: card for own, card, _ in one_of_each(game, keys, seat, cards, earlier)}[key]
+        named, faces = keys.named, faces_of(game, cards)
+        for at in range(len(cards)):
+            if named[faces[at]] == key:
+                return cards[at]
+    keyed = one_of_each(game, keys, seat, cards, earlier)
+    return [card for own, card, _ in keyed if own == key][0]  # noqa: RUF015
 
 
 @routine(ticks=24)
@@ -333,10 +339,8 @@ def spare_copies(game: State, cards: Sequence[int], pile: int) -> list[int]:
 
 def _spare(game: State, card: int, pile: int, taken: Sequence[int]) -> int:
     if game._w[card] != pile:
-        faces = game._setup.layout.faces_in(game._s)
+        face, condition = face_of(game, card), condition_of(game, card)
         for other in [one for one in game._P[pile] if one not in taken]:
-            if faces[other] == faces[card] and condition_of(game, other) == condition_of(
-                game, card
-            ):
+            if face_of(game, other) == face and condition_of(game, other) == condition:
                 return other
     return card

@@ -27,10 +27,7 @@ def in_order(items: Sequence[T], keys: Sequence[K]) -> list[T]:
 def grouped(items: Sequence[T], keys: Sequence[K]) -> list[tuple[T, ...]]:
     groups: dict[K, list[T]] = {}
     for index in range(len(items)):
-        if keys[index] in groups:
-            groups[keys[index]].append(items[index])
-        else:
-            groups[keys[index]] = [items[index]]
+        groups.setdefault(keys[index], []).append(items[index])
     return [tuple(members) for members in groups.values()]
 
 
@@ -39,25 +36,24 @@ def in_runs(
     game: State, items: Sequence[T], keys: Sequence[K], ranks: Sequence[int]
 ) -> list[tuple[T, ...]]:
     """By their first items, and then from the shortest up."""
-    holding: dict[tuple[K, int], list[T]] = {}
+    numbers: dict[K, int] = {}
+    kinds = [numbers.setdefault(key, len(numbers)) for key in keys]
+    places = [ranks[index] * len(numbers) + kinds[index] for index in range(len(items))]
+    holding: dict[int, list[T]] = {}
     for index in range(len(items)):
-        key = (keys[index], ranks[index])
-        if key in holding:
-            holding[key].append(items[index])
-        else:
-            holding[key] = [items[index]]
+        holding.setdefault(places[index], []).append(items[index])
     found: list[tuple[T, ...]] = []
     total = 0
     for index in range(len(items)):
-        key = (keys[index], ranks[index] + 1)
+        place = places[index] + len(numbers)
         runs: list[tuple[T, ...]] = [(items[index],)]
-        while key in holding:
-            total += len(runs) * len(holding[key]) * (len(runs[0]) + 2)
+        while place in holding:
+            total += len(runs) * len(holding[place]) * (len(runs[0]) + 2)
             if total > limits.LIST_LENGTH:
                 raise Fault(Failure.LIST_TOO_LONG)
-            runs = [run + (item,) for run in runs for item in holding[key]]  # noqa: RUF005
+            runs = [run + (item,) for run in runs for item in holding[place]]  # noqa: RUF005
             found += runs
-            key = (key[0], key[1] + 1)
+            place += len(numbers)
     spend(game, total)
     return found
 

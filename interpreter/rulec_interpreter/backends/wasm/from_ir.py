@@ -50,7 +50,16 @@ _RANGES = (op.RANGE, op.STEPPED)
 # These give a list that nothing else has.
 _FRESH = (op.TAKE, op.REVERSE, op.DISTINCT, op.TRANSLATE, op.JOIN, op.LIST, *_RANGES)
 _PLAIN = {t.INT: k.NUMBER, t.BOOL: k.TRUTH, t.TEXT: k.WORD, t.NOTHING: k.NOTHING, t.MOVE: k.MOVE}
-_LIGHT: tuple[op.Operation, ...] = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.NOT, op.AND, op.OR, op.SELECT, op.IS_NOTHING)
+_LIGHT: tuple[op.Operation, ...] = (
+    op.ADD,
+    op.SUBTRACT,
+    op.MULTIPLY,
+    op.NOT,
+    op.AND,
+    op.OR,
+    op.SELECT,
+    op.IS_NOTHING,
+)
 _LIGHT += (op.LOOK_UP, op.LOAD, op.PILE, op.PILE_OF, op.LENGTH, op.IS_EMPTY)
 _COMPARING = (op.EQUAL, op.UNEQUAL, *_ORDERS)
 _FEW_PARTS = 12
@@ -74,10 +83,11 @@ def _is(node: ir.Expr, *operations: op.Operation) -> bool:
 
 
 def _is_light(node: ir.Expr) -> bool:
-    """Whether working it out in vain is safe, and costs less than a branch that is guessed wrong."""
+    """Whether working it out in vain is safe, and costs less than a mispredicted branch."""
     found = parts([node])
     return len(found) <= _FEW_PARTS and all(
-        one.operation in _LIGHT or (one.operation in _COMPARING and _kind(one.args[0].type).is_plain)
+        one.operation in _LIGHT
+        or (one.operation in _COMPARING and _kind(one.args[0].type).is_plain)
         for one in found
         if type(one) is ir.Apply
     )
@@ -223,7 +233,7 @@ class FunctionWriter:
         )
 
     def _sift(self, test: ir.Expr, kept: ir.Expr, item: ir.Expr, most: Value) -> tuple[str, ...]:
-        """Every item is written, and only one that passes is counted: there is no branch to guess."""
+        """Each item is written, and only one that passes is counted, so nothing branches."""
         python, items, end = self._python, self._value(kept), self._f.local(k.NUMBER, "i32")
         passes = self._value(test).small
         following = Value(f"{end.code} {passes} i32.const 3 i32.shl i32.add", held_as="i32")

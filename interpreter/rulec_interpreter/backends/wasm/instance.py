@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any
@@ -10,9 +11,10 @@ import wasmtime
 
 from rulec_interpreter.backends.wasm import kinds as k
 from rulec_interpreter.backends.wasm import words as w
-from rulec_interpreter.backends.wasm.copying import Image, Moves, Reader
+from rulec_interpreter.backends.wasm.image import Image
 from rulec_interpreter.backends.wasm.linker import Surroundings
 from rulec_interpreter.backends.wasm.module import Module
+from rulec_interpreter.backends.wasm.results import Moves, Reader
 from rulec_interpreter.backends.wasm.subset.scope import source_of
 
 _MOST_MODULES_KEPT = 8
@@ -56,14 +58,15 @@ class Instance:
         memory = self._exports["memory"]
         assert isinstance(memory, wasmtime.Memory)
         self._words = memoryview(memory.get_buffer_ptr(store)).cast("B").cast("q")
+        self._reader = Reader(self._words, self._module.linker, self._moves, self._module.texts)
         self._write(w.SLOTS, self._module.slots)
         self._write(self._module.image.start, self._module.image.words)
 
-    def _write(self, address: int, words: Any) -> None:
+    def _write(self, address: int, words: list[int]) -> None:
         first = address // w.WORD
         if first + len(words) > len(self._words):
             raise GaveUp
-        self._words[first : first + len(words)] = words
+        self._words[first : first + len(words)] = array("q", words)
 
     def call(self, entry: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         module, source = self._module, source_of(entry)
@@ -72,13 +75,13 @@ class Instance:
         )
         given = image.word(arguments, k.Kind(k.Form.ROW, tuple(source.parameters.values())))
         self._write(image.start, image.words)
+        self._write(w.ARGUMENTS, [given, w.NOTHING + image.end])
         export = self._exports[str(self._entries.index(entry))]
         assert isinstance(export, wasmtime.Func)
         try:
-            result = export(self._store, given, w.NOTHING + image.end)
+            export(self._store)
         except wasmtime.Trap as trap:
             # It may have touched all of its memory, which a new instance gives back.
             self._start()
             raise GaveUp from trap
-        reader = Reader(self._words, module.linker, self._moves, module.texts)
-        return reader.value(result, source.result)
+        return self._reader.read(self._words[w.RESULT // w.WORD], source.result)

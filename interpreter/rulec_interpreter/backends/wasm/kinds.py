@@ -117,8 +117,7 @@ def joined(one: Kind, other: Kind) -> Kind:
     return ANY
 
 
-@cache
-def kind_of(hint: Any) -> Kind:
+def _kind_of(hint: Any) -> Kind:
     origin, args = get_origin(hint), get_args(hint)
     if isinstance(hint, TypeVar):
         return Kind(Form.ANY, (), (hint,))
@@ -138,6 +137,9 @@ def kind_of(hint: Any) -> Kind:
     if issubclass(hint, tuple):
         return Kind(Form.ROW, tuple(map(kind_of, hints_of(hint).values())), (hint,))
     return Kind(Form.OBJECT, (), (hint,))
+
+
+kind_of: Callable[[Any], Kind] = cache(_kind_of)
 
 
 def kind_of_constant(value: object) -> Kind:

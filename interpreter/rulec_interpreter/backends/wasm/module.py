@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from rulec_interpreter.backends.wasm import code as c
 from rulec_interpreter.backends.wasm import kinds as k
 from rulec_interpreter.backends.wasm import words as w
-from rulec_interpreter.backends.wasm.copying import Image, Moves
 from rulec_interpreter.backends.wasm.from_ir import FunctionWriter, write_switch
+from rulec_interpreter.backends.wasm.image import Image
 from rulec_interpreter.backends.wasm.library import keccak
 from rulec_interpreter.backends.wasm.library.instructions import GLOBALS
 from rulec_interpreter.backends.wasm.linker import Linker, Surroundings
+from rulec_interpreter.backends.wasm.results import Moves
 from rulec_interpreter.backends.wasm.subset.scope import source_of
 from rulec_interpreter.backends.wasm.subset.statements import Translator
 from rulec_interpreter.ir import nodes as ir
@@ -22,7 +22,7 @@ from rulec_interpreter.ir import nodes as ir
 class Module:
     """It has the entries and all that they can reach, through code or through data.
 
-    An entry is exported by its number. It takes its arguments, and where free memory starts.
+    An entry is exported by its number.
     """
 
     def __init__(
@@ -35,7 +35,7 @@ class Module:
         self.linker = linker = Linker(surroundings)
         self.texts: dict[str, int] = {}
         self.known = {id(table): family for family, table in enumerate(moves.tables)}
-        self.known |= {id(one): w.NOTHING + w.WORD for one in surroundings.sole.values()}
+        self.known |= {id(one): w.UNREAD for one in surroundings.sole.values()}
         constants = linker.slot(keccak, lambda: keccak.ROUND_CONSTANTS)
         self._pieces = [keccak.permutation(constants)]
         self._pieces += [self._entry(number, entry) for number, entry in enumerate(entries)]
@@ -45,7 +45,7 @@ class Module:
                 self._pieces.append(self._written(linker.unwritten.pop()))
             start = w.SLOTS + w.WORD * len(linker.slots)
             self.image = Image(start, linker, self.known, self.texts, self._number_of)
-            self.slots = array("q", [self.image.word(*slot) for slot in linker.slots])
+            self.slots = [self.image.word(*slot) for slot in linker.slots]
             for one in shared:
                 self.image.word(one, k.kind_of_constant(one))
         self.known |= self.image.placed
@@ -69,11 +69,13 @@ class Module:
         return Translator(self.linker, f).whole_function(function)
 
     def _entry(self, number: int, entry: Callable[..., Any]) -> str:
-        f = c.Function(f'(export "{number}")', 2)
-        arguments, free = f.parameters
+        """Parameters would more than double the cost of a call from Python."""
+        arguments, free = (c.Value(f"i32.const {at} i64.load") for at in (w.ARGUMENTS, w.FREE))
         passed = [c.field(arguments, at).word for at in range(len(source_of(entry).parameters))]
-        start = f"{free.word} global.set $top {free.word} global.set $floor"
-        return f.text(f"{start} {' '.join(passed)} call {self.linker.name_of(entry)} return")
+        return (
+            f'(func (export "{number}") {free.word} global.set $top {free.word} global.set $floor'
+            f" i32.const {w.RESULT} {' '.join(passed)} call {self.linker.name_of(entry)} i64.store)"
+        )
 
     def _maker(self, cls: type) -> str:
         sort = self.linker.sort_of(cls)

@@ -10,6 +10,8 @@ until it outgrows that room.
 
 # Nothing is address 0, where a header of zeros lies, so it reads as empty.
 NOTHING = 0x7FF4 << 48
+# An object that no code looks into.
+UNREAD = NOTHING + 8
 WORD = 8
 
 LENGTH, DATA, ROOM, SORT = 0, 4, 8, 12
@@ -31,7 +33,9 @@ SMALL_DICT = 8
 HAS_KEY = 1 << 20
 KEY_SHIFT = 21
 
-# The start of memory: the hash's state, a stamp for each small number, and the tables' words.
+# The start of memory: a call's arguments, first free address and result; the hash's state; a stamp
+# for each small number; and the tables' words.
+ARGUMENTS, FREE, RESULT = 32, 40, 48
 SPONGE = 64
 STAMPS = SPONGE + 256
 STAMPED = 1 << 15

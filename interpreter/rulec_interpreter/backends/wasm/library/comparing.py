@@ -28,6 +28,12 @@ def equal(one: Any, other: Any) -> bool:
 
 
 def _have_equal_items(one: Any, other: Any) -> bool:
+    return has_same_items(one, other)
+
+
+@inlined
+def has_same_items(one: Any, other: Any) -> bool:
+    """For an address, and another word."""
     if not is_address(other) or one is None or other is None or len(one) != len(other):
         return False
     for index in range(len(one)):  # noqa: SIM110

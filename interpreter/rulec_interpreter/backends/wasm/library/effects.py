@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from rulec_interpreter.backends.wasm import words as w
-from rulec_interpreter.backends.wasm.library.instructions import inlined
+from rulec_interpreter.backends.wasm.library.instructions import inlined, poke
 from rulec_interpreter.backends.wasm.library.memory import (
     data_of,
     new_list,
     set_room,
 )
+from rulec_interpreter.backends.wasm.library.sequences import end_at, end_with_room
 from rulec_interpreter.runtime.state import State
 
 
@@ -50,6 +51,7 @@ def move_of(family: int, keys: Any) -> Any:
     return made
 
 
+@inlined
 def put_last(game: State, pile: int, card: int) -> None:
     game._P[pile].append(card)
     game._w[card] = pile
@@ -61,14 +63,20 @@ def put_first(game: State, pile: int, card: int) -> None:
 
 
 def put_all_last(game: State, pile: int, cards: list[int]) -> None:
-    game._P[pile] += cards
+    own, where = game._P[pile], game._w
+    end = end_with_room(own, len(cards))
     for card in cards:
-        game._w[card] = pile
+        poke(end, card)
+        where[card] = pile
+        end += w.WORD
+    end_at(own, end)
 
 
+@inlined
 def emit(game: State, event: Any) -> None:
     game._events.append(event)
 
 
+@inlined
 def credit(game: State, rule: int) -> None:
     game._fired[rule] += 1

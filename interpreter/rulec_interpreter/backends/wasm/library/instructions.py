@@ -46,6 +46,23 @@ is_address: Callable[[Any], bool] = _stands_for(
 unsigned_remainder: Callable[[int, int], int] = _stands_for("{w[0]} {w[1]} i64.rem_u")
 quotient: Callable[[int, int], int] = _stands_for("{w[0]} {w[1]} i64.div_s")
 remainder: Callable[[int, int], int] = _stands_for("{w[0]} {w[1]} i64.rem_s")
+lowest_bit: Callable[[int], int] = _stands_for("{0} i32.ctz", "i32")
+# These two name their arguments several times, and go past the end of a short list.
+bits_of_eight: Callable[[int, Any], int] = _stands_for(
+    " ".join(
+        f"{{0}} v128.load offset={8 * at} {{w[1]}} i64x2.splat i64x2.eq i64x2.bitmask"
+        f" i32.const {at} i32.shl"
+        for at in range(0, 8, 2)
+    )
+    + " i32.or" * 3,
+    "i32",
+)
+copy_eight: Callable[[int, int], None] = _stands_for(
+    " ".join(
+        f"{{0}} {{1}} v128.load offset={at} v128.store offset={at}" for at in range(0, 64, 16)
+    ),
+    "",
+)
 # Where the next thing will be made, where the tables end, and the last stamp used.
 top: Callable[[], int] = _stands_for("global.get $top")
 set_top: Callable[[int], None] = _stands_for("{w[0]} global.set $top", "")

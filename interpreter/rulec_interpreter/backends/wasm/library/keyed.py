@@ -31,6 +31,7 @@ from rulec_interpreter.backends.wasm.library.memory import (
 )
 from rulec_interpreter.backends.wasm.library.sequences import append, index_of, index_of_word
 
+_MOST_NUMBERS_SEARCHED = 32
 _LAST_STAMP = 1 << 31
 
 
@@ -51,8 +52,17 @@ def value_at(keyed: Any, index: int) -> Any:
 
 def find(keyed: Any, key: Any) -> int:
     """The key's position, or -1."""
-    if len(keyed) <= w.SMALL_DICT:
-        return index_of(keyed, key) if is_address(key) else index_of_word(keyed, key)
+    return _position(keyed, key)
+
+
+@inlined
+def _position(keyed: Any, key: Any) -> int:
+    if not is_address(key) and len(keyed) <= _MOST_NUMBERS_SEARCHED:
+        return index_of_word(keyed, key)
+    return index_of(keyed, key) if len(keyed) <= w.SMALL_DICT else _by_hash(keyed, key)
+
+
+def _by_hash(keyed: Any, key: Any) -> int:
     index, mask = _caught_up(keyed), 2 * room_of(keyed) - 1
     at = hash_of(key) & mask
     while True:
@@ -78,16 +88,31 @@ def _caught_up(keyed: Any) -> int:
     return index
 
 
+@inlined
+def _added(keyed: Any, key: Any) -> int:
+    position = len(keyed)
+    if position == room_of(keyed):
+        set_room(keyed, data_of(copy_keyed(keyed, 4 * position)), 4 * position)
+        poke(raw(keyed) + w.INDEXED, 0)
+    poke(data_of(keyed) + w.WORD * position, key)
+    set_length(keyed, position + 1)
+    return position
+
+
 def put(keyed: Any, key: Any, value: Any) -> None:
-    position = find(keyed, key)
+    position = _position(keyed, key)
     if position < 0:
-        position = len(keyed)
-        if position == room_of(keyed):
-            set_room(keyed, data_of(copy_keyed(keyed, 4 * position)), 4 * position)
-            poke(raw(keyed) + w.INDEXED, 0)
-        poke(data_of(keyed) + w.WORD * position, key)
-        set_length(keyed, position + 1)
+        position = _added(keyed, key)
     poke(_value_at(keyed, position), value)
+
+
+def set_default(keyed: Any, key: Any, value: Any) -> Any:
+    position = _position(keyed, key)
+    if position >= 0:
+        return value_at(keyed, position)
+    position = _added(keyed, key)
+    poke(_value_at(keyed, position), value)
+    return value
 
 
 @inlined

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from rulec_interpreter.backends.wasm import words as w
 from rulec_interpreter.backends.wasm.library.instructions import (
     copy_bytes,
+    copy_eight,
     floor,
     give_up,
     inlined,
@@ -25,6 +26,7 @@ T = TypeVar("T")
 # Small enough to stay in the processor's cache.
 _CLUTTER = 1 << 19
 _FEW_WORDS = 24
+_STRIDE = 8 * w.WORD
 _MOST_WORDS = w.PAGES << 13
 
 
@@ -88,10 +90,23 @@ def copy_words(target: int, source: int, count: int) -> None:
 
 
 @inlined
+def fill_newest(made: Any, source: int) -> None:
+    """Nothing lies past the newest thing, so it may be filled in whole strides."""
+    target, size = data_of(made), w.WORD * len(made)
+    if size > 4 * w.WORD * _FEW_WORDS:
+        copy_bytes(target, source, size)
+        return
+    copy_eight(target, source)
+    for offset in range(_STRIDE, size, _STRIDE):
+        copy_eight(target + offset, source + offset)
+
+
+@inlined
 def words_for_keys(room: int) -> int:
     return room * (3 if room > w.SMALL_DICT else 2)
 
 
+@inlined
 def new_keyed(room: int, sort: int) -> Any:
     made = reserved(3 + words_for_keys(room))
     poke(made, (made + w.KEYS) << 32)

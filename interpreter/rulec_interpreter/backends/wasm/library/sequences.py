@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from rulec_interpreter.backends.wasm import words as w
-from rulec_interpreter.backends.wasm.library.comparing import equal, is_less
+from rulec_interpreter.backends.wasm.library.comparing import has_same_items, is_less
 from rulec_interpreter.backends.wasm.library.instructions import (
+    bits_of_eight,
     give_up,
     inlined,
     is_address,
+    lowest_bit,
     peek,
     poke,
     poke_half,
@@ -19,6 +21,7 @@ from rulec_interpreter.backends.wasm.library.memory import (
     check_size,
     copy_words,
     data_of,
+    fill_newest,
     new_list,
     reserved,
     room_of,
@@ -68,7 +71,7 @@ def extend(items: Any, more: Any) -> None:
 
 def with_room(items: Any, spare: int) -> Any:
     made = new_list(len(items), len(items) + spare)
-    copy_words(data_of(made), data_of(items), len(items))
+    fill_newest(made, data_of(items))
     return made
 
 
@@ -86,10 +89,10 @@ def joined(one: Any, other: Any) -> Any:
 def repeated(items: Any, times: int) -> Any:
     count = len(items) * max(times, 0)
     check_size(count)
-    made = new_list(0, count)
-    for _ in range(times):
-        for item in items:
-            append(made, item)
+    made, at = new_list(count, count), 0
+    for index in range(count):
+        made[index] = items[at]
+        at = 0 if at + 1 == len(items) else at + 1
     return made
 
 
@@ -102,7 +105,7 @@ def part(items: Any, start: int, stop: int) -> Any:
     start = _within(start, len(items))
     count = max(_within(stop, len(items)) - start, 0)
     made = new_list(count, count)
-    copy_words(data_of(made), data_of(items) + w.WORD * start, count)
+    fill_newest(made, data_of(items) + w.WORD * start)
     return made
 
 
@@ -160,10 +163,12 @@ def pop(items: Any, index: int) -> Any:
 
 @inlined
 def index_of_word(items: Any, word: Any) -> int:
-    first = data_of(items)
-    for index in range(len(items)):
-        if raw(peek(first + w.WORD * index)) == raw(word):
-            return index
+    for first in range(0, len(items), 8):
+        at = data_of(items) + w.WORD * first
+        bits = bits_of_eight(at, word)
+        if bits:
+            index = first + lowest_bit(bits)
+            return index if index < len(items) else -1
     return -1
 
 
@@ -171,7 +176,7 @@ def index_of(items: Any, sought: Any) -> int:
     if not is_address(sought):
         return index_of_word(items, sought)
     for index in range(len(items)):
-        if equal(sought, items[index]):
+        if raw(sought) == raw(items[index]) or has_same_items(sought, items[index]):
             return index
     return -1
 
@@ -251,14 +256,19 @@ def _comes_first(one: Any, other: Any, are_numbers: bool) -> bool:
     return raw(one) < raw(other) if are_numbers else is_less(one, other)
 
 
+@inlined
+def insert_each(keys: Any, items: Any, low: int, high: int, are_numbers: bool) -> None:
+    for index in range(low + 1, high):
+        key, item, at = keys[index], items[index], index
+        while at > low and _comes_first(key, keys[at - 1], are_numbers):
+            keys[at], items[at] = keys[at - 1], items[at - 1]
+            at -= 1
+        keys[at], items[at] = key, item
+
+
 def _sort(keys: Any, items: Any, low: int, high: int, are_numbers: bool) -> None:
     if high - low <= _SORTED_BY_INSERTION:
-        for index in range(low + 1, high):
-            key, item, at = keys[index], items[index], index
-            while at > low and _comes_first(key, keys[at - 1], are_numbers):
-                keys[at], items[at] = keys[at - 1], items[at - 1]
-                at -= 1
-            keys[at], items[at] = key, item
+        insert_each(keys, items, low, high, are_numbers)
         return
     middle = (low + high) // 2
     _sort(keys, items, low, middle, are_numbers)

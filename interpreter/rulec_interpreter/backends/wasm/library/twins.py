@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from rulec_interpreter.backends.wasm import words as w
 from rulec_interpreter.backends.wasm.library import memory, moves
 from rulec_interpreter.backends.wasm.library.instructions import (
     give_up,
+    inlined,
     peek,
     permute,
     poke,
@@ -17,7 +18,7 @@ from rulec_interpreter.backends.wasm.library.instructions import (
     typed,
     unsigned_remainder,
 )
-from rulec_interpreter.backends.wasm.library.sequences import in_order, with_room
+from rulec_interpreter.backends.wasm.library.sequences import insert_each, with_room
 from rulec_interpreter.runtime import amounts, host, primitives
 from rulec_interpreter.runtime.chance import roll
 from rulec_interpreter.runtime.state import State
@@ -68,15 +69,31 @@ def random_below(key: bytes, counter: int, limit: int) -> int:
 
 def shuffled(key: bytes, counter: int, items: Sequence[T]) -> list[T]:
     _absorb(key, counter)
-    keys, given = memory.new_list(len(items), len(items)), _RATE
-    for index in range(len(items)):
+    count, given = len(items), _RATE
+    drawn: list[int] = memory.new_list(count, count)
+    # The numbers are uniform, so their top bits all but sort them.
+    starts = [0] * (count + 1)
+    for index in range(count):
         if given == _RATE:
             permute()
             given = 0
-        keys[index] = raw(peek(w.SPONGE + w.WORD * given)) ^ _SIGN
+        drawn[index] = raw(peek(w.SPONGE + w.WORD * given)) ^ _SIGN
+        starts[_bucket(drawn[index], count) + 1] += 1
         given += 1
-    found: list[T] = in_order(keys, items, True)
-    return found
+    for index in range(count):
+        starts[index + 1] += starts[index]
+    keys, found = memory.new_list(count, count), memory.new_list(count, count)
+    for index in range(count):
+        bucket = _bucket(drawn[index], count)
+        keys[starts[bucket]], found[starts[bucket]] = drawn[index], items[index]
+        starts[bucket] += 1
+    insert_each(keys, found, 0, count, True)
+    return cast(list[T], found)
+
+
+@inlined
+def _bucket(number: int, count: int) -> int:
+    return ((number >> 32) + 0x8000_0000) * count >> 32
 
 
 def _rank(numbers: Sequence[int], number: int) -> int:

@@ -16,7 +16,7 @@ from rulec_interpreter.backends.wasm.code import Value
 from rulec_interpreter.backends.wasm.kinds import Form, Kind, Untranslatable
 from rulec_interpreter.backends.wasm.library import comparing, keyed, sequences
 from rulec_interpreter.backends.wasm.library.twins import TWINS
-from rulec_interpreter.backends.wasm.subset.expressions import Expressions
+from rulec_interpreter.backends.wasm.subset.expressions import Expressions, settle
 from rulec_interpreter.runtime.primitives import sorted_by
 
 _BUILT_INS: tuple[Any, ...] = (abs, bool, float, frozenset, int, len, list, max, min, reversed, set)
@@ -162,6 +162,10 @@ class Calls(Expressions):
                 kind = k.ANY if value is k.UNSETTLED else k.joined(value, otherwise.kind)
                 function = keyed.get if name == "get" else keyed.pop
                 return self.use(function, thing, sought, otherwise.of(kind).of(k.ANY)).of(kind)
+            case "setdefault", [sought, new]:
+                settle(thing.kind, sought.kind, new.kind)
+                kind = thing.kind.parts[1]
+                return self.use(keyed.set_default, thing, sought, new.of(kind)).of(kind)
             case "values", []:
                 return self.use(keyed.values, thing).of(k.list_of(value))
             case "items", []:

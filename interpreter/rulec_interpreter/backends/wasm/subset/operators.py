@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from operator import add, mul, sub
+from typing import Any
 
 from rulec_interpreter.backends.wasm import code as c
 from rulec_interpreter.backends.wasm import kinds as k
@@ -16,7 +18,7 @@ from rulec_interpreter.backends.wasm.subset.scope import Scope
 _WHOLE = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitAnd: "and", ast.BitOr: "or"}
 _WHOLE |= {ast.BitXor: "xor", ast.LShift: "shl", ast.RShift: "shr_s"}
 _REAL = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div"}
-_FOLDED = {ast.Add: int.__add__, ast.Sub: int.__sub__, ast.Mult: int.__mul__}
+_FOLDED: dict[type, Any] = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.Pow: pow}
 _ORDERS: dict[type, str] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 _ORDERED_AS_WORDS = (Form.NUMBER, Form.TRUTH, Form.WORD)
 # What is left of a word once the mark of an address is shifted out is 0 for 0 and for nothing.
@@ -165,7 +167,7 @@ class Operators(Scope):
             return c.literal(None)
         kind = k.kind_of(k.hints_of(cls)[name]) if name in k.hints_of(cls) else None
         if kind and kind.form is Form.OBJECT and k.root_of(kind.classes[0]) in surroundings.sole:
-            return Value(f"i64.const {w.NOTHING + w.WORD}", kind, is_atom=True)
+            return Value(f"i64.const {w.UNREAD}", kind, is_atom=True)
         if not kind or root not in surroundings.sole:
             return c.field(thing, *self.linker.field_of(cls, name))
         value = getattr(surroundings.sole[root], name)

@@ -110,7 +110,12 @@ class Scope:
             for value, wanted in zip(given, source.parameters.values(), strict=True)
         ]
         result = k.with_variables(source.result, variables)
-        is_near = len(self.callers) <= _DEEPEST_INLINING and function not in self.callers
+        is_library = function.__module__.startswith(instructions.__package__ or "")
+        is_near = (
+            not is_library
+            and len(self.callers) <= _DEEPEST_INLINING
+            and function not in self.callers
+        )
         if function in INLINED or (source.is_small and is_near):
             return self._inlined(function, given, result)
         passed = " ".join([one.word for one in given])
