@@ -20,6 +20,7 @@ class Build(NamedTuple):
     manual: bool = False
     swap: Callable | None = None
     plays_out: bool = False
+    is_native: bool = False
 
 
 def _usual(traced, manual=False, **more):
@@ -59,7 +60,7 @@ BUILDS = {
     "manual chance": _usual(traced=False, manual=True),
     "cloned": _usual(traced=False, swap=_cloned),
     "restored": _usual(traced=True, swap=lambda ruleset, game: ruleset.restore(game.save())),
-    "playout": _usual(traced=False, plays_out=True),
+    "native playout": _usual(traced=False, plays_out=True, is_native=True),
     "no passes": _without(lambda seed: PASSES, traced=False),
     "some passes": _without(_some_passes, traced=True),
 }

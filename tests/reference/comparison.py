@@ -18,6 +18,7 @@ from tests.reference.builds import BUILDS
 from tests.reference.evaluator import texts
 from tests.reference.evaluator.game import Game
 from tests.reference.evaluator.state import Card, Effect, Failure, GaveUp, Pile
+from tests.support.native import native_playout
 
 _COPY_NUMBER = re.compile(r", copy \d+(?=\))| \(copy \d+\)")
 _FAILURES_PER_GAME = 3
@@ -352,6 +353,8 @@ class _Pair:
         finished, start = self.game.clone(), len(self.game.history)
         self.story.append("the playout begins")
         _, failure = _attempt(lambda: finished.playout(self.settings["seed"]))
+        if self.build.is_native:
+            self.check_native(list(finished.history[start:]), failure)
         for seat, text in finished.history[start:]:
             meant = self.moves(seat) if seat in self.game.waiting else {}
             for run in self.game.amounts(seat):
@@ -367,6 +370,14 @@ class _Pair:
             self.game = game
             self.check_position()
         return "failed" if failure else "over"
+
+    def check_native(self, made, failure):
+        """Native code must make the same moves, and leave the same state and budgets."""
+        try:
+            natively, has_failed = native_playout(self.game, self.settings["seed"])
+        except AssertionError as error:
+            raise Disagreement("a native playout that differs", str(error)) from error
+        _agree("a native playout", [made, bool(failure)], [natively, has_failed])
 
     def can_fail(self, code):
         reference = self.reference

@@ -229,11 +229,12 @@ class FunctionWriter:
             f"{before} {f.set(at, start)} {f.set(end, stop)} {at.code} {end.code} {is_more}"
             f" if {out} {opening} loop {again} {self._set(target, item)} block {onward}\n"
             f"{sifting or self._turn(loop.blocks[0], (out, onward))}\nend"
-            f" {f.set(at, following)} {at.code} {end.code} {is_more} br_if {again} end {closing} end"
+            f" {f.set(at, following)} {at.code} {end.code} {is_more} br_if {again} end"
+            f" {closing} end"
         )
 
     def _sift(self, test: ir.Expr, kept: ir.Expr, item: ir.Expr, most: Value) -> tuple[str, ...]:
-        """Each item is written, and only one that passes is counted, so nothing branches."""
+        """Each item is written, and counted only if it passes, so nothing branches."""
         python, items, end = self._python, self._value(kept), self._f.local(k.NUMBER, "i32")
         passes = self._value(test).small
         following = Value(f"{end.code} {passes} i32.const 3 i32.shl i32.add", held_as="i32")

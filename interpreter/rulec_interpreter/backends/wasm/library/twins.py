@@ -137,7 +137,19 @@ def holds(self: primitives.AllIn, numbers: list[int]) -> bool:
 
 
 def places_of(game: Any, values: Any, types: Any) -> None:
-    """Only observers read these, and they run in Python."""
+    """Only observers read this and the next two, and they run in Python."""
+
+
+def note_set_again(game: Any, field: Any, card: int) -> None:
+    pass
+
+
+def note_secret_scoring(game: Any) -> None:
+    pass
+
+
+def outcome(game: Any, family: int, items: Any, item: T) -> T:
+    return item
 
 
 def forced_roll(game: State, table: Any, items: Sequence[T]) -> T:
@@ -163,6 +175,9 @@ TWINS: dict[Any, Callable[..., Any]] = {
     primitives.tidy: memory.tidy,
     amounts.moves_for: moves.moves_for,
     amounts.spread_out: moves.spread_out,
+    host.note_secret_scoring: note_secret_scoring,
+    host.note_set_again: note_set_again,
+    host.outcome: outcome,
     host.places_of: places_of,
     host.force_top: force_top,
     host.forced_roll: forced_roll,
