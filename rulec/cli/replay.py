@@ -50,7 +50,7 @@ def show_replay(restored: Restored, seat: int | None) -> None:
     else:
         show_events(screen, digest(game.log(seat), wording.backstage))
     screen.heading("At the end" if game.over else "Where the game stands")
-    view = game.state() if seat is None else game.view(seat)
+    view = game.state() if seat is None else wording.view(game, seat)
     Board(screen, wording, names).draw(view, seat)
     if game.over:
         show_score_sheet(screen, game, names)

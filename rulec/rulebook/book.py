@@ -9,7 +9,7 @@ from rulec.common.described import Described, Json, described
 from rulec.common.text import prose
 from rulec.rulebook import document as d
 from rulec.rulebook.cards import Counts, players_text, reference
-from rulec.rulebook.components import components, deck_lists, decks
+from rulec.rulebook.components import components, deck_lists, decks, sight_note
 from rulec.rulebook.play import Play, chart_blocks, rule_item
 from rulec.rulebook.steps import in_full, runs
 
@@ -40,8 +40,10 @@ def book(ruleset: rulec.Ruleset, variants: Mapping[str, rulec.Ruleset]) -> d.Sec
 
 def _terms(game: Described, play: Play) -> Iterator[d.Block]:
     values = {name: value for name, value in game.values.items() if value["in_play"]}
+    shown = (field for field in game.data["fields"] if field["computed_from"] is not None)
+    notes = {field["name"]: sight_note(field) for field in shown}
     items = [
-        d.Item([d.Strong(f"{d.title(name)}."), " ", value["text"]])
+        d.Item([d.Strong(f"{d.title(name)}."), " ", value["text"], notes.get(name, "")])
         for name, value in sorted(values.items())
         if value["text"] and name not in game.charts
     ]

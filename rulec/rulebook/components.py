@@ -22,6 +22,12 @@ _AUDIENCES = {
     "owner": "their owner",
     "others": "all but their owner",
 }
+_TRACKED = {
+    "all": "To keep track of:",
+    "owner": "To keep secret from the others:",
+    "others": "Known to all but their owner:",
+    "nobody": "Known to nobody:",
+}
 
 
 def components(game: Described, counts: Counts) -> d.Section:
@@ -39,6 +45,8 @@ def components(game: Described, counts: Counts) -> d.Section:
     for title, holder in (("On the table", game.table), ("Each player has", game.player)):
         if items := list(_state(game, holder)):
             section.sections.append(d.Section(title, [d.List("plain", items)]))
+    if secrets := list(_secrets_on_cards(game)):
+        section.sections.append(d.Section("Secrets on cards", [d.List("plain", secrets)]))
     if tokens := [name for name in game.cards if name in counts.tokens]:
         lead = "These are made during the game, as many as are needed: "
         section.sections.append(d.Section("Tokens", [d.Paragraph([lead, ", ".join(tokens), "."])]))
@@ -62,8 +70,21 @@ def _state(game: Described, holder: Holder) -> Iterator[d.Item]:
             shape = _shape(game, pile) if who and pile["seen_by"] == "all" else []
             yield d.Item([d.Strong(f"{d.title(name)}{''.join(shape)}:"), " ", " ".join(notes)])
     tracked = [field for field in holder.fields.values() if "tracked" in field["uses"]]
-    if counters := [_counter(game, field) for field in tracked]:
-        yield d.Item([d.Strong("To keep track of:"), " ", *d.joined(counters), "."])
+    for seen_by, head in _TRACKED.items():
+        if counters := [_counter(game, field) for field in tracked if field["seen_by"] == seen_by]:
+            yield d.Item([d.Strong(head), " ", *d.joined(counters), "."])
+
+
+def sight_note(field: Json) -> str:
+    who = {"owner": "Only its owner", "others": "Everybody but its owner", "nobody": "Nobody"}
+    return f" {who[field['seen_by']]} sees it." if field["seen_by"] != "all" else ""
+
+
+def _secrets_on_cards(game: Described) -> Iterator[d.Item]:
+    for kind, holder in game.kinds.items():
+        for name, field in holder.fields.items():
+            if field["seen_by"] != "all" and field["computed_from"] is None:
+                yield d.Item([d.Strong(f"{kind_title(kind)}: {prose(name)}."), sight_note(field)])
 
 
 def _shape(game: Described, pile: Json) -> list[str]:

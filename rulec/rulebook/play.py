@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from attrs import Factory, define
 
 from rulec.common.described import Described, Json, covered
+from rulec.common.hidden import secret_note
 from rulec.common.text import prose
 from rulec.rulebook import document as d
 from rulec.rulebook.steps import (
@@ -191,6 +192,8 @@ class Play:
         inner.action = name
         if not action["text"]:
             inner.notes += in_full(action["steps"])
+        elif note := secret_note(action):
+            inner.notes.append(d.Paragraph([note]))
         inner.notes += self._reactions(action)
         self._rules_about(name, inner)
         self._follow([action], inner)

@@ -16,6 +16,7 @@ _MOST_CARDS_NAMED = 4
 _MOST_PILES_NAMED = 3
 _AND_SO_ON = {"type": "cards", "text": "And so on round the table."}
 _CHANGE = re.compile(r"(?:(Player \d+)'s )?(.+?): (.*?)( \([+-]\d+\))?\.")
+_SHOWN = re.compile(r", shown( to .*)?\.$")
 
 
 def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
@@ -43,7 +44,9 @@ def digest(events: Sequence[Event], ignored: Collection[str]) -> list[Event]:
             if told[-1] is not _AND_SO_ON:
                 told.append(_AND_SO_ON)
             continue
-        if kind == "set" and (change := _CHANGE.fullmatch(text)):
+        if kind == "set" and _SHOWN.search(text):
+            pass
+        elif kind == "set" and (change := _CHANGE.fullmatch(text)):
             player, field, value, step = change.groups("")
             if field.casefold() in ignored:
                 continue

@@ -98,7 +98,8 @@ class Match:
         show_score_sheet(self.screen, self.game, self.names)
 
     def _show_board(self) -> None:
-        Board(self.screen, self.wording, self.names).draw(self.game.view(self._viewer), None)
+        view = self.wording.view(self.game, self._viewer)
+        Board(self.screen, self.wording, self.names).draw(view, None)
 
     def _choose(self, seat: int) -> str:
         if seat in self._bots:

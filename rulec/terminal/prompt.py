@@ -16,6 +16,7 @@ from rich.text import Text
 
 import rulec
 from rulec.common.amounts import fold_amounts
+from rulec.common.hidden import secret_note
 from rulec.common.several import choose_all, how_many
 from rulec.common.text import spaced
 from rulec.terminal.blanks import Blank
@@ -114,7 +115,7 @@ class Prompt:
 
     def _show_turn(self, *, full: bool = False) -> None:
         match, screen = self._match, self._screen
-        view = match.game.view(self._seat)
+        view = match.wording.view(match.game, self._seat)
         offers = fold_amounts(match.game, self._seat, match.game.offers(self._seat))
         self._menu = Menu(match.wording, offers, view)
         screen.heading(
@@ -143,6 +144,9 @@ class Prompt:
         why_not = partial(match.game.why_not, self._seat)
         self._refusing = Refusing(screen, self._menu, offers, why_not, self._commands)
         self._refusing.mention_barred()
+        for action in dict.fromkeys(line.action for line in self._menu.lines):
+            if note := secret_note(match.wording.game.actions.get(action)):
+                screen.line(f"{action}: {note}", indent=1, style="dim")
         if self._menu.only_move:
             screen.line("Press Enter.", indent=1, style="dim")
         elif how_many(match.game, self._seat):
@@ -234,7 +238,7 @@ class Prompt:
             self._show_turn(full=True)
         elif fold(rest) in piles:
             board = Board(self._screen, match.wording, match.names)
-            board.draw_piles(match.game.view(self._seat), piles[fold(rest)])
+            board.draw_piles(match.wording.view(match.game, self._seat), piles[fold(rest)])
         else:
             self._screen.line(f"There is no pile `{rest}`. The piles are: {', '.join(piles)}.")
 

@@ -11,6 +11,7 @@ from rich.text import Text
 import rulec
 from rulec.common.conditions import conditions, keywords, printed_rules, text_now
 from rulec.common.described import Holder, Json, covered, described, innermost, plain
+from rulec.common.hidden import HIDDEN, PRIVATE, seen
 from rulec.common.text import player_name, spaced
 from rulec.terminal.screen import unbroken
 
@@ -35,13 +36,22 @@ class Wording:
 
     def facts(self, values: Mapping[str, Any], holder: Holder) -> list[str]:
         """`crowns 4`, `king Player 2`, `crafted`: all but piles and what is 0, false or empty."""
-        fields = [(holder.fields[name], values[name]) for name in values if name in holder.fields]
-        return [
-            fact(field["name"], value, field["type"])
-            for field, value in fields
-            # What started above 0 is worth showing when it has run out.
-            if not _is_blank(value, field["type"]) or (type(value) is int and field["default"])
-        ]
+        facts, private, hidden = list[str](), list[str](), list[str]()
+        for name, value in values.items():
+            if not (field := holder.fields.get(name)):
+                continue
+            # What started above 0 is worth showing when it has run out, and so is a secret 0.
+            is_telling = (type(value) is int and field["default"]) or field["seen_by"] != "all"
+            if value is HIDDEN:
+                hidden.append(spaced(name))
+            elif is_telling or not _is_blank(value, field["type"]):
+                group = private if name in values.get(PRIVATE, ()) else facts
+                group.append(fact(name, value, field["type"]))
+        groups = {"private": private, "hidden": hidden}.items()
+        return facts + [f"{word} ({', '.join(group)})" for word, group in groups if group]
+
+    def view(self, game: rulec.Game, seat: int | None) -> Json:
+        return seen(self.game, game, seat)
 
     def card_facts(self, card: Card, *, changed_only: bool = False) -> list[str]:
         """With `changed_only`, what the card's name does not already tell."""
@@ -49,20 +59,23 @@ class Wording:
         declared = [field for field in kind.fields.values() if field["computed_from"] is None]
         types = [field["type"] for field in declared]
         is_spread, facts = any(field["group"] for field in declared), []
+        hidden = {name: value for name, value in card["fields"].items() if value is HIDDEN}
         for name, value in card["fields"].items():
-            changed = name in printed and printed[name] != value
-            if name not in kind.fields or (changed_only and name in printed and not changed):
+            if name in hidden or not (field := kind.fields.get(name)):
                 continue
-            field = kind.fields[name]
-            type_ = field["type"]
+            type_, changed = field["type"], name in printed and printed[name] != value
             is_member = isinstance(value, str) and innermost(type_)["is"] == "enum"
-            if is_member and field in declared and types.count(type_) == 1 and not is_spread:
+            if field["seen_by"] != "all":
+                facts += self.facts({name: value}, kind)
+            elif changed_only and name in printed and not changed:
+                continue
+            elif is_member and field in declared and types.count(type_) == 1 and not is_spread:
                 facts.append(spaced(value))  # `forest` says as much as `terrain forest`.
             elif changed and _is_blank(value, type_):
                 facts.append(f"{spaced(name)} {describe(value, type_)}")
             else:
                 facts += self.facts({name: value}, kind)
-        return facts + conditions(card)
+        return facts + self.facts(hidden, kind) + conditions(card)
 
     def brief_facts(self, card: Card, printed: bool, said: Mapping[str, Any]) -> list[str]:
         """For a card in a list. They leave out texts, and the values in `said`."""
@@ -161,8 +174,8 @@ def describe(value: Any, type_: Json = _ANY) -> str:
         return ",".join(map(str, value))
     if isinstance(value, list):
         return ", ".join("-" if item is None else describe(item, type_) for item in value) or "none"
-    if value is None:
-        return "nothing"
+    if value is None or value is HIDDEN:
+        return "nothing" if value is None else "hidden"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return player_name(value) if isinstance(value, int) and _holds_players(type_) else str(value)

@@ -8,6 +8,7 @@ from typing import Any
 
 from rulec.common.conditions import conditions, keywords, text_now
 from rulec.common.described import Described, Holder, Json
+from rulec.common.hidden import HIDDEN, PRIVATE
 from rulec.common.text import player_name, spaced
 
 _PALETTE = ("#3b6ea5", "#b5532f", "#3f8560", "#86539b", "#a3762a", "#2f8088", "#ad4468", "#5d6b7a")
@@ -37,14 +38,19 @@ class Looks:
 
     def facts(self, values: Mapping[str, Any], holder: Holder) -> list[Json]:
         """Every field but the piles, and the shown values. A `blank` one says nothing new."""
-        fields = holder.fields
-        return [self._fact(fields[name], values[name]) for name in values if name in fields]
+        fields, private = holder.fields, values.get(PRIVATE, ())
+        return [
+            self._fact(fields[name], value) | ({"private": True} if name in private else {})
+            for name, value in values.items()
+            if name in fields
+        ]
 
     def _fact(self, field: Json, value: Any) -> Json:
         name, type_ = field["name"], field["type"]
         fact: Json = {"label": spaced(name), **self.hints(name)}
         if field["computed_from"] is not None and self.game.values[name]["text"]:
             fact["about"] = self.game.values[name]["text"]
+        is_secret = field["seen_by"] != "all"
         if isinstance(value, dict):
             entries = [
                 {"label": spaced(member), **self.hints(member), **self._value(entry, type_)}
@@ -52,6 +58,8 @@ class Looks:
             ]
             entries = [entry for entry in entries if not entry.get("blank")]
             words = ", ".join(f"{entry['label']} {entry['value']}" for entry in entries)
+            if is_secret and not entries:
+                return fact | {"type": "words", "value": "none"}
             counter = {"type": "counter", "value": words, "entries": entries, "blank": not words}
             return fact | counter
         if field["group"]:
@@ -59,10 +67,15 @@ class Looks:
         if type_["is"] in ("enum", "name") and not field["changes"]:
             fact["fixed" if type_["is"] == "enum" else "names"] = True
         fact |= self._value(value, type_)
-        # A printed 0, such as a cost, is worth showing.
-        return fact | {"blank": False} if field["required"] and not field["group"] else fact
+        if is_secret and value is False:
+            fact["type"] = "words"
+        # A printed 0, such as a cost, is worth showing. So is a secret one.
+        is_telling = is_secret or (field["required"] and not field["group"])
+        return fact | {"blank": False} if is_telling else fact
 
     def _value(self, value: Any, type_: Json) -> Json:
+        if value is HIDDEN:
+            return {"type": "hidden", "value": "hidden"}
         if value is None or value == [] or value == "":
             return {"type": "words", "value": "none", "blank": True}
         match type_["is"]:
@@ -113,7 +126,9 @@ class Looks:
             card["fields"][field["name"]]
             for field in fields
             if field["type"]["is"] == "enum" and field["computed_from"] is None
-            if not (field["index"] or field["group"])
+            if not (field["index"] or field["group"] or card["fields"][field["name"]] is HIDDEN)
+            # The card's colour is the same for all who see it.
+            if field["seen_by"] == "all"
         ]
         own, of_kind = self.hints(name), self.hints(kind)
         suit = next((hints for hints in map(self.hints, members) if hints), {})
@@ -136,6 +151,7 @@ class Looks:
             "facts": facts,
         }
         is_simple = len(numbers) <= 1 and len(facts) == len(numbers) + len(members) <= 2
+        is_simple &= all(field["seen_by"] == "all" for field in fields)
         is_only_sort = len(self.game.kinds) == 1 or kind == "PlayingCard"
         if is_simple and is_only_sort and kind not in self._wordy and not face["image"]:
             face["index"] = _index(name, members, numbers)

@@ -12,6 +12,7 @@ from attrs import asdict
 import rulec
 from rulec.common.amounts import Amount, fold_amounts
 from rulec.common.described import Json, described
+from rulec.common.hidden import secret_note, seen
 from rulec.common.several import how_many
 from rulec.common.text import draw, spaced
 from rulec.web import reference
@@ -52,7 +53,7 @@ class OpenPage:
         """The parts that have changed since the last news."""
         table, seat = self._table, self.seat
         looks, rules = _presentation(table.played.ruleset)
-        view, log = table.game.view(seat), table.game.log(seat)
+        view, log = seen(looks.game, table.game, seat), table.game.log(seat)
         offers = self._offers()
         several = how_many(table.game, seat) if offers and seat is not None else None
         tied = Offers(looks, view, offers, several)
@@ -113,6 +114,9 @@ class OpenPage:
             "ticket": self._table.ticket(view["seat"]),
             **view["asking"],
             "about": {name: actions[name]["text"] for name in sorted(offered & actions.keys())},
+            "secrets": {
+                name: note for name in sorted(offered) if (note := secret_note(actions.get(name)))
+            },
             "told": told if offered & self._table.claims else None,
             "several": tied.several,
             "offers": offers,

@@ -13,6 +13,7 @@ from tests.support.embedding import (
     FAIR,
     FILES,
     MECHANICS,
+    MONEY,
     PICTURE,
     TOKENS,
     WITH_ART,
@@ -116,7 +117,7 @@ def test_piles_fields_and_options(fair):
     assert options["rounds"]["type"] == {"is": "int", "low": 1, "high": 9}
     assert [one["values"] for one in options.values()] == [None, ["calm", "wild"], [False, True]]
     assert named(described["actions"])["stake"]["arguments"] == [
-        {"name": "token", "type": {"is": "card", "kinds": ["Token"]}}
+        {"name": "token", "type": {"is": "card", "kinds": ["Token"]}, "secret": False}
     ]
     assert named(described["rules"])["no_lead"]["clauses"] == [
         {"type": "requires", "subject": "stake"}
@@ -140,6 +141,16 @@ def test_rows_grids_counters_shown_values_charts_and_abilities():
     assert described["card_rules"] == {"Ox": [{"name": "eats", "text": "It eats 1 sack of rye."}]}
     assert described["variants"] == [{"name": "dear", "text": "Prices are high."}]
     assert described["applied"] == ["dear"]
+
+
+def test_who_sees_what():
+    described = load(MONEY).describe()
+    assert {one["name"]: one["seen_by"] for one in described["fields"]} == {
+        **dict.fromkeys(["auctioneer", "shelf"], "all"),
+        **dict.fromkeys(["coins", "envelope", "wealth"], "owner"),
+    }
+    offer = named(described["actions"])["offer"]
+    assert [one["name"] for one in offer["arguments"] if one["secret"]] == ["price"]
 
 
 def test_code_in_words(fair):

@@ -119,6 +119,7 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
     copies = [
         (ask("clone", trace=False), game.clone()),
         (ask("resample", seat=1, seed=3), game.resample(1, 3)),
+        (ask("resample", seat=1, seed=3, infer=True), game.resample(1, 3, infer=True)),
         (ask("rewound", moves=0), game.rewound(0)),
         (engine("restore", ruleset=rules, text=game.save()), game.clone()),
     ]

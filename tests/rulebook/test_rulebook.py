@@ -17,6 +17,7 @@ from rulec.testing.inside import model_of
 from rulec_dsl.words import quote
 from tests.support.cli import run, write_market
 from tests.support.fairground import write_fairground
+from tests.support.masks import write_masks
 from tests.support.syntax import SEEDED
 from tests.support.yard import yard
 
@@ -193,3 +194,14 @@ card "Axe" "You leave.":
     assert "Everybody wins together." in section(text, "Winning")
     assert "Whoever leaves is out." in section(text, "Leave")
     assert "See also: [Fee]" in text.partition("Sit down.")[2]
+
+
+def test_it_says_what_is_secret(tmp_path):
+    text = rulebook(write_masks(tmp_path))
+    assert "**Known to nobody:** prize, culprit." in section(text, "On the table")
+    own = section(text, "Each player has")
+    assert "from the others:** coins, spy, friend, vows for each side, jet, opal." in own
+    assert "**Known to all but their owner:** brow." in own
+    assert "weight.** Only its owner sees it." in section(text, "Secrets on cards")
+    assert "Your choice of amount is not announced." in section(text, "How to play")
+    assert "Twice your coins. Only its owner sees it." in section(text, "Terms")

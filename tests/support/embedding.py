@@ -16,6 +16,7 @@ MECHANICS = sorted(
     file.parent.as_posix()
     for file in Path(__file__).parents[2].glob("examples/mechanics/*/*.rules")
 )
+MONEY = next(path for path in MECHANICS if path.endswith("/money"))
 load = cache(rulec.load)
 
 # It declares no bounds for toolkits.

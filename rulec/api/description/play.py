@@ -58,7 +58,10 @@ class Declarations:
     def _action(self, action: m.Action) -> Json:
         steps = self._steps.of_action(action)
         return self._reacted_to(action) | {
-            "arguments": parameters(binder.local for binder in action.chosen),
+            "arguments": [
+                {"name": one.local.name, "type": type_data(one.local.type), "secret": one.secret}
+                for one in action.chosen
+            ],
             "claim": action.name in self._claims,
             "steps": steps,
         }

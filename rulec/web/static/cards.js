@@ -31,21 +31,23 @@ const picture = (look) =>
 // A field as a small token. `brief` leaves out the words that an icon can stand for.
 export function drawFact(fact, brief = false) {
   const icon = picture(fact);
-  const title = [capital(factInWords(fact)), fact.about].filter(Boolean).join(". ");
+  const title = [capital(factInWords(fact)), fact.about, fact.private && "Not everybody sees this"].filter(Boolean).join(". ");
   const isWordless = icon && brief && fact.type === "number";
   return h(
     "span.fact",
-    { key: fact.label, is: { blank: fact.blank, minor: fact.minor, truth: fact.type === "truth" }, title },
+    { key: fact.label, is: { blank: fact.blank, minor: fact.minor, truth: fact.type === "truth", private: fact.private, veiled: fact.type === "hidden" }, title },
     icon,
     h("span.label", { is: { unseen: isWordless } }, fact.label),
     drawValue(fact, brief),
+    fact.private && !brief && h("small", {}, "private"),
   );
 }
 
 function drawValue({ type, value, look, entries }, brief) {
   if (type === "truth") return null;
+  if (type === "hidden") return h("b", { role: "img", "aria-label": value }, "?");
   if (type === "counter") {
-    return entries.map((entry) => h("b", {}, picture(entry) || `${entry.label} `, `${entry.value}`));
+    return entries.map((entry) => h("b", {}, picture(entry) || `${entry.label} `, entry.type === "hidden" ? "?" : `${entry.value}`));
   }
   const icon = picture(look);
   return h("b", {}, icon, !(icon && brief) && withNames(value));

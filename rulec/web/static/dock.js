@@ -98,8 +98,14 @@ function drawPrompt() {
     question.told && h("p.prompt", {}, h("b", {}, withNames(question.told))),
     h("p.prompt", {}, withNames(question.text) || "Choose a move."),
     chosen && h("p.hint", {}, withNames(chosen)),
+    drawSecrets(choice.offers()),
   ];
 }
+
+const drawSecrets = (offers) =>
+  Object.entries(game.question?.secrets ?? {})
+    .filter(([action]) => offers.some((offer) => offer.action === action && choice.isLegal(offer)))
+    .map(([action, note]) => h("p.hint", { key: action }, `${capital(spaced(action))}: ${note}`));
 
 const sortsOf = (ids) => [...new Set([...ids].map((id) => drawn.get(id)?.sort ?? "card"))].join(" or ");
 
@@ -122,6 +128,7 @@ function drawSelected(cards, remaining) {
     ),
     card.text && h("p.card-text", {}, card.text),
     hint && h("p.hint", {}, hint),
+    drawSecrets(remaining),
   ];
 }
 
