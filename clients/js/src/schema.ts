@@ -125,7 +125,7 @@ export type DescriptionType1 =
       item: DescriptionType1;
     };
 /**
- * To anybody else it is null.
+ * To anybody else it is null, unless the rules show it.
  */
 export type DescriptionAudience1 = "all" | "nobody" | "owner" | "others";
 /**
@@ -1005,7 +1005,14 @@ export interface DescriptionAction {
   /**
    * One for each of a move's `args`.
    */
-  arguments: DescriptionParameter[];
+  arguments: {
+    name: string;
+    type: DescriptionType1;
+    /**
+     * Whether other players are not told it.
+     */
+    secret: boolean;
+  }[];
   /**
    * Whether players race to take it.
    */
@@ -1013,10 +1020,6 @@ export interface DescriptionAction {
   source: DescriptionSource;
   reactions: DescriptionReactions;
   steps: DescriptionStep[];
-}
-export interface DescriptionParameter {
-  name: string;
-  type: DescriptionType1;
 }
 export interface DescriptionEvent {
   name: string;
@@ -1050,6 +1053,10 @@ export interface DescriptionRule {
   }[];
   source: DescriptionSource;
   leads_to: DescriptionLead[];
+}
+export interface DescriptionParameter {
+  name: string;
+  type: DescriptionType1;
 }
 export interface DescriptionValue {
   name: string;
@@ -1894,6 +1901,10 @@ export interface ResampleParams {
    * False is faster, and keeps no views, logs or ledger.
    */
   trace?: boolean;
+  /**
+   * Also agree with what play has shown.
+   */
+  infer?: boolean;
 }
 export interface RewoundParams {
   /**

@@ -6,7 +6,7 @@ import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync 
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { generate, TYPES } from "../build/types.js";
+import { generate, TYPES } from "../scripts/types.js";
 import { testClients } from "./clients.js";
 import { browse, install, PACKAGE, ROOT, run } from "./user.js";
 
