@@ -30,8 +30,9 @@ def test_every_function_is_translated_into_valid_code():
         if inspect.isfunction(one) and one.__module__ == module.__name__
     ]
     assert len(functions) > 100
-    no_game = Surroundings(None, {}, (), True)
-    module = Module([*functions, *TWINS.values()], (), no_game, SimpleNamespace(tables=()))
+    no_game = Surroundings(None, {}, (), (), True)
+    module = Module([*functions, *TWINS.values()], no_game)
+    module.data_for(no_game, (), SimpleNamespace(tables=()))
     wasmtime.Module.validate(wasmtime.Engine(), wasmtime.wat2wasm(module.text()))
 
 

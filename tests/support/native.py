@@ -54,7 +54,7 @@ def native_playout(game, seed):
     game, luck = game.clone(trace=False), first_luck(seed)
     runner = game._setup.runner(played_out, lambda: Runner(game._setup, [played_out]))
     found, expected = natively(runner, played_out, game, luck), played_out(game, luck)
-    texts = runner._instance._module.texts
+    texts = runner._instance._data.texts
     for part, native, python in zip(PARTS, found, expected, strict=True):
         assert _as_words(native, texts) == _as_words(python, texts), f"the {part} differ"
     return found[:2]

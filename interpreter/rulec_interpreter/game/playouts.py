@@ -43,6 +43,7 @@ def playouts(game: Position, count: int, seed: int, is_thrifty: bool = False) ->
             # A game that is played in Python words the failure.
             failing: Any = start._copy()
             reseed(failing, key_for(prefix, len(found)))
+            failing._become_base()
             failing.playout(luck + len(found))
             raise AssertionError("a playout failed in one back end only")
     return found

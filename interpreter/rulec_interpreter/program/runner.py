@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from threading import Lock
 from time import perf_counter, process_time
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
-_SECONDS_TO_COMPILE, _SECONDS_TO_CROSS = 0.3, 0.0002
+_SECONDS_TO_COMPILE, _SECONDS_TO_CROSS = 0.3, 0.00015
 _SECONDS_A_BATCH, _GROWTH, _LARGEST_BATCH = 0.1, 8, 20_000
 
 
@@ -32,6 +33,12 @@ def is_native() -> bool:
         raise InvalidSettings(f"`RULEC_BACKEND` is `native` or `python`, and not `{wanted}`.")
     # In a browser, Python is itself WebAssembly, and has no `wasmtime`.
     return wanted == "native" and sys.platform != "emscripten"
+
+
+class _Tab:
+    """What native code would have saved so far, in all the games that would share its module."""
+
+    seconds = 0.0
 
 
 class Runner:
@@ -48,15 +55,17 @@ class Runner:
         self._setup, self._entries, self._shared = setup, entries, shared
         self._lock = Lock()
         self._instance: Instance | None = None
-        self._seconds, self._calls = 0.0, 0
+        self._compiler, parts = setup.components.compiler, setup.components
+        # Outcomes that a host supplies, or that an example has fixed, are texts.
+        self._can_be_native = parts.settings.chance == ChanceMode.SEEDED
+        self._build = (parts.scale, setup.traced, *entries)
+        self._tab = self._compiler.once((_Tab, self._build), _Tab)
         self.fallbacks = 0
 
     def run(self, entry: Callable[_P, _R], *arguments: _P.args, **_: _P.kwargs) -> _R:
         assert all(one._setup is self._setup for one in arguments if isinstance(one, State))
-        # Outcomes that a host supplies, or that an example has fixed, are texts.
         is_fixed = any(one._forced for one in arguments if isinstance(one, State))
-        is_seeded = self._setup.components.settings.chance == ChanceMode.SEEDED
-        if is_native() and is_seeded and not is_fixed:
+        if is_native() and self._can_be_native and not is_fixed:
             from rulec_interpreter.backends.wasm.instance import GaveUp
 
             with self._lock:
@@ -69,11 +78,11 @@ class Runner:
 
     def run_thriftily(self, entry: Callable[_P, _R], *arguments: _P.args, **_: _P.kwargs) -> _R:
         """For short calls. They stay in Python until they have cost about what compiling does."""
-        if self._seconds > _SECONDS_TO_COMPILE + self._calls * _SECONDS_TO_CROSS:
+        if self._tab.seconds > _SECONDS_TO_COMPILE:
             return self.run(entry, *arguments, **_)
         began = process_time()
         result = self._in_python(entry, *arguments)
-        self._seconds, self._calls = self._seconds + process_time() - began, self._calls + 1
+        self._tab.seconds += process_time() - began - _SECONDS_TO_CROSS
         return result
 
     def _in_python(self, entry: Callable[..., _R], *arguments: Any) -> _R:
@@ -83,16 +92,24 @@ class Runner:
             raise self._setup.explained(error) from None
 
     def _compiled(self) -> Instance:
-        from rulec_interpreter.backends.wasm.instance import Instance
+        from rulec_interpreter.backends.wasm.instance import GaveUp, Instance
         from rulec_interpreter.backends.wasm.linker import Surroundings
+        from rulec_interpreter.backends.wasm.module import Module
 
         if self._instance is None:
-            setup, layout = self._setup, self._setup.layout
+            setup, layout, compiler = self._setup, self._setup.layout, self._compiler
             sole = {Machine: setup, Layout: layout, Slots: layout.slots, Living: layout.living}
             absent = [] if setup.traced else [(State, "_events"), (State, "_fired")]
             binding = setup.components.binding
-            surroundings = Surroundings(binding, sole, absent, layout.living.creates)
-            self._instance = Instance(self._entries, self._shared, surroundings, setup.moves)
+            around = Surroundings(binding, sole, (Slots, Living), absent, layout.living.creates)
+            with compiler.lock:
+                module = compiler.once((Module, self._build), lambda: Module(self._entries, around))
+                try:
+                    self._instance = Instance(module, around, self._shared, setup.moves)
+                except GaveUp:
+                    self._can_be_native = False
+                    raise
+            self._tab.seconds = inf
         return self._instance
 
 

@@ -113,7 +113,8 @@ class Setup(Machine):
         steps[STRETCH_END] = simultaneous.end_stretch
         steps[NOBODY_SEALS] = simultaneous.resume_unsealed
         self.steps = [steps.get(shape) or exports.get((Export.RESUME, shape)) for shape in shapes]
-        self.listings = [exports.get((Export.LIST, shape)) for shape in shapes]
+        listings: list[Any] = [exports.get((Export.LIST, shape)) for shape in shapes]
+        self.listings = listings
         self.decoders = [exports.get((Export.UNSEAL, shape)) for shape in shapes]
         self.lookers = [exports[Export.LOOK_BACK, at] for at in self.plan.hooks.pasts.values()]
         phases = ((name, exports.get((Export.BEGIN, name))) for name in self.model.phases)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from attrs import define
 
 from rulec_interpreter.runtime import events
+from rulec_interpreter.runtime.amounts import MOST_LISTED
 from rulec_interpreter.runtime.control import scores, winners
 from rulec_interpreter.runtime.driver import LUCK_MODULUS, advance, first_luck, next_luck
 from rulec_interpreter.runtime.faults import Fault
@@ -98,7 +99,7 @@ def _note_choice(notes: Notes, seat: int, legal: tuple[Move, ...], move: Move) -
     notes.choices += len(legal)
     notes.forced += len(legal) == 1
     offered, made = notes.offered[seat], notes.made[seat]
-    for one in shortlist(legal, AMOUNTS_OFFERED):
+    for one in shortlist(legal, AMOUNTS_OFFERED) if len(legal) > MOST_LISTED else legal:
         offered.add(one)
     made[move] = made.get(move, 0) + 1
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import sqrt
-from typing import cast
 
 from rulec_interpreter.runtime.amounts import MOST_LISTED
 from rulec_interpreter.runtime.move import Move
@@ -37,12 +36,10 @@ def some_places(count: int, most: int) -> list[int]:
     return sorted(set(places))
 
 
-def shortlist(legal: Sequence[Move], most: int) -> tuple[Move, ...]:
+def shortlist(moves: Sequence[Move], most: int) -> tuple[Move, ...]:
     """The moves, with at most so many of an action that has long runs."""
-    # Natively, only what is typed as a tuple of moves may be a `ManyMoves`.
-    moves = cast(tuple[Move, ...], legal)
     if len(moves) <= MOST_LISTED:
-        return moves
+        return tuple(moves)
     found: list[Move] = []
     first = 0
     while first < len(moves):
@@ -53,7 +50,7 @@ def shortlist(legal: Sequence[Move], most: int) -> tuple[Move, ...]:
     return tuple(found)
 
 
-def _end_of_family(moves: tuple[Move, ...], first: int) -> int:
+def _end_of_family(moves: Sequence[Move], first: int) -> int:
     low, high = first + 1, len(moves)
     while low < high:
         middle = (low + high) // 2

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 from rulec_interpreter.ir import operations as op
@@ -104,7 +105,7 @@ class Machine:
     layout: Layout
     main: Any
     steps: list[Any]
-    listings: list[Any]
+    listings: list[Callable[..., tuple[Move, ...]]]
     decoders: list[Any]
     # The phase whose body a frame is in.
     frame_phases: list[int]

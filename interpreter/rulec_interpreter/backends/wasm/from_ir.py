@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from rulec_interpreter.backends.wasm import code as c
@@ -107,6 +107,14 @@ def _sifted(loop: ir.Stmt) -> tuple[ir.Expr, ir.Expr, ir.Expr] | None:
     return None if kept in parts([test, item, *loop.args]) else (test, kept, item)
 
 
+def _holding_only(operation: op.Operation, sets: list[ir.Stmt]) -> set[ir.Var]:
+    own, others = set[ir.Var](), set[ir.Var]()
+    for one in sets:
+        is_own = type(one) is ir.Assign and _is(one.args[0], operation)
+        (own if is_own else others).update(one.targets)
+    return own - others
+
+
 class FunctionWriter:
     def __init__(self, linker: Linker, function: ir.Function) -> None:
         self._linker, self._function = linker, function
@@ -119,12 +127,11 @@ class FunctionWriter:
         self._loops: list[tuple[str, str]] = []
         sets = [one for one in statements(function.body) if one.targets]
         plain = [one for one in sets if type(one) is ir.Assign]
-        # Those that may hold a range without its items, and those that only hold new lists.
+        # Those that may hold a range without its items, and that hold only new lists or ranges.
         self._lazy = {one.targets[0] for one in plain if _is(one.args[0], *_RANGES)}
-        own = [one for one in plain if _is(one.args[0], op.NEW_LIST)]
-        others = (one for one in sets if one not in own)
-        self._own = {one.targets[0] for one in own}.difference(
-            function.parameters, *(one.targets for one in others)
+        self._own, self._ranges = (
+            _holding_only(operation, sets).difference(function.parameters)
+            for operation in (op.NEW_LIST, op.RANGE)
         )
 
     def write(self) -> str:
@@ -210,10 +217,14 @@ class FunctionWriter:
     def _for_each(self, loop: ir.Stmt) -> str:
         f, (items,), (target,) = self._f, loop.args, loop.targets
         sifting, opening, closing = None, "", ""
-        if type(items) is ir.Apply and items.operation is op.RANGE:
+        if items in self._ranges or _is(items, op.RANGE):
             size, step, before = "i64", 1, ""
-            start, stop = map(self._value, items.args)
             item = at = f.local(k.NUMBER)
+            if type(items) is ir.Apply:
+                start, stop = map(self._value, items.args)
+            else:
+                start = c.field(self._unspelt(items), 0)
+                stop = self._python.arithmetic(ast.Add, at, c.length(self._unspelt(items)))
             end, is_more = f.local(k.NUMBER), "i64.lt_s"
         else:
             size, step, is_more = "i32", w.WORD, "i32.ne"
@@ -285,8 +296,7 @@ class FunctionWriter:
         if type(node) is ir.Const:
             return c.literal(node.value)
         if type(node) is ir.Table:
-            binding = self._linker.surroundings.binding
-            return self._linker.slot(node, partial(node.make, binding), kind)
+            return self._linker.slot(node, lambda around: node.make(around.binding), kind)
         if type(node) is ir.Read:
             return self._python.attribute(self._game, REGISTERS[node.register]).of(kind)
         assert type(node) is ir.Apply

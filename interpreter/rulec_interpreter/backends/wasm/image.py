@@ -15,6 +15,7 @@ from rulec_interpreter.runtime.amounts import Amounts, ManyMoves
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.state import State
 
+_WHOLE = frozenset([int, bool])
 # A game's past stays behind.
 _LEFT_BEHIND: dict[str, Callable[[Any], Any]] = {
     "_history": lambda _: None,
@@ -39,7 +40,8 @@ class Image:
         self.start = start
         self.words: list[int] = []
         self.placed: dict[int, int] = {}
-        self._linker, self._known, self._texts, self._number_of = linker, known, texts, number_of
+        self.texts = texts
+        self._linker, self._known, self._number_of = linker, known, number_of
         # An id means something only while its object lives.
         self._kept: list[object] = []
 
@@ -57,7 +59,7 @@ class Image:
             if cls is Move:
                 return self._move(value)
             if cls is str:
-                return self._texts.setdefault(value, len(self._texts) + 1)
+                return self.texts.setdefault(value, len(self.texts) + 1)
         key = id(value)
         found = self._known.get(key, self.placed.get(key))
         if found is None:
@@ -89,7 +91,7 @@ class Image:
                 for one in values
             ]
         return [
-            one if type(one) is int else w.NOTHING if one is None else word(one, kind)
+            one if type(one) in _WHOLE else w.NOTHING if one is None else word(one, kind)
             for one in values
         ]
 
@@ -108,7 +110,7 @@ class Image:
             return self._laid([self.word(value._table), run.start, run.step, len(run)], w.AMOUNTS)
         if type(value) is ManyMoves:
             many = self._laid([self.word(value.entries)], w.MANY)
-            self.words[-3] += len(value) - 1
+            self.words[-3] = w.NOWHERE << 32 | len(value)
             return many
         if callable(value):
             return self._number_of(value)

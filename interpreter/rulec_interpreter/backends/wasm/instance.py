@@ -41,16 +41,18 @@ def _compiled(text: str) -> wasmtime.Module:
 
 class Instance:
     def __init__(
-        self,
-        entries: Sequence[Callable[..., Any]],
-        shared: Sequence[object],
-        surroundings: Surroundings,
-        moves: Moves,
+        self, module: Module, surroundings: Surroundings, shared: Sequence[object], moves: Moves
     ) -> None:
-        self._entries, self._moves = list(entries), moves
-        self._module = Module(entries, shared, surroundings, moves)
-        self._compiled = _compiled(self._module.text())
-        self._start()
+        self._module, self._moves = module, moves
+        self._data = module.data_for(surroundings, shared, moves)
+        self._first_words = array("q", self._data.words)
+        self._free, self._data.words = self._data.end, []
+        try:
+            self._compiled = _compiled(module.text())
+            self._start()
+        except wasmtime.WasmtimeError as error:
+            # A function may pass the engine's limits, or the system may refuse the addresses.
+            raise GaveUp from error
 
     def _start(self) -> None:
         self._store = store = wasmtime.Store(_engine())
@@ -58,25 +60,22 @@ class Instance:
         memory = self._exports["memory"]
         assert isinstance(memory, wasmtime.Memory)
         self._words = memoryview(memory.get_buffer_ptr(store)).cast("B").cast("q")
-        self._reader = Reader(self._words, self._module.linker, self._moves, self._module.texts)
-        self._write(w.SLOTS, self._module.slots)
-        self._write(self._module.image.start, self._module.image.words)
+        self._reader = Reader(self._words, self._module.linker, self._moves, self._data.texts)
+        self._write(w.SLOTS, self._first_words)
 
-    def _write(self, address: int, words: list[int]) -> None:
+    def _write(self, address: int, words: Sequence[int]) -> None:
         first = address // w.WORD
         if first + len(words) > len(self._words):
             raise GaveUp
         self._words[first : first + len(words)] = array("q", words)
 
     def call(self, entry: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        module, source = self._module, source_of(entry)
-        image = Image(
-            module.image.end, module.linker, module.known, module.texts, module.number_in_table
-        )
+        module, data, source = self._module, self._data, source_of(entry)
+        image = Image(self._free, module.linker, data.placed, data.texts, module.number_in_table)
         given = image.word(arguments, k.Kind(k.Form.ROW, tuple(source.parameters.values())))
         self._write(image.start, image.words)
         self._write(w.ARGUMENTS, [given, w.NOTHING + image.end])
-        export = self._exports[str(self._entries.index(entry))]
+        export = self._exports[str(module.entries.index(entry))]
         assert isinstance(export, wasmtime.Func)
         try:
             export(self._store)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Hashable, Mapping
 from itertools import count
-from typing import Any
+from typing import Any, TypeAlias
 
 from attrs import frozen
 
@@ -16,7 +16,8 @@ from rulec_interpreter.backends.wasm.code import Value
 
 @frozen(eq=False)
 class Surroundings:
-    """`sole` has the one object of some classes, whose numbers are written into the code.
+    """`sole` has the one object of some classes. The numbers of the `settled` ones are the same
+    whatever the settings, and are written into the code.
 
     `absent` names attributes that are always None. `binding` is what tables are made from. Only if
     `cards_are_made` can a game's three lists move in memory.
@@ -24,15 +25,19 @@ class Surroundings:
 
     binding: object
     sole: Mapping[type, object]
+    settled: Collection[type]
     absent: Collection[tuple[type, str]]
     cards_are_made: bool
+
+
+_Make: TypeAlias = Callable[[Surroundings], object]
 
 
 class Linker:
     def __init__(self, surroundings: Surroundings) -> None:
         self.surroundings = surroundings
         self.unwritten: list[Any] = []
-        self.slots: list[tuple[object, k.Kind]] = []
+        self.slots: list[tuple[_Make, k.Kind]] = []
         # The functions that are called as values. No function is number 0.
         self.table: dict[Any, int] = {}
         # By class, the attributes that some code uses. No other is copied in.
@@ -56,11 +61,11 @@ class Linker:
         self.name_of(function)
         return self.table.setdefault(function, len(self.table) + 1)
 
-    def slot(self, key: Hashable, make: Callable[[], object], kind: k.Kind = k.ANY) -> Value:
+    def slot(self, key: Hashable, make: _Make, kind: k.Kind = k.ANY) -> Value:
         """Data is read from memory, so that games with other cards have the same code."""
         if key not in self._slots:
             self._slots[key] = w.SLOTS + w.WORD * len(self.slots)
-            self.slots.append((make(), kind))
+            self.slots.append((make, kind))
         return Value(f"i32.const {self._slots[key]} i64.load", kind)
 
     def sort_of(self, cls: type) -> int:

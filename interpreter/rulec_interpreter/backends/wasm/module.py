@@ -22,33 +22,35 @@ from rulec_interpreter.ir import nodes as ir
 class Module:
     """It has the entries and all that they can reach, through code or through data.
 
-    An entry is exported by its number.
+    An entry is exported by its number. It serves every game of one build, whatever its settings.
     """
 
-    def __init__(
-        self,
-        entries: Sequence[Callable[..., Any]],
-        shared: Sequence[object],
-        surroundings: Surroundings,
-        moves: Moves,
-    ) -> None:
-        self.linker = linker = Linker(surroundings)
-        self.texts: dict[str, int] = {}
-        self.known = {id(table): family for family, table in enumerate(moves.tables)}
-        self.known |= {id(one): w.UNREAD for one in surroundings.sole.values()}
-        constants = linker.slot(keccak, lambda: keccak.ROUND_CONSTANTS)
+    def __init__(self, entries: Sequence[Callable[..., Any]], surroundings: Surroundings) -> None:
+        self.entries = list(entries)
+        self.linker = Linker(surroundings)
+        constants = self.linker.slot(keccak, lambda _: keccak.ROUND_CONSTANTS)
         self._pieces = [keccak.permutation(constants)]
         self._pieces += [self._entry(number, entry) for number, entry in enumerate(entries)]
-        # Data may hold functions, whose code may read more data.
-        while linker.unwritten:
+
+    def data_for(self, surroundings: Surroundings, shared: Sequence[object], moves: Moves) -> Image:
+        """What memory starts with. It may hold more functions, whose code may read more data."""
+        linker = self.linker
+        known = {id(table): family for family, table in enumerate(moves.tables)}
+        known |= {id(one): w.UNREAD for one in surroundings.sole.values()}
+        while True:
             while linker.unwritten:
-                self._pieces.append(self._written(linker.unwritten.pop()))
-            start = w.SLOTS + w.WORD * len(linker.slots)
-            self.image = Image(start, linker, self.known, self.texts, self._number_of)
-            self.slots = [self.image.word(*slot) for slot in linker.slots]
+                # If this is interrupted, the function is still to be written.
+                self._pieces.append(self._written(linker.unwritten[0]))
+                del linker.unwritten[0]
+            image = Image(w.SLOTS, linker, known, {}, self._number_of)
+            image.words += [0] * len(linker.slots)
+            for index, (make, kind) in enumerate(linker.slots):
+                image.words[index] = image.word(make(surroundings), kind)
             for one in shared:
-                self.image.word(one, k.kind_of_constant(one))
-        self.known |= self.image.placed
+                image.word(one, k.kind_of_constant(one))
+            if not linker.unwritten:
+                image.placed |= known
+                return image
 
     def _number_of(self, function: Any) -> int:
         """What the Python back end made of a function of the IR still knows that function."""

@@ -29,18 +29,29 @@ def _is_address(word: int) -> bool:
     return word >> 32 == w.NOTHING >> 32
 
 
-class _MovesByWord(dict[int, Move | None]):
-    def __init__(self, moves: Moves, read: _Read) -> None:
-        self._moves, self._read = moves, read
+class _MovesByWord(dict[int | bytes, Move | None]):
+    """A move of several numbers is kept by their bytes."""
+
+    def __init__(self, moves: Moves, words: Callable[[int], memoryview], read: _Read) -> None:
+        self._moves, self._words, self._read = moves, words, read
+        self[w.NOTHING] = None
 
     def __missing__(self, word: int) -> Move | None:
-        if _is_address(word):
-            parts = self._read(word)
-            return parts and self._moves.move_for(parts[0], parts[1:])
         if len(self) > _MOST_MOVES_KEPT:
             self.clear()
-        keys = (word >> w.KEY_SHIFT,) if word & w.HAS_KEY else ()
-        return self.setdefault(word, self._moves.move_for(word % w.HAS_KEY, keys))
+            self[w.NOTHING] = None
+            return self[word]
+        if not _is_address(word):
+            keys = (word >> w.KEY_SHIFT,) if word & w.HAS_KEY else ()
+            return self.setdefault(word, self._moves.move_for(word % w.HAS_KEY, keys))
+        words = self._words(word)
+        move = self.get(words.tobytes())
+        if move is None:
+            parts = self._read(word)
+            move = self._moves.move_for(parts[0], parts[1:])
+            if not any(map(_is_address, words)):
+                self[words.tobytes()] = move
+        return move
 
 
 class Reader:
@@ -51,7 +62,7 @@ class Reader:
     ) -> None:
         self._memory, self._linker, self._numbers = memory, linker, texts
         self._texts: dict[int, str | None] = {w.NOTHING: None}
-        self._moves = _MovesByWord(moves, self._anything)
+        self._moves = _MovesByWord(moves, self._words, self._anything)
         self.of = cache(self._reader_of)
 
     def read(self, word: int, kind: Kind) -> Any:
@@ -65,9 +76,11 @@ class Reader:
         return self._memory[first : first + (header & _HALF)]
 
     def _anything(self, word: int) -> Any:
-        if not _is_address(word):
-            return word
-        return None if word == w.NOTHING else tuple(map(self._anything, self._words(word)))
+        if word <= w.NOTHING:
+            return None if word == w.NOTHING else word
+        words = self._words(word)
+        is_flat = max(words, default=0) < w.NOTHING
+        return tuple(words if is_flat else map(self._anything, words))
 
     def _reader_of(self, kind: Kind) -> _Read:
         if kind is k.MOVE or kind is k.TEXT:
@@ -121,7 +134,8 @@ class Reader:
         sort = self._memory[((word & _HALF) + w.ROOM) >> 3] >> 32
         cls, fields = list(self._linker.fields.items())[sort - w.OBJECT]
         made: object = object.__new__(cls)
-        for part, (name, kind) in zip(self._words(word), fields.items(), strict=True):
+        # The module may have grown since this code was compiled.
+        for part, (name, kind) in zip(self._words(word), fields.items(), strict=False):
             object.__setattr__(made, name, self.of(kind)(part))
         return made
 

@@ -43,3 +43,5 @@ SLOTS = STAMPS + 4 * STAMPED
 
 # Pages that are never touched cost nothing. A call that needs more is left to Python.
 PAGES = 4096
+# Where the items of a `MANY` are said to be, so that code which takes it for a list traps.
+NOWHERE = 1 << 30

@@ -169,8 +169,13 @@ def _is_keyed(thing: int) -> bool:
     return sort_of(thing) == w.SET or sort_of(thing) == w.DICT
 
 
+@inlined
+def _first_of(thing: Any) -> int:
+    return raw(thing) + w.HEADER if sort_of(thing) == w.MANY else data_of(thing)
+
+
 def _move_items(thing: Any, mark: int, low: int, high: int) -> None:
-    first, count, lowest = data_of(thing), min(len(thing), room_of(thing)), floor()
+    first, count, lowest = _first_of(thing), min(len(thing), room_of(thing)), floor()
     for _ in range(2 if sort_of(thing) == w.DICT else 1):
         for at in range(first, first + w.WORD * count, w.WORD):
             if lowest <= raw(peek(at)) < high:
@@ -201,5 +206,7 @@ def _copy(thing: Any) -> Any:
         return copy_keyed(thing, room_of(thing))
     made = new_list(len(thing), room_of(thing))
     poke_half(raw(made) + w.SORT, sort_of(thing))
-    copy_words(data_of(made), data_of(thing), min(len(thing), room_of(thing)))
+    copy_words(data_of(made), _first_of(thing), min(len(thing), room_of(thing)))
+    if sort_of(thing) == w.MANY:
+        poke_half(raw(made) + w.DATA, w.NOWHERE)
     return made

@@ -116,6 +116,7 @@ def spread_out(entries: list[Any]) -> Any:
     many = new_list(count, 1)
     poke_half(raw(many) + w.SORT, w.MANY)
     many[0] = entries
+    poke_half(raw(many) + w.DATA, w.NOWHERE)
     if count > limits.LEGAL_MOVES:
         return many
     return [_among_many(many, index) for index in range(count)]

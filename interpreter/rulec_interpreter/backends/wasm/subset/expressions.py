@@ -260,8 +260,9 @@ class Expressions(Operators):
                 value = self.use(keyed.value_at, held, index).of(held.kind.parts[1])
                 return before, [key, value] if name == "items" else [value], held
         before, held = self.f.copied(items if isinstance(items, Value) else self.value(items))
-        as_list = held.of(k.list_of(held.kind.item)) if held.kind.is_keyed else held
-        return before, [self.at(as_list, index)], held
+        if held.kind.is_keyed:
+            return before, [c.item_at(c.data(held), index, held.kind.item)], held
+        return before, [self.at(held, index)], held
 
     def _is_call_of(self, node: ast.Call, function: object) -> bool:
         return isinstance(node.func, ast.Name) and self.reference(node.func).known is function

@@ -114,7 +114,7 @@ class Operators(Scope):
         return self.ordered(ast.GtE, self.position(items, sought), c.literal(0))
 
     def in_memory(self, items: Value) -> Value:
-        is_moves = items.kind.form is Form.TUPLE and items.kind.item is k.MOVE
+        is_moves = items.kind.is_sequence and items.kind.item is k.MOVE
         return self.use(moves.listed, items) if is_moves else items
 
     def at(self, items: Value, index: Value) -> Value:
@@ -124,7 +124,7 @@ class Operators(Scope):
         if kind.form is Form.ROW and type(known) is int:
             return c.field(items, known % len(kind.parts), kind.parts[known])
         before, items, index = self.counted_from_start(items, index)
-        if kind.form is Form.TUPLE and kind.item is k.MOVE:
+        if kind.item is k.MOVE:
             return self.use(moves.move_at, items, index).of(k.MOVE).after(before)
         return c.item_at(c.data(items), index, kind.item).after(before)
 
@@ -137,7 +137,7 @@ class Operators(Scope):
     def row(self, items: Sequence[Value], kind: Kind | None = None) -> Value:
         kind = kind or Kind(Form.ROW, tuple(one.kind for one in items))
         if not items:
-            return self.linker.slot((), tuple).of(kind)
+            return self.linker.slot((), lambda _: ()).of(kind)
         return self.f.packed(items, kind, w.LIST if kind.can_change else w.TUPLE)
 
     def attribute(self, thing: Value, name: str) -> Value:
@@ -170,10 +170,9 @@ class Operators(Scope):
             return Value(f"i64.const {w.UNREAD}", kind, is_atom=True)
         if not kind or root not in surroundings.sole:
             return c.field(thing, *self.linker.field_of(cls, name))
-        value = getattr(surroundings.sole[root], name)
-        if isinstance(value, int):
-            return c.literal(value)
-        return self.linker.slot((root, name), lambda: value, kind)
+        if root in surroundings.settled and kind in (k.NUMBER, k.TRUTH):
+            return c.literal(getattr(surroundings.sole[root], name))
+        return self.linker.slot((root, name), lambda around: getattr(around.sole[root], name), kind)
 
     def _of_move(self, move: Value, name: str) -> Value:
         """Outcomes, which have other weights, are only offered to a host that supplies chance."""

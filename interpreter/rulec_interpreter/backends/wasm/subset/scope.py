@@ -185,7 +185,7 @@ class Scope:
             return c.literal(value)
         if isinstance(value, ModuleType | type) or callable(value):
             return Value("", _NAMED, known=value, is_atom=True)
-        return self.linker.slot(id(value), lambda: value, k.kind_of_constant(value))
+        return self.linker.slot(id(value), lambda _: value, k.kind_of_constant(value))
 
     def as_data(self, value: Value) -> Value:
         """A function is given a place in the table only if it is used as a value."""
