@@ -46,6 +46,27 @@ phase main:
     assert (game.redrawn(draw) is not None) == is_chance
 
 
+def test_the_move_that_leads_to_a_new_deal_keeps_its_meaning(tmp_path):
+    rules = """\
+table:
+    middle: pile of Unit
+player:
+    hand: pile of Unit
+cards Unit from "cards.csv" into middle
+phase main:
+    player 1 acts: take
+    shuffle middle
+    draw 1 from middle to player 2.hand
+action take(cards in subsets(middle) where count(cards) == 2):
+    score sum(c.power for c in cards) for me
+"""
+    ruleset = rulec.load(write_game(tmp_path, rules, CARDS))
+    for seed in range(12):
+        game = ruleset.start(seed=seed)
+        game.playout(seed)
+        assert game.redrawn(game.draws[0]).scores == game.scores
+
+
 @pytest.mark.parametrize("name", ["hearts", "duel", "deck_builder", "gift_craft"])
 def test_a_redrawn_game_is_the_same_up_to_that_draw(name):
     ruleset = rulec.load(name)

@@ -14,8 +14,10 @@ from attrs import field, frozen
 from rulec_dsl import model as m
 from rulec_interpreter.errors import IllegalMove, InvalidSettings
 from rulec_interpreter.game.position import Position
+from rulec_interpreter.layout.cards import BY_NOBODY
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.primitives import shuffled
+from rulec_interpreter.runtime.state import NOBODY
 
 _Game = TypeVar("_Game", bound=Position)
 
@@ -127,8 +129,14 @@ def redraw(game: _Game, draw: Draw, step: Callable[[_Game], None]) -> _Game | No
     pile = game._P[game._w[card]]
     if other not in pile:
         raise InvalidSettings(f"{draw} is not a draw of this game.")
+    # Moves pick cards by their places: those on offer are listed again, but not sealed ones.
+    if game._together is not None and game._setup.layout.sights[game._w[card]] != BY_NOBODY:
+        return None
     here, there = pile.index(card), pile.index(other)
     pile[here], pile[there] = other, card
+    if game._seat != NOBODY:
+        listing = game._setup.listings[game._frame[0]]
+        game._offered = game._setup.ask(game, listing, game._frame, game._seat)
     try:
         step(game)
     except IllegalMove:

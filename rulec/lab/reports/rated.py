@@ -39,7 +39,9 @@ def rated(data: Data, command: str) -> Document:
     findings = data["findings"]
     cards = [card for card in data["cards"] if card["got"]]
     lead = "No card differs from its kind by more than chance explains."
-    if findings:
+    if not cards:
+        lead = "No card could be rated: no player was dealt one, or could choose one."
+    elif findings:
         lead = f"{counted(len(findings), 'card')} of {len(cards):,}, the strong ones first."
     rows = [
         ReportRow(
@@ -70,7 +72,8 @@ def rated(data: Data, command: str) -> Document:
         data["title"],
         facts(data),
         [*stop_warning(data), *failure_warnings(data), *list_warning(data), *_spoilt(data)],
-        [Verdict("What stands out", lead, [one["text"] for one in findings])] * bool(cards),
+        [Verdict("What stands out", lead, [one["text"] for one in findings])]
+        * bool(data["finished"]),
         list(_notes(data)),
         [ReportTable("Cards", about, columns, rows, brief)],
         _METHOD,
