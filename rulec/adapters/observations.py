@@ -185,7 +185,8 @@ class Encoder(Entries):
         faces, most = self._faces(pile["holds"]), limits.CARDS_IN_GAME
         size, unknown = (self._entry(f"{name}/{what}", 0, most) for what in ("count", "unknown"))
         copies = self._one_hot(f"{name}/holds", faces, most)
-        places = self._one_hot(f"{name}/position", faces, most) if ordered else None
+        self._one_hot(f"{name}/position", faces if ordered else (), most)
+        gap = len(faces)
 
         def write(out: Vector, held: list[Any], seat: int) -> None:
             if not held:
@@ -194,16 +195,20 @@ class Encoder(Entries):
             if not any(held):
                 out[unknown] += len(held)
                 return
-            for position, card in enumerate(held, 1):
+            position = 0.0
+            for card in held:
+                position += 1.0
                 if card is None:
-                    out[unknown] += 1
+                    out[unknown] += 1.0
                     continue
-                face = card["name"]
-                out[copies[face]] += 1.0
-                if places and not out[places[face]]:
-                    out[places[face]] += position
-                if face in cards:
-                    cards[face](out, card, seat)
+                index = copies[card["name"]]
+                # An ordered pile is written only once.
+                if ordered and not out[index]:
+                    out[index + gap] = position
+                out[index] += 1.0
+            for card in held if cards else ():
+                if card and card["name"] in cards:
+                    cards[card["name"]](out, card, seat)
 
         return write
 

@@ -8,7 +8,7 @@ import pytest
 
 import rulec
 from tests.support.cli import check_schema
-from tests.support.embedding import BUNDLED, advanced, dealt, load
+from tests.support.embedding import BUNDLED, advanced, dealt, load, positions
 
 
 def token(name, worth):
@@ -137,3 +137,14 @@ def test_a_log_can_be_read_piece_by_piece():
     assert game.log(1, len(pieces) + 1) == []
     with pytest.raises(rulec.InvalidSettings, match="from 0"):
         game.log(1, -1)
+
+
+@pytest.mark.parametrize("name", ["cheat", "duel", "gift_craft", "liars_dice"])
+def test_a_seat_that_never_reads_its_log_knows_the_same(name):
+    reader, viewer = (load(name).start(seed=1) for _ in range(2))
+    for _, seat in zip(range(60), positions(reader), strict=False):
+        for made in reader.history[len(viewer.history) :]:
+            viewer.play(*made)
+        reader.log(seat)
+        assert viewer.view(seat) == reader.view(seat)
+    assert viewer.clone().log(0) == viewer.log(0) == reader.rewound(len(viewer.history)).log(0)

@@ -221,7 +221,7 @@ class Game(Position):
     def view(self, seat: int | None) -> dict[str, Any]:
         """What the seat knows now, as JSON data. The seat None is a spectator."""
         self._require_trace("view")
-        return View(self, self._observer(seat)).data()
+        return View(self, self._observer(seat, logs=False)).data()
 
     def log(self, seat: int | None, start: int = 0) -> list[dict[str, Any]]:
         """The seat's own moves and all that it has observed, as JSON data, from entry `start`."""
@@ -321,12 +321,12 @@ class Game(Position):
         if self._base is not None:
             raise InvalidSettings(f"`{member}` needs a game that was played from its start.")
 
-    def _observer(self, seat: int | None) -> Observer:
+    def _observer(self, seat: int | None, logs: bool = True) -> Observer:
         if seat is not None:
             self._check_seat(seat)
             seat = int(seat)
         try:
-            return self._caught_up(seat)
+            return self._caught_up(seat, logs)
         except BaseException:
             self.__class__ = _Undone
             raise

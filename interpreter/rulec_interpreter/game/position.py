@@ -8,6 +8,7 @@ from rulec_dsl import limits
 from rulec_interpreter.errors import InvalidSettings, RuleFailure
 from rulec_interpreter.ir.failures import Failure
 from rulec_interpreter.knowledge.changes import Follower
+from rulec_interpreter.knowledge.log import Unkept
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
 from rulec_interpreter.knowledge.refusals import barred_moves
 from rulec_interpreter.layout.fields import CHANCE
@@ -146,14 +147,19 @@ class Position(Running):
         if seat not in range(players):
             raise InvalidSettings(f"There is no seat {seat!r}. They are 0 to {players - 1}.")
 
-    def _caught_up(self, seat: int | None) -> Observer:
-        """If this is interrupted, the seat's observer is left half way through an event."""
+    def _caught_up(self, seat: int | None, logs: bool = True) -> Observer:
+        """If this is interrupted, the seat's observer is left half way through an event.
+
+        Without `logs` it may keep no log. One that is then asked for its log starts again.
+        """
         if self._observers is None:
             self._observers = {}
         observer = self._observers.get(seat)
-        if observer is None:
+        if observer is None or (logs and not observer.log.is_kept):
             layout = self._setup.layout
             observer = Observer(self._setup, seat, layout.where, layout.values, KNOWN)
+            if not logs:
+                observer.log = Unkept(layout, self._setup.words)
         elif observer.shared and observer.read < len(self._events):
             observer = observer.copy()
         self._observers[seat] = observer

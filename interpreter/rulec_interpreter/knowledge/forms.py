@@ -83,6 +83,10 @@ class Forms:
         for seat, form in enumerate(self.players):
             self._show(form, of_players, seat)
         self._cards: dict[tuple[int, int], Form] = {}
+        # By face. It gets its fields with its first form, if they are the same in every view.
+        self.blanks: list[dict[str, Any]] = [
+            {"kind": face.kind, "name": face.name, "fields": None} for face in layout.faces
+        ]
         # Where a view has each pile that lies on no card.
         self.pile_paths = [
             _path_of(pile) if number < layout.slots.outside else None
@@ -135,6 +139,7 @@ class Forms:
         shown = (v for v in self._of_cards if face.kind in kinds_in(v.parameters[0].type))
         self._show(form, shown, card)
         self._cards[card, number] = form
+        self.blanks[number]["fields"] = form.fixed if form.is_complete else None
         return form
 
     def _holder(self, scope: m.Scope, fields: Mapping[str, m.Field], seat: int) -> Form:

@@ -29,6 +29,8 @@ def _argument(made: Any) -> Any:
 
 
 class Log:
+    is_kept = True
+
     def __init__(self, layout: Layout, words: Words) -> None:
         self._layout = layout
         self._words = words
@@ -230,3 +232,14 @@ class Log:
     def over(self, scores: Sequence[int], winners: Sequence[int]) -> None:
         entry = {"type": "over", "scores": list(scores), "winners": list(winners)}
         self.notes.append((entry, None))
+
+
+class Unkept(Log):
+    """For an observer that is only asked for views. Notes would be half of its work."""
+
+    is_kept = False
+
+    def _skip(self, *arguments: Any, **more: Any) -> None:
+        pass
+
+    move_as_made = set = show = tell = chance = shuffle = _skip

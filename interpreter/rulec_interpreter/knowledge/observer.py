@@ -61,7 +61,8 @@ class Observer:
         layout = self._layout
         self._where, self._faces = list(where), layout.faces_in(values)
         self._spots = [layout.spot(pile, layout.facing(c, values)) for c, pile in enumerate(where)]
-        # By spot: its cards, whether the seat sees them, and whether it is a hand.
+        # By spot: its pile, its cards, whether the seat sees them, and whether it is a hand.
+        self._piles: list[int] = []
         self._cards: list[set[int]] = []
         self._sees: list[bool] = []
         self._hands: list[bool] = []
@@ -77,6 +78,7 @@ class Observer:
         spots = range(len(self._cards), layout.spot(layout.count_piles(len(self._where)), AS_PILE))
         for spot in spots:
             pile, facing = layout.opened(spot)
+            self._piles.append(pile)
             self._cards.append(set())
             self._sees.append(False)
             self._hands.append(layout.is_hand(pile) and facing != UP)
@@ -94,6 +96,7 @@ class Observer:
         if self._layout.living.faces:
             other._faces, other.doubts = self._faces[:], self.doubts.copy()
             other._hands, other._private = self._hands[:], self._private[:]
+            other._piles = self._piles[:]
         return other
 
     def settled(self) -> Observer:
@@ -167,10 +170,10 @@ class Observer:
     def _is_closed_hand(self, spot: int) -> bool:
         return self._hands[spot] and not self._sees[spot]
 
-    def sees_all(self, pile: int) -> bool:
+    def sees_in_order(self, pile: int) -> bool:
         if not self._layout.living.facing:
             return self._sees[pile]
-        return not self._unseen_in(pile)
+        return not (self._unseen_in(pile) or self.is_closed_hand(pile))
 
     def _unseen_in(self, pile: int) -> set[int]:
         spots = self._layout.spots_of(pile)
@@ -184,8 +187,11 @@ class Observer:
             event = recorded[index]
             kind = event[0]
             if kind == events.CARD:
-                self._leave([event[1]], self._spots[event[1]], event[2])
-                self._arrive((((event[1],), event[2]),))
+                cards = [event[1]]
+                self._leave(cards, self._spots[event[1]], event[2])
+                self._arrive(cards, event[2])
+                if self._private:
+                    self._look_at(self._private)
             elif kind == events.SET:
                 self._set(event, recorded, index)
             elif kind in _NEXT_MOVE:
@@ -322,7 +328,7 @@ class Observer:
         self._shown.clear()
         if seat == self.seat:
             self.log.move_as_made(seat, move)
-        elif seat == CHANCE:
+        elif seat == CHANCE and self.log.is_kept:
             self.log.picked_by_host()
         if self._picks and move.action != "skip":
             choices = self._picks.values()
@@ -339,20 +345,24 @@ class Observer:
         family = self._setup.plan.families[move._family]
         picker = None if family.action else (seat, family.number)
         names: dict[int, str | None] = {}
+        is_logged = seat != self.seat and self.log.is_kept
         for parameter, value, argument in zip(family.parameters, values, move.args, strict=True):
             type_ = parameter.binder.local.type
-            cards = list(self._setup.words.cards_in(value, type_))
+            is_card = type(type_) is m.CardType
+            cards = [value] if is_card else list(self._setup.words.cards_in(value, type_))
             if parameter.binder.secret and seat != self.seat:
                 self._lose(cards)
                 continue
             # The cards of a set that come into sight do so together.
-            for card in cards if isinstance(type_, m.ListType) else ():
+            for card in cards if type(type_) is m.ListType else ():
                 is_in_hand = self._is_closed_hand(self._spots[card])
                 if is_in_hand and self._is_about_to_be_shown(card, recorded, at):
                     self._reveal([card])
                     self._shown.add(card)
             for card in cards:
                 spot = self._spots[card]
+                if self._sees[spot] and not self.log.is_kept:
+                    continue
                 blind = not parameter.looking and not self._is_seen_by(seat, spot)
                 # Anybody can follow a place, unless it is in a hand.
                 is_unseen = self._hands[spot] if blind else seat != self.seat
@@ -360,10 +370,11 @@ class Observer:
                 hidden = is_unseen and self._stays_hidden(card, recorded, at, picker)
                 if blind and not self._hands[spot]:
                     self.log.picked_by_place(card)
-                place = argument if isinstance(argument, str) else None
-                names[card] = place if blind else None if hidden else self.name(card)
-        if seat != self.seat:
-            self.log.move(seat, family, move, values, lambda card: names.get(card))
+                if is_logged:
+                    place = argument if isinstance(argument, str) else None
+                    names[card] = place if blind else None if hidden else self.name(card)
+        if is_logged:
+            self.log.move(seat, family, move, values, names.get)
 
     def _stays_hidden(
         self, card: int, recorded: Events, index: int, picker: tuple[int, int] | None = None
@@ -405,8 +416,9 @@ class Observer:
         return spot < len(self._sees) and self._sees[spot]
 
     def _is_seen_by(self, seat: int | None, spot: int) -> bool:
-        pile, facing = self._layout.opened(spot)
-        return self._layout.sees(seat, pile, self._where, facing)
+        layout = self._layout
+        facing = layout.opened(spot)[1] if layout.living.facing else AS_PILE
+        return layout.sees(seat, self._piles[spot], self._where, facing)
 
     def _settle(self) -> None:
         for spot in sorted({self._spots[card] for card in self._picks}):
@@ -468,7 +480,7 @@ class Observer:
                 self.veils.see(card)
                 continue
             spot = self._spots[card]
-            if self._hands[spot]:
+            if self._hands[spot] and self._layout.has_copies:
                 # A known copy goes first, or it would show that the hand held two.
                 for other in self.known(self._cards[spot]):
                     is_spare = other not in cards and other not in self._shown
@@ -487,40 +499,43 @@ class Observer:
 
     def _move(self, moves: Sequence[tuple[Sequence[int], int]]) -> None:
         for cards, target in moves:
+            if len(cards) == 1:
+                self._leave([cards[0]], self._spots[cards[0]], target)
+                continue
             sources: dict[int, list[int]] = {}
             for card in cards:
                 sources.setdefault(self._spots[card], []).append(card)
             for source, leaving in sources.items():
                 self._leave(leaving, source, target)
-        self._arrive(moves)
+        for cards, target in moves:
+            self._arrive(cards, target)
+        if self._private:
+            self._look_at(self._private)
 
     def _leave(self, cards: list[int], source: int, target: int) -> None:
         if self._picks:
             hands = {self._spots[card] for card in self._picks}
             if target in hands or (source in hands and not self._sees[target]):
                 self._settle()
-        unordered, is_whole = False, len(cards) == len(self._cards[source])
+        unordered = is_whole = False
         if self.veils.shown and self._layout.forgets[self._layout.opened(source)[0]]:
             self.veils.mix(cards)
         if self._sees[target]:
             self._reveal(cards)
-        elif self._is_closed_hand(source) and not self._shown.issuperset(cards):
-            unordered = len(cards) > 1
+        elif self._hands[source] and not (self._sees[source] or self._shown.issuperset(cards)):
+            unordered, is_whole = len(cards) > 1, len(cards) == len(self._cards[source])
             if not is_whole:
                 self._mix(self._cards[source])
         if unordered:
             cards.sort(key=lambda card: (not self.knows(card), self.name(card)))
-        self.log.cards(cards, list(map(self.name, cards)), source, target, self.name)
+        if self.log.is_kept:
+            self.log.cards(cards, list(map(self.name, cards)), source, target, self.name)
         if unordered and is_whole and not self._hands[target]:
             self._mix(self._cards[source])
 
-    def _arrive(self, moves: Sequence[tuple[Sequence[int], int]]) -> None:
-        where, spots, held = self._where, self._spots, self._cards
-        for cards, target in moves:
-            pile = self._layout.opened(target)[0]
-            for card in cards:
-                held[spots[card]].remove(card)
-                held[target].add(card)
-                where[card], spots[card] = pile, target
-        if self._private:
-            self._look_at(self._private)
+    def _arrive(self, cards: Sequence[int], target: int) -> None:
+        spots, held, pile = self._spots, self._cards, self._piles[target]
+        for card in cards:
+            held[spots[card]].remove(card)
+            held[target].add(card)
+            self._where[card], spots[card] = pile, target

@@ -124,11 +124,11 @@ class View:
         return self._setup.words.data(value, type_, self._naming)
 
     def _filled(self, form: Form) -> dict[str, Any]:
-        fields, values = form.fixed.copy(), self._game._s
+        fields, values, piles = form.fixed.copy(), self._game._s, self._game._P
         for (name, type_), slot in form.slots:
             fields[name] = self.value(values[slot], type_) if type_ else values[slot]
         for name, pile in form.piles:
-            fields[name] = self._pile(pile) if self._game._P[pile] else []
+            fields[name] = self._pile(pile) if piles[pile] else []
             if self._layout.grids[pile]:
                 fields[f"{name}.spaces"] = self._spaces(pile)
         for name, members, start in form.rows:
@@ -190,22 +190,26 @@ class View:
 
     def _pile(self, pile: int) -> list[Any]:
         cards, observer = self._game._P[pile], self._observer
-        if observer is None or (observer.sees_all(pile) and not observer.is_closed_hand(pile)):
+        if observer is None or observer.sees_in_order(pile):
             return self._cards(cards)
         known = observer.known(cards)
-        if not known or observer.is_closed_hand(pile):
+        if not known:
+            return [None] * len(cards)
+        if observer.is_closed_hand(pile):
             shown = sorted(self._cards(known), key=_order_in_a_hand)
             return shown + [None] * (len(cards) - len(known))
         return list(map(dict(zip(known, self._cards(known), strict=True)).get, cards))
 
     def _cards(self, cards: list[int]) -> list[Any]:
-        layout, faces, form_of = self._layout, self._faces, self._forms.card
-        kinds, names, living, found = layout.kinds, layout.names, layout.living, []
+        faces, forms, living, found = self._faces, self._forms, self._layout.living, []
+        blanks = forms.blanks
         for card in cards:
-            face = faces[card]
-            form = form_of(card, face)
-            fields = form.fixed.copy() if form.is_complete else self._filled(form)
-            found.append({"kind": kinds[face], "name": names[face], "fields": fields})
+            data = blanks[faces[card]].copy()
+            fixed = data["fields"]
+            data["fields"] = (
+                self._filled(forms.card(card, faces[card])) if fixed is None else fixed.copy()
+            )
+            found.append(data)
         if living.facing or living.tokens or living.grants:
             for card, data in zip(cards, found, strict=True):
                 data.update(self._condition(card))

@@ -67,6 +67,8 @@ class Layout:
             if name in model.makeable:
                 numbers.setdefault(face, len(numbers))
         self.faces = list(numbers)
+        # Whether two cards can ever have one face.
+        self.has_copies = self.living.faces or len(set(self.face_of)) < len(self.face_of)
         self._describe_faces()
         self.piles = list(slots.piles)
         # By pile: the card that it lies on.

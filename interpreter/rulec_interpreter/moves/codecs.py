@@ -61,9 +61,6 @@ class Codec:
         """It is the same for all copies of a card."""
         return int(item)
 
-    def keys_of_outcomes(self, items: Sequence[Any], faces: Sequence[int]) -> list[int]:
-        return [self.key_of_outcome(item, faces) for item in items]
-
 
 class Numbers(Codec):
     def __init__(self, numbers: range, is_complete: bool, is_chance: bool) -> None:
@@ -128,13 +125,6 @@ class NamedCards(Listed):
 
     def key_of_outcome(self, item: Any, faces: Sequence[int]) -> int:
         return self._of_faces[self._numbers[item] if isinstance(item, str) else faces[item]]
-
-    def keys_of_outcomes(self, items: Sequence[Any], faces: Sequence[int]) -> list[int]:
-        """Every pick of a shuffle asks this."""
-        if isinstance(items[0], str):
-            return super().keys_of_outcomes(items, faces)
-        keys = self._of_faces
-        return [keys[faces[card]] for card in items]
 
 
 class Copies(Codec):

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from itertools import accumulate, repeat
+from itertools import accumulate
 from math import prod
 from operator import attrgetter
 from typing import Any, SupportsIndex, cast, overload
@@ -76,6 +76,7 @@ class MoveTable(dict[Any, Move]):
         self.size = sum(sizes) if self.is_spelt else prod(sizes)
         self.tells_copies = any(isinstance(codec, Copies) for codec in codecs)
         self._outcome = lru_cache(_MOST_MOVES_KEPT)(self._new_outcome)
+        self._by_card: list[Move] = []
 
     @property
     def amounts(self) -> range | None:
@@ -135,19 +136,22 @@ class MoveTable(dict[Any, Move]):
         If the table `tells_copies`, those that differ in their likenesses are different outcomes.
         """
         codec = self.codecs[0]
-        keys = codec.keys_of_outcomes(items, faces)
+        keys = [codec.key_of_outcome(item, faces) for item in items]
         if isinstance(codec, Copies):
             kinds = defaultdict[int, dict[Hashable, int]](dict)
             keys = [
                 key + codec.stride * kinds[key].setdefault(likeness, len(kinds[key]))
                 for key, likeness in zip(keys, likenesses, strict=True)
             ]
-        if len(set(keys)) == len(keys):
-            found = map(self._outcome, keys, items, repeat(1))
-        else:
-            firsts, weights = dict(zip(reversed(keys), reversed(items), strict=True)), Counter(keys)
-            found = map(self._outcome, weights, map(firsts.get, weights), weights.values())
+        firsts, weights = dict(zip(reversed(keys), reversed(items), strict=True)), Counter(keys)
+        found = map(self._outcome, weights, map(firsts.get, weights), weights.values())
         return tuple(sorted(found, key=_id_of))
+
+    def single_cards(self, cards: Sequence[int], faces: Sequence[int]) -> tuple[Move, ...]:
+        """The `outcomes` of a shuffle, in a game whose cards all differ and stay as they are."""
+        if not self._by_card:
+            self._by_card = [self.outcomes([c], faces, [c])[0] for c in range(len(faces))]
+        return tuple(sorted(map(self._by_card.__getitem__, cards), key=_id_of))
 
     def _new_outcome(self, key: int, item: Any, weight: int) -> Move:
         outcome = self.make((key,))

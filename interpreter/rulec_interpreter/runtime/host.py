@@ -30,15 +30,17 @@ def outcomes(game: Any, table: Any, items: Sequence[T]) -> tuple[Move, ...]:
 @routine(SPENDS_WORK | FAILS, ticks=48)
 def next_cards(game: Any, table: Any, cards: Sequence[int]) -> tuple[Move, ...]:
     """The outcomes of a shuffle. There, copies are alike unless their state or a rule differs."""
+    layout = game._setup.layout
+    if not layout.has_copies:
+        singles: tuple[Move, ...] = table.single_cards(cards, layout.face_of)
+        return singles
     likenesses: Sequence[Any] = cards
     # The parts of an `at once` that have yet to begin may name any card.
     if table.tells_copies and not (isinstance(game._together, Race) and game._together.queued):
         places: Found = {card: [] for card in cards}
         note_mentions(game, places)
         likenesses = [(condition_of(game, card), frozenset(places[card])) for card in cards]
-    found: tuple[Move, ...] = table.outcomes(
-        cards, game._setup.layout.faces_in(game._s), likenesses
-    )
+    found: tuple[Move, ...] = table.outcomes(cards, layout.faces_in(game._s), likenesses)
     return found
 
 

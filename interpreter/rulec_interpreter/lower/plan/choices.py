@@ -354,7 +354,10 @@ class Choices:
             return (draw,)
         at = At(draw.span)
         out: list[m.Stmt] = []
-        count, pile = at.let(out, "count", draw.count), at.let(out, "pile", draw.source)
+        # A draw of one card has quicker code.
+        is_fixed = isinstance(draw.count, m.Literal)
+        count = draw.count if is_fixed else at.let(out, "count", draw.count)
+        pile = at.let(out, "pile", draw.source)
         cards = at.intrinsic(self._any_card.source.type, Internal.OPEN_CARDS, pile)
         due = at.let(out, "due", at.intrinsic(m.INT, Internal.OPEN_AMONG, pile, count))
         out += self._put_in_order(at, cards, due)
