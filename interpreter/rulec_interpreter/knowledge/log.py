@@ -38,7 +38,8 @@ class Log:
         self.numbers: dict[tuple[m.Field, int, int], int] = {}
         # Most logs are never read, so notes are put into words when somebody asks.
         self._entries: list[Entry] = []
-        self._worded = 0
+        # So many notes made so many entries. It changes at one stroke, in case of Ctrl-C.
+        self._worded = 0, 0
 
     def copy(self) -> Log:
         other = copy(self)
@@ -48,9 +49,10 @@ class Log:
 
     def entries(self, start: int = 0) -> list[Entry]:
         """The caller may change what it gets."""
-        if self._worded < len(self.notes):
-            self._entries += worded(self.notes[self._worded :])
-            self._worded = len(self.notes)
+        notes, entries = self._worded
+        if notes < len(self.notes):
+            self._entries[entries:] = worded(self.notes[notes:])
+            self._worded = len(self.notes), len(self._entries)
         found = list(map(dict.copy, self._entries[start:]))
         for entry in found:
             if "cards" in entry:
