@@ -88,8 +88,8 @@ def test_the_rulebook_has_words_for_everything(coven):
 def test_the_lab_does_not_count_a_target_as_taken(coven):
     report = run("simulate", coven, "--games", 30, "--jobs", 1, "--seed", 1, "--format", "json")
     rows = check_schema("simulate", report.json)["cards"]
-    assert {row["action"] for row in rows} >= {"summon", "swarm", "banish"}
-    assert "strike" not in {row["action"] for row in rows}
+    assert {row["action"] for row in rows} >= {"summon", "swarm", "bless"}
+    assert not {"strike", "banish"} & {row["action"] for row in rows}
 
 
 def test_a_keyword_is_covered_by_an_example_in_which_it_decides(tmp_path):
