@@ -18,6 +18,8 @@ _SEARCHES: dict[str, tuple[Callable[[int, int], Chooser], int]] = {
     "greedy": (Greedy, 3),
     "mcts": (TreeSearch, 100),
 }
+_LEARNERS = ("learned",)
+_MOST_EFFORT = 10_000
 
 
 class Bot(Protocol):
@@ -36,7 +38,7 @@ class Chooser(Protocol):
 
 
 def make_bot(spec: str, ruleset: rulec.Ruleset, seed: int) -> Chooser:
-    """`random`, `greedy`, `mcts`, either search with a budget (`mcts:200`), or a strategy's name.
+    """`random`, a strategy, or `learned`, `expert`, `greedy` or `mcts` with a budget or none.
 
     It never runs a file, so `spec` may come from anybody. A search needs a traced game.
     """
@@ -45,13 +47,15 @@ def make_bot(spec: str, ruleset: rulec.Ruleset, seed: int) -> Chooser:
     if spec == "random":
         return RandomBot(seed)
     name, colon, budget = spec.partition(":")
-    if name not in _SEARCHES:
-        known = ["random", *_SEARCHES, *ruleset.strategies]
+    if name not in (*_SEARCHES, *_LEARNERS):
+        known = ["random", *_SEARCHES, *_LEARNERS, *ruleset.strategies]
         if name in known:
             raise rulec.InvalidSettings(f"The bot `{name}` takes no budget. Write `{name}`.")
         near = nearest(name, known)
         hint = f"Did you mean `{near}`?" if near else f"This game has: {', '.join(known)}."
         raise rulec.InvalidSettings(f"There is no bot `{spec}`. {hint}")
+    if name in _LEARNERS:
+        return _learner(name, budget if colon else "100", ruleset, seed)
     search, usual = _SEARCHES[name]
     if colon and not (re.fullmatch("[0-9]{1,9}", budget) and 1 <= int(budget) <= MOST_PLAYOUTS):
         raise rulec.InvalidSettings(
@@ -59,6 +63,17 @@ def make_bot(spec: str, ruleset: rulec.Ruleset, seed: int) -> Chooser:
             f"as in `{name}:{usual}`."
         )
     return search(int(budget) if colon else usual, seed)
+
+
+def _learner(name: str, effort: str, ruleset: rulec.Ruleset, seed: int) -> Chooser:
+    from rulec.bots.learned import Learned
+
+    if not (re.fullmatch("[0-9]{1,9}", effort) and 1 <= int(effort) <= _MOST_EFFORT):
+        raise rulec.InvalidSettings(
+            f"The budget in `{name}:{effort}` must be a percentage of the usual effort, from 1 to "
+            f"{_MOST_EFFORT:,}, as in `{name}:10`."
+        )
+    return Learned(ruleset, int(effort), seed)
 
 
 def default_bot(ruleset: rulec.Ruleset) -> str:

@@ -45,7 +45,9 @@ class Autoplay:
         self._makers = [partial(make_bot, bot) if isinstance(bot, str) else bot for bot in bots]
         self._most_moves = most_moves
         blind = ("random", *ruleset.strategies)
-        self._needs_trace = not all(bot in blind for bot in bots)
+        self._needs_trace = not all(
+            bot in blind or str(bot).partition(":")[0] == "learned" for bot in bots
+        )
         self._native = NativeGames(ruleset, bots, most_moves)
 
     def play(self, game: rulec.Game, seed: int) -> Iterator[tuple[int, rulec.Move]]:

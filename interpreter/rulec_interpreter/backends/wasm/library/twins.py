@@ -19,6 +19,7 @@ from rulec_interpreter.backends.wasm.library.instructions import (
     unsigned_remainder,
 )
 from rulec_interpreter.backends.wasm.library.sequences import insert_each, with_room
+from rulec_interpreter.backends.wasm.library.vectors import VECTOR_TWINS
 from rulec_interpreter.runtime import amounts, host, primitives
 from rulec_interpreter.runtime.chance import roll
 from rulec_interpreter.runtime.state import State
@@ -181,4 +182,5 @@ TWINS: dict[Any, Callable[..., Any]] = {
     host.places_of: places_of,
     host.force_top: force_top,
     host.forced_roll: forced_roll,
+    **VECTOR_TWINS,
 }
