@@ -3,6 +3,7 @@ import signal
 import pytest
 
 import rulec
+from rulec.bots.learning import store, training
 from tests.support.failures import assert_not_internal
 
 
@@ -16,6 +17,16 @@ def pytest_collection_modifyitems(items):
     """The longest tests go first, so that no core is left waiting for them at the end."""
     longest = (("clients", "test_js.py"), ("web", "test_whole_games.py"))
     items.sort(key=lambda item: item.path.parts[-2:] not in longest)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def little_practice(tmp_path_factory):
+    """The bots get a fiftieth of the most practice, and keep nothing in the user's cache."""
+    folder = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(training, "_MOST_WORK", training._MOST_WORK // 50)
+        patch.setattr(store, "user_cache_path", lambda *_, **__: folder)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -35,7 +35,7 @@ from rulec.terminal.output import bots_aside, describe_os_error, print_json, say
 from rulec_dsl import limits
 
 USUAL_GAMES = 1_000
-EXPERIMENTER = "random"
+EXPERIMENTER = "learned"
 USUAL_FOLDER = Path("rulec-games")
 _MOST_JOBS = 1_024
 _LARGEST_SEED = 2**128

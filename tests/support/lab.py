@@ -103,11 +103,11 @@ def compare(*words, status=0):
 
 
 def rate(*words, status=0):
-    return study("rate", *words, status=status)
+    return study("rate", "--bots", "random", *words, status=status)
 
 
 def tune(*words, status=0):
-    return study("tune", *words, status=status)
+    return study("tune", "--bots", "random", *words, status=status)
 
 
 def covers(row, measure, truth):

@@ -66,7 +66,7 @@ def _courses(ruleset: rulec.Ruleset, played: Settings) -> list[Settings]:
 
 def _learnt(ruleset: rulec.Ruleset, played: Settings, effort: int) -> Learnt:
     model, courses = ruleset._model, _courses(ruleset, played)
-    about = (model.fingerprint, getattr(model, "standing", None), courses, effort)
+    about = (model.fingerprint, getattr(model, "standing", None), courses, effort, _MOST_WORK)
     key = hashlib.sha256(ascii(about).encode() + _method()).hexdigest()[:32]
     with _TRAINING:
         if key not in _known:

@@ -7,10 +7,10 @@ from typing import Any
 
 from rulec_interpreter.backends.wasm import words as w
 from rulec_interpreter.backends.wasm.library.instructions import (
+    _stands_for,
     clear_bytes,
     inlined,
     typed,
-    _stands_for,
 )
 from rulec_interpreter.backends.wasm.library.memory import data_of
 from rulec_interpreter.runtime import vectors
