@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import rulec
+from tests.reference.generator import seeded_case
 from tests.support.cli import check_schema
 from tests.support.embedding import (
     BUNDLED,
@@ -98,6 +99,12 @@ def test_a_description_fits_its_schema_and_tells_every_key_of_a_view(game):
         own = (one for one in described["piles"] + described["fields"] if one["owner"] == owner)
         names = [one["name"] for one in own if one["kind"] == kind]
         assert sorted(names) == sorted(name for name in values if not name.endswith(".spaces"))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_rules_can_be_described(seed):
+    described = check_schema("description", seeded_case(seed).load().describe())
+    assert json.loads(json.dumps(described)) == described
 
 
 def test_piles_fields_and_options(fair):
