@@ -16,9 +16,9 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import rulec
 from rulec_interpreter.game.twin_mutations import Twists
 from rulec_interpreter.game.twins import Twins
-from tests.interpreter.test_living_knowledge import GAMES, den
 from tests.reference.generator import seeded_case
 from tests.support.games import FOLDERS, tables
+from tests.support.masquerade import SMALL_GAMES
 from tests.support.patches import follow
 
 MOST_MOVES = 400
@@ -35,8 +35,8 @@ def starts(seed: int) -> Iterator[tuple[str, Callable[[], rulec.Game]]]:
     name = list(FOLDERS)[seed % len(FOLDERS)]
     table = Random(seed).choice(tables(name, chances=("seeded", "manual", "seeded", "lazy")))
     yield name, partial(table.start, seed)
-    for name, actions in GAMES.items():
-        yield f"the den, {name}", partial(den(actions).start, 2 + seed % 2, seed)
+    for name, load in SMALL_GAMES.items():
+        yield f"the den, {name}", partial(load().start, 2 + seed % 2, seed)
     yield "a generated ruleset", partial(generated, seed)
 
 

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 import rulec
-from tests.interpreter.test_living_knowledge import GAMES, den
 from tests.reference.generator import seeded_case
 from tests.support.cli import check_schema
-from tests.support.games import FOLDERS, tables
+from tests.support.games import FOLDERS, load, tables
+from tests.support.masquerade import SMALL_GAMES
 from tests.support.patches import follow
 
 
@@ -19,17 +19,21 @@ def check_one_of_each_type(entries):
 
 @pytest.mark.parametrize("name", FOLDERS)
 def test_patches_give_the_view(name):
-    table, random = tables(name)[0], Random(name)
-    check_one_of_each_type(follow(table.start(1), random, 100)[0].entries)
-    follow(table.start(2, chance="lazy"), random, 40, seats=[0])
+    check_one_of_each_type(follow(tables(name)[0].start(1), Random(name), 100)[0].entries)
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_patches_follow_cards_that_live(name):
+@pytest.mark.parametrize("chance", ["manual", "lazy"])
+@pytest.mark.parametrize("name", ["leduc_poker", "liars_dice", "klondike"])
+def test_patches_follow_a_hosts_chance(name, chance):
+    follow(load(name).start(chance=chance), Random(name), 80)
+
+
+@pytest.mark.parametrize("name", SMALL_GAMES)
+def test_patches_follow_secrets_and_cards_that_live(name):
     entries = []
     for seed in range(8):
         with suppress(rulec.RuleFailure):
-            entries += follow(den(GAMES[name]).start(2, seed), Random(seed), 8)[0].entries
+            entries += follow(SMALL_GAMES[name]().start(2, seed), Random(seed), 8)[0].entries
     assert len(entries) > 100
     check_one_of_each_type(entries)
 

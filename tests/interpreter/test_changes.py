@@ -8,8 +8,10 @@ import pytest
 
 import rulec
 from rulec.testing import leaks
+from rulec.testing.inside import model_of, program_of
+from rulec_interpreter.game import examples
 from tests.support.cli import check_schema, schemas
-from tests.support.games import ROOT, load, play_on
+from tests.support.games import ROOT, load, names_in, play_on
 from tests.support.patches import Client, follow
 from tests.support.yard import yard
 
@@ -115,10 +117,28 @@ def test_another_players_move_hides_what_stays_hidden():
 def test_a_tell_comes_in_its_pieces():
     (entry,) = after(main('tell "{player 2} takes {1 + 1} card(s)."'))
     assert entry["text"] == "Player 2 takes 2 cards."
-    assert ([part for part in entry["parts"] if part != ""], entry["values"]) == (
-        [None, " takes ", None, " card(s)."],
-        [1, 2],
+    assert entry["parts"] == [None, " takes ", None, " card(s)."]
+    assert entry["values"] == [1, 2]
+
+
+def test_a_hidden_field_is_patched_only_while_the_seat_may_know_it():
+    rules = "player:\n    purse: int, seen by owner\n" + main(
+        "set player 1.purse to 4", "show player 1.purse to player 2", "set player 1.purse to 5"
     )
+    for seat, values in ((0, [4, 5]), (1, [4, None]), (None, [])):
+        patches = [steps(entry) for entry in after(rules, seat=seat)]
+        assert patches == [[("replace", "/players/0/purse", value)] for value in values]
+
+
+def test_an_example_starts_from_its_own_position():
+    ruleset = load("hearts")
+    game = examples._Run(program_of(ruleset), model_of(ruleset).examples[0]).game
+    (client,) = follow(game, Random(1), 3, seats=[0])
+    players = next(step for step in client.entries[0]["patch"] if step["path"] == "/players")
+    assert [names_in(one["hand"]) for one in players["value"][:2]] == [
+        ["2C", "3C", "4C"],
+        [None, None, None],
+    ]
 
 
 def causes(entries):

@@ -122,10 +122,11 @@ class Follower:
 def _copy_of(entry: Entry) -> Entry:
     """Several times as quick as `deepcopy`, or a trip through `marshal`."""
     other = entry.copy()
-    if entry["type"] == "cards":
+    kind = entry["type"]
+    if kind == "cards":
         other["from"], other["to"] = entry["from"].copy(), entry["to"].copy()
         other["cards"] = entry["cards"][:]
-    elif entry["type"] != "pause":
+    elif kind != "pause" and (kind != "set" or "shown_to" in entry or type(entry["value"]) is list):
         for key, value in entry.items():
             if type(value) in _NESTED and key != "patch":
                 other[key] = _copied(value)

@@ -87,6 +87,9 @@ class Forms:
         self.blanks: list[dict[str, Any]] = [
             {"kind": face.kind, "name": face.name, "fields": None} for face in layout.faces
         ]
+        # By shape: a frame's phase, and its prompt once that is found to have no gaps.
+        self.phases = [shape.phase for shape in setup.plan.shapes]
+        self.prompts: dict[int, dict[str, Any]] = {}
         # Where a view has each pile that lies on no card.
         self.pile_paths = [
             _path_of(pile) if number < layout.slots.outside else None

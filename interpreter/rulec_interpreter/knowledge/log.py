@@ -22,6 +22,8 @@ from rulec_interpreter.runtime.move import Move
 Names: TypeAlias = list[str | None]
 
 _SECRET_PICK = "(secret)"
+_CARDLESS = (m.IntType, m.EnumType, m.PlayerType)
+_MOST_MOVES_KEPT = 4096
 
 
 def _argument(made: Any) -> Any:
@@ -77,6 +79,23 @@ class Log:
     def move(
         self, seat: int, family: plan.Family, move: Move, values: Sequence[Any], naming: Naming
     ) -> None:
+        key: tuple[Any, ...] = (family, seat, move)
+        for parameter, value in zip(family.parameters, values, strict=True):
+            type_ = parameter.binder.local.type
+            if type(type_) is m.CardType:
+                key += (naming(value),)
+            elif type(type_) not in _CARDLESS:
+                key += tuple(map(naming, self._words.cards_in(value, type_)))
+        told = self._words.moves_told
+        if (found := told.get(key)) is None:
+            if len(told) > _MOST_MOVES_KEPT:
+                told.clear()
+            found = told[key] = self._as_seen(family, move, values, naming)
+        self._move(seat, found[0], move, found[1])
+
+    def _as_seen(
+        self, family: plan.Family, move: Move, values: Sequence[Any], naming: Naming
+    ) -> tuple[str, list[Any]]:
         texts, args, is_bare = [], list[Any](), is_alone(family)
         for parameter, value, made in zip(family.parameters, values, move.args, strict=True):
             type_ = parameter.binder.local.type
@@ -92,7 +111,7 @@ class Log:
                 texts.append(self._words.text(value, type_, naming))
                 cards = list(self._words.cards_in(value, type_))
                 args.append(naming(cards[0]) if cards else _argument(made))
-        self._move(seat, join_words(family.name, family.parameters, texts), move, args)
+        return join_words(family.name, family.parameters, texts), args
 
     def _in_order(self, names: Names) -> Names:
         """The order in which a rule listed a set is nobody's business."""
@@ -219,7 +238,7 @@ class Log:
         entry = {
             "type": "tell",
             "text": words.fill(template, values, name_or_place),
-            "parts": [part if isinstance(part, str) else None for part in template.parts],
+            "parts": [part if isinstance(part, str) else None for part in template.parts if part],
             "values": [words.data(value, gap.type, name_or_place) for value, gap in pairs],
         }
         self.notes.append((entry, None))

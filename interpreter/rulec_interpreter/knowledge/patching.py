@@ -6,9 +6,11 @@ taken from the view after the move, so a patch tells no more than the log and th
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
+from rulec_interpreter.knowledge.lookahead import Lookahead
 from rulec_interpreter.knowledge.mirror import Data
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.pauses import Pauses
@@ -28,13 +30,15 @@ class Patcher(Pauses):
 
     def read(self, notes: list[Note]) -> None:
         """The move's notes, before any is patched."""
-        self._notes = notes
+        self._ahead = Lookahead(notes, self._layout)
         # Piles with pinned cards, in their true order.
         self._true: dict[int, list[int]] = {}
         # Where the cards that the move has laid on a grid lie.
         self._places: dict[int, int] = {}
-        self._moves: dict[int, int] = {}
-        self._void = _overtaken(notes) if len(notes) > 2 else ()
+        # The last card that went straight to its place, and its note. The next often follows it.
+        self._arrived = (-1, -1)
+        is_brief = len(notes) < 2 or (len(notes) == 2 and notes[0][0]["type"] == "move")
+        self._void = () if is_brief else self._ahead.overtaken()
 
     def is_open(self, card: int) -> bool:
         """Whether the seat can point at this very card."""
@@ -130,7 +134,13 @@ class Patcher(Pauses):
         return self._true[pile]
 
     def _find(
-        self, pile: int, card: int, name: str | None, facing: int, stays: bool, taken: Any = ()
+        self,
+        pile: int,
+        card: int,
+        name: str | None,
+        facing: int,
+        stays: bool,
+        taken: Container[int] = (),
     ) -> int:
         """Where the card lies in the view."""
         mirror = self.mirror
@@ -152,7 +162,9 @@ class Patcher(Pauses):
         index = wanted.index(card) if card in wanted else len(held)
         return index if index < len(held) and held[index] is None else held.index(None)
 
-    def _take_for_a_copy(self, pile: int, card: int, name: str, facing: int, taken: Any) -> None:
+    def _take_for_a_copy(
+        self, pile: int, card: int, name: str, facing: int, taken: Container[int]
+    ) -> None:
         """Nobody can tell which copy leaves a hand, so it is the first that the view has."""
         mirror = self.mirror
         held, cards = mirror.piles[pile], mirror.cards
@@ -182,14 +194,6 @@ class Patcher(Pauses):
     def _ends_in(self, pile: int, card: int) -> bool:
         return self._game._w[card] == pile and self._after.knows(card)
 
-    def _last_moves(self) -> dict[int, int]:
-        """For each card that goes anywhere in this move, the last note that says so."""
-        if not self._moves:
-            for at, (entry, detail) in enumerate(self._notes):
-                if entry["type"] == "cards":
-                    self._moves.update(dict.fromkeys(detail[0], at))
-        return self._moves
-
     def _arrival(
         self, pile: int, card: int, name: str | None, at: int, start: int | None = None
     ) -> int:
@@ -201,15 +205,20 @@ class Patcher(Pauses):
         if name is None:
             return len(held)
         if self._after.is_closed_hand(pile):
-            return len([c for c in held if c is not None and mirror.cards[c]["name"] <= name])
+            known = held.index(None) if None in held else len(held)
+            return bisect(held, name, hi=known, key=lambda one: mirror.cards[one or 0]["name"])
         final = self._game._P[pile]
         if not self._ends_in(pile, card) or final[-1] == card:
             return len(held)
-        end, hidden = len(held), 0
-        for later in final[final.index(card) + 1 :]:
+        end, hidden, place = len(held), 0, final.index(card)
+        if place and self._arrived == (final[place - 1], at):
+            self._arrived = card, at
+            return held.index(final[place - 1]) + 1
+        self._arrived = card, at
+        for later in final[place + 1 :]:
             if not self._after.knows(later):
                 hidden += 1
-            elif mirror.where.get(later) == pile and self._last_moves().get(later, 0) <= at:
+            elif mirror.where.get(later) == pile and self._ahead.last_of_card.get(later, 0) <= at:
                 end = held.index(later)
                 break
         while hidden and end and held[end - 1] is None:
@@ -219,13 +228,9 @@ class Patcher(Pauses):
     def _place_slot(self, card: int) -> int:
         return self._layout.slots.place + card * self._layout.slots.card_width
 
-    def _later(self, at: int, types: Sequence[str]) -> Iterable[Any]:
-        notes = self._notes
-        return (notes[i][1] for i in range(at + 1, len(notes)) if notes[i][0]["type"] in types)
-
     def _next_place(self, card: int, at: int) -> int:
-        places = (place for one, place in self._later(at, ["space"]) if one == card)
-        self._places[card] = next(places, self._places.get(card, 0))
+        place = self._ahead.next_place(card, at)
+        self._places[card] = self._places.get(card, 0) if place is None else place
         return self._places[card]
 
     def _look(self, card: int, name: str, facing: int, at: int) -> Data:
@@ -234,12 +239,13 @@ class Patcher(Pauses):
         if self._after.name(card) != name:
             self._stale.add(card)
             return _lying(view.new_card(card, face), facing)
-        data = view.card(card)
+        data = self._final_look(card)
         if self._layout.slots.card_offsets:
-            for field, _, scope, holder, index, _ in self._later(at, ["set"]):
-                if scope == "card" and holder == card:
+            for (field, index), last in self._ahead.last_sets.get(card, {}).items():
+                if last > at:
                     key = self._forms.keys(field, index)[0]
-                    data["fields"][key] = view.new_card(card, face)["fields"][key]
+                    printed = view.new_card(card, face)["fields"][key]
+                    data = data | {"fields": data["fields"] | {key: printed}}
         return _lying(data, facing) if self._layout.living.facing else data
 
     def create(self, entry: Entry, detail: Any, at: int) -> None:
@@ -267,17 +273,17 @@ class Patcher(Pauses):
         card, cards = detail[0], self.mirror.cards
         if self._after.name(card) == entry["card"] and card in cards:
             kept = {key: value for key, value in cards[card].items() if key not in _ABILITIES}
-            final = self._view.card(card)
+            final = self._final_look(card)
             self.mirror.change(card, kept | {key: final[key] for key in _ABILITIES if key in final})
 
     def show(self, entry: Entry, detail: Any, at: int) -> None:
         (cards, pile), layout = detail, self._layout
         self._touched.add(pile)
-        moves = self._later(at, MOVING)
-        stays = not any(layout.opened(spot)[0] == pile for move in moves for spot in move[1:])
-        for number, (card, name) in enumerate(zip(cards, entry["cards"], strict=True)):
+        stays, shown = self._ahead.last_of_pile.get(pile, 0) <= at, set[int]()
+        for card, name in zip(cards, entry["cards"], strict=True):
             facing = layout.facing(card, self._game._s) if self._ends_in(pile, card) else 0
-            index = self._find(pile, card, name, facing, stays, cards[:number])
+            index = self._find(pile, card, name, facing, stays, shown)
+            shown.add(card)
             if card not in self.mirror.cards:
                 self.mirror.put(pile, index, card, self._look(card, name, facing, at))
                 self._stale.add(card)
@@ -293,20 +299,6 @@ class Patcher(Pauses):
         elif holder in mirror.cards:
             mirror.set(holder, ("fields", *self._forms.keys(field, index)), entry["value"])
             self._stale.add(holder)
-
-
-def _overtaken(notes: list[Note]) -> set[tuple[int, int]]:
-    """A card that is sent to two places at one instant goes to the last. Gives (note, card)s."""
-    last: dict[int, tuple[int, int]] = {}
-    found = set()
-    for at, (entry, detail) in enumerate(notes):
-        if entry["type"] in MOVING:
-            cards, source, target = detail
-            for card in cards:
-                if card in last and last[card][1] != source:
-                    found.add((last[card][0], card))
-                last[card] = at, target
-    return found
 
 
 def _lying(data: Data, facing: int) -> Data:

@@ -11,7 +11,7 @@ from operator import ne
 from typing import Any, Self
 
 from rulec_interpreter.knowledge.forms import Form, Forms, Shown
-from rulec_interpreter.knowledge.mirror import Mirror, differences
+from rulec_interpreter.knowledge.mirror import Data, Mirror, differences
 from rulec_interpreter.knowledge.observer import Events, Observer
 from rulec_interpreter.knowledge.prepared import prepared
 from rulec_interpreter.knowledge.upkeep import ALWAYS, ANY_PILE, NAMES, SCORES, Group, Slot, Upkeep
@@ -50,6 +50,7 @@ class Pauses:
         self._touched: set[int] = set()
         self._stale: set[int] = set()
         self._has_host_moved = False
+        self._looks: dict[int, Data] = {}
         self.mirror = mirror = Mirror(layout, self._forms)
         for pile, cards in enumerate(game._P):
             mirror.piles.append([None] * len(cards))
@@ -76,7 +77,13 @@ class Pauses:
         self._observer, self._after = observer, observer.as_seen()
         self._view.turn_to(game, self._after)
         self._touched, self._stale, self._has_host_moved = set(), set(), False
-        self.mirror.has_new_names = False
+        self._looks, self.mirror.has_new_names = {}, False
+
+    def _final_look(self, card: int) -> Data:
+        """After the move. The caller must not change it."""
+        if card not in self._looks:
+            self._looks[card] = self._view.card(card)
+        return self._looks[card]
 
     def pause(self, recorded: Events) -> None:
         """`recorded` has the move's events."""
@@ -112,8 +119,9 @@ class Pauses:
                     self._told[path] = value
                     mirror.patch.append({"op": "replace", "path": path, "value": value})
         heading = self._view.heading()
-        mirror.patch += differences("", self._heading, heading)
-        self._heading = heading
+        if heading != self._heading:
+            mirror.patch += differences("", self._heading, heading)
+            self._heading = heading
 
     def _due(self, recorded: Events) -> list[Group]:
         """The groups that the move has stirred. Their cards, and any that it reset, go stale."""
@@ -136,29 +144,36 @@ class Pauses:
         if not self._groups:
             return []
         for pile in self._touched:
-            stirred.update((ANY_PILE, layout.piles[pile].field.name))
+            stirred.add(ANY_PILE)
+            stirred.add(layout.piles[pile].field.name)
             is_all |= layout.forgets[pile]
         if self.mirror.has_new_names:
             stirred.add(NAMES)
         due = [one for one in self._groups if is_all or not stirred.isdisjoint(one.reads)]
-        for group in due:
-            if group.kinds:
-                self._check_cards(group)
+        if of_cards := [group for group in due if group.kinds]:
+            self._check_cards(of_cards)
         return due
 
-    def _check_cards(self, group: Group) -> None:
-        numbers, name, stale = self._layout.numbers, group.name, self._stale
+    def _check_cards(self, groups: list[Group]) -> None:
+        numbers, stale = self._layout.numbers, self._stale
+        kinds = {kind for group in groups for kind in group.kinds}
+        names = {group.name for group in groups}
+        pointing = groups[-1].kinds if "" in names else ()
         for card, data in self.mirror.cards.items():
-            if data["kind"] not in group.kinds or card in stale:
+            if data["kind"] not in kinds or card in stale:
                 continue
-            if not name:
-                stale.add(card)
             form = self._forms.card(card, numbers[data["name"]])
+            if data["kind"] in pointing:
+                held = [self._game._s[slot] for (_, type_), slot in form.slots if type_]
+                if form.counters or held.count(None) < len(held):
+                    stale.add(card)
+                    continue
             for shown in form.shown:
-                if shown.value.name == name:
+                if (name := shown.value.name) in names:
                     told = data["fields"][name]
                     if self._read(form, shown) != (told[shown.member] if shown.member else told):
                         stale.add(card)
+                        break
 
     def _read(self, form: Form, source: Shown | Slot) -> Any:
         if isinstance(source, Shown):
@@ -171,7 +186,7 @@ class Pauses:
 
     def _look_again(self) -> None:
         mirror, cards = self.mirror, self.mirror.cards
-        looks = {card: self._view.card(card) for card in self._stale if card in cards}
+        looks = {card: self._final_look(card) for card in self._stale if card in cards}
         for card in mirror.in_order([card for card in looks if looks[card] != cards[card]]):
             mirror.change(card, looks[card])
             self._touched.add(mirror.where[card])
@@ -181,13 +196,12 @@ class Pauses:
         held, cards = self.mirror.piles[pile], self._game._P[pile]
         if self._layout.grids[pile]:
             return False
-        if not self._after.is_closed_hand(pile):
-            return held == cards or all(
-                one is None or one == card for one, card in zip(held, cards, strict=True)
-            )
-        known = len(held) - held.count(None)
-        if not known:
+        if not held or (held[0] is None and held.count(None) == len(held)):
             return True
+        if not self._after.is_closed_hand(pile):
+            pairs = zip(held, cards, strict=True)
+            return held == cards or all(one is None or one == card for one, card in pairs)
+        known = len(held) - held.count(None)
         if None in held[:known]:
             return False
         looks = [self.mirror.cards[card] for card in held[:known] if card is not None]

@@ -13,6 +13,7 @@ from rulec_dsl.model.built_ins import BUILT_INS
 from rulec_dsl.model.walking import all_fields, innermost, kinds_in, walk
 from rulec_interpreter.knowledge.forms import Form, Forms, Shown, call_of, holder_path
 from rulec_interpreter.knowledge.prepared import prepared
+from rulec_interpreter.layout.fields import is_pile
 from rulec_interpreter.lower.plan.hooks import Batch, Hooks, holders_of
 from rulec_interpreter.program.setup import Setup
 
@@ -81,6 +82,9 @@ def _reads(value: m.Value, model: m.Model, hooks: Hooks) -> Iterator[str]:
     if _names_cards(value.type) or isinstance(value.type, m.PileType):
         yield NAMES
     in_play = [field for field in all_fields(model) if field.in_play]
+    on_cards = [
+        one for kind in model.kinds.values() for one in kind.fields.values() if is_pile(one)
+    ]
     waiting: list[object] = [call_of(value)]
     followed: set[str | None] = set()
     while waiting:
@@ -91,7 +95,9 @@ def _reads(value: m.Value, model: m.Model, hooks: Hooks) -> Iterator[str]:
                 yield ANY_PILE
             if isinstance(node, m.Builtin | m.Ranked):
                 name = node.name if isinstance(node, m.Builtin) else node.function
-                if BUILT_INS[name].reads not in ("arguments", "seats"):
+                if name == "holder":
+                    yield from (field.name for field in on_cards)
+                elif BUILT_INS[name].reads not in ("arguments", "seats"):
                     yield {"score": SCORES, "effects": ALWAYS}.get(name, ANY_PILE)
             elif isinstance(node, m.ValueCall) and node.name not in followed:
                 followed.add(node.name)

@@ -81,14 +81,16 @@ class View:
         return view
 
     def _phases(self, frame: Record | None) -> list[str]:
-        phases, shapes = [], self._setup.plan.shapes
+        phases, names = [], self._forms.phases
         while frame is not None:
-            if phase := shapes[frame[0]].phase:
+            if phase := names[frame[0]]:
                 phases.append(phase)
             frame = frame[1]
         return phases[::-1]
 
     def asking(self, frame: Record) -> dict[str, Any]:
+        if fixed := self._forms.prompts.get(frame[0]):
+            return fixed | {"chosen": []}
         setup = self._setup
         step = setup.plan.pauses[frame[0]]
         ask = step.exit
@@ -116,11 +118,15 @@ class View:
             asking |= {"least": 0 if len(ask.options) > 1 else 1, "most": 1}
         elif ask.left:
             asking["due"] = values[-1]
+        if not parts:
+            self._forms.prompts[frame[0]] = asking.copy()
         return asking
 
     def value(self, value: Any, type_: m.Type) -> Any:
         if type(type_) is m.IntType:
             return value
+        if type(type_) is m.BoolType and value is not None:
+            return bool(value)
         return self._setup.words.data(value, type_, self._naming)
 
     def _filled(self, form: Form) -> dict[str, Any]:

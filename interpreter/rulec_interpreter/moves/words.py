@@ -47,6 +47,8 @@ class Words:
         self._hooks = hooks
         self._stride = max(hooks.most_effects, 1)
         self._piles = list(map(_data_of, layout.slots.piles))
+        # For the logs of all games: the text and the arguments of a move, by what is seen of it.
+        self.moves_told: dict[tuple[Any, ...], tuple[str, list[Any]]] = {}
 
     def openly(self, values: list[Any]) -> Naming:
         """Every card by its name, in a game with these values."""
