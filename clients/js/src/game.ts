@@ -106,6 +106,31 @@ export class Game {
     return this.#call("all_outcomes", {}, settings);
   }
 
+  /** The whole numbers that spell its moves for a learning toolkit. */
+  actions(): Promise<Result<"actions">> {
+    return this.#call("actions", {});
+  }
+
+  actionsName(action: number): Promise<string> {
+    return this.#call("actions_name", { action });
+  }
+
+  actionsOf(seat: number, move: Move | string): Promise<number[]> {
+    return this.#call("actions_of", { seat, move: textOf(move) });
+  }
+
+  /** The actions that lead on from those `begun` towards a legal move. */
+  actionsFollowing(seat: number, begun?: number[]): Promise<number[]> {
+    return this.#call("actions_following", { seat, begun });
+  }
+
+  /** Gives what is then begun. If the action ends a move, that is played. */
+  async actionsTake(seat: number, action: number, begun?: number[]): Promise<number[]> {
+    const taken = await this.#call("actions_take", { seat, action, begun });
+    this.#status = taken.status;
+    return taken.begun;
+  }
+
   /** What the seat knows now. The seat `null` is a spectator. */
   view(seat: number | null): Promise<View> {
     return this.#call("view", { seat });
@@ -165,6 +190,17 @@ export class Game {
   /** A copy as it was after that many moves. */
   async rewound(moves: number): Promise<Game> {
     return new Game(this.#connection, await this.#call("rewound", { moves }));
+  }
+
+  /** Each card that a seat has drawn. It tells of hidden cards. */
+  draws(): Promise<Result<"draws">> {
+    return this.#call("draws", {});
+  }
+
+  /** A copy in which one of `draws`, counted from 0, gave another card; null if none could. */
+  async redrawn(draw: number): Promise<Game | null> {
+    const status = await this.#call("redrawn", { draw });
+    return status && new Game(this.#connection, status);
   }
 
   /** Finishes the game with random moves. */

@@ -45,6 +45,12 @@ export class Ruleset {
     return fromBase64((await this.#connection.call("file", { ...this.#handle, path })).base64);
   }
 
+  /** A copy with other values in some `cells` of its card tables. */
+  async edited(settings: Settings<"edited", "ruleset"> = {}): Promise<Ruleset> {
+    const loaded = await this.#connection.call("edited", this.#handle, settings);
+    return new Ruleset(this.#connection, loaded);
+  }
+
   async start(settings: Settings<"start", "ruleset"> = {}): Promise<Game> {
     return this.#game(await this.#connection.call("start", this.#handle, settings));
   }

@@ -41,6 +41,7 @@ onmessage = async ({ data }: MessageEvent<Start | string>) => {
     const answer = await (started ??= start(data as Start));
     if (typeof data === "string") postMessage(answer(data));
   } catch (error) {
-    postMessage({ stopped: (error as Error).message ?? String(error) } satisfies FromWorker);
+    const stopped = `The engine cannot run. ${(error as Error).message ?? error}`;
+    postMessage({ stopped } satisfies FromWorker);
   }
 };

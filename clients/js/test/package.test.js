@@ -12,7 +12,7 @@ import { browse, install, PACKAGE, ROOT, run } from "./user.js";
 
 const GAMES = process.env.RULEC_ALL_GAMES
   ? readdirSync(join(ROOT, "rulesets")).filter((name) => !name.startsWith("_"))
-  : ["hearts", "gift_craft", "nightmare_tcg", "texas_holdem"];
+  : ["hearts", "gift_craft", "nightmare_tcg", "liars_dice"];
 const recorded = JSON.parse(run(PACKAGE, "python3", "test/recorded.py", ...GAMES));
 
 const folder = install();
@@ -76,7 +76,7 @@ describe("an engine that cannot start says why", () => {
   test("with no Pyodide", async () => {
     const said = await page.evaluate(`import("rulec")
       .then(({ connect }) => connect({ pyodide: "absent" })).catch(String)`);
-    assert.match(said, /^EngineStopped: Pyodide is not at http:.*\/absent\/\./);
+    assert.match(said, /^EngineStopped: .* Pyodide is not at http:.*\/absent\/\./);
   });
 });
 

@@ -162,6 +162,42 @@ export const cases = {
     assert.deepEqual(await game.log(1, 2), (await game.log(1)).slice(2));
   },
 
+  async "a secret is null, and a resample can infer from play"() {
+    const dice = await (await load("liars_dice")).start({ seed: 1 });
+    const { players } = (await dice.follow(0).catchUp()).at(-1).view;
+    assert.deepEqual([players[0].cup.length, players[1].cup], [1, null]);
+
+    // Whoever is to lead first holds the two of clubs.
+    const game = await (await load("hearts")).start({ seed: 1, options: { passing: "none" } });
+    const [leader] = game.waiting;
+    for (let seed = 0; seed < 4; seed++) {
+      const guess = await game.resample((leader + 1) % 4, { seed, infer: true });
+      assert.deepEqual(texts(await guess.moves(leader)), ["play 2C"]);
+    }
+  },
+
+  async "an edited ruleset, and a redrawn game"() {
+    const cells = [{ card: "Crab", column: "worth", value: 6 }];
+    const picked = await (await (await orchard()).edited({ cells })).start();
+    await picked.play(0, "pick Crab");
+    assert.deepEqual(picked.scores, [2]);
+
+    const game = await (await load("kuhn_poker")).start({ players: 2, seed: 1 });
+    const [{ seat, card }] = await game.draws();
+    const held = async (one) => (await one.view(seat)).players[seat].hand[0].name;
+    assert.equal(await held(game), card);
+    assert.notEqual(await held(await game.redrawn(0)), card);
+  },
+
+  async "a move is spelt in actions"() {
+    const game = await kingAgainstJack();
+    const [bet] = await game.actionsOf(0, "bet");
+    assert.equal(await game.actionsName(bet), "bet");
+    assert.include(await game.actionsFollowing(0), bet);
+    assert.isBelow(bet, (await game.actions()).count);
+    assert.deepEqual([await game.actionsTake(0, bet), game.waiting], [[], [1]]);
+  },
+
   async "a card keeps its key, hidden or not"() {
     const game = await (await load("hearts")).start({ seed: 1, options: { passing: "none" } });
     const [seat] = game.waiting;

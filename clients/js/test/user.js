@@ -57,7 +57,10 @@ export async function browse(folder) {
     executablePath: chromiumPath(),
     args: ["--disable-gpu", "--disable-background-networking", "--disable-component-update"],
   });
-  const context = await browser.newContext({ baseURL: site, viewport: { width: 900, height: 700 } });
+  const context = await browser.newContext({
+    baseURL: site,
+    viewport: { width: 900, height: 700 },
+  });
   const faults = [];
   context.setDefaultTimeout(120_000);
   context.on("weberror", (event) => faults.push(event.error().stack));
