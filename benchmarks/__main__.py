@@ -6,7 +6,18 @@ import argparse
 import platform
 from collections.abc import Callable, Iterator
 
-from benchmarks import bundled, checking, commands, editing, lab, native, peers, reading, scaling
+from benchmarks import (
+    bundled,
+    checking,
+    commands,
+    editing,
+    lab,
+    native,
+    peers,
+    reading,
+    resampling,
+    scaling,
+)
 from benchmarks.report import HEADING
 from benchmarks.timing import Timer
 
@@ -25,6 +36,7 @@ ROWS: dict[str, Callable[[Timer], Iterator[object]]] = {
     "memory": native.memory,
     "traced": bundled.traced,
     "changes": reading.changes,
+    "infer": resampling.inference,
     "duel": bundled.duel,
     "scaling": scaling.scaling,
     "validate": commands.validate,

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
 from random import Random
 from typing import Any
 
@@ -16,11 +17,13 @@ from rulec.testing.trials import Finding
 from rulec_dsl.diagnostics import Diagnostic, Span
 from rulec_dsl.words import listed, player_name
 from rulec_interpreter.game.twin_mutations import Twists
-from rulec_interpreter.game.twins import Difference, Reshuffle, Twins, Twist
+from rulec_interpreter.game.twin_probes import moves_made, suspects
+from rulec_interpreter.game.twins import Difference, OtherRoll, Reshuffle, Twins, Twist
 from rulec_interpreter.runtime.simultaneous import paused_frame
 
 CODE = "leak"
-_TWINS_A_SEAT = 4
+_TWINS_A_SEAT, _TWINS_FOR_SECRETS = 4, 12
+_LOOKS_AT_A_MOVE, _PROBES_OF_A_MOVE, _SUSPECTS = 3, 2, 4
 _START = 10
 _MOST_LISTED = 6
 
@@ -47,6 +50,8 @@ class Leak:
         return Finding(diagnostic, plan, self.game.history[: twins.played])
 
     def _supposing(self, twins: Twins) -> str:
+        if isinstance(self.twist, OtherRoll):
+            return f"Had secret roll {self.twist.number + 1} come out otherwise"
         if not isinstance(self.twist, Reshuffle):
             seat, _ = self.game.history[self.twist.number]
             return (
@@ -76,15 +81,42 @@ class Leak:
 def look(game: rulec.Game, random: Random) -> tuple[Leak | None, int]:
     """Plays a few twins for one seat. Also gives the work that it took, in plain moves."""
     seat = random.choice([*range(game.players), *range(game.players), None])
-    twists, work = Twists(game, seat), len(game.history) // 2
-    per_view = 2 + len(game._w) // 40
-    for _ in range(_TWINS_A_SEAT):
-        if twist := twists.choose(random):
-            twins = Twins(game, seat, twist)
-            difference = twins.first_difference()
-            work += _START + twins.played + twins.compared + twins.viewed * per_view
-            if difference:
-                return Leak(game, seat, twist), work
+    twists = Twists(game, seat)
+    leak, work = _first_leak(game, seat, (twists.choose(random) for _ in range(_TWINS_A_SEAT)))
+    # A secret number shows in fewer positions than a card does, so it gets more twins for nothing.
+    if twists.has_secrets and not leak:
+        more = (twists.choose(random) for _ in range(_TWINS_FOR_SECRETS))
+        leak = _first_leak(game, seat, more)[0]
+    return leak, work + len(game.history) // 2
+
+
+def look_at_rare_moves(game: rulec.Game, looks: Counter[object], random: Random) -> Leak | None:
+    """Twins miss most moves that few games come to. `looks` counts those that were probed."""
+    made = [
+        (number, mover, (move._family, *(one for one in move.args[:1] if type(one) is str)))
+        for number, (mover, move) in enumerate(moves_made(game))
+    ]
+    rare = [one for one in made if looks[one[2]] < _LOOKS_AT_A_MOVE]
+    if not rare:
+        return None
+    _, seat, _ = min(rare, key=lambda one: (looks[one[2][0]], looks[one[2]]))
+    own = {kind: number for number, mover, kind in rare if mover == seat}
+    looks.update([*own, *{kind[0] for kind in own}])
+    numbers = {at for number in own.values() for at in (number - 1, number) if at >= 0}
+    likely = suspects(game, seat, Twists(game, seat), [*numbers] * _PROBES_OF_A_MOVE, random)
+    return _first_leak(game, seat, islice(likely, _SUSPECTS))[0]
+
+
+def _first_leak(
+    game: rulec.Game, seat: int | None, twists: Iterable[Twist | None]
+) -> tuple[Leak | None, int]:
+    work, per_view = 0, 2 + len(game._w) // 40
+    for twist in filter(None, twists):
+        twins = Twins(game, seat, twist)
+        difference = twins.first_difference()
+        work += _START + twins.played + twins.compared + twins.viewed * per_view
+        if difference:
+            return Leak(game, seat, twist), work
     return None, work
 
 

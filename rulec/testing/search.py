@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from random import Random
 
@@ -40,6 +41,7 @@ def search(
     tally = Usage(model_of(planner.ruleset(planner.simplest.variants)))
     faults: set[object] = set()
     moves = twin_moves = 0
+    looks = defaultdict[object, Counter[object]](Counter)
     plans = planner.plans(seed)
     while report.games < (DEFAULT_GAMES if games is None else games):
         plan = next(plans)
@@ -53,7 +55,9 @@ def search(
             if not finding and twin_moves < _TWIN_MOVES + moves:
                 leak, work = leaks.look(trial.game, random)
                 twin_moves += work
-                finding = leak.finding(plan) if leak else None
+            if not (finding or leak):
+                leak = leaks.look_at_rare_moves(trial.game, looks[plan.variants], random)
+            finding = leak.finding(plan) if leak else finding
         if finding and finding.fault not in faults:
             shrunk = shrink(planner, finding, leak)
             if shrunk.fault not in faults:

@@ -68,7 +68,8 @@ def test_twins_give_the_same_resample(name):
             for _ in twins.steps():
                 if random.random() < 4 / (4 + twins.played) and is_exact_twin(twins):
                     games = twins.real.game, twins.twin.game
-                    real, twin = (game.resample(twins.seat, 5, trace=False) for game in games)
+                    infer = differing % 4 == 3
+                    real, twin = (game.resample(twins.seat, 5, False, infer) for game in games)
                     assert real.state() == twin.state(), (twins.seat, twins.twist, twins.played)
                     real.playout(6)
                     twin.playout(6)
@@ -85,7 +86,8 @@ def test_a_resample_keeps_what_the_seat_knows_and_can_be_played_out(name):
         while not game.over:
             seat = random.randrange(game.players)
             before = game.state()
-            copy = game.resample(seat, random.getrandbits(32))
+            infer = len(game.history) < 100 and random.random() < 0.25
+            copy = game.resample(seat, random.getrandbits(32), infer=infer)
             assert copy.view(seat) == game.view(seat)
             assert copy.log(seat) == game.log(seat)
             assert [(move, move.id) for move in copy.shortlist(seat)] == [

@@ -178,9 +178,8 @@ def test_resamples_of_generated_games_look_the_same_to_their_seats():
         assert guess == real
 
 
-@pytest.mark.parametrize("name", ["creating", "changing", "facing", "removing"])
+@every_game
 def test_a_resample_depends_only_on_what_its_seat_knows(name):
-    """Not in "marking": a resample keeps every card with its own counters."""
     compared = 0
     for game, random in positions(name, 12):
         for seat in range(game.players):

@@ -16,6 +16,7 @@ from rulec.testing.search import search
 from tests.support.games import FOLDERS
 
 GIFT, CARNIVAL, NIGHTMARE = "gift_craft", "carnival_of_monsters", "nightmare_tcg"
+DICE, MONEY = "liars_dice", "money"
 
 
 class Fault(NamedTuple):
@@ -147,6 +148,77 @@ FAULTS = [
         "event bids_shown",
         'rule thrift "Save your 13.":\n    bid(card) requires card.rank < 13 if able'
         " and any(c.rank == 13 for c in take(1, prizes))\n\nevent bids_shown",
+    ),
+    Fault(
+        DICE,
+        "The higher die begins",
+        "    while true:",
+        "    if player 2.cup > player 1.cup:\n        player 2 acts: bid\n    while true:",
+    ),
+    Fault(
+        DICE,
+        "The dice are summed in the open",
+        "phase main",
+        "shown value pips: int = sum(n for p in players for n in p.cup)\n\nphase main",
+    ),
+    Fault(
+        DICE,
+        "A roll is copied to an open field",
+        "            set rolls to",
+        "            set bid_face to roll\n            set rolls to",
+    ),
+    Fault(
+        DICE,
+        "Only a bid that could stand can be made",
+        "    liar requires",
+        "    bid(number, face) requires face in me.left.cup if able\n    liar requires",
+    ),
+    Fault(
+        DICE,
+        "A six is rolled again",
+        "            set rolls to",
+        "            if roll == sides:\n"
+        "                chance chooses secret again in 1 to sides\n            set rolls to",
+    ),
+    Fault(MONEY, "Wealth is shown to all", "shown to owner value", "shown value"),
+    Fault(
+        MONEY,
+        "The lowest bidder is the next auctioneer",
+        "    move lot to buyer.curios",
+        "    move lot to buyer.curios\n"
+        "    set auctioneer to first(lowest(p in players by p.envelope))",
+    ),
+    Fault(MONEY, "The winning bid is not shown", "    show buyer.envelope\n", ""),
+    Fault(
+        MONEY,
+        "Only an auctioneer with coins is asked",
+        "        auctioneer acts:",
+        "        if auctioneer.coins > 9:\n            auctioneer acts:",
+    ),
+    Fault(
+        MONEY,
+        "A price is bounded by the seller's coins",
+        "price in 1 to me.coins",
+        "price in 1 to min(me.coins, seller.coins)",
+    ),
+    Fault(
+        MONEY,
+        "A question names a losing bid",
+        '"Sell your {curio} for {price}?"',
+        '"Sell your {curio} for {price}, or {me.envelope + 1}?"',
+    ),
+    Fault(
+        MONEY,
+        "A dear curio is laid on top",
+        "        move curio to me.curios",
+        "        move curio to me.curios\n        if price > 5:\n"
+        "            move curio to top of me.curios",
+    ),
+    Fault(
+        MONEY,
+        "The seller is asked the price, but not told",
+        '    tell "{me} offers {price} for the {curio}." to seller\n',
+        "",
     ),
 ]
 

@@ -14,6 +14,10 @@ QUICK = {
     "The two of clubs leads without being shown": ("leak", "set leader"),
     "Hand strength is shown": ("leak", "shown value strength"),
     "A rule peeks at the next prize": ("leak", "rule thrift"),
+    "A roll is copied to an open field": ("leak", "set bid_face to roll"),
+    "Only a bid that could stand can be made": ("leak", "rule bidding"),
+    "Wealth is shown to all": ("leak", "shown value wealth"),
+    "The lowest bidder is the next auctioneer": ("leak", "set auctioneer to first(lowest"),
     "Too few cards for three": ("empty-list", "first(p.hand)"),
 }
 

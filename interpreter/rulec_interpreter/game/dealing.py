@@ -23,7 +23,6 @@ from rulec_interpreter.knowledge.references import SAME_CARD, SAME_KIND, Need, R
 from rulec_interpreter.knowledge.views import is_shown, shown_value
 from rulec_interpreter.layout.cards import Layout
 from rulec_interpreter.lower.plan.secrets import reads_hidden
-from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.program.setup import Setup
 from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
 from rulec_interpreter.runtime.faults import Fault
@@ -111,8 +110,9 @@ class _DoubtfulPool:
 
 class Dealer(Generic[_Game]):
     def __init__(self, game: _Game, observer: Observer, scrubber: Scrubber | None) -> None:
+        """The game is untraced."""
         self._seat = observer.seat
-        self._game = game = _untraced(game)
+        self._game = game = game._copy()
         layout = game._setup.layout
         faces = layout.faces_in(game._s)
         needs: dict[int, frozenset[str] | None] = {
@@ -314,12 +314,6 @@ class Dealer(Generic[_Game]):
                 list_in_race(game, race, seat)
         elif game._seat != NOBODY:
             game._offered = listings[frame[0]](game, frame, game._seat)
-
-
-def _untraced(game: _Game) -> _Game:
-    other = game._copy(bare=True)
-    other._setup = game._setup.components.setup(Tracing.OFF)
-    return other
 
 
 def own_moves(game: Position, seat: int | None) -> Any:

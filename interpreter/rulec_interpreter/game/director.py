@@ -18,5 +18,8 @@ class Director(list[tuple[Any, ...]]):
     def begin(self, game: Position) -> None:
         """Starts a game that is laid out. A base spares it its invariants, which are dear."""
         game._events = self
-        game._base = game._copy()
+        game._base = game._copy(bare=True)
+        self._run_setup(game)
+
+    def _run_setup(self, game: Position) -> None:
         game._begin()

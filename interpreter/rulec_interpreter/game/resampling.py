@@ -55,7 +55,8 @@ class _Worlds(Generic[_Game]):
     """A tree search draws thousands from one position, so each way prepares all that it can."""
 
     def __init__(self, game: _Game, seeing: Observer) -> None:
-        self._game, self._seeing, self._observer = game._copy(bare=True), seeing, seeing.settled()
+        self._game, self._seeing, self._observer = game._copy(trace=False), seeing, seeing.settled()
+        self._traced = game._setup
         self._holds_secrets = holds_secrets(game, self._observer)
         self._ledger = known_scores(game, self._observer)
 
@@ -77,7 +78,7 @@ class _Worlds(Generic[_Game]):
         search, dealer = self._search, self._dealer
         if not (search and search.always_fits and self._has_every_clue and dealer.moves_freely):
             return None
-        masks = search.routes.draw(Random(key).random)
+        masks = search.routes.draw_last(Random(key).random)
         return dealer.deal_so([masks[token] for token in self._tokens], key) if masks else None
 
     @cached_property
@@ -95,11 +96,11 @@ class _Worlds(Generic[_Game]):
         # If this is interrupted, the half-made trail is not kept.
         trail, seeing.trail = seeing.trail, None
         if not (isinstance(trail, Trail) and trail.follow(game._history)):
-            trail = Trail(game._setup, game._key, seeing.seat)
+            trail = Trail(self._traced, game._key, seeing.seat)
             trail.follow(game._history)
         seeing.trail = trail
         self._tokens, self._has_every_clue = trail.tokens[:], trail.has_every_clue
-        return Search(game, trail, self._accepted)
+        return Search(type(game), self._traced, trail, self._accepted)
 
     @cached_property
     def _view(self) -> dict[str, Any] | None:

@@ -51,7 +51,14 @@ class OtherChoice(NamedTuple):
     luck: int
 
 
-Twist: TypeAlias = Reshuffle | OtherChoice
+class OtherRoll(NamedTuple):
+    """The secret roll of this number, from 0, has another outcome. `luck` says which."""
+
+    number: int
+    luck: int
+
+
+Twist: TypeAlias = Reshuffle | OtherChoice | OtherRoll
 
 
 class Difference(NamedTuple):
@@ -63,12 +70,14 @@ class Difference(NamedTuple):
 
 
 class _Recorder(Director):
-    """A game's events. A shuffle happens in the middle of a move, so it is twisted from here."""
+    """A game's events. Chance acts in the middle of a move, so it is twisted from here."""
 
     def __init__(self, game: Game, twist: Twist | None) -> None:
         self._piles = game._P
         self._twist = twist if isinstance(twist, Reshuffle) else None
-        self._shuffles = 0
+        self._roll = twist if isinstance(twist, OtherRoll) else None
+        self._families = game._setup.plan.families
+        self._shuffles = self._rolls = 0
         self.is_twisted = False
         # By the first event that each is the place of.
         self._places: dict[int, Span] = {}
@@ -84,6 +93,17 @@ class _Recorder(Director):
             self._places[len(self)] = event[1]
         else:
             super().append(event)
+
+    def outcome(self, family: int, items: Sequence[Any], item: Any) -> Any:
+        if self._roll and self._families[family].parameters[0].binder.secret:
+            self._rolls += 1
+            if self._rolls == self._roll.number + 1:
+                start = self._roll.luck % len(items)
+                others = (items[at % len(items)] for at in range(start, start + len(items)))
+                other = next((one for one in others if one != item), item)
+                self.is_twisted = other != item
+                return other
+        return item
 
     def place_of(self, event: int) -> Span | None:
         earlier = [index for index in self._places if index <= event]
@@ -169,10 +189,12 @@ class Twins:
         legal, twist = self.twin.game.moves(seat), self.twist
         if isinstance(twist, OtherChoice) and twist.number == self.played:
             legal = self.twin.game.shortlist(seat)
-            others = [one for one in legal if one != move] if sealed else self._alike(move, legal)
+            others = self._alike(move, legal)
+            if sealed and not (others and has_secret_pick(self._original, move)):
+                others = [one for one in legal if one != move]
             self.instead = others[twist.luck % len(others)] if others else None
             return self.instead
-        if seat == self.seat or not hidden:
+        if seat == self.seat or not (hidden or has_secret_pick(self._original, move)):
             return move if move in legal else None
         if self.twin.recorded.is_twisted and any(card in self._swap for card in hidden):
             name = self.real.sight.name
@@ -186,7 +208,7 @@ class Twins:
         return next((one for one in self._alike(move, legal) if one not in offered), None)
 
     def _alike(self, move: Move, legal: Sequence[Move]) -> list[Move]:
-        """The moves that differ from this one in the names of their cards alone."""
+        """The moves that differ from this one in their cards' names and secret picks alone."""
         parameters = self._original._setup.plan.families[move._family].parameters
         types = [parameter.binder.local.type for parameter in parameters]
         return [
@@ -196,6 +218,7 @@ class Twins:
             and one.args != move.args
             and all(
                 one._keys[index] == move._keys[index]
+                or parameters[index].binder.secret
                 or (
                     isinstance(type_, m.CardType | m.TargetType | m.ListType)
                     and one.args[index] != move.args[index]
@@ -243,6 +266,10 @@ class Twins:
             candidates = Refusals(game, paused_frame(game, seat), seat, game.moves(seat)).candidates
             barred |= {move: None for move in candidates if move not in game.moves(seat)}
         return Random(self.played).sample(list(barred), min(len(barred), _REFUSALS_COMPARED))
+
+
+def has_secret_pick(game: Game, move: Move) -> bool:
+    return any(one.binder.secret for one in game._setup.plan.families[move._family].parameters)
 
 
 def _renamed(argument: Any, names: dict[str, str]) -> Any:

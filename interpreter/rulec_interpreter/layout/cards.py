@@ -32,6 +32,7 @@ class Layout:
     grids: list[m.Grid | None]
     hosts: list[int | None]
     kind_numbers: list[int]
+    has_secrets: list[bool]
     living: Living
     numbers: dict[str, int]
     other_sides: list[int | None]
@@ -99,6 +100,11 @@ class Layout:
         faces, slots = self.faces, self.slots
         self.names = [face.name for face in faces]
         self.kinds = [face.kind for face in faces]
+        # Whether it has a hidden field.
+        self.has_secrets = [
+            any(field.is_secret for field in self.model.kinds[kind].fields.values())
+            for kind in self.kinds
+        ]
         self.numbers = {name: number for number, name in enumerate(self.names)}
         self.other_sides = [self.numbers.get(face.other_side or "") for face in faces]
         kinds = {kind: number for number, kind in enumerate(self.model.kinds)}

@@ -58,8 +58,10 @@ class CardKeys:
 
 
 def condition_of(game: State, card: int) -> tuple[Any, ...]:
-    """Equal for two copies that hold no cards, and whose fields are the same."""
+    """Equal for two copies that hold no cards, and whose fields are the same and not hidden."""
     layout = game._setup.layout
+    if layout.has_secrets[face_of(game, card)]:
+        return (_HIDDEN, card, _HIDDEN, _HIDDEN)
     for piles in layout.pile_columns:
         pile = piles[card]
         if pile is not None and game._P[pile]:

@@ -7,14 +7,14 @@ from copy import copy
 from typing import Any, Generic, TypeVar
 
 from rulec_interpreter.game.director import Director
-from rulec_interpreter.game.imagining.routes import is_single
+from rulec_interpreter.game.imagining.stages import is_single
 from rulec_interpreter.game.imagining.trail import SECRET, Arrangement, Cue, Turn
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.knowledge.sight import Sight
 from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.amounts import amounts_among
-from rulec_interpreter.runtime.driver import advance
+from rulec_interpreter.runtime.driver import advance, begin
 from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.shortlists import shortlist
 
@@ -65,6 +65,10 @@ class Replay(Director, Generic[_Game]):
             raise Misfit(missing)
         for arrangement in turn.after:
             self._arrange(arrangement)
+
+    def _run_setup(self, game: Position) -> None:
+        """A misfit is no failure of the rules, so nothing is put into words."""
+        begin(game, game._setup.beginnings["main"](game))
 
     def append(self, event: tuple[Any, ...]) -> None:
         for _, fact in self._sight.take(event):

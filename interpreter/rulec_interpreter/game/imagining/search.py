@@ -8,9 +8,11 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from rulec_interpreter.errors import RuleFailure
 from rulec_interpreter.game.imagining.replay import Misfit, Replay
-from rulec_interpreter.game.imagining.routes import Luck, Routes
+from rulec_interpreter.game.imagining.routes import Routes
+from rulec_interpreter.game.imagining.tables import Luck
 from rulec_interpreter.game.imagining.trail import Trail
 from rulec_interpreter.game.position import Position
+from rulec_interpreter.program.setup import Setup
 from rulec_interpreter.runtime.faults import Fault
 
 _Game = TypeVar("_Game", bound=Position)
@@ -63,11 +65,15 @@ class Search(Generic[_Game, _Result]):
     """`accept` has the last word on a game that fits the trail, and makes the result of it."""
 
     def __init__(
-        self, game: _Game, trail: Trail, accept: Callable[[Replay[_Game]], _Result | None]
+        self,
+        kind: type[_Game],
+        setup: Setup,
+        trail: Trail,
+        accept: Callable[[Replay[_Game]], _Result | None],
     ) -> None:
-        self._class, self._setup, self._seat = type(game), game._setup, trail.seat
+        self._class, self._setup, self._seat = kind, setup, trail.seat
         self._turns, self._accept = trail.turns[:], accept
-        self.routes = Routes(trail, game._setup.layout)
+        self.routes = Routes(trail, setup.layout)
         self._ways = [self._afresh, self._by_mending]
         luck = Random(0).random
         self._left, self._started = _PILOT_EFFORT if self.routes.exist else 0, 0
