@@ -99,7 +99,7 @@ def cfr(timer: Timer) -> Iterator[Ratio]:
 
     games = openspiel_game("leduc_poker", chance="lazy"), pyspiel.load_game("leduc_poker")
     ours, theirs = timer.rates(*map(iterations, games))
-    measured = microseconds(ours, theirs, "iteration")
+    measured = microseconds(ours, theirs, "CFR iteration")
     yield Ratio("CFR on Leduc: time / that on OpenSpiel's own", theirs / ours, measured)
 
 

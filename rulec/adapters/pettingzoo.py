@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import operator
 import random
-from copy import copy
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -44,15 +42,19 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(task.players)]
-        self.action_spaces = {
-            agent: spaces.Discrete(task.actions.count) for agent in self.possible_agents
-        }
+        self._make_spaces()
+
+    def _make_spaces(self) -> None:
+        count, agents = self._task.actions.count, self.possible_agents
+        low, high = np.array(self._task.encoder.bounds, np.float32).T.copy()
+        self.state_space = spaces.Box(low, high, dtype=np.float32)
+        self.action_spaces = {agent: spaces.Discrete(count) for agent in agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=copy(self.state_space),
-                action_mask=spaces.Box(0, 1, (task.actions.count,), dtype=np.int8),
+                observation=spaces.Box(low, high, dtype=np.float32),
+                action_mask=spaces.Box(0, 1, (count,), dtype=np.int8),
             )
-            for agent in self.possible_agents
+            for agent in agents
         }
 
     @property
@@ -61,11 +63,6 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
         if self._game is None:
             raise rulec.InvalidSettings("There is no game until `reset` is called.")
         return self._game
-
-    @cached_property
-    def state_space(self) -> spaces.Space[Any]:
-        low, high = np.array(self._task.encoder.bounds, np.float32).T.copy()
-        return spaces.Box(low, high, dtype=np.float32)
 
     @property
     def observation_names(self) -> list[str]:
@@ -144,7 +141,12 @@ class Environment(AECEnv[str, Observation, int | None]):  # type: ignore[misc,un
         return self.__dict__ | {"_game": self._game and self._game.save()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
+        # An earlier release had no begun moves, and may have had other spaces.
+        self.__dict__.update({"_pending": ()} | state)
+        self._make_spaces()
+        if state["action_spaces"] == self.action_spaces:
+            # They keep their seeds.
+            self.action_spaces = state["action_spaces"]
         self._game = state["_game"] and self._task.ruleset.restore(state["_game"])
 
     def _story(self, start: int) -> list[str]:

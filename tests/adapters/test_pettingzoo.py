@@ -171,6 +171,17 @@ def test_copies_go_on_alike(capsys):
     assert fresh.game.seed == 1
 
 
+def test_an_environment_that_the_first_release_pickled_goes_on():
+    env = pettingzoo_env(load("kuhn_poker"))
+    env.reset(seed=3)
+    stored = copy.deepcopy(env.__getstate__()) | {"observation_spaces": "of another layout"}
+    del stored["_pending"], stored["state_space"]
+    twin = object.__new__(type(env))
+    twin.__setstate__(stored)
+    assert twin.observation_space("player_0").contains(twin.observe("player_0"))
+    assert finish(twin) == finish(env)
+
+
 @pytest.mark.parametrize(
     "settings",
     [{"players": 9}, {"reward": "points"}, {"max_moves": 0}, {"render_mode": "rgb_array"}],
