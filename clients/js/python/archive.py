@@ -5,34 +5,35 @@ make at every visit.
 """
 
 import json
-import py_compile
 import shutil
 import sys
 from pathlib import Path
 
-from rulec.engine.server import Server
-
 GAME = {"game": "g1", "seat": 0}
 REHEARSAL = {
-    "load": {"path": "nightmare_tcg"},
+    "load": {"path": "hearts"},
     "describe": {"ruleset": "r1"},
     "start": {"ruleset": "r1", "seed": 1},
     "offers": GAME,
     "log": GAME,
+    "changes": GAME,
+    "choose": GAME,
 }
 
 
 def archive(folder: Path) -> bytes:
+    sys.dont_write_bytecode = False
+    from rulec.engine.server import Server
+
     answer = Server().answer
     for method, params in REHEARSAL.items():
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         response = json.loads(answer(json.dumps(request)))
         if "error" in response:
             raise RuntimeError(response["error"]["message"])
-    files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
-    for file in files:
-        if Path(file).is_relative_to(folder):
-            # Unpacking changes the files' times, which bytecode is usually checked against.
-            unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH
-            py_compile.compile(file, doraise=True, invalidation_mode=unchecked)
+    for file in folder.rglob("*.pyc"):
+        # Unpacking changes the sources' times. This flag of PEP 552 says not to check them.
+        with file.open("r+b") as bytecode:
+            bytecode.seek(4)
+            bytecode.write(b"\1")
     return Path(shutil.make_archive("/tmp/python", "zip", folder)).read_bytes()

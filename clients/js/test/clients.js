@@ -49,6 +49,7 @@ export function testClients(folder, browser) {
         filter: (path) => !/package\.json$|node_modules$/.test(path),
       });
       page = await browser.open("index.html?game=hearts&seed=1");
+      await page.emulateMedia({ reducedMotion: "reduce" });
     });
 
     test("plays a card that is clicked, and says why not another", async () => {
@@ -63,6 +64,7 @@ export function testClients(folder, browser) {
       await page.keyboard.press("Enter");
       await page.locator("#status", { hasText: "ZZ" }).waitFor();
 
+      await page.emulateMedia({ reducedMotion: "no-preference" });
       const key = await myHand().locator(".playable").first().getAttribute("data-key");
       await page.evaluate(() => (slid.length = 0));
       await page.click(`[data-key="${key}"]`);
@@ -70,6 +72,7 @@ export function testClients(folder, browser) {
         (key) => slid.some((card) => card.dataset.key === key && card.closest(".table")),
         key,
       );
+      await page.emulateMedia({ reducedMotion: "reduce" });
     });
 
     test("plays a folder to its end, and keeps its words as text", async () => {
@@ -80,7 +83,6 @@ export function testClients(folder, browser) {
       write("marked/marked.rules", `${rules}\nlook:\n    Fruit: image "fruit.svg"\n`);
       write("marked/cards.csv", read("cards.csv").replace("Fig,3", `${MARKUP},200`));
       write("marked/fruit.svg", picture);
-      await page.emulateMedia({ reducedMotion: "reduce" });
       page.on("dialog", (dialog) => browser.faults.push(dialog.message()) && dialog.dismiss());
       await page.setInputFiles("#folder", join(folder, "marked"));
       for (const part of ["#title", "#status", ".card b", "#log li", "#moves button"]) {

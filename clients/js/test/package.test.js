@@ -12,7 +12,7 @@ import { browse, install, PACKAGE, ROOT, run } from "./user.js";
 
 const GAMES = process.env.RULEC_ALL_GAMES
   ? readdirSync(join(ROOT, "rulesets")).filter((name) => !name.startsWith("_"))
-  : ["hearts", "gift_craft", "nightmare_tcg", "liars_dice"];
+  : ["hearts", "gift_craft", "liars_dice"];
 const recorded = JSON.parse(run(PACKAGE, "python3", "test/recorded.py", ...GAMES));
 
 const folder = install();
