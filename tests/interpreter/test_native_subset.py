@@ -77,6 +77,7 @@ def lists(a: list[int], x: int, y: int) -> list[list[int]]:
 def orders(a: list[int], x: int, y: int) -> tuple[Any, ...]:
     rows = [tuple(a[at : at + at % 3]) for at in range(len(a))] + [(x,), (y, x)]
     ranked = sorted(a)
+    rows += [pair for pair in zip(a, ranked, strict=True) if pair[0] < pair[1]]
     return (
         tuple(sorted(rows)),
         tuple(sorted_by([one % 3 for one in a], a)),
@@ -92,7 +93,7 @@ def dicts(a: list[int], x: int, y: int) -> tuple[dict[tuple[int, int], list[int]
         groups.setdefault((one % 17, one % 2), []).append(one)
     groups.pop((x % 17, 0), None)
     groups[y, 5] = [x]
-    places = {one * 70_001: at for at, one in [(at, a[at]) for at in range(len(a))]}
+    places = {one * 70_001: at for at, one in enumerate(a)}
     found = [places.get(one * 70_001, -1) for one in range(-50, 50)]
     return groups, found + list(dict.fromkeys(a)), tuple(sorted(set(a) | {x, y}))
 

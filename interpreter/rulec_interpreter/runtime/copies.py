@@ -16,7 +16,7 @@ from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK
 from rulec_interpreter.runtime.budgets import spend
 from rulec_interpreter.runtime.living import face_named
 from rulec_interpreter.runtime.mentions import Found, note_mentions
-from rulec_interpreter.runtime.piles import face_of, faces_of
+from rulec_interpreter.runtime.piles import face_of
 from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import State
 
@@ -94,27 +94,34 @@ def _keyed(
     if keys.always_seen and len(cards) == 1:
         key = named[face_of(game, cards[0])]
         return [(key, cards[0], key)]
-    faces = faces_of(game, cards)
-    if keys.always_seen and len(set(faces)) == len(faces):
-        return [(named[faces[at]], cards[at], named[faces[at]]) for at in range(len(cards))]
+    faces = layout.faces_in(game._s)
+    if keys.always_seen:
+        by_name = {named[faces[card]]: card for card in cards}
+        if len(by_name) == len(cards):
+            return [(key, card, key) for key, card in by_name.items()]
+    where, piles, is_seen, can_change = game._w, len(game._P), keys.always_seen, keys.can_change
     groups: list[tuple[int, list[int]]] = []
     alike: dict[int, list[int]] = {}
     conditions: dict[tuple[Any, ...], int] = {}
     clashes: dict[int, bool] = {}
-    for at in range(len(cards)):
-        card, face = cards[at], faces[at]
-        likeness, key = -1 - card, _HIDDEN
-        if keys.always_seen or layout.sees_card(seat, card, game._w, game._s):
-            likeness, key = face * len(game._P) + game._w[card], named[face]
-            if keys.can_change[face]:
-                condition = conditions.setdefault(condition_of(game, card), len(conditions))
-                likeness += condition * len(named) * len(game._P)
-        copies = alike.get(likeness)
-        if copies is None:
-            copies = alike[likeness] = []
+    for card in cards:
+        if not (is_seen or layout.sees_card(seat, card, where, game._s)):
+            if _HIDDEN - card not in alike:
+                alike[_HIDDEN - card] = copies = [card]
+                groups.append((_HIDDEN, copies))
+            continue
+        face = faces[card]
+        likeness = face * piles + where[card]
+        if can_change[face]:
+            condition = conditions.setdefault(condition_of(game, card), len(conditions))
+            likeness += condition * len(named) * piles
+        if likeness in alike:
+            alike[likeness].append(card)
+        else:
+            key = named[face]
+            alike[likeness] = copies = [card]
             groups.append((key, copies))
             clashes[key] = key in clashes
-        copies.append(card)
     found: dict[int, Keyed] = {}
     free: dict[int, int] = {}
     positions: dict[int, int] = {}
@@ -129,7 +136,7 @@ def _keyed(
             first = keys.first_hidden + _place(game, keys, seat, card) * keys.positions
             key = _free_key(found, free, first + positions[card], first + keys.positions)
         elif clashes[key]:
-            key = _key_of_copy(game, keys, seat, card, found, free, 0)
+            key = _key_of_copy(game, keys, seat, card, faces[card], found, free, 0)
         if key != _HIDDEN:
             found[key] = (key, card, key)
             if len(copies) > 1 and keys.may_differ:
@@ -138,7 +145,7 @@ def _keyed(
                 for other in copies:
                     leaders[other] = card
     for plain, card in _told_apart(game, keys, shared, earlier, leaders) if shared else ():
-        key = _key_of_copy(game, keys, seat, card, found, free, 1)
+        key = _key_of_copy(game, keys, seat, card, faces[card], found, free, 1)
         if key != _HIDDEN:
             found[key] = (key, card, plain)
     return list(found.values())
@@ -163,11 +170,11 @@ def _key_of_copy(
     keys: CardKeys,
     seat: int,
     card: int,
+    face: int,
     found: dict[int, Keyed],
     free: dict[int, int],
     lowest: int,
 ) -> int:
-    face = face_of(game, card)
     first = keys.named[face] + 1 + _place(game, keys, seat, card) * keys.copies[face]
     return _free_key(found, free, first + lowest, first + keys.copies[face])
 
@@ -185,16 +192,16 @@ def _told_apart(
     for index in range(len(earlier)):
         if earlier[index] in places:
             places[earlier[index]].append((-1, index))
-    others = []
+    faces, others = game._setup.layout.faces_in(game._s), []
     for plain, copies in shared:
-        pile, face = game._w[copies[0]], face_of(game, copies[0])
+        pile, face = game._w[copies[0]], faces[copies[0]]
         if keys.is_in_play[pile] and keys.takes_turns[face]:
             # Copies differ if another card's rules run between theirs.
             spend(game, len(game._P[pile]))
             before = 0
             for card in game._P[pile]:
-                if face_of(game, card) != face:
-                    before += keys.takes_turns[face_of(game, card)]
+                if faces[card] != face:
+                    before += keys.takes_turns[faces[card]]
                 elif card in places:
                     places[card].append((-2, before))
         likenesses: dict[int, Any] = {card: tuple(sorted(set(places[card]))) for card in copies}
@@ -288,10 +295,10 @@ def card_with_key(
     game: State, keys: CardKeys, seat: int, cards: Sequence[int], earlier: Sequence[int], key: int
 ) -> int:
     if keys.always_seen:
-        named, faces = keys.named, faces_of(game, cards)
-        for at in range(len(cards)):
-            if named[faces[at]] == key:
-                return cards[at]
+        named, faces = keys.named, game._setup.layout.faces_in(game._s)
+        for card in cards:
+            if named[faces[card]] == key:
+                return card
     keyed = one_of_each(game, keys, seat, cards, earlier)
     return [card for own, card, _ in keyed if own == key][0]  # noqa: RUF015
 

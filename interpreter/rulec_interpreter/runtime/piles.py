@@ -32,15 +32,6 @@ def face_of(game: State, card: int) -> int:
     return face
 
 
-def faces_of(game: State, cards: Sequence[int]) -> list[int]:
-    layout = game._setup.layout
-    if not layout.living.faces:
-        faces = layout.face_of
-        return [faces[card] for card in cards]
-    values, first, width = game._s, layout.slots.face, layout.slots.card_width
-    return [values[first + card * width] for card in cards]
-
-
 @routine(SPENDS_WORK | FAILS, ticks=8)
 def check_fit(game: State, cards: Sequence[int], pile: int) -> None:
     layout = game._setup.layout

@@ -171,6 +171,11 @@ class FunctionWriter:
             case ir.Assign():
                 given = self._unspelt(args[0]) if targets[0] in self._lazy else self._value(args[0])
                 return self._set(targets[0], given)
+            case ir.If(blocks=([ir.Assign(targets=(target,), args=(new,))], [])) if _kind(
+                target.type
+            ).is_plain and _is_light(new):
+                both = f"{self._value(new).word} {self._variable(target).word}"
+                return self._set(target, Value(f"{both} {self._value(args[0]).small} select"))
             case ir.If(blocks=(then, otherwise)):
                 code = f"{self._value(args[0]).small} if\n{self._block(then)}"
                 return (

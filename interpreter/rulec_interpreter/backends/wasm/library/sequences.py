@@ -110,7 +110,12 @@ def part(items: Any, start: int, stop: int) -> Any:
 
 
 def every(items: Any, step: int, start: int) -> Any:
-    return [items[index] for index in range(start, len(items), step)]
+    count = max(len(items) - start + step - 1, 0) // step
+    made, source = new_list(count, count), data_of(items) + w.WORD * start
+    for at in range(data_of(made), data_of(made) + w.WORD * count, w.WORD):
+        poke(at, peek(source))
+        source += w.WORD * step
+    return made
 
 
 def backwards(items: Any) -> Any:

@@ -237,9 +237,9 @@ class Expressions(Operators):
         is_over = self.ordered(ast.LtE if is_down else ast.GtE, index, stop)
         for name in ast.walk(target) if is_own else ():
             self.names.pop(getattr(name, "id", ""), None)
-        is_pair = len(given) == 2 and isinstance(target, ast.Tuple)
-        targets = target.elts if is_pair and isinstance(target, ast.Tuple) else [target]
-        values = given if is_pair or len(given) == 1 else [self.row(given)]
+        is_apart = len(given) > 1 and isinstance(target, ast.Tuple)
+        targets = target.elts if is_apart and isinstance(target, ast.Tuple) else [target]
+        values = given if is_apart or len(given) == 1 else [self.row(given)]
         naming = " ".join(map(self.assign, targets, values))
         out, again, onward = self.f.label(), self.f.label(), self.f.label()
         self.loops.append((out, onward))
@@ -254,6 +254,16 @@ class Expressions(Operators):
     def _items(self, items: ast.expr | Value, index: Value) -> tuple[str, list[Value], Value]:
         """Code that starts the loop, what each turn takes, and what has the length."""
         match items:
+            case ast.Call(args=[inner]) if self._is_call_of(items, enumerate):
+                before, given, held = self._items(inner, index)
+                return before, [index, given[0] if len(given) == 1 else self.row(given)], held
+            case ast.Call(
+                args=lists, keywords=[ast.keyword(arg="strict", value=ast.Constant(True))]
+            ) if self._is_call_of(items, zip):
+                starts, copies = zip(
+                    *[self.f.copied(self.value(one)) for one in lists], strict=True
+                )
+                return " ".join(starts), [self.at(one, index) for one in copies], copies[0]
             case ast.Call(func=ast.Attribute(value=whole, attr="items" | "values" as name)):
                 before, held = self.f.copied(self.value(whole))
                 key = c.item_at(c.data(held), index, held.kind.item)
