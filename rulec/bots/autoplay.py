@@ -53,6 +53,15 @@ class Autoplay:
     def play(self, game: rulec.Game, seed: int) -> Iterator[tuple[int, rulec.Move]]:
         """Plays the game on. It gives each seat and move just before the move is made."""
         self._check_seats(game)
+        foreseen = self._native.moves_to_end(game, _key(seed))
+        if foreseen is None:
+            yield from self._asking_bots(game, seed)
+        for seat, move in foreseen or ():
+            yield seat, move
+            game.play(seat, move)
+
+    def _asking_bots(self, game: rulec.Game, seed: int) -> Iterator[tuple[int, rulec.Move]]:
+        """The plain loop, with which native games agree."""
         *seeds, last = seeds_for(_key(seed), game.players)
         bots = [make(self._ruleset, own) for make, own in zip(self._makers, seeds, strict=True)]
         luck = first_luck(last)
@@ -91,7 +100,7 @@ class Autoplay:
             return Record(True, *result)
         game = game.clone(None if self._needs_trace else False)
         try:
-            for _ in self.play(game, seed):
+            for _ in self._asking_bots(game, seed):
                 pass
         except rulec.InvalidSettings:
             raise
@@ -114,7 +123,7 @@ class Autoplay:
         game = last = None
         try:
             game = self._ruleset.start(len(self._makers), seed, options=options, decks=decks)
-            for last in self.play(game, seed):
+            for last in self._asking_bots(game, seed):
                 seat, move = last
                 count = len(game.moves(seat))
                 offered[seat].update(game.shortlist(seat))

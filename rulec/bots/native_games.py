@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import rulec
 from rulec.bots import make_bot
@@ -11,8 +11,10 @@ from rulec_interpreter.layout.fields import ChanceMode
 from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.program.runner import Runner, batches
 from rulec_interpreter.program.setup import Setup
-from rulec_interpreter.runtime.matches import Notes, Player, Result, finish, matches
+from rulec_interpreter.runtime.matches import Notes, Player, Result, finish, matches, moves_to_end
 from rulec_interpreter.runtime.state import State
+
+_T = TypeVar("_T")
 
 
 class _Table(NamedTuple):
@@ -56,13 +58,19 @@ class NativeGames:
         ]
 
     def finish(self, game: rulec.Game, key: bytes) -> Result | None:
+        return self._on_from(finish, game, key)
+
+    def moves_to_end(self, game: rulec.Game, key: bytes) -> list[tuple[int, rulec.Move]] | None:
+        return self._on_from(moves_to_end, game, key)
+
+    def _on_from(self, entry: Callable[..., _T], game: rulec.Game, key: bytes) -> _T | None:
         untraced = game._setup.components.setup(Tracing.OFF)
         table = self._table(untraced) if self._are_all_named else None
         if table is None:
             return None
         start = game if game._setup is untraced else game.clone(trace=False)
         players = [table.players[name] for name in self._names]
-        return table.runner.run_thriftily(finish, start, players, key, self._most_moves)
+        return table.runner.run_thriftily(entry, start, players, key, self._most_moves)
 
     def _table(self, setup: Setup) -> _Table | None:
         is_tested = setup.traced and setup.model.invariants
@@ -77,5 +85,6 @@ class NativeGames:
             return None
         players = {name: make(setup) for name, make in zip(names, makers, strict=True) if make}
         blank = rulec.Game._laid_out(setup, 0)
-        runner = Runner(setup, [matches if setup.traced else finish], [*players.values(), blank])
+        entries: list[Any] = [matches] if setup.traced else [finish, moves_to_end]
+        runner = Runner(setup, entries, [*players.values(), blank])
         return _Table(runner, players, blank)

@@ -37,8 +37,8 @@ def command(
         typer.Option(
             "--check-with",
             metavar="A,B,...",
-            help="The bots that try the largest findings again, or none. By default a weaker one "
-            "and, where the games are short enough, a stronger one.",
+            help="The bots that try the largest findings again, or none. By default two quick "
+            "ones.",
         ),
     ] = None,
     players: Players = None,

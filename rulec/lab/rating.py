@@ -117,7 +117,7 @@ def rate(
         key=lambda row: (row["verdict"] == "weak", -abs(row["effect"] - (row["typical"] or 0)))
     )
     if others is None:
-        others = _usual_others(recipe, described["bot"], surveyed.is_short)
+        others = _usual_others(recipe, described["bot"])
     checked = _most_extreme(named)
     checks = list(_checks(study, run, others, {row["name"]: ways[row["name"]] for row in checked}))
     return run, {
@@ -151,9 +151,11 @@ def _most_extreme(named: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
     return sorted(named, key=lambda row: next(ranks[row["verdict"]]))[:_MOST_CHECKED]
 
 
-def _usual_others(recipe: Recipe, own: str | None, is_short: bool) -> list[Entrant]:
-    names = dict.fromkeys(["random", own or "random"])
-    return [Entrant(name) for name in names if (Entrant(name),) != recipe.bots]
+def _usual_others(recipe: Recipe, own: str | None) -> list[Entrant]:
+    """One that is likely to be weaker, and one that may be stronger. A search would take hours."""
+    is_learned = recipe.bots == (Entrant("learned"),)
+    names = dict.fromkeys(["learned:2", own] if is_learned else ["random", "learned"])
+    return [Entrant(name) for name in names if name and (Entrant(name),) != recipe.bots]
 
 
 def _checks(

@@ -103,6 +103,17 @@ def make_recipe(
     return recipe
 
 
+def warm_up(recipe: Recipe) -> None:
+    """A bot that learns does so at its first move: once here, and not in every process."""
+    table = table_for(recipe)
+    with suppress(rulec.RuleFailure):
+        game = table.start(0)
+        for bot in recipe.bots:
+            if bot.source is None and not game.over:
+                seat = game.waiting[0]
+                bot.make(table.ruleset, 0).choose(game, seat, [game.moves(seat)[0]])
+
+
 class Dealer:
     """A recipe made ready to play."""
 

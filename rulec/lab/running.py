@@ -14,7 +14,7 @@ from rulec.lab import pools
 from rulec.lab.batches import Done, Task, Work, play_batch
 from rulec.lab.failed_games import MishapFolder
 from rulec.lab.neighbours import neighbours_of
-from rulec.lab.recipes import Recipe
+from rulec.lab.recipes import Recipe, warm_up
 from rulec.lab.seating import seed_of
 from rulec.lab.tally import PairTally, Tally
 
@@ -66,6 +66,8 @@ class Run:
             if scheduler is not None:
                 self._on_cluster(scheduler)
                 return
+            for recipe in self.recipes:
+                warm_up(recipe)
             if jobs is None:
                 jobs = pools.cores()
                 if not (workers and workers.pool):

@@ -79,7 +79,9 @@ def tune(
         "got": way.how if way and best else None,
         "peers": [name for name in alike if name != card],
         "best": best and best["value"],
-        "verdict": _verdict(f"{card}'s {column}", best, tried),
+        "verdict": _verdict(f"{card}'s {column}", best, tried)
+        if run.done
+        else "Nothing was played.",
         "values": [{key: row[key] for key in row if key != "settings"} for row in rows],
     }
 
@@ -102,8 +104,8 @@ def _gap(value: object, now: object) -> int:
 def _verdict(subject: str, best: dict[str, Any] | None, tried: Sequence[dict[str, Any]]) -> str:
     if best is None:
         return (
-            "No value could be tried: no player was dealt the card, or could choose it. "
-            "To see what a value does to the whole game, use rulec compare --sweep."
+            "No value could be tried: no player was dealt the card, or could choose it. Try more "
+            "--games. To see what a value does to the whole game, use rulec compare --sweep."
         )
     fair = [row for row in tried if row["effect_interval"][0] <= 0 <= row["effect_interval"][1]]
     text = f"{subject} is nearest to fair at {best['value']}."

@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -12,13 +13,16 @@ from tests.support.lab import write_duel
 def test_a_record_is_of_the_game_that_the_plain_loop_plays(name, bots):
     ruleset = rulec.load(name)
     auto = rulec.Autoplay(ruleset, bots)
+    plain = rulec.Autoplay(ruleset, [partial(rulec.make_bot, bot) for bot in bots])
     for seed, record in enumerate(auto.games(range(4))):
         game, offered, choices = ruleset.start(2, seed), [set(), set()], []
         finish = auto.finish(game, seed)
         assert not game.history
-        for seat, _ in auto.play(game, seed):
+        foreseen = list(auto.play(game.clone(), seed))
+        for seat, _ in plain.play(game, seed):
             offered[seat].update(game.moves(seat))
             choices.append(len(game.moves(seat)))
+        assert foreseen == list(game.history)
         for one in (record, finish):
             assert (tuple(one.scores), tuple(one.winners)) == (game.scores, game.winners)
         assert record[3:6] == (len(choices), sum(choices), choices.count(1))

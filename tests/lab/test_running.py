@@ -174,7 +174,7 @@ def test_a_cluster_needs_none_of_the_files(cluster):
     assert remote == run("simulate", *words, "--jobs", 1)
 
 
-@pytest.mark.parametrize("words", [["rate"], ["tune", "Bow.power=0..2"]])
+@pytest.mark.parametrize("words", [["rate", "--check-with", "random"], ["tune", "Bow.power=0..2"]])
 def test_experiments_are_the_same_on_one_core_two_or_a_cluster(cluster, tmp_path, words):
     words = [words[0], write_duel(tmp_path, "Axe,1", "Axe,4"), *words[1:], "--games", 60]
     words += ["--bots", "best,random", "--seed", 3, "--format", "json"]

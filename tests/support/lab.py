@@ -103,7 +103,7 @@ def compare(*words, status=0):
 
 
 def rate(*words, status=0):
-    return study("rate", "--bots", "random", *words, status=status)
+    return study("rate", "--bots", "random", "--check-with", "none", *words, status=status)
 
 
 def tune(*words, status=0):

@@ -13,7 +13,7 @@ from rulec_interpreter.runtime.control import scores, winners
 from rulec_interpreter.runtime.driver import LUCK_MODULUS, advance, first_luck, next_luck
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.move import Move
-from rulec_interpreter.runtime.positions import copy_of, legal_moves, start_of
+from rulec_interpreter.runtime.positions import copy_of, history_of, legal_moves, start_of
 from rulec_interpreter.runtime.primitives import memory_mark, random_below, tidy
 from rulec_interpreter.runtime.shortlists import AMOUNTS_OFFERED, shortlist
 from rulec_interpreter.runtime.state import NOT_KEPT, State
@@ -73,7 +73,6 @@ def _play_on(
     game: State, players: Sequence[Player], key: bytes, most_moves: int, notes: Notes | None
 ) -> None:
     lucks = [first_luck(seed) for seed in seeds_for(key, len(players))]
-    game._history = NOT_KEPT
     mark = memory_mark()
     for _ in range(most_moves):
         if game.over:
@@ -121,11 +120,24 @@ def _result(game: State) -> Result:
 def finish(game: State, players: Sequence[Player], key: bytes, most_moves: int) -> Result | None:
     """How a copy of the game ends, unless it fails or takes too many moves."""
     copy = copy_of(game)
+    copy._history = NOT_KEPT
     try:
         _play_on(copy, players, key, most_moves, None)
     except Fault:
         return None
     return _result(copy) if copy.over else None
+
+
+def moves_to_end(
+    game: State, players: Sequence[Player], key: bytes, most_moves: int
+) -> list[tuple[int, Move]] | None:
+    """Those of `finish`."""
+    copy = copy_of(game)
+    try:
+        _play_on(copy, players, key, most_moves, None)
+    except Fault:
+        return None
+    return history_of(copy)
 
 
 def _match(
@@ -135,6 +147,7 @@ def _match(
     notes = Notes(0, 0, 0, offered, [{} for _ in players], {}, {})
     try:
         game = start_of(blank, key)
+        game._history = NOT_KEPT
         _note_events(notes, game)
         _play_on(game, players, key, most_moves, notes)
     except Fault:

@@ -98,7 +98,7 @@ def _notes(data: Data) -> Iterator[str]:
             )
         )
     if findings and not any(bot["strength"] == "stronger" for bot in data["other_bots"]):
-        yield "No stronger bot checked the findings. To have one do so, name it with --check-with."
+        yield "No stronger bot checked the findings. --check-with expert would, but is far slower."
     if unrated := [card["name"] for card in data["cards"] if not card["got"]]:
         yield f"Too seldom drawn or chosen to be rated: {listed(unrated, most=6)}."
 
