@@ -22,7 +22,7 @@ from rulec.lab.recipes import make_recipe
 
 STRATEGIES = ("big_money", "big_draw")
 DUELS = 2_000
-SIMULATED_GAMES = 10_000
+SIMULATED_GAMES = 200_000
 SIMULATION_ROUNDS = 2
 # The budget and the number of games.
 MCTS_MATCHES = {

@@ -4,13 +4,15 @@ from functools import partial
 import pytest
 
 import rulec
+from rulec_interpreter.program import runner
 from tests.support.lab import write_duel
 
 
 @pytest.mark.parametrize(
     ("name", "bots"), [("gift_craft", ["thrifty", "random"]), ("duel", ["random", "tactician"])]
 )
-def test_a_record_is_of_the_game_that_the_plain_loop_plays(name, bots):
+def test_a_record_is_of_the_game_that_the_plain_loop_plays(name, bots, monkeypatch):
+    monkeypatch.setattr(runner, "_SECONDS_TO_COMPILE", -1 if name == "gift_craft" else 100)
     ruleset = rulec.load(name)
     auto = rulec.Autoplay(ruleset, bots)
     plain = rulec.Autoplay(ruleset, [partial(rulec.make_bot, bot) for bot in bots])

@@ -59,6 +59,8 @@ phase main:
     player 2 acts: odd, fold
     player 1 acts: few
     all players secretly: bet
+    player 1 chooses x in [1]
+    player 1 chooses y in [1]
 """
 
 
@@ -98,9 +100,11 @@ def test_long_runs_of_amounts(monkeypatch):
     ruleset = yard(AMOUNTS)
     for seed in range(3):
         made, _ = native_playout(ruleset.start(2, 1, trace=False), seed)
-        assert [move.action for _, move in made] == ["bet", "odd", "few", "bet", "bet"]
+        assert [move.action for _, move in made[:5]] == ["bet", "odd", "few", "bet", "bet"]
     monkeypatch.setattr(runner, "_SECONDS_TO_COMPILE", -1)
     auto = rulec.Autoplay(ruleset, ["middling", "random"])
     assert auto.games([1, 2]) == [auto._recorded(seed, None, None) for seed in (1, 2)]
+    # These are moves of two families.
+    assert auto.games([1])[0].made[0]["choose 1"] == 2
     (table,) = ruleset.start(2, 1)._setup._runners.values()
     assert table.runner._instance and not table.runner.fallbacks
