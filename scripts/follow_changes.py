@@ -58,7 +58,7 @@ def check(game: rulec.Game, random: Random) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="of the first round")
-    parser.add_argument("--rounds", type=int, default=100, help="each takes about a second")
+    parser.add_argument("--rounds", type=int, default=100, help="each takes two seconds")
     arguments, games = parser.parse_args(), 0
     for seed in range(arguments.seed, arguments.seed + arguments.rounds):
         for name, start in starts(seed):

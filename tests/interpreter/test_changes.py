@@ -141,6 +141,19 @@ def test_an_example_starts_from_its_own_position():
     ]
 
 
+def test_a_card_that_came_into_sight_is_not_mixed_with_those_that_leave_at_the_same_instant():
+    rules = main(
+        "shuffle deck",
+        "draw 3 from deck to player 2.hand",
+        "let cards = take(2, player 2.hand)",
+        "move card to (if card == first(cards) then pool else deck) for card in cards",
+    )
+    game = yard(rules + REST).start(2, 1)
+    Client(0).check(game)
+    for seed in range(10):
+        assert game.resample(0, seed).view(0) == game.view(0)
+
+
 def causes(entries):
     return [(entry["value"], entry["rule"]) for entry in entries if entry["type"] == "set"]
 

@@ -96,6 +96,25 @@ def test_ctrl_c_at_any_line_changes_nothing(act):
     assert line > 50
 
 
+def test_changes_survive_ctrl_c():
+    ruleset = yard(RULES)
+
+    def behind():
+        game = ruleset.start(2, 1)
+        game.changes(1)
+        for seat in range(2):
+            game.play(seat, game.moves(seat)[0])
+        return game
+
+    expected = behind().changes(1)
+    for line in count(step=7):
+        game = behind()
+        if not interrupted(lambda game=game: game.changes(1), line):
+            break
+        assert game.changes(1) == expected, line
+    assert line > 50
+
+
 def test_a_resample_survives_ctrl_c_while_its_knowledge_is_read():
     ruleset = yard(RULES)
 

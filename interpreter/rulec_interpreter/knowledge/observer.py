@@ -509,6 +509,11 @@ class Observer:
                 self._leave(leaving, source, target)
         for cards, target in moves:
             self._arrive(cards, target)
+        # A card that came into sight may since have been mixed with the rest of its hand.
+        for cards, _ in moves if len(moves) > 1 else ():
+            for card in cards:
+                if self._sees[self._spots[card]]:
+                    self._learn(card)
         if self._private:
             self._look_at(self._private)
 
