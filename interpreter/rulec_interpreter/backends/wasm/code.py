@@ -144,6 +144,10 @@ class Function:
         self.locals[name] = held_as
         return Value(f"local.get {name}", kind, held_as, is_atom=True)
 
+    def variable(self, kind: Kind) -> Value:
+        """A float stays in the processor's float registers."""
+        return self.local(kind, "f64" if kind is k.REAL else "i64")
+
     @staticmethod
     def set(local: Value, value: Value) -> str:
         code = value.word if local.held_as == "i64" else value.small

@@ -288,7 +288,7 @@ class Expressions(Operators):
                 return self.dropped(value)
             case ast.Name(id=name):
                 if name not in self.names:
-                    self.names[name] = self.f.local(
+                    self.names[name] = self.f.variable(
                         k.ANY if value.kind is k.NOTHING else value.kind
                     )
                 local = self.names[name]

@@ -54,7 +54,7 @@ class Translator(Calls):
             case ast.AnnAssign(target=target, annotation=annotation, value=value):
                 given = self.value(value) if value else None
                 if isinstance(target, ast.Name):
-                    self.names[target.id] = self.f.local(self.annotation(annotation))
+                    self.names[target.id] = self.f.variable(self.annotation(annotation))
                 return self.assign(target, given) if given else ""
             case ast.AugAssign():
                 return self._change(node)
