@@ -25,6 +25,8 @@ export class Turn {
 
     const show = () => {
       const legal = fitting().filter(isLegal);
+      // Else a long list of bids could crowd out `pass`.
+      legal.sort((one, other) => one.move.args.length - other.move.args.length);
       const playable = new Set(legal.flatMap(cardsOf));
       for (const card of document.querySelectorAll(".card")) {
         card.classList.toggle("playable", playable.has(card.dataset.choice));
