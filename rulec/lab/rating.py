@@ -18,7 +18,7 @@ from rulec.lab.running import Run
 from rulec.lab.statistics import RISK
 from rulec.lab.study import Study
 from rulec.lab.summary import run_facts, side_facts
-from rulec.lab.survey import Way
+from rulec.lab.survey import Way, drawn_out
 from rulec.lab.tally import Tally
 from rulec.lab.vocabulary import written, written_range
 
@@ -127,6 +127,7 @@ def rate(
         "stopped": run.stopped,
         **side_facts(run),
         "spoilt": spoilt([*run.sides, *(tally for _, tally in checks)]),
+        "drawn_out": drawn_out(surveyed.run.sides[0], described),
         "findings": [_finding(row, checks * (row in checked)) for row in named],
         "other_bots": [_strength(bot, tally) for bot, tally in checks],
         "cards": rows,

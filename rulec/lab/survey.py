@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import rulec
 from rulec.lab.batches import Batch
@@ -19,6 +19,7 @@ _LOOKS_A_GAME = 2
 _FEWEST_PASSED_ON = 2
 # A drafted card is dealt a little more often than it can be picked, as a last card is no choice.
 _CHOSEN_TO_DEALT = 0.6
+_NEARLY_ALWAYS = 4
 
 How = Literal["chosen", "dealt", "played"]
 
@@ -50,6 +51,10 @@ def survey(recipes: tuple[Recipe, ...], seeds: range) -> Batch:
 def _seen(turns: Sequence[Turn], game: rulec.Game, uses: Measurer) -> Iterator[Key]:
     for draw in game.draws:
         yield "survey", "dealt", draw.card
+    for player in game.state()["players"]:
+        for name, value in player.items():
+            if isinstance(value, list):
+                yield "survey", "holding" if value else "empty", name
     looks: Counter[str] = Counter()
     # By action and seat, the cards that were last left.
     left: dict[str, dict[int, set[str]]] = {}
@@ -88,6 +93,19 @@ def _lie_on_table(game: rulec.Game, seat: int, action: str) -> bool:
             if place := next(filter(None, places), None):
                 return place[0] == "table"
     return False
+
+
+def drawn_out(tally: Tally, described: Mapping[str, Any]) -> list[str]:
+    """The players' own decks that nearly always run out. A card put at the bottom still comes."""
+    own = {one["pile"] for one in described["deck_sections"]}
+    own |= {one["pile"] for one in described["supplies"] if one["per_player"]}
+    return [
+        name
+        for name in (pile["name"] for pile in described["piles"] if pile["seen_by"] == "nobody")
+        if name in own
+        and tally.of("survey", "empty", name).x
+        > _NEARLY_ALWAYS * tally.of("survey", "holding", name).x
+    ]
 
 
 def ways_of(tally: Tally, cards: Iterable[tuple[str, str]]) -> dict[str, Way]:

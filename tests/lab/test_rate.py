@@ -69,6 +69,12 @@ def test_a_dealt_card_has_the_effect_worked_out_on_paper(tmp_path):
     ]
 
 
+def test_a_deck_that_is_always_drawn_out_is_pointed_out(tmp_path):
+    for more, piles in (("", []), ("    move p.deck to p.hand for p in players\n", ["deck"])):
+        folder = write_draw(tmp_path, {"A": 1, "B": 2}, own_decks=True, more=more)
+        assert rate(folder, "--games", 2)["drawn_out"] == piles
+
+
 def test_a_card_that_only_the_winner_plays_is_not_named(tmp_path):
     folder = write_game(tmp_path, LAP, {"Lap": 9, "Axe": 3, "Bow": 1, "Club": 1, "Dart": 1})
     words = [folder, "--bots", "best", "--games", 300]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulec.common.text import counted, listed
+from rulec.common.text import counted, listed, spaced
 from rulec.lab.reports.document import (
     Document,
     Figure,
@@ -99,6 +99,11 @@ def _notes(data: Data) -> Iterator[str]:
         )
     if findings and not any(bot["strength"] == "stronger" for bot in data["other_bots"]):
         yield "No stronger bot checked the findings. --check-with expert would, but is far slower."
+    for pile in data["drawn_out"]:
+        yield (
+            f"Players draw their whole {spaced(pile)}, so its cards' effects are only those of "
+            "getting them sooner. To learn more of one, use rulec compare --seat."
+        )
     if unrated := [card["name"] for card in data["cards"] if not card["got"]]:
         yield f"Too seldom drawn or chosen to be rated: {listed(unrated, most=6)}."
 
