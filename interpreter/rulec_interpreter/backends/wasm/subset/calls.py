@@ -45,15 +45,23 @@ class Calls(Expressions):
         if function is range:
             numbers = self.use(sequences.lazy_range, *self.range_of(node.args))
             return self.use(sequences.spelt_out, numbers).of(k.kind_of(range))
-        if function is tuple and node.args and isinstance(node.args[0], ast.ListComp):
+        if function in (list, tuple) and node.args and self._is_new_list(node.args[0]):
             made = self.value(node.args[0])
-            return made.of(Kind(Form.TUPLE, made.kind.parts))
+            return made.of(Kind(Form.LIST if function is list else Form.TUPLE, made.kind.parts))
         given = list(map(self.value, node.args))
         if function in _BUILT_INS:
             return self._built_in(function.__name__, given)
         if isinstance(function, type) and function not in TWINS:
             return self._constructed(function, given)
         return self.use(function, *given)
+
+    def _is_new_list(self, node: ast.expr) -> bool:
+        match node:
+            case ast.ListComp() | ast.Call(func=ast.Attribute(attr="values" | "items"), args=[]):
+                return True
+            case ast.Call():
+                return any(self._is_call_of(node, one) for one in (range, reversed, sorted))
+        return False
 
     @staticmethod
     def _classes(thing: Value) -> tuple[type, ...]:
