@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from rulec_interpreter.backends.wasm import code as c
 from rulec_interpreter.backends.wasm import kinds as k
 from rulec_interpreter.backends.wasm import words as w
 from rulec_interpreter.backends.wasm.code import Function, Value
-from rulec_interpreter.backends.wasm.kinds import Form, Kind
 from rulec_interpreter.backends.wasm.library import comparing, effects, keyed, moves, sequences
 from rulec_interpreter.backends.wasm.linker import Linker
+from rulec_interpreter.backends.wasm.patterns import (
+    applies,
+    holding_only,
+    is_light,
+    kind_of_type,
+    sifting_of,
+)
 from rulec_interpreter.backends.wasm.subset.statements import FAIL, Translator
 from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir import operations as op
 from rulec_interpreter.ir import types as t
-from rulec_interpreter.ir.analysis import parts, statements
-from rulec_interpreter.ir.build import TRUE
+from rulec_interpreter.ir.analysis import statements
 from rulec_interpreter.runtime.amounts import moves_for
 from rulec_interpreter.runtime.state import REGISTERS, State
 
@@ -49,70 +53,7 @@ _EFFECTS: dict[op.Effect, Callable[..., Any]] = {
 _RANGES = (op.RANGE, op.STEPPED)
 # These give a list that nothing else has.
 _FRESH = (op.TAKE, op.REVERSE, op.DISTINCT, op.TRANSLATE, op.JOIN, op.LIST, *_RANGES)
-_PLAIN = {t.INT: k.NUMBER, t.BOOL: k.TRUTH, t.TEXT: k.WORD, t.NOTHING: k.NOTHING, t.MOVE: k.MOVE}
-_LIGHT: tuple[op.Operation, ...] = (
-    op.ADD,
-    op.SUBTRACT,
-    op.MULTIPLY,
-    op.NOT,
-    op.AND,
-    op.OR,
-    op.SELECT,
-    op.IS_NOTHING,
-)
-_LIGHT += (op.LOOK_UP, op.LOAD, op.PILE, op.PILE_OF, op.LENGTH, op.IS_EMPTY)
-_COMPARING = (op.EQUAL, op.UNEQUAL, *_ORDERS)
-_FEW_PARTS = 12
 _FIRST_ROOM = 6
-
-
-@cache
-def _kind(type_: t.Type) -> Kind:
-    match type_:
-        case t.List(item=item):
-            return k.list_of(_kind(item))
-        case t.Tuple(items=items):
-            return Kind(Form.ROW, tuple(map(_kind, items)))
-        case t.Maybe(item=item):
-            return k.joined(_kind(item), k.NOTHING)
-    return _PLAIN.get(type_, k.ANY)
-
-
-def _is(node: ir.Expr, *operations: op.Operation) -> bool:
-    return type(node) is ir.Apply and node.operation in operations
-
-
-def _is_light(node: ir.Expr) -> bool:
-    """Whether working it out in vain is safe, and costs less than a mispredicted branch."""
-    found = parts([node])
-    return len(found) <= _FEW_PARTS and all(
-        one.operation in _LIGHT
-        or (one.operation in _COMPARING and _kind(one.args[0].type).is_plain)
-        for one in found
-        if type(one) is ir.Apply
-    )
-
-
-def _sifted(loop: ir.Stmt) -> tuple[ir.Expr, ir.Expr, ir.Expr] | None:
-    """If a turn only adds an item to a list, perhaps after a test: the test, the list, the item."""
-    test: ir.Expr = TRUE
-    match loop.blocks[0]:
-        case [ir.If(args=(test,), blocks=([ir.Do(subject=op.APPEND, args=(kept, item))], []))]:
-            if not _is_light(item):
-                return None
-        case [ir.Do(subject=op.APPEND, args=(kept, item))]:
-            pass
-        case _:
-            return None
-    return None if kept in parts([test, item, *loop.args]) else (test, kept, item)
-
-
-def _holding_only(operation: op.Operation, sets: list[ir.Stmt]) -> set[ir.Var]:
-    own, others = set[ir.Var](), set[ir.Var]()
-    for one in sets:
-        is_own = type(one) is ir.Assign and _is(one.args[0], operation)
-        (own if is_own else others).update(one.targets)
-    return own - others
 
 
 class FunctionWriter:
@@ -128,9 +69,9 @@ class FunctionWriter:
         sets = [one for one in statements(function.body) if one.targets]
         plain = [one for one in sets if type(one) is ir.Assign]
         # Those that may hold a range without its items, and that hold only new lists or ranges.
-        self._lazy = {one.targets[0] for one in plain if _is(one.args[0], *_RANGES)}
+        self._lazy = {one.targets[0] for one in plain if applies(one.args[0], *_RANGES)}
         self._own, self._ranges = (
-            _holding_only(operation, sets).difference(function.parameters)
+            holding_only(operation, sets).difference(function.parameters)
             for operation in (op.NEW_LIST, op.RANGE)
         )
 
@@ -163,7 +104,7 @@ class FunctionWriter:
     def _variable(self, variable: ir.Var) -> Value:
         if variable not in self._variables:
             self._variables[variable] = self._f.local()
-        return self._variables[variable].of(_kind(variable.type))
+        return self._variables[variable].of(kind_of_type(variable.type))
 
     def _statement(self, statement: ir.Stmt) -> str:
         python, args, targets = self._python, statement.args, statement.targets
@@ -171,9 +112,9 @@ class FunctionWriter:
             case ir.Assign():
                 given = self._unspelt(args[0]) if targets[0] in self._lazy else self._value(args[0])
                 return self._set(targets[0], given)
-            case ir.If(blocks=([ir.Assign(targets=(target,), args=(new,))], [])) if _kind(
+            case ir.If(blocks=([ir.Assign(targets=(target,), args=(new,))], [])) if kind_of_type(
                 target.type
-            ).is_plain and _is_light(new):
+            ).is_plain and is_light(new):
                 both = f"{self._value(new).word} {self._variable(target).word}"
                 return self._set(target, Value(f"{both} {self._value(args[0]).small} select"))
             case ir.If(blocks=(then, otherwise)):
@@ -194,7 +135,7 @@ class FunctionWriter:
             case ir.ForEach():
                 return self._for_each(statement)
             case ir.Return():
-                if args and _is(args[0], op.FIX) and args[0].args[0] in self._own:  # type: ignore[attr-defined]
+                if args and applies(args[0], op.FIX) and args[0].args[0] in self._own:  # type: ignore[attr-defined]
                     args = args[0].args  # type: ignore[attr-defined]
                 return f"{(self._value(args[0]) if args else c.literal(None)).word} return"
             case ir.Fail():
@@ -222,7 +163,7 @@ class FunctionWriter:
     def _for_each(self, loop: ir.Stmt) -> str:
         f, (items,), (target,) = self._f, loop.args, loop.targets
         sifting, opening, closing = None, "", ""
-        if items in self._ranges or _is(items, op.RANGE):
+        if items in self._ranges or applies(items, op.RANGE):
             size, step, before = "i64", 1, ""
             item = at = f.local(k.NUMBER)
             if type(items) is ir.Apply:
@@ -237,7 +178,7 @@ class FunctionWriter:
             at, end = f.local(k.NUMBER, size), f.local(k.NUMBER, size)
             start, item = Value(c.data(whole), held_as=size), Value(f"{at.code} i64.load")
             stop = Value(c.place(at.code, c.length(whole))[0], held_as=size)
-            if sifted := _sifted(loop):
+            if sifted := sifting_of(loop):
                 opening, sifting, closing = self._sift(*sifted, c.length(whole))
         again, onward, out = f.label(), f.label(), f.label()
         following = Value(f"{at.code} {size}.const {step} {size}.add", held_as=size)
@@ -293,8 +234,8 @@ class FunctionWriter:
         return self._value(node)
 
     def _value(self, node: ir.Expr) -> Value:
-        kind = _kind(node.type)
-        if node in self._lazy or _is(node, *_RANGES):
+        kind = kind_of_type(node.type)
+        if node in self._lazy or applies(node, *_RANGES):
             return self._python.use(sequences.spelt_out, self._unspelt(node)).of(kind)
         if type(node) is ir.Var:
             return self._variable(node)
@@ -331,7 +272,7 @@ class FunctionWriter:
     def _move(self, family: Value, key: ir.Expr) -> Value:
         if key.type == t.Tuple(()):
             return family
-        if _kind(key.type).is_plain:
+        if kind_of_type(key.type).is_plain:
             return self._python.use(moves.with_key, family, self._value(key))
         if not isinstance(key.type, t.Tuple):
             return self._f.packed([family, self._value(key)], k.MOVE, w.TUPLE)
@@ -364,15 +305,15 @@ class FunctionWriter:
                 return python.negated(python.equal(*args))
             case op.NOT:
                 return python.negated(args[0])
-            case op.AND | op.OR if all(map(_is_light, node.args[1:])):
+            case op.AND | op.OR if all(map(is_light, node.args[1:])):
                 joining = f" i32.{operation.name}" * (len(args) - 1)
                 return c.truth(" ".join([one.small for one in args]) + joining)
-            case op.SELECT if all(map(_is_light, node.args[1:])):
+            case op.SELECT if all(map(is_light, node.args[1:])):
                 return Value(f"{args[1].word} {args[2].word} {args[0].small} select")
             case op.AND | op.OR:
                 return c.truth(c.all_of([one.small for one in args], operation is op.AND))
             case op.SELECT:
-                return c.either(args[0].small, args[1], args[2], _kind(node.type))
+                return c.either(args[0].small, args[1], args[2], kind_of_type(node.type))
             case op.IS_NOTHING:
                 return c.is_word(args[0], c.literal(None))
             case op.NARROW:
@@ -392,7 +333,7 @@ class FunctionWriter:
             case op.NEW_LIST:
                 return self._f.packed([], k.ANY, w.LIST, _FIRST_ROOM)
             case op.FIX:
-                is_safe = t.is_fixed(node.args[0].type) or _is(node.args[0], *_FRESH)
+                is_safe = t.is_fixed(node.args[0].type) or applies(node.args[0], *_FRESH)
                 return args[0] if is_safe else python.use(sequences.with_room, args[0], 0)
             case op.TAKE:
                 return python.use(sequences.part, args[0], 0, args[1])

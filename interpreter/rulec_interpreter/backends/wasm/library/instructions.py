@@ -21,7 +21,7 @@ def inlined(function: _F) -> _F:
     return function
 
 
-def _stands_for(code: str, leaves: str = "i64") -> Any:
+def stands_for(code: str, leaves: str = "i64") -> Any:
     def instruction(*arguments: Any) -> Any:
         raise NotImplementedError
 
@@ -30,25 +30,25 @@ def _stands_for(code: str, leaves: str = "i64") -> Any:
 
 
 # An address may be given with its high half or without.
-peek: Callable[[Any], Any] = _stands_for("{0} i64.load")
-poke: Callable[[Any, Any], None] = _stands_for("{0} {w[1]} i64.store", "")
-peek_half: Callable[[Any], int] = _stands_for("{0} i32.load", "i32")
-poke_half: Callable[[Any, Any], None] = _stands_for("{0} {1} i32.store", "")
-poke_byte: Callable[[int, int], None] = _stands_for("{0} {1} i32.store8", "")
-copy_bytes: Callable[[int, int, int], None] = _stands_for("{0} {1} {2} memory.copy", "")
-clear_bytes: Callable[[int, int], None] = _stands_for("{0} i32.const 0 {1} memory.fill", "")
+peek: Callable[[Any], Any] = stands_for("{0} i64.load")
+poke: Callable[[Any, Any], None] = stands_for("{0} {w[1]} i64.store", "")
+peek_half: Callable[[Any], int] = stands_for("{0} i32.load", "i32")
+poke_half: Callable[[Any, Any], None] = stands_for("{0} {1} i32.store", "")
+poke_byte: Callable[[int, int], None] = stands_for("{0} {1} i32.store8", "")
+copy_bytes: Callable[[int, int, int], None] = stands_for("{0} {1} {2} memory.copy", "")
+clear_bytes: Callable[[int, int], None] = stands_for("{0} i32.const 0 {1} memory.fill", "")
 # The same word, to do sums with or to hand on.
-raw: Callable[[Any], int] = _stands_for("{w[0]}")
-typed: Callable[[int], Any] = _stands_for("{w[0]}")
-is_address: Callable[[Any], bool] = _stands_for(
+raw: Callable[[Any], int] = stands_for("{w[0]}")
+typed: Callable[[int], Any] = stands_for("{w[0]}")
+is_address: Callable[[Any], bool] = stands_for(
     f"{{w[0]}} i64.const 32 i64.shr_u i64.const {NOTHING >> 32} i64.eq", "i32"
 )
-unsigned_remainder: Callable[[int, int], int] = _stands_for("{w[0]} {w[1]} i64.rem_u")
-quotient: Callable[[int, int], int] = _stands_for("{w[0]} {w[1]} i64.div_s")
-remainder: Callable[[int, int], int] = _stands_for("{w[0]} {w[1]} i64.rem_s")
-lowest_bit: Callable[[int], int] = _stands_for("{0} i32.ctz", "i32")
+unsigned_remainder: Callable[[int, int], int] = stands_for("{w[0]} {w[1]} i64.rem_u")
+quotient: Callable[[int, int], int] = stands_for("{w[0]} {w[1]} i64.div_s")
+remainder: Callable[[int, int], int] = stands_for("{w[0]} {w[1]} i64.rem_s")
+lowest_bit: Callable[[int], int] = stands_for("{0} i32.ctz", "i32")
 # These two name their arguments several times, and go past the end of a short list.
-bits_of_eight: Callable[[int, Any], int] = _stands_for(
+bits_of_eight: Callable[[int, Any], int] = stands_for(
     " ".join(
         f"{{0}} v128.load offset={8 * at} {{w[1]}} i64x2.splat i64x2.eq i64x2.bitmask"
         f" i32.const {at} i32.shl"
@@ -57,18 +57,18 @@ bits_of_eight: Callable[[int, Any], int] = _stands_for(
     + " i32.or" * 3,
     "i32",
 )
-copy_eight: Callable[[int, int], None] = _stands_for(
+copy_eight: Callable[[int, int], None] = stands_for(
     " ".join(
         f"{{0}} {{1}} v128.load offset={at} v128.store offset={at}" for at in range(0, 64, 16)
     ),
     "",
 )
 # Where the next thing will be made, where the tables end, and the last stamp used.
-top: Callable[[], int] = _stands_for("global.get $top")
-set_top: Callable[[int], None] = _stands_for("{w[0]} global.set $top", "")
-floor: Callable[[], int] = _stands_for("global.get $floor")
-stamp: Callable[[], int] = _stands_for("global.get $stamp")
-set_stamp: Callable[[int], None] = _stands_for("{w[0]} global.set $stamp", "")
-permute: Callable[[], None] = _stands_for("call $permute drop", "")
+top: Callable[[], int] = stands_for("global.get $top")
+set_top: Callable[[int], None] = stands_for("{w[0]} global.set $top", "")
+floor: Callable[[], int] = stands_for("global.get $floor")
+stamp: Callable[[], int] = stands_for("global.get $stamp")
+set_stamp: Callable[[int], None] = stands_for("{w[0]} global.set $stamp", "")
+permute: Callable[[], None] = stands_for("call $permute drop", "")
 # Leaves the whole call to Python.
-give_up: Callable[[], None] = _stands_for("unreachable", "")
+give_up: Callable[[], None] = stands_for("unreachable", "")

@@ -7,9 +7,9 @@ from typing import Any
 
 from rulec_interpreter.backends.wasm import words as w
 from rulec_interpreter.backends.wasm.library.instructions import (
-    _stands_for,
     clear_bytes,
     inlined,
+    stands_for,
     typed,
 )
 from rulec_interpreter.backends.wasm.library.memory import data_of
@@ -27,7 +27,7 @@ def _for_each_pair(code: str) -> str:
 
 
 def _storing(result: str) -> Any:
-    return _stands_for(_for_each_pair(f"{{0}} {result} v128.store offset=@"), "")
+    return stands_for(_for_each_pair(f"{{0}} {result} v128.store offset=@"), "")
 
 
 _add_scaled: Callable[[int, int, float], None] = _storing(f"{_OWN} {_SCALED} f64x2.add")
@@ -36,12 +36,12 @@ _where_positive: Callable[[int, int, float], None] = _storing(
 )
 _rectify: Callable[[int], None] = _storing(f"{_OWN} {_ZEROS} f64x2.pmax")
 # It leaves the two sums in the hash's state, which is free between draws.
-_multiply: Callable[[int, int], None] = _stands_for(
+_multiply: Callable[[int, int], None] = stands_for(
     f"i32.const {w.SPONGE} {_ZEROS} {_for_each_pair(f'{_OWN} {_OTHER} f64x2.mul f64x2.add')} "
     "v128.store",
     "",
 )
-_both_sums: Callable[[], int] = _stands_for(
+_both_sums: Callable[[], int] = stands_for(
     f"i32.const {w.SPONGE} f64.load i32.const {w.SPONGE + w.WORD} f64.load f64.add "
     "i64.reinterpret_f64"
 )
