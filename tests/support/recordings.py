@@ -22,6 +22,9 @@ import rulec
 FROZEN = Path(__file__).parents[1] / "compatibility"
 # Bundled games whose rules are worded anew since a release, and so have another fingerprint.
 REWORDED = {"gift_craft"}
+# The first release showed everybody the counters of the cards in these hidden piles, and logged
+# each change to them. That was a leak, and its views are compared with those counters put back.
+LEAKED = {"release_0_1/rulesets/secret": "screen"}
 
 
 def digest(data):
@@ -100,8 +103,18 @@ def _assert_position(game, then, recording, trace):
     if trace and "views" in then:
         for seat, seen, heard in zip(watchers(game), then["views"], then["logs"], strict=True):
             view, log = wordless_view(game.view(seat)), wordless_log(game.log(seat))
+            if pile := LEAKED.get(recording["ruleset"]):
+                _put_back(view, state, pile)
             assert matches(view, keys["view"], seen), f"Seat {seat}'s view differs {where}: {view}"
-            assert matches(log, keys["log"], heard), f"Seat {seat}'s log differs {where}: {log}"
+            is_as_heard = pile or matches(log, keys["log"], heard)
+            assert is_as_heard, f"Seat {seat}'s log differs {where}: {log}"
+
+
+def _put_back(view, state, pile):
+    for seen, true in zip(view["players"], state["players"], strict=True):
+        for card, whole in zip(seen[pile], true[pile], strict=True):
+            fields = card["fields"]
+            fields |= {name: whole["fields"][name] for name in fields if fields[name] is None}
 
 
 def _assert_result(game, then, trace):
