@@ -3,6 +3,7 @@ import signal
 import pytest
 
 import rulec
+from rulec import bots
 from rulec.bots.learning import store, training
 from tests.support.failures import assert_not_internal
 
@@ -21,11 +22,15 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True, scope="session")
 def little_practice(tmp_path_factory):
-    """The bots get a fiftieth of the most practice, and keep nothing in the user's cache."""
+    """The bots get a fiftieth of the most practice, and keep nothing in the user's cache.
+
+    People in tests play against `random`, which needs none.
+    """
     folder = tmp_path_factory.mktemp("cache")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(training, "_MOST_WORK", training._MOST_WORK // 50)
         patch.setattr(store, "user_cache_path", lambda *_, **__: folder)
+        patch.setattr(bots, "OPPONENT", "random")
         yield
 
 

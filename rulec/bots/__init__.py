@@ -12,14 +12,17 @@ from rulec.bots.mcts import TreeSearch
 from rulec.bots.simple import Follower, RandomBot
 from rulec.common.described import described
 from rulec_dsl.suggestions import nearest
+from rulec_interpreter.program.runner import is_native
 
 MOST_PLAYOUTS = 1_000_000
 _SEARCHES: dict[str, tuple[Callable[[int, int], Chooser], int]] = {
     "greedy": (Greedy, 3),
     "mcts": (TreeSearch, 100),
 }
-_LEARNERS = ("learned",)
+_LEARNERS = ("learned", "expert")
 _MOST_EFFORT = 10_000
+# Rules may change at every save, so it must not practise for long.
+OPPONENT = "expert:25"
 
 
 class Bot(Protocol):
@@ -66,6 +69,7 @@ def make_bot(spec: str, ruleset: rulec.Ruleset, seed: int) -> Chooser:
 
 
 def _learner(name: str, effort: str, ruleset: rulec.Ruleset, seed: int) -> Chooser:
+    from rulec.bots.expert import Expert
     from rulec.bots.learned import Learned
 
     if not (re.fullmatch("[0-9]{1,9}", effort) and 1 <= int(effort) <= _MOST_EFFORT):
@@ -73,8 +77,9 @@ def _learner(name: str, effort: str, ruleset: rulec.Ruleset, seed: int) -> Choos
             f"The budget in `{name}:{effort}` must be a percentage of the usual effort, from 1 to "
             f"{_MOST_EFFORT:,}, as in `{name}:10`."
         )
-    return Learned(ruleset, int(effort), seed)
+    return (Learned if name == "learned" else Expert)(ruleset, int(effort), seed)
 
 
 def default_bot(ruleset: rulec.Ruleset) -> str:
-    return described(ruleset).data["bot"] or "random"
+    """Whom people play against."""
+    return described(ruleset).data["bot"] or (OPPONENT if is_native() else "mcts")

@@ -16,7 +16,9 @@ from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.matches import Player
 
 
-class Learned:
+class Schooled:
+    """A bot that has practised."""
+
     def __init__(self, ruleset: rulec.Ruleset, effort: int, seed: int) -> None:
         self._ruleset, self._effort = ruleset, effort
         self._luck = first_luck(seed)
@@ -48,5 +50,7 @@ class Learned:
             (Mind, self._effort), lambda: mind_for(self._ruleset, parts, self._effort)
         )
 
+
+class Learned(Schooled):
     def player(self, setup: Setup) -> Player:
         return Player(by_policy, self._mind(setup))

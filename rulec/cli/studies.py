@@ -67,8 +67,8 @@ Bots = Annotated[
     typer.Option(
         "--bots",
         metavar="A,B,...",
-        help="Rotated through the seats: random (the default), greedy, mcts, mcts:200, "
-        "a strategy's name, or FILE.py:NAME.",
+        help="Rotated through the seats: random (the default), learned, expert, greedy, mcts, "
+        "mcts:200, a strategy's name, or FILE.py:NAME.",
     ),
 ]
 Experimenters = Annotated[

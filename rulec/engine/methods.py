@@ -12,8 +12,7 @@ from typing import Any, Generic, TypeVar
 from attrs import asdict
 
 import rulec
-from rulec.bots import default_bot
-from rulec.common.described import Json
+from rulec.common.described import Json, described
 from rulec.engine import shapes
 from rulec.engine.long_runs import listed
 
@@ -132,7 +131,7 @@ class Methods:
         if not legal or seat == rulec.CHANCE:
             raise rulec.InvalidSettings(f"No player is waiting to move in seat {seat}.")
         seed = secrets.randbits(64) if seed is None else seed
-        chooser = rulec.make_bot(bot or default_bot(ruleset), ruleset, seed)
+        chooser = rulec.make_bot(bot or described(ruleset).data["bot"] or "random", ruleset, seed)
         return shapes.move(legal[legal.index(chooser.choose(found, seat))])
 
     def id_counts(self, game: str) -> dict[str, int]:

@@ -7,7 +7,7 @@ from rulec.common.described import Described, Json, described
 from rulec.common.text import spaced
 from rulec.web.table import Table
 
-_BUILT_IN_BOTS = ("random", "greedy", "mcts")
+_BUILT_IN_BOTS = ("random", "learned", "expert", "greedy", "mcts")
 
 
 def rules(game: Described) -> Json:

@@ -173,6 +173,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         applied=program.applied,
         looks=looks.check_all(ctx),
         bot=head.bot.text if head.bot else None,
+        standing=game.check_standing(head.standing, ctx),
         score_range=head.score_range,
         most_moves=head.most_moves,
         example_faults=tuple(example_faults),

@@ -336,6 +336,8 @@ class Model:
     applied: tuple[str, ...]
     looks: Mapping[str, Look]
     bot: str | None = None
+    # The value that tells the bots how well a player stands.
+    standing: str | None = None
     score_range: tuple[int, int] | None = None
     most_moves: int | None = None
     # The errors of examples, which are then left out. They do not keep the game from being played.

@@ -652,9 +652,9 @@ Clause: TypeAlias = Requires | AllowedOnce | Change | Reaction | DecksRequire | 
 
 @record
 class GameLine(Node):
-    """`players 2 to 4`, `bot cautious`, `scores -26 to 0`, `moves up to 500` (a `Number`)."""
+    """`players 2 to 4`, `bot cautious`, `standing might`, `scores 0 to 9`, `moves up to 500`."""
 
-    key: Literal["players", "bot", "scores", "moves"]
+    key: Literal["players", "bot", "standing", "scores", "moves"]
     value: RangeType | Name | Number
 
 

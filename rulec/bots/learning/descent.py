@@ -17,7 +17,7 @@ from rulec_interpreter.runtime.vectors import WIDTH, add_scaled, clear, dot, whe
 
 _MEMORY = 0.99
 _TINY = 1e-12
-_FIRST_WEIGHTS = 0.25
+_FIRST_WEIGHTS = 0.1
 
 
 @define

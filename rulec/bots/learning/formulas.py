@@ -101,7 +101,7 @@ def values_in_use(components: Components) -> list[Value]:
 def has_cards_to_find(option: plan.Alternative) -> bool:
     """Finding a set would list them all again, so its cards go by their keys."""
     family = option.family
-    types = [one.type for one in option.given]
+    types = [one.type for one in (family.action.given if family.action else ())]
     types += [one.binder.local.type for one in family.parameters]
     is_card = (isinstance(one, m.CardType | m.EffectType | m.TargetType) for one in types)
     return any(is_card) and not any(map(is_set, family.parameters))

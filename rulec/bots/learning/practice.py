@@ -38,12 +38,14 @@ from rulec.bots.learning.senses import (
     look_at_all,
     new_eye,
     tamed,
+    wipe,
 )
 from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
 from rulec_interpreter.runtime.control import scores, winners
 from rulec_interpreter.runtime.driver import advance, first_luck, next_luck
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.matches import place_by
+from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.positions import legal_moves, start_of
 from rulec_interpreter.runtime.primitives import key_for, memory_mark, release
 from rulec_interpreter.runtime.simultaneous import paused_frame
@@ -52,16 +54,18 @@ from rulec_interpreter.runtime.vectors import WIDTH, add_scaled
 
 _KEY = b"practice "
 # Less than 1, so that a shared score is worth raising in a co-operative game.
-_RIVALRY = 0.8
+_RIVALRY = 0.5
 # A lead of the usual size is worth as much as this many wins.
 _LEAD = 1.0
-_POLICY_RATE, _CRITIC_RATE = 0.004, 0.002
-_CURIOSITY = 0.05
+_POLICY_RATE, _CRITIC_RATE = 0.008, 0.003
+# How hard every move is pulled towards an even chance, lest one be dropped too soon for good.
+_CURIOSITY = 0.07
+# The lambdas: how much of what happens later counts, beside what the critic foretells.
 _TRUST_IN_LUCK, _CRITICS_TRUST = 0.8, 0.9
 _CHOICES_A_STEP, _FIRST_CHOICES = 256, 1000
 _FADING = 0.998
 # A game that takes more is judged as it stands.
-_WORK_A_GAME, _WORK_A_MOVE = 2_000_000, 20
+_WORK_A_GAME, WORK_A_MOVE = 2_000_000, 20
 
 
 @define
@@ -121,6 +125,11 @@ def results_of(game: State, mind: Mind, eye: Eye) -> list[float]:
     return results
 
 
+def make(game: State, seat: int, move: Move, eye: Eye) -> None:
+    advance(game, seat, move, 0)
+    eye.work += WORK_A_MOVE + (WORK_PER_MOVE - game._work) // TICKS_A_WORK
+
+
 def _play(game: State, mind: Mind, eye: Eye, luck: int, turns: list[_Turn]) -> None:
     senses, most = mind.senses, eye.work + _WORK_A_GAME
     while not game.over and eye.work < most:
@@ -135,9 +144,8 @@ def _play(game: State, mind: Mind, eye: Eye, luck: int, turns: list[_Turn]) -> N
             luck, chances, layer = next_luck(luck), chances_of(choice.scores, 1.0), [0.0] * WIDTH
             taken, result = drawn(chances, luck), foretold(mind.critic, whole, layer)
             turns.append(_Turn(seat, choice, chances, taken, whole, layer, result))
-            eye.work += 2 * len(whole.rows) + _WORK_A_MOVE
-        advance(game, seat, moves[taken], 0)
-        eye.work += _WORK_A_MOVE + (WORK_PER_MOVE - game._work) // TICKS_A_WORK
+            eye.work += 2 * len(whole.rows) + WORK_A_MOVE
+        make(game, seat, moves[taken], eye)
 
 
 def _note_result(game: State, senses: Senses, eye: Eye, record: Record) -> None:
@@ -175,14 +183,12 @@ def _reflect(
 
 
 def _reinforce(turn: _Turn, gain: float, curiosity: float, mind: Mind, lesson: Lesson) -> None:
-    choice, chances, mean = turn.choice, turn.chances, 0.0
+    choice, chances = turn.choice, turn.chances
     shared = [0.0] * WIDTH
-    for index in range(len(chances)):
-        mean += chances[index] * choice.scores[index]
     for index in range(len(chances)):
         chance, at = chances[index], index * WIDTH
         slope = gain * ((index == turn.taken) - chance)
-        slope -= curiosity * chance * (choice.scores[index] - mean)
+        slope += curiosity * (1 / len(chances) - chance)
         back_through(lesson, mind.policy, choice.layers, at, slope)
         note(lesson, choice.moves[index], choice.layers, at, slope)
         add_scaled(shared, 0, choice.layers, at, 1.0)
@@ -208,7 +214,7 @@ def practised(blank: State, senses: Senses, before: Pupil, until: int, total: in
     while eye.work < until or choices:
         left = max(1.0 - eye.work / total, 0.0)
         record.games += 1
-        eye.work += _WORK_A_MOVE
+        eye.work += WORK_A_MOVE
         turns: list[_Turn] = []
         try:
             game = start_of(blank, key_for(_KEY, record.games))
@@ -218,10 +224,9 @@ def practised(blank: State, senses: Senses, before: Pupil, until: int, total: in
             mind = Mind(senses, policy.network, critic.network, point_of(record))
             _reflect(turns, results_of(game, mind, eye), mind, record, lessons, _CURIOSITY * left)
         except Fault:
-            # A game that fails teaches nothing. It may have failed in the middle of a look.
+            # A game that fails teaches nothing.
             eye.work += _WORK_A_GAME // 10
-            for row in range(len(eye.places)):
-                eye.places[row] = 0
+            wipe(eye)
         choices += len(turns) + 1
         if (
             choices >= (_CHOICES_A_STEP if record.has_begun else _FIRST_CHOICES)

@@ -25,7 +25,7 @@ COUNT = 0
 SIDE, FACES_A_SPACE = 8, 4
 SMALL_AMOUNTS = 8
 _WORK_A_FORMULA = 20_000
-TICKS_A_WORK = 16
+TICKS_A_WORK = 40
 _LARGEST = 10**6
 
 
@@ -149,7 +149,7 @@ class Inputs:
 class Eye:
     """Room to work in. `places` has each row's place among the inputs, plus 1, or else 0.
 
-    `work` stands in for time, which would differ between machines: about 50 million a second.
+    `work` stands in for time, which would differ between machines: about 30 million a second.
     """
 
     places: list[int]
@@ -166,6 +166,12 @@ def blink(eye: Eye, inputs: Inputs) -> None:
     places = eye.places
     for row in inputs.rows:
         places[row] = 0
+
+
+def wipe(eye: Eye) -> None:
+    """Likewise, after a failure in the middle of a look."""
+    for row in range(len(eye.places)):
+        eye.places[row] = 0
 
 
 def _put(inputs: Inputs, row: int, value: float) -> None:

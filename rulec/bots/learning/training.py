@@ -25,12 +25,12 @@ from rulec_interpreter.program.settings import Deck, Settings
 from rulec_interpreter.program.setup import Components
 
 # See `Eye.work`. A game with more to learn gets more practice, up to a point.
-_WORK_A_ROW, _MOST_WORK = 700_000, 2_800_000_000
+_WORK_A_ROW, _MOST_WORK = 280_000, 2_000_000_000
 # One call, during which Ctrl-C is not heard.
-_WORK_A_CALL = 25_000_000
-# Python takes about 50 times as long as native code.
-_MOST_WORK_IN_PYTHON = 60_000_000
-_WORK_TO_COMPILE, _WORK_TO_ANNOUNCE = 600_000, 100_000_000
+_WORK_A_CALL = 12_000_000
+# Python takes about 100 times as long as native code.
+_MOST_WORK_IN_PYTHON = 25_000_000
+_WORK_TO_COMPILE, _WORK_TO_ANNOUNCE = 200_000, 100_000_000
 _MOST_DECKS = 4
 _MOST_KEPT = 8
 
@@ -66,7 +66,7 @@ def _courses(ruleset: rulec.Ruleset, played: Settings) -> list[Settings]:
 
 def _learnt(ruleset: rulec.Ruleset, played: Settings, effort: int) -> Learnt:
     model, courses = ruleset._model, _courses(ruleset, played)
-    about = (model.fingerprint, getattr(model, "standing", None), courses, effort, _MOST_WORK)
+    about = (model.fingerprint, model.standing, courses, effort, _MOST_WORK)
     key = hashlib.sha256(ascii(about).encode() + _method()).hexdigest()[:32]
     with _TRAINING:
         if key not in _known:
@@ -117,7 +117,7 @@ def _trained(ruleset: rulec.Ruleset, courses: list[Settings], effort: int) -> Le
 def _progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
     """On stderr, since the output may be data. Where that is no terminal, it is one line."""
     words = f"The bots are learning {harmless(title)}. They will remember it."
-    is_long = total >= (_WORK_TO_ANNOUNCE if is_native() else _WORK_TO_ANNOUNCE // 50)
+    is_long = total >= (_WORK_TO_ANNOUNCE if is_native() else _WORK_TO_ANNOUNCE // 100)
     if not (is_long and sys.stderr.isatty()):
         if is_long:
             print(words, file=sys.stderr)

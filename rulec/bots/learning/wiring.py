@@ -34,7 +34,7 @@ _OWN_ROWS = ("bias", "output")
 _MOST_TRAITS, _MOST_MEMBERS, _MOST_NAMES = 96, 24, 500
 # A ruleset of any size makes a network of bounded size. What finds no room shares the last rows.
 _MOST_POSITION_ROWS, _MOST_ROWS = 10_000, 24_000
-_OTHER_PICKS = 32
+_OTHER_PICKS, _FEW_NAMES = 32, 30
 
 
 def _plain(type_: m.Type) -> m.Type:
@@ -105,8 +105,9 @@ class Wiring:
         self._runs: list[list[int]] = [[] for _ in model.enums]
         self._named: list[int] = []
         self._values = values_in_use(components)
-        standing = getattr(model, "standing", None)
-        self._standing = standing and Value(model.values[standing], model, components.plan.hooks)
+        standing = model.standing
+        hooks = components.plan.hooks
+        self._standing = Value(model.values[standing], model, hooks) if standing else None
         asked = {one.name: one for one in (*self._values, self._standing) if one}
         self._answers = questions_for(components, list(asked.values()))
         self.senses = self._wired()
@@ -272,7 +273,10 @@ class Wiring:
         is_near = is_own or holder is None
         traits = self._trait_rows(name, is_near)
         names = held = top = bottom = spaces = NONE
-        if is_own or (is_seen and (holder is None or field.in_play)):
+        # Which cards they are matters most in a hand, in play, and on the table.
+        is_hand = is_own and field.seen_by == "owner"
+        is_telling = is_hand or (is_seen and (holder is None or field.in_play))
+        if is_telling or (is_own and len(self._names) <= _FEW_NAMES):
             is_new = f"{name} names" not in self._blocks
             names = self._block(f"{name} names", self._names)
             self._named += [names] * (is_new and is_seen)
@@ -347,7 +351,7 @@ class Wiring:
             starts = sorted({0, *keys.named, keys.first_hidden})
             faces = [codec.cards.face(key) if key < keys.first_hidden else NONE for key in starts]
             return cards._replace(way=s.SET, first_keys=starts, faces=faces)
-        if not is_found:
+        if not is_found or not isinstance(type_, m.CardType | m.EffectType | m.TargetType):
             return None
         way = {m.EffectType: s.EFFECT, m.TargetType: s.TARGET}.get(type(type_), s.CARD)
         piles = len({field.name for field in all_fields(self._model) if is_pile(field)}) + 2

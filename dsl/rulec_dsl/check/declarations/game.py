@@ -5,8 +5,10 @@ from __future__ import annotations
 from attrs import define
 
 from rulec_dsl import limits
+from rulec_dsl import model as m
 from rulec_dsl.check.typing import written_types
 from rulec_dsl.check.typing.context import Context, sentence_of
+from rulec_dsl.check.typing.types import is_unknown
 from rulec_dsl.diagnostics import Related, Span
 from rulec_dsl.syntax import nodes as n
 
@@ -17,6 +19,7 @@ class Head:
     title: str = ""
     about: str = ""
     bot: n.Name | None = None
+    standing: n.Name | None = None
     score_range: tuple[int, int] | None = None
     most_moves: int | None = None
 
@@ -48,9 +51,28 @@ def check_head(ctx: Context) -> Head:
     return head
 
 
+def check_standing(name: n.Name | None, ctx: Context) -> str | None:
+    value = ctx.signature(name, "value") if name else None
+    if not name or not value:
+        return None
+    types = [one.type for one in value.parameters]
+    fits = types == [m.PLAYER] and isinstance(value.result, m.IntType)
+    if not fits and not any(map(is_unknown, [*types, value.result])):
+        ctx.report.error(
+            "bad-game",
+            f"`standing` needs a number for each player, and `{name.text}` is not one.",
+            name.span,
+            f"Write it like `value {name.text}(p: Player): int = p.score`.",
+            Related("It is declared here.", value.span),
+        )
+    return name.text
+
+
 def _line(line: n.GameLine, head: Head, ctx: Context) -> None:
     value = line.value
-    if isinstance(value, n.Name):
+    if isinstance(value, n.Name) and line.key == "standing":
+        head.standing = value
+    elif isinstance(value, n.Name):
         head.bot = value
     elif isinstance(value, n.Number):
         head.most_moves = value.value

@@ -78,7 +78,7 @@ def _steps(model: m.Model, survey: Survey, others: Survey, ctx: Context) -> None
 def _values(model: m.Model, survey: Survey, others: Survey, ctx: Context) -> None:
     read = {call.name for code in (survey, others) for call in code.of(m.ValueCall)}
     for name, value in model.values.items():
-        if name not in read and not value.shown:
+        if name not in read and not value.shown and name != model.standing:
             help = "Read it somewhere, mark it `shown` to display it, or remove it."
             _warn("unused-value", name, f"Nothing reads `{name}`.", value.span, help, ctx)
     read = {option.name for code in (survey, others) for option in code.of(m.OptionRead)}
