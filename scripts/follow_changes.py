@@ -47,9 +47,7 @@ def check(game: rulec.Game, random: Random) -> None:
     seat = random.choice([*range(game.players), None])
     twists = Twists(game, seat)
     for twist in filter(None, (twists.choose(random) for _ in range(TWINS))):
-        twins = Twins(game, seat, twist)
-        twins.moves_followed = MOST_MOVES
-        difference = twins.first_difference()
+        difference = Twins(game, seat, twist, followed=MOST_MOVES).first_difference()
         # A generated ruleset may well leak by its own fault, and through the names of its rules.
         if difference and difference.part == "changes":
             assert difference.real["rule"] != difference.twin["rule"], (seat, twist, difference)

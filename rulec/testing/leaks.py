@@ -9,7 +9,7 @@ from itertools import islice, zip_longest
 from random import Random
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 import rulec
 from rulec.testing.plans import Plan
@@ -25,6 +25,8 @@ CODE = "leak"
 _TWINS_A_SEAT, _TWINS_FOR_SECRETS = 4, 12
 _LOOKS_AT_A_MOVE, _PROBES_OF_A_MOVE, _SUSPECTS = 3, 2, 4
 _START = 10
+# The twins of one game in so many have their changes compared, for so many moves.
+_FOLLOWED_ONE_IN, _MOVES_FOLLOWED = 8, 30
 _MOST_LISTED = 6
 
 
@@ -33,9 +35,10 @@ class Leak:
     game: rulec.Game
     seat: int | None
     twist: Twist
+    followed: int = 0
 
     def finding(self, plan: Plan) -> Finding:
-        twins = Twins(self.game, self.seat, self.twist, placing=True)
+        twins = Twins(self.game, self.seat, self.twist, placing=True, followed=self.followed)
         difference = twins.first_difference()
         assert difference
         who = "A spectator" if self.seat is None else player_name(self.seat)
@@ -72,8 +75,9 @@ class Leak:
         while size:
             for start in range(0, len(pairs), size):
                 twist = Reshuffle(number, pairs[:start] + pairs[start + size :])
-                if twist.pairs and Twins(self.game, self.seat, twist).first_difference():
-                    return Leak(self.game, self.seat, twist).reduced()
+                twins = Twins(self.game, self.seat, twist, followed=self.followed)
+                if twist.pairs and twins.first_difference():
+                    return evolve(self, twist=twist).reduced()
             size = size // 2 if len(pairs) <= 8 * size else 0
         return self
 
@@ -111,12 +115,13 @@ def _first_leak(
     game: rulec.Game, seat: int | None, twists: Iterable[Twist | None]
 ) -> tuple[Leak | None, int]:
     work, per_view = 0, 2 + len(game._w) // 40
+    followed = 0 if (game.seed or 0) % _FOLLOWED_ONE_IN else _MOVES_FOLLOWED
     for twist in filter(None, twists):
-        twins = Twins(game, seat, twist)
+        twins = Twins(game, seat, twist, followed=followed)
         difference = twins.first_difference()
         work += _START + twins.played + twins.compared + twins.viewed * per_view
         if difference:
-            return Leak(game, seat, twist), work
+            return Leak(game, seat, twist, followed), work
     return None, work
 
 

@@ -30,6 +30,7 @@ def test_twins_look_alike(name):
     compared = 0
     for _, twins in zip(range(90), twins_of(name, Random(name)), strict=False):
         if twins:
+            twins.moves_followed = 40 if compared < 40 else 0
             assert twins.first_difference() is None, (twins.seat, twins.twist)
             compared += twins.compared
         if compared > TWIN_MOVES:

@@ -253,7 +253,7 @@ def test_twins_find_a_rule_whose_name_tells_a_hidden_card():
         rules += f'rule {name} "Counts.":\n    when dealt(card) if card {test} Tool:\n'
         rules += "        increase n by 1\n"
     ruleset = yard(rules + REST)
-    found = (leaks.look(ruleset.start(2, seed), Random(seed))[0] for seed in range(30))
+    found = (leaks.look(ruleset.start(2, seed), Random(seed))[0] for seed in range(200))
     diagnostic = next(filter(None, found)).finding(None).diagnostic
     assert "a `set` entry of the changes has the `rule`" in diagnostic.help
     assert diagnostic.span.text in ("tool", "box")

@@ -17,14 +17,14 @@ from rulec_interpreter.runtime.state import Sealing
 from tests.support.games import load, play_on, write_game
 
 
-def first_difference(ruleset, games=40):
+def first_difference(ruleset, games=40, followed=0):
     random = Random(1)
     for seed in range(games):
         game = play_on(ruleset.start(random.choice(ruleset.players), seed), random, 60)
         seat = random.randrange(game.players)
         twists = Twists(game, seat)
         for twist in filter(None, (twists.choose(random) for _ in range(3))):
-            if difference := Twins(game, seat, twist).first_difference():
+            if difference := Twins(game, seat, twist, followed=followed).first_difference():
                 return difference
     return None
 
@@ -109,7 +109,7 @@ def test_a_leak_in_the_engine_makes_twins_differ(monkeypatch, tmp_path, plant, n
     ruleset = copies(tmp_path, name) if "," in name else load(name)
     assert first_difference(ruleset, games=5) is None
     plant(monkeypatch)
-    assert first_difference(ruleset, games=200).part == part
+    assert first_difference(ruleset, games=200, followed=9 * (part == "changes")).part == part
 
 
 ACTIONS = "lay, keep, take, steal, drop, peek, flash, search, pass"
@@ -166,7 +166,7 @@ def copies(folder, actions=ACTIONS):
 
 
 def test_identical_copies_and_every_kind_of_choice_leak_nothing(tmp_path):
-    assert first_difference(copies(tmp_path), games=60) is None
+    assert first_difference(copies(tmp_path), games=60, followed=9) is None
 
 
 def test_a_refusal_that_quotes_hidden_cards_makes_twins_differ(monkeypatch, tmp_path):

@@ -29,8 +29,6 @@ _REFUSALS_COMPARED = 3
 # Views and refusals are dear, and what they leak tends to last. After the first moves, only a
 # share of them is compared, spread so as to keep in step with no game's turns.
 _MOVES_COMPARED_IN_FULL, _SHARE, _GOLDEN = 40, 0.2, 0.6180339887
-# Changes must be followed from a game's start, so they are compared only early in it.
-_MOVES_FOLLOWED = 30
 
 
 class Reshuffle(NamedTuple):
@@ -132,9 +130,14 @@ class Side:
 
 
 class Twins:
-    """`game` is traced, and its chance is seeded. With `placing`, events note their lines."""
+    """`game` is traced, and its chance is seeded. With `placing`, events note their lines.
 
-    def __init__(self, game: Game, seat: int | None, twist: Twist, placing: bool = False) -> None:
+    Changes double the cost, so they are compared only before the move of the number `followed`.
+    """
+
+    def __init__(
+        self, game: Game, seat: int | None, twist: Twist, placing: bool = False, followed: int = 0
+    ) -> None:
         self.seat = seat
         self.twist = twist
         self.played = self.compared = self.viewed = 0
@@ -143,7 +146,7 @@ class Twins:
         self._original = game
         self._placing = placing
         self._logged = self._followed = 0
-        self.moves_followed = _MOVES_FOLLOWED
+        self.moves_followed = followed
         self._swap = twist.swap if isinstance(twist, Reshuffle) else {}
 
     def steps(self) -> Iterator[None]:
@@ -240,7 +243,7 @@ class Twins:
             moves = real.shortlist(seat), twin.shortlist(seat)
             if [(one, one.id) for one in moves[0]] != [(one, one.id) for one in moves[1]]:
                 return Difference("moves", *moves)
-        is_late = self.compared > _MOVES_COMPARED_IN_FULL and self.played > self.moves_followed
+        is_late = self.compared > _MOVES_COMPARED_IN_FULL and self.played >= self.moves_followed
         if is_late and self.played * _GOLDEN % 1 > _SHARE:
             return None
         if seat is not None and seat in real.waiting:
@@ -252,7 +255,7 @@ class Twins:
         views = real.view(seat), twin.view(seat)
         if views[0] != views[1]:
             return Difference("view", *views)
-        return self._other_changes() if self.played <= self.moves_followed else None
+        return self._other_changes() if self.played < self.moves_followed else None
 
     def _other_changes(self) -> Difference | None:
         real, twin = (one.game.changes(self.seat, self._followed) for one in (self.real, self.twin))
