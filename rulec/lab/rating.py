@@ -112,10 +112,8 @@ def rate(
         cards = ratings.in_doubt(cards)
     rows = [_row(card, kind, ways.get(card), ratings) for card, kind in kinds.items()]
     rows.sort(key=lambda row: -row["effect"])
-    named = [row for row in rows if row["verdict"]]
-    named.sort(
-        key=lambda row: (row["verdict"] == "weak", -abs(row["effect"] - (row["typical"] or 0)))
-    )
+    named = [row for row in rows if row["verdict"] == "strong"]
+    named += [row for row in reversed(rows) if row["verdict"] == "weak"]
     if others is None:
         others = _usual_others(recipe, described["bot"])
     checked = _most_extreme(named)
@@ -186,7 +184,7 @@ def _finding(row: dict[str, Any], checks: Sequence[tuple[str, Tally]]) -> dict[s
         f"({written_range(row['effect_interval'], True, signed=True)})"
     )
     if row["typical"] is not None:
-        text += f", and the typical {row['kind']} by {written(row['typical'], True, signed=True)}"
+        text += f". The typical {row['kind']} has {written(row['typical'], True, signed=True)}"
     others = [_with_other_bot(row, bot, tally) for bot, tally in checks]
     for one in others:
         bot = f"{one['bot']} ({_strength(one['bot'], dict(checks)[one['bot']])['strength']})"

@@ -41,7 +41,8 @@ class Study:
 
     def surveyed(self, recipes: Sequence[Recipe]) -> Survey:
         """Its games are the first of the main run, which keeps those that fail."""
-        run = self.aside(recipes, survey.GAMES, survey.survey, "Watching how cards are got")
+        games = min(survey.GAMES, self.games or survey.GAMES)
+        run = self.aside(recipes, games, survey.survey, "Watching how cards are got")
         cards = [(card["name"], card["kind"]) for card in table_for(recipes[0]).described["cards"]]
         moves = run.sides[0].of("survey", "moves").mean().value or 0
         return Survey(run, survey.ways_of(run.sides[0], cards), moves < _SHORT_GAME)

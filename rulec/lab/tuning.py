@@ -79,9 +79,7 @@ def tune(
         "got": way.how if way and best else None,
         "peers": [name for name in alike if name != card],
         "best": best and best["value"],
-        "verdict": _verdict(f"{card}'s {column}", best, tried)
-        if run.done
-        else "Nothing was played.",
+        "verdict": _verdict(cell, best, tried) if run.done else "Nothing was played.",
         "values": [{key: row[key] for key in row if key != "settings"} for row in rows],
     }
 
@@ -101,14 +99,16 @@ def _gap(value: object, now: object) -> int:
     return abs(value - now) if isinstance(value, int) and isinstance(now, int) else value != now
 
 
-def _verdict(subject: str, best: dict[str, Any] | None, tried: Sequence[dict[str, Any]]) -> str:
+def _verdict(
+    cell: tuple[str, str], best: dict[str, Any] | None, tried: Sequence[dict[str, Any]]
+) -> str:
     if best is None:
         return (
             "No value could be tried: no player was dealt the card, or could choose it. Try more "
             "--games. To see what a value does to the whole game, use rulec compare --sweep."
         )
     fair = [row for row in tried if row["effect_interval"][0] <= 0 <= row["effect_interval"][1]]
-    text = f"{subject} is nearest to fair at {best['value']}."
+    text = f"{cell[0]} is nearest to fair with {cell[1]} at {best['value']}."
     if len(fair) == len(tried) > 1:
         return f"{text} But no value is clearly unfair. Try a wider range, or more --games."
     if others := [str(row["value"]) for row in fair if row is not best]:

@@ -28,7 +28,7 @@ def test_the_commands_run(name):
             Path(file).write_text(table, encoding="utf-8")
         elif "--scheduler" not in body:
             for command in re.findall(r"^(?:\$ )?rulec (.*)", body, re.M):
-                outcome = run(*shlex.split(command), "--games", 4, "--jobs", 1)
+                outcome = run(*shlex.split(command), "--games", 2, "--jobs", 1)
                 assert outcome.status == 0, (command, outcome)
                 commands += 1
     assert commands >= 3
