@@ -134,7 +134,9 @@ class Dealer(Generic[_Game]):
                     )
             return card
 
-        References(game, note).rewrite()
+        if scrubber:
+            scrubber.forget(game)
+        References(game, note, secret_names=False).rewrite()
         self._has_mentions = bool(mentioned)
         for host, cards in zip(layout.hosts, game._P, strict=False):
             if cards and host is not None:
@@ -298,22 +300,30 @@ class Dealer(Generic[_Game]):
                 game._s[slots.first_owner + card * width] = old[slots.first_owner + place * width]
 
     def _offer_again(self, game: _Game, luck: Iterator[int]) -> None:
-        game._work = WORK_PER_MOVE
-        listings, frame, together = game._setup.listings, game._frame, game._together
-        if isinstance(together, Sealing):
-            offers = {seat: listings[frame[0]](game, frame, seat) for seat in together.offers}
+        list_again(game)
+        if isinstance(together := game._together, Sealing):
+            offers = together.offers
             sealed = {
                 seat: move if seat == self._seat else offers[seat][next(luck) % len(offers[seat])]
                 for seat, move in sorted(together.sealed.items())
             }
             game._together = Sealing(offers, sealed)
-        elif isinstance(together, Race):
-            race = Race(together.frames, together.after, together.queued, together.rolling)
-            game._together = race
-            for seat in game.waiting:
-                list_in_race(game, race, seat)
-        elif game._seat != NOBODY:
-            game._offered = listings[frame[0]](game, frame, game._seat)
+
+
+def list_again(game: Position) -> None:
+    """Lists everybody's moves, after cards have changed places."""
+    game._work = WORK_PER_MOVE
+    listings, frame, together = game._setup.listings, game._frame, game._together
+    if isinstance(together, Sealing):
+        offers = {seat: listings[frame[0]](game, frame, seat) for seat in together.offers}
+        game._together = Sealing(offers, together.sealed)
+    elif isinstance(together, Race):
+        race = Race(together.frames, together.after, together.queued, together.rolling)
+        game._together = race
+        for seat in game.waiting:
+            list_in_race(game, race, seat)
+    elif game._seat != NOBODY:
+        game._offered = listings[frame[0]](game, frame, game._seat)
 
 
 def own_moves(game: Position, seat: int | None) -> Any:

@@ -10,7 +10,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, Generic, TypeVar
 
-from rulec_interpreter.game.dealing import Deal, Dealer, own_moves, shows_secrets
+from rulec_interpreter.game.dealing import Deal, Dealer, list_again, own_moves, shows_secrets
 from rulec_interpreter.game.imagining.replay import Replay
 from rulec_interpreter.game.imagining.search import Search
 from rulec_interpreter.game.imagining.trail import Trail
@@ -18,8 +18,11 @@ from rulec_interpreter.game.position import Opening, Position
 from rulec_interpreter.game.scrubbing import Scrubber, holds_secrets, known_scores
 from rulec_interpreter.knowledge.observer import Events, Observer
 from rulec_interpreter.knowledge.prepared import prepared
+from rulec_interpreter.knowledge.references import Need, References
 from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.layout.fields import DRAWS
+from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.state import Sealing
 
 _Game = TypeVar("_Game", bound=Position)
 
@@ -49,6 +52,34 @@ def resample(
             one.read = len(copy._events)
     copy._become_base(Opening(game._copy(), observer.seat) if spectator else None)
     return copy
+
+
+def _shuffle_hands(game: Position, observer: Observer) -> bool:
+    """A card that was picked from a hand is imagined in its true place there. False on a fault."""
+    together = game._together
+    # Sealed moves pick cards by their places.
+    if type(together) is Sealing and set(together.sealed) - {observer.seat}:
+        return True
+    hands = [own for at, own in enumerate(game._P) if len(own) > 1 and observer.is_closed_hand(at)]
+    if not hands:
+        return True
+    mentioned, faces = dict[int, int](), game._setup.layout.faces_in(game._s)
+
+    def note(card: int, _: Need) -> int:
+        mentioned.setdefault(card, len(mentioned))
+        return card
+
+    References(game, note).rewrite()
+    luck = Random(game._key).random
+    for cards in hands:
+        cards.sort(key=lambda card: (faces[card], mentioned.get(card, -1)))
+        cards.sort(key=lambda _: luck())
+    try:
+        if not game.over:
+            list_again(game)
+    except Fault:
+        return False
+    return True
 
 
 class _Worlds(Generic[_Game]):
@@ -113,14 +144,15 @@ class _Worlds(Generic[_Game]):
         real, game, observer = self._game, replay.game, self._observer
         if (game.waiting, game.over) != (real.waiting, real.over):
             return None
-        swap = self._swap(game)
+        game = game._copy(trace=False)
+        swap = self._swap(game) if _shuffle_hands(game, observer) else None
         if swap is None or own_moves(game, observer.seat) != own_moves(real, observer.seat):
             return None
         if self._view:
             seen = observer.transplanted(observer.seat, swap, game)
             if View(game, seen).data() != self._view:
                 return None
-        return (game._copy(trace=False), swap), replay.scores
+        return (game, swap), replay.scores
 
     def _swap(self, game: _Game) -> list[int] | None:
         """The imagined card in the place of each real one. It has every known card's face."""

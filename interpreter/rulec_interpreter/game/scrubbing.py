@@ -15,6 +15,7 @@ from rulec_interpreter.knowledge.references import References
 from rulec_interpreter.knowledge.veils import ABILITIES
 from rulec_interpreter.layout.cards import Layout
 from rulec_interpreter.layout.fields import is_pile
+from rulec_interpreter.layout.holdings import may_hide
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.state import Race, Record
 
@@ -48,11 +49,11 @@ def _records(game: Position) -> Iterator[Record]:
 
 
 def known_scores(game: Position, observer: Observer) -> Events:
-    """The ledger, without the points that others may have been given for something hidden."""
+    """The ledger, without the points that may have been given for something hidden."""
     is_secret = observer.veils.has_secret_scores and not game.over
     hidden = game._setup.plan.secrecy.scoring_rules if is_secret else set()
     scores = (event for event in game._events if event[0] == events.SCORE)
-    return [event for event in scores if event[1] == observer.seat or event[2] not in hidden]
+    return [event for event in scores if event[2] not in hidden]
 
 
 def _fresh(type_: m.Type, default: Any, layout: Layout, luck: Callable[[], float]) -> Any:
@@ -71,6 +72,32 @@ def _fresh(type_: m.Type, default: Any, layout: Layout, luck: Callable[[], float
         case m.EnumType(name=name) if name:
             return int(luck() * len(layout.model.enums[name].members))
     return default
+
+
+def _fresh_value(
+    type_: m.Type, value: Any, is_tested: bool, game: Position, luck: Callable[[], float]
+) -> Any:
+    """For a name in a paused rule. A list keeps its length, and what `is_tested` its type."""
+    layout = game._setup.layout
+    match type_:
+        case m.MaybeType(item=item) if is_tested and value is not None:
+            return _fresh_value(item, value, is_tested, game, luck)
+        case m.MaybeType():
+            return None
+        case m.ListType(item=item):
+            return tuple(_fresh_value(item, one, is_tested, game, luck) for one in value)
+        case m.TargetType() if is_tested and value < 0:
+            return ~int(luck() * layout.players)
+        case m.CardType(kinds=kinds) | m.TargetType(kinds=kinds):
+            faces = layout.faces_in(game._s)
+            kinds = frozenset([layout.kinds[faces[value]]]) if is_tested else kinds
+            options = [c for cards in game._P for c in cards if layout.kinds[faces[c]] in kinds]
+        case m.PileType():
+            field = layout.piles[value].field
+            options = [at for at in range(len(game._P)) if layout.piles[at].field is field]
+        case _:
+            return _fresh(type_, 0 if isinstance(type_, m.IntType) else value, layout, luck)
+    return options[int(luck() * len(options))] if options else value
 
 
 class Scrubber:
@@ -103,6 +130,14 @@ class Scrubber:
             if not observer.knows(card) or ABILITIES in observer.veils.changed.get(card, ())
         ]
 
+    def forget(self, game: Position) -> None:
+        """Unknown fields that point at cards must have no say in how those are dealt."""
+        for slot, field in self._slots:
+            game._s[slot] = field.default
+        for card, offset, field in self._on_cards:
+            if may_hide(field.type):
+                game._s[offset + card * self._layout.slots.card_width] = field.default
+
     def scrub(self, game: Position, swap: Sequence[int], luck: Callable[[], float]) -> None:
         layout, slots, values = self._layout, self._layout.slots, game._s
         values[slots.scores : slots.scores + layout.players] = self._scores
@@ -124,9 +159,8 @@ class Scrubber:
         )
 
         def fresh(local: m.Local, value: Any) -> Any:
-            if local not in self._secret_locals:
+            if local not in self._secret_locals or value is None:
                 return value
-            is_number = isinstance(local.type, m.IntType)
-            return _fresh(local.type, 0 if is_number else value, layout, luck)
+            return _fresh_value(local.type, value, local in game._setup.plan.narrowed, game, luck)
 
-        References(game, lambda card, _: card, fresh).rewrite()
+        References(game, lambda card, _: card, fresh, secret_names=False).rewrite()

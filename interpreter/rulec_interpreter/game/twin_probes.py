@@ -64,7 +64,8 @@ def _probe(
     try:
         References(game, lambda card, _: swap.get(card, card)).rewrite()
         advance(game, mover, move, 0)
-        return [fact for event in game._events for fact in sight.take(event)], _asked(game, seat)
+        facts = [fact for event in game._events for fact in sight.take(event)]
+        return facts + [(True, one) for one in sight.counters(game._s)], _asked(game, seat)
     except (Fault, Error, LookupError, TypeError, ValueError, StopIteration):
         # A swap need not give a position that the rules can reach.
         return None

@@ -118,11 +118,16 @@ class Side:
         self.recorded.begin(game)
         game._become_base()
         self.sight = Sight(game._setup, seat)
-        self.facts: list[Fact] = self.sight.facts(self.recorded)
+        self._look()
 
     def play(self, seat: int, move: str) -> None:
         self.game.play(seat, move)
-        self.facts = self.sight.facts(self.recorded)
+        self._look()
+
+    def _look(self) -> None:
+        self.facts: list[Fact] = self.sight.facts(self.recorded)
+        last = len(self.recorded) - 1
+        self.facts += [Fact(last, True, one) for one in self.sight.counters(self.game._s)]
 
     @property
     def revealed(self) -> list[tuple[Any, ...]]:

@@ -15,9 +15,11 @@ from rulec_dsl import model as m
 from rulec_dsl.model.walking import kinds_in
 from rulec_interpreter.knowledge.doubts import Doubt
 from rulec_interpreter.knowledge.log import Log
+from rulec_interpreter.knowledge.secret_picks import piles_picked_from
 from rulec_interpreter.knowledge.veils import ABILITIES, Veils, is_among
 from rulec_interpreter.layout.cards import AS_PILE, UP
 from rulec_interpreter.layout.fields import CHANCE
+from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.program.setup import Setup
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.move import Move
@@ -228,8 +230,8 @@ class Observer:
                 self.log.chance(
                     value, type_, lambda card: None if card in hidden else self.name(card)
                 )
-            case (events.SECRET_CHANCE, type_, value):
-                self._lose(self._setup.words.cards_in(value, type_))
+            case (events.SECRET_CHANCE, _, value, family):
+                self._lose(self._setup.plan.families[family].parameters[0], CHANCE, value)
                 self.log.secret_chance()
             case (events.SHOW_FIELD, scope, field, holder, member, value, seats):
                 if (seats is None or self.seat in seats) and (
@@ -270,7 +272,8 @@ class Observer:
         if self._picks and (scope == "card" or kinds_in(field.type)):
             self._settle()
         if scope == "card":
-            self.veils.mark(holder)
+            if not field.is_secret:
+                self.veils.mark(holder)
             is_covered = field.is_secret or self._is_on_its_way(holder, recorded, at)
             if not is_covered and self._change_unseen(holder, [field.name]):
                 return
@@ -294,11 +297,10 @@ class Observer:
         if self.veils.shown:
             self.veils.mix([card])
 
-    def _lose(self, picked: Iterable[int]) -> None:
-        """Takes in a secret pick. A hand is mixed anyway when a card leaves it."""
-        for spot in sorted({self._spots[card] for card in picked}):
-            if not (self._sees[spot] or self._hands[spot]):
-                self._mix(self._cards[spot])
+    def _lose(self, parameter: plan.Parameter, seat: int, value: Any) -> None:
+        """Takes in a secret pick."""
+        for pile in piles_picked_from(self._setup, parameter, seat, self._where, value):
+            self._mix(self._unseen_in(pile))
 
     def _create(self, card: int, face: int, spot: int) -> None:
         self._settle()
@@ -351,7 +353,7 @@ class Observer:
             is_card = type(type_) is m.CardType
             cards = [value] if is_card else list(self._setup.words.cards_in(value, type_))
             if parameter.binder.secret and seat != self.seat:
-                self._lose(cards)
+                self._lose(parameter, seat, value)
                 continue
             # The cards of a set that come into sight do so together.
             for card in cards if type(type_) is m.ListType else ():
@@ -433,7 +435,9 @@ class Observer:
             self._merge(cards)
 
     def _may_differ(self, cards: Collection[int]) -> bool:
-        return len(set(map(self.look_of, cards))) > 1 or not self.veils.marked.isdisjoint(cards)
+        (face, _), *others = set(map(self.look_of, cards))
+        is_marked = not self.veils.marked.isdisjoint(cards)
+        return bool(others) or is_marked or self._layout.has_secrets[face]
 
     def look_of(self, card: int) -> tuple[int, bool]:
         """Its face, and whether it is a token."""

@@ -31,8 +31,15 @@ class References:
         game: Running,
         replace: Callable[[int, Need], int],
         others: Callable[[m.Local, Any], Any] | None = None,
+        secret_names: bool = True,
+        hidden_fields: bool = True,
     ) -> None:
-        """`others` may replace the values of the names that hold no card."""
+        """`others` may replace the values of the names that hold no card.
+
+        Without `secret_names`, those that come from secrets count as holding none.
+        """
+        self._hidden_fields = hidden_fields
+        self._secret = set() if secret_names else game._setup.plan.secret_locals
         self._others = others
         self._game = game
         self._replace = replace
@@ -42,7 +49,8 @@ class References:
     def rewrite(self) -> None:
         game = self._game
         for slot, field in pointing_slots(self._layout, len(game._w)):
-            game._s[slot] = self._value(game._s[slot], field.type, False)
+            if self._hidden_fields or not field.is_secret:
+                game._s[slot] = self._value(game._s[slot], field.type, False)
         game._lasting = tuple(map(self._record, game._lasting))
         game._frame = self._frames(game._frame)
         if isinstance(race := game._together, Race):
@@ -70,7 +78,7 @@ class References:
         for local, value in zip(shape.locals, values, strict=True):
             if local is shape.this:
                 yield self._replace(value, SAME_CARD) if shape.is_frame else value
-            elif _may_mention(local.type):
+            elif _may_mention(local.type) and local not in self._secret:
                 yield self._value(value, local.type, local in self._plan.narrowed)
             else:
                 yield self._others(local, value) if self._others else value

@@ -17,6 +17,8 @@ from rulec_interpreter.program.setup import Setup
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.move import Move
 
+_OUT_OF_SIGHT = (events.SHUFFLE, events.UNSEEN, events.TRANSFORM, events.SET_AGAIN)
+
 
 class Fact(NamedTuple):
     """What the seat can tell of one event.
@@ -45,6 +47,9 @@ class Sight:
             map(layout.is_private, range(len(layout.contents)))
         )
         self._shown_fields: frozenset[tuple[Any, ...]] = frozenset()
+        self._secret_fields = [one for one in layout.slots.card_fields.values() if one.is_secret]
+        # The cards whose changing fields have come into sight, since `counters` was last asked.
+        self._turned_up: tuple[int, ...] = ()
 
     def copy(self) -> Sight:
         other = copy(self)
@@ -89,9 +94,37 @@ class Sight:
             for revealed, content in self.take(recorded[index])
         ]
 
+    def counters(self, values: Sequence[Any]) -> list[tuple[Any, ...]]:
+        """What a move's end reveals: the fields of the cards that it turned up, as they now are."""
+        layout, slots = self._layout, self._layout.slots
+        cards, self._turned_up = self._turned_up, ()
+
+        def look(card: int) -> Iterator[Any]:
+            own = layout.model.kinds[layout.kinds[self.faces[card]]].fields
+            for name, start in slots.card_offsets.items():
+                field, at = slots.card_fields[name], start + card * slots.card_width
+                if name in own and (not field.is_secret or self._sees_field("card", field, card)):
+                    for value in values[at : at + slots.width(field)]:
+                        yield self._setup.words.data(value, field.type, self._name_in_sight)
+
+        return [("counters", self.name(card), *look(card)) for card in cards]
+
+    def _name_in_sight(self, card: int) -> str | None:
+        return self.name(card) if self.sees(card) else None
+
+    def _turn_up(self, cards: Iterable[int]) -> None:
+        if self._layout.slots.card_offsets:
+            self._turned_up += tuple(cards)
+
+    def _keep_those_in_sight(self) -> None:
+        """Something has happened out of sight, perhaps to a card that was only shown."""
+        self._turned_up = tuple(filter(self.sees, self._turned_up))
+
     def take(self, event: tuple[Any, ...]) -> Iterator[tuple[bool, tuple[Any, ...]]]:
         """The facts of the next event."""
         index, self._read = self._read, self._read + 1
+        if self._turned_up and event[0] in _OUT_OF_SIGHT:
+            self._keep_those_in_sight()
         match event:
             case (events.CARD, card, pile):
                 yield from self._move([card], pile, index)
@@ -99,6 +132,8 @@ class Sight:
                 for cards, pile in moves:
                     yield from self._move(cards, pile, index)
             case (events.SET, scope, field, holder, member, value):
+                if scope == "card" and not field.is_secret and not self.sees(holder):
+                    self._keep_those_in_sight()
                 which = field.name, self._card(holder) if scope == "card" else holder, member
                 if self._sees_field(scope, field, holder):
                     yield field.is_secret, (*which, self._value(value, field.type))
@@ -121,6 +156,7 @@ class Sight:
                 yield False, ("shuffle", self._pile(pile))
             case (events.SHOW, cards, seats) if seats is None or self._seat in seats:
                 self.seen.update(dict.fromkeys(cards, index))
+                self._turn_up(card for card in cards if not self.sees(card))
                 shown = [(self.name(c), self._pile(self.where[c])) for c in cards]
                 yield True, (seats, *shown)
             case (events.TELL, template, values, places, to) if to is None or self._seat in to:
@@ -130,7 +166,7 @@ class Sight:
                 yield True, (template, to, told, [at for _, at in places.values()], named)
             case (events.CHANCE, type_, value):
                 yield False, ("chance", self._value(value, type_))
-            case (events.SECRET_CHANCE, _, _):
+            case (events.SECRET_CHANCE, *_):
                 yield False, ("chance",)
             case (events.SPACE, card, place):
                 yield False, (self._card(card), place)
@@ -154,6 +190,7 @@ class Sight:
         self.seen.pop(card, None)
         if self.sees(card):
             self.seen[card] = index
+            self._turn_up([card])
             yield True, (self.name(card),)
 
     def _move(
@@ -164,14 +201,22 @@ class Sight:
         closed = [card for card, pile in held if layout.is_private(pile) and not self.sees(card)]
         for card in cards:
             source, was_seen = self.where[card], self.sees(card)
+            veiled = [f for f in self._secret_fields if not self._sees_field("card", f, card)]
             self.where[card], self._facings[card] = target, facing
             is_seen = self.sees(card)
             if is_seen:
                 self.seen[card] = index
+                if not was_seen or (
+                    veiled and any(self._sees_field("card", f, card) for f in veiled)
+                ):
+                    self._turn_up([card])
+            elif self._turned_up:
+                self._keep_those_in_sight()
             name = self.name(card) if is_seen or was_seen else None
             yield is_seen and not was_seen, (name, self._pile(source), self._pile(target), facing)
         if opened := [card for card in closed if card not in cards and self.sees(card)]:
             self.seen.update(dict.fromkeys(opened, index))
+            self._turn_up(opened)
             # Events do not give their order, so only the very same cards count as the same sight.
             yield True, tuple(opened)
 

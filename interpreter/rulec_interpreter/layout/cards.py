@@ -8,6 +8,7 @@ from typing import Any
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
+from rulec_dsl.model.kept_picks import kinds_held_in_secret
 from rulec_interpreter.layout.fields import UNUSED, Pile, Slots, is_pile, pile_of
 from rulec_interpreter.layout.living import Living
 
@@ -100,11 +101,13 @@ class Layout:
         faces, slots = self.faces, self.slots
         self.names = [face.name for face in faces]
         self.kinds = [face.kind for face in faces]
-        # Whether it has a hidden field.
-        self.has_secrets = [
-            any(field.is_secret for field in self.model.kinds[kind].fields.values())
-            for kind in self.kinds
-        ]
+        # Whether its copies may differ in secret.
+        kinds_with_secrets = kinds_held_in_secret(self.model).union(
+            name
+            for name, kind in self.model.kinds.items()
+            if any(field.is_secret for field in kind.fields.values())
+        )
+        self.has_secrets = [kind in kinds_with_secrets for kind in self.kinds]
         self.numbers = {name: number for number, name in enumerate(self.names)}
         self.other_sides = [self.numbers.get(face.other_side or "") for face in faces]
         kinds = {kind: number for number, kind in enumerate(self.model.kinds)}

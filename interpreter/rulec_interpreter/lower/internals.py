@@ -149,8 +149,9 @@ def _perform(node: plan.Perform, f: Writer) -> None:
             f.fail_if(b.less(total, due), Failure.CANNOT_PAY, due, total)
         case Internal.NOTE_OUTCOME, [_, item]:
             f.change(events.CHANCE, f.context.constant(intrinsic.arguments[1].type), item)
-        case Internal.NOTE_SECRET_OUTCOME, [_, item]:
-            f.change(events.SECRET_CHANCE, f.context.constant(intrinsic.arguments[1].type), item)
+        case Internal.NOTE_SECRET_OUTCOME, [family, item]:
+            type_ = f.context.constant(intrinsic.arguments[1].type)
+            f.change(events.SECRET_CHANCE, type_, item, family)
         case Internal.NOTE_SECRET_SCORING, []:
             with f.traced():
                 f.runtime(host.note_secret_scoring)

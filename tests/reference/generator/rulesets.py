@@ -13,7 +13,7 @@ from tests.reference.generator.draft import (
     call,
     indented,
 )
-from tests.reference.generator.places import PlacesWriter
+from tests.reference.generator.secrets import SecretsWriter
 from tests.reference.generator.statements import LIVING, PLACES, STATEMENTS
 
 CHANGES = ("increases by", "is", "decreases by", "is multiplied by", "is at least", "is at most")
@@ -28,7 +28,7 @@ DISPENSABLE = ("inside", "shelf", "wear", "deck", "hand", "brow", "pool")
 STATELESS = Scope(values=0, effects=False)
 
 
-class RulesetWriter(PlacesWriter):
+class RulesetWriter(SecretsWriter):
     def case(self):
         self.lives = self.chance(50)
         self.has_places = self.chance(35)
@@ -62,7 +62,10 @@ class RulesetWriter(PlacesWriter):
             for name, values in OPTIONS.items()
             if name in self.fields and self.chance(50)
         }
-        return Case(files, variants, self.pick((2, 3, 2, 3, 2, 3, 4)), options, self.below(1000))
+        players, seed = self.pick((2, 3, 2, 3, 2, 3, 4)), self.below(1000)
+        if self.chance(40):
+            files[MAIN] = self.with_secrets(files[MAIN])
+        return Case(files, variants, players, options, seed)
 
     def main(self):
         scope = Scope(phases=("main",), nesting=1)

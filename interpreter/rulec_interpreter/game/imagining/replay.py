@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, Generic, TypeVar
 
+from rulec_interpreter.game.dealing import list_again
 from rulec_interpreter.game.director import Director
 from rulec_interpreter.game.imagining.stages import is_single
 from rulec_interpreter.game.imagining.trail import SECRET, Arrangement, Cue, Turn
@@ -55,16 +56,25 @@ class Replay(Director, Generic[_Game]):
 
     def play(self, turn: Turn) -> None:
         self._facts, self._cues = iter(turn.facts), iter(turn.cues)
-        for arrangement in turn.before:
-            self._arrange(arrangement)
+        self._arrange_at_a_choice(turn.before)
         if self.game._base is None:
             self.begin(self.game)
         else:
             advance(self.game, turn.seat, self._move(turn), 0)
+        for fact in self._sight.counters(self.game._s):
+            self._check(fact)
         if missing := next(self._facts, None):
             raise Misfit(missing)
-        for arrangement in turn.after:
+        self._arrange_at_a_choice(turn.after)
+
+    def _arrange_at_a_choice(self, arrangements: Sequence[Arrangement]) -> None:
+        """The moves on offer may depend on the order of the cards."""
+        game = self.game
+        before = [game._P[one.pile][:] for one in arrangements]
+        for arrangement in arrangements:
             self._arrange(arrangement)
+        if not game.over and before != [game._P[one.pile] for one in arrangements]:
+            list_again(game)
 
     def _run_setup(self, game: Position) -> None:
         """A misfit is no failure of the rules, so nothing is put into words."""
@@ -72,20 +82,23 @@ class Replay(Director, Generic[_Game]):
 
     def append(self, event: tuple[Any, ...]) -> None:
         for _, fact in self._sight.take(event):
-            if fact != (expected := next(self._facts, None)):
-                raise Misfit(expected)
-            self.fitted += 1
+            self._check(fact)
         if event[0] == events.SHUFFLE:
             self._next_cue()
         elif event[0] == events.SCORE:
             self.scores.append(event)
 
+    def _check(self, fact: tuple[Any, ...]) -> None:
+        if fact != (expected := next(self._facts, None)):
+            raise Misfit(expected)
+        self.fitted += 1
+
     def _next_cue(self) -> Cue:
         cue = next(self._cues, None)
         if cue is None:
             raise Misfit
-        if cue.arrangement:
-            self._arrange(cue.arrangement)
+        for arrangement in cue.arrangements:
+            self._arrange(arrangement)
         return cue
 
     def outcome(self, family: int, items: Sequence[Any], item: Any) -> Any:
@@ -97,8 +110,7 @@ class Replay(Director, Generic[_Game]):
                 raise Misfit
             return cue.outcome
         faces, mask = self._sight.faces, self._masks[cue.token]
-        pile = cue.arrangement.pile if cue.arrangement else None
-        cards = [c for c in items if c >= 0 and pile in (None, self.game._w[c])]
+        cards = [c for c in items if c >= 0 and cue.pile in (None, self.game._w[c])]
         return self._one_of([card for card in cards if mask >> faces[card] & 1])
 
     def _one_of(self, options: Sequence[_T]) -> _T:
@@ -145,7 +157,8 @@ class Replay(Director, Generic[_Game]):
         ):
             if move not in legal:
                 raise Misfit
-            return move
+            # The same text may have other keys here.
+            return legal[legal.index(move)]
         if not isinstance(legal, tuple):
             for amounts in amounts_among(legal, setup.moves.table):
                 if amounts.action == move.action:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from rulec_dsl.limits import ITEMS_PER_STEP
 from rulec_interpreter.errors import RuleFailure
 from rulec_interpreter.game.imagining.replay import Misfit, Replay
 from rulec_interpreter.game.imagining.routes import Routes
@@ -13,6 +14,7 @@ from rulec_interpreter.game.imagining.tables import Luck
 from rulec_interpreter.game.imagining.trail import Trail
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.program.setup import Setup
+from rulec_interpreter.runtime.budgets import STEPS_PER_MOVE, WORK_PER_MOVE
 from rulec_interpreter.runtime.faults import Fault
 
 _Game = TypeVar("_Game", bound=Position)
@@ -21,6 +23,8 @@ _Result = TypeVar("_Result")
 EFFORT = 10_000
 # What starting a game counts as, and drawing its routes.
 _START, _ROUTES = 8, 8
+# A heavy move counts as one more for each so many steps.
+_STEPS_A_MOVE = 500
 # Whole games are drawn afresh if so many of those that a position is first tried with fit.
 _PILOT_EFFORT, _PILOT_FITS = 4_000, 3
 # With more options than this, a number that the seat has heard is worth a try.
@@ -112,6 +116,10 @@ class Search(Generic[_Game, _Result]):
             return misfit.args
         except (Fault, RuleFailure):
             return ()
+        finally:
+            game = replay.game
+            steps = STEPS_PER_MOVE - game._steps + (WORK_PER_MOVE - game._work) // ITEMS_PER_STEP
+            self._left -= steps // _STEPS_A_MOVE
         return None
 
     def _afresh(self, luck: Luck) -> _Result | None:

@@ -17,6 +17,7 @@ from rulec_interpreter.game.imagining import clues
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.knowledge.prepared import prepared
 from rulec_interpreter.knowledge.references import Need, References
+from rulec_interpreter.knowledge.secret_picks import piles_picked_from
 from rulec_interpreter.knowledge.sight import Sight, cards_of
 from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.lower.plan import nodes as plan
@@ -48,9 +49,11 @@ class Arrangement(NamedTuple):
 class Cue(NamedTuple):
     """What a shuffle or a `chance` gives. An outcome that is a card has a token too."""
 
-    arrangement: Arrangement | None
+    arrangements: tuple[Arrangement, ...]
     outcome: Any = None
     token: int | None = None
+    # Where that card lies, if it is hidden.
+    pile: int | None = None
 
 
 class Turn(NamedTuple):
@@ -101,7 +104,7 @@ class Trail(Director):
         self.begin(self._game)
         # Whether the masks are sure to make every move legal, and every `tell` true.
         self.has_every_clue = not clues.heard(self, seat)
-        self._mix_hands()
+        self._end_turn()
 
     def follow(self, history: Any) -> bool:
         """False if the history does not go on from the last that it followed."""
@@ -137,6 +140,10 @@ class Trail(Director):
             ruled_out = clues.from_tells(before, seat, move, still_hidden, self.seat, told)
             self._rule_out(tokens, ruled_out)
             self.has_every_clue = False
+        self._end_turn()
+
+    def _end_turn(self) -> None:
+        self.turns[-1].facts.extend(self._sight.counters(self._game._s))
         self._mix_hands()
 
     def _rule_out(self, tokens: list[int], faces: dict[int, int]) -> None:
@@ -158,7 +165,7 @@ class Trail(Director):
                     self._note_move(self._sealed[seat], min(self._sealed.values()), move, values)
                 self._sealed = {}
             case (events.SHUFFLE, pile):
-                self.turns[-1].cues.append(Cue(self._mix(pile, self._game._P[pile])))
+                self.turns[-1].cues.append(Cue((self._mix_pile(pile),)))
             case (events.CREATE | events.TRANSFORM as kind, card, face, _):
                 self.tokens += [face] * (kind == events.CREATE)
                 self.tokens[card] = face if self._sight.sees(card) else self._unknown_face(kind)
@@ -211,31 +218,48 @@ class Trail(Director):
             is_secret = parameter.binder.secret and seat != self.seat
             is_named = parameter.looking or seat == CHANCE
             is_named |= all(sight.is_seen_by(seat, card) for card in cards)
-            if seat == self.seat or all(map(sight.sees, cards)) or not is_named:
-                picks.append(SECRET if is_secret else None)
+            is_hidden = seat != self.seat and is_named and not all(map(sight.sees, cards))
+            if not (is_secret or is_hidden):
+                picks.append(None)
                 continue
-            piles = {sight.where[card] for card in cards if not sight.sees(card)}
-            for pile in sorted(piles) if not self._is_shuffling else ():
+            for pile in () if self._is_shuffling else self._unseen_piles(parameter, seat, value):
                 if not self._layout.is_hand(pile):
-                    turn, mixed = self.turns[first], self._mix(pile, self._game._P[pile])
+                    turn, mixed = self.turns[first], self._mix_pile(pile)
                     self.turns[first] = turn._replace(before=(*turn.before, mixed))
-            picks.append(tuple(map(self._use, cards)))
+            is_traced = is_hidden and parameter.binder.local not in setup.plan.picks_left_in_place
+            picks.append(tuple(map(self._use, cards)) if is_traced else SECRET)
         self.turns[index] = self.turns[index]._replace(move=move, picks=tuple(picks))
         return picked
 
     def outcome(self, family: int, items: Sequence[Any], item: Any) -> Any:
-        binder = self._game._setup.plan.families[family].parameters[0].binder
+        """A card that is left in place gets no token, which would tell where it really lies."""
+        game_plan = self._game._setup.plan
+        parameter = game_plan.families[family].parameters[0]
+        binder = parameter.binder
         is_card = isinstance(binder.local.type, m.CardType | m.TargetType) and item >= 0
-        if is_card and not self._sight.sees(item):
-            pile = self._game._w[item]
-            mixed = self._mix(pile, self._game._P[pile])
-            cue = Cue(mixed, None, self._use(item))
-        elif binder.secret:
-            cue = Cue(None, SECRET)
+        is_hidden = is_card and not self._sight.sees(item)
+        if is_hidden or binder.secret:
+            cue = Cue(
+                tuple(map(self._mix_pile, self._unseen_piles(parameter, CHANCE, item))), SECRET
+            )
+            if is_hidden and binder.local not in game_plan.picks_left_in_place:
+                cue = Cue(cue.arrangements, None, self._use(item), self._game._w[item])
         else:
-            cue = Cue(None, item, self.tokens[item] if is_card else None)
+            cue = Cue((), item, self.tokens[item] if is_card else None)
         self.turns[-1].cues.append(cue)
         return item
+
+    def _unseen_piles(self, parameter: plan.Parameter, seat: int, value: Any) -> list[int]:
+        """Those in which a pick makes the seat lose track."""
+        setup, sight = self._game._setup, self._sight
+        if parameter.binder.secret:
+            piles = piles_picked_from(setup, parameter, seat, sight.where, value)
+            return [pile for pile in piles if sight.unseen_in(pile)]
+        cards = setup.words.cards_in(value, parameter.binder.local.type)
+        return sorted({sight.where[card] for card in cards if not sight.sees(card)})
+
+    def _mix_pile(self, pile: int) -> Arrangement:
+        return self._mix(pile, self._game._P[pile])
 
     def _mix(self, pile: int, cards: Iterable[int]) -> Arrangement:
         sight, tokens, wanted = self._sight, self.tokens, set(cards)
@@ -275,7 +299,7 @@ class Trail(Director):
             return card
 
         if any(len(cards) > 1 for cards in hands.values()):
-            References(game, note).rewrite()
+            References(game, note, secret_names=False, hidden_fields=False).rewrite()
         for pile, cards in sorted(hands.items()):
             counts = sorted({held[card] for card in cards})
             if len(counts) > 1:

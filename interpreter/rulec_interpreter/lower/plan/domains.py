@@ -11,6 +11,7 @@ from attrs import frozen
 
 from rulec_dsl import model as m
 from rulec_dsl.model.built_ins import BUILT_INS
+from rulec_dsl.model.kept_picks import kinds_held_in_secret
 from rulec_dsl.model.walking import all_fields, children, innermost, kinds_in, walk
 from rulec_interpreter.layout.fields import is_pile
 from rulec_interpreter.layout.living import living_of
@@ -106,7 +107,7 @@ class Domains:
         self._repeated = {model.faces[name].kind for name, count in copies.items() if count > 1}
         if model.deck_sections or living.faces:
             self._repeated = set(model.kinds)
-        self._changing = frozenset(
+        self._changing = kinds_held_in_secret(model).union(
             kind.name
             for kind in model.kinds.values()
             if any(field.changes or is_pile(field) for field in kind.fields.values())

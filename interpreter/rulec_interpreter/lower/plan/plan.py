@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from rulec_dsl import model as m
+from rulec_dsl.model.kept_picks import left_in_place
 from rulec_dsl.model.secrecy import Secrecy, has_secrets
 from rulec_dsl.model.walking import walk
 from rulec_interpreter.layout.fields import ChanceMode
@@ -60,6 +61,10 @@ class Plan:
     def secret_locals(self) -> set[m.Local]:
         """Those that may come from a hidden field or a secret pick."""
         return Secrecy(self.model, with_cards=False).locals if self.has_secrets else set()
+
+    @cached_property
+    def picks_left_in_place(self) -> set[m.Local]:
+        return left_in_place(self.model) if self.has_secrets else set()
 
     @cached_property
     def narrowed(self) -> frozenset[m.Local]:
