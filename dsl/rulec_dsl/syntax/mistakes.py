@@ -307,6 +307,8 @@ def _split_name(failed: FailedLine) -> Problem | None:
     help = f"Write `{joined}`."
     if failed.fits(at, at, ","):
         help = f"Write `{joined}`, or put a comma between two names."
+    elif failed.start == "field_line" and failed.word(0) in ("secret", "hidden", "private"):
+        help = "To hide a field, end its line with `, seen by owner` or `, seen by nobody`."
     elif failed.word(0) == "card":
         title = failed.span(1, last + 1).text
         help = f'Write `{joined}` for a kind of card, or `"{title}"` for one card.'
