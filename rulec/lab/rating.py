@@ -70,7 +70,7 @@ class _Ratings:
         return None
 
     def in_doubt(self, cards: Collection[str]) -> list[str]:
-        """Those that may lie furthest from the typical. Which is strongest is a doubt too."""
+        """Those that lead so far, and those that may lie furthest from the typical."""
 
         def furthest(card: str) -> float:
             ends = self.effects.get(card, UNKNOWN).interval(self.risk)
@@ -85,7 +85,10 @@ class _Ratings:
         # A card that seldom comes up costs little, and so takes no other's place.
         rare = [card for card in unsettled if card not in self.effects]
         common = sorted(set(unsettled) - set(rare), key=lambda card: (-furthest(card), card))
-        return rare + common[: max(len(cards) // 3, _FEWEST_KEPT)]
+        most = max(len(cards) // 3, _FEWEST_KEPT)
+        # A card that was dropped while its luck was in would lead the table to the end.
+        leaders = sorted(common, key=lambda card: -self.effects[card].value)[: most // 2]
+        return rare + list(dict.fromkeys([*leaders, *common]))[:most]
 
 
 def _median(effects: Sequence[Effect]) -> Effect:

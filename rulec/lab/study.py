@@ -14,15 +14,15 @@ from rulec.lab.failed_games import MishapFolder
 from rulec.lab.recipes import Recipe, table_for
 from rulec.lab.running import Run
 
-# Games of fewer moves cost so little that more are played, unless the user says how many.
-_SHORT_GAME = 40
-_MORE_IF_SHORT = 4
+# Shorter games cost less, so up to four times as many are played, unless the user says how many.
+_LONG_GAME = 240
+_MOST_TIMES = 4
 
 
 class Survey(NamedTuple):
     run: Run
     ways: dict[str, survey.Way]
-    is_short: bool
+    moves: float
 
 
 @frozen
@@ -45,7 +45,7 @@ class Study:
         run = self.aside(recipes, games, survey.survey, "Watching how cards are got")
         cards = [(card["name"], card["kind"]) for card in table_for(recipes[0]).described["cards"]]
         moves = run.sides[0].of("survey", "moves").mean().value or 0
-        return Survey(run, survey.ways_of(run.sides[0], cards), moves < _SHORT_GAME)
+        return Survey(run, survey.ways_of(run.sides[0], cards), moves)
 
     def aside(self, recipes: Sequence[Recipe], games: int, work: Work, title: str) -> Run:
         run = Run(recipes, self.seed, games, None, work)
@@ -53,7 +53,8 @@ class Study:
         return run
 
     def main_run(self, recipes: Sequence[Recipe], surveyed: Survey, usual_games: int) -> Run:
-        games = self.games or usual_games * (_MORE_IF_SHORT if surveyed.is_short else 1)
+        times = min(max(round(_LONG_GAME / max(surveyed.moves, 1)), 1), _MOST_TIMES)
+        games = self.games or usual_games * times
         run = Run(recipes, self.seed, games, self.folder)
         run.stop_like(surveyed.run)
         return run
