@@ -1,5 +1,6 @@
 """Patches give each seat's view after every move. `scripts/follow_changes.py` plays many more."""
 
+import json
 from contextlib import suppress
 from random import Random
 
@@ -36,6 +37,20 @@ def test_patches_follow_secrets_and_cards_that_live(name):
             entries += follow(SMALL_GAMES[name]().start(2, seed), Random(seed), 8)[0].entries
     assert len(entries) > 100
     check_one_of_each_type(entries)
+
+
+@pytest.mark.parametrize("name", ["duel", "nightmare_tcg"])
+def test_a_rivals_deck_list_is_not_given_away(name):
+    ruleset = load(name)
+    mine, *others = ruleset.decks
+    game = ruleset.start(2, 1, decks=[mine, others[-1]])
+
+    def named(data):
+        text = json.dumps(data)
+        return {card["name"] for card in ruleset.cards if json.dumps(card["name"]) in text}
+
+    for seat in (0, None):
+        assert named(game.changes(seat)) <= named([game.view(seat), game.log(seat)])
 
 
 def test_patches_follow_generated_rulesets():

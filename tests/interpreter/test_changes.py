@@ -17,6 +17,8 @@ from tests.support.yard import yard
 
 # Unshuffled, the deck is Awl, Awl, Awl, Saw, Saw, Saw, Axe, Crate, Crate, Chest.
 REST = "action rest\n"
+# The view shows an unshuffled deck only from the first pause on.
+LATER = "player 1 acts: rest"
 
 
 def after(rules, *moves, seat=0, **more):
@@ -57,8 +59,8 @@ def test_the_very_copy_that_moves_is_moved():
 
 
 def test_a_hidden_card_moves_as_null_and_is_revealed_where_it_arrives():
-    rules = main("shuffle deck", "draw 1 from deck to player 1.hand")
-    (shuffle, mine), (_, theirs) = after(rules), after(rules, seat=1)
+    rules = main(LATER, "shuffle deck", "draw 1 from deck to player 1.hand")
+    (_, shuffle, mine), (*_, theirs) = after(rules, "rest"), after(rules, "rest", seat=1)
     assert steps(shuffle) == [("replace", f"/table/deck/{index}", None) for index in range(10)]
     moved = ("move", "/table/deck/0", "/players/0/hand/0")
     assert steps(mine) == [moved, ("replace", "/players/0/hand/0", mine["cards"][0])]
@@ -80,17 +82,19 @@ def test_a_card_that_is_picked_by_its_place_leaves_that_place():
 
 
 def test_a_card_goes_straight_to_its_place():
-    *_, entry = after(main("draw 4 from deck to pool", "move last(deck) to top of pool"))
+    rules = main(LATER, "draw 4 from deck to pool", "move last(deck) to top of pool")
+    *_, entry = after(rules, "rest")
     assert steps(entry) == [("move", "/table/deck/5", "/table/pool/0")]
 
 
 def test_a_card_goes_on_to_the_card_after_it():
     rules = main(
+        LATER,
         "draw 8 from deck to player 2.bench",
         'for box in deck where box is Box and box is "Chest":',
         "    move first(deck) to box.inside",
     )
-    *_, entry = after(rules)
+    *_, entry = after(rules, "rest")
     assert entry["to"] == {"pile": "inside", "card": "Chest"}
     assert steps(entry) == [
         ("move", "/table/deck/0", "/table/deck/1"),

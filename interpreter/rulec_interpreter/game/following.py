@@ -10,7 +10,7 @@ from typing import Any
 
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.knowledge.changes import Follower
-from rulec_interpreter.knowledge.observer import Events
+from rulec_interpreter.knowledge.observer import KNOWN, Events, Observer
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.driver import advance
 
@@ -43,11 +43,15 @@ def _first(game: Position, seat: int | None) -> Follower:
     base, setup = game._base, game._setup
     opening = base and base._opening
     if opening and opening.drawn_for is not None:
-        follower = Follower(base, base._caught_up(seat))
+        observer = base._caught_up(seat)
+        follower = Follower(base, observer, observer)
         follower.go_on_from(followed(opening.game, seat if seat == opening.drawn_for else None))
         return follower
     blank = opening.game if opening else Position._laid_out(setup, 0)
-    follower = Follower(blank, blank._caught_up(seat))
+    observer = blank._caught_up(seat)
+    # A seat knows where every card starts, but no view or log shows it a rival's deck list.
+    sight = observer if opening else Observer(setup, seat, blank._w, blank._s, KNOWN + 1)
+    follower = Follower(blank, observer, sight)
     follower.start()
     still = _still(game, None, None)
     follower.take(still, game._events, _next_move(game._events, 0, 0))

@@ -36,15 +36,16 @@ class _Journal(Log):
 
 
 class Follower:
-    def __init__(self, game: Running, observer: Observer) -> None:
-        """It starts from a game that will not change, and has no entry yet."""
+    def __init__(self, game: Running, observer: Observer, sight: Observer) -> None:
+        """It starts from a game that will not change, as `sight` has it, and has no entry yet."""
         self.game = game
         # Set once two games hold this follower. Each then goes on with a copy.
         self.shared = False
         self.observer = observer.copy()
         self.observer.log = _Journal(game._setup.layout, game._setup.words)
         self.observer.log.numbers = observer.log.numbers.copy()
-        self._patcher = Patcher(game, self.observer)
+        self._sight = sight
+        self._patcher = Patcher(game, sight)
         self._causes = Causes(game._setup)
         self._count = 0
         # A move's entries, the number of the first, and the same for the move before.
@@ -67,7 +68,7 @@ class Follower:
             self._keep([{"type": "pause", "rule": None, "patch": patch}])
 
     def _patch_from(self, view: dict[str, Any]) -> Patch:
-        return differences("", view, View(self.game, self.observer).data())
+        return differences("", view, View(self.game, self._sight).data())
 
     def take(self, game: Running, recorded: Events, end: int) -> None:
         """The game after one more move, and where that move's events end."""
