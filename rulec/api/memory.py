@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Mapping
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 
 from attrs import frozen
 
@@ -68,6 +68,8 @@ def _contents(files: Mapping[str, str | bytes]) -> dict[str, bytes]:
         raise InvalidSettings(f"`files` maps paths to text or bytes, and is not a {kind}.")
     contents: dict[str, bytes] = {}
     for given, content in files.items():
+        if not isinstance(given, str | PurePath):
+            raise InvalidSettings(f"The path of a file is a text, not {given!r}.")
         path = _plain(str(given))
         if path.split("/")[0] in ("", ".", "..") or path[1:2] == ":":
             raise InvalidSettings(f"`{given}` is not a relative path to a file inside a folder.")
@@ -75,9 +77,18 @@ def _contents(files: Mapping[str, str | bytes]) -> dict[str, bytes]:
             raise InvalidSettings(f"`{given}` is given twice, as another way to write `{path}`.")
         if not isinstance(content, str | bytes | bytearray | memoryview):
             raise InvalidSettings(f"`{given}` must be text or bytes, not {type(content).__name__}.")
-        data = content.encode(errors="replace") if isinstance(content, str) else content
-        contents[path] = bytes(data)
+        contents[path] = _encoded(path, content) if isinstance(content, str) else bytes(content)
     return contents
+
+
+def _encoded(path: str, text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError as error:
+        line = text.count("\n", 0, error.start) + 1
+        raise InvalidSettings(
+            f"`{path}` has a broken character in line {line}. Give the file as bytes."
+        ) from None
 
 
 def _main_among(contents: Mapping[str, bytes]) -> str:

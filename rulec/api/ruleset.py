@@ -8,6 +8,8 @@ from functools import reduce
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal, TypeAlias
 
+from attrs import evolve
+
 from rulec.api.deck_typos import mended
 from rulec.api.description import description
 from rulec.api.description.cards import printed_cards
@@ -69,7 +71,9 @@ def load_files(
     """
     folder, main = in_memory(files, main)
     variants = _listed(variants, str, "`variants` is a list of names")
-    name = str(name or PurePosixPath(folder.root).name or PurePosixPath(main).stem)
+    name = name or PurePosixPath(folder.root).name or PurePosixPath(main).stem
+    if not isinstance(name, str):
+        raise InvalidSettings(f"`name` is a text, not {name!r}.")
     return from_files(folder, main, name, variants, read_tables(tables or {}, folder))
 
 
@@ -101,7 +105,7 @@ def _read(path: PathName, files: Files | None) -> bytes:
 def from_files(
     files: Files, main: str, name: str, variants: Sequence[str] = (), tables: Tables | None = None
 ) -> Ruleset:
-    """For front ends whose files are not on disk."""
+    """Check the files, or raise."""
     checked = check(files, main, name=name, variants=variants, tables=tables or {})
     if checked.playable is None:
         errors = [found for found in checked.diagnostics if found.severity == "error"]
@@ -181,10 +185,13 @@ class Ruleset:
                 f"{self.title} cannot be described in the language {language!r}. "
                 "Leave it out, or give 'en'."
             )
-        return description(self._model, self._files)
+        # A deck list that was added is named by its path, and is one player's own.
+        model = evolve(self._model, deck_lists=self._unedited._model.deck_lists)
+        return description(model, self._files)
 
-    def file(self, path: str) -> bytes:
+    def file(self, path: PathName) -> bytes:
         """The bytes of a picture that the description's `looks` name."""
+        path = Path(path).as_posix() if isinstance(path, os.PathLike) else path
         pictures = [look.image for look in self._model.looks.values() if look.image]
         if path not in pictures:
             raise unknown("picture", path, dict.fromkeys(pictures))

@@ -190,6 +190,12 @@ def test_a_description_is_the_callers_own(fair):
     assert json.dumps(fair.describe("en")) == before
 
 
+def test_a_players_own_deck_file_is_not_described(tmp_path):
+    duel, mine = rulec.load("duel"), tmp_path / "mine.txt"
+    mine.write_bytes(next((rulec.bundled()["duel"] / "decks").glob("fen.*")).read_bytes())
+    assert duel.edited(decks=[mine]).describe() == duel.describe()
+
+
 def test_an_unknown_language(fair):
     with pytest.raises(rulec.InvalidSettings, match="in the language 'tlh'"):
         fair.describe("tlh")
@@ -203,7 +209,7 @@ def test_only_pictures_are_given_out(tmp_path):
     for ruleset in (on_disk, rulec.load_files(WITH_ART)):
         look = ruleset.describe()["looks"]["Gold"]
         assert look == {"colour": None, "icon": "G", "image": "art/gold.png"}
-        assert ruleset.file(look["image"]) == PICTURE
+        assert ruleset.file(look["image"]) == ruleset.file(Path("art", "gold.png")) == PICTURE
         for path in ("fair.rules", "../art/gold.png", None):
             with pytest.raises(rulec.InvalidSettings, match="There is no picture"):
                 ruleset.file(path)
@@ -261,6 +267,9 @@ def test_an_error_names_the_file_as_it_was_given():
         (FILES | {"C:\\x.csv": ""}, {}, "not a relative path"),
         (FILES | {"./tokens.csv": ""}, {}, "given twice"),
         (FILES | {"x.csv": 3}, {}, "text or bytes, not int"),
+        (FILES | {None: ""}, {}, "is a text, not None"),
+        (FILES | {"x.csv": "name\nG\ud83dld"}, {}, "`x.csv` has a broken character in line 2"),
+        (FILES, {"name": ["fair"]}, "`name` is a text"),
         (FILES | {"other.rules": FAIR}, {}, "Give as `main`: fair.rules, other.rules"),
         (FILES, {"main": "fiar.rules"}, "Did you mean `fair.rules`"),
         (FILES, {"variants": ["wet"]}, "no variant called `wet`"),
