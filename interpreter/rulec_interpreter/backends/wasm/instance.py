@@ -18,6 +18,8 @@ from rulec_interpreter.backends.wasm.results import Moves, Reader
 from rulec_interpreter.backends.wasm.subset.scope import source_of
 
 _MOST_MODULES_KEPT = 8
+# Each setting of a game has an instance, and only a new one gives back the pages that were touched.
+_MOST_BYTES_KEPT = 1 << 24
 
 
 class GaveUp(Exception):
@@ -63,6 +65,11 @@ class Instance:
         self._reader = Reader(self._words, self._module.linker, self._moves, self._data.texts)
         self._write(w.SLOTS, self._first_words)
 
+    def _start_again(self) -> None:
+        old = self._store
+        self._start()
+        old.close()
+
     def _write(self, address: int, words: Sequence[int]) -> None:
         first = address // w.WORD
         if first + len(words) > len(self._words):
@@ -80,7 +87,9 @@ class Instance:
         try:
             export(self._store)
         except wasmtime.Trap as trap:
-            # It may have touched all of its memory, which a new instance gives back.
-            self._start()
+            self._start_again()
             raise GaveUp from trap
-        return self._reader.read(self._words[w.RESULT // w.WORD], source.result)
+        result = self._reader.read(self._words[w.RESULT // w.WORD], source.result)
+        if self._words[w.FURTHEST // w.WORD] - w.NOTHING - image.end > _MOST_BYTES_KEPT:
+            self._start_again()
+        return result

@@ -10,7 +10,7 @@ from rulec_interpreter.backends.wasm import kinds as k
 from rulec_interpreter.backends.wasm import words as w
 from rulec_interpreter.backends.wasm.from_ir import FunctionWriter, write_switch
 from rulec_interpreter.backends.wasm.image import Image
-from rulec_interpreter.backends.wasm.library import keccak
+from rulec_interpreter.backends.wasm.library import keccak, memory
 from rulec_interpreter.backends.wasm.library.instructions import GLOBALS
 from rulec_interpreter.backends.wasm.linker import Linker, Surroundings
 from rulec_interpreter.backends.wasm.results import Moves
@@ -76,7 +76,8 @@ class Module:
         passed = [c.field(arguments, at).word for at in range(len(source_of(entry).parameters))]
         return (
             f'(func (export "{number}") {free.word} global.set $top {free.word} global.set $floor'
-            f" i32.const {w.RESULT} {' '.join(passed)} call {self.linker.name_of(entry)} i64.store)"
+            f" i32.const {w.RESULT} {' '.join(passed)} call {self.linker.name_of(entry)} i64.store"
+            f" {free.word} call {self.linker.name_of(memory.release)} drop)"
         )
 
     def _maker(self, cls: type) -> str:

@@ -33,9 +33,9 @@ SMALL_DICT = 8
 HAS_KEY = 1 << 20
 KEY_SHIFT = 21
 
-# The start of memory: a call's arguments, first free address and result; the hash's state; a stamp
-# for each small number; and the tables' words.
-ARGUMENTS, FREE, RESULT = 32, 40, 48
+# The start of memory: a call's arguments, first free address, result and furthest address; the
+# hash's state; a stamp for each small number; and the tables' words.
+ARGUMENTS, FREE, RESULT, FURTHEST = 32, 40, 48, 56
 SPONGE = 64
 STAMPS = SPONGE + 256
 STAMPED = 1 << 15

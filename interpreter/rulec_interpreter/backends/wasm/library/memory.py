@@ -130,6 +130,7 @@ def memory_mark() -> int:
 
 
 def release(mark: int) -> None:
+    poke(w.FURTHEST, max(raw(peek(w.FURTHEST)), top()))
     set_top(mark)
 
 
@@ -147,7 +148,7 @@ def _tidied(mark: int, kept: int) -> int:
     beyond = top()
     # Lists that shared their items no longer do, so the copy may not fit.
     if beyond - end <= end - mark:
-        set_top(mark)
+        release(mark)
         kept = _evacuated(kept, mark, end, beyond)
     poke(mark - w.WORD, top() - mark)
     return kept
