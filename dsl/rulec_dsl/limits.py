@@ -9,6 +9,8 @@ BLOCK_DEPTH = 16
 EXPRESSION_DEPTH = 50
 VALUE_DEPTH = 50
 RECURSION_DEPTH = 100
+# Together these two must fit in Python's stack, or only native code could run the game.
+RECURSIONS_IN_CHAIN = 3
 INDEXES = 1_000
 GRID_SIDE = 100
 PARAMETERS = 8

@@ -3,6 +3,7 @@
 import pytest
 
 import rulec
+from rulec_dsl import limits
 from rulec_interpreter.program import runner
 from rulec_interpreter.runtime.positions import play_outs
 from tests.support.native import native_playout, natively
@@ -108,3 +109,34 @@ def test_long_runs_of_amounts(monkeypatch):
     assert auto.games([1])[0].made[0]["choose 1"] == 2
     (table,) = ruleset.start(2, 1)._setup._runners.values()
     assert table.runner._instance and not table.runner.fallbacks
+
+
+def recursions(count):
+    """Each goes as deep as it may, and then starts the next."""
+    most = limits.RECURSION_DEPTH
+    ends = ["0", *(f"v{at}({most})" for at in range(count))]
+    values = "".join(
+        f"value v{at}(k: int): int = if k == 0 then {ends[at]} else 1 + v{at}(k - 1)\n"
+        for at in range(count)
+    )
+    return f"{values}phase main:\n    player 1 chooses x in [1]\n    score {ends[-1]} for player 1"
+
+
+def test_no_game_loads_that_is_too_deep_for_python_alone():
+    game = yard(recursions(limits.RECURSIONS_IN_CHAIN)).start(2, 1)
+    assert not native_playout(game, 1)[1]
+    assert game.playouts(1, 1)[0].scores[0] == limits.RECURSIONS_IN_CHAIN * limits.RECURSION_DEPTH
+    with pytest.raises(rulec.InvalidRuleset, match="values that read themselves"):
+        yard(recursions(limits.RECURSIONS_IN_CHAIN + 1))
+
+
+@pytest.mark.parametrize("more", ["", "    player 1 chooses y in 1 to 2"], ids=["freed", "tidied"])
+def test_memory_that_a_move_took_is_given_back(more):
+    hungry = "    repeat 20 times:\n        set n to first(reversed(x to 90000))\n"
+    game = yard(f"phase main:\n    player 1 chooses x in 1 to 2\n{hungry}{more}").start(
+        2, 1, trace=False
+    )
+    own = runner.Runner(game._setup, [play_outs])
+    for _ in range(2):
+        assert natively(own, play_outs, game, b"", 1, 0, 1) == [0, 0, 0b11]
+        assert not any(own._instance._words[2**20 : 2**20 + 2**17])

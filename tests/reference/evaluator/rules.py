@@ -152,24 +152,25 @@ def value_of(name, arguments, world):
     read = {} if world.values_read is None else world.values_read
     key = name, arguments, world.recursions
     if key not in read:
-        with _one_deeper(world) if name in world.model.recursive else nullcontext():
+        circle = world.model.recursive.get(name)
+        with _one_deeper(circle, world) if circle else nullcontext():
             read[key] = _worked_out(name, arguments, world)
     return read[key]
 
 
 @contextmanager
-def _one_deeper(world):
-    if world.recursions > limits.RECURSION_DEPTH:
+def _one_deeper(circle, world):
+    if world.recursions.count(circle) > limits.RECURSION_DEPTH:
         raise Failure("too-deep")
     if world.recursions:
         world.reached.add("recursion")
     frames = sys.getrecursionlimit()
     sys.setrecursionlimit(frames + _FRAMES_PER_VALUE)
-    world.recursions += 1
+    world.recursions += (circle,)
     try:
         yield
     finally:
-        world.recursions -= 1
+        world.recursions = world.recursions[:-1]
         sys.setrecursionlimit(frames)
 
 

@@ -175,7 +175,7 @@ class World:
         self.used = {phase: set() for phase in model.phases}
         self.statements_run = 0
         self.values_read = None  # A dict while moves are listed, which changes nothing.
-        self.recursions = 0  # Values that read themselves, inside one another.
+        self.recursions = ()  # The circle of each value that is reading itself.
         # The classes of the model's nodes, and the names of the built-ins, that have been run.
         self.reached = set()
 

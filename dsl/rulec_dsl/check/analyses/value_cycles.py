@@ -105,6 +105,7 @@ def check_values(model: m.Model, survey: Survey, ctx: Context) -> bool:
     for name, group in model.recursive.items():
         graph[name] = list(dict.fromkeys(read for one in sorted(group) for read in graph[one]))
     depths: dict[str, int] = {}
+    recursions: dict[str, int] = {}
     blamed: set[str] = set()
     for root in graph:
         if root in depths:
@@ -116,9 +117,10 @@ def check_values(model: m.Model, survey: Survey, ctx: Context) -> bool:
             read = next(reads, None)
             if read is None:
                 depths[name] = 1 + max((depths.get(one.value, 0) for one in graph[name]), default=0)
-                if depths[name] > limits.VALUE_DEPTH and name != _EFFECTS and sound:
-                    _report_depth(model.values[name], ctx)
-                    sound = False
+                below = max((recursions.get(one.value, 0) for one in graph[name]), default=0)
+                recursions[name] = below + (name in model.recursive)
+                if sound and name != _EFFECTS:
+                    sound = _is_shallow(model.values[name], depths[name], recursions[name], ctx)
                 del open_at[trail.pop()[0]], taken[-1:]
             elif read.value in open_at:
                 sound = False
@@ -133,9 +135,16 @@ def check_values(model: m.Model, survey: Survey, ctx: Context) -> bool:
     return sound
 
 
-def _report_depth(value: m.Value, ctx: Context) -> None:
-    message = f"`{value.name}` rests on a chain of more than {limits.VALUE_DEPTH} values."
+def _is_shallow(value: m.Value, depth: int, recursions: int, ctx: Context) -> bool:
+    if depth > limits.VALUE_DEPTH:
+        excess = f"{limits.VALUE_DEPTH} values"
+    elif recursions > limits.RECURSIONS_IN_CHAIN:
+        excess = f"{limits.RECURSIONS_IN_CHAIN} values that read themselves"
+    else:
+        return True
+    message = f"`{value.name}` rests on a chain of more than {excess}."
     ctx.report.error("too-deep", message, value.span, "Join some of them.")
+    return False
 
 
 def _report_cycle(cycle: list[_Read], ctx: Context) -> None:
