@@ -39,8 +39,12 @@ export class Engine {
 
   /** Loads a ruleset from memory. `tables`, and `decks` at a start, name paths among the files. */
   async loadFiles(files: Files, settings: Settings<"load_files", "files"> = {}): Promise<Ruleset> {
+    // A text, an array, a Map or a FileList would pass for files with wrong names, or for none.
+    if (!files || Symbol.iterator in Object(files)) {
+      throw new InvalidSettings('Give the files in an object, by path: { "game.rules": text }.');
+    }
     const given = {
-      files: Object.fromEntries(await Promise.all(Object.entries(files ?? {}).map(sendable))),
+      files: Object.fromEntries(await Promise.all(Object.entries(files).map(sendable))),
     };
     return new Ruleset(
       this.#connection,

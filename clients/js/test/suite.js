@@ -310,6 +310,7 @@ export const cases = {
       [() => poker.start({ seed: Number("one") }), /`seed`.*NaN/],
       [() => poker.start({ seed: 1.5 }), /`seed`.*1\.5/],
       [() => poker.start(2), /settings.*object.*2/],
+      [async () => (await engine()).loadFiles(new Map()), /in an object, by path/],
       [() => game.view(NaN), /`seat`.*NaN/],
       [() => game.view(), /needs `seat`/],
       [() => game.play(0), /needs `move`/],
