@@ -1,14 +1,14 @@
 """Plays each deal twice: with the searches' resamples drawn by `infer=True`, and without.
 
-python scripts/match_inference.py hearts mcts:50,learned,learned,learned --deals 200
+python scripts/match_inference.py hearts mcts:30,cautious,cautious,cautious --deals 200
 """
 
 import argparse
+from functools import partialmethod
 from statistics import mean, stdev
 from time import process_time
 
 import rulec
-from rulec.bots import rollouts
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("game")
@@ -19,10 +19,11 @@ given = parser.parse_args()
 ruleset, bots = rulec.load(given.game).edited(invariants=False), given.bots.split(",")
 autoplay = rulec.Autoplay(ruleset, bots)
 autoplay.finish(ruleset.start(len(bots), 0), 0)
+resample = rulec.Game.resample
 points, seconds = {False: [], True: []}, {False: 0.0, True: 0.0}
 for seed in range(given.deals):
     for infers in (False, True):
-        rollouts.is_worth_inferring = lambda *_, infers=infers: infers
+        rulec.Game.resample = partialmethod(resample, infer=infers)
         began = process_time()
         points[infers].append(autoplay.finish(ruleset.start(len(bots), seed), seed).scores[0])
         seconds[infers] += process_time() - began

@@ -10,7 +10,6 @@ import rulec
 from rulec.bots.learned import Schooled
 from rulec.bots.learning.foresight import trials
 from rulec.bots.learning.policy import Mind
-from rulec.bots.rollouts import imagined
 from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.program.runner import Runner
 from rulec_interpreter.runtime.driver import next_luck
@@ -56,7 +55,7 @@ class Expert(Schooled):
 
     def _world(self, game: rulec.Game, seat: int) -> State:
         self._luck = next_luck(self._luck)
-        return imagined(game, seat, self._luck)
+        return game.resample(seat, self._luck, trace=False)
 
 
 def _still_in(rivals: list[int], results: dict[int, list[float]], scores: list[float]) -> list[int]:

@@ -54,15 +54,6 @@ def wander(game: rulec.Game, moves: int, random: Callable[[], float]) -> None:
         game.play(seat, random_move(game, seat, random))
 
 
-def is_worth_inferring(game: rulec.Game, seat: int) -> bool:
-    return False
-
-
-def imagined(game: rulec.Game, seat: int, seed: int) -> rulec.Game:
-    """An untraced game that the seat cannot tell from this one."""
-    return game.resample(seat, seed, trace=False, infer=is_worth_inferring(game, seat))
-
-
 class World(NamedTuple):
     """One guess at all that is hidden. Moves that are compared are tried in the same worlds."""
 
@@ -99,7 +90,7 @@ class Imagination:
 
     def world(self, game: rulec.Game, seat: int) -> World:
         seed = int(self.random() * 2**53)
-        return World(imagined(game, seat, seed), seed)
+        return World(game.resample(seat, seed, trace=False), seed)
 
     def finish(self, game: rulec.Game, seed: int) -> rulec.Game | rulec.Finish:
         """How it might end. A game whose rules fail is judged as it stands."""
