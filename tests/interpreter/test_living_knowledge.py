@@ -10,6 +10,7 @@ import pytest
 import rulec
 from rulec.api.ruleset import from_files
 from rulec.testing import leaks
+from rulec_interpreter.game.imagining import search
 from rulec_interpreter.knowledge.observer import Observer
 from tests.reference.generator import seeded_case
 from tests.support.checking import Memory
@@ -171,7 +172,9 @@ def resamples_of(seed):
     return pairs
 
 
-def test_resamples_of_generated_games_look_the_same_to_their_seats():
+def test_resamples_of_generated_games_look_the_same_to_their_seats(monkeypatch):
+    monkeypatch.setattr(search, "EFFORT", 300)
+    monkeypatch.setattr(search, "_PILOT_EFFORT", 200)
     pairs = [pair for seed in range(24) for pair in resamples_of(seed)]
     assert len(pairs) > 12
     for real, guess in pairs:
