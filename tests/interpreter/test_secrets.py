@@ -255,3 +255,23 @@ def test_many_dice_are_found_one_by_one():
     faces = Counter(face for other, _ in cups for face in other)
     # Four standard deviations are 21.
     assert all(abs(faces[face] - 200 / 6) < 21 for face in range(1, 7))
+
+
+def test_a_counter_is_unknown_whether_or_not_a_secret_had_it_set():
+    rules = f"""phase main:
+    draw 1 from deck to player 2.hand
+    shuffle deck
+    if first(deck).rank == 2:
+        set first(player 2.hand).money to 7
+    player 1 acts: rest
+{REST}"""
+    games = [small(rules, fields="    money: int = 0").start(seed=seed) for seed in range(8)]
+
+    def money(view):
+        return view["players"][1]["hand"][0]["fields"]["money"]
+
+    assert {money(game.state()) for game in games} == {0, 7}
+    assert {money(game.view(0)) for game in games} == {None}
+    assert len({repr(game.changes(0)) for game in games}) == 1
+    drawn = {tuple(money(game.resample(0, seed).state()) for seed in range(8)) for game in games}
+    assert [set(one) for one in drawn] == [{0, 7}]

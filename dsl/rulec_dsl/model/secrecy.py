@@ -50,6 +50,8 @@ class Secrecy:
         self._flows: dict[object, list[object]] = defaultdict(list)
         # Each `score`, after the statements that it stands in, and with its rule's name.
         self._scores: list[tuple[tuple[object, ...], str]] = []
+        # Likewise each setting of a card's open field, with what decides the card, and its name.
+        self._settings: list[tuple[tuple[object, ...], list[object], str]] = []
         self._this: m.Local | None = None
         for name, value in model.values.items():
             self._flow(self._sources(value.base), name)
@@ -70,10 +72,18 @@ class Secrecy:
         self.scorers: set[object] = set()
         self.scoring_rules: set[str] = set()
         for around, rule_name in self._scores:
-            inside = dropwhile(lambda one: one not in self._tainted, around)
-            if outermost := next((one for one in inside if not isinstance(one, _Run)), None):
+            if outermost := self._outermost_secret(around):
                 self.scorers.add(outermost)
                 self.scoring_rules.add(rule_name)
+        # Likewise, each with the open fields that it may then set on a card that is out of sight.
+        self.setters: dict[object, set[str]] = {}
+        for around, card, name in self._settings:
+            if (outermost := self._outermost_secret(around)) and not self._tainted.isdisjoint(card):
+                self.setters.setdefault(outermost, set()).add(name)
+
+    def _outermost_secret(self, around: tuple[object, ...]) -> object:
+        inside = dropwhile(lambda one: one not in self._tainted, around)
+        return next((one for one in inside if not isinstance(one, _Run)), None)
 
     def _reached(self) -> set[object]:
         found, waiting = {_HIDDEN}, [_HIDDEN]
@@ -172,6 +182,8 @@ class Secrecy:
                 is_own = any(one.local is self._this for one in _reads(card))
                 sources = self._sources(card, place.index, node.value)
                 self._flow([*around, *sources, *[_HIDDEN] * is_own], _CardField(place.name))
+                if place.name not in self._secret_fields:
+                    self._settings.append((around, self._sources(card), place.name))
             case m.Resolve(subject=subject):
                 self._flow([*around, *self._sources(subject)], _Run())
             case m.Score(points=points, player=player):

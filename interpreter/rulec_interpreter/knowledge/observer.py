@@ -243,6 +243,9 @@ class Observer:
             case (events.SET_AGAIN, field, card):
                 if not self._is_on_its_way(card, recorded, index):
                     self._change_unseen(card, [field.name])
+            case (events.SECRET_SETTING, name):
+                unseen = [card for card, spot in enumerate(self._spots) if not self._sees[spot]]
+                self.veils.may_have_changed(unseen, [name])
             case (events.UNSEEN, card):
                 self._change_unseen(card, [*self._layout.slots.card_offsets, ABILITIES])
                 self._renew(card)

@@ -152,6 +152,9 @@ def _perform(node: plan.Perform, f: Writer) -> None:
         case Internal.NOTE_SECRET_OUTCOME, [family, item]:
             type_ = f.context.constant(intrinsic.arguments[1].type)
             f.change(events.SECRET_CHANCE, type_, item, family)
+        case Internal.NOTE_SECRET_SETTING, [field]:
+            with f.traced():
+                f.runtime(host.note_secret_setting, field)
         case Internal.NOTE_SECRET_SCORING, []:
             with f.traced():
                 f.runtime(host.note_secret_scoring)

@@ -30,6 +30,7 @@ SET_AGAIN = 20  # field, card: a hidden card's field was set to what it was
 SHOW_FIELD = 21  # scope, field, holder, index, value, seats or None
 SECRET_CHANCE = 22  # type, value, family
 SECRET_SCORING = 23  # points may now be given that depend on something hidden
+SECRET_SETTING = 24  # a card field's name: something hidden now decides whether it is set unseen
 RULE_ENDS = 30  # the innermost of the rules that began has ended
 STRETCH = 31  # the seat whose stretch of `at once` begins, or None when all are over
 UNWOUND = 32  # the frame that goes on after a phase was ended from within

@@ -95,6 +95,12 @@ def note_secret_scoring(game: Any) -> None:
     _note_once(game._events, (events.SECRET_SCORING,))
 
 
+@routine(TRACES, ticks=0)
+def note_secret_setting(game: Any, field: int) -> None:
+    name = list(game._setup.layout.slots.card_fields)[field]
+    _note_once(game._events, (events.SECRET_SETTING, name))
+
+
 def _note_once(recorded: list[tuple[Any, ...]], event: tuple[Any, ...]) -> None:
     """It is no change, so it must neither pile up, nor count as something that a rule did."""
     at = len(recorded)
@@ -103,7 +109,11 @@ def _note_once(recorded: list[tuple[Any, ...]], event: tuple[Any, ...]) -> None:
     for earlier in range(at - 1, -1, -1):
         if recorded[earlier] == event:
             return
-        if recorded[earlier][0] not in (events.SET_AGAIN, events.SECRET_SCORING):
+        if recorded[earlier][0] not in (
+            events.SET_AGAIN,
+            events.SECRET_SCORING,
+            events.SECRET_SETTING,
+        ):
             break
     recorded.insert(at, event)
 

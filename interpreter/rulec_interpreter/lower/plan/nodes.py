@@ -83,6 +83,7 @@ class Internal(Enum):
     NOTE_OUTCOME = auto()
     NOTE_SECRET_OUTCOME = auto()
     NOTE_SECRET_SCORING = auto()
+    NOTE_SECRET_SETTING = auto()
     SHUFFLE = auto()
     NOTE_SHUFFLE = auto()
     PLACE_AT = auto()

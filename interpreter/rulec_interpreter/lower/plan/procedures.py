@@ -231,10 +231,15 @@ class Procedures:
         )
 
     def _warning_of(self, node: m.Stmt | m.Clause) -> m.Block:
-        """From here on, a resample cannot keep the scores as they are."""
-        if node not in self.secrecy.scorers:
-            return ()
-        return (At(node.span).perform(Internal.NOTE_SECRET_SCORING),)
+        """Tells observers what may now happen in secret, whether or not it then does."""
+        at, out = At(node.span), list[m.Stmt]()
+        if names := self.secrecy.setters.get(node):
+            every = dict.fromkeys(one for kind in self._model.kinds.values() for one in kind.fields)
+            numbers = (at.number(number) for number, name in enumerate(every) if name in names)
+            out += [at.perform(Internal.NOTE_SECRET_SETTING, number) for number in numbers]
+        if node in self.secrecy.scorers:
+            out.append(at.perform(Internal.NOTE_SECRET_SCORING))
+        return tuple(out)
 
     def _one(self, statement: m.Stmt, context: _Context) -> m.Block:
         at = At(statement.span)

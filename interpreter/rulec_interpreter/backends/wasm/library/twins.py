@@ -145,6 +145,10 @@ def note_set_again(game: Any, field: Any, card: int) -> None:
     pass
 
 
+def note_secret_setting(game: Any, field: int) -> None:
+    pass
+
+
 def note_secret_scoring(game: Any) -> None:
     pass
 
@@ -177,6 +181,7 @@ TWINS: dict[Any, Callable[..., Any]] = {
     amounts.moves_for: moves.moves_for,
     amounts.spread_out: moves.spread_out,
     host.note_secret_scoring: note_secret_scoring,
+    host.note_secret_setting: note_secret_setting,
     host.note_set_again: note_set_again,
     host.outcome: outcome,
     host.places_of: places_of,
