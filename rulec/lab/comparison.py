@@ -52,7 +52,7 @@ def compare(run: Run, labels: Sequence[str], seat: int | None = None) -> dict[st
         for *_, key in sorted(
             (row is not winner, _rank(key, watched), -abs(tests[side, key]), key)
             for key, row in rows.items()
-            if row["clear"] and not _is_implied(row, changed)
+            if row["clear"] and not _is_implied(row, changed, rows.get(("game", "score")))
         ):
             found.setdefault(_topic(key, rows), rows[key])
         changes.append(
@@ -90,9 +90,14 @@ def _who_wins(rows: list[dict[str, Any]], seat: int | None) -> dict[str, Any] | 
     return max(shares, key=lambda row: (row["clear"], row["difference"]), default=None)
 
 
-def _is_implied(row: dict[str, Any], changed: Sequence[str]) -> bool:
+def _is_implied(row: dict[str, Any], changed: Sequence[str], score: dict[str, Any] | None) -> bool:
     """A cheaper card is on offer more, a richer one scores more, a dropped rule does nothing."""
     if row["table"] == "cards":
+        if row["measure"] == "mean_score" and score and score["clear"]:
+            # Where all scores rise, so do those of each card's takers.
+            low, high = row["difference_interval"]
+            if low <= score["difference"] <= high:
+                return True
         return row["name"] in changed and row["measure"] in ("offered", "taken", "mean_score")
     return row["table"] in ("points", "rules") and not (row["before"] and row["after"])
 

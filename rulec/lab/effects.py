@@ -46,7 +46,19 @@ class Effect(NamedTuple):
         return {"effect": self.value, "effect_interval": interval, "trials": self.trials}
 
 
+NOTHING_SHOWS = (
+    "No experiment changed who won. Either the cards make no difference, or the bots win every "
+    "game or none, and then nothing can show: try other --bots."
+)
 UNKNOWN = Effect(0.0, 0.0, 0, 0)
+
+
+def results_differed(tallies: Sequence[Tally]) -> bool:
+    return any(
+        tally.of("trials", "effect", *subject).xx
+        for tally in tallies
+        for subject in tally.subjects("trials", "effect")
+    )
 
 
 def spoilt(tallies: Sequence[Tally]) -> list[dict[str, Any]]:

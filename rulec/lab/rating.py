@@ -11,7 +11,7 @@ from attrs import evolve
 
 from rulec.bots.entrants import Entrant
 from rulec.common.text import counted
-from rulec.lab.effects import UNKNOWN, Effect, spoilt
+from rulec.lab.effects import UNKNOWN, Effect, results_differed, spoilt
 from rulec.lab.experiments import Experiments
 from rulec.lab.recipes import Recipe, table_for
 from rulec.lab.running import Run
@@ -129,6 +129,7 @@ def rate(
         **side_facts(run),
         "spoilt": spoilt([*run.sides, *(tally for _, tally in checks)]),
         "drawn_out": drawn_out(surveyed.run.sides[0], described),
+        "results_differed": results_differed(run.sides),
         "findings": [_finding(row, checks * (row in checked)) for row in named],
         "other_bots": [_strength(bot, tally) for bot, tally in checks],
         "cards": rows,
@@ -176,7 +177,7 @@ def _checks(
 def _strength(bot: str, tally: Tally) -> dict[str, Any]:
     lead = Effect.of(tally.of("trials", "lead"))
     low, high = lead.interval(RISK)
-    strength = "stronger" if low > 0 else "weaker" if high < 0 else "about as strong"
+    strength = "stronger" if low > 0 else "weaker" if high < 0 else "not clearly stronger or weaker"
     return {"bot": bot, "strength": strength, "lead": lead.value, "lead_interval": [low, high]}
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import rulec
 from rulec.common.text import counted, listed
-from rulec.lab.effects import Effect, spoilt
+from rulec.lab.effects import NOTHING_SHOWS, Effect, results_differed, spoilt
 from rulec.lab.experiments import Experiments
 from rulec.lab.recipes import Recipe, table_for
 from rulec.lab.running import Run
@@ -66,6 +66,11 @@ def tune(
     now = cells_of(cards[card])[column]
     tried = [row for row in rows if row["trials"]]
     best = min(tried, key=lambda row: (abs(row["effect"]), _gap(row["value"], now)), default=None)
+    verdict = _verdict(cell, best, tried) if run.done else "Nothing was played."
+    if best and not results_differed(run.sides):
+        verdict = NOTHING_SHOWS
+    if best and (untried := [str(row["value"]) for row in rows if not row["trials"]]):
+        verdict += f" At {listed(untried)} the card never came up."
     settings = rows[0]["settings"]
     return run, {
         "ruleset": described["name"],
@@ -79,7 +84,7 @@ def tune(
         "got": way.how if way and best else None,
         "peers": [name for name in alike if name != card],
         "best": best and best["value"],
-        "verdict": _verdict(cell, best, tried) if run.done else "Nothing was played.",
+        "verdict": verdict,
         "values": [{key: row[key] for key in row if key != "settings"} for row in rows],
     }
 
@@ -109,7 +114,7 @@ def _verdict(
         )
     fair = [row for row in tried if row["effect_interval"][0] <= 0 <= row["effect_interval"][1]]
     text = f"{cell[0]} is nearest to fair with {cell[1]} at {best['value']}."
-    if len(fair) == len(tried) > 1:
+    if len(fair) == len(tried):
         return f"{text} But no value is clearly unfair. Try a wider range, or more --games."
     if others := [str(row["value"]) for row in fair if row is not best]:
         return f"{text} It may also be fair at {listed(others, 'or')}."

@@ -137,7 +137,7 @@ strategy best:
     outcomes = {one["name"]: one["other_bots"][0]["outcome"] for one in result["findings"]}
     assert (outcomes["Key"], outcomes["Gem"]) == ("changes", "holds")
     assert result["other_bots"][0]["strength"] == "weaker"
-    assert "random (weaker), it would change Key" in Path("r.html").read_text(encoding="utf-8")
+    assert "random (weaker): it would change Key" in Path("r.html").read_text(encoding="utf-8")
 
 
 def test_a_card_that_nobody_gets_has_a_row_that_claims_nothing(tmp_path):
@@ -155,6 +155,12 @@ def test_a_card_that_nobody_gets_has_a_row_that_claims_nothing(tmp_path):
     assert (effects["Lap"], float(effects["B"])) == ("", by_name(result)["B"]["effect"])
     found = tune(folder, "Lap.power=1..2", "--bots", "random", "--games", 5, "--report", "r.csv")
     assert found["best"] is None and "No value could be tried" in found["verdict"]
+
+
+def test_a_game_that_the_bots_never_win_is_not_called_fair(tmp_path):
+    folder = write_draw(tmp_path, {"A": 1, "B": 2}, more="    winners are []\n")
+    assert not rate(folder, "--games", 20)["results_differed"]
+    assert "nothing can show" in tune(folder, "A.power=1..2", "--games", 20)["verdict"]
 
 
 def test_a_failure_that_only_an_experiment_meets_is_reported(tmp_path):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulec.common.text import counted, listed, spaced
+from rulec.lab.effects import NOTHING_SHOWS
 from rulec.lab.reports.document import (
     Document,
     Figure,
@@ -24,6 +25,7 @@ from rulec.lab.reports.simulated import (
 )
 
 _BRIEF_ROWS = 8
+_OUTCOMES = {"changes": "would change", "holds": "agrees on", "unsure": "is unsure of"}
 _METHOD = [
     "A trial plays one game on from one point twice, with the same luck. A card that is chosen or "
     "played is taken in one, and the bot's best other move is made in the other. A card that is "
@@ -41,6 +43,8 @@ def rated(data: Data, command: str) -> Document:
     lead = "No card differs from its kind by more than chance explains."
     if not cards:
         lead = "No card could be rated: no player was dealt one, or could choose one."
+    elif not data["results_differed"]:
+        lead = NOTHING_SHOWS
     elif findings:
         lead = f"{counted(len(findings), 'card')} of {len(cards):,}, the strong ones first."
     rows = [
@@ -85,18 +89,11 @@ def _notes(data: Data) -> Iterator[str]:
     findings = data["findings"]
     checked = [one for one in findings if one["other_bots"]]
     for number, bot in enumerate(data["other_bots"]):
-        changed = [
-            one["name"] for one in checked if one["other_bots"][number]["outcome"] == "changes"
-        ]
-        yield (
-            f"Of the {counted(len(checked), 'finding')} checked with {bot['bot']} "
-            f"({bot['strength']}), "
-            + (
-                f"it would change {listed(changed)}."
-                if changed
-                else "it would clearly change none."
-            )
-        )
+        names: dict[str, list[str]] = {}
+        for one in checked:
+            names.setdefault(one["other_bots"][number]["outcome"], []).append(one["name"])
+        said = [f"{words} {listed(names[key])}" for key, words in _OUTCOMES.items() if key in names]
+        yield f"Checked with {bot['bot']} ({bot['strength']}): it {'; it '.join(said)}."
     if findings and not any(bot["strength"] == "stronger" for bot in data["other_bots"]):
         yield "No stronger bot checked the findings. --check-with expert would, but is far slower."
     for pile in data["drawn_out"]:
