@@ -40,13 +40,13 @@ from rulec.bots.learning.senses import (
     tamed,
     wipe,
 )
-from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
+from rulec_interpreter.runtime.budgets import STEPS_PER_MOVE, WORK_PER_MOVE
 from rulec_interpreter.runtime.control import scores, winners
-from rulec_interpreter.runtime.driver import advance, first_luck, next_luck
+from rulec_interpreter.runtime.driver import advance, begin, first_luck, next_luck
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.matches import place_by
 from rulec_interpreter.runtime.move import Move
-from rulec_interpreter.runtime.positions import legal_moves, start_of
+from rulec_interpreter.runtime.positions import copy_of, legal_moves
 from rulec_interpreter.runtime.primitives import key_for, memory_mark, release
 from rulec_interpreter.runtime.simultaneous import paused_frame
 from rulec_interpreter.runtime.state import State
@@ -66,6 +66,9 @@ _CHOICES_A_STEP, _FIRST_CHOICES = 256, 1000
 _FADING = 0.998
 # A game that takes more is judged as it stands.
 _WORK_A_GAME, WORK_A_MOVE = 2_000_000, 20
+
+# `WORK_A_MOVE` pays for a few steps.
+_FEW_STEPS, _STEPS_A_WORK = 200, 2
 
 
 @define
@@ -125,9 +128,15 @@ def results_of(game: State, mind: Mind, eye: Eye) -> list[float]:
     return results
 
 
+def _toil(game: State) -> int:
+    """The work of the last move, or of the setup, even if it failed."""
+    ticks, steps = WORK_PER_MOVE - game._work, STEPS_PER_MOVE - game._steps
+    return max(ticks // TICKS_A_WORK, (steps - _FEW_STEPS) // _STEPS_A_WORK)
+
+
 def make(game: State, seat: int, move: Move, eye: Eye) -> None:
     advance(game, seat, move, 0)
-    eye.work += WORK_A_MOVE + (WORK_PER_MOVE - game._work) // TICKS_A_WORK
+    eye.work += WORK_A_MOVE + _toil(game)
 
 
 def _play(game: State, mind: Mind, eye: Eye, luck: int, turns: list[_Turn]) -> None:
@@ -216,8 +225,12 @@ def practised(blank: State, senses: Senses, before: Pupil, until: int, total: in
         record.games += 1
         eye.work += WORK_A_MOVE
         turns: list[_Turn] = []
+        game = copy_of(blank)
+        game._key = key_for(_KEY, record.games)
+        least = eye.work + len(game._w) // TICKS_A_WORK
         try:
-            game = start_of(blank, key_for(_KEY, record.games))
+            begin(game, game._setup.main(game))
+            least += _toil(game)
             mind = Mind(senses, policy.network, critic.network, 0.0)
             _play(game, mind, eye, first_luck(record.games), turns)
             _note_result(game, senses, eye, record)
@@ -225,8 +238,10 @@ def practised(blank: State, senses: Senses, before: Pupil, until: int, total: in
             _reflect(turns, results_of(game, mind, eye), mind, record, lessons, _CURIOSITY * left)
         except Fault:
             # A game that fails teaches nothing.
-            eye.work += _WORK_A_GAME // 10
+            eye.work += max(_WORK_A_GAME // 10, _toil(game))
             wipe(eye)
+        # The setup counts where it outweighs the play, as in a game with no choices.
+        eye.work = max(eye.work, least)
         choices += len(turns) + 1
         if (
             choices >= (_CHOICES_A_STEP if record.has_begun else _FIRST_CHOICES)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from threading import Lock
 
@@ -50,7 +51,8 @@ def mind_for(ruleset: rulec.Ruleset, components: Components, effort: int) -> Min
 @cache
 def _method() -> bytes:
     """What one version of this package has learnt is of no use to another."""
-    return b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    return b"".join([version("rulec").encode(), *(file.read_bytes() for file in files)])
 
 
 def _courses(ruleset: rulec.Ruleset, played: Settings) -> list[Settings]:
