@@ -28,7 +28,7 @@ PLANTS = {
             "abilities": "discount(characters, 9); discount(creations, 9); daily_card; daily_card",
         },
     ),
-    "duel": ("cards/creatures.csv", "Spark Catcher", {"cost": 3, "power": 7, "toughness": 7}),
+    "duel": ("cards/creatures.csv", "Spark Catcher", {"cost": 1, "power": 12, "toughness": 12}),
 }
 
 
