@@ -1,11 +1,12 @@
 // Draws the bar above the table, and the notices under it.
 
 import { request } from "./connection.js";
-import { openRules, openYou } from "./dialogs.js";
+import { openRules } from "./dialogs.js";
 import { h } from "./dom.js";
 import { openNewGame, openSaves, openSeats } from "./host.js";
 import { scrollLogToEnd } from "./log.js";
 import { capital, game, nameOf, ui } from "./state.js";
+import { openYou } from "./you.js";
 
 const FOLLOW = "follow";
 

@@ -4,9 +4,9 @@ import { drawAmount } from "./amount.js";
 import { drawSpot, drawn } from "./board.js";
 import { factInWords, tint, tokensOf, withCopy } from "./cards.js";
 import * as choice from "./choice.js";
-import { openScores } from "./dialogs.js";
 import { h } from "./dom.js";
 import { openNewGame } from "./host.js";
+import { openScores } from "./sheet.js";
 import { capital, game, listed, nameOf, spaced, ui, verdict, withNames } from "./state.js";
 
 const MOST_WHOLE_MOVES = 6;

@@ -1,8 +1,9 @@
 // The host's dialogs: seats and their links, a new game, and saves.
 
 import { ask } from "./connection.js";
-import { closeDialog, drawForm, openDialog, openScores } from "./dialogs.js";
+import { closeDialog, drawForm, openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
+import { openScores } from "./sheet.js";
 import { capital, game, spaced } from "./state.js";
 
 const option = (value, text, chosen) => h("option", { value, selected: value === chosen }, text);

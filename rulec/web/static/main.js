@@ -5,12 +5,13 @@ import { drawBoard, drawn } from "./board.js";
 import { drawCard } from "./cards.js";
 import { clearChoice, isLegal, offers, play } from "./choice.js";
 import { connect, toast } from "./connection.js";
-import { openScores, updateDialog } from "./dialogs.js";
+import { updateDialog } from "./dialogs.js";
 import { drawDock } from "./dock.js";
 import { byId, h, show } from "./dom.js";
 import { attendToQuestion, focusChoice, listenToKeys, showOwnPlace } from "./keys.js";
 import { updateLog } from "./log.js";
 import { fit, prepareSlides } from "./motion.js";
+import { openScores } from "./sheet.js";
 import { game, recall, takeNews, ui, withNames } from "./state.js";
 
 const WAIT_BEFORE_ONLY_MOVE = 450;

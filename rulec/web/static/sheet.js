@@ -1,0 +1,37 @@
+// The score sheet.
+
+import { ask, request } from "./connection.js";
+import { openDialog } from "./dialogs.js";
+import { h } from "./dom.js";
+import { capital, colourOf, game, nameOf, verdict } from "./state.js";
+
+export async function openScores() {
+  const isPeeking = !game.result;
+  if (isPeeking) await request({ type: "scores", wanted: true });
+  const onClose = () => isPeeking && ask({ type: "scores", wanted: false });
+  openDialog(() => (game.result ? verdict() : "Scores so far"), drawSheet, { live: true, onClose });
+}
+
+function drawSheet() {
+  const rows = game.sheet ?? [];
+  const seats = game.seats.map((_, seat) => seat);
+  const total = (seat) => rows.reduce((sum, row) => sum + (row.points[seat] ?? 0), 0);
+  const cell = (tag, seat, text, more) =>
+    h(tag, { is: { winner: game.result?.winners.includes(seat) }, ...more }, String(text));
+  const head = (seat) =>
+    cell("th", seat, nameOf(seat), { scope: "col", style: { "--seat": colourOf(seat) } });
+  const line = ({ rule, text, points }) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, capital(rule), text && h("small", {}, text)),
+      seats.map((seat) => cell("td", seat, points[seat] ?? "–")),
+    );
+  return h(
+    "table.sheet",
+    {},
+    h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Rule"), seats.map(head))),
+    h("tbody", {}, rows.map(line)),
+    h("tfoot", {}, h("tr", {}, h("th", {}, "Total"), seats.map((s) => cell("td", s, total(s))))),
+  );
+}
