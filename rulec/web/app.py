@@ -22,8 +22,9 @@ from rulec.common.described import described
 from rulec.common.limits import SAVE_BYTES
 from rulec.web import requests
 from rulec.web.bots import run_bots
+from rulec.web.hosting import describe
 from rulec.web.looks import picture_key
-from rulec.web.page import OpenPage, describe
+from rulec.web.page import OpenPage
 from rulec.web.table import Role, Table
 
 UNKNOWN_LINK = 4404

@@ -14,14 +14,11 @@ from rulec.common.amounts import Amount, fold_amounts
 from rulec.common.described import Json, described
 from rulec.common.hidden import secret_note, seen
 from rulec.common.several import how_many
-from rulec.common.text import draw, spaced
-from rulec.web import reference
+from rulec.common.text import spaced
+from rulec.web import hosting, reference
 from rulec.web.looks import Looks
 from rulec.web.offers import Offers
 from rulec.web.table import Role, Table
-
-_MOST_PROBLEMS = 10
-_MOST_EARLIER_GAMES = 50
 
 
 @lru_cache(maxsize=2)
@@ -71,8 +68,7 @@ class OpenPage:
             "result": view.get("result"),
             "sheet": self._score_sheet(),
             "reloads": table.reloads,
-            "problems": self._problems(),
-            "host": self._host() if self.role.is_host else None,
+            **hosting.parts(table, self.role, seat, self._url),
         }
         news = {key: part for key, part in parts.items() if self._sent.get(key, ...) != part}
         if log != self._log:
@@ -86,7 +82,7 @@ class OpenPage:
 
     def _offers(self) -> list[rulec.Offer | Amount]:
         table, seat = self._table, self.seat
-        if seat is None or not table.is_person(seat):
+        if seat is None or not table.is_person(seat) or not table.is_open_to(self.role):
             return []
         try:
             return fold_amounts(table.game, seat, table.game.offers(seat))
@@ -138,56 +134,3 @@ class OpenPage:
             }
             for rule, by_seat in points.items()
         ]
-
-    def _problems(self) -> list[Json]:
-        """What went wrong in a game may name hidden cards, so only the host gets the details."""
-        table, found = self._table, list[Json]()
-
-        def add(title: str, text: str, details: str, *, is_secret: bool, stops: bool) -> None:
-            details = details if self.role.is_host or not is_secret else ""
-            found.append({"title": title, "text": text, "details": details, "stops": stops})
-
-        if error := table.reload_error:
-            is_secret = not isinstance(error, rulec.InvalidRuleset)
-            text = "The game goes on under the last rules that worked."
-            title = "The saved rules cannot be used."
-            add(title, text, describe(error, table), is_secret=is_secret, stops=False)
-        if table.played.cut:
-            made, stored = len(table.game.history), len(table.played.save["moves"])
-            extent = f"{made} of its {stored} moves" if self.role.is_host else "only part of it"
-            text = (
-                f"They allow {extent}. Change them back and the rest returns. "
-                "If you play on, the whole game is kept under Saves."
-            )
-            title = "The rules have changed under this game."
-            add(title, text, table.played.cut, is_secret=True, stops=True)
-        if failure := table.move_error:
-            text = "The game is as it was before the move, and the bots are waiting."
-            add("A move went wrong.", text, describe(failure, table), is_secret=True, stops=True)
-        if table.bots_held and not any(problem["stops"] for problem in found):
-            add("The bots are waiting.", "", "", is_secret=False, stops=True)
-        return found
-
-    def _host(self) -> Json:
-        table = self._table
-        return {
-            "links": [self._url + table.path(Role(seat=seat)) for seat in range(len(table.seats))],
-            "watch": self._url + table.path(Role()),
-            "undo": table.undo_ticket(),
-            "settings": reference.settings(table),
-            "earlier": list(table.store.earlier_games())[:_MOST_EARLIER_GAMES],
-        }
-
-
-def describe(error: Exception, table: Table) -> str:
-    """As the terminal would show it, but with the files named from the ruleset's folder."""
-    if isinstance(error, rulec.InvalidRuleset):
-        errors = [one for one in error.diagnostics if one.severity == "error"]
-        text = "\n\n".join(map(draw, errors[:_MOST_PROBLEMS]))
-        more = len(errors) - _MOST_PROBLEMS
-        text += f"\n\nAnd {more} more." if more > 0 else ""
-    elif isinstance(error, rulec.RuleFailure):
-        text = draw(error.diagnostic) + f"\nIt happened in: {' > '.join(error.chain)}"
-    else:
-        text = str(error) or repr(error)
-    return text.replace(f"--> {table.source.folder}{os.sep}", "--> ")

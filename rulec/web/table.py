@@ -86,6 +86,10 @@ class Table:
     def is_person(self, seat: int | None) -> bool:
         return seat is not None and 0 <= seat < len(self.seats) and self.seats[seat].bot is None
 
+    def is_open_to(self, role: Role) -> bool:
+        """A move would make a cut final, and that is for the host to decide."""
+        return role.is_host or not self.played.cut
+
     def ticket(self, seat: int) -> str:
         """Names the seat's present choice. Others' moves leave it be, and it counts no secrets."""
         own = sum(mover == seat for mover, _ in self.game.history)

@@ -1,0 +1,79 @@
+"""What a page is told of the table itself: what has gone wrong, and the host's tools."""
+
+from __future__ import annotations
+
+import os
+
+import rulec
+from rulec.common.described import Json
+from rulec.common.text import draw, say, say_n
+from rulec.web import reference
+from rulec.web.table import Role, Table
+
+_MOST_PROBLEMS = 10
+_MOST_EARLIER_GAMES = 50
+
+
+def parts(table: Table, role: Role, seat: int | None, url: str) -> Json:
+    return {"problems": _problems(table, role), "host": _host(table, url) if role.is_host else None}
+
+
+def _problems(table: Table, role: Role) -> list[Json]:
+    """What went wrong in a game may name hidden cards, so only the host gets the details."""
+    found = list[Json]()
+
+    def add(title: str, text: str, details: str, *, is_secret: bool, stops: bool) -> None:
+        details = details if role.is_host or not is_secret else ""
+        found.append({"title": title, "text": text, "details": details, "stops": stops})
+
+    if error := table.reload_error:
+        is_secret = not isinstance(error, rulec.InvalidRuleset)
+        title = say("The saved rules cannot be used.")
+        text = say("The game goes on under the last rules that worked.")
+        add(title, text, describe(error, table), is_secret=is_secret, stops=False)
+    if table.played.cut:
+        title = say("The rules have changed under this game.")
+        add(title, _about_the_cut(table, role), table.played.cut, is_secret=True, stops=True)
+    if failure := table.move_error:
+        text = say("The game is as it was before the move, and the bots are waiting.")
+        add(say("A move went wrong."), text, describe(failure, table), is_secret=True, stops=True)
+    if table.bots_held and not any(problem["stops"] for problem in found):
+        add(say("The bots are waiting."), "", "", is_secret=False, stops=True)
+    return found
+
+
+def _about_the_cut(table: Table, role: Role) -> str:
+    if not role.is_host:
+        return say("They allow only part of it. The game waits for the host, and nothing is lost.")
+    return say_n(
+        "They allow {made} of its {n} move. Change them back and the rest returns. "
+        "Only you can play on, and then the whole game is kept under Saves.",
+        "They allow {made} of its {n} moves. Change them back and the rest returns. "
+        "Only you can play on, and then the whole game is kept under Saves.",
+        len(table.played.save["moves"]),
+        made=len(table.game.history),
+    )
+
+
+def _host(table: Table, url: str) -> Json:
+    return {
+        "links": [url + table.path(Role(seat=seat)) for seat in range(len(table.seats))],
+        "watch": url + table.path(Role()),
+        "undo": table.undo_ticket(),
+        "settings": reference.settings(table),
+        "earlier": list(table.store.earlier_games())[:_MOST_EARLIER_GAMES],
+    }
+
+
+def describe(error: Exception, table: Table) -> str:
+    """As the terminal would show it, but with the files named from the ruleset's folder."""
+    if isinstance(error, rulec.InvalidRuleset):
+        errors = [one for one in error.diagnostics if one.severity == "error"]
+        text = "\n\n".join(map(draw, errors[:_MOST_PROBLEMS]))
+        more = len(errors) - _MOST_PROBLEMS
+        text += f"\n\nAnd {more} more." if more > 0 else ""
+    elif isinstance(error, rulec.RuleFailure):
+        text = draw(error.diagnostic) + f"\nIt happened in: {' > '.join(error.chain)}"
+    else:
+        text = str(error) or repr(error)
+    return text.replace(f"--> {table.source.folder}{os.sep}", "--> ")
