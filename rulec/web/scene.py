@@ -29,10 +29,13 @@ class Offered:
     spaces: Mapping[Place, Collection[places.Space]]
 
 
+_NOTHING = Offered((), (), {})
+
+
 class Scene:
     """One view, laid out. `ids` has what is drawn for each card, pile and space in sight."""
 
-    def __init__(self, looks: Looks, view: Mapping[str, Any], offered: Offered) -> None:
+    def __init__(self, looks: Looks, view: Mapping[str, Any], offered: Offered = _NOTHING) -> None:
         self._sets_from, self._spaces = offered.sets_from, offered.spaces
         self._looks, self._game = looks, looks.game
         self._backstage = looks.game.used_as("backstage")
@@ -134,7 +137,7 @@ class Scene:
                 is_alike = card not in differing and (at in self._sets_from or not is_placed)
                 if card is not None and first[-1] not in group and is_alike:
                     self.ids.setdefault(first, []).append(card_id)
-            drawn.append({"id": card_id, "count": len(group)})
+            drawn.append({"id": card_id, "count": len(group), "at": [*at, group[0]]})
             if card is None:
                 drawn[-1]["position"] = group[0] + 1
             else:
@@ -147,7 +150,8 @@ class Scene:
         if layout == "stack":
             pile["top"] = drawn[-1 if is_open else 0]["id"] if cards and cards[top] else None
         is_closed = field["seen_by"] == "nobody" or "backstage" in field["uses"]
-        pile |= {"cards": drawn, "held": is_held, "closed": is_closed}
+        pile |= {"at": list(at), "top_index": top, "cards": drawn}
+        pile |= {"held": is_held, "closed": is_closed}
         return pile | {"icon": self._looks.hints(field["name"]).get("icon")}
 
     def _layout(

@@ -35,7 +35,7 @@ _SEND = """async ([move, ticket]) => {
 }"""
 _SET_DRAWING = """async on => {
   const {ui} = await import("/static/state.js");
-  const {fit} = await import("/static/motion.js");
+  const {fit} = await import("/static/fit.js");
   window.redraw ??= ui.redraw;
   ui.redraw = on ? redraw : () => {};
   if (on) redraw(), fit();

@@ -2,23 +2,29 @@
 
 import { describeCard, drawCard, drawFact } from "./cards.js";
 import { highlights, pickCard, pickPlace, pickSeat } from "./choice.js";
-import { openPile } from "./dialogs.js";
 import { h } from "./dom.js";
+import { openPile } from "./gallery.js";
 import { lastMove } from "./log.js";
 import { colourOf, counted, game, nameOf, spaced, ui } from "./state.js";
 
 // Every card that is drawn, and every pile and space that a move names, by its id.
 export const drawn = new Map();
 let lit;
+let scene;
 
-export function drawBoard() {
+const NONE = new Set();
+const UNLIT = { playable: NONE, offered: NONE, seats: NONE, next: NONE };
+
+// Another scene than the game's own is a moment that has passed, so nothing in it glows.
+export function drawBoard(wanted = game) {
   drawn.clear();
-  lit = highlights();
-  const count = game.players.length;
+  scene = wanted;
+  lit = scene === game ? highlights() : UNLIT;
+  const count = scene.players.length;
   const own = game.seat ?? 0;
   const others = Array.from({ length: count - 1 }, (_, n) => (own + 1 + n) % count);
   // Players with little in front of them have room to sit at the sides.
-  const { piles, facts } = game.players[0];
+  const { piles, facts } = scene.players[0];
   const isLight = piles.length <= 3 && facts.length <= 4;
   const isRing = isLight && others.length >= 3;
   const [left, right] = isRing ? [others.shift(), others.pop()] : [];
@@ -34,12 +40,12 @@ export function drawBoard() {
 }
 
 function drawMiddle() {
-  const { facts, piles } = game.table;
+  const { facts, piles } = scene.table;
   const shown = piles.filter((pile) => pile.count || !pile.closed || isKept(pile));
   const columns = shown.filter((pile) => pile.layout === "column");
   return h(
     "section.middle",
-    { "aria-label": "The middle of the table", is: { tableau: columns.length }, style: { "--columns": columns.length } },
+    { "data-holder": '["table"]', "aria-label": "The middle of the table", is: { tableau: columns.length }, style: { "--columns": columns.length } },
     h(".piles", {}, drawPiles(shown.filter((pile) => !columns.includes(pile)))),
     drawPiles(columns),
     drawFacts(facts),
@@ -71,7 +77,7 @@ function drawFacts(facts, brief = false) {
 }
 
 function drawPlayer(seat, isNear = false) {
-  const { facts, piles } = game.players[seat];
+  const { facts, piles } = scene.players[seat];
   const { bot, waiting, present } = game.seats[seat];
   const note = bot ? `bot · ${spaced(bot)}` : seat === game.seat ? "you" : present ? "" : "away";
   const isInUse = (pile) => pile.count || lit.offered.has(pile.id) || pile.spaces?.length;
@@ -88,6 +94,7 @@ function drawPlayer(seat, isNear = false) {
     "section.player",
     {
       key: seat,
+      "data-holder": JSON.stringify(["players", seat]),
       is: { near: isNear, bare: !piles.length, waiting, winner: game.result?.winners.includes(seat) },
       style: { "--seat": colourOf(seat) },
       "aria-label": nameOf(seat),
@@ -153,6 +160,7 @@ function drawPile(pile) {
     `.pile.${layout}`,
     {
       key: pile.id,
+      "data-pile": JSON.stringify(pile.at),
       is: {
         plain: pile.cards.some((card) => card.index),
         backs: pile.cards.every((card) => !card.name),
@@ -184,6 +192,7 @@ function drawStack(pile) {
     is: { thick: pile.count > 1, tall: pile.count > 12 },
     "data-name": top?.name,
     "data-id": top?.id,
+    "data-card": JSON.stringify([...pile.at, pile.top_index]),
   };
   if (top) drawn.set(top.id, top);
   if (!pile.cards.length || lit.offered.has(pile.id)) return drawCard(null, attributes);
@@ -205,7 +214,7 @@ function drawGrid(pile) {
     const seat = card?.facts?.find((fact) => fact.type === "seat")?.seat;
     return h(
       ".space",
-      { key: id, is: place.is, onclick: place.onclick, title: name, style: { "grid-area": `${row} / ${column}` } },
+      { key: id, "data-space": name, is: place.is, onclick: place.onclick, title: name, style: { "grid-area": `${row} / ${column}` } },
       card ? drawSpot(card, id) : h(".slot"),
       seat !== undefined && h("span.chip", { style: { "--seat": colourOf(seat) } }, String(seat + 1)),
       place.button && h("button.place", place.button),
@@ -228,6 +237,7 @@ export function drawSpot(card, place = null) {
         {
           is: { playable: playable && !lit.isUnderWay, barred, selected, next: lit.next.has(id) },
           "data-id": id,
+          "data-card": JSON.stringify(card.at),
           "data-name": card.name,
           "aria-label": describeCard(card) + state,
           "aria-pressed": String(selected),
@@ -236,6 +246,6 @@ export function drawSpot(card, place = null) {
         },
         "button",
       )
-    : drawCard(card);
+    : drawCard(card, { "data-card": JSON.stringify(card.at) });
   return h(".spot", { key: id }, face, held.length > 0 && h(".nested", {}, held.map(drawPile)));
 }

@@ -1,8 +1,7 @@
-// The dialogs that every player has: the rules and a pile's cards.
+// The dialogs that every player has, and the one with the rules.
 
-import { describeCard, drawCard } from "./cards.js";
 import { byId, h, show } from "./dom.js";
-import { capital, counted, game } from "./state.js";
+import { capital, game } from "./state.js";
 
 // Draws the open dialog again after news, if it has no form that would lose its input.
 let redrawOpen = null;
@@ -47,16 +46,6 @@ export function drawForm(button, send, ...fields) {
     h("pre.refusal", { role: "alert" }),
     h("footer", {}, h("button.submit.primary", {}, button)),
   );
-}
-
-export function openPile(pile) {
-  const known = pile.cards.filter((card) => card.name);
-  const unknown = pile.count - known.reduce((sum, card) => sum + card.count, 0);
-  const draw = () => [
-    unknown > 0 && h("p.note", {}, `You do not know ${counted(unknown, "card")} of this pile.`),
-    h(".gallery", {}, known.map((c) => drawCard(c, { role: "img", "aria-label": describeCard(c) }))),
-  ];
-  openDialog(`${capital(pile.name)}: ${counted(pile.count, "card")}`, draw, { wide: true });
 }
 
 export function openRules() {

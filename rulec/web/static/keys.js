@@ -2,8 +2,7 @@
 
 import { putBack } from "./dock.js";
 import { byId } from "./dom.js";
-
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+import { ARROWS, step } from "./reach.js";
 
 const moves = () => [...document.querySelectorAll("#dock button.move")];
 
@@ -18,27 +17,13 @@ export function listenToKeys() {
     if (byId("dialog").open || target.matches("input, select, pre, #log")) return;
     // A key that is held down must not play a whole hand.
     if (event.repeat && !(key in ARROWS) && key !== "Tab") return event.preventDefault();
-    if (key in ARROWS) step(target, ...ARROWS[key])?.focus();
+    if (key in ARROWS) step(target, firstChoice(), ...ARROWS[key])?.focus();
     else if (key === "Escape") putBack();
     else if (key.toLowerCase() === "m") focusChoice(true);
     else if (/^[1-9]$/.test(key)) moves()[key - 1]?.click();
     else return;
     event.preventDefault();
   });
-}
-
-function step(from, across, down) {
-  const stops = [...document.querySelectorAll("#felt button:is(.card, .avatar), .glows button.place, #dock button")];
-  if (!stops.includes(from)) return firstChoice() ?? stops.at(-1);
-  if (across) return stops[stops.indexOf(from) + across];
-  const here = from.getBoundingClientRect();
-  const distance = (stop) => {
-    const there = stop.getBoundingClientRect();
-    const gap = down > 0 ? there.top - here.top : here.bottom - there.bottom;
-    return gap > here.height / 2 ? 3 * gap + Math.abs(there.left - here.left) : Infinity;
-  };
-  const nearest = stops.reduce((best, stop) => (distance(stop) < distance(best) ? stop : best));
-  return distance(nearest) < Infinity ? nearest : null;
 }
 
 const firstChoice = () =>

@@ -8,9 +8,10 @@ import { connect, toast } from "./connection.js";
 import { updateDialog } from "./dialogs.js";
 import { drawDock } from "./dock.js";
 import { byId, h, show } from "./dom.js";
+import { fit } from "./fit.js";
 import { attendToQuestion, focusChoice, listenToKeys, showOwnPlace } from "./keys.js";
 import { updateLog } from "./log.js";
-import { fit, prepareSlides } from "./motion.js";
+import { prepareSlides } from "./motion.js";
 import { openScores } from "./sheet.js";
 import { game, recall, takeNews, ui, withNames } from "./state.js";
 
