@@ -1,5 +1,6 @@
 """The helpers for text that front ends share with the checker. None knows any ruleset."""
 
+from rulec_dsl.colours import colour_named
 from rulec_dsl.drawing import as_json, draw, harmless
 from rulec_dsl.files import composed, folded
 from rulec_dsl.speech import all_of, in_a_row, one_of, say, say_as, say_n, spoken, term
@@ -10,6 +11,7 @@ __all__ = [
     "all_of",
     "as_json",
     "capital",
+    "colour_named",
     "composed",
     "counted",
     "draw",

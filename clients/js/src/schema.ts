@@ -778,7 +778,7 @@ export interface Description {
    */
   applied: string[];
   /**
-   * By the name of a card, a kind, an enum member, a pile, a field or a value.
+   * By the name of a card, a kind, an enum member, a pile, a field or a value. A name such as `Plush.points` or `player.hand` is for one owner, and comes first.
    */
   looks: {
     [k: string]: DescriptionLook;
@@ -1143,6 +1143,30 @@ export interface DescriptionLook {
    * A path for `file`.
    */
   image: string | null;
+  /**
+   * The words to show in place of its name.
+   */
+  label?: string;
+  /**
+   * It need not be drawn. This keeps no secret.
+   */
+  hidden?: true;
+  /**
+   * Where a field stands on a card, or a pile in its owner's part of the table.
+   */
+  place?: "cost" | "corner" | "middle" | "foot" | "top" | "left" | "right" | "bottom";
+  /**
+   * How a pile's cards lie.
+   */
+  drawn?: "row" | "stack" | "fan";
+  /**
+   * The field by which a pile's cards are grouped.
+   */
+  grouped_by?: string;
+  /**
+   * The pile on whose cards a list's entries lie, in order.
+   */
+  on?: string;
 }
 export interface FileParams {
   /**

@@ -298,6 +298,14 @@ class Look:
     colour: str | None = None
     icon: str | None = None
     image: str | None = None
+    label: str | None = None
+    hidden: bool = False
+    # Where a field stands on a card, or a pile in its owner's part of the table.
+    place: str | None = None
+    drawn: str | None = None
+    grouped_by: str | None = None
+    # The pile on whose cards a list's entries lie.
+    on: str | None = None
 
 
 @record

@@ -291,7 +291,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "prefer": lambda span, what, test, keys: n.Preference(span, False, what, test, keys or ()),
     "avoid": lambda span, what, test: n.Preference(span, True, what, test, ()),
     "look_line": _gathered(n.LookLine, 1),
+    "owned_look_line": lambda span, owner, name, *hints: n.LookLine(span, name, hints, owner),
     "hint": n.Hint,
+    "hint_by": lambda span, key, name: n.Hint(span, key, name, by=True),
     # Clauses
     "requires": lambda span, what, test, when: n.Requires(span, what, test, False, when),
     "requires_if_able": lambda span, what, test, when: n.Requires(span, what, test, True, when),

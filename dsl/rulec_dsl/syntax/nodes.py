@@ -1031,16 +1031,18 @@ class Strategy(Node):
 
 @record
 class Hint(Node):
-    """`colour "#2f7d32"`. The grammar takes any name as the key."""
+    """`colour "#2f7d32"`, `as cost` or `hidden`. The grammar takes any name as the key."""
 
     key: Name
-    value: Text
+    value: Text | Name | None
+    by: bool = False
 
 
 @record
 class LookLine(Node):
     target: Name | Text
     hints: tuple[Hint, ...]
+    owner: Name | None = None
 
 
 @record

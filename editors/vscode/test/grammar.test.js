@@ -20,6 +20,11 @@ const CASES = [
   ['    tell "a \\" if"', " if", "string"],
   ['    cancel # "why"', '# "why"', "comment"],
   ["    draw 12 from deck to p.hand", "12", "constant.numeric"],
+  ['    vp: label "points", at corner', "label", "keyword"],
+  ['    vp: label "points", at corner', "at corner", "keyword"],
+  ["    lands: as row, grouped by terrain", "grouped by", "keyword"],
+  ["    turns: hidden", "hidden", "keyword"],
+  ["    hidden: bool", "hidden", "variable"],
 ];
 
 for (const [line, piece, scope] of CASES) {

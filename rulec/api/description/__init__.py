@@ -29,7 +29,7 @@ def description(model: m.Model, files: Files) -> Json:
         **play.Declarations(model, files.shown("x").removesuffix("x")).data(),
         "variants": [{"name": name, "text": text} for name, text in model.variants.items()],
         "applied": list(model.applied),
-        "looks": {name: asdict(look) for name, look in model.looks.items()},
+        "looks": {name: _look(look) for name, look in model.looks.items()},
         "strategies": [
             {"name": name, "text": one.sentence} for name, one in model.strategies.items()
         ],
@@ -40,3 +40,8 @@ def description(model: m.Model, files: Files) -> Json:
         "score_range": model.score_range and list(model.score_range),
         "most_moves": model.most_moves,
     }
+
+
+def _look(look: m.Look) -> Json:
+    given = {key: hint for key, hint in asdict(look).items() if hint}
+    return dict.fromkeys(("colour", "icon", "image")) | given

@@ -95,13 +95,14 @@ def _fields(model: m.Model, survey: Survey, others: Survey, ctx: Context) -> Non
         *(("player", section.pile) for section in model.deck_sections),
         *(("player" if line.per_player else "table", line.pile) for line in model.card_sources),
     }
+    drawn = {key.rpartition(".")[2] for key, look in model.looks.items() if not look.hidden}
     for owner, fields in ctx.fields.items():
         scope = "card" if owner in ctx.kinds else owner
         for name, field in fields.items():
             type = present(field.type)
             enum = type.name if isinstance(type, m.EnumType) else field.index
             words = (name, *(model.enums[enum].members if enum else ()))
-            displayed = type == m.TEXT or any(word in model.looks for word in words)
+            displayed = type == m.TEXT or not drawn.isdisjoint(words)
             displayed |= field.is_other_side
             spare = field.spread and not ctx.program.spare_words.isdisjoint(words)
             if (scope, name) not in used and not displayed and not spare:

@@ -1,0 +1,31 @@
+"""What a ruleset's `look` says of a name, and the words that a player reads for it."""
+
+from __future__ import annotations
+
+from rulec.common.described import Described, Json
+from rulec.common.text import prose, spaced, term
+
+
+def look(game: Described, name: str, owner: str | None = None) -> Json:
+    """Only the hints that are given. `owner` is `table`, `player` or a kind."""
+    looks = game.data["looks"]
+    hints = (*looks.get(name, {}).items(), *looks.get(f"{owner}.{name}", {}).items())
+    return {key: hint for key, hint in hints if hint}
+
+
+def label(game: Described, name: str, owner: str | None = None) -> str:
+    """Of a field, pile, value, enum member, kind, phase or action."""
+    given = look(game, name, owner).get("label")
+    return term(given or (prose(name) if name in game.kinds or name.islower() else spaced(name)))
+
+
+def look_of(game: Described, part: Json) -> Json:
+    """Of a pile or a field of the description. One of an `each` is hidden or placed with it."""
+    owner = part["kind"] or part["owner"]
+    shared = look(game, part["group"], owner) if part.get("group") else {}
+    placed = {key: shared[key] for key in ("hidden", "place") if key in shared}
+    return placed | look(game, part["name"], owner)
+
+
+def label_of(game: Described, part: Json) -> str:
+    return label(game, part["name"], part["kind"] or part["owner"])
