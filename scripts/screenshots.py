@@ -73,6 +73,7 @@ def main() -> None:
                         shoot(browser, server.links[options.link], size, path, options.whole)
                 finally:
                     server.kill()
+                    print(server.errors, end="", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -71,10 +71,10 @@ export type Cards = {
 }[];
 export type DescriptionAudience = "all" | "nobody" | "owner" | "others";
 /**
- * Hints for a layout, guessed from the rules. A `hand` is a player's private pile to play from. Actions' arguments are `chosen_from` it. Values and restrictions read what is `weighed`. Of a `heap` of used cards, the top one is enough. Cards are put on top of what `grows_on_top`. What is `backstage` serves only to set the game up or to check it. People must keep track of what is `tracked`. Later releases may guess otherwise, and add hints.
+ * Hints for a layout, guessed from the rules. A `hand` is a player's private pile to play from. Actions' arguments are `chosen_from` it. Values and restrictions read what is `weighed`. Of a `heap` of used cards, the top one is enough. Cards are put on top of what `grows_on_top`. Where cards are `in_line`, it matters where each lies. What is `backstage` serves only to set the game up or to check it. People must keep track of what is `tracked`. Later releases may guess otherwise, and add hints.
  */
 export type DescriptionUses = (
-  "hand" | "chosen_from" | "weighed" | "heap" | "grows_on_top" | "backstage" | "tracked"
+  "hand" | "chosen_from" | "weighed" | "heap" | "grows_on_top" | "in_line" | "backstage" | "tracked"
 )[];
 /**
  * For a counter, that of an entry.

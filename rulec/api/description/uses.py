@@ -11,6 +11,7 @@ from rulec_dsl import model as m
 from rulec_dsl.model.walking import all_fields, game_code, walk
 
 _ASKING = (m.Acts, m.Secretly, m.Choose, m.ChooseMany, m.May, m.Pay, m.Resolve)
+_MEASURES = ("ends", "position", "distance", "neighbours")
 
 
 def by_use(model: m.Model) -> dict[str, frozenset[str]]:
@@ -21,6 +22,7 @@ def by_use(model: m.Model) -> dict[str, frozenset[str]]:
         "weighed": weighed(model),
         "heap": heaps(model),
         "grows_on_top": grows_on_top(model),
+        "in_line": in_line(model),
         "backstage": backstage(model),
         "tracked": tracked(model),
     }
@@ -66,6 +68,14 @@ def grows_on_top(model: m.Model) -> frozenset[str]:
     nodes = walk(*_clauses(model), *model.actions.values(), *model.phases.values())
     moves = (node for node in nodes if isinstance(node, m.Move) and node.position == "top")
     return _fields(walk(*(move.target for move in moves)))
+
+
+def in_line(model: m.Model) -> frozenset[str]:
+    """The piles in which it matters where a card lies, and beside which."""
+    calls = (node for node in reached(model, _played(model)) if isinstance(node, m.Builtin))
+    lines = [call.arguments[-1] for call in calls if call.name in _MEASURES]
+    piles = (f for f in all_fields(model) if isinstance(f.type, m.PileType) and not f.grid)
+    return _fields(reached(model, lines)).intersection(field.name for field in piles)
 
 
 def backstage(model: m.Model) -> frozenset[str]:

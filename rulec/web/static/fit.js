@@ -1,29 +1,44 @@
-// Sizes the cards to the window.
+// Sizes the cards to the window, and then leaves out what matters least until the table fits.
 
 import { byId } from "./dom.js";
 
-const SCALES = [1.3, 1.2, 1.1, 1, 0.92, 0.89, 0.82, 0.76];
-const isNarrow = matchMedia("(max-width: 900px)");
+// See dense.css. A phone's sizes are fixed, and once the table must scroll, only the player's own place need fit.
+const WIDE = [
+  ...[1.3, 1.2, 1.1, 1, 0.92].map((scale) => [scale, ""]),
+  ...[0.89, 0.82].map((scale) => [scale, "crowded"]),
+  ...[0.95, 0.82].map((scale) => [scale, "crowded brief"]),
+  ...[0.92, 0.77, 0.66].map((scale) => [scale, "crowded brief tight"]),
+];
+const NARROW = ["crowded", "crowded brief", "crowded brief tight"].map((classes) => [1, classes]);
+const DENSITIES = ["crowded", "brief", "tight"];
+const isNarrow = matchMedia("(max-width: 900px), (max-height: 500px)");
 
 let level = 0;
+let cardsThen = 0;
 
-// During a game the cards only shrink, so that the table does not pulse.
-export function fit(afresh) {
-  if (isNarrow.matches) return byId("felt").classList.add("crowded");
-  if (!afresh && fitsAt(level)) return;
+// So that the table does not pulse, the cards grow again only once a third of them have gone.
+export function fit(isNew) {
+  const cards = byId("felt").querySelectorAll(".card").length;
+  const afresh = isNew || (cards < cardsThen * 2 / 3 && cardsThen - cards > 12);
+  const levels = isNarrow.matches ? NARROW : WIDE;
+  level = afresh ? 0 : Math.min(level, levels.length - 1);
+  if (!afresh && fitsAt(levels[level])) return;
+  cardsThen = cards;
   // Each try lays the whole table out, so the range is halved.
-  let [low, high] = [afresh ? 0 : level, SCALES.length - 1];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (fitsAt(middle)) high = middle;
-    else low = middle + 1;
+  let high = levels.length - 1;
+  while (level < high) {
+    const middle = (level + high) >> 1;
+    if (fitsAt(levels[middle])) high = middle;
+    else level = middle + 1;
   }
-  fitsAt((level = low));
+  fitsAt(levels[level]);
 }
 
-function fitsAt(level) {
+function fitsAt([scale, classes]) {
   const felt = byId("felt");
-  felt.style.setProperty("--scale", SCALES[level]);
-  felt.classList.toggle("crowded", SCALES[level] < 0.9);
-  return felt.scrollHeight <= felt.clientHeight;
+  felt.style.setProperty("--scale", scale);
+  for (const name of DENSITIES) felt.classList.toggle(name, classes.includes(name));
+  if (isNarrow.matches && classes.includes("brief")) return felt.querySelector(".near").offsetHeight <= felt.clientHeight;
+  const lines = isNarrow.matches ? [] : [...felt.querySelectorAll(".lined > .cards")];
+  return felt.scrollHeight <= felt.clientHeight && lines.every((line) => line.scrollWidth <= line.clientWidth);
 }
