@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from rulec_interpreter.game.draws import Draw
     from rulec_interpreter.game.game import Game, Points
     from rulec_interpreter.game.playouts import Finish
+    from rulec_interpreter.game.restoring import Reopened
     from rulec_interpreter.knowledge.offers import Offer
     from rulec_interpreter.layout.fields import CHANCE
     from rulec_interpreter.runtime.amounts import Amounts
@@ -51,6 +52,7 @@ __all__ = [
     "Points",
     "Reason",
     "Record",
+    "Reopened",
     "RuleFailure",
     "Ruleset",
     "bundled",
@@ -73,6 +75,7 @@ _HOMES = {
     "Offer": "rulec_interpreter.knowledge.offers",
     "Points": "rulec_interpreter.game.game",
     "Record": "rulec.bots.autoplay",
+    "Reopened": "rulec_interpreter.game.restoring",
     "Ruleset": "rulec.api.ruleset",
     "bundled": "rulec.api.folder",
     "load": "rulec.api.ruleset",

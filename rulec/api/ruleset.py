@@ -24,7 +24,7 @@ from rulec_dsl.model.walking import kinds_in
 from rulec_dsl.tables import read_deck
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
 from rulec_interpreter.game.game import Game, check_seed
-from rulec_interpreter.game.restoring import restore
+from rulec_interpreter.game.restoring import Reopened, reopen, restore
 from rulec_interpreter.program.program import MOST_SETTINGS_KEPT, Program
 from rulec_interpreter.program.settings import (
     Deck,
@@ -250,6 +250,10 @@ class Ruleset:
         """Play a saved game again, up to where it was saved."""
         return restore(self._program, text, trace)
 
+    def reopen(self, text: str | bytes, *, trace: bool = True) -> Reopened:
+        """`restore` as far as the moves are legal, with what was kept and what has changed."""
+        return reopen(self._program, text, trace)
+
     def __copy__(self) -> Ruleset:
         return self
 
@@ -287,7 +291,9 @@ class Ruleset:
         if decks and len(decks) != seats:
             raise InvalidSettings(f"Give a deck for each of the {seats} seats, not {len(decks)}.")
         chosen = tuple(map(self._deck, decks)) if decks else default_decks(model, seats)
-        return Settings(seats, check_options(model, options or {}), chosen, mode)
+        values = check_options(model, options or {})
+        given = tuple(name for name in model.options if name in (options or ()))
+        return Settings(seats, values, chosen, mode, chosen=given)
 
     def _deck(self, deck: PathName) -> Deck:
         model = self._model

@@ -61,5 +61,4 @@ def saved(ruleset: rulec.Ruleset, finding: Finding) -> str:
     """It holds the move that fails, so a replay stops there until the rule is mended."""
     plan = finding.plan
     settings = ruleset._settings(plan.players, plan.options, plan.decks, "seeded")
-    program = program_of(ruleset)
-    return saves.text_of(program.model, program.tables, settings, plan.seed, finding.moves)
+    return saves.text_of(program_of(ruleset).components(settings), plan.seed, finding.moves)

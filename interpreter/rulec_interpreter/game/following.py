@@ -77,7 +77,7 @@ def _still(game: Position, link: Any, before: Any) -> Position:
     elif link is None and game._base:
         still = game._base._copy(bare=True)
     else:
-        still = before._copy(bare=True) if link else Position._laid_out(game._setup, int(game._key))
+        still = before._copy(bare=True) if link else game._blank(game._setup)
         # A game with a base is spared its invariants, which held when the move was made.
         still._base, still._events, still._fired = still, [], game._fired[:]
         if link:

@@ -278,7 +278,7 @@ class Game(Position):
         """
         self._require_whole("redrawn")
         if (move := draw.move) is None:
-            return redraw(Game._laid_out(self._setup, int(self._key)), draw, Game._begin)
+            return redraw(self._blank(self._setup), draw, Game._begin)
         is_before = len(self.history) == draw.moves - 1
         game = self.clone() if is_before else self.rewound(draw.moves - 1)
         return redraw(game, draw, lambda copy: copy.play(*move))
@@ -296,8 +296,7 @@ class Game(Position):
         """JSON text for `Ruleset.restore`. It tells every hidden card."""
         if self._base is not None:
             raise InvalidSettings("A resampled game cannot be saved.")
-        model, parts = self._setup.model, self._setup.components
-        return saves.text_of(model, parts.tables, parts.settings, int(self._key), self.history)
+        return saves.save_of(self, self.history)
 
     def __copy__(self) -> Game:
         return self.clone()
@@ -358,7 +357,8 @@ class Game(Position):
         base: Game | None = self._base
         if base is None:
             setup = self._setup.components.setup(Tracing.ON if traced else Tracing.OFF)
-            game = Game._start(setup, int(self._key))
+            game = self._blank(setup)
+            game._begin()
         elif traced and base._events is None:
             raise InvalidSettings("A game resampled with `trace=False` cannot be traced again.")
         else:

@@ -37,8 +37,9 @@ class Opening(NamedTuple):
 
 
 class Position(Running):
-    __slots__ = ("_followers", "_observers", "_opening", "_stills")
+    __slots__ = ("_chronicle", "_followers", "_observers", "_opening", "_stills")
 
+    _chronicle: Any  # what chance had given at the last save
     _observers: dict[int | None, Observer] | None
     _followers: dict[int | None, Follower] | None
     _stills: tuple[Position, ...]
@@ -56,7 +57,7 @@ class Position(Running):
         game.over = False
         game.waiting = game._offered = game._lasting = game._winners = game._forced = ()
         game._frame = game._together = game._history = game._base = game._observers = None
-        game._followers = game._opening = None
+        game._followers = game._opening = game._chronicle = None
         game._stills = ()
         game._seat = NOBODY
         game._steps = STEPS_PER_MOVE
@@ -69,10 +70,10 @@ class Position(Running):
             game._events = game._fired = None
         return game
 
-    @classmethod
-    def _start(cls, setup: Setup, seed: int) -> Self:
-        game = cls._laid_out(setup, seed)
-        game._begin()
+    def _blank(self, setup: Setup) -> Self:
+        """Laid out again, with the same chance to come. A key may hold more than the seed."""
+        game = self._laid_out(setup, 0)
+        game._key = self._key
         return game
 
     def _begin(self, phase: str = "main", arguments: tuple[Any, ...] = ()) -> None:
@@ -123,6 +124,7 @@ class Position(Running):
         other._history = self._history
         other._moves_left = self._moves_left
         other._base = self._base
+        other._chronicle = self._chronicle
         other.over = self.over
         other.waiting = self.waiting
         other._events = other._fired = other._observers = other._followers = other._opening = None

@@ -22,6 +22,7 @@ from rulec_interpreter.knowledge.references import Need, References
 from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.layout.fields import DRAWS
 from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.kept_chance import KeptKey
 from rulec_interpreter.runtime.state import Sealing
 
 _Game = TypeVar("_Game", bound=Position)
@@ -123,6 +124,9 @@ class _Worlds(Generic[_Game]):
         """A resample or an example has no history to play again."""
         game, seeing = self._game, self._seeing
         if game._base is not None or seeing.seat is None:
+            return None
+        # No imagined game would take a new card out of a shuffle, as this one did.
+        if type(game._key) is KeptKey and game._key.waiting:
             return None
         # If this is interrupted, the half-made trail is not kept.
         trail, seeing.trail = seeing.trail, None

@@ -2,77 +2,96 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from rulec_dsl import model as m
-from rulec_dsl.diagnostics import Source, Span
+from attrs import field, frozen
+
 from rulec_dsl.words import player_name, shortened
-from rulec_interpreter.errors import Error, InvalidSave, InvalidSettings
+from rulec_interpreter.errors import Error, InvalidSave
+from rulec_interpreter.game import saves
+from rulec_interpreter.game.carrying import notes
+from rulec_interpreter.game.carrying.cards import Row, Tables
+from rulec_interpreter.game.carrying.settings import Choices, as_saved
+from rulec_interpreter.game.carrying.trials import best_trial
 from rulec_interpreter.game.game import Game, check_seed
-from rulec_interpreter.game.saves import parse
-from rulec_interpreter.layout.fields import CHANCE
+from rulec_interpreter.layout.fields import CHANCE, HOST
 from rulec_interpreter.program.program import Program
-from rulec_interpreter.program.settings import (
-    Deck,
-    Settings,
-    check_chance,
-    check_options,
-    check_players,
-    default_decks,
-    unknown,
-)
+from rulec_interpreter.program.settings import Settings
 
 # A message quotes the save, which may hold anything.
 _short = partial(shortened, most=400)
 
 
+@frozen
+class Reopened:
+    """A saved game under today's rules. `cut` says why it stops short of `saved_moves`, if it does.
+
+    `notes` say what was kept and what changed. Those that are `secret`, and `cut`, may name
+    hidden cards.
+    """
+
+    game: Game
+    saved_moves: int
+    rules_changed: bool
+    cut: str
+    notes: list[dict[str, Any]]
+    _cause: Error | None = field(default=None, repr=False)
+
+
 def restore(program: Program, text: str | bytes, traced: bool) -> Game:
-    save = parse(text)
+    opened = reopen(program, text, traced)
+    if opened.cut:
+        raise InvalidSave(opened.cut, opened.game) from opened._cause
+    return opened.game
+
+
+def reopen(program: Program, text: str | bytes, traced: bool) -> Reopened:
+    save, model = saves.parse(text), program.model
+    is_changed = save["fingerprint"] != model.fingerprint
+    is_carried = (is_changed or save.get("carried")) and save.get("outcomes") is not None
+    moves, trial = save["moves"], None
+    if is_carried:
+        saves.check_deal(save)
     try:
-        game = Game._start(
-            program.setup(_settings(program, save), traced), check_seed(int(save["seed"]))
-        )
+        seed = check_seed(int(save["seed"]))
+        if is_carried:
+            rows = [Row(*row) for row in save["cards"]]
+            tables = Tables(rows, model, saves.digests(program.compiler))
+            choices = Choices(program, save, tables)
+            trial = best_trial(program, save, tables, choices)
+            game, moves = _begun(program, trial.settings, traced, trial.key), trial.moves
+        else:
+            game = _begun(program, as_saved(program, save), traced, b"%d" % seed)
     except Error as error:
         raise InvalidSave(f"The saved game cannot be started. {_short(error)}") from error
-    for number, (seat, move) in enumerate(save["moves"], 1):
-        try:
-            game.play(seat, move)
-        except Error as error:
-            mover = "chance" if seat == CHANCE else player_name(seat)
-            message = f"Move {number}, `{_short(move)}` by {mover}, cannot be replayed. "
-            message += _short(error)
-            if save["ruleset"] != (name := program.model.name):
-                message += f" This is a save of `{_short(save['ruleset'])}`, not `{name}`."
-            raise InvalidSave(message, game) from error
+    cut, cause = _play(game, moves)
+    if cut and save["ruleset"] != model.name:
+        cut += f" This is a save of `{_short(save['ruleset'])}`, not `{model.name}`."
+    said = [notes.of_cut(len(game.history), len(moves))] if cut else []
+    if is_changed and trial:
+        said += [*notes.of_tables(tables, trial), *notes.of_options(save, game)]
+        said += [*notes.of_decks(program, choices, trial), *notes.of_deal(save, trial, game)]
+    elif is_changed:
+        said += [notes.of_old_format()] * (save["chance"] == "seeded")
+        said += notes.of_options(save, game)
+    return Reopened(game, len(moves), is_changed, cut, said, cause)
+
+
+def _begun(program: Program, settings: Settings, traced: bool, key: bytes) -> Game:
+    game = Game._laid_out(program.setup(settings, traced), 0)
+    game._key = key
+    game._begin()
     return game
 
 
-def _settings(program: Program, save: dict[str, Any]) -> Settings:
-    model = program.model
-    players = check_players(model, save["players"])
-    options = save["options"]
-    if save["fingerprint"] != model.fingerprint:
-        options = {name: value for name, value in options.items() if name in model.options}
-    decks = default_decks(model, players) if not save["decks"] or not model.deck_sections else ()
-    if save["decks"] and model.deck_sections:
-        if len(save["decks"]) != players:
-            raise InvalidSettings(f"It has {len(save['decks'])} decks for {players} players.")
-        decks = tuple(_deck(program, saved) for saved in save["decks"])
-    return Settings(players, check_options(model, options), decks, check_chance(save["chance"]))
-
-
-def _deck(program: Program, saved: dict[str, Any]) -> Deck:
-    model = program.model
-    span = Span(Source(saved["name"], ""), 1, 1, 1, 1)
-    sections = [section.name for section in model.deck_sections]
-    for section, name, _ in saved["entries"]:
-        if section not in sections:
-            raise unknown("deck section", section, sections)
-        if name not in model.faces:
-            raise unknown("card", name, model.faces)
-    entries = tuple(m.DeckEntry(section, name, n, span) for section, name, n in saved["entries"])
-    deck = m.DeckList(saved["name"], entries, span)
-    for breach in program.deck_rules().breaches(deck):
-        raise InvalidSettings(f"Deck `{deck.name}`: {breach.diagnostic.message}")
-    return Deck.of(deck)
+def _play(game: Game, moves: Sequence[tuple[int, str]]) -> tuple[str, Error | None]:
+    for number, (seat, move) in enumerate(moves, 1):
+        try:
+            game.play(seat, move)
+        except Error as error:
+            mover = {CHANCE: "chance", HOST: "the host"}.get(seat) or player_name(seat)
+            cut = f"Move {number}, `{_short(move)}` by {mover}, cannot be replayed. "
+            return cut + _short(error), error
+    return "", None

@@ -113,7 +113,7 @@ class Side:
 
     def __init__(self, of: Game, seat: int | None, twist: Twist | None, placing: bool) -> None:
         setup = of._setup.components.setup(Tracing.PLACED) if placing else of._setup
-        self.game = game = Game._laid_out(setup, int(of._key))
+        self.game = game = of._blank(setup)
         self.recorded = _Recorder(game, twist)
         self.recorded.begin(game)
         game._become_base()

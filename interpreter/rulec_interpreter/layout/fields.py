@@ -11,6 +11,7 @@ from rulec_dsl import model as m
 from rulec_interpreter.layout.living import living_of
 
 CHANCE = -1
+HOST = -2
 
 # The first values of every game: who moved last, how often chance was drawn, whose stretch of
 # `at once` is running (its seat + 1, or 0), and for each such stretch the state of `cancel`.

@@ -104,8 +104,9 @@ def _intrinsic(node: plan.Intrinsic, f: Writer) -> ir.Expr:
         case Internal.PICK, [family, items]:
             f.fail_if(b.is_empty(items), Failure.NOTHING_TO_ROLL)
             if f.context.scale.arranged:
-                return f.runtime(host.forced_roll, move_table(_constant(family), f), items)
-            item = f.let(f.runtime(chance.roll, items))
+                item = f.let(f.runtime(host.forced_roll, move_table(_constant(family), f), items))
+            else:
+                item = f.let(f.runtime(chance.roll, items))
             with f.traced():
                 f.set(item, f.runtime(host.outcome, family, items, item))
             return item

@@ -15,6 +15,7 @@ from rulec_interpreter.layout.cards import Layout
 from rulec_interpreter.layout.fields import ChanceMode, Slots
 from rulec_interpreter.layout.living import Living
 from rulec_interpreter.program.setup import Setup
+from rulec_interpreter.runtime.kept_chance import has_kept_chance_to_come
 from rulec_interpreter.runtime.state import Machine, State
 
 if TYPE_CHECKING:
@@ -64,7 +65,9 @@ class Runner:
 
     def run(self, entry: Callable[_P, _R], *arguments: _P.args, **_: _P.kwargs) -> _R:
         assert all(one._setup is self._setup for one in arguments if isinstance(one, State))
-        is_fixed = any(one._forced for one in arguments if isinstance(one, State))
+        is_fixed = any(
+            one._forced or has_kept_chance_to_come(one) for one in arguments if isinstance(one, State)
+        )
         if is_native() and self._can_be_native and not is_fixed:
             from rulec_interpreter.backends.wasm.instance import GaveUp
 

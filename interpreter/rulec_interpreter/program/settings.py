@@ -35,6 +35,10 @@ class Settings(NamedTuple):
     chance: ChanceMode
     # The cards that an example adds. Only an example has this, since it arranges the piles too.
     extra: tuple[str, ...] | None = None
+    # The options that somebody gave. The others may follow a changed default.
+    chosen: tuple[str, ...] = ()
+    # Every row's name, for a game that began while the tables had another order.
+    order: tuple[str, ...] = ()
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InvalidSettings:

@@ -28,6 +28,7 @@ from rulec_interpreter.runtime import control, simultaneous
 from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
 from rulec_interpreter.runtime.durations import end_of, start_of
 from rulec_interpreter.runtime.faults import Fault
+from rulec_interpreter.runtime.kept_chance import waiting_cards
 from rulec_interpreter.runtime.state import (
     GAME_END,
     KEEPS,
@@ -188,8 +189,8 @@ class Setup(Machine):
         game._work_to_test = WORK_PER_MOVE
 
     def check_invariant(self, game: Running, number: int, arguments: tuple[Any, ...]) -> None:
-        """An example or a resample need not be a position that play can reach, so it is exempt."""
-        if game._base is not None:
+        """Exempt are an example, a resample, and a game that has yet to take in a new card."""
+        if game._base is not None or waiting_cards(game):
             return
         invariant = self.model.invariants[number]
         test = self.components.answers(m.Invariant, self._write_invariants)[number]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
@@ -21,7 +21,7 @@ _Batch = tuple[m.Face, int, int, Span]
 def lay_out(compiler: Compiler, settings: Settings) -> Layout:
     model, slots = compiler.model, compiler.slots(settings.players)
     options = dict(zip(model.options, settings.options, strict=True))
-    batches = [*_from_tables(compiler, settings.players, options)]
+    batches = [*_from_tables(compiler, settings.players, options, settings.order)]
     piles = {section.name: slots.offsets["player", section.pile] for section in model.deck_sections}
     for seat, deck in enumerate(settings.decks):
         for section, name, count in deck.entries:
@@ -46,9 +46,10 @@ def _failure(code: str, message: str, span: Span) -> RuleFailure:
 
 
 def _from_tables(
-    compiler: Compiler, players: int, options: Mapping[str, m.Constant]
+    compiler: Compiler, players: int, options: Mapping[str, m.Constant], order: Sequence[str]
 ) -> Iterator[_Batch]:
     model, slots = compiler.model, compiler.slots(players)
+    places = {name: at for at, name in enumerate(order)}
     worked_out = [source for source in model.card_sources if source.condition or source.copies]
 
     def write(questions: Questions) -> None:
@@ -59,7 +60,7 @@ def _from_tables(
     for source in model.card_sources:
         if source.pile is None:
             continue
-        faces = [model.faces[name] for name in source.faces]
+        faces = [model.faces[name] for name in sorted(source.faces, key=lambda n: places.get(n, 0))]
         counts = [face.copies for face in faces]
         if source in worked_out:
             questions = compiler.once(

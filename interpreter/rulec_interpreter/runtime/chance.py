@@ -8,7 +8,8 @@ from typing import TypeVar
 from rulec_interpreter.ir.nodes import FAILS, SPENDS_WORK, WRITES
 from rulec_interpreter.layout.fields import DRAWS
 from rulec_interpreter.runtime.budgets import spend
-from rulec_interpreter.runtime.primitives import random_below, shuffled
+from rulec_interpreter.runtime.kept_chance import keep_order, rolled
+from rulec_interpreter.runtime.primitives import shuffled
 from rulec_interpreter.runtime.routine import routine
 from rulec_interpreter.runtime.state import State
 
@@ -24,12 +25,13 @@ def shuffle(game: State, pile: int) -> None:
         spend(game, _TICKS_TO_SHUFFLE_A_CARD * len(cards))
         game._s[DRAWS] += 1
         cards[:] = shuffled(game._key, game._s[DRAWS], cards)
+        keep_order(game, pile)
 
 
 @routine(WRITES, ticks=40)
 def roll(game: State, items: Sequence[T]) -> T:
     game._s[DRAWS] += 1
-    return items[random_below(game._key, game._s[DRAWS], len(items))]
+    return items[rolled(game._key, game._s[DRAWS], len(items))]
 
 
 @routine(WRITES, ticks=24)

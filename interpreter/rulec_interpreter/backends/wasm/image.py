@@ -78,7 +78,7 @@ class Image:
     def _items(self, values: Collection[Any], kind: Kind) -> Collection[int]:
         word = self.word
         # A table has nothing for a card that lacks its field.
-        if kind is k.NUMBER and (type(values) is bytes or None not in values):
+        if kind is k.NUMBER and (isinstance(values, bytes) or None not in values):
             return values
         if kind is k.REAL:
             return array("q", array("d", values).tobytes())

@@ -92,7 +92,8 @@ class Trail(Director):
         # By token: when something first happened to it. Those of one mix differ in nothing else.
         self.first_use: dict[int, int] = {}
         self.tokens = layout.face_of[:]
-        self._game = Position._laid_out(setup, int(key))
+        self._game = Position._laid_out(setup, 0)
+        self._game._key = key
         self._sight = Sight(setup, seat)
         self._history: Any = None
         self._bags: dict[int, _Bag] = {}

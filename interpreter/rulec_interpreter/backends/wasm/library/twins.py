@@ -20,7 +20,7 @@ from rulec_interpreter.backends.wasm.library.instructions import (
 )
 from rulec_interpreter.backends.wasm.library.sequences import insert_each, with_room
 from rulec_interpreter.backends.wasm.library.vectors import VECTOR_TWINS
-from rulec_interpreter.runtime import amounts, host, primitives
+from rulec_interpreter.runtime import amounts, host, kept_chance, primitives
 from rulec_interpreter.runtime.chance import roll
 from rulec_interpreter.runtime.state import State
 
@@ -166,6 +166,11 @@ def force_top(game: State, pile: int) -> None:
     pass
 
 
+def keep_order(game: State, pile: int) -> None:
+    """A game with kept chance still to come is left to Python."""
+    return
+
+
 TWINS: dict[Any, Callable[..., Any]] = {
     primitives.AllIn.holds: holds,
     primitives.bisect_left: _rank,
@@ -187,5 +192,7 @@ TWINS: dict[Any, Callable[..., Any]] = {
     host.places_of: places_of,
     host.force_top: force_top,
     host.forced_roll: forced_roll,
+    kept_chance.keep_order: keep_order,
+    kept_chance.rolled: random_below,
     **VECTOR_TWINS,
 }
