@@ -66,7 +66,7 @@ def command(
     output_format: Format = OutputFormat.text,
 ) -> None:
     """Play in the terminal against bots. You are Player 1 unless --seat says otherwise."""
-    notice, rules_changed = "", False
+    restored = None
     if output_format is OutputFormat.json and not watch:
         raise rulec.InvalidSettings(
             "`--format json` needs `--watch`. A program can take a seat through `rulec engine`."
@@ -81,8 +81,7 @@ def command(
                 "Leave them out with `--load`."
             )
         restored = restore(load, game, parse_tables(table))
-        ruleset, started, notice = restored.ruleset, restored.game, restored.notice
-        rules_changed = restored.rules_changed
+        ruleset, started = restored.ruleset, restored.game
     elif game is not None:
         ruleset = load_ruleset(game, variant, table)
         started = ruleset.start(players, seed, options=parse_options(option), decks=deck or None)
@@ -99,7 +98,8 @@ def command(
         finally:
             if save is not None:
                 write_save(save, started)
-        played = Restored(ruleset, started, len(started.history), rules_changed, None)
+        changed, notes = (restored.rules_changed, restored.notes) if restored else (False, ())
+        played = Restored(ruleset, started, len(started.history), changed, None, notes)
         print_json(replay_as_json(played, viewer) | {"seed": started.seed})
         return
     match.screen.heading(f"{ruleset.title}, {counted(started.players, 'player')}")
@@ -109,8 +109,8 @@ def command(
         match.screen.line(f"Playing with: {settings}.")
     if load is not None:
         match.skip_old_news()
-    if notice:
-        match.screen.line(notice, style="bold yellow")
+    for line in restored.notice(viewer) if restored else ():
+        match.screen.line(line, style="bold yellow")
     try:
         if watch or viewer is None:
             match.watch()

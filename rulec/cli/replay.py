@@ -56,9 +56,10 @@ def show_replay(restored: Restored, seat: int | None) -> None:
         show_score_sheet(screen, game, names)
     else:
         screen.line(f"Waiting for {', '.join(map(player_name, game.waiting))}.")
-    if restored.notice:
+    if notice := restored.notice(seat):
         screen.line()
-        screen.line(restored.notice, style="bold yellow")
+        for line in notice:
+            screen.line(line, style="bold yellow")
 
 
 def _show_every_move(screen: Screen, restored: Restored, ignored: frozenset[str]) -> None:
@@ -88,7 +89,8 @@ def replay_as_json(restored: Restored, seat: int | None) -> dict[str, Any]:
         "rules_changed": restored.rules_changed,
         "saved_moves": restored.saved_moves,
         "replayed_moves": len(game.history),
-        "stopped": None if restored.stopped is None else str(restored.stopped),
+        "stopped": restored.stopped,
+        "notes": restored.notes_for(seat),
         "over": game.over,
         "log": game.log(seat),
         "view": game.state() if seat is None else game.view(seat),

@@ -45,7 +45,7 @@ def rerun(
         if folder is not None:
             folder.mkdir(parents=True, exist_ok=True)
             write_atomically(folder / save_name(table.ruleset.name, seed, side, len(recipes)), save)
-        restored = _restored(table.ruleset, save)
+        restored = Restored.of(table.ruleset, save)
         has_mishap |= isinstance(played, Mishap)
         if as_json:
             print_json(replay_as_json(restored, None))
@@ -60,13 +60,3 @@ def rerun(
         say()
     if has_mishap:
         raise typer.Exit(RULES_AT_FAULT)
-
-
-def _restored(ruleset: rulec.Ruleset, save: str) -> Restored:
-    moves = len(json.loads(save)["moves"])
-    try:
-        return Restored(ruleset, ruleset.restore(save), moves, False, None)
-    except rulec.InvalidSave as error:
-        if error.game is None:
-            raise
-        return Restored(ruleset, error.game, moves, False, error)

@@ -93,6 +93,17 @@ class Methods:
             status = self._open(rules, error.game) if error.game else None
             raise shapes.failure(error, status) from None
 
+    def reopen(self, ruleset: str, text: str, trace: bool = True) -> Json:
+        rules = self._rulesets[ruleset]
+        opened = rules.reopen(text, trace=trace)
+        return {
+            "game": self._open(rules, opened.game),
+            "saved_moves": opened.saved_moves,
+            "rules_changed": opened.rules_changed,
+            "cut": opened.cut,
+            "notes": opened.notes,
+        }
+
     def close(self, game: str) -> None:
         self._games.remove(game)
 

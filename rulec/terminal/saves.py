@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import rulec
 from rulec.common.described import described
 from rulec.common.limits import SAVE_BYTES
 from rulec.common.paths import on_disk, rules_files_in
-from rulec.common.text import counted, folded
+from rulec.common.text import folded, say, say_n
 from rulec.common.windows import shell_line
 from rulec.common.writing import write_atomically
 
@@ -26,28 +26,42 @@ class Restored:
     game: rulec.Game
     saved_moves: int
     rules_changed: bool
-    stopped: rulec.InvalidSave | None
+    stopped: str | None
+    notes: Sequence[dict[str, Any]] = ()
 
-    @property
-    def notice(self) -> str:
-        """What to tell somebody who expects the game as it was saved."""
-        changed = "The rules have changed since this game was saved. " * self.rules_changed
+    @staticmethod
+    def of(ruleset: rulec.Ruleset, text: str) -> Restored:
+        opened = ruleset.reopen(text)
+        counts = (opened.saved_moves, opened.rules_changed)
+        return Restored(ruleset, opened.game, *counts, opened.cut or None, opened.notes)
+
+    def notes_for(self, seat: int | None) -> list[dict[str, Any]]:
+        """With no seat, also those that may tell a hidden card."""
+        return [note for note in self.notes if seat is None or not note["secret"]]
+
+    def notice(self, seat: int | None) -> list[str]:
+        """What to tell somebody who expects the game as it was saved, a line each."""
+        lines = [say("The rules have changed since this game was saved.")] * self.rules_changed
+        lines += [note["text"] for note in self.notes_for(seat) if note["type"] != "cut"]
         if self.stopped is not None:
-            reached = f"{len(self.game.history)} of its {counted(self.saved_moves, 'move')}"
-            return f"{changed}Replayed {reached}. {self.stopped}"
-        return changed and f"{changed}Its moves are all still legal, but results may differ."
+            reached = say_n(
+                "Replayed {made} of its {n} move.",
+                "Replayed {made} of its {n} moves.",
+                self.saved_moves,
+                made=len(self.game.history),
+            )
+            return [*lines, reached, self.stopped]
+        legal = say("Its moves are all still legal, but results may differ.")
+        return lines + [legal] * self.rules_changed
 
 
 def restore(path: Path, game: str | None, tables: Mapping[str, Path]) -> Restored:
     text, save = _read(on_disk(path))
     ruleset = _ruleset_of(path, save, game, tables)
-    changed = described(ruleset).data["fingerprint"] != save.get("fingerprint")
     try:
-        return Restored(ruleset, ruleset.restore(text), len(save["moves"]), changed, None)
+        return Restored.of(ruleset, text)
     except rulec.InvalidSave as error:
-        if error.game is None:
-            raise rulec.InvalidSave(f"{path}: {error}") from None
-        return Restored(ruleset, error.game, len(save["moves"]), changed, error)
+        raise rulec.InvalidSave(f"{path}: {error}") from None
 
 
 def check_replaceable(path: Path) -> None:

@@ -21,7 +21,7 @@ def test_a_save_holds_the_settings_and_the_texts(fair):
     game = dealt(fair, seed=-5, options={"mood": "wild"})
     game.play(1, "stake Tin")
     saved = json.loads(game.save())
-    assert (saved["format"], saved["players"], saved["seed"]) == (1, 2, -5)
+    assert (saved["format"], saved["players"], saved["seed"]) == (2, 2, -5)
     assert saved["options"] == {"rounds": 1, "mood": "wild", "loud": False}
     assert saved["moves"][-2:] == [[-1, "Lead"], [1, "stake Tin"]]
     twin = fair.restore(game.save())
@@ -72,7 +72,7 @@ def test_what_is_no_save_has_no_game(fair, text):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 2}, "newer rulec"),
+        ({"format": 3}, "newer rulec"),
         ({"players": 9}, "1 to 3 players"),
         ({"moves": [[7, "rest"]]}, "Move 1"),
         ({"moves": [[0, "stake Gold"]]}, "Move 1"),

@@ -23,6 +23,7 @@ SERVED = {
 SHAPES = {
     rulec.Move: DEFINITIONS["move"],
     rulec.Reason: DEFINITIONS["reason"],
+    rulec.Reopened: DEFINITIONS["reopen.result"],
     rulec.Record: DEFINITIONS["record"],
     rulec.Offer: DEFINITIONS["offers.result"]["items"],
     rulec.Points: DEFINITIONS["ledger.result"]["items"],

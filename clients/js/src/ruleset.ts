@@ -72,6 +72,15 @@ export class Ruleset {
     }
   }
 
+  /** `restore` as far as the moves are legal, with what was kept and what has changed. */
+  async reopen(
+    text: string,
+    settings: Settings<"reopen", "ruleset" | "text"> = {},
+  ): Promise<Omit<Result<"reopen">, "game"> & { game: Game }> {
+    const opened = await this.#connection.call("reopen", { ...this.#handle, text }, settings);
+    return { ...opened, game: this.#game(opened.game) };
+  }
+
   /** A record of a whole game from each seed, between these bots: a name for each seat. */
   autoplayGames(
     bots: string[],

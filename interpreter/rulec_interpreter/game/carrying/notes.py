@@ -153,7 +153,7 @@ def of_deal(save: dict[str, Any], trial: Trial, game: Game) -> Iterator[Note]:
     if is_comparable and not replaced and not any(one.lost for one in differences):
         yield _note("kept", say("All that was dealt stays as it was."), bool(trial.fewer))
     elif is_comparable and not differences:
-        yield _note("kept", say("All else that was dealt stays as it was."), True, but=True)
+        yield _note("kept", say("All that was dealt stays, but for what is named below."), True)
     stocks.subtract([*waiting, *(str(one.now) for one in replaced)])
     stocks.subtract(card for one in differences for card in one.gained)
     if is_comparable and (cards := list(+stocks)):
