@@ -41,18 +41,21 @@ class Restored:
 
     def notice(self, seat: int | None) -> list[str]:
         """What to tell somebody who expects the game as it was saved, a line each."""
-        lines = [say("The rules have changed since this game was saved.")] * self.rules_changed
-        lines += [note["text"] for note in self.notes_for(seat) if note["type"] != "cut"]
+        head = [say("The rules have changed since this game was saved.")] * self.rules_changed
         if self.stopped is not None:
-            reached = say_n(
-                "Replayed {made} of its {n} move.",
-                "Replayed {made} of its {n} moves.",
-                self.saved_moves,
-                made=len(self.game.history),
+            head.append(
+                say_n(
+                    "Replayed {made} of its {n} move.",
+                    "Replayed {made} of its {n} moves.",
+                    self.saved_moves,
+                    made=len(self.game.history),
+                )
             )
-            return [*lines, reached, self.stopped]
-        legal = say("Its moves are all still legal, but results may differ.")
-        return lines + [legal] * self.rules_changed
+            head.append(self.stopped)
+        elif self.rules_changed:
+            head.append(say("Its moves are all still legal, but results may differ."))
+        notes = [note["text"] for note in self.notes_for(seat) if note["type"] != "cut"]
+        return [" ".join(head), *notes] if head else []
 
 
 def restore(path: Path, game: str | None, tables: Mapping[str, Path]) -> Restored:

@@ -11,7 +11,9 @@ from tests.support.games import play_on
 
 def files_of(name):
     folder = rulec.bundled()[name]
-    found = (path for path in folder.rglob("*") if path.suffix in (".rules", ".csv", ".txt", ".yaml"))
+    found = (
+        path for path in folder.rglob("*") if path.suffix in (".rules", ".csv", ".txt", ".yaml")
+    )
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in found}
 
 
@@ -44,7 +46,9 @@ def piles(game, renames=None):
         if isinstance(data, dict):
             for key, value in data.items():
                 visit((*place, key), value)
-        elif isinstance(data, list) and all(isinstance(one, dict) and "kind" in one for one in data):
+        elif isinstance(data, list) and all(
+            isinstance(one, dict) and "kind" in one for one in data
+        ):
             found[place] = [(renames or {}).get(card["name"], card["name"]) for card in data]
         elif isinstance(data, list):
             visit(place, dict(enumerate(data)))

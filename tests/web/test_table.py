@@ -319,7 +319,7 @@ def test_what_is_not_a_save_of_this_game_is_refused(host):
         "[1]": "not a saved game",
         good[:30]: "damaged at line 3",
         good.replace('"variants": []', '"variants": 3'): "damaged",
-        good.replace('"format": 1', '"format": 9'): "newer rulec",
+        good.replace('"format": 2', '"format": 9'): "newer rulec",
         rulec.load("kuhn_poker").start().save(): "a game of `kuhn_poker`",
     }
     for save, message in saves.items():

@@ -438,6 +438,10 @@ export interface Protocol {
       params: RestoreParams;
       result: Status;
     };
+    reopen: {
+      params: ReopenParams;
+      result: ReopenResult;
+    };
     close: {
       params: CloseParams;
       result: null;
@@ -1255,6 +1259,85 @@ export interface RestoreParams {
    * False is faster, and keeps no views, logs or ledger.
    */
   trace?: boolean;
+}
+export interface ReopenParams {
+  /**
+   * A handle from `load`.
+   */
+  ruleset: string;
+  /**
+   * What `save` gave.
+   */
+  text: string;
+  /**
+   * False is faster, and keeps no views, logs or ledger.
+   */
+  trace?: boolean;
+}
+export interface ReopenResult {
+  game: Status;
+  saved_moves: number;
+  rules_changed: boolean;
+  /**
+   * Why the next saved move cannot be made, or empty. It may name a hidden card.
+   */
+  cut: string;
+  notes: Note[];
+}
+/**
+ * One thing that was kept or has changed, when a save is opened under changed rules. The manual says which keys each type has.
+ */
+export interface Note {
+  type:
+    | "cut"
+    | "old_format"
+    | "renamed"
+    | "added"
+    | "removed"
+    | "changed"
+    | "copies"
+    | "reordered"
+    | "option"
+    | "deck"
+    | "illegal_deck"
+    | "kept"
+    | "joined"
+    | "waiting"
+    | "replaced"
+    | "pile"
+    | "score";
+  /**
+   * A whole sentence.
+   */
+  text: string;
+  /**
+   * Whether it may tell a player something hidden.
+   */
+  secret: boolean;
+  card?: string;
+  cards?: string[];
+  /**
+   * The name, count, value or outcome as it was saved.
+   */
+  was?: {
+    [k: string]: unknown;
+  };
+  /**
+   * What it is now.
+   */
+  value?: {
+    [k: string]: unknown;
+  };
+  guessed?: boolean;
+  option?: string;
+  default?: number | boolean | string;
+  followed?: boolean;
+  seat?: number | null;
+  pile?: string;
+  lost?: string[];
+  gained?: string[];
+  moves?: number;
+  saved_moves?: number;
 }
 export interface CloseParams {
   /**

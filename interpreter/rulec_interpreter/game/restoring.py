@@ -12,10 +12,11 @@ from rulec_dsl.words import player_name, shortened
 from rulec_interpreter.errors import Error, InvalidSave
 from rulec_interpreter.game import saves
 from rulec_interpreter.game.carrying import notes
-from rulec_interpreter.game.carrying.cards import Row, Tables
+from rulec_interpreter.game.carrying.cards import Tables
 from rulec_interpreter.game.carrying.settings import Choices, as_saved
 from rulec_interpreter.game.carrying.trials import best_trial
 from rulec_interpreter.game.game import Game, check_seed
+from rulec_interpreter.game.rows import Row, digests
 from rulec_interpreter.layout.fields import CHANCE, HOST
 from rulec_interpreter.program.program import Program
 from rulec_interpreter.program.settings import Settings
@@ -58,7 +59,7 @@ def reopen(program: Program, text: str | bytes, traced: bool) -> Reopened:
         seed = check_seed(int(save["seed"]))
         if is_carried:
             rows = [Row(*row) for row in save["cards"]]
-            tables = Tables(rows, model, saves.digests(program.compiler))
+            tables = Tables(rows, model, digests(program.compiler))
             choices = Choices(program, save, tables)
             trial = best_trial(program, save, tables, choices)
             game, moves = _begun(program, trial.settings, traced, trial.key), trial.moves

@@ -11,10 +11,9 @@ from typing import Any
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_interpreter.errors import InvalidSave
-from rulec_interpreter.game.carrying.cards import copies_in, digests_of
 from rulec_interpreter.game.chronicle import outcomes_of, piles_of
 from rulec_interpreter.game.position import Position
-from rulec_interpreter.program.compiler import Compiler
+from rulec_interpreter.game.rows import copies_in, digests
 from rulec_interpreter.program.setup import Components
 from rulec_interpreter.runtime.control import scores
 from rulec_interpreter.runtime.kept_chance import KeptKey
@@ -92,10 +91,6 @@ def _lines(key: str, value: Any) -> str:
     return f' "{key}": [' + ",".join(f"\n  {_json(item)}" for item in value) + "\n ]"
 
 
-def digests(compiler: Compiler) -> dict[str, str]:
-    return compiler.once(digests_of, lambda: digests_of(compiler.model))
-
-
 def options_of(model: m.Model, values: Iterable[Any]) -> dict[str, Any]:
     """As a save writes them."""
     return {
@@ -118,7 +113,9 @@ def _validator(of_the_deal: bool) -> Any:
     parts = schema["properties"]
     # Moves are many, so `parse` checks them itself.
     del parts["moves"]["items"]
-    schema["properties"] = {key: parts[key] for key in parts if (key in _OF_THE_DEAL) is of_the_deal}
+    schema["properties"] = {
+        key: parts[key] for key in parts if (key in _OF_THE_DEAL) is of_the_deal
+    }
     return Draft202012Validator(schema)
 
 
@@ -136,8 +133,13 @@ def check_deal(save: dict[str, Any]) -> None:
     for number, one in enumerate(save["outcomes"], 1):
         if "roll" not in one:
             count = len(one["cards"]) + len(one.get("waiting", ()))
-            if len(one["dealt"]) != len(one["cards"]) or len(one.get("copies", [0] * count)) != count:
-                raise InvalidSave(f"This save is damaged: the cards of outcome {number} do not add up.")
+            if (
+                len(one["dealt"]) != len(one["cards"])
+                or len(one.get("copies", [0] * count)) != count
+            ):
+                raise InvalidSave(
+                    f"This save is damaged: the cards of outcome {number} do not add up."
+                )
 
 
 def parse(text: str | bytes) -> dict[str, Any]:

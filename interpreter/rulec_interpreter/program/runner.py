@@ -66,7 +66,9 @@ class Runner:
     def run(self, entry: Callable[_P, _R], *arguments: _P.args, **_: _P.kwargs) -> _R:
         assert all(one._setup is self._setup for one in arguments if isinstance(one, State))
         is_fixed = any(
-            one._forced or has_kept_chance_to_come(one) for one in arguments if isinstance(one, State)
+            one._forced or has_kept_chance_to_come(one)
+            for one in arguments
+            if isinstance(one, State)
         )
         if is_native() and self._can_be_native and not is_fixed:
             from rulec_interpreter.backends.wasm.instance import GaveUp

@@ -1,55 +1,18 @@
-"""The card tables as a save notes them, and what has become of each row since."""
+"""What has become of each row of the card tables since a game was saved."""
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, product
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulec_dsl import model as m
-from rulec_interpreter.layout.cards import Layout
+from rulec_interpreter.game.rows import Row, whole_words
 
 _MOST_READINGS = 64
-
-
-class Row(NamedTuple):
-    """`copies` is how many the game starts with. `digest` stands for all but the name and that."""
-
-    name: str
-    kind: str
-    copies: int
-    digest: str
-
-
-def digests_of(model: m.Model) -> dict[str, str]:
-    return {name: _digest(model, face) for name, face in model.faces.items()}
-
-
-def _digest(model: m.Model, face: m.Face) -> str:
-    """Empty cells do not count, so that a new column changes only the cards that use it."""
-    fields, cells = model.kinds[face.kind].fields, []
-    for name, value in sorted(face.fields.items()):
-        if isinstance(type_ := fields[name].type, m.EnumType) and type(value) is int:
-            value = model.enums[type_.name].members[value]
-        is_empty = value is None or (not value and not isinstance(type_, m.MaybeType))
-        if not is_empty and value != face.name:
-            cells.append((name, value))
-    rules = [("" if use.rule == face.name else use.rule, use.arguments) for use in face.rules]
-    text = _whole_words([face.name]).sub("", face.text)
-    return hashlib.sha256(ascii((cells, rules, text)).encode()).hexdigest()[:8]
-
-
-def _whole_words(names: Sequence[str]) -> re.Pattern[str]:
-    longest_first = sorted(filter(None, names), key=len, reverse=True)
-    return re.compile(rf"(?<!\w)({'|'.join(map(re.escape, longest_first))})(?!\w)")
-
-
-def copies_in(layout: Layout) -> Counter[str]:
-    return Counter(layout.names[face] for face in layout.face_of)
 
 
 class Tables:
@@ -113,7 +76,7 @@ class Tables:
 
     @cached_property
     def _names(self) -> re.Pattern[str]:
-        return _whole_words(list(self._rows))
+        return whole_words(list(self._rows))
 
     def named_in(self, text: str) -> list[str]:
         return self._names.findall(text) if self._rows else []

@@ -11,10 +11,11 @@ from typing import Any
 
 from rulec_dsl.speech import all_of, say, say_n, term
 from rulec_dsl.words import shortened, spaced
-from rulec_interpreter.game.carrying.cards import Tables, copies_in
+from rulec_interpreter.game.carrying.cards import Tables
 from rulec_interpreter.game.carrying.settings import Choices, breaches_of
 from rulec_interpreter.game.carrying.trials import Difference, Trial
 from rulec_interpreter.game.game import Game
+from rulec_interpreter.game.rows import copies_in
 from rulec_interpreter.game.saves import defaults_of, options_of
 from rulec_interpreter.program.program import Program
 from rulec_interpreter.runtime.kept_chance import waiting_cards
@@ -32,7 +33,9 @@ def _name(value: object) -> str:
     """A save may hold anything."""
     if isinstance(value, bool):
         return say("yes") if value else say("no")
-    return all_of(map(_name, value)) if isinstance(value, list) else term(shortened(str(value), 100))
+    return (
+        all_of(map(_name, value)) if isinstance(value, list) else term(shortened(str(value), 100))
+    )
 
 
 def _names(names: Iterable[str]) -> str:
@@ -81,7 +84,7 @@ def of_options(save: dict[str, Any], game: Game) -> Iterator[Note]:
             text = say("The option {option} stays {value}. Its default is {default}.", **words)
         elif save["defaults"].get(name) != default:
             text = say(
-                "The option {option} stays {value}, as it was chosen. Its new default is {default}.",
+                "The option {option} stays {value}, as chosen. Its new default is {default}.",
                 **words,
             )
         else:
@@ -104,7 +107,9 @@ def of_tables(tables: Tables, trial: Trial) -> Iterator[Note]:
         text = say_n("{cards} is gone.", "{cards} are gone.", len(cards), cards=_names(cards))
         yield _note("removed", text, cards=cards)
     if cards := tables.changed:
-        text = say_n("{cards} has changed.", "{cards} have changed.", len(cards), cards=_names(cards))
+        text = say_n(
+            "{cards} has changed.", "{cards} have changed.", len(cards), cards=_names(cards)
+        )
         yield _note("changed", text, cards=cards)
     copies, told = copies_in(trial.layout), {*tables.added, *tables.removed}
     for name in (one for one in (*trial.more, *trial.fewer) if one not in told):
@@ -117,7 +122,9 @@ def of_tables(tables: Tables, trial: Trial) -> Iterator[Note]:
             was=was,
         )
         # The players' deck lists are their own affair.
-        yield _note("copies", text, bool(trial.settings.decks), card=name, was=was, value=copies[name])
+        yield _note(
+            "copies", text, bool(trial.settings.decks), card=name, was=was, value=copies[name]
+        )
     if tables.is_reordered:
         yield _note("reordered", say("Rows have changed places. This game keeps their old order."))
 
@@ -137,7 +144,9 @@ def of_decks(program: Program, choices: Choices, trial: Trial) -> Iterator[Note]
             yield _note("deck", text, True, seat=seat, followed=False)
         for breach in breaches_of(program, deck)[:1]:
             cause = breach.diagnostic.message
-            text = say("{player} plays on with a deck that breaks a rule. {cause}", **words, cause=cause)
+            text = say(
+                "{player} plays on with a deck that breaks a rule. {cause}", **words, cause=cause
+            )
             yield _note("illegal_deck", text, True, seat=seat)
 
 
@@ -163,7 +172,9 @@ def of_deal(save: dict[str, Any], trial: Trial, game: Game) -> Iterator[Note]:
             len(cards),
             cards=_names(cards),
         )
-        yield _note("joined", text, bool(trial.fewer or trial.settings.decks or differences), cards=cards)
+        yield _note(
+            "joined", text, bool(trial.fewer or trial.settings.decks or differences), cards=cards
+        )
     if cards := list(dict.fromkeys(waiting)):
         text = say_n(
             "{cards} waits outside the game, and joins at the next shuffle.",
@@ -184,9 +195,16 @@ def of_deal(save: dict[str, Any], trial: Trial, game: Game) -> Iterator[Note]:
     for difference in differences:
         yield _of_pile(trial, difference)
     then = save["position"]["scores"]
-    for seat, (was, now) in enumerate(zip(then, game.scores, strict=False) if is_comparable else ()):
+    for seat, (was, now) in enumerate(
+        zip(then, game.scores, strict=False) if is_comparable else ()
+    ):
         if was != now:
-            text = say("{player} has a score of {now}, and had {was}.", player=_player(seat), now=now, was=was)
+            text = say(
+                "{player} has a score of {now}, and had {was}.",
+                player=_player(seat),
+                now=now,
+                was=was,
+            )
             yield _note("score", text, True, seat=seat, was=was, value=now)
 
 

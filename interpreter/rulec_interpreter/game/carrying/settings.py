@@ -75,7 +75,7 @@ def breaches_of(program: Program, deck: Deck) -> list[Breach]:
 
 
 class Choices:
-    """`wishes` are the options that nobody chose, and the ruleset's own lists, that have changed."""
+    """`wishes` are what has changed of the unchosen options and the ruleset's own deck lists."""
 
     def __init__(self, program: Program, save: dict[str, Any], tables: Tables) -> None:
         self._model = model = program.model

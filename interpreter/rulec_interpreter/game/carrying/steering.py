@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import innermost
-from rulec_interpreter.game.carrying.cards import Tables, copies_in
+from rulec_interpreter.game.carrying.cards import Tables
 from rulec_interpreter.game.chronicle import Outcome, pile_key, rolled_for, values_of
 from rulec_interpreter.game.director import Director
 from rulec_interpreter.game.game import Game
+from rulec_interpreter.game.rows import copies_in
 from rulec_interpreter.layout.fields import DRAWS
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.kept_chance import KeptKey, Order, arrange, waiting_for
@@ -63,7 +64,7 @@ class Steerer(Director):
     def _has_drawn(self) -> bool:
         before, self._counter = self._counter, self.game._s[DRAWS]
         self.key.last = self._counter
-        return before != self._counter
+        return bool(before != self._counter)
 
     def _saved(self, kind: str, name: str) -> Outcome | None:
         """The next of this move. A shuffle that the rules have put off is still that shuffle."""
@@ -138,7 +139,9 @@ class Steerer(Director):
         for at in (*range(start), *range(stop, len(dealt))):
             if places[at] is None:
                 source = strays or stock or new
-                card = places[at] = source.pop(self._random.randrange(len(source))) if source else None
+                card = places[at] = (
+                    source.pop(self._random.randrange(len(source))) if source else None
+                )
                 if dealt[at]:
                     now = None if card is None else naming(card)
                     self.replaced.append(Replaced(self.move, names[at], now, is_card=True))

@@ -9,11 +9,12 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from rulec_interpreter.errors import Error
-from rulec_interpreter.game.carrying.cards import Tables, copies_in
+from rulec_interpreter.game.carrying.cards import Tables
 from rulec_interpreter.game.carrying.settings import Choices, Wish
 from rulec_interpreter.game.carrying.steering import Steerer, Way
 from rulec_interpreter.game.chronicle import pile_key, piles_of
 from rulec_interpreter.game.game import Game, check_seed
+from rulec_interpreter.game.rows import copies_in
 from rulec_interpreter.layout.cards import BY_NOBODY
 from rulec_interpreter.layout.fields import HOST
 from rulec_interpreter.program.program import Program
@@ -92,7 +93,10 @@ class Trial:
         layout, now = self.layout, piles_of(game)
         swaps = [one for one in self.replaced if one.is_card and isinstance(one.was, str)]
         told = {str(name) for one in swaps for name in (one.was, one.now)}
-        starts = {(pile, layout.names[face]) for face, pile in zip(layout.face_of, layout.where, strict=True)}
+        starts = {
+            (pile, layout.names[face])
+            for face, pile in zip(layout.face_of, layout.where, strict=True)
+        }
         piles = {pile_key(layout, pile): pile for pile in range(len(game._P))}
         for key, pile in piles.items():
             old, new = Counter(map(self._tables.now, then.get(key, ()))), Counter(now.get(key, ()))
