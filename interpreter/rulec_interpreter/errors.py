@@ -12,15 +12,21 @@ from rulec_dsl.diagnostics import Diagnostic
 
 @frozen
 class Reason:
-    """Why a move is refused. `rule` is None where no rule is involved, as out of turn."""
+    """Why a move is refused. `rule` is None where no rule is involved, as out of turn.
+
+    `values` goes by the rule's code, for designers. `facts` has those that can be told in words.
+    """
 
     rule: str | None
     text: str
     values: dict[str, Any] = field(factory=dict)
+    facts: list[dict[str, Any]] = field(factory=list, eq=False, repr=False)
+    # For designers, since it quotes code.
+    _note: str = field(default="", eq=False, repr=False)
 
     @property
     def compared(self) -> str:
-        """The values, in words."""
+        """The values, with their code."""
         return "; ".join(
             f"`{words}` is {str(value).lower() if isinstance(value, bool) else value}"
             for words, value in self.values.items()
@@ -28,7 +34,8 @@ class Reason:
 
     def __str__(self) -> str:
         rule = f"{self.rule}: " if self.rule else ""
-        return f"{rule}{self.text}" + (f" ({self.compared})" if self.values else "")
+        detail = f"({self.compared})" if self.values else self._note
+        return f"{rule}{self.text} {detail}".rstrip()
 
 
 class Error(Exception):

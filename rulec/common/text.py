@@ -3,31 +3,44 @@
 from rulec_dsl.colours import colour_named
 from rulec_dsl.drawing import as_json, draw, harmless
 from rulec_dsl.files import composed, folded
+from rulec_dsl.sentences import fill, gaps_in
 from rulec_dsl.speech import all_of, in_a_row, one_of, say, say_as, say_n, spoken, term
 from rulec_dsl.suggestions import fold, nearest
+from rulec_dsl.telling import chancing, plain_sentence, setting, spoken_words, verdict
+from rulec_dsl.voice import Said, Voice, is_plural
 from rulec_dsl.words import capital, counted, listed, player_name, prose, spaced
 
 __all__ = [
+    "Said",
+    "Voice",
     "all_of",
     "as_json",
     "capital",
+    "chancing",
     "colour_named",
     "composed",
     "counted",
     "draw",
+    "fill",
     "fold",
     "folded",
+    "gaps_in",
     "harmless",
     "in_a_row",
+    "is_plural",
     "listed",
     "nearest",
     "one_of",
+    "plain_sentence",
     "player_name",
     "prose",
     "say",
     "say_as",
     "say_n",
+    "setting",
     "spaced",
     "spoken",
+    "spoken_words",
     "term",
+    "verdict",
 ]

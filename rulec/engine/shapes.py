@@ -37,7 +37,7 @@ def moves(some: Iterable[rulec.Move]) -> list[Json]:
 
 
 def reasons(some: Iterable[rulec.Reason]) -> list[Json]:
-    return [_members(one, "rule", "text", "values", "compared") for one in some]
+    return [_members(one, "rule", "text", "values", "compared", "facts") for one in some]
 
 
 def offer(one: rulec.Offer) -> Json:

@@ -33,7 +33,10 @@ _BLOCKS = {
         "game": "game_line",
         **dict.fromkeys(("table", "player", "card"), "field_line"),
         **dict.fromkeys(("rule", "ability"), "clause_line"),
-        **{word: f"{word}_line" for word in ("chart", "decks", "example", "strategy", "look")},
+        **{
+            word: f"{word}_line"
+            for word in ("chart", "decks", "example", "strategy", "look", "wording")
+        },
         "cards": "cards_line",
         "invariant": "test_line",
         "value": "value_line",
@@ -53,6 +56,7 @@ _STUBS = {
     "example_line": "given 2 players in main",
     "given_line": "chance: 0",
     "strategy_line": "avoid skip",
+    "wording_line": 'action x: log ""',
     "look_line": 'x: icon ""',
     "clause_line": "x is 0",
     "statement_line": "let _ = 0",

@@ -29,6 +29,7 @@ from rulec_dsl.check.declarations import (
     looks,
     state,
     strategies,
+    wordings,
 )
 from rulec_dsl.check.declarations.rules import RuleChecker, check_owners
 from rulec_dsl.check.lints import dead_rules, leaving_play, old_wordings, open_secrets, unused
@@ -182,6 +183,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         makeable=card_names.makeable(survey, ctx),
     )
     _check_whole(model, survey, rules.unused, ctx)
+    model = evolve(model, wordings=wordings.check_all(model, ctx))
     if ctx.gone:
         model = gone_cards.removed(model, ctx)
     digest = fingerprint(program.declarations, model.faces.values(), model.deck_lists)

@@ -26,6 +26,7 @@ from rulec_dsl.model.declarations import (
     Strategy,
     TableReading,
     Value,
+    Wording,
 )
 from rulec_dsl.model.examples import (
     DeckExample,
@@ -286,4 +287,5 @@ __all__ = [
     "ValueCall",
     "While",
     "Winners",
+    "Wording",
 ]

@@ -292,6 +292,23 @@ class Strategy:
 
 
 @record
+class Wording:
+    """A line of `wording`. `when` is `from`, `is`, `rises` or `falls`, and `value` goes with it.
+
+    An empty `log` marks bookkeeping, and `key` a key moment.
+    """
+
+    about: str
+    name: str | None
+    when: str | None = None
+    value: str | int | None = None
+    log: str | None = None
+    key: bool = False
+    button: str | None = None
+    called: str | None = None
+
+
+@record
 class Look:
     """Hints for front ends. `image` is a path inside the ruleset's folder."""
 
@@ -343,6 +360,7 @@ class Model:
     variants: Mapping[str, str]
     applied: tuple[str, ...]
     looks: Mapping[str, Look]
+    wordings: tuple[Wording, ...] = ()
     bot: str | None = None
     # The value that tells the bots how well a player stands.
     standing: str | None = None

@@ -231,3 +231,16 @@ class Template:
     """Text for people, with expressions between its pieces."""
 
     parts: tuple[str | Expr, ...]
+    # Each gap as it is written.
+    written: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """With its gaps, as a translator sees it."""
+        gaps = iter(self.written)
+        return "".join(
+            part.replace("{", "{{").replace("}", "}}")
+            if isinstance(part, str)
+            else f"{{{next(gaps)}}}"
+            for part in self.parts
+        )

@@ -217,12 +217,17 @@ class Offer:
 class Acts(Stmt):
     player: Expr
     offers: tuple[Offer, ...]
+    prompt: Template | None = None
 
 
 @record
 class Secretly(Stmt):
+    """The prompt may read each player as `me`."""
+
     players: Expr
     offers: tuple[Offer, ...]
+    prompt: Template | None = None
+    me: Local | None = None
 
 
 @record
@@ -275,6 +280,9 @@ class Pay(Stmt):
     capacity: Expr
     amount: Local
     body: Block
+    prompt: Template | None = None
+    # What is left to pay, for the prompt.
+    due: Local | None = None
 
 
 @record

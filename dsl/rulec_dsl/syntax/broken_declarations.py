@@ -46,7 +46,11 @@ def broken(source: Source, lines: list[Line]) -> n.Broken:
         head = head[1:]
     if len(head) > 1 and head[1].kind in ("TEXT", "SINGLE_QUOTED"):
         name = n.Text(span_of(source, head[1:2]), head[1].text)
-    elif len(head) > 1 and _is_word(head[1]) and kind not in ("table", "player", "decks", "look"):
+    elif (
+        len(head) > 1
+        and _is_word(head[1])
+        and kind not in ("table", "player", "decks", "look", "wording")
+    ):
         name = name_of(head[1])
 
     members: list[Token] = []

@@ -219,6 +219,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "example": lambda span, title: n.Example(span, title, n.Given(span, None, None, ()), ()),
     "strategy": _head(n.Strategy),
     "look": _head(n.Look),
+    "wording": _head(n.Wording),
     "variant": _head(n.Variant),
     "drop": n.Drop,
     "replace": n.Replace,
@@ -294,6 +295,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "owned_look_line": lambda span, owner, name, *hints: n.LookLine(span, name, hints, owner),
     "hint": n.Hint,
     "hint_by": lambda span, key, name: n.Hint(span, key, name, by=True),
+    "wording_line": _gathered(n.WordingLine, 3),
+    **{f"wording_{how}": _tagged(n.WordingTest, how) for how in ("to", "is", "rises", "falls")},
+    "saying": n.Saying,
     # Clauses
     "requires": lambda span, what, test, when: n.Requires(span, what, test, False, when),
     "requires_if_able": lambda span, what, test, when: n.Requires(span, what, test, True, when),
@@ -348,16 +352,18 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "until": lambda span, duration: n.Until(span, duration.moment, duration.phase, ()),
     "until_end": _tagged(n.Duration, "end"),
     "until_next": _tagged(n.Duration, "next"),
-    "secretly": n.Secretly,
-    "claim": n.Claim,
+    "secretly": lambda span, players, prompt, offers: n.Secretly(span, players, offers, prompt),
+    "claim": lambda span, players, prompt, offers: n.Claim(span, players, offers, prompt),
     "trailing_for": _trailing_for,
-    "acts": lambda span, player, until, offers: n.Acts(span, player, until or (), offers),
+    "acts": lambda span, player, until, prompt, offers: n.Acts(
+        span, player, until or (), offers, prompt
+    ),
     "choose": _choose,
     "may_choose": lambda span, player, looks, binder, prompt: n.MayChoose(
         span, player, bool(looks), binder, prompt, (), ()
     ),
     "may": _head(n.May, 2),
-    "pay": _head(n.Pay),
+    "pay": lambda span, *parts: n.Pay(span, *parts[:-1], (), parts[-1]),
     "use": _gathered(n.Use, 1),
     # Expressions
     "conditional": n.Conditional,

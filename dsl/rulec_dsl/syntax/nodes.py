@@ -512,24 +512,26 @@ class Until(Node):
 
 @record
 class Acts(Node):
-    """`player acts [until enders]: offers`"""
+    """`player acts [until enders] ["prompt"]: offers`"""
 
     player: Expression
     until: tuple[Use, ...]
     offers: tuple[Use, ...]
+    sentence: Template | None = None
 
 
 @record
 class Secretly(Node):
-    """`all players secretly: offers`"""
+    """`all players secretly ["prompt"]: offers`"""
 
     players: Expression
     offers: tuple[Use, ...]
+    sentence: Template | None = None
 
 
 @record
 class Claim(Secretly):
-    """`first of players may: offers`"""
+    """`first of players may ["prompt"]: offers`"""
 
 
 @record
@@ -569,7 +571,7 @@ class May(Node):
 
 @record
 class Pay(Node):
-    """`player pays amount from binder up to available as name:`"""
+    """`player pays amount from binder up to available as name ["prompt"]:`"""
 
     player: Expression
     amount: Expression
@@ -577,6 +579,7 @@ class Pay(Node):
     available: Expression
     name: Name
     body: Block
+    sentence: Template | None = None
 
 
 Statement: TypeAlias = (
@@ -1051,6 +1054,35 @@ class Look(Node):
 
 
 @record
+class Saying(Node):
+    """`log "{me} plays {card}."`. The grammar takes any name as the key."""
+
+    key: Name
+    text: Text
+
+
+@record
+class WordingTest(Node):
+    how: Literal["to", "is", "rises", "falls"]
+    what: Expression | None = None
+
+
+@record
+class WordingLine(Node):
+    """`topic [subject] [when]: sayings`"""
+
+    topic: Name
+    subject: Name | Text | None
+    when: WordingTest | None
+    sayings: tuple[Saying, ...]
+
+
+@record
+class Wording(Node):
+    lines: tuple[WordingLine, ...]
+
+
+@record
 class Drop(Node):
     """`drop rule name`, or `drop card "Name"` with a `Text`."""
 
@@ -1089,6 +1121,7 @@ class Broken(Node):
 Declaration: TypeAlias = (
     Game | Include | Enum | Option | Kind | State | Cards | Value | Chart | Phase | Action | Event
     | Rule | CardRule | Ability | Decks | Invariant | Example | Strategy | Look | Variant | Drop
+    | Wording
     | Replace | Broken
 )  # fmt: skip
 

@@ -39,6 +39,7 @@ _BLOCKS: dict[type, tuple[str, str]] = {
     n.Given: ("given_line", "lines"),
     n.Strategy: ("strategy_line", "lines"),
     n.Look: ("look_line", "lines"),
+    n.Wording: ("wording_line", "lines"),
     **dict.fromkeys((n.Rule, n.CardRule, n.Ability, n.Until), ("clause_line", "clauses")),
 }
 _STATEMENTS = ("statement_line", "body")
@@ -54,6 +55,7 @@ _LIKELY_BLOCKS = {
     "example": "example_line",
     "strategy": "strategy_line",
     "look": "look_line",
+    "wording": "wording_line",
     "rule": "clause_line",
     "ability": "clause_line",
     "phase": "statement_line",

@@ -19,7 +19,7 @@ RESERVED = frozenset({
 DECLARATION_WORDS = (
     "game", "include", "enum", "option", "card", "table", "player", "cards", "value", "shown",
     "chart", "phase", "action", "event", "rule", "ability", "decks", "variant", "invariant",
-    "example", "strategy", "look", "drop", "replace",
+    "example", "strategy", "look", "wording", "drop", "replace",
 )  # fmt: skip
 CLOSERS = {"(": ")", "[": "]"}
 

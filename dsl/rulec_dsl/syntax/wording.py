@@ -67,6 +67,11 @@ LINES = {
         "under a `cards` line that ends in a colon",
         'Its lines look like `copies from "Num"`, `ignore "Art"` and `rows where "Type" is "Elf"`.',
     ),
+    "wording_line": (
+        "a line of `wording`",
+        "",
+        'A line looks like `action play: log "{me} plays {card}."`.',
+    ),
     "look_line": ("a line of `look`", "", 'A line looks like `forest: colour "green", icon "🌲"`.'),
     "value_line": (
         "a line of a value",

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from rulec_dsl.speech import spoken
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.knowledge.changes import Follower
 from rulec_interpreter.knowledge.observer import KNOWN, Events, Observer
@@ -22,7 +23,9 @@ def followed(game: Position, seat: int | None) -> Follower:
     if game._followers is None:
         game._followers = {}
     # If this is interrupted, the seat has no follower, and starts again.
-    follower = game._followers.pop(seat, None) or _first(game, seat)
+    follower = game._followers.pop(seat, None)
+    if follower is None or follower.language is not spoken():
+        follower = _first(game, seat)
     links, link, reached = [], game._history, follower.game._history
     while link is not reached:
         links.append(link)

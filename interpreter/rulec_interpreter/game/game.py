@@ -11,7 +11,9 @@ from typing import Any, NoReturn
 from attrs import frozen
 
 from rulec_dsl import limits
-from rulec_dsl.words import player_name, shortened
+from rulec_dsl.speech import in_a_row, say
+from rulec_dsl.voice import VOICE
+from rulec_dsl.words import shortened
 from rulec_interpreter.errors import IllegalMove, InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game import saves
 from rulec_interpreter.game.draws import Draw, list_draws, redraw
@@ -174,12 +176,17 @@ class Game(Position):
         """What forbids a move. Empty if it is legal."""
         legal = self.moves(seat)
         if self.over:
-            return [Reason(None, "The game is over.")]
+            return [Reason(None, say("The game is over."))]
         if seat not in self.waiting:
-            names = ", ".join(
-                "chance" if one == CHANCE else player_name(one) for one in self.waiting
+            names = in_a_row(
+                say("chance") if one == CHANCE else VOICE.player(one) for one in self.waiting
             )
-            return [Reason(None, f"It is not your move. The game is waiting for {names}.")]
+            return [
+                Reason(
+                    None,
+                    say("It is not your move. The game is waiting for {players}.", players=names),
+                )
+            ]
         if not isinstance(text, str):
             return [Reason(None, "A move is a `Move` or its text.")]
         if text in legal or self._meant(text, legal):

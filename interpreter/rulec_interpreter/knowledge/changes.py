@@ -6,6 +6,7 @@ from collections.abc import Collection
 from copy import copy
 from typing import Any
 
+from rulec_dsl.speech import spoken
 from rulec_interpreter.knowledge.causes import Causes
 from rulec_interpreter.knowledge.log import Log
 from rulec_interpreter.knowledge.mirror import Patch, differences
@@ -41,6 +42,8 @@ class Follower:
         self.game = game
         # Set once two games hold this follower. Each then goes on with a copy.
         self.shared = False
+        # Its entries and patches hold sentences.
+        self.language = spoken()
         self.observer = observer.copy()
         self.observer.log = _Journal(game._setup.layout, game._setup.words)
         self.observer.log.numbers = observer.log.numbers.copy()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import kinds_in
+from rulec_dsl.speech import Language
 from rulec_interpreter.layout.fields import Pile, is_pile
 from rulec_interpreter.lower.plan.shorthand import read
 from rulec_interpreter.lower.questions import Questions
@@ -89,7 +90,7 @@ class Forms:
         ]
         # By shape: a frame's phase, and its prompt once that is found to have no gaps.
         self.phases = [shape.phase for shape in setup.plan.shapes]
-        self.prompts: dict[int, dict[str, Any]] = {}
+        self.prompts: dict[tuple[int, Language], dict[str, Any]] = {}
         # Where a view has each pile that lies on no card.
         self.pile_paths = [
             _path_of(pile) if number < layout.slots.outside else None

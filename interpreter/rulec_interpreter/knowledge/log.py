@@ -10,13 +10,15 @@ from copy import copy
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
-from rulec_dsl.words import spaced
+from rulec_dsl.speech import spoken
+from rulec_dsl.telling import spoken_words
+from rulec_dsl.voice import VOICE, Said
 from rulec_interpreter.knowledge.wording import PICK, Entry, Note, worded
 from rulec_interpreter.layout.cards import AS_PILE, BY_ALL, FACINGS, UP, Layout
 from rulec_interpreter.layout.spaces import coordinates
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.moves.tables import is_alone, join_words
-from rulec_interpreter.moves.words import HIDDEN_CARD, Naming, Words, gaps
+from rulec_interpreter.moves.words import HIDDEN_CARD, Naming, Words, gaps, in_words
 from rulec_interpreter.runtime.move import Move
 
 Names: TypeAlias = list[str | None]
@@ -40,8 +42,8 @@ class Log:
         self.numbers: dict[tuple[m.Field, int, int], int] = {}
         # Most logs are never read, so notes are put into words when somebody asks.
         self._entries: list[Entry] = []
-        # So many notes made so many entries. It changes at one stroke, in case of Ctrl-C.
-        self._worded = 0, 0
+        # So many notes made so many entries, in a language. One tuple, in case of Ctrl-C.
+        self._worded = 0, 0, spoken()
 
     def copy(self) -> Log:
         other = copy(self)
@@ -51,10 +53,12 @@ class Log:
 
     def entries(self, start: int = 0) -> list[Entry]:
         """The caller may change what it gets."""
-        notes, entries = self._worded
+        notes, entries, language = self._worded
+        if language is not spoken():
+            notes, entries, _ = self._worded = 0, 0, spoken()
         if notes < len(self.notes):
             self._entries[entries:] = worded(self.notes[notes:])
-            self._worded = len(self.notes), len(self._entries)
+            self._worded = len(self.notes), len(self._entries), spoken()
         found = list(map(dict.copy, self._entries[start:]))
         for entry in found:
             if "cards" in entry:
@@ -170,7 +174,7 @@ class Log:
         entry["printed"] = grant.only_printed
         if grant.phase:
             entry["until"] = {"phase": grant.phase, "at": "start" if grant.next_start else "end"}
-        self.notes.append((entry, (card, ability and words.ability(ability, arguments))))
+        self.notes.append((entry, (card,)))
 
     def shuffle(self, pile: int, naming: Naming) -> None:
         self.notes.append(({"type": "shuffle", "in": self._words.pile_data(pile, naming)}, pile))
@@ -197,17 +201,15 @@ class Log:
             entry["member"] = self._layout.model.enums[field.index].members[index]
         type_ = field.type
         if type(type_) is m.IntType:
-            entry["value"], text = value, value
+            entry["value"] = said = value
             # A card's field may have changed while the card was hidden.
             if scope != "card" and not how:
                 entry["was"] = self.numbers.get((field, holder, index), field.default)
                 self.numbers[field, holder, index] = value
         else:
             entry["value"] = self._words.data(value, type_, naming)
-            text = self._words.text(value, type_, naming)
-            if type(type_) is m.EnumType:
-                text = spaced(text)
-        self.notes.append((entry, (field, text, scope, holder, index, value)))
+            said = self._words.said(value, type_, naming)
+        self.notes.append((entry, (field, said, scope, holder, index, value)))
 
     def show(self, cards: Sequence[tuple[int, int]], seats: Any, naming: Naming) -> None:
         piles: dict[int, list[int]] = {}
@@ -234,21 +236,32 @@ class Log:
             pile, position = places[card]
             return f"{self._layout.piles[pile].label}#{position + 1}"
 
-        words, pairs = self._words, zip(values, gaps(template), strict=True)
+        def placed(said: Said, value: Any) -> Said:
+            if isinstance(said, list):
+                return list(map(placed, said, value))
+            if said != {"card": None} or value not in places:
+                return said
+            pile, position = places[value]
+            return said | {"in": self._layout.piles[pile].label, "position": position + 1}
+
+        words, pairs = self._words, list(zip(values, gaps(template), strict=True))
+        said = [placed(words.said(value, gap.type, naming), value) for value, gap in pairs]
+        pieces = in_words(template, said)
         entry = {
             "type": "tell",
-            "text": words.fill(template, values, name_or_place),
+            "text": spoken_words(pieces, VOICE),
+            "words": pieces,
             "parts": [part if isinstance(part, str) else None for part in template.parts if part],
             "values": [words.data(value, gap.type, name_or_place) for value, gap in pairs],
         }
-        self.notes.append((entry, None))
+        self.notes.append((entry, (template, said)))
 
     def chance(self, value: Any, type_: m.Type, naming: Naming) -> None:
         entry = {"type": "chance", "value": self._words.data(value, type_, naming)}
-        self.notes.append((entry, self._words.text(value, type_, naming)))
+        self.notes.append((entry, self._words.said(value, type_, naming)))
 
     def secret_chance(self) -> None:
-        self.notes.append(({"type": "chance", "value": None, "secret": True}, "in secret"))
+        self.notes.append(({"type": "chance", "value": None, "secret": True}, None))
 
     def over(self, scores: Sequence[int], winners: Sequence[int]) -> None:
         entry = {"type": "over", "scores": list(scores), "winners": list(winners)}

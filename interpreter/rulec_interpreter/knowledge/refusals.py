@@ -9,7 +9,10 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import free_locals
 from rulec_dsl.sentences import fill
+from rulec_dsl.speech import in_a_row, one_of, say, term
+from rulec_dsl.voice import VOICE
 from rulec_interpreter.errors import Reason, RuleFailure
+from rulec_interpreter.knowledge.facts import facts
 from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.hooks import Direct, Listener, holders_of
@@ -115,7 +118,7 @@ class Refusals:
         if self._setup.plan.families[move._family].action is None:
             return []
         reasons = [
-            Reason(origin.name, origin.sentence)
+            Reason(origin.name, term(origin.sentence))
             for origin, clause in hooks.once_actions.get(move.action, [])
             if (hooks.once_sites[clause], None, self._seat) in game._marks
         ]
@@ -130,7 +133,7 @@ class Refusals:
                     raise
             else:
                 if notes is not None:
-                    reasons.append(self._reason(restriction, self._unless_blind(move, notes)))
+                    reasons.append(self._reason(restriction, move, notes))
         if len(firm) < len(restrictions):
             reasons += self._unable(move, firm, restrictions, bool(reasons))
         return reasons
@@ -156,7 +159,7 @@ class Refusals:
             if passing and restriction.clause.if_able:
                 notes = self._notes(restriction, move)
                 if notes is not None:
-                    yield self._reason(restriction, self._unless_blind(move, notes))
+                    yield self._reason(restriction, move, notes)
 
     def _unless_blind(self, move: Move, notes: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
         """What a rule read of the picks may tell of a card that the seat does not see."""
@@ -174,29 +177,35 @@ class Refusals:
         is_seen = card >= 0 and setup.layout.sees_card(self._seat, card, where, values)
         return setup.words.openly(values)(card) if is_seen else None
 
-    def _reason(self, restriction: _Restriction, notes: list[tuple[int, Any]]) -> Reason:
+    def _reason(
+        self, restriction: _Restriction, move: Move, notes: list[tuple[int, Any]]
+    ) -> Reason:
         holder, clause, record = restriction
-        setup, sentence = self._setup, holder.origin.sentence
+        setup, sentence = self._setup, term(holder.origin.sentence)
         if isinstance(holder, Listener) and holder.rule and holder.rule.this:
             captured = dict(zip(holder.captured, record[1:], strict=True))
             name = self._visible(captured[holder.rule.this])
             if name is None and not holder.until:
-                return Reason(None, "A hidden card forbids it.")
+                return Reason(None, say("A hidden card forbids it."))
             words = {
-                local.name: setup.words.text(value, local.type, self._visible)
+                local.name: VOICE.said(setup.words.said(value, local.type, self._visible))
                 for local, value in captured.items()
             }
             if holder.origin.kind == "ability":
-                sentence = (f"{name}: " if name else "") + fill(sentence, words)
+                sentence = fill(sentence, words)
+                if name:
+                    sentence = say("{card}: {result}", card=term(name), result=sentence)
         parts, me = compared(clause.condition), clause.parameters[0]
         told = [
             (index, value)
-            for index, value in notes
+            for index, value in self._unless_blind(move, notes)
             if not reads_hidden(parts[index], {me}, setup.model, setup.plan.hooks)
             and setup.plan.secret_locals.isdisjoint(free_locals(parts[index]))
         ]
         values = setup.words.compared(clause.condition, told, self._visible)
-        return Reason(holder.origin.name, sentence, values)
+        known = dict(zip(clause.parameters, self.candidates[move], strict=False))
+        plain = facts(clause.condition, told, known, setup.words, self._visible)
+        return Reason(holder.origin.name, sentence, values, list(plain))
 
 
 def why_not(
@@ -204,31 +213,44 @@ def why_not(
 ) -> list[Reason]:
     """For a seat that is to move, and a text that is none of its moves."""
     if seat == CHANCE:
-        return [Reason(None, f"`{text}` is not a possible outcome.")]
+        return [Reason(None, say("`{move}` is not a possible outcome.", move=text))]
     refusals = Refusals(game, frame, seat, legal, text)
     meant = [move for move in refusals.candidates if move == text]
     meant = meant or same_cards(text, refusals.candidates)
     meant = meant or [move for move in refusals.candidates if move.startswith(f"{text} (")]
     if allowed := [f"`{move}`" for move in meant if move in legal]:
-        return [Reason(None, f"Say which: {' or '.join(allowed)}.")]
+        return [Reason(None, say("Say which: {moves}.", moves=one_of(allowed)))]
     if meant and (reasons := refusals.of(meant[0])):
         return reasons
     families = {option.family.name: option.family for option in refusals.ask.options}
     family = families.get(text.partition(" ")[0])
     if family is None:
-        offered = ", ".join(dict.fromkeys(move.action for move in shortlist(legal, 2)))
-        return [Reason(None, f"`{text}` is not on offer now. The choice is between: {offered}.")]
+        offered = in_a_row(dict.fromkeys(move.action for move in shortlist(legal, 2)))
+        return [
+            Reason(
+                None,
+                say(
+                    "`{move}` is not on offer now. The choice is between: {actions}.",
+                    move=text,
+                    actions=offered,
+                ),
+            )
+        ]
     if reasons := refusals.of_all(family, legal):
         return reasons
     if isinstance(numbers := refusals.amounts.get(family.name), range) and len(numbers) > 2:
-        steps = f", in steps of {numbers.step}" * (numbers.step > 1)
-        return [Reason(None, f"`{family.name}` takes {numbers[0]} to {numbers[-1]}{steps}.")]
+        gaps = {"action": family.name, "low": numbers[0], "high": numbers[-1], "step": numbers.step}
+        if numbers.step > 1:
+            return [
+                Reason(None, say("`{action}` takes {low} to {high}, in steps of {step}.", **gaps))
+            ]
+        return [Reason(None, say("`{action}` takes {low} to {high}.", **gaps))]
     if len(refusals.candidates) > limits.LEGAL_MOVES:
-        return [Reason(None, f"`{text}` is not a legal move.")]
+        return [Reason(None, say("`{move}` is not a legal move.", move=text))]
     binders = family.action.chosen if family.action else ()
     takes = ", then ".join(f"`{one.local.name} in {one.source.span.text}`" for one in binders)
-    detail = f" `{family.name}` takes {takes}." if takes else ""
-    return [Reason(None, f"`{text}` is not among the choices.{detail}")]
+    note = f"`{family.name}` takes {takes}." if takes else ""
+    return [Reason(None, say("`{move}` is not among the choices.", move=text), note=note)]
 
 
 def barred_moves(game: Running, frame: Record, seat: int) -> list[str]:

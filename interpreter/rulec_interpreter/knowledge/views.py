@@ -7,16 +7,15 @@ from copy import deepcopy
 from typing import Any
 
 from rulec_dsl import model as m
+from rulec_dsl.speech import spoken
 from rulec_interpreter.errors import RuleFailure
+from rulec_interpreter.knowledge import prompts
 from rulec_interpreter.knowledge.forms import Form, Forms, Shown
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.prepared import prepared
-from rulec_interpreter.knowledge.prompts import without_secrets
 from rulec_interpreter.layout.cards import FACINGS
 from rulec_interpreter.layout.spaces import coordinates
 from rulec_interpreter.lower.plan import nodes as plan
-from rulec_interpreter.lower.questions import Questions
-from rulec_interpreter.moves.words import gaps
 from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime.control import scores, winners
 from rulec_interpreter.runtime.simultaneous import paused_frame
@@ -89,37 +88,13 @@ class View:
         return phases[::-1]
 
     def asking(self, frame: Record) -> dict[str, Any]:
-        if fixed := self._forms.prompts.get(frame[0]):
+        if fixed := self._forms.prompts.get(key := (frame[0], spoken())):
             return fixed | {"chosen": []}
-        setup = self._setup
-        step = setup.plan.pauses[frame[0]]
-        ask = step.exit
-        assert isinstance(ask, plan.Ask)
-        parts = gaps(ask.prompt) + [one for one in (ask.chosen, ask.least, ask.left) if one]
-
-        def write(questions: Questions) -> None:
-            questions.values(ask, ask.span, step.live, parts)
-
-        values: Record = ()
-        if parts:
-            answers = setup.components.answers(("prompt", frame[0]), write)
-            values = setup.ask(self._game, answers[ask], *frame[2:])
-        prompt, told = ask.prompt, values
-        if self._observer and setup.plan.has_secrets:
-            prompt, told = without_secrets(self._game, frame, self._observer, values)
-        text = setup.words.fill(prompt, told, self._naming)
-        asking: dict[str, Any] = {"text": text, "chosen": [], "kind": ask.kind}
-        if ask.chosen:
-            chosen = values[len(gaps(ask.prompt))]
-            asking["chosen"] = setup.words.data(chosen, ask.chosen.type, self._naming)
-            most = len(chosen) + values[-1]
-            asking |= {"least": max(0, min(values[-2], most)) if ask.least else most, "most": most}
-        elif ask.kind == "choose":
-            asking |= {"least": 0 if len(ask.options) > 1 else 1, "most": 1}
-        elif ask.left:
-            asking["due"] = values[-1]
-        if not parts:
-            self._forms.prompts[frame[0]] = asking.copy()
+        assert self._observer
+        asking = prompts.asking(self._game, frame, self._observer)
+        ask = self._setup.plan.pauses[frame[0]].exit
+        if isinstance(ask, plan.Ask) and prompts.is_fixed(ask):
+            self._forms.prompts[key] = asking.copy()
         return asking
 
     def value(self, value: Any, type_: m.Type) -> Any:

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import innermost
-from rulec_dsl.sentences import agree, fill
+from rulec_dsl.sentences import fill, in_pieces
+from rulec_dsl.speech import say, term
+from rulec_dsl.telling import ability
+from rulec_dsl.voice import VOICE, Said
 from rulec_dsl.words import capital, player_name, spaced
 from rulec_interpreter.layout.cards import Layout
 from rulec_interpreter.layout.fields import Pile
@@ -20,11 +22,23 @@ from rulec_interpreter.runtime.state import FORGOTTEN
 # What to call a card, or None if the reader does not know it.
 Naming: TypeAlias = Callable[[int], str | None]
 
+# In a move's text, which is the same in every language.
 HIDDEN_CARD = "a hidden card"
+_TAGS = {
+    **dict.fromkeys((m.CardType, m.TargetType, m.EffectType, m.NameType), "card"),
+    m.EnumType: "member",
+    m.SpaceType: "space",
+    m.TextType: "text",
+}
 
 
 def gaps(template: m.Template) -> list[m.Expr]:
     return [part for part in template.parts if isinstance(part, m.Expr)]
+
+
+def in_words(template: m.Template, values: Sequence[Said]) -> list[Said]:
+    """The pieces of a sentence in the language that is being spoken, and the values in its gaps."""
+    return in_pieces(term(template.text), dict(zip(template.written, values, strict=True)))
 
 
 def _data_of(pile: Pile) -> dict[str, Any]:
@@ -33,6 +47,7 @@ def _data_of(pile: Pile) -> dict[str, Any]:
 
 
 def pile_words(pile: Mapping[str, Any]) -> str:
+    """As data and moves' texts name it, in any language."""
     name = spaced(f"{pile['pile']} {pile['member']}" if "member" in pile else pile["pile"])
     if "card" in pile:
         return f"{pile['card'] or HIDDEN_CARD}'s {name}"
@@ -79,6 +94,7 @@ class Words:
         return value
 
     def text(self, value: Any, type_: m.Type, naming: Naming) -> str:
+        """For moves' texts and for designers. Players get what is `said`."""
         if value is None:
             return "nothing"
         match type_:
@@ -121,29 +137,35 @@ class Words:
         assert host is not None
         return {"pile": self._layout.piles[pile].field.name, "card": naming(host)}
 
-    def ability(self, name: str, arguments: Sequence[Any]) -> str:
-        """As a card table would name it."""
-        rule = self._layout.model.rules.get(name)
-        pairs = zip(arguments, rule.parameters if rule else (), strict=False)
-        given = ", ".join(self.text(value, local.type, str) for value, local in pairs)
-        return spaced(name) + f" ({given})" * bool(given)
+    def said(self, value: Any, type_: m.Type, naming: Naming) -> Said:
+        """Like `data`, but each value says what it is, so that it can be put into words later."""
+        if value is None:
+            return None
+        match type_:
+            case m.MaybeType(item=item):
+                return self.said(value, item, naming)
+            case m.ListType(item=item):
+                return [self.said(one, item, naming) for one in value]
+            case m.PlayerType():
+                return {"player": value}
+            case m.CardType() | m.TargetType() if value < 0:
+                return {"unknown": "new"} if value == FORGOTTEN else {"player": ~value}
+            case m.PileType():
+                return {"pile": dict(self.pile_data(value, naming))}
+        data, tag = self.data(value, type_, naming), _TAGS.get(type(type_))
+        return {tag: data} if tag else data
 
     def sentence(self, name: str, arguments: Sequence[Any]) -> str:
         """What a card's rule or an ability says, with these arguments."""
         rule = self._layout.model.rules[name]
-        pairs = zip(arguments, rule.parameters, strict=False)
-        words = {local.name: spaced(self.text(value, local.type, str)) for value, local in pairs}
-        return fill(rule.sentence, words) or f"{capital(self.ability(name, arguments))}."
-
-    def fill(self, template: m.Template, values: Sequence[Any], naming: Naming) -> str:
-        given = iter(values)
-
-        def gap(type_: m.Type) -> str:
-            text = self.text(next(given), type_, naming)
-            return spaced(text) if isinstance(innermost(type_), m.EnumType) else text
-
-        parts = (part if isinstance(part, str) else gap(part.type) for part in template.parts)
-        return agree("".join(parts))
+        pairs = list(zip(arguments, rule.parameters, strict=False))
+        if not rule.sentence:
+            given = [self.data(value, local.type, str) for value, local in pairs]
+            return say("{ability}.", ability=capital(ability(name, given, VOICE)))
+        words = {
+            local.name: VOICE.said(self.said(value, local.type, str)) for value, local in pairs
+        }
+        return fill(term(rule.sentence), words)
 
     def compared(
         self, test: m.Expr, notes: Iterable[tuple[int, Any]], naming: Naming

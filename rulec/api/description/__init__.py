@@ -30,6 +30,7 @@ def description(model: m.Model, files: Files) -> Json:
         "variants": [{"name": name, "text": text} for name, text in model.variants.items()],
         "applied": list(model.applied),
         "looks": {name: _look(look) for name, look in model.looks.items()},
+        "wording": list(map(asdict, model.wordings)),
         "strategies": [
             {"name": name, "text": one.sentence} for name, one in model.strategies.items()
         ],

@@ -11,7 +11,7 @@ from rulec_dsl import model as m
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.syntax.pieces import noted
 
-_NO_BEARING = (n.Example, n.Strategy, n.Look, n.Invariant)
+_NO_BEARING = (n.Example, n.Strategy, n.Look, n.Wording, n.Invariant)
 _UNREAD = ("span", "sentence", "title", "about", "file", "sheet", "encoding", "headings", "lists")
 _PARTS = {
     kind: tuple(part.name for part in fields(kind) if part.name not in _UNREAD)

@@ -33,7 +33,7 @@ _REPLACEABLE: dict[type, str] = {
     n.Option: "option",
 }
 _TABLES = (".csv", ".tsv", ".xlsx", ".ods", ".yaml", ".yml", ".json")
-_DECLARE_NOTHING = ("invariant", "look", "game", "cards", "rulec")
+_DECLARE_NOTHING = ("invariant", "look", "wording", "game", "cards", "rulec")
 
 
 class StandardLibrary:

@@ -35,11 +35,13 @@ def choice(
             if use.name.text == "skip":
                 message = "A claim offers `skip` by itself, so the two could not be told apart."
                 scope.ctx.report.error("duplicate-offer", message, use.span, "Leave it out.")
-        return kind(span, players, _offers((), node.offers, scope))
+        asked = _prompt(node.sentence, "me", m.PLAYER, scope)
+        return kind(span, players, _offers((), node.offers, scope), *asked)
     player = expressions.expect(node.player, scope, m.PLAYER)
     match node:
         case n.Acts():
-            return m.Acts(span, player, _offers(node.until, node.offers, scope))
+            prompt = expressions.template(node.sentence, scope) if node.sentence else None
+            return m.Acts(span, player, _offers(node.until, node.offers, scope), prompt)
         case n.Choose():
             return _choose(node, player, scope)
         case n.MayChoose():
@@ -59,8 +61,20 @@ def choice(
             capacity = expressions.expect(node.available, inner, m.INT)
             amount = inner.bind(node.name, m.INT)
             body = statements.block(node.body, inner)
-            return m.Pay(span, player, total, sources, capacity, amount, body)
+            asked = _prompt(node.sentence, "due", m.INT, scope)
+            return m.Pay(span, player, total, sources, capacity, amount, body, *asked)
     assert_never(node)
+
+
+def _prompt(
+    node: n.Template | None, name: str, type: m.Type, scope: Scope
+) -> tuple[m.Template | None, m.Local | None]:
+    """One that has a name of its own to read."""
+    if node is None:
+        return None, None
+    inner = scope.child()
+    local = inner.provide(name, type, node.span)
+    return expressions.template(node, inner), local
 
 
 def chosen(node: n.Binder, scope: Scope) -> m.Binder:

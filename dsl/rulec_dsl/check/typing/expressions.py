@@ -132,7 +132,8 @@ def template(node: n.Template, scope: Scope) -> m.Template:
         tuple(
             part if isinstance(part, str) else listed(widest(infer(part, scope)))
             for part in node.parts
-        )
+        ),
+        tuple(part.span.text for part in node.parts if not isinstance(part, str)),
     )
 
 

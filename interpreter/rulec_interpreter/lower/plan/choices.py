@@ -9,7 +9,6 @@ from attrs import evolve
 from rulec_dsl import model as m
 from rulec_dsl.model.built_ins import BUILT_INS
 from rulec_dsl.model.walking import all_fields, item_type, walk
-from rulec_dsl.words import listed, spaced
 from rulec_interpreter.ir.nodes import Origin
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.deferral import Deferral
@@ -119,14 +118,16 @@ class Choices:
                     option.family, option.results, (stop, *option.body), option.given
                 )
             options.append(option)
-        body.append(plan.Ask(at.span, seat, tuple(options), m.Template((origin.sentence,)), "act"))
+        body.append(
+            plan.Ask(at.span, seat, tuple(options), acts.prompt, "act", about=origin.sentence)
+        )
         return (*out, m.While(at.span, going, tuple(body))) if going else (*out, *body)
 
     def secretly(self, secretly: m.Secretly, origin: Origin) -> m.Block:
         at = At(secretly.span)
         out: list[m.Stmt] = []
         seats = at.let(out, "seats", secretly.players)
-        seat, record = at.local("seat", m.PLAYER), at.local("sealed", plan.RECORD)
+        seat, record = secretly.me or at.local("seat", m.PLAYER), at.local("sealed", plan.RECORD)
         options, shapes, branches, is_claim = [], [], [], isinstance(secretly, m.Claim)
         for offer in secretly.offers:
             option = self._offer(at, out, offer, seat)
@@ -148,11 +149,16 @@ class Choices:
             options.append(self._plain("skip", ()))
             shapes.append(self._shapes.add(plan.Shape(at.span, origin, (seat,))))
         sealed = plan.Sealed(seats, at.local("moves", plan.RECORDS), tuple(shapes), is_claim)
-        actions = listed([spaced(offer.action) for offer in secretly.offers], "or")
-        claim = f"You may {actions}. The first to do so ends this for the rest."
-        prompt = m.Template((claim if is_claim else origin.sentence,))
         kind = "claim" if is_claim else "seal"
-        ask = plan.Ask(at.span, seat, tuple(options), prompt, kind, sealed=sealed)
+        ask = plan.Ask(
+            at.span,
+            seat,
+            tuple(options),
+            secretly.prompt,
+            kind,
+            sealed=sealed,
+            about=origin.sentence,
+        )
         resolve = m.If(at.span, tuple(branches[:-1]), branches[-1].body)
         body = (resolve,) if resolve.branches else resolve.otherwise
         return (*out, ask, m.For(at.span, m.Binder(record, read(sealed.local)), body))
@@ -203,8 +209,8 @@ class Choices:
         options = [plan.Alternative(family, (binder.local,), lower(choose.body))]
         if choose.optional:
             options.append(self._plain("skip", lower(choose.otherwise)))
-        prompt = choose.prompt or m.Template((f"Choose the {spaced(binder.local.name)}.",))
-        return (*out, plan.Ask(at.span, seat.local, tuple(options), prompt, "choose"))
+        ask = plan.Ask(at.span, seat.local, tuple(options), choose.prompt, "choose")
+        return (*out, evolve(ask, about=binder.local.name))
 
     def choose_many(self, choose: m.ChooseMany) -> m.Block:
         at = At(choose.span)
@@ -248,10 +254,8 @@ class Choices:
             plan.Alternative(self._family("choose", parameter), (item,), pick),
             self._plain("skip", (at.set(wanted, at.number(0)),), none_left),
         )
-        how_many = "" if choose.exactly else "up to "
-        default = m.Template((f"Choose the {spaced(item.name)}: {how_many}", wanted, " more."))
         ask = plan.Ask(
-            at.span, seat.local, options, choose.prompt or default, "choose_many", chosen
+            at.span, seat.local, options, choose.prompt, "choose_many", chosen, about=item.name
         )
         ask = evolve(ask, least=least or (None if choose.exactly else at.number(0)), left=wanted)
         return (*out, m.While(at.span, at.test(wanted, ">", at.number(0)), (ask,)))
@@ -280,7 +284,8 @@ class Choices:
         zero, numbers = at.number(0), m.ListType(m.INT)
         out: list[m.Stmt] = []
         seat = at.let(out, "seat", pay.player)
-        due = at.let(out, "due", pay.total)
+        due = read(pay.due or at.local("due", m.INT))
+        out.append(m.Let(at.span, due.local, pay.total))
         source = pay.sources.local
         has_some = at.both(pay.sources.condition, at.test(pay.capacity, ">", zero))
         sources = at.let(
@@ -305,8 +310,7 @@ class Choices:
             *at.when(at.test(read(pay.amount), ">", zero), *lower(pay.body)),
         )
         option = plan.Alternative(family, (pay.amount, source), paid)
-        prompt = m.Template(("There is ", due, " left to pay."))
-        ask = plan.Ask(at.span, seat.local, (option,), prompt, "pay", left=due)
+        ask = plan.Ask(at.span, seat.local, (option,), pay.prompt, "pay", left=due)
         return (*out, m.While(at.span, at.test(due, ">", zero), (ask,)))
 
     def chance(self, chance: m.Chance) -> m.Block:

@@ -322,13 +322,12 @@ class _Announcer:
         due = at.let(outer, "due", among(own, lambda one: self._would_react(one, candidates)))
         outer.append(at.set(rest, among(rest, lambda one: at.test(owner_of(one), "!=", seat))))
         inner: list[m.Stmt] = []
-        record, picked = at.local("listener", plan.RECORD), at.local("reaction", card)
+        record, picked = at.local("listener", plan.RECORD), at.local(plan.REACTION, card)
         each = _each(at, card, card_of(read(record)), m.Binder(record, due))
         cards = at.builtin(each.type, "distinct", each)
         chosen = at.let(inner, "next", _row(at, [cards], at.number(0))[0])
-        prompt = m.Template(("Choose which of your cards reacts next.",))
         chooser = m.LocalRead(m.PLAYER, at.span, seat.local)
-        ask = m.Choose(at.span, chooser, m.Binder(picked, cards), False, prompt)
+        ask = m.Choose(at.span, chooser, m.Binder(picked, cards), False, None)
         has_choice = at.both(
             at.test(seat, "!=", at.number(None)), at.test(_count(at, cards), ">", at.number(1))
         )

@@ -19,6 +19,8 @@ RECORDS = m.ListType(RECORD)
 # The local that keeps the state of `cancel` for the event around this one. No ruleset can name it.
 OUTER_EVENT = "(outer event)"
 # Likewise the one with what is left of a choice of several. Its order is of no account.
+# No ruleset can write this name.
+REACTION = "next reaction"
 LEFT_TO_PICK = "(left to pick)"
 
 
@@ -229,12 +231,14 @@ class Ask(m.Stmt):
 
     seat: m.Local
     options: tuple[Alternative, ...]
-    prompt: m.Template
+    prompt: m.Template | None
     kind: str
     chosen: m.Expr | None = None
     sealed: Sealed | None = None
     least: m.Expr | None = None
     left: m.Expr | None = None
+    # Where there is no prompt: the sentence of what asks for an action, or the name of the pick.
+    about: str = ""
 
 
 @frozen(eq=False)

@@ -215,9 +215,8 @@ def _use(node: m.Stmt | m.Expr | None) -> tuple[list[m.Local], list[m.Local]]:
         return free_locals(node.items), [node.local]
     if not isinstance(node, plan.Ask):
         return free_locals(node), []
-    used = free_locals(
-        node.prompt, node.chosen, node.sealed.seats if node.sealed else read(node.seat)
-    )
+    used = [local for local in free_locals(node.prompt, node.left) if local is not node.seat]
+    used += free_locals(node.chosen, node.sealed.seats if node.sealed else read(node.seat))
     for option in node.options:
         used += free_locals(option.guard, *option.given)
         if not option.family.action:

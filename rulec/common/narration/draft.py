@@ -1,0 +1,78 @@
+"""The lines of one move, while they are being written."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rulec.common.described import Json
+from rulec.common.narration.gaps import filled
+from rulec.common.narration.lines import GameVoice, Line, joined
+from rulec.common.text import Said, all_of, gaps_in, say, term
+
+
+class Draft:
+    """`entries` run up to a `pause`. `view` is the seat's, as far as they have been told."""
+
+    def __init__(self, entries: list[Json], move: int, view: Json, voice: GameVoice) -> None:
+        self.entries, self.move, self.view, self.voice = entries, move, view, voice
+        self.wording, self.game = voice.wording, voice.wording.game
+        self.lines: list[Line] = []
+        # The last entry that is being told, and its place among all the changes.
+        self.entry: Json = {}
+        self.change = 0
+        # By seat: the picks of its move, whose plain results need no telling, and its cards.
+        self.picks: dict[int, list[Said]] = {}
+        self.named: dict[int, Counter[str | None]] = {}
+        self.is_by_hand = any(entry["type"] == "edit" for entry in entries)
+        # The seats whose `{paid}` has been told, and the lines that would tell it again.
+        self.has_paid: set[int] = set()
+        self.payments: list[int] = []
+
+    @property
+    def is_set_up(self) -> bool:
+        return self.move == 0
+
+    def add(self, words: str, cards: Sequence[str | None] = (), **marks: Any) -> None:
+        rule = marks.setdefault("rule", self.entry.get("rule"))
+        marks.setdefault("why", term(self.game.sentence(rule)) if rule else "")
+        marks.setdefault("type", self.entry["type"])
+        if self.is_by_hand:
+            marks["bookkeeping"] = False
+        elif rule in self.game.cards and self.voice.card(rule) not in words:
+            words = say("{card}: {result}", card=self.voice.card(rule), result=words)
+        parts = self.voice.parts(words)
+        mentioned = (part["card"] for part in parts if isinstance(part, dict) and "card" in part)
+        names = tuple(filter(None, cards)) or tuple(dict.fromkeys(mentioned))
+        self.lines.append(
+            Line(joined(parts), parts, move=self.move, change=self.change, cards=names, **marks)
+        )
+
+    def tell(self, line: Json, given: Mapping[str, Said], plain: str, **marks: Any) -> None:
+        """By a line of the ruleset's `wording`. If it is empty, `plain` is folded away."""
+        if not line["log"]:
+            self.add(plain, bookkeeping=True, **marks)
+            return
+        if "paid" in gaps_in(line["log"]) and "paid" not in given:
+            given = {**given, "paid": self._paid(marks.get("seat"))}
+        self.add(filled(line["log"], given, self.view, self.voice), key=line["key"], **marks)
+
+    def _paid(self, seat: int | None) -> str:
+        """By how much the player's numbers fall in this move, other than through a rule."""
+        fallen: Counter[str] = Counter()
+        for entry in self.entries:
+            is_own = entry["type"] == "set" and entry.get("seat") == seat and not entry["rule"]
+            if is_own and seat is not None and "was" in entry and entry["was"] > entry["value"]:
+                fallen[entry.get("member", entry["field"])] += entry["was"] - entry["value"]
+                self.has_paid.add(seat)
+        return all_of(self.voice.amount(*one) for one in fallen.items()) or say("nothing")
+
+    def is_in_a_move(self, entry: Json, seat: int | None) -> bool:
+        """Whether a move has named these cards. Hidden ones count once, and only for `seat`."""
+        cards = Counter(entry["cards"])
+        for mover, named in self.named.items():
+            if not entry["rule"] and cards <= named and (mover == seat or None not in cards):
+                named[None] -= cards[None]
+                return True
+        return False
