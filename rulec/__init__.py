@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     )
     from rulec_interpreter.game.actions import Actions
     from rulec_interpreter.game.draws import Draw
-    from rulec_interpreter.game.game import Game, Points
+    from rulec_interpreter.game.game import Example, Game, Points
     from rulec_interpreter.game.playouts import Finish
     from rulec_interpreter.game.restoring import Reopened
     from rulec_interpreter.knowledge.offers import Offer
@@ -41,6 +41,7 @@ __all__ = [
     "Diagnostic",
     "Draw",
     "Error",
+    "Example",
     "Finish",
     "Game",
     "IllegalMove",
@@ -68,6 +69,7 @@ _HOMES = {
     "Bot": "rulec.bots",
     "CHANCE": "rulec_interpreter.layout.fields",
     "Diagnostic": "rulec_dsl.diagnostics",
+    "Example": "rulec_interpreter.game.game",
     "Finish": "rulec_interpreter.game.playouts",
     "Draw": "rulec_interpreter.game.draws",
     "Game": "rulec_interpreter.game.game",

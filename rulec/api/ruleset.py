@@ -6,11 +6,12 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from pathlib import Path, PurePosixPath
+from textwrap import indent
 from typing import Any, Literal, TypeAlias
 
 from attrs import evolve
 
-from rulec.api.deck_typos import mended
+from rulec.api.deck_typos import RetypedFiles, mended
 from rulec.api.description import description
 from rulec.api.description.cards import printed_cards
 from rulec.api.edits import Edit, as_read
@@ -23,6 +24,7 @@ from rulec_dsl.files import Files, Unreadable, composed
 from rulec_dsl.model.walking import kinds_in
 from rulec_dsl.tables import read_deck
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
+from rulec_interpreter.game.example_games import led_in
 from rulec_interpreter.game.game import Game, check_seed
 from rulec_interpreter.game.restoring import Reopened, reopen, restore
 from rulec_interpreter.program.program import MOST_SETTINGS_KEPT, Program
@@ -33,6 +35,9 @@ from rulec_interpreter.program.settings import (
     check_options,
     check_players,
     default_decks,
+    example_called,
+    examples_of,
+    from_example,
     unknown,
 )
 from rulec_interpreter.program.setup import Setup
@@ -174,6 +179,11 @@ class Ruleset:
         return tuple(self._model.strategies)
 
     @property
+    def examples(self) -> tuple[str, ...]:
+        """The titles of those that a game can start from."""
+        return tuple(examples_of(self._model))
+
+    @property
     def cards(self) -> list[dict[str, Any]]:
         """Each card as it was read: its `kind`, `name`, `copies`, `fields` and rule `text`."""
         return printed_cards(self._model)
@@ -228,8 +238,22 @@ class Ruleset:
         decks: Sequence[PathName] | None = None,
         chance: Literal["seeded", "manual", "lazy"] = "seeded",
         trace: bool = True,
+        example: str | None = None,
     ) -> Game:
-        """Start a game. `decks` has a deck list's name or file for each seat."""
+        """Start a game. `decks` has a deck list's name or file for each seat.
+
+        With the title of an `example`, it starts at that position.
+        """
+        if example is not None:
+            given = example_called(self._model, example)
+            seats = given.players if players is None else players
+            settings = self._settings(seats, options, decks, chance, example)
+            arranged = self._program.setup(
+                from_example(self._model, settings, example), bool(trace)
+            )
+            game = Game._laid_out(arranged, check_seed(seed))
+            game._begin()
+            return led_in(game, given)
         # Options are keyed by their text, since `True == 1`.
         key = (players, repr(options) if options else None, chance, trace)
         is_usual = not decks and type(chance) is str and (players is None or type(players) is int)
@@ -253,6 +277,22 @@ class Ruleset:
     def reopen(self, text: str | bytes, *, trace: bool = True) -> Reopened:
         """`restore` as far as the moves are legal, with what was kept and what has changed."""
         return reopen(self._program, text, trace)
+
+    def write_example(self, game: Game, title: str | None = None) -> str:
+        """The text of an example that starts at the game's position. It tells every hidden card."""
+        from rulec.api.positions.writing import write_example
+
+        return write_example(self, game, title, self._with_examples)
+
+    def _with_examples(self, text: str) -> Ruleset:
+        model, source = self._model, self._model.span.source
+        variants = list(model.applied)
+        if variants:
+            # Under variants, only their own examples count.
+            variants.append("_".join(["examples", *model.variants]))
+            text = f"variant {variants[-1]}:\n{indent(text, '    ')}"
+        files = RetypedFiles(as_read(self._files), {source.name: f"{source.text}\n{text}".encode()})
+        return from_files(files, self._main, model.name, variants, self._tables)
 
     def __copy__(self) -> Ruleset:
         return self
@@ -279,6 +319,7 @@ class Ruleset:
         options: Mapping[str, object] | None,
         decks: Sequence[PathName] | None,
         chance: str,
+        example: str | None = None,
     ) -> Settings:
         model = self._model
         mode = check_chance(chance)
@@ -291,7 +332,7 @@ class Ruleset:
         if decks and len(decks) != seats:
             raise InvalidSettings(f"Give a deck for each of the {seats} seats, not {len(decks)}.")
         chosen = tuple(map(self._deck, decks)) if decks else default_decks(model, seats)
-        values = check_options(model, options or {})
+        values = check_options(model, options or {}, example)
         given = tuple(name for name in model.options if name in (options or ()))
         return Settings(seats, values, chosen, mode, chosen=given)
 

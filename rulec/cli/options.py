@@ -76,6 +76,10 @@ Decks = Annotated[
         "--deck", metavar="DECK", help="A deck list's file or bundled name, once for each seat."
     ),
 ]
+From = Annotated[
+    str | None,
+    typer.Option("--from", metavar="TITLE", help="Start at the position of this example."),
+]
 SeatedBots = Annotated[
     str | None,
     typer.Option("--bots", metavar="A,B,...", help="The bots, given to their seats in turn."),

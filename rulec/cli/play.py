@@ -17,6 +17,7 @@ from rulec.bots.entrants import Entrant
 from rulec.cli.options import (
     Decks,
     Format,
+    From,
     Options,
     OutputFormat,
     Players,
@@ -57,6 +58,7 @@ def command(
     option: Options = None,
     table: Tables = None,
     deck: Decks = None,
+    example: From = None,
     load: Annotated[
         Path | None, typer.Option("--load", metavar="FILE", help="Go on with a saved game.")
     ] = None,
@@ -75,6 +77,8 @@ def command(
         check_replaceable(save)
         check_writable(save)
     if load is not None:
+        if example is not None:
+            raise rulec.InvalidSettings("Give `--load` or `--from`, not both.")
         if players is not None or seed is not None or variant or option or deck:
             raise rulec.InvalidSettings(
                 "A saved game keeps its players, seed, variants, options and decks. "
@@ -84,7 +88,9 @@ def command(
         ruleset, started = restored.ruleset, restored.game
     elif game is not None:
         ruleset = load_ruleset(game, variant, table)
-        started = ruleset.start(players, seed, options=parse_options(option), decks=deck or None)
+        started = ruleset.start(
+            players, seed, options=parse_options(option), decks=deck or None, example=example
+        )
         warn_of_decks(ruleset, deck)
     else:
         raise rulec.InvalidSettings(f"Name a ruleset's folder, or one of: {', '.join(bundled())}.")
@@ -107,6 +113,10 @@ def command(
         match.screen.line(ruleset.about)
     if settings := _settings_in_words(ruleset, started):
         match.screen.line(f"Playing with: {settings}.")
+    if started.example:
+        match.screen.line(
+            started.example.notice, style="bold yellow" * bool(started.example.ends_with)
+        )
     if load is not None:
         match.skip_old_news()
     for line in restored.notice(viewer) if restored else ():

@@ -114,6 +114,14 @@ class Methods:
         seed = self._game(game).seed
         return None if seed is None else str(seed)
 
+    def example(self, game: str) -> Json | None:
+        example = self._game(game).example
+        return example and asdict(example)
+
+    def write_example(self, game: str, title: str | None = None) -> str:
+        ruleset, found = self._games[game]
+        return ruleset.write_example(found, title)
+
     def moves(self, game: str, seat: int) -> list[Json]:
         return shapes.moves(listed(self._game(game), seat))
 

@@ -12,7 +12,7 @@ from rulec.engine.wire import INVALID_PARAMS, Failure
 
 INVALID_RULESET, ILLEGAL_MOVE, RULE_FAILURE, INVALID_SAVE = 1, 2, 3, 4
 
-_OF_A_RULESET = ("name", "title", "about", "variants", "options", "decks", "strategies")
+_OF_A_RULESET = ("name", "title", "about", "variants", "options", "decks", "strategies", "examples")
 
 
 def _members(thing: object, *names: str) -> Json:

@@ -89,6 +89,11 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
     other = engine("state", game=engine("redrawn", game=kuhn, draw=0)["game"])
     assert other["players"][0]["hand"][0]["name"] != drawn["card"]
     assert "no draw 9" in str(engine.refusal("redrawn", game=kuhn, draw=9))
+    assert engine("example", game=kuhn) is None
+    title = engine("load", path="kuhn_poker")["examples"][0]
+    begun = engine("start", ruleset=engine("load", path="kuhn_poker")["ruleset"], example=title)
+    assert engine("example", game=begun["game"])["title"] == title
+    assert 'example "Here":' in engine("write_example", game=kuhn, title="Here")
     dearest = ask("choose", seat=0)
     assert (dearest["action"], dearest["args"]) == ("sell", ["Gold Crown"])
     assert ask("preferred", seat=0, strategy="dear") == [dearest]

@@ -28,6 +28,7 @@ SHAPES = {
     rulec.Offer: DEFINITIONS["offers.result"]["items"],
     rulec.Points: DEFINITIONS["ledger.result"]["items"],
     rulec.Draw: DEFINITIONS["draws.result"]["items"],
+    rulec.Example: DEFINITIONS["example.result"],
     rulec.Finish: DEFINITIONS["playouts.result"]["items"],
     rulec.Diagnostic: schemas()["diagnostic.json"],
 }

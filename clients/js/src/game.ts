@@ -167,6 +167,16 @@ export class Game {
     return digits === null ? null : BigInt(digits);
   }
 
+  /** The example that it started from, if any, and how far it goes on. */
+  example(): Promise<Result<"example">> {
+    return this.#call("example", {});
+  }
+
+  /** The text of an example that starts at this position. It tells every hidden card. */
+  writeExample(settings: Settings<"write_example", "game"> = {}): Promise<string> {
+    return this.#call("write_example", settings);
+  }
+
   ledger(): Promise<Result<"ledger">> {
     return this.#call("ledger", {});
   }

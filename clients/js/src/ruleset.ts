@@ -23,6 +23,8 @@ export class Ruleset {
   declare readonly options: Loaded["options"];
   declare readonly decks: Loaded["decks"];
   declare readonly strategies: Loaded["strategies"];
+  /** The titles of those that a game can start from. */
+  declare readonly examples: Loaded["examples"];
 
   /** @internal */
   constructor(connection: Connection, { ruleset, ...members }: Loaded) {

@@ -182,6 +182,20 @@ export type DescriptionWords1 = (
     }
 )[];
 /**
+ * The example that the game started from, if any.
+ */
+export type ExampleResult = {
+  title: string;
+  /**
+   * The phase with which the game stops. Null if it goes on to its real end.
+   */
+  ends_with: string | null;
+  /**
+   * The same, in sentences for the players.
+   */
+  notice: string;
+} | null;
+/**
  * Of each run that `amounts` gives, only the ends and a few more.
  */
 export type MovesResult = Move[];
@@ -457,6 +471,17 @@ export interface Protocol {
        */
       result: string | null;
     };
+    example: {
+      params: ExampleParams;
+      result: ExampleResult;
+    };
+    write_example: {
+      params: WriteExampleParams;
+      /**
+       * Text for a `.rules` file.
+       */
+      result: string;
+    };
     moves: {
       params: MovesParams;
       result: MovesResult;
@@ -633,6 +658,10 @@ export interface LoadResult {
   path: string | null;
   title: string;
   about: string;
+  /**
+   * The titles of those that a game can start from.
+   */
+  examples: string[];
   /**
    * Each number of players that it is for.
    */
@@ -1225,6 +1254,10 @@ export interface StartParams {
    * False is faster, and keeps no views, logs or ledger.
    */
   trace?: boolean;
+  /**
+   * The title of the example to start from.
+   */
+  example?: string;
 }
 /**
  * Where a game stands. The scores are the referee's until it is over.
@@ -1356,6 +1389,19 @@ export interface SeedParams {
    * A handle from a status.
    */
   game: string;
+}
+export interface ExampleParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+}
+export interface WriteExampleParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  title?: string;
 }
 export interface MovesParams {
   /**

@@ -33,7 +33,9 @@ class GivenValue:
 
 @record
 class Plays:
-    seat: int
+    """With no seat, the host changes the game by hand."""
+
+    seat: int | None
     move: str
     span: Span
 
@@ -55,7 +57,11 @@ class ExpectMove:
 
 @record
 class Example:
-    """`chance` has the texts of the next outcomes."""
+    """`chance` has the texts of the next outcomes.
+
+    The moves of `lead_in` are part of the position. `repeats` has the turns that are left of the
+    loops round the phase, each with the phase that the loop stands in.
+    """
 
     title: str
     players: int
@@ -66,6 +72,11 @@ class Example:
     given: tuple[GivenCards | GivenValue, ...]
     steps: tuple[Plays | Expect | ExpectMove, ...]
     span: Span
+    scores: Mapping[int, int]
+    repeats: tuple[tuple[str, int], ...]
+    lead_in: tuple[Plays, ...]
+    # It changes with the `given` block, but not with its layout.
+    fingerprint: str
 
 
 @record

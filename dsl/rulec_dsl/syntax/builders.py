@@ -282,6 +282,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "expect_cannot": lambda span, player, *rest: n.ExpectMove(span, player, False, *rest),
     "expect_legal": lambda span: n.ExpectDeck(span, True, None),
     "expect_refused": _tagged(n.ExpectDeck, False),
+    "given_repeats": n.GivenRepeats,
     "given_option": n.GivenOption,
     "given_chance": _gathered(n.GivenChance),
     "lay": lambda span, target, *items: n.Lay(span, target, items, False),

@@ -968,12 +968,20 @@ class GivenChance(Node):
 
 
 @record
+class GivenRepeats(Node):
+    """`repeat 2 more times in phase`"""
+
+    count: Number
+    phase: Name
+
+
+@record
 class Given(Node):
     """`given 2 players in phase(arguments)`. For `given a deck`, both of those are None."""
 
     players: Number | None
     phase: Use | None
-    lines: tuple[Lay | GivenOption | GivenChance, ...]
+    lines: tuple[Lay | GivenOption | GivenChance | GivenRepeats | Plays, ...]
 
 
 @record

@@ -40,7 +40,7 @@ class _Follower:
     def __init__(self, game: Position) -> None:
         self._layout = layout = game._setup.layout
         self.faces = list(layout.face_of)
-        self._where = list(layout.where)
+        self._where = list(game._setup.opening.where)
         self._fresh: dict[int, dict[int, None]] = {}
         # Piles from which chance has picked a card, without a shuffle.
         self._unordered: set[int] = set()

@@ -11,17 +11,15 @@ from rulec_dsl.diagnostics import Diagnostic, Related, Span
 from rulec_dsl.model.walking import walk
 from rulec_dsl.suggestions import nearest
 from rulec_dsl.words import player_name
-from rulec_interpreter.errors import InvalidSettings, Reason, RuleFailure
+from rulec_interpreter.errors import InvalidRuleset, InvalidSettings, Reason, RuleFailure
 from rulec_interpreter.game.game import Game
 from rulec_interpreter.game.position import Opening
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
-from rulec_interpreter.layout.cards import FACINGS
-from rulec_interpreter.layout.fields import ChanceMode
+from rulec_interpreter.layout.fields import HOST, ChanceMode
 from rulec_interpreter.lower.questions import Questions
+from rulec_interpreter.program.arranging import Arranger, Unarrangeable, give_scores
 from rulec_interpreter.program.program import Program
-from rulec_interpreter.program.settings import Settings, default_decks
-from rulec_interpreter.runtime.grids import put
-from rulec_interpreter.runtime.living import lay
+from rulec_interpreter.program.settings import Settings, default_decks, extra_cards
 from rulec_interpreter.runtime.shortlists import shortlist
 
 _MOST_MOVES_LISTED = 12
@@ -45,12 +43,14 @@ def run_example(program: Program, example: m.Example | m.DeckExample) -> Outcome
     span = example.span
     try:
         run = _Run(program, example)
-        for step in example.steps:
+        for step in (*example.lead_in, *example.steps):
             span = step.span
             run.take(step)
     except _Failed as failed:
         return Outcome(failed.diagnostic, {})
-    except InvalidSettings as error:
+    except Unarrangeable as error:
+        return Outcome(_Failed(str(error), error.span).diagnostic, {})
+    except (InvalidSettings, InvalidRuleset) as error:
         return Outcome(_Failed(str(error), span).diagnostic, {})
     except RuleFailure as failure:
         found = failure.diagnostic
@@ -86,116 +86,35 @@ class _Run:
     def __init__(self, program: Program, example: m.Example) -> None:
         self._example = example
         model = program.model
-        piles = [line for line in example.given if isinstance(line, m.GivenCards)]
-        dealt = {name for line in model.card_sources if line.pile for name in line.faces}
-        extra = model.faces.keys() if model.deck_sections else model.makeable - dealt
         settings = Settings(
             example.players,
             tuple(example.options.get(name, one.default) for name, one in model.options.items()),
             default_decks(model, example.players) if model.deck_lists else (),
             chance=ChanceMode.SEEDED,
-            extra=tuple(name for line in piles for name in line.names if name in extra),
+            extra=extra_cards(model, example),
         )
         self._setup = setup = copy(program.setup(settings, True))
         setup.named = {}
         self._answers = setup.components.answers(example, self._write)
         self.game = game = Game._laid_out(setup, 0)
         game._base, game._forced = game, example.chance
-        self._lay_piles(piles)
-        for line in example.given:
-            if isinstance(line, m.GivenValue):
-                self._lay_value(line)
+        arguments = Arranger(game, example).arrange()
         seats = (None, *range(example.players))
         game._observers = {
             seat: Observer(setup, seat, game._w, game._s, KNOWN + 1) for seat in seats
         }
         opening = Opening(game._copy())
-        game._begin(example.phase, self._ask(example))
+        give_scores(game, example)
+        game._begin(example.phase, arguments)
         game._become_base(opening)
 
     def _write(self, questions: Questions) -> None:
-        example = self._example
-        questions.values(example, example.span, (), example.arguments)
-        for line in example.given:
-            if isinstance(line, m.GivenCards):
-                questions.values(line, line.span, (), [line.pile, *line.spaces])
-            else:
-                zero = m.Literal(m.INT, line.span, 0)
-                parts = [line.place.holder or zero, line.place.index or zero, line.value]
-                questions.values(line, line.span, (), parts)
-        for step in example.steps:
+        for step in self._example.steps:
             if isinstance(step, m.Expect):
                 questions.test(step, None, (), step.condition)
 
     def _ask(self, key: object) -> Any:
         return self._setup.ask(self.game, self._answers[key])
-
-    def _lay_piles(self, lines: Sequence[m.GivenCards]) -> None:
-        game, layout = self.game, self._setup.layout
-        taken: set[int] = set()
-        laid = [[self._take(name, line, taken) for name in line.names] for line in lines]
-        for cards in game._P:
-            cards[:] = [card for card in cards if card not in taken]
-        for line, cards in zip(lines, laid, strict=True):
-            pile = self._ask(line)[0]
-            if not line.keeps_rest:
-                game._P[layout.slots.outside] += game._P[pile]
-                game._P[pile] = []
-            game._P[pile][:0] = cards
-        for pile, cards in enumerate(game._P):
-            for card in cards:
-                game._w[card] = pile
-        for line, cards in zip(lines, laid, strict=True):
-            for card in cards:
-                holders, host = {card}, layout.hosts[game._w[card]]
-                while host is not None and host not in holders:
-                    holders.add(host)
-                    host = layout.hosts[game._w[host]]
-                if host is not None:
-                    raise _Failed("A card cannot lie in itself.", line.span)
-        for line, cards in zip(lines, laid, strict=True):
-            for card, facing in zip(cards, line.facings, strict=True):
-                self._settle(card, facing)
-            for card, place in zip(cards, self._ask(line)[1:], strict=False):
-                self._setup.ask(game, put, card, place)
-
-    def _settle(self, card: int, facing: m.Facing | None) -> None:
-        game, layout = self.game, self._setup.layout
-        slots, owner = layout.slots, layout.owner(game._w[card], game._w)
-        if facing:
-            lay(game, card, FACINGS.index(facing))
-        if layout.living.first_owners and owner is not None:
-            game._s[slots.first_owner + card * slots.card_width] = owner
-
-    def _take(self, name: str, line: m.GivenCards, taken: set[int]) -> int:
-        """A spare copy comes first, then the player's own, then the table's."""
-        layout, holder = self._setup.layout, line.pile.holder
-        seat = holder.value if isinstance(holder, m.Literal) else None
-
-        def distance(card: int) -> tuple[bool, bool, bool]:
-            pile = layout.where[card]
-            owner = layout.piles[pile].seat
-            return pile != layout.slots.outside, owner != seat, owner is not None
-
-        copies = [card for card, own in enumerate(layout.face_of) if layout.names[own] == name]
-        card = min((card for card in copies if card not in taken), key=distance, default=None)
-        if card is None:
-            message = f'This game has {len(copies)} of "{name}", and the example needs more.'
-            raise _Failed(message, line.span)
-        taken.add(card)
-        self._setup.named.setdefault(name, card)
-        return card
-
-    def _lay_value(self, line: m.GivenValue) -> None:
-        layout, place = self._setup.layout, line.place
-        holder, index, value = self._ask(line)
-        slots = layout.slots
-        if place.scope == "card":
-            start = slots.card_offsets[place.name] + holder * slots.card_width
-        else:
-            width = slots.width(slots.field(place.scope, place.name))
-            start = slots.offsets[place.scope, place.name] + holder * width
-        self.game._s[start + index] = value
 
     def take(self, step: m.Plays | m.Expect | m.ExpectMove) -> None:
         if isinstance(step, m.Expect):
@@ -206,6 +125,9 @@ class _Run:
                 help = f"Here {Reason(None, '', values).compared}." if values else ""
                 help = "\n".join(filter(None, [help, self._about_copies(step.condition)]))
                 raise _Failed("This is not so.", step.condition.span, help)
+            return
+        if step.seat is None:
+            self.game.play(HOST, step.move)
             return
         legal = shortlist(self.game.moves(step.seat), 2 * _MOST_MOVES_LISTED)
         # Rules say `player 2` where moves say `Player 2`.

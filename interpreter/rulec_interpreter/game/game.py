@@ -56,6 +56,15 @@ class Points:
     points: int
 
 
+@frozen
+class Example:
+    """`ends_with` is the phase with which the game stops, unless it goes on to its real end."""
+
+    title: str
+    ends_with: str | None
+    notice: str
+
+
 def check_seed(seed: Any) -> int:
     if seed is None:
         return int.from_bytes(os.urandom(12))
@@ -83,6 +92,12 @@ class Game(Position):
     def seed(self) -> int | None:
         """The seed, which tells every hidden card. A resample has none."""
         return int(self._key) if self._base is None else None
+
+    @property
+    def example(self) -> Example | None:
+        """The example that it started from, and how far it goes on."""
+        opening = self._setup.example
+        return opening and Example(opening.title, opening.rest.ends_with, opening.notice())
 
     @property
     def scores(self) -> tuple[int, ...]:

@@ -47,7 +47,7 @@ class Position(Running):
 
     @classmethod
     def _laid_out(cls, setup: Setup, seed: int) -> Self:
-        game, layout = _new(cls), setup.layout
+        game, layout = _new(cls), setup.opening
         game._setup = setup
         game._s = layout.values[:]
         game._P = list(map(_copy_list, layout.contents))
@@ -158,10 +158,12 @@ class Position(Running):
             self._observers = {}
         observer = self._observers.get(seat)
         if observer is None or (logs and not observer.log.is_kept):
-            layout = self._setup.layout
-            observer = Observer(self._setup, seat, layout.where, layout.values, KNOWN)
+            setup = self._setup
+            # Everybody knows where a game's cards start, but not where an example has put them.
+            pool = KNOWN + 1 if setup.example else KNOWN
+            observer = Observer(setup, seat, setup.opening.where, setup.opening.values, pool)
             if not logs:
-                observer.log = Unkept(layout, self._setup.words)
+                observer.log = Unkept(setup.layout, setup.words)
         elif observer.shared and observer.read < len(self._events):
             observer = observer.copy()
         self._observers[seat] = observer

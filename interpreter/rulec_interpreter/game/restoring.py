@@ -50,7 +50,9 @@ def restore(program: Program, text: str | bytes, traced: bool) -> Game:
 
 def reopen(program: Program, text: str | bytes, traced: bool) -> Reopened:
     save, model = saves.parse(text), program.model
-    is_changed = save["fingerprint"] != model.fingerprint
+    example = save.get("example") or {}
+    has_moved = bool(example) and example != saves.example_of(model, example["title"])
+    is_changed = save["fingerprint"] != model.fingerprint or has_moved
     is_carried = (is_changed or save.get("carried")) and save.get("outcomes") is not None
     moves, trial = save["moves"], None
     if is_carried:
@@ -71,6 +73,7 @@ def reopen(program: Program, text: str | bytes, traced: bool) -> Reopened:
     if cut and save["ruleset"] != model.name:
         cut += f" This is a save of `{_short(save['ruleset'])}`, not `{model.name}`."
     said = [notes.of_cut(len(game.history), len(moves))] if cut else []
+    said += [notes.of_example(example["title"])] if has_moved else []
     if is_changed and trial:
         said += [*notes.of_tables(tables, trial), *notes.of_options(save, game)]
         said += [*notes.of_decks(program, choices, trial), *notes.of_deal(save, trial, game)]

@@ -14,6 +14,7 @@ from rulec_interpreter.errors import InvalidSave
 from rulec_interpreter.game.chronicle import outcomes_of, piles_of
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.game.rows import copies_in, digests
+from rulec_interpreter.program.settings import examples_of
 from rulec_interpreter.program.setup import Components
 from rulec_interpreter.runtime.control import scores
 from rulec_interpreter.runtime.kept_chance import KeptKey
@@ -54,6 +55,7 @@ def text_of(
         "fingerprint": model.fingerprint,
         "variants": model.applied,
         "tables": parts.tables,
+        "example": example_of(model, settings.example),
         "players": settings.players,
         "options": options_of(model, settings.options),
         "chosen": settings.chosen,
@@ -89,6 +91,12 @@ def _lines(key: str, value: Any) -> str:
     if key not in _A_LINE_EACH or value is None:
         return f' "{key}": {_json(value)}'
     return f' "{key}": [' + ",".join(f"\n  {_json(item)}" for item in value) + "\n ]"
+
+
+def example_of(model: m.Model, title: str | None) -> dict[str, str] | None:
+    """As a save writes it. The rules' own fingerprint leaves examples out."""
+    example = None if title is None else examples_of(model).get(title)
+    return example and {"title": example.title, "fingerprint": example.fingerprint}
 
 
 def options_of(model: m.Model, values: Iterable[Any]) -> dict[str, Any]:

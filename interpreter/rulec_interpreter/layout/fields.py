@@ -11,6 +11,7 @@ from rulec_dsl import model as m
 from rulec_interpreter.layout.living import living_of
 
 CHANCE = -1
+# In a history, the seat of an edit.
 HOST = -2
 
 # The first values of every game: who moved last, how often chance was drawn, whose stretch of

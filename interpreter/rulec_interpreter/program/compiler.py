@@ -34,6 +34,9 @@ class Compiler:
         self.model = model
         self.without = without
         self.verifying = verifying
+        # These two are set by `for_going_on`.
+        self._beginnings: list[str] = []
+        self._cut: str | None = None
         self.lock = RLock()
         self._built: dict[Hashable, Any] = {}
 
@@ -46,7 +49,19 @@ class Compiler:
             return built
 
     def plan(self, chance: ChanceMode) -> Plan:
-        return self.once((Plan, chance), lambda: Plan(self.model, chance))
+        return self.once((Plan, chance), lambda: Plan(self.model, chance, self._cut))
+
+    def for_going_on(self, phase: str, chance: ChanceMode) -> Compiler:
+        """One whose games can begin in this phase, and return from it to any of its callers."""
+        cut = None if self.plan(chance).phases[phase].stepped else phase
+
+        def build() -> Compiler:
+            # Threading drops the steps that only a frame from outside would lead to.
+            other = Compiler(self.model, {*self.without, "thread"}, self.verifying)
+            other._beginnings, other._cut = ["main"], cut
+            return other
+
+        return self.once((Compiler, cut), build)
 
     def slots(self, players: int) -> Slots:
         return self.once((Slots, players), lambda: Slots(self.model, players))
@@ -57,7 +72,7 @@ class Compiler:
         if scale.arranged:
             phases = [one.phase for one in self.model.examples if isinstance(one, m.Example)]
         context = ModuleContext(self.slots(scale.players), plan.hooks, scale)
-        return self.finished(lower_game(plan, context, phases), tracing)
+        return self.finished(lower_game(plan, context, [*phases, *self._beginnings]), tracing)
 
     def game(self, scale: Scale, chance: ChanceMode, tracing: Tracing) -> Compiled:
         key = (scale, chance, tracing)

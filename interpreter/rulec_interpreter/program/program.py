@@ -9,7 +9,7 @@ from rulec_dsl import model as m
 from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.program.compiler import Compiler
 from rulec_interpreter.program.deck_rules import DeckRules
-from rulec_interpreter.program.settings import Settings
+from rulec_interpreter.program.settings import Settings, example_called
 from rulec_interpreter.program.setup import Components, Setup
 
 _T = TypeVar("_T")
@@ -41,7 +41,11 @@ class Program:
         return self.compiler.once(DeckRules, lambda: DeckRules(self.compiler))
 
     def components(self, settings: Settings) -> Components:
-        return self.once_lately(settings, lambda: Components(self.compiler, settings, self.tables))
+        compiler = self.compiler
+        if settings.example is not None:
+            phase = example_called(self.model, settings.example).phase
+            compiler = compiler.for_going_on(phase, settings.chance)
+        return self.once_lately(settings, lambda: Components(compiler, settings, self.tables))
 
     def setup(self, settings: Settings, traced: bool) -> Setup:
         return self.components(settings).setup(Tracing.ON if traced else Tracing.OFF)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.suggestions import fold, nearest
+from rulec_dsl.words import counted
 from rulec_interpreter.errors import InvalidSettings
 from rulec_interpreter.layout.fields import ChanceMode
 
@@ -39,6 +40,8 @@ class Settings(NamedTuple):
     chosen: tuple[str, ...] = ()
     # Every row's name, for a game that began while the tables had another order.
     order: tuple[str, ...] = ()
+    # The title of the example that the game starts from, and goes on after.
+    example: str | None = None
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InvalidSettings:
@@ -46,6 +49,48 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InvalidSettings:
     near = nearest(str(name), names)
     hint = f"Did you mean `{near}`?" if near else f"This game has: {', '.join(names) or 'none'}."
     return InvalidSettings(f"There is no {what} `{name}`. {hint}")
+
+
+def examples_of(model: m.Model) -> dict[str, m.Example]:
+    """Those that lay out a position, by title."""
+    found: dict[str, m.Example] = {}
+    for example in model.examples:
+        if isinstance(example, m.Example):
+            found.setdefault(example.title, example)
+    return found
+
+
+def example_called(model: m.Model, title: object) -> m.Example:
+    examples = examples_of(model)
+    if isinstance(title, str) and title in examples:
+        return examples[title]
+    if any(one.title == title for one in model.examples):
+        raise InvalidSettings(f"The example `{title}` is about a deck, and has no position.")
+    problem = unknown("example", title, examples)
+    if model.example_faults:
+        raise InvalidSettings(f"{problem} Those with a mistake are left out: see `rulec validate`.")
+    raise problem
+
+
+def extra_cards(model: m.Model, example: m.Example) -> tuple[str, ...]:
+    dealt = {name for line in model.card_sources if line.pile for name in line.faces}
+    extra = model.faces.keys() if model.deck_sections else model.makeable - dealt
+    piles = (line for line in example.given if isinstance(line, m.GivenCards))
+    return tuple(name for line in piles for name in line.names if name in extra)
+
+
+def from_example(model: m.Model, settings: Settings, title: str) -> Settings:
+    """The settings, for a game that starts at that example's position."""
+    example = example_called(model, title)
+    if settings.players != example.players:
+        raise InvalidSettings(
+            f"The example `{title}` is for {counted(example.players, 'player')}, "
+            f"not {settings.players}."
+        )
+    if example.chance and settings.chance != ChanceMode.SEEDED:
+        raise InvalidSettings(f'The example `{title}` fixes chance, so `chance` must be "seeded".')
+    chosen = tuple(name for name in model.options if name in (*settings.chosen, *example.options))
+    return settings._replace(extra=extra_cards(model, example), example=title, chosen=chosen)
 
 
 def check_players(model: m.Model, players: object) -> int:
@@ -66,14 +111,18 @@ def check_chance(chance: object) -> ChanceMode:
     raise InvalidSettings(f'`chance` is "seeded" or "manual" or "lazy", not {chance!r}.')
 
 
-def check_options(model: m.Model, given: Mapping[str, object]) -> tuple[m.Constant, ...]:
+def check_options(
+    model: m.Model, given: Mapping[str, object], example: str | None = None
+) -> tuple[m.Constant, ...]:
+    """Those that are not given are the example's, or else the defaults."""
+    defaults = {} if example is None else example_called(model, example).options
     if not isinstance(given, Mapping):
         raise InvalidSettings(f"`options` has a value for each name, not {given!r}.")
     for name in given:
         if name not in model.options:
             raise unknown("option", name, model.options)
     return tuple(
-        _option(model, option, given[name]) if name in given else option.default
+        _option(model, option, given[name]) if name in given else defaults.get(name, option.default)
         for name, option in model.options.items()
     )
 

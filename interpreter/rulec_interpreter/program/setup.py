@@ -10,6 +10,7 @@ from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_interpreter.errors import RuleFailure
 from rulec_interpreter.ir.failures import Failure
+from rulec_interpreter.layout.cards import Layout
 from rulec_interpreter.layout.fields import CHANCE
 from rulec_interpreter.layout.holdings import pointing_slots
 from rulec_interpreter.lower.context import Binding, ModuleContext
@@ -21,11 +22,12 @@ from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.moves.tables import MoveSpace
 from rulec_interpreter.moves.words import Words
 from rulec_interpreter.program.compiler import Compiler, scale_of
+from rulec_interpreter.program.example_opening import ExampleOpening
 from rulec_interpreter.program.failures import explained
-from rulec_interpreter.program.settings import Settings
+from rulec_interpreter.program.settings import Settings, example_called
 from rulec_interpreter.program.starting_cards import lay_out
 from rulec_interpreter.runtime import control, simultaneous
-from rulec_interpreter.runtime.budgets import WORK_PER_MOVE
+from rulec_interpreter.runtime.budgets import STEPS_PER_MOVE, WORK_PER_MOVE
 from rulec_interpreter.runtime.durations import end_of, start_of
 from rulec_interpreter.runtime.faults import Fault
 from rulec_interpreter.runtime.kept_chance import waiting_cards
@@ -105,6 +107,23 @@ class Setup(Machine):
             for number, one in enumerate(self.model.invariants)
             if one.timing in ("always", "end")
         ]
+        # How the cards lie before the game begins.
+        self.opening: Layout | ExampleOpening = self.layout
+        self.example: ExampleOpening | None = None
+        if (title := components.settings.example) is not None:
+            example = example_called(self.model, title)
+            self.opening = self.example = ExampleOpening(self._scratch(), example)
+            self.beginnings["main"] = self.example.begin
+
+    def _scratch(self) -> Running:
+        """A state with no game, for laying cards out in."""
+        state, layout = Running(), self.layout
+        state._setup, state._events, state._lasting, state._marks = self, None, (), frozenset()
+        state._s, state._w = layout.values[:], layout.where[:]
+        state._P = [cards[:] for cards in layout.contents]
+        state._steps, state._changes = STEPS_PER_MOVE, limits.EVENTS_PER_GAME
+        state._work, state._fired = WORK_PER_MOVE, None
+        return state
 
     def _link(self, tracing: Tracing) -> None:
         components, shapes = self.components, range(len(self.plan.shapes))
@@ -190,7 +209,7 @@ class Setup(Machine):
 
     def check_invariant(self, game: Running, number: int, arguments: tuple[Any, ...]) -> None:
         """Exempt are an example, a resample, and a game that has yet to take in a new card."""
-        if game._base is not None or waiting_cards(game):
+        if game._base is not None or self.example or waiting_cards(game):
             return
         invariant = self.model.invariants[number]
         test = self.components.answers(m.Invariant, self._write_invariants)[number]

@@ -57,7 +57,9 @@ def _method() -> bytes:
 
 def _courses(ruleset: rulec.Ruleset, played: Settings) -> list[Settings]:
     """The ruleset's own decks take turns, so that no other deck needs more practice."""
-    settings = played._replace(chance=ChanceMode.SEEDED, extra=None, chosen=(), order=())
+    settings = played._replace(
+        chance=ChanceMode.SEEDED, extra=None, chosen=(), order=(), example=None
+    )
     decks = list(map(Deck.of, ruleset._model.deck_lists[:_MOST_DECKS])) or sorted(played.decks)
     seats = range(settings.players)
     return [

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rulec_dsl import limits
 from rulec_dsl import model as m
+from rulec_dsl.check.load.fingerprint import fingerprint_of
 from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.typing import expressions, statements, written_types
 from rulec_dsl.check.typing.card_statements import facing_in, space_in
@@ -60,9 +61,21 @@ def _example(node: n.Example, players: int, phase: n.Use, scope: Scope) -> m.Exa
     chance: list[str] = []
     given: list[m.GivenCards | m.GivenValue] = []
     laid: dict[object, Span] = {}
+    scores: dict[int, int] = {}
+    repeats: list[tuple[str, int]] = []
+    lead_in: list[m.Plays] = []
     for line in node.given.lines:
         if isinstance(line, n.GivenChance):
             chance += _outcomes(line.outcomes, ctx)
+        elif isinstance(line, n.GivenRepeats):
+            ctx.signature(line.phase, "phase")
+            repeats.append((line.phase.text, line.count.value))
+        elif isinstance(line, n.Plays):
+            lead_in.append(_plays(line, scope))
+        elif isinstance(line, n.Lay) and (whose := _scorer(line.target)):
+            seat = _seat(whose, scope)
+            _once(("score", seat), line.target.span, laid, ctx)
+            scores[seat] = _points(line, ctx)
         elif isinstance(line, n.GivenOption):
             _once(line.name.text, line.name.span, laid, ctx)
             options |= _option(line, ctx)
@@ -81,7 +94,33 @@ def _example(node: n.Example, players: int, phase: n.Use, scope: Scope) -> m.Exa
         tuple(given),
         steps,
         node.span,
+        scores,
+        tuple(repeats),
+        tuple(lead_in),
+        fingerprint_of(node.given),
     )
+
+
+def _scorer(target: n.Expression) -> n.Seat | None:
+    match target:
+        case n.Attribute(holder=n.Seat() as seat, name=n.Name(text="score")):
+            return seat
+    return None
+
+
+def _points(line: n.Lay, ctx: Context) -> int:
+    match line.items:
+        case (n.Number() | n.Negate() as number,) if not line.rest:
+            points = written_types.constant(number, m.INT, ctx)
+            return points if isinstance(points, int) else 0
+    message = "A score is one number."
+    ctx.report.error("bad-example", message, line.span, "Write `player 1.score: 12`.")
+    return 0
+
+
+def _plays(node: n.Plays, scope: Scope) -> m.Plays:
+    is_host = isinstance(node.player, n.Name) and node.player.text == "host"
+    return m.Plays(None if is_host else _seat(node.player, scope), node.move.value, node.span)
 
 
 def _once(key: object, span: Span, laid: dict[object, Span], ctx: Context) -> None:
@@ -206,7 +245,7 @@ def _seat(node: n.Expression, scope: Scope) -> int:
 def _step(node: n.Step, scope: Scope) -> m.Plays | m.Expect | m.ExpectMove | None:
     match node:
         case n.Plays():
-            return m.Plays(_seat(node.player, scope), node.move.value, node.span)
+            return _plays(node, scope)
         case n.Expect():
             condition = expressions.guard(node.test, scope)
             assert condition

@@ -38,7 +38,11 @@ def fingerprint(
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:32]
 
 
-def _in_words(declaration: n.Declaration) -> str:
+def fingerprint_of(node: n.Node) -> str:
+    return hashlib.sha256(_in_words(node).encode()).hexdigest()[:32]
+
+
+def _in_words(declaration: n.Node) -> str:
     words: list[str] = []
     _write(declaration, words)
     return " ".join(words)

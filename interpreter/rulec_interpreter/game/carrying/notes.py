@@ -64,6 +64,13 @@ def of_old_format() -> Note:
     return _note("old_format", text)
 
 
+def of_example(title: str) -> Note:
+    text = say(
+        "The example “{title}”, which this game starts from, has changed.", title=term(title)
+    )
+    return _note("example", text, title=title)
+
+
 def of_options(save: dict[str, Any], game: Game) -> Iterator[Note]:
     model, settings = game._setup.model, game._setup.components.settings
     for name, value in options_of(model, settings.options).items():

@@ -20,6 +20,7 @@ from rulec_interpreter.program.settings import (
     check_options,
     check_players,
     default_decks,
+    from_example,
     unknown,
 )
 
@@ -41,7 +42,13 @@ def as_saved(program: Program, save: dict[str, Any]) -> Settings:
         for breach in breaches_of(program, deck):
             raise InvalidSettings(f"Deck `{deck.name}`: {breach.diagnostic.message}")
     values, chance = check_options(model, options), check_chance(save["chance"])
-    return Settings(players, values, decks, chance, chosen=_chosen(model, save))
+    settings = Settings(players, values, decks, chance, chosen=_chosen(model, save))
+    return _from_its_example(model, settings, save)
+
+
+def _from_its_example(model: m.Model, settings: Settings, save: dict[str, Any]) -> Settings:
+    example = save.get("example")
+    return from_example(model, settings, example["title"]) if example else settings
 
 
 def _chosen(model: m.Model, save: dict[str, Any]) -> tuple[str, ...]:
@@ -79,6 +86,7 @@ class Choices:
 
     def __init__(self, program: Program, save: dict[str, Any], tables: Tables) -> None:
         self._model = model = program.model
+        self._save = save
         self._players = check_players(model, save["players"])
         self._chance, self._chosen = check_chance(save["chance"]), _chosen(model, save)
         self._order = _order(model, save, tables)
@@ -113,9 +121,10 @@ class Choices:
             for seat, deck in enumerate(self._decks)
         )
         values = check_options(self._model, options)
-        return Settings(
+        settings = Settings(
             self._players, values, decks, self._chance, chosen=self._chosen, order=self._order
         )
+        return _from_its_example(self._model, settings, self._save)
 
 
 def _is_allowed(model: m.Model, name: str, value: object) -> bool:

@@ -286,6 +286,8 @@ class Step:
     sources: int = 0
     live: tuple[m.Local, ...] = ()
     loop: Span | None = None
+    # Each `for` and `repeat` that it stands in, outermost first, with the local for what is left.
+    counters: tuple[tuple[m.For | m.Repeat, m.Local], ...] = ()
 
 
 Timing = Literal["before", "when"]

@@ -21,7 +21,9 @@ from rulec_interpreter.runtime.state import OWN_STEPS
 
 
 class Plan:
-    def __init__(self, model: m.Model, chance: ChanceMode) -> None:
+    """The phase `cut` is made of steps even if it never pauses, so that a game can start in it."""
+
+    def __init__(self, model: m.Model, chance: ChanceMode, cut: str | None = None) -> None:
         self.model = model
         self.chance = chance
         deferral = None
@@ -37,19 +39,21 @@ class Plan:
         self.secrecy = procedures.secrecy
         self.phases = procedures.phases
         self.procedures = procedures.all
+        if cut:
+            self.phases[cut].stepped = True
         mark_stepped(self.procedures)
         self.entries: dict[plan.Procedure, plan.Step] = {}
         self.pauses: dict[int, plan.Step] = {}
-        cut: dict[plan.Procedure, list[plan.Step]] = {}
+        self.steps: dict[plan.Procedure, list[plan.Step]] = {}
         for procedure in self.procedures:
             if procedure.stepped:
-                steps = cut[procedure] = Steps(procedure, self.shapes).steps
+                steps = self.steps[procedure] = Steps(procedure, self.shapes).steps
                 self.entries[procedure] = steps[0]
                 for step in steps:
                     if isinstance(step.exit, plan.Ask | plan.AskChance):
                         self.pauses[step.number] = step
         self.order = Order(model, self.hooks)
-        self.mentions: Mentions = Mentions(model, self.shapes, self.hooks, self.order, cut)
+        self.mentions: Mentions = Mentions(model, self.shapes, self.hooks, self.order, self.steps)
         self.domains: Domains = Domains(model, self.hooks, self.order, self.mentions)
 
     @cached_property

@@ -90,6 +90,7 @@ class Steps:
         self._procedure = procedure
         self._shapes = shapes
         self._loop_around: Span | None = None
+        self._counters: list[tuple[m.For | m.Repeat, m.Local]] = []
         self.steps: list[plan.Step] = []
         entry = self._new(procedure.span)
         self._cut(procedure.body, self._follow(entry, procedure.span))
@@ -105,6 +106,7 @@ class Steps:
         procedure = self._procedure
         shape = plan.Shape(span, procedure.origin, (), procedure.this, True, procedure.phase)
         self.steps.append(plan.Step(self._shapes.add(shape), procedure, loop=self._loop_around))
+        self.steps[-1].counters = tuple(self._counters)
         return self.steps[-1]
 
     def _follow(self, step: plan.Step, span: Span) -> plan.Step:
@@ -137,7 +139,9 @@ class Steps:
                 left = at.let(step.statements, "left", count)
                 fewer = m.Assign(at.span, left, "decrease", at.number(1))
                 more = at.test(left, ">", at.number(0))
-                return self._open_loop(step, at, more, (at.perform(Internal.SPEND), fewer, *body))
+                self._counters.append((statement, left.local))
+                counting = (at.perform(Internal.SPEND), fewer, *body)
+                return self._out_of_count(self._open_loop(step, at, more, counting))
             case m.For(binder=binder, body=body):
                 rest = at.let(step.statements, "rest", binder.source)
                 first = at.intrinsic(binder.local.type, Internal.AT, rest, at.number(0))
@@ -146,7 +150,9 @@ class Steps:
                 if binder.condition or not any(isinstance(one, plan.Ask) for one in body):
                     turn.append(at.perform(Internal.SPEND))
                 more_items = m.Not(m.BOOL, at.span, at.builtin(m.BOOL, "empty", rest))
-                return self._loop(step, at, more_items, (*turn, *at.when(binder.condition, *body)))
+                self._counters.append((statement, rest.local))
+                turn += at.when(binder.condition, *body)
+                return self._out_of_count(self._loop(step, at, more_items, tuple(turn)))
             case plan.Ask() | plan.AskChance():
                 step = self._follow(step, at.span)
         step.exit = statement
@@ -154,6 +160,11 @@ class Steps:
             options = statement.options
             return self._join([self._cut(o.body, self._follow(step, at.span)) for o in options], at)
         return self._follow(step, at.span)
+
+    def _out_of_count(self, after: plan.Step) -> plan.Step:
+        self._counters.pop()
+        after.counters = tuple(self._counters)
+        return after
 
     def _join(self, ends: list[plan.Step], at: At) -> plan.Step:
         if len(ends) == 1:
