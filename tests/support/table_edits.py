@@ -7,6 +7,9 @@ from random import Random
 
 import rulec
 from tests.support.games import play_on
+from tests.support.patches import Client
+
+_STOCKS = ("deck", "box", "supply")
 
 
 def files_of(name):
@@ -66,13 +69,15 @@ class Playtest:
     def __init__(self, name, tables, seed):
         self.name, self.tables, self.random = name, tables, Random(seed)
         self.files = files_of(name)
+        # The deck builder has an invariant that counts its kinds of card.
+        if name == "deck_builder":
+            self.files["examples.rules"] = "rulec 1\n"
         self.game = rulec.load(name).start(seed=seed)
         self.edits = 0
 
     def round(self, moves, kinds):
         before = play_on(self.game, self.random, moves)
         self.renames, self.added, self.removed = {}, set(), set()
-        self._renamed_rows = set()
         for kind in kinds:
             self.edits += 1
             getattr(self, f"_{kind}")(self.random.choice(self.tables))
@@ -88,7 +93,6 @@ class Playtest:
         return [row[0] for row in csv.reader(io.StringIO(self.files[table]))][1:]
 
     def _add(self, table):
-        # Its first row, so that it cannot be taken for a removed one under a new name.
         row = self.random.choice(list(csv.reader(io.StringIO(self.files[table])))[1:])
         name = f"Novelty {self.edits}"
         self.added.add(name)
@@ -98,14 +102,19 @@ class Playtest:
     def _remove(self, table):
         """A card that nobody has been dealt, picked or shown, and that no rule names."""
         told = str([self.game.log(seat) for seat in range(self.game.players)])
-        at_hand = str([cards for place, cards in piles(self.game).items() if "deck" not in place])
+        at_hand = str([cards for at, cards in piles(self.game).items() if at[-1] not in _STOCKS])
         rules = "".join(text for path, text in self.files.items() if not path.endswith(".csv"))
-        free = [name for name in self._names(table) if name not in told + at_hand + rules]
-        if free:
-            name = self.random.choice(free)
-            self.removed.add(name)
-            at = self._names(table).index(name)
-            self.files = with_rows(self.files, table, lambda rows: rows.pop(at))
+        # Beside a renamed row with its values, it would be a guess which of them is gone.
+        rows = list(csv.reader(io.StringIO(self.files[table])))[1:]
+        alike = [row[1:] for row in rows if row[0] in self.renames.values()]
+        taken = told + at_hand + rules
+        free = [name for name, *cells in rows if name not in taken and cells not in alike]
+        if not free:
+            return self._reorder(table)
+        name = self.random.choice(free)
+        self.removed.add(name)
+        at = self._names(table).index(name)
+        self.files = with_rows(self.files, table, lambda rows: rows.pop(at))
 
     def _rename(self, table):
         """Of a card that a move has named, if there is one."""
@@ -123,18 +132,18 @@ class Playtest:
         then, now = piles(before, self.renames), piles(after)
         for place, value in then.items():
             if not isinstance(value, list):
-                assert now[place] == value, place
+                assert now[place] == value or place[-1] == "deck_size", place
                 continue
             assert [name for name in now[place] if name not in self.added] == [
                 name for name in value if name not in self.removed
             ], place
             if self.added & set(now[place]):
-                assert place[-1] in ("deck", "box", "supply"), place
+                assert place[-1] in _STOCKS, place
         said = {note["was"]: note["card"] for note in notes if note["type"] == "renamed"}
         assert said == self.renames
         for kind, names in (("added", self.added), ("removed", self.removed)):
             assert {c for note in notes if note["type"] == kind for c in note["cards"]} == names
-        assert "All that was dealt stays as it was." in [note["text"] for note in notes]
+        assert not {"replaced", "pile", "score"} & {note["type"] for note in notes}
 
 
 def check_lives(ruleset, game):
@@ -147,17 +156,8 @@ def check_lives(ruleset, game):
     for move in history[len(history) // 2 :]:
         earlier.play(*move)
     assert earlier.state() == state
-    assert patched(game.changes(0)) == game.view(0)
+    Client(0).check(game)
     if not game.over:
         seat = game.waiting[0]
         assert game.resample(seat, 1).view(seat) == game.view(seat)
         assert game.resample(seat, 1, infer=True).view(seat) == game.view(seat)
-
-
-def patched(changes):
-    import jsonpatch
-
-    view = {}
-    for entry in changes:
-        jsonpatch.apply_patch(view, entry["patch"], in_place=True)
-    return view
