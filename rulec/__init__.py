@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rulec_interpreter.errors import (
         Error,
         IllegalMove,
+        InvalidEdit,
         InvalidRuleset,
         InvalidSave,
         InvalidSettings,
@@ -28,12 +29,13 @@ if TYPE_CHECKING:
     from rulec_interpreter.game.playouts import Finish
     from rulec_interpreter.game.restoring import Reopened
     from rulec_interpreter.knowledge.offers import Offer
-    from rulec_interpreter.layout.fields import CHANCE
+    from rulec_interpreter.layout.fields import CHANCE, HOST
     from rulec_interpreter.runtime.amounts import Amounts
     from rulec_interpreter.runtime.move import Move
 
 __all__ = [
     "CHANCE",
+    "HOST",
     "Actions",
     "Amounts",
     "Autoplay",
@@ -45,6 +47,7 @@ __all__ = [
     "Finish",
     "Game",
     "IllegalMove",
+    "InvalidEdit",
     "InvalidRuleset",
     "InvalidSave",
     "InvalidSettings",
@@ -73,6 +76,7 @@ _HOMES = {
     "Finish": "rulec_interpreter.game.playouts",
     "Draw": "rulec_interpreter.game.draws",
     "Game": "rulec_interpreter.game.game",
+    "HOST": "rulec_interpreter.layout.fields",
     "Move": "rulec_interpreter.runtime.move",
     "Offer": "rulec_interpreter.knowledge.offers",
     "Points": "rulec_interpreter.game.game",

@@ -64,6 +64,10 @@ class InvalidRuleset(Error):
         self.diagnostics = tuple(diagnostics)
 
 
+class InvalidEdit(InvalidRuleset):
+    """An edit, or an expression to explain, is refused. The game is as it was."""
+
+
 class InvalidSettings(Error, ValueError):
     """The caller asked for something that the ruleset or this game does not have."""
 

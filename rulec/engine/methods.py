@@ -135,6 +135,13 @@ class Methods:
         self._game(game).play(seat, move)
         return self.status(game)
 
+    def edit(self, game: str, text: str) -> Json:
+        self._game(game).edit(text)
+        return self.status(game)
+
+    def explain(self, game: str, text: str, seat: int | None = None) -> Json:
+        return self._game(game).explain(text, seat)
+
     def why_not(self, game: str, seat: int, move: str) -> list[Json]:
         return shapes.reasons(self._game(game).why_not(seat, move))
 

@@ -10,7 +10,7 @@ from rulec.common.described import Json
 from rulec.common.text import as_json
 from rulec.engine.wire import INVALID_PARAMS, Failure
 
-INVALID_RULESET, ILLEGAL_MOVE, RULE_FAILURE, INVALID_SAVE = 1, 2, 3, 4
+INVALID_RULESET, ILLEGAL_MOVE, RULE_FAILURE, INVALID_SAVE, INVALID_EDIT = 1, 2, 3, 4, 5
 
 _OF_A_RULESET = ("name", "title", "about", "variants", "options", "decks", "strategies", "examples")
 
@@ -68,7 +68,8 @@ def failure(error: rulec.Error, restored: Json | None = None) -> Failure:
     data: Any
     match error:
         case rulec.InvalidRuleset():
-            code, data = INVALID_RULESET, {"diagnostics": list(map(as_json, error.diagnostics))}
+            code = INVALID_EDIT if isinstance(error, rulec.InvalidEdit) else INVALID_RULESET
+            data = {"diagnostics": list(map(as_json, error.diagnostics))}
         case rulec.IllegalMove():
             code, data = ILLEGAL_MOVE, {"reasons": reasons(error.reasons)}
         case rulec.RuleFailure():

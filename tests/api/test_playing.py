@@ -131,7 +131,8 @@ ASKING = {
 @pytest.mark.parametrize("stage", ["sealing", "betting"])
 def test_a_seat_that_is_not_there(request, stage, member):
     game = request.getfixturevalue(stage)
-    seats = [2, -2, -3, "0", 0.5, [0], (0,)]
+    seats = [2, -3, -4, "0", 0.5, [0], (0,)]
+    seats += [rulec.HOST] * (member != "play")
     seats += [rulec.CHANCE] * (member in ("view", "log", "resample"))
     seats += [None] * (member not in ("view", "log"))
     for seat in seats:

@@ -76,7 +76,7 @@ def test_the_data_of_actions_is_served(fair_path):
 
 
 def test_every_public_name_is_accounted_for():
-    for name in set(rulec.__all__) - {"CHANCE", "Bot", "Amounts"}:
+    for name in set(rulec.__all__) - {"CHANCE", "HOST", "Bot", "Amounts"}:
         thing = getattr(rulec, name)
         if inspect.isfunction(thing):
             check_served("choose" if name == "make_bot" else name, thing)

@@ -3,6 +3,7 @@
 import {
   EngineStopped,
   IllegalMove,
+  InvalidEdit,
   InvalidRuleset,
   InvalidSave,
   InvalidSettings,
@@ -30,6 +31,7 @@ const ERRORS: Record<number, typeof RulecError> = {
   2: IllegalMove,
   3: RuleFailure,
   4: InvalidSave,
+  5: InvalidEdit,
 };
 
 interface Awaited {

@@ -22,6 +22,11 @@ export class InvalidRuleset extends RulecError {
   declare readonly diagnostics: Diagnostic[];
 }
 
+/** An edit, or an expression to explain, is refused. The game is as it was. */
+export class InvalidEdit extends InvalidRuleset {
+  override name = "InvalidEdit";
+}
+
 /** A move is refused. The game is as it was. */
 export class IllegalMove extends RulecError {
   override name = "IllegalMove";

@@ -3,6 +3,7 @@ import { Follower } from "./follower.js";
 import type { Status } from "./schema.js";
 import type {
   Change,
+  Explanation,
   LogEntry,
   Method,
   Move,
@@ -16,6 +17,9 @@ import type {
 
 /** The seat of chance, in a game that was started with `chance: "manual"` or `"lazy"`. */
 export const CHANCE = -1;
+
+/** In a `history`, the seat of an edit. */
+export const HOST = -2;
 
 const textOf = (move: Move | string): string => (move as Move)?.text ?? move;
 
@@ -71,6 +75,16 @@ export class Game {
   /** Makes a move. If this fails, the game is as it was. */
   async play(seat: number, move: Move | string): Promise<void> {
     this.#status = await this.#call("play", { seat, move: textOf(move) });
+  }
+
+  /** Runs statements of the rules language as the host. If this fails, the game is as it was. */
+  async edit(text: string): Promise<void> {
+    this.#status = await this.#call("edit", { text });
+  }
+
+  /** An expression's value, its base, and each rule that changed it; with a seat, as it knows them. */
+  explain(text: string, seat?: number | null): Promise<Explanation> {
+    return this.#call("explain", { text, seat });
   }
 
   /** What forbids a move. It is empty if the move is legal. */

@@ -209,6 +209,14 @@ export type AmountsResult = {
   last: number;
   step: number;
 }[];
+/**
+ * The base, and then each change. It is empty if the seat does not know all that goes into the value.
+ */
+export type ExplanationSteps = ExplanationStep[];
+/**
+ * Words, a number, a truth, nothing, a list, or an object whose key says what it holds: `player`, `card` (null if hidden, and then perhaps `in` and `position`), `member`, `pile`, `space`, `text` or `unknown`.
+ */
+export type Said = string | number | boolean | null | unknown[] | {};
 export type WhyNotResult = Reason[];
 /**
  * The keys that lead from the seat's view to a card or a pile.
@@ -247,6 +255,7 @@ export type Log = {
   move?: string;
   type:
     | "move"
+    | "edit"
     | "cards"
     | "create"
     | "remove"
@@ -280,6 +289,7 @@ export type ChangesChange =
   | StartChange
   | PauseChange
   | MoveChange
+  | EditChange
   | CardsChange
   | CreateChange
   | RemoveChange
@@ -343,7 +353,7 @@ export type Made = [number, string];
 export type HistoryResult = Made[];
 export type LedgerResult = {
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   rule: string;
@@ -351,7 +361,7 @@ export type LedgerResult = {
 }[];
 export type DrawsResult = {
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   card: string;
@@ -367,7 +377,7 @@ export type DrawsResult = {
 export type PlayoutsResult = {
   scores: number[];
   /**
-   * Items: Counted from 0. Chance is -1.
+   * Items: Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   winners: number[];
 }[];
@@ -376,7 +386,7 @@ export type Error = (
       code?: -32700 | -32600 | -32601 | -32602 | -32603;
     }
   | {
-      code?: 1;
+      code?: 1 | 5;
       data: {
         diagnostics: Diagnostic[];
       };
@@ -497,6 +507,14 @@ export interface Protocol {
     play: {
       params: PlayParams;
       result: Status;
+    };
+    edit: {
+      params: EditParams;
+      result: Status;
+    };
+    explain: {
+      params: ExplainParams;
+      result: Explanation;
     };
     why_not: {
       params: WhyNotParams;
@@ -816,6 +834,31 @@ export interface Description {
   looks: {
     [k: string]: DescriptionLook;
   };
+  /**
+   * The lines of the `wording` blocks. A later one, and one with a `when`, comes first.
+   */
+  wording: {
+    /**
+     * A `field` may be a value too.
+     */
+    about: "action" | "pile" | "field" | "phase" | "card" | "kind" | "chance";
+    name: string | null;
+    when: "from" | "is" | "rises" | "falls" | null;
+    /**
+     * The pile that cards come `from`, or what a field `is`.
+     */
+    value: string | number | boolean | null;
+    /**
+     * The log's sentence, with gaps. Empty for bookkeeping.
+     */
+    log: string | null;
+    /**
+     * Whether that sentence tells a key moment.
+     */
+    key: boolean;
+    button: string | null;
+    called: string | null;
+  }[];
   strategies: {
     name: string;
     /**
@@ -1269,13 +1312,13 @@ export interface Status {
   game: string;
   players: number;
   /**
-   * Items: Counted from 0. Chance is -1.
+   * Items: Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   waiting: number[];
   over: boolean;
   scores: number[];
   /**
-   * Items: Counted from 0. Chance is -1.
+   * Items: Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   winners: number[];
 }
@@ -1409,7 +1452,7 @@ export interface MovesParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
 }
@@ -1436,7 +1479,7 @@ export interface ShortlistParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   /**
@@ -1450,7 +1493,7 @@ export interface AmountsParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
 }
@@ -1460,7 +1503,7 @@ export interface PlayParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   /**
@@ -1468,13 +1511,74 @@ export interface PlayParams {
    */
   move: string;
 }
+export interface EditParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * Statements of the rules language.
+   */
+  text: string;
+}
+export interface ExplainParams {
+  /**
+   * A handle from a status.
+   */
+  game: string;
+  /**
+   * An expression of the rules language.
+   */
+  text: string;
+  /**
+   * Only what this seat knows is told. With none, everything is.
+   */
+  seat?: number | null;
+}
+/**
+ * An expression's value, and how it came about: `game.explain(text, seat)`.
+ */
+export interface Explanation {
+  value: Value;
+  /**
+   * False if the seat does not know it. The value is then null.
+   */
+  known: boolean;
+  steps: ExplanationSteps;
+}
+export interface ExplanationStep {
+  /**
+   * A rule, ability, card, phase or action, or `the host`. Null for the base, and where moves and phases set a field.
+   */
+  rule: string | null;
+  /**
+   * Its sentence, if it has one.
+   */
+  text: string;
+  /**
+   * The card whose rule it is.
+   */
+  card: string | null;
+  operation: "base" | "set" | "increase" | "decrease" | "multiply" | "at_least" | "at_most";
+  amount: Value;
+  value: Value;
+  /**
+   * Of a base: the values that it reads and that rules have changed.
+   */
+  parts?: {
+    name: string;
+    args: Value[];
+    value: Value;
+    steps: ExplanationSteps;
+  }[];
+}
 export interface WhyNotParams {
   /**
    * A handle from a status.
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   /**
@@ -1486,9 +1590,21 @@ export interface Reason {
   rule: string | null;
   text: string;
   /**
-   * The values, in words.
+   * The values, with their code.
    */
   compared: string;
+  /**
+   * Those of the values that can be told without code.
+   */
+  facts: {
+    /**
+     * A field or value; a pile's size; a field of a pile's first card.
+     */
+    is: "value" | "count" | "first";
+    name: string;
+    of: Said[];
+    value: Said;
+  }[];
   /**
    * What the rule compared, by its own words.
    */
@@ -1502,7 +1618,7 @@ export interface OffersParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
 }
@@ -1512,7 +1628,7 @@ export interface PreferredParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   strategy: string;
@@ -1527,7 +1643,7 @@ export interface ChooseParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   bot?: string;
@@ -1612,7 +1728,7 @@ export interface ActionsOfParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   move: string;
@@ -1623,7 +1739,7 @@ export interface ActionsFollowingParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   /**
@@ -1637,7 +1753,7 @@ export interface ActionsTakeParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   action: number;
@@ -1707,6 +1823,10 @@ export interface View {
      */
     due?: number;
     text: string;
+    /**
+     * If the ruleset has written the prompt: `text` in pieces, so that players can be named.
+     */
+    words?: Said[];
     chosen: Value[];
   };
   /**
@@ -1788,6 +1908,18 @@ export interface MoveChange {
    * As a move's `args`, with null for what stays hidden.
    */
   args: Value[];
+}
+/**
+ * The host changes the game by hand. The entries up to the next pause tell how.
+ */
+export interface EditChange {
+  type: "edit";
+  rule: ChangesRule;
+  patch: ChangesPatch;
+  /**
+   * By seat: the points that the host gives, if any.
+   */
+  points?: number[];
 }
 /**
  * Cards go to another pile, or to another place in theirs.
@@ -1966,6 +2098,10 @@ export interface TellChange {
   patch: ChangesPatch;
   text: string;
   /**
+   * `text` in pieces, so that players can be named.
+   */
+  words: Said[];
+  /**
    * The pieces of the designer's text, with null for each gap.
    */
   parts: (string | null)[];
@@ -2043,7 +2179,7 @@ export interface ResampleParams {
    */
   game: string;
   /**
-   * Counted from 0. Chance is -1.
+   * Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   seat: number;
   /**
@@ -2130,7 +2266,7 @@ export interface Record {
   over: boolean;
   scores: number[];
   /**
-   * Items: Counted from 0. Chance is -1.
+   * Items: Counted from 0. Chance is -1. In a history, -2 is the host, who made an edit.
    */
   winners: number[];
   moves: number;

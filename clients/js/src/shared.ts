@@ -3,7 +3,7 @@
 export type { ConnectOptions, Engine, Files } from "./engine.js";
 export * from "./errors.js";
 export type { Follower, Step } from "./follower.js";
-export { CHANCE, type Game } from "./game.js";
+export { CHANCE, HOST, type Game } from "./game.js";
 export { cardKeys } from "./patches.js";
 export type { Ruleset } from "./ruleset.js";
 export type {
@@ -11,6 +11,7 @@ export type {
   Change,
   Description,
   Diagnostic,
+  Explanation,
   LogEntry,
   Move,
   Offer,

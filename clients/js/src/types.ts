@@ -21,5 +21,6 @@ export type Settings<M extends Method, Given extends keyof Params<M>> = {
 export type { Card, Diagnostic, Move, Reason, Value, View } from "./schema.js";
 export type Offer = Result<"offers">[number];
 export type Description = Result<"describe">;
+export type Explanation = Result<"explain">;
 export type Change = Result<"changes">[number];
 export type LogEntry = Result<"log">[number];

@@ -19,6 +19,7 @@ from rulec_dsl.check.analyses import (
     value_cycles,
 )
 from rulec_dsl.check.analyses.leads import Leads
+from rulec_dsl.check.by_hand import Reader
 from rulec_dsl.check.cache import CheckCache
 from rulec_dsl.check.declarations import (
     card_names,
@@ -187,7 +188,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
     if ctx.gone:
         model = gone_cards.removed(model, ctx)
     digest = fingerprint(program.declarations, model.faces.values(), model.deck_lists)
-    return evolve(model, fingerprint=digest)
+    return evolve(model, reader=Reader(ctx), fingerprint=digest)
 
 
 def _check_whole(model: m.Model, survey: Survey, spare: list[m.Rule], ctx: Context) -> None:

@@ -1,6 +1,7 @@
 """The checked, immutable model: what `check` gives and the interpreter takes."""
 
 from rulec_dsl.model.declarations import (
+    BY_HAND,
     Action,
     Audience,
     CardSource,
@@ -21,6 +22,7 @@ from rulec_dsl.model.declarations import (
     Phase,
     Preference,
     Reactions,
+    Reader,
     Rule,
     RuleUse,
     Strategy,
@@ -151,6 +153,7 @@ from rulec_dsl.model.types import (
 
 __all__ = [
     "BOOL",
+    "BY_HAND",
     "EFFECT",
     "INT",
     "NOTHING",
@@ -260,6 +263,7 @@ __all__ = [
     "Ranked",
     "Reaction",
     "Reactions",
+    "Reader",
     "Remove",
     "Repeat",
     "Requirement",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Literal, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from rulec_dsl.diagnostics import Diagnostic, Span
 from rulec_dsl.model.examples import DeckExample, Example
@@ -14,6 +14,8 @@ from rulec_dsl.model.types import Constant, PileType, Type
 from rulec_dsl.records import record
 
 Audience: TypeAlias = Literal["all", "nobody", "owner", "others"]
+# What an edit is called where a rule's name would stand. No rule can have it.
+BY_HAND = "the host"
 
 
 @record
@@ -325,6 +327,13 @@ class Look:
     on: str | None = None
 
 
+class Reader(Protocol):
+    """Checks what a host types. Each card named in quotes is a parameter, which has its name."""
+
+    def edit(self, text: str, players: int, model: Model) -> Phase | list[Diagnostic]: ...
+    def expression(self, text: str, players: int) -> Value | list[Diagnostic]: ...
+
+
 @record
 class Model:
     """Phases, actions, events and values share one set of names. `rules` is in running order.
@@ -373,6 +382,7 @@ class Model:
     makeable: frozenset[str] = frozenset()
     # The values that can read themselves, each with those of its cycle.
     recursive: Mapping[str, frozenset[str]] = MappingProxyType({})
+    reader: Reader | None = None
 
     @property
     def tokens(self) -> list[str]:

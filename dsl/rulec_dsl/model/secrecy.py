@@ -52,6 +52,7 @@ class Secrecy:
         self._scores: list[tuple[tuple[object, ...], str]] = []
         # Likewise each setting of a card's open field, with what decides the card, and its name.
         self._settings: list[tuple[tuple[object, ...], list[object], str]] = []
+        self._untils: dict[m.Lasting, tuple[object, ...]] = {}
         self._this: m.Local | None = None
         for name, value in model.values.items():
             self._flow(self._sources(value.base), name)
@@ -68,6 +69,8 @@ class Secrecy:
         self.locals = {one for one in self._tainted if isinstance(one, m.Local)}
         # The card fields for which it is not plain to all what they are set to, and on which card.
         self.card_fields = {one.name for one in self._tainted if isinstance(one, _CardField)}
+        # The `until`s of which it may be a secret whether they have begun.
+        self.lasting = {one for one, at in self._untils.items() if self._tainted.intersection(at)}
         # Whether one of these runs is no secret, but the points that it then gives are.
         self.scorers: set[object] = set()
         self.scoring_rules: set[str] = set()
@@ -212,6 +215,7 @@ class Secrecy:
             case m.ChooseMany(local=local, source=source):
                 self._pick(m.Binder(local, source), following)
             case m.Lasting(clauses=clauses):
+                self._untils[node] = around
                 self._clauses(clauses, rule)
             case m.For(binder=binder) | m.AtOnce(binder=binder):
                 self._bind(binder.local, binder.source)

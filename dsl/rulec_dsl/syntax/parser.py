@@ -99,6 +99,15 @@ def parse_outline(source: Source, lines: list[Line], *, is_start: bool = True) -
     )
 
 
+def parse_lines(source: Source, start: str) -> tuple[tuple[Any, ...], list[Diagnostic]]:
+    """Lines that stand in no declaration, each by this rule of the grammar, and their mistakes."""
+    reader, around = _Reader(source), Line("", [])
+    around.block = outline(source)[0]
+    if tangles := [line.tangle.diagnostic for line in around.block if line.tangle]:
+        return (), tangles
+    return reader.join_elses(reader.block(start, around, 1)), reader.diagnostics
+
+
 def _without_echoes(diagnostics: list[Diagnostic], outer: list[Line]) -> tuple[Diagnostic, ...]:
     """A line that should have been indented leaves the one above unfinished, and is astray too."""
     unfinished = {d.line for d in diagnostics if d.code in ("missing-block", "unfinished-line")}

@@ -106,7 +106,7 @@ class _Follower:
 def list_draws(game: Position, history: Sequence[tuple[int, str]]) -> list[Draw]:
     follower, found, moves = _Follower(game), list[Draw](), 0
     for event in (*game._events, (events.MOVE,)):
-        if event[0] not in (events.MOVE, events.SEAL):
+        if event[0] not in events.TURNS:
             follower.follow(event)
             continue
         move = history[moves - 1] if moves else None

@@ -17,7 +17,9 @@ from rulec_interpreter.game.position import Opening
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
 from rulec_interpreter.layout.fields import HOST, ChanceMode
 from rulec_interpreter.lower.questions import Questions
+from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.program.arranging import Arranger, Unarrangeable, give_scores
+from rulec_interpreter.program.edits import with_room_for
 from rulec_interpreter.program.program import Program
 from rulec_interpreter.program.settings import Settings, default_decks, extra_cards
 from rulec_interpreter.runtime.shortlists import shortlist
@@ -93,7 +95,9 @@ class _Run:
             chance=ChanceMode.SEEDED,
             extra=extra_cards(model, example),
         )
-        self._setup = setup = copy(program.setup(settings, True))
+        edits = (one.move for one in example.steps if isinstance(one, m.Plays) and one.seat is None)
+        parts = with_room_for(program.components(settings), edits)
+        self._setup = setup = copy(parts.setup(Tracing.ON))
         setup.named = {}
         self._answers = setup.components.answers(example, self._write)
         self.game = game = Game._laid_out(setup, 0)

@@ -9,11 +9,11 @@ from __future__ import annotations
 from typing import Any
 
 from rulec_dsl.speech import spoken
+from rulec_interpreter.game.editing import play_again
 from rulec_interpreter.game.position import Position
 from rulec_interpreter.knowledge.changes import Follower
 from rulec_interpreter.knowledge.observer import KNOWN, Events, Observer
 from rulec_interpreter.runtime import events
-from rulec_interpreter.runtime.driver import advance
 
 # So that seats which read in turn need not each play the same moves again.
 _STILLS_KEPT = 8
@@ -63,7 +63,7 @@ def _first(game: Position, seat: int | None) -> Follower:
 
 def _next_move(recorded: Events, start: int, skipped: int) -> int:
     for index in range(start, len(recorded)):
-        if recorded[index][0] in (events.MOVE, events.SEAL):
+        if recorded[index][0] in events.TURNS:
             if not skipped:
                 return index
             skipped -= 1
@@ -84,7 +84,7 @@ def _still(game: Position, link: Any, before: Any) -> Position:
         # A game with a base is spared its invariants, which held when the move was made.
         still._base, still._events, still._fired = still, [], game._fired[:]
         if link:
-            advance(still, link[1], link[2], 0)
+            play_again(still, link[1], link[2])
         else:
             still._begin()
         still._history, still._base, still._events, still._fired = link, None, None, None

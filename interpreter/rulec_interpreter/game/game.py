@@ -11,12 +11,22 @@ from typing import Any, NoReturn
 from attrs import frozen
 
 from rulec_dsl import limits
+from rulec_dsl.diagnostics import Span
 from rulec_dsl.speech import in_a_row, say
 from rulec_dsl.voice import VOICE
 from rulec_dsl.words import shortened
-from rulec_interpreter.errors import IllegalMove, InvalidSettings, Reason, RuleFailure
+from rulec_interpreter.errors import (
+    Error,
+    IllegalMove,
+    InvalidEdit,
+    InvalidSettings,
+    Reason,
+    RuleFailure,
+)
 from rulec_interpreter.game import saves
 from rulec_interpreter.game.draws import Draw, list_draws, redraw
+from rulec_interpreter.game.editing import check_moment, run_edit
+from rulec_interpreter.game.explaining import explain
 from rulec_interpreter.game.following import followed
 from rulec_interpreter.game.playouts import Finish, playouts
 from rulec_interpreter.game.position import Position
@@ -27,11 +37,12 @@ from rulec_interpreter.knowledge import refusals
 from rulec_interpreter.knowledge.observer import Observer
 from rulec_interpreter.knowledge.offers import Offer, list_offers
 from rulec_interpreter.knowledge.views import View
-from rulec_interpreter.layout.fields import CHANCE
+from rulec_interpreter.layout.fields import CHANCE, HOST
 from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.moves.any_order import same_cards
+from rulec_interpreter.program.edits import checked, refused
 from rulec_interpreter.program.settings import unknown
-from rulec_interpreter.program.setup import Running
+from rulec_interpreter.program.setup import Components, Running
 from rulec_interpreter.runtime import control, events
 from rulec_interpreter.runtime.amounts import Amounts, amounts_among
 from rulec_interpreter.runtime.driver import advance, first_luck, play_out
@@ -149,6 +160,8 @@ class Game(Position):
         """Make a move. If this raises, the game is as it was."""
         if seat is self._seat:
             offered = self._offered
+        elif type(seat) is int and seat == HOST:
+            return self.edit(move)
         else:
             # A NumPy integer must not reach the history or the state.
             offered, seat = self.moves(seat), int(seat)
@@ -166,6 +179,36 @@ class Game(Position):
             # Nothing is called here, so a second interruption finds no place to land.
             self._history, self.__class__ = history, _Undone
             raise
+
+    def edit(self, text: str) -> None:
+        """Run statements of the language as the host. If this raises, the game is as it was."""
+        text = _text(text, "An edit")
+        phase, wider = checked(self._setup.components, text)
+        check_moment(self, phase)
+        game = self._widened(wider, phase.span) if wider else self
+        history = game._history
+        try:
+            try:
+                run_edit(game, text)
+            except InvalidEdit:
+                raise
+            except Exception as error:
+                game._fail(error)
+        except BaseException:
+            game._history, game.__class__ = history, _Undone
+            raise
+        if game is not self:
+            _take_over(self, game)
+
+    def explain(self, text: str, seat: int | None = None) -> dict[str, Any]:
+        """An expression's `value`, and as `steps` its base and each rule that changed it.
+
+        With a seat, it tells only what that seat knows.
+        """
+        if seat is not None:
+            self._require_trace("explain")
+        observer = None if seat is None else self._observer(seat, logs=False)
+        return explain(self, _text(text, "An expression"), observer)
 
     def playout(self, seed: int | None = None) -> None:
         """Finish the game with uniformly random moves, and outcomes of chance by their weights."""
@@ -375,10 +418,21 @@ class Game(Position):
             return False
         return self._replayed(self._history, traced=False)._changes < limits.EVENTS_PER_GAME // 2
 
-    def _replayed(self, history: Any, traced: bool) -> Game:
+    def _widened(self, wider: Components, span: Span) -> Game:
+        """This game again, in a build that has room for an edit."""
+        if self._base is None:
+            with suppress(Error):
+                game = self._replayed(self._history, self._events is not None, wider)
+                if (game.state(), game.scores) == (self.state(), self.scores):
+                    return game
+        message = "This edit adds to the rules, and this game cannot be played again under them."
+        raise refused(message, span, "Keep to moving cards, and to fields that the rules change.")
+
+    def _replayed(self, history: Any, traced: bool, parts: Components | None = None) -> Game:
         base: Game | None = self._base
         if base is None:
-            setup = self._setup.components.setup(Tracing.ON if traced else Tracing.OFF)
+            parts = parts or self._setup.components.unedited
+            setup = parts.setup(Tracing.ON if traced else Tracing.OFF)
             game = self._blank(setup)
             game._begin()
         elif traced and base._events is None:
@@ -394,6 +448,17 @@ class Game(Position):
         return game
 
 
+def _text(text: object, what: str) -> str:
+    if not isinstance(text, str):
+        raise InvalidSettings(f"{what} is a text, not {shortened(repr(text), 80)}.")
+    return str(text)
+
+
+def _take_over(game: Game, other: Game) -> None:
+    for part in (*State.__slots__, *Running.__slots__, *Position.__slots__):
+        setattr(game, part, getattr(other, part))
+
+
 class _Undone(Game):
     """A game that an exception has left half changed. Only its history and its start still hold.
 
@@ -407,8 +472,6 @@ class _Undone(Game):
         stub = object.__new__(Game)
         for part in ("_setup", "_key", "_base", "_history", "_events"):
             setattr(stub, part, object.__getattribute__(self, part))
-        before = stub._replayed(stub._history, stub._events is not None)
-        for part in (*State.__slots__, *Running.__slots__, *Position.__slots__):
-            setattr(self, part, getattr(before, part))
+        _take_over(self, stub._replayed(stub._history, stub._events is not None))
         self.__class__ = Game  # type: ignore[assignment]
         return getattr(self, name)

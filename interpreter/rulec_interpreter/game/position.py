@@ -54,7 +54,7 @@ class Position(Running):
         game._w = layout.where[:]
         game._key = b"%d" % seed
         game._marks, game._open = _NO_MARKS, _ALL_IN_ORDER
-        game.over = False
+        game.over = game._is_edited = False
         game.waiting = game._offered = game._lasting = game._winners = game._forced = ()
         game._frame = game._together = game._history = game._base = game._observers = None
         game._followers = game._opening = game._chronicle = None
@@ -125,6 +125,7 @@ class Position(Running):
         other._moves_left = self._moves_left
         other._base = self._base
         other._chronicle = self._chronicle
+        other._is_edited = self._is_edited
         other.over = self.over
         other.waiting = self.waiting
         other._events = other._fired = other._observers = other._followers = other._opening = None

@@ -121,9 +121,9 @@ class _Worlds(Generic[_Game]):
 
     @cached_property
     def _search(self) -> Search[_Game, tuple[Deal[_Game], Events]] | None:
-        """A resample or an example has no history to play again."""
+        """A resample or an example has no history to play again. Nor is an edit's text known."""
         game, seeing = self._game, self._seeing
-        if game._base is not None or game._setup.example or seeing.seat is None:
+        if game._base is not None or game._setup.example or game._is_edited or seeing.seat is None:
             return None
         # No imagined game would take a new card out of a shuffle, as this one did.
         if type(game._key) is KeptKey and game._key.waiting:

@@ -15,6 +15,7 @@ from rulec_interpreter.knowledge.patching import PATCHERS, Patcher
 from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.knowledge.wording import Entry
 from rulec_interpreter.program.setup import Running
+from rulec_interpreter.runtime import events
 
 _NESTED = frozenset([list, dict])
 _MIXED, _PICKED, _RUNNING = ({"type": None} for _ in range(3))
@@ -82,6 +83,8 @@ class Follower:
         patcher.begin(game, observer)
         patcher.read(notes)
         mirror, entries = patcher.mirror, []
+        # The rules that an edit interrupts are not behind what it does.
+        interrupted = causes.running if start < end and recorded[start][0] == events.EDIT else None
         for at, (entry, detail) in enumerate(notes):
             kind = entry["type"]
             if kind is None:
@@ -96,7 +99,7 @@ class Follower:
                 PATCHERS[kind](patcher, entry, detail, at)
             elif kind == "move":
                 causes.moved(entry["seat"])
-            is_caused = causes.running and kind != "move"
+            is_caused = causes.running and causes.running != interrupted and kind != "move"
             entry["rule"] = causes.rule(patcher.is_open) if is_caused else None
             entry["patch"], mirror.patch = mirror.patch, []
             entries.append(entry)

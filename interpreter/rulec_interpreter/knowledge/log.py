@@ -126,6 +126,9 @@ class Log:
         entry = {"type": "move", "seat": seat, "move": text, "action": move.action, "args": args}
         self.notes.append((entry, None))
 
+    def edit(self, points: list[int]) -> None:
+        self.notes.append(({"type": "edit"} | ({"points": points} if any(points) else {}), None))
+
     def space(self, card: int, name: str | None, place: int) -> None:
         entry = {"type": "space", "card": name, "space": list(coordinates(place))}
         self.notes.append((entry, (card, place)))

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
+from itertools import takewhile
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
@@ -26,7 +27,6 @@ from rulec_interpreter.runtime.move import Move
 from rulec_interpreter.runtime.state import State
 
 KNOWN = 0
-_NEXT_MOVE = (events.MOVE, events.SEAL)
 
 Events: TypeAlias = list[tuple[Any, ...]]
 
@@ -196,7 +196,9 @@ class Observer:
                     self._look_at(self._private)
             elif kind == events.SET:
                 self._set(event, recorded, index)
-            elif kind in _NEXT_MOVE:
+            elif kind == events.EDIT:
+                self._begin_edit(recorded, index)
+            elif kind in events.TURNS:
                 self._begin_move(event[1], event[2])
                 if kind == events.MOVE and event[1] != CHANCE:
                     self._choice(event[1], event[2], event[3], recorded, index)
@@ -340,6 +342,16 @@ class Observer:
             if any(picker == seat and family != move._family for picker, family in choices):
                 self._settle()
 
+    def _begin_edit(self, recorded: Events, at: int) -> None:
+        """Points that the host gives show nowhere else until the game ends, so all are told."""
+        self._shown.clear()
+        self._settle()
+        points = [0] * self._layout.players
+        for event in takewhile(lambda one: one[0] not in events.TURNS, recorded[at + 1 :]):
+            if event[0] == events.SCORE and event[2] == m.BY_HAND:
+                points[event[1]] += event[3]
+        self.log.edit(points)
+
     def _choice(
         self, seat: int, move: Move, values: Sequence[Any], recorded: Events, at: int
     ) -> None:
@@ -412,7 +424,7 @@ class Observer:
             elif kind == events.SHOW:
                 if card in event[1] and (event[2] is None or self.seat in event[2]):
                     return True
-            elif kind in _NEXT_MOVE or (kind == events.TRANSFORM and event[1] == card):
+            elif kind in events.TURNS or (kind == events.TRANSFORM and event[1] == card):
                 break
         return False
 

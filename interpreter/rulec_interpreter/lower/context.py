@@ -68,6 +68,8 @@ class ModuleContext:
         self.hooks = hooks
         self.scale = scale
         self.stateless = stateless
+        # Whether a value notes its base, and each rule that changes it.
+        self.explaining = False
         self.module = ir.Module()
         self.rule_numbers = {name: number for number, name in enumerate(model.rules)}
         self.phase_numbers = {name: number for number, name in enumerate(model.phases)}

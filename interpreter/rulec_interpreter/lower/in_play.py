@@ -20,6 +20,7 @@ from rulec_interpreter.lower.listeners import card_piles_in_play, is_among
 from rulec_interpreter.lower.plan.failing import can_fail
 from rulec_interpreter.lower.plan.hooks import Batch, Listener
 from rulec_interpreter.lower.writer import Writer, function_once
+from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.abilities import listeners_now
 from rulec_interpreter.runtime.budgets import TICKS_A_HOLDER
 
@@ -53,6 +54,8 @@ def gather(batch: Batch, f: Writer, arguments: Sequence[ir.Expr] = ()) -> ir.Exp
     if context.stateless:
         return b.list_of(t.RECORD)
     if batch.tier is None:
+        if context.explaining:
+            f.note(events.LASTING_READ, context.constant(batch))
         found, lasting = f.new_list(t.RECORD), f.let(b.read(op.LASTING))
         with (
             f.when(b.has_items(lasting)),

@@ -40,7 +40,7 @@ _DEEPEST_START = 8
 class Export(Enum):
     """A game's module exports each of these with a phase's name, or a paused frame's shape."""
 
-    BEGIN = auto()  # (the phase's arguments) gives the first frame
+    BEGIN = auto()  # (the phase's arguments, and an edit's caller) gives the first frame
     LIST = auto()  # (frame, seat) gives the legal moves
     RESUME = auto()  # (frame, move), or the records of all sealed moves, goes on as a step does
     UNSEAL = auto()  # (frame, seat, move) gives the record of a sealed move
@@ -83,7 +83,8 @@ class _Steps:
 
         def write(f: Writer) -> None:
             arguments = f.parameters(procedure.parameters)
-            end = b.record(GAME_END, b.NOTHING)
+            is_edit = self._plan.model.phases[phase].name == m.BY_HAND
+            end = f.parameter(t.RECORD, "caller") if is_edit else b.record(GAME_END, b.NOTHING)
             if procedure.stepped:
                 f.leave(self._call(procedure, end, arguments))
             else:

@@ -19,6 +19,7 @@ from rulec_interpreter.lower.listeners import check_owner, each_due, switch_of
 from rulec_interpreter.lower.metering import MOST_LEFT_UNPAID
 from rulec_interpreter.lower.plan.hooks import Batch, Direct, Listener
 from rulec_interpreter.lower.writer import Writer, function_once, lower_expression
+from rulec_interpreter.runtime import events
 
 _ORDER = (("set",), ("increase", "decrease"), ("multiply",), ("at_least",), ("at_most",))
 SIGNS = {"increase": "+", "decrease": "-", "multiply": "*"}
@@ -29,13 +30,21 @@ def _change(clause: m.Clause) -> m.Change | m.Bound:
     return clause
 
 
+def _note_change(holder: Direct | Listener, amount: ir.Expr, total: ir.Expr, f: Writer) -> None:
+    captured = holder.captured if isinstance(holder, Listener) else ()
+    names = b.tuple_of(*[f.names[local] for local in captured])
+    f.note(events.CHANGED, f.context.constant(holder), names, amount, total)
+
+
 def _apply(holder: Direct | Listener, total: ir.Var, f: Writer) -> None:
     clause = _change(holder.clause)
     with f.guarded(clause.guard):
-        changed = f.atom(f.kept(clause.amount))
+        changed = amount = f.atom(f.kept(clause.amount))
         if clause.operation in ("at_least", "at_most"):
             with f.when((b.less if clause.operation == "at_least" else b.greater)(total, changed)):
                 f.credit(holder.origin)
+                if f.context.explaining:
+                    _note_change(holder, amount, changed, f)
                 f.set(total, changed)
             return
         if clause.operation in SIGNS:
@@ -44,6 +53,9 @@ def _apply(holder: Direct | Listener, total: ir.Var, f: Writer) -> None:
             changed = f.let(b.apply(ARITHMETIC[sign], total, changed))
             numbers.checked(changed, known, m.INT, f"`{clause.subject}`", f)
         f.credit(holder.origin, b.apply(op.UNEQUAL, changed, total))
+        if f.context.explaining:
+            with f.when(b.apply(op.UNEQUAL, changed, total)):
+                _note_change(holder, amount, changed, f)
         f.set(total, changed)
 
 
@@ -85,11 +97,18 @@ def _write_value(value: m.Value, f: Writer) -> None:
         f.fail_if(is_too_deep, Failure.READS_ITSELF, f.text(value.name))
         # What a function costs is left to its callers, which here would be nobody.
         f.spend(op.WORK, b.number(MOST_LEFT_UNPAID))
-    result = f.expr(value.base)
+    if f.context.explaining:
+        f.note(events.VALUE, f.context.constant(value), b.tuple_of(*map(f.fix, parameters)))
+        result = f.atom(f.kept(value.base))
+        f.note(events.BASE, result)
+    else:
+        result = f.expr(value.base)
     known = numbers.bounds(value.base, f.context.model)
     if stages := f.context.hooks.stages("change", value.name):
         result, known = f.let(f.fix(result), type_of(value.type), "total"), numbers.ANY_NUMBER
         apply_rules(stages, result, parameters, f)
+    if f.context.explaining:
+        f.note(events.VALUE_ENDS)
     f.go_to(value.span)
     f.leave(numbers.checked(result, known, value.type, f"`{value.name}`", f))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable
+from copy import copy
 from threading import RLock
 from typing import Any, TypeVar
 
@@ -48,6 +49,11 @@ class Compiler:
             built: _T = self._built[key]
             return built
 
+    def for_model(self, model: m.Model) -> Compiler:
+        other = copy(self)
+        other.model, other.lock, other._built = model, RLock(), {}
+        return other
+
     def plan(self, chance: ChanceMode) -> Plan:
         return self.once((Plan, chance), lambda: Plan(self.model, chance, self._cut))
 
@@ -71,6 +77,7 @@ class Compiler:
         plan, phases = self.plan(chance), ["main"]
         if scale.arranged:
             phases = [one.phase for one in self.model.examples if isinstance(one, m.Example)]
+        phases += [key for key, phase in self.model.phases.items() if phase.name == m.BY_HAND]
         context = ModuleContext(self.slots(scale.players), plan.hooks, scale)
         return self.finished(lower_game(plan, context, [*phases, *self._beginnings]), tracing)
 

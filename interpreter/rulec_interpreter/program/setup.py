@@ -45,6 +45,7 @@ from rulec_interpreter.runtime.strategies import Strategy
 
 _T = TypeVar("_T")
 Answers = Mapping[Hashable, Callable[..., Any]]
+_MOST_TEXTS_KEPT = 256
 
 
 class Components:
@@ -63,6 +64,18 @@ class Components:
         self.binding = Binding(self.layout, self.moves)
         self._setups: dict[Tracing, Setup] = {}
         self._answers: dict[Hashable, Answers] = {}
+        self._recent: dict[Hashable, Any] = {}
+        # Those of the rules as they are written, where a host's edit has widened these.
+        self.unedited = self
+
+    def lately(self, key: Hashable, build: Callable[[], _T]) -> _T:
+        """Keeps what is made from a host's text. The oldest are forgotten."""
+        with self.compiler.lock:
+            found: _T = self._recent.pop(key) if key in self._recent else build()
+            self._recent[key] = found
+            if len(self._recent) > _MOST_TEXTS_KEPT:
+                del self._recent[next(iter(self._recent))]
+            return found
 
     def setup(self, tracing: Tracing) -> Setup:
         return self._setups.get(tracing) or self._setups.setdefault(tracing, Setup(self, tracing))
@@ -132,6 +145,8 @@ class Setup(Machine):
         steps[GAME_END] = control.finish_by_score
         steps[STRETCH_END] = simultaneous.end_stretch
         steps[NOBODY_SEALS] = simultaneous.resume_unsealed
+        if self.plan.after_edit:
+            steps[self.plan.after_edit] = control.ask_again
         self.steps = [steps.get(shape) or exports.get((Export.RESUME, shape)) for shape in shapes]
         listings: list[Any] = [exports.get((Export.LIST, shape)) for shape in shapes]
         self.listings = listings
@@ -208,8 +223,8 @@ class Setup(Machine):
         game._work_to_test = WORK_PER_MOVE
 
     def check_invariant(self, game: Running, number: int, arguments: tuple[Any, ...]) -> None:
-        """Exempt are an example, a resample, and a game that has yet to take in a new card."""
-        if game._base is not None or self.example or waiting_cards(game):
+        """Exempt are an example, a resample, an edited game, and one yet to take in a new card."""
+        if game._base is not None or game._is_edited or self.example or waiting_cards(game):
             return
         invariant = self.model.invariants[number]
         test = self.components.answers(m.Invariant, self._write_invariants)[number]
@@ -231,7 +246,8 @@ class Setup(Machine):
 class Running(State):
     """A game's state, as all that stands above the runtime knows it."""
 
-    __slots__ = ("_base",)
+    __slots__ = ("_base", "_is_edited")
 
     _setup: Setup
+    _is_edited: bool
     _base: Any  # the game from which the history starts, unless that is the start of a game

@@ -81,6 +81,12 @@ def leave_phase(game: State, frame: Record | None, phase: int, own: int) -> Reco
     raise Fault(Failure.PHASE_NOT_RUNNING, phase)
 
 
+def ask_again(game: State, frame: Record) -> None:
+    """After an edit, the game stands at the choice that it interrupted."""
+    seat: int = frame[2]
+    game._frame, game._seat, game.waiting = frame[1], seat, (seat,)
+
+
 def scores(game: State) -> list[int]:
     slots = game._setup.layout.slots
     return game._s[slots.scores : slots.scores + slots.players]

@@ -31,9 +31,18 @@ SHOW_FIELD = 21  # scope, field, holder, index, value, seats or None
 SECRET_CHANCE = 22  # type, value, family
 SECRET_SCORING = 23  # points may now be given that depend on something hidden
 SECRET_SETTING = 24  # a card field's name: something hidden now decides whether it is set unseen
+EDIT = 25  # what follows is done by the host's hand
 RULE_ENDS = 30  # the innermost of the rules that began has ended
 STRETCH = 31  # the seat whose stretch of `at once` begins, or None when all are over
 UNWOUND = 32  # the frame that goes on after a phase was ended from within
+# Only the code of an explanation has these.
+VALUE = 40  # the value that is about to be worked out, and its arguments
+BASE = 41  # its base
+CHANGED = 42  # what holds a clause, the names that it has captured, its amount, the new total
+VALUE_ENDS = 43
+LASTING_READ = 44  # the batch of `until`s that is about to be gathered
 
+# One of these starts each entry of the history.
+TURNS = (MOVE, SEAL, EDIT)
 # These tell which rules are running.
 RUNNING = frozenset([RULE, RULE_ENDS, STRETCH, UNWOUND])

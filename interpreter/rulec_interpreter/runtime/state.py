@@ -17,7 +17,7 @@ Record: TypeAlias = tuple[Any, ...]
 Mark: TypeAlias = tuple[int, int | None, int | None]
 
 # `_seat` while nobody, or more than one seat, is asked.
-NOBODY = -2
+NOBODY = -3
 # In `Machine.frame_phases` and `Machine.endings`, for a shape that has none.
 NONE = -1
 

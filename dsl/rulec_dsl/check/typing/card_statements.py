@@ -57,7 +57,7 @@ def move(node: n.Move, scope: Scope) -> m.Stmt:
     for extra in node.binders[1:]:
         help = "Put the `move` inside a `for` block."
         ctx.report.error("misplaced", "A `move` takes only one `for`.", extra.span, help)
-    cards = infer(node.cards, inner)
+    cards = infer(node.cards, inner, ctx.any_card if ctx.by_hand else None)
     if not isinstance(item_of(cards.type) or cards.type, m.CardType):
         if isinstance(cards.type, m.IntType):
             help = "To take a number of cards from the top, write `draw 2 from PILE to PILE`."

@@ -77,6 +77,8 @@ class Context:
     # The parameters of each.
     abilities: dict[str, tuple[m.Local, ...]] = Factory(dict)
     rules: dict[str, n.Rule | n.CardRule | n.Ability] = Factory(dict)
+    # A host sees the position, so need not test which kind a card is. That is checked as it runs.
+    by_hand: bool = False
 
     @property
     def any_card(self) -> m.CardType:

@@ -72,12 +72,22 @@ def convert(expression: m.Expr, want: m.Type) -> m.Expr | None:
 
 def coerce(expression: m.Expr, want: m.Type, ctx: Context) -> m.Expr:
     converted = convert(expression, want)
+    if converted is None and ctx.by_hand:
+        converted = convert(_assumed(expression, want), want)
     if converted is None:
         if types.is_unknown(want):
             return poison(expression.span)
         return mismatch(expression, ctx.describe(want), ctx, _advice(expression, want, ctx), want)
     _check_range(converted, present(want), ctx)
     return converted
+
+
+def _assumed(expression: m.Expr, want: m.Type) -> m.Expr:
+    """Taken to be there, and of the kinds that are wanted."""
+    have = present(expression.type)
+    if isinstance(have, m.CardType) and (kinds := have.kinds & kinds_in(want)):
+        have = m.CardType(kinds)
+    return m.Present(have, expression.span, expression)
 
 
 def _check_range(expression: m.Expr, want: m.Type, ctx: Context) -> None:

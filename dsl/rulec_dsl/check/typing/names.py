@@ -8,6 +8,7 @@ from rulec_dsl import model as m
 from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.typing import expressions, functions, unknown_names
 from rulec_dsl.check.typing.built_in_names import IN_EXAMPLES, owners_of, properties, type_of
+from rulec_dsl.check.typing.by_hand import as_call
 from rulec_dsl.check.typing.context import Context, Member, Scope, poison
 from rulec_dsl.check.typing.conversions import absent, as_list, coerce, mismatch
 from rulec_dsl.check.typing.types import PLAYERS, UNKNOWN, is_unknown, join, present
@@ -127,6 +128,8 @@ def counter_in(expression: m.Expr) -> m.FieldRead | None:
 
 def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
     ctx, span, text = scope.ctx, node.span, node.name.text
+    if ctx.by_hand and (value := _as_in_a_view(node, scope)):
+        return value
     if isinstance(node.holder, n.Name) and not scope.find(enum := node.holder.text):
         if enum in ctx.enums:
             ctx.symbols.refer("enum", enum, node.holder.span)
@@ -148,6 +151,7 @@ def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
         return poison(span)
     if isinstance(holder.type, m.NameType):
         return _printed(holder, holder.type, node, ctx)
+    holder = _with_field(holder, text, ctx) if ctx.by_hand else holder
     if found := _field(owners_of(holder.type), holder, node.name, span, ctx):
         return _whole(found, ctx)
     if text in properties(holder.type):
@@ -157,6 +161,22 @@ def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
         return m.Present(present(read.type), span, read) if is_assumed else read
     unknown_names.report_field(holder, node.name, ctx)
     return poison(span)
+
+
+def _as_in_a_view(node: n.Attribute | n.Index, scope: Scope) -> m.Expr | None:
+    if (call := as_call(node, scope.ctx)) is None:
+        return None
+    name, given = call
+    return functions.value_call(scope.ctx.signatures[name.text], name, given, node.span, scope)
+
+
+def _with_field(holder: m.Expr, name: str, ctx: Context) -> m.Expr:
+    """A card, taken to be of the kinds that have the field."""
+    kinds = holder.type.kinds if isinstance(holder.type, m.CardType) else frozenset()
+    having = frozenset(one for one in kinds if name in ctx.fields[one] or name in ctx.spread[one])
+    return (
+        m.Present(m.CardType(having), holder.span, holder) if having and having < kinds else holder
+    )
 
 
 def _printed(row: m.Expr, type: m.NameType, node: n.Attribute, ctx: Context) -> m.Expr:
@@ -177,12 +197,16 @@ def _printed(row: m.Expr, type: m.NameType, node: n.Attribute, ctx: Context) -> 
 def _holder(node: n.Expression, scope: Scope) -> m.Expr:
     holder = expressions.infer(node, scope, scope.ctx.any_card)
     if isinstance(holder.type, m.MaybeType) and not is_unknown(holder.type):
+        if scope.ctx.by_hand:
+            return m.Present(holder.type.item, holder.span, holder)
         return absent(holder, scope.ctx)
     return holder
 
 
 def index(node: n.Index, scope: Scope) -> m.Expr:
     ctx, span = scope.ctx, node.span
+    if ctx.by_hand and (value := _as_in_a_view(node, scope)):
+        return value
     holder = _holder(node.holder, scope)
     if counter := counter_in(holder):
         assert counter.index

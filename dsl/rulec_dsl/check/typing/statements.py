@@ -12,6 +12,7 @@ from attrs import evolve
 from rulec_dsl import model as m
 from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.typing import card_statements, choices, clauses, names
+from rulec_dsl.check.typing.by_hand import changed_value
 from rulec_dsl.check.typing.context import Context, Lets, Scope
 from rulec_dsl.check.typing.conversions import coerce, mismatch
 from rulec_dsl.check.typing.expressions import arguments, bind, expect, infer, template, test
@@ -117,7 +118,7 @@ def statement(node: n.Statement, scope: Scope) -> m.Stmt | None:
         case n.Cancel():
             return m.Cancel(span)
         case n.Resolve():
-            subject = infer(node.what, scope)
+            subject = infer(node.what, scope, ctx.any_card if ctx.by_hand else None)
             if not isinstance(subject.type, m.CardType | m.EffectType):
                 help = "To resolve several, go through them with `for`."
                 subject = mismatch(subject, "a card or an effect", ctx, help)
@@ -163,6 +164,8 @@ def _let(node: n.Let, scope: Scope) -> m.Stmt:
 def _assign(node: n.Assign, scope: Scope) -> m.Stmt | None:
     ctx = scope.ctx
     place = widest(infer(node.target, scope))
+    if ctx.by_hand and isinstance(place, m.ValueCall) and isinstance(place.type, m.IntType):
+        return changed_value(place, node.how, expect(node.value, scope, m.INT), ctx)
     if isinstance(place, m.LocalRead):
         place = m.LocalRead(place.local.type, place.span, place.local)
     if not isinstance(place, m.FieldRead | m.LocalRead) or not _is_changeable(place, scope):

@@ -17,6 +17,8 @@ from rulec_interpreter.game.game import Game, check_seed
 from rulec_interpreter.game.rows import copies_in
 from rulec_interpreter.layout.cards import BY_NOBODY
 from rulec_interpreter.layout.fields import HOST
+from rulec_interpreter.lower.tracing import Tracing
+from rulec_interpreter.program.edits import with_room_for
 from rulec_interpreter.program.program import Program
 
 # A stand-in can make a later move illegal, or rule out a later pick. Then others are tried.
@@ -46,7 +48,9 @@ class Trial:
     ) -> None:
         self.followed, self.settings = followed, choices.settings(followed)
         self._tables = tables
-        game = Game._laid_out(program.setup(self.settings, True), check_seed(int(save["seed"])))
+        edits = (tables.statement_now(text) for seat, text in save["moves"] if seat == HOST)
+        parts = with_room_for(program.components(self.settings), edits)
+        game = Game._laid_out(parts.setup(Tracing.ON), check_seed(int(save["seed"])))
         self.layout = game._setup.layout
         copies = copies_in(self.layout)
         self.more, self.fewer = copies - tables.copies, tables.copies - copies

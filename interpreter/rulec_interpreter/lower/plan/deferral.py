@@ -8,7 +8,7 @@ Saves hold the picks that follow from this, so a shuffle that is not put off tod
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import TypeAlias
 
 from rulec_dsl import model as m
@@ -26,17 +26,15 @@ class Deferral:
     during which a paused rule may name a card."""
 
     def __init__(self, model: m.Model, named: frozenset[str], holding: set[Span]) -> None:
-        self._model = model
-        self._sources = defaultdict[m.Local, list[m.Expr]](list)
-        self._reads: list[m.Expr] = []
-        self._targets: list[m.Expr] = []
         code = _code_in_use(model)
-        self._heard = {node.subject for node in code if isinstance(node, m.Hook)}
+        heard = {node.subject for node in code if isinstance(node, m.Hook)}
+        uses = _Uses(model, heard)
         for node in code:
-            self._note(node)
+            uses.note(node)
+        self._piles = uses.piles
         fields = {("table", name): field for name, field in model.table.items()}
         fields |= {("player", name): field for name, field in model.player.items()}
-        read, refilled = self._piles(self._reads), self._piles(self._targets)
+        read, refilled = uses.piles(uses.reads), uses.piles(uses.targets)
         closed = {pile for pile, field in fields.items() if _is_closed(field)} - read
         # A card that has been in the open may come back with a name, a facing or cards on it.
         hosts = {
@@ -61,7 +59,17 @@ class Deferral:
         """Whether the pile may have cards whose order is still open."""
         return not self._waiting.isdisjoint(self._piles([pile]))
 
-    def _note(self, node: object) -> None:
+
+class _Uses:
+    """The piles whose order some code reads, and those that it adds cards to."""
+
+    def __init__(self, model: m.Model, heard: Set[str] = frozenset()) -> None:
+        self._model, self._heard = model, heard
+        self._sources = defaultdict[m.Local, list[m.Expr]](list)
+        self.reads: list[m.Expr] = []
+        self.targets: list[m.Expr] = []
+
+    def note(self, node: object) -> None:
         """Every use of a pile reads its order, but for those that are listed here."""
         spared: list[m.Expr] = []
         match node:
@@ -69,10 +77,10 @@ class Deferral:
                 spared = [pile]
             case m.Draw(source=source, target=target):
                 spared = [source, target]
-                self._targets.append(target)
+                self.targets.append(target)
             case m.Move(position="bottom", target=target) | m.Create(pile=target):
                 spared = [target]
-                self._targets.append(target)
+                self.targets.append(target)
             case m.Builtin(name="count" | "empty", arguments=(m.Contents() as cards,)):
                 spared = [cards]
             case m.Binary(operator="in", right=m.Contents() as cards):
@@ -92,9 +100,9 @@ class Deferral:
         for part in spared:
             parts.remove(part)
         piles = (part.pile if isinstance(part, m.Contents) else part for part in parts)
-        self._reads += [pile for pile in piles if isinstance(pile.type, m.PileType)]
+        self.reads += [pile for pile in piles if isinstance(pile.type, m.PileType)]
 
-    def _piles(self, piles: Iterable[m.Expr]) -> set[_Pile]:
+    def piles(self, piles: Iterable[m.Expr]) -> set[_Pile]:
         """What the expressions may stand for. Any other way to a field counts as reading it."""
         found, followed, waiting = set[_Pile](), set[m.Local](), list(piles)
         while waiting:
@@ -107,6 +115,16 @@ class Deferral:
                 case _:
                     found.add(None)
         return found
+
+
+def piles_read_in_order(model: m.Model, code: object, names: set[str]) -> set[str]:
+    """Those of these pile fields whose order the code, or a value that it reads, may depend on."""
+    uses, values, nodes = _Uses(model), dict(model.values), list(walk(code))
+    for node in nodes:
+        uses.note(node)
+        if isinstance(node, m.ValueCall) and node.name in values:
+            nodes.extend(walk(values.pop(node.name)))
+    return names & {pile[1] for pile in uses.piles(uses.reads) if pile}
 
 
 def _is_closed(field: m.Field) -> bool:

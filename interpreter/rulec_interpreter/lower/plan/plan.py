@@ -52,6 +52,11 @@ class Plan:
                 for step in steps:
                     if isinstance(step.exit, plan.Ask | plan.AskChance):
                         self.pauses[step.number] = step
+        # In a model with edits: the shape of the frame that each returns to.
+        self.after_edit: int | None = None
+        if any(phase.name == m.BY_HAND for phase in model.phases.values()):
+            seat = m.Local("seat", m.PLAYER, model.span)
+            self.after_edit = self.shapes.add(plan.Shape(model.span, None, (seat,), is_frame=True))
         self.order = Order(model, self.hooks)
         self.mentions: Mentions = Mentions(model, self.shapes, self.hooks, self.order, self.steps)
         self.domains: Domains = Domains(model, self.hooks, self.order, self.mentions)

@@ -52,7 +52,7 @@ class Procedures:
         ]
         self.phases: dict[str, plan.Procedure] = {}
         for name, phase in model.phases.items():
-            origin = Origin("phase", name, phase.sentence)
+            origin = Origin("phase", phase.name, phase.sentence)
             self.phases[name] = self._new(origin, phase.parameters, phase.span)
             sources.append((_Context(origin), phase.body))
         self._actions: dict[str, plan.Procedure] = {}
@@ -134,6 +134,9 @@ class Procedures:
         assert procedure.origin
         at, name = At(phase.span), phase.name
         body = self._block(phase.body, _Context(procedure.origin, phase=name))
+        if name == m.BY_HAND:
+            procedure.body, procedure.stepped = body, True
+            return
         untils = [until for until in self._hooks.durations.values() if until.phase == name]
         starts: list[m.Stmt] = []
         if name in self._hooks.once_phases or any(until.next_start for until in untils):
