@@ -15,7 +15,8 @@ def narrate(name: str, players: int | None, seed: int, moves: int, everything: b
     narrator, luck, asked = Narrator(ruleset, 0), random.Random(seed), set[str]()
     strategy = ruleset.describe()["bot"]
     while True:
-        for line in narrator.lines[narrator.follow(game, NAMES) :]:
+        kept = narrator.follow(game, NAMES)
+        for line in narrator.lines[kept:]:
             if everything or not line.bookkeeping:
                 print("*" if line.key else "-" if line.bookkeeping else " ", line.text)
         if game.over or len(game.history) >= moves:

@@ -69,7 +69,7 @@ class Voice:
         """`after` is a seat that the sentence has just named."""
         name = self.name(pile["pile"])
         if "member" in pile:
-            name = say("{pile} {member}", pile=name, member=self.name(pile["member"]))
+            name = self.one_of_a_row(pile["pile"], pile["member"])
         if not (is_plural(name) or _PLACE.fullmatch(name)):
             name = say("{name} pile", name=name)
         if "card" in pile:
@@ -79,6 +79,9 @@ class Voice:
         if pile["seat"] == after:
             return say("their {pile}", pile=name)
         return self.whose(self.player(pile["seat"]), name)
+
+    def one_of_a_row(self, pile: str, member: str) -> str:
+        return say("{pile} {member}", pile=self.name(pile), member=self.name(member))
 
     def whose(self, owner: str, thing: str) -> str:
         return say("{owner}'s {thing}", owner=owner, thing=thing)

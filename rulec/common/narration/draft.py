@@ -9,7 +9,7 @@ from typing import Any
 from rulec.common.described import Json
 from rulec.common.narration.gaps import filled
 from rulec.common.narration.lines import GameVoice, Line, joined
-from rulec.common.text import Said, all_of, gaps_in, say, term
+from rulec.common.text import Said, all_of, fill, gaps_in, say, term
 
 
 class Draft:
@@ -25,6 +25,8 @@ class Draft:
         # By seat: the picks of its move, whose plain results need no telling, and its cards.
         self.picks: dict[int, list[Said]] = {}
         self.named: dict[int, Counter[str | None]] = {}
+        # Where those cards have gone, so that other copies are not taken for them.
+        self._lying: dict[str | None, Json] = {}
         self.is_by_hand = any(entry["type"] == "edit" for entry in entries)
         # The seats whose `{paid}` has been told, and the lines that would tell it again.
         self.has_paid: set[int] = set()
@@ -36,7 +38,7 @@ class Draft:
 
     def add(self, words: str, cards: Sequence[str | None] = (), **marks: Any) -> None:
         rule = marks.setdefault("rule", self.entry.get("rule"))
-        marks.setdefault("why", term(self.game.sentence(rule)) if rule else "")
+        marks.setdefault("why", self._why(rule) if rule else "")
         marks.setdefault("type", self.entry["type"])
         if self.is_by_hand:
             marks["bookkeeping"] = False
@@ -69,10 +71,31 @@ class Draft:
         return all_of(self.voice.amount(*one) for one in fallen.items()) or say("nothing")
 
     def is_in_a_move(self, entry: Json, seat: int | None) -> bool:
-        """Whether a move has named these cards. Hidden ones count once, and only for `seat`."""
-        cards = Counter(entry["cards"])
+        """Whether a move has named these very cards. A hidden one is any one of its `seat`'s."""
+        cards, source = Counter(entry["cards"]), entry.get("from") or entry["in"]
+        if entry["rule"] or any(self._lying.get(card, source) != source for card in cards):
+            return False
         for mover, named in self.named.items():
-            if not entry["rule"] and cards <= named and (mover == seat or None not in cards):
-                named[None] -= cards[None]
+            unnamed = (cards - named).total() + min(cards[None], named[None])
+            if unnamed <= (named[None] if mover == seat else 0):
+                named[None] -= unnamed
+                self._lying |= dict.fromkeys(filter(None, cards), entry.get("to", source))
                 return True
         return False
+
+    def follows_a_move(self) -> bool:
+        told = (
+            line for line in reversed(self.lines) if line.type == "move" or not line.bookkeeping
+        )
+        return next((line.type == "move" for line in told), False)
+
+    def _why(self, rule: str) -> str:
+        """An ability's sentence has gaps, which a card that the move has named may fill."""
+        found = self.game.rules.get(rule)
+        if not (found and found["parameters"]):
+            return term(self.game.sentence(rule))
+        printed = self.game.data["card_rules"]
+        for card in (card for named in self.named.values() for card in named):
+            if texts := [one["text"] for one in printed.get(card, ()) if one["name"] == rule]:
+                return str(texts[0])
+        return fill(term(found["text"]), dict.fromkeys(gaps_in(found["text"]), "…"))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from rulec.common.text import spoken
+from rulec.common.text import is_plural, spoken
 
 _VERBS = """
     accept activate add aim allow answer ante ask attack bank bet bid block bluff borrow build burn
     buy call capture cast challenge charge check choose claim climb collect concede counter cover
     craft cut deal declare decline defend destroy dig discard double draft draw drop end equip
-    exchange explore fight finish flip fold follow gain give go guess harvest heal hide hire hit
+    exchange explore fight finish flip fold follow gain gamble give go guess harvest heal hide hire hit
     hold invest keep knock launch lay lead leave look make meld move name offer open order pass pay
     peek pick place plant play predict proclaim promote put raise recruit redeal refuse remove reroll
     reserve resign rest retreat return reveal roll sacrifice score scrap search sell send set settle
@@ -26,6 +26,17 @@ def verb_phrase(action: str) -> str | None:
     if spoken().code != "en" or not _IS_VERB(verb):
         return None
     return " ".join([verb + ("es" if verb.endswith(("s", "sh", "ch", "o")) else "s"), *rest])
+
+
+def singular(name: str) -> str:
+    if not (name.isascii() and is_plural(name)):
+        return name
+    return name[:-3] + "y" if name.endswith("ies") else re.sub("(?<=[cs]h)es$|s$", "", name)
+
+
+def is_state(name: str) -> bool:
+    """Whether somebody can be said to be it."""
+    return name.endswith(("ed", "ing", "ive")) or name in ("out", "ready", "open", "safe", "asleep")
 
 
 def without_preposition(name: str) -> str:

@@ -2,62 +2,82 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
 from rulec.common.described import Json
 from rulec.common.narration.draft import Draft
-from rulec.common.narration.english import counts_rounds
+from rulec.common.narration.english import counts_rounds, is_state
 from rulec.common.narration.gaps import said
 from rulec.common.text import Said, all_of, is_plural, say, setting, term
 
 
-def tell_fields(draft: Draft, entries: Sequence[Json]) -> None:
-    entries = _net(entries)
-    emptied = Counter(one["field"] for one in entries if one["value"] == 0 and "seat" in one)
-    amounts: dict[tuple[int, bool], list[str]] = {}
-    for entry in entries:
+def tell_fields(draft: Draft, entries: Sequence[Json], are_sums: bool) -> None:
+    """`are_sums` says that they only add up the dice that are being rolled."""
+    amounts = _Amounts(draft)
+    for entry in _net(entries):
         if (field := _declared(draft, entry)) is None:
             continue
         value, seat = said(entry["value"], field["type"]), entry.get("seat")
-        if entry["value"] is None and "secret" not in entry:
-            value = None
+        value = None if entry["value"] is None else value
         plain = setting(entry, value, bool(field["group"]), draft.voice)
         change = entry["value"] - entry["was"] if "was" in entry else None
-        if draft.is_by_hand or "shown_to" in entry:
+        if draft.is_by_hand:
             draft.add(plain, seat=seat)
         elif "secret" in entry or change == 0:
             draft.add(plain, seat=seat, bookkeeping=True)
         elif line := _own_line(draft, entry, change):
+            if line["log"]:
+                amounts.tell()
             given = {"value": value, "change": abs(change or 0), "owner": _owner(entry)}
             given["member"] = {"member": entry["member"]} if "member" in entry else None
             draft.tell(line, given, plain, seat=seat)
         elif change == 1 and not _owner(entry) and (part := _counted_part(draft, entry)):
+            amounts.tell()
             draft.add(say("{part} {n} begins.", part=part, n=value), key=True)
-        elif _is_routine(draft, entry, field, value, emptied[entry["field"]] > 1):
+        elif "shown_to" not in entry and (are_sums or _is_routine(draft, entry, field, value)):
             draft.add(plain, seat=seat, bookkeeping=True)
         elif change and seat is not None and _is_amount(draft, field):
-            amount = draft.voice.amount(field["name"], abs(change))
-            amounts.setdefault((seat, change > 0), []).append(amount)
+            amounts.add(seat, field["name"], change)
         else:
-            draft.add(plain, seat=seat)
-    for (seat, is_gain), some in amounts.items():
-        _tell_amounts(draft, seat, is_gain, all_of(some))
+            amounts.tell()
+            draft.add(_becoming(draft, entry) or plain, seat=seat)
+    amounts.tell()
 
 
-def _tell_amounts(draft: Draft, seat: int, is_gain: bool, amounts: str) -> None:
-    player, is_own_doing = draft.voice.player(seat), not draft.entry["rule"]
-    if is_gain:
-        draft.add(say("{player} gains {amount}.", player=player, amount=amounts), seat=seat)
-        return
-    if is_own_doing:
-        draft.payments.append(len(draft.lines))
-    if is_own_doing and seat in draft.picks:
-        draft.add(say("{player} pays {amount}.", player=player, amount=amounts), seat=seat)
-    else:
-        draft.add(say("{player} loses {amount}.", player=player, amount=amounts), seat=seat)
+class _Amounts:
+    """All that a player gains in a row is one sentence, and all that they lose another."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._waiting: dict[tuple[int, bool], list[str]] = {}
+
+    def add(self, seat: int, name: str, change: int) -> None:
+        amount = self._draft.voice.amount(name, abs(change))
+        self._waiting.setdefault((seat, change > 0), []).append(amount)
+
+    def tell(self) -> None:
+        draft = self._draft
+        is_cost = not draft.entry["rule"] and draft.follows_a_move()
+        for (seat, is_gain), amounts in self._waiting.items():
+            gaps = {"player": draft.voice.player(seat), "amount": all_of(amounts)}
+            if not (is_gain or draft.entry["rule"]):
+                draft.payments.append(len(draft.lines))
+            if is_gain:
+                draft.add(say("{player} gains {amount}.", **gaps), seat=seat)
+            elif is_cost and seat in draft.picks:
+                draft.add(say("{player} pays {amount}.", **gaps), seat=seat)
+            else:
+                draft.add(say("{player} loses {amount}.", **gaps), seat=seat)
+        self._waiting = {}
+
+
+def _becoming(draft: Draft, entry: Json) -> str | None:
+    owner, state = _owner(entry), draft.voice.name(entry["field"])
+    if entry["value"] is not True or not owner or "shown_to" in entry or not is_state(state):
+        return None
+    return say("{owner} is now {state}.", owner=draft.voice.said(owner), state=state)
 
 
 def _net(entries: Sequence[Json]) -> list[Json]:
@@ -101,7 +121,7 @@ def _counted_part(draft: Draft, entry: Json) -> str | None:
     return part and draft.voice.name(part)
 
 
-def _is_routine(draft: Draft, entry: Json, field: Json, value: Said, is_general: bool) -> bool:
+def _is_routine(draft: Draft, entry: Json, field: Json, value: Said) -> bool:
     """It is set up, put back, or only notes what a move has said."""
     owner = field["kind"] or field["owner"]
     if draft.wording.is_backstage(field["name"], owner) or isinstance(value, list):
@@ -112,7 +132,7 @@ def _is_routine(draft: Draft, entry: Json, field: Json, value: Said, is_general:
     if draft.is_set_up and field["type"]["is"] == "int":
         return True
     if entry["value"] == field["default"] and field["type"]["is"] != "player":
-        return is_general or not is_movers_amount
+        return not (is_movers_amount and draft.follows_a_move())
     picks = [*({"player": seat} for seat in draft.picks), *sum(draft.picks.values(), [])]
     return not is_movers_amount and any(type(x) is type(value) and x == value for x in picks)
 
@@ -153,8 +173,8 @@ def tell_shown_values(draft: Draft, patch: Sequence[Json]) -> None:
             if line["log"] and (step["value"] is not None or line["when"]):
                 draft.tell(line, {"value": value, "owner": owner}, "", **marks)
         elif value is True and owner and not draft.is_set_up:
-            gaps = {"owner": draft.voice.said(owner), "state": draft.voice.name(name)}
-            draft.add(say("{owner} is now {state}.", **gaps), key="card" in entry, **marks)
+            words = _becoming(draft, entry) or setting(entry, value, False, draft.voice)
+            draft.add(words, key="card" in entry, **marks)
 
 
 def _inside(data: Any, key: str) -> Any:

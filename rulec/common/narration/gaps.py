@@ -75,8 +75,9 @@ def _field(values: Json, holder: Holder, name: str) -> Said:
 
 
 def cards_in(value: Said) -> Iterator[str | None]:
+    """But for those that are picked by their place."""
     if isinstance(value, list):
         for item in value:
             yield from cards_in(item)
-    elif isinstance(value, dict) and "card" in value:
+    elif _is_card(value):
         yield value["card"]

@@ -9,10 +9,12 @@ from typing import Any
 from attrs import frozen
 
 from rulec.common.described import Json
+from rulec.common.narration.english import singular
 from rulec.common.narration.wording import Wording
-from rulec.common.text import Voice, all_of, capital, is_plural, say, say_n
+from rulec.common.text import Voice, all_of, capital, say, say_n
 
 _MOST_CARDS_NAMED = 5
+_LONGEST_CODE = 2
 # A mention stands in a sentence as these two characters, so a name is never searched for.
 _FIRST_MARK = 0xF0000
 _MARK = re.compile("\0([\U000f0000-\U0010ffff])")
@@ -68,10 +70,18 @@ class GameVoice(Voice):
         return say("a card") if count == 1 else say_n("{n} card", "{n} cards", count)
 
     def cards(self, names: Sequence[str | None]) -> str:
-        is_long = len(set(names)) > _MOST_CARDS_NAMED
-        if self.wording.are_described(names) and not is_long:
+        """Copies are counted, unless that would read as `2x the 5 of cups` or `3x 5`."""
+        are_short = all(name and len(name) <= _LONGEST_CODE for name in names)
+        if are_short or self.wording.are_described(names):
             return all_of(map(self.card, filter(None, names)))
-        return self.hidden(len(names)) if is_long else super().cards(names)
+        return super().cards(names)
+
+    def few_cards(self, names: Sequence[str | None]) -> str:
+        return self.hidden(len(names)) if len(set(names)) > _MOST_CARDS_NAMED else self.cards(names)
+
+    def one_of_a_row(self, pile: str, member: str) -> str:
+        name = singular(self.name(pile)) if member.isdigit() else self.name(pile)
+        return say("{pile} {member}", pile=name, member=self.name(member))
 
     def blind(self, pile: str, position: int) -> str:
         if self.wording.is_hand(name := pile.rpartition("'s ")[2]):
@@ -89,9 +99,7 @@ class GameVoice(Voice):
         if own := self.wording.called("field", name, n):
             return own
         things = self.wording.called("field", name) or self.name(name)
-        if n == 1 and things.isascii() and is_plural(things):
-            things = re.sub("(?<=[cs]h)es$|s$", "", things)
-        return say("{n} {things}", n=n, things=things)
+        return say("{n} {things}", n=n, things=singular(things) if n == 1 else things)
 
     def parts(self, words: str) -> tuple[str | Json, ...]:
         """With a capital at the start, unless a name stands there."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rulec.common.described import Json, described
 from rulec.common.narration.draft import Draft
+from rulec.common.narration.english import verb_phrase
 from rulec.common.narration.lines import GameVoice, Line
 from rulec.common.narration.moves import Made, action_label
 from rulec.common.narration.refusals import refusal
@@ -22,10 +23,11 @@ class Narrator:
     def __init__(self, ruleset: rulec.Ruleset, seat: int | None) -> None:
         self.seat = seat
         self._wording = Wording(described(ruleset))
+        self.lines: list[Line] = []
         self._start(None, ())
 
     def _start(self, game: rulec.Game | None, names: Sequence[str]) -> None:
-        self.lines: list[Line] = []
+        self.lines.clear()
         self._game, self._names, self._language = game, tuple(names), spoken()
         self._voice = GameVoice(self._wording, self._names)
         self._view: Json = {}
@@ -34,8 +36,9 @@ class Narrator:
 
     def follow(self, game: rulec.Game, names: Sequence[str] = ()) -> int:
         """Brings `lines` up to date, and gives how many of the old ones still stand."""
-        old, kept = self.lines, len(self.lines)
+        old, kept = None, len(self.lines)
         if game is not self._game or (tuple(names), spoken()) != (self._names, self._language):
+            old = self.lines[:]
             self._start(game, names)
         # If this is interrupted, the next call starts again.
         self._game, entries = None, list[Json]()
@@ -45,7 +48,7 @@ class Narrator:
                 self._tell(entries)
                 entries = []
         self._game = game
-        if old is self.lines:
+        if old is None:
             return kept
         pairs = enumerate(zip(old, self.lines, strict=False))
         return next((n for n, (a, b) in pairs if a != b), min(kept, len(self.lines)))
@@ -73,10 +76,15 @@ class Narrator:
         if asking["kind"] not in ("act", "seal"):
             return str(asking["text"])
         names = list(dict.fromkeys(move.action for move in game.shortlist(self.seat, 2)))
-        if len(names) == 1 and (text := self._wording.game.actions[names[0]]["text"]):
-            return term(text)
+        action = self._wording.game.actions[names[0]] if len(names) == 1 else None
+        if action and action["arguments"] and action["text"]:
+            return term(action["text"])
         labels = (action_label(name, view, voice) for name in names)
         choices = one_of(one[:1].lower() + one[1:] for one in labels)
+        if action and not action["arguments"]:
+            return voice.text(say("Your only move: {choice}.", choice=choices))
+        if action and action["arguments"][0]["type"]["is"] == "card" and verb_phrase(choices):
+            return voice.text(say("Choose a card to {action}.", action=choices))
         if asking["kind"] == "seal":
             return voice.text(say("Choose in secret: {choices}.", choices=choices))
         return voice.text(say("Your move: {choices}.", choices=choices))

@@ -18,8 +18,20 @@ def refusal(reason: rulec.Reason, seat: int | None, voice: GameVoice) -> str:
     rule = reason.rule or ""
     name = voice.card(rule) if rule in voice.wording.game.cards else voice.name(rule)
     first = reason.text or voice.text(say("{rule} forbids it.", rule=name))
-    facts = dict.fromkeys(voice.text(_fact(fact, seat, voice)) for fact in reason.facts)
+    facts = dict.fromkeys(
+        voice.text(_fact(fact, seat, voice))
+        for fact in reason.facts
+        if not _is_in_a_name(fact, voice)
+    )
     return reduce(lambda a, b: say("{sentence} {next}", sentence=a, next=b), facts, first)
+
+
+def _is_in_a_name(fact: Json, voice: GameVoice) -> bool:
+    """Nobody need be told the suit of the king of hearts."""
+    match fact["of"]:
+        case [{"card": str(card)}]:
+            return fact["name"] in voice.wording.fields_in_name(card)
+    return False
 
 
 def _fact(fact: Json, seat: int | None, voice: GameVoice) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 import jsonpatch
 from attrs import evolve
@@ -12,7 +13,7 @@ from rulec.common.described import Json
 from rulec.common.narration.draft import Draft
 from rulec.common.narration.fields import tell_fields, tell_shown_values
 from rulec.common.narration.gaps import cards_in
-from rulec.common.narration.lines import Line
+from rulec.common.narration.lines import Line, joined
 from rulec.common.narration.moves import Made
 from rulec.common.narration.transfers import tell_transfers
 from rulec.common.text import Said, all_of, chancing, plain_sentence, say, say_n, term
@@ -34,20 +35,38 @@ def tell(draft: Draft, first: int) -> list[Line]:
             case "cards":
                 tell_transfers(draft, run)
             case "set":
-                tell_fields(draft, run)
+                tell_fields(draft, run, are_sums=bool(rolls))
             case "chance":
                 rolls.append(draft.entry)
-                if not _rolls_on(draft, draft.change - first + 1):
-                    _tell_chance(draft, rolls, draft.change - first + 1)
+                end = draft.change - first + 1
+                after = (draft.entries[at]["type"] for at in range(end, len(draft.entries)))
+                if next(kind for kind in after if kind != "set") != "chance":
+                    _tell_chance(draft, rolls, draft.entries[end])
                     rolls = []
             case "pause":
                 _tell_pause(draft, phases)
             case _:
                 _tell_other(draft, draft.entry)
+    return _without_repeats(draft)
+
+
+def _without_repeats(draft: Draft) -> list[Line]:
+    lines = draft.lines
     for index in draft.payments:
-        if draft.lines[index].seat in draft.has_paid:
-            draft.lines[index] = evolve(draft.lines[index], bookkeeping=True)
-    return draft.lines
+        if lines[index].seat in draft.has_paid:
+            lines[index] = evolve(lines[index], bookkeeping=True)
+    told = [index for index, line in enumerate(lines) if not line.bookkeeping]
+    for index, following in pairwise(told):
+        # "Ann draws." says less than the "Ann draws a card." that follows it.
+        line, more = lines[index], lines[following]
+        if line.type == "move" and more.text.startswith(line.text[:-1] + " ") and not line.cards:
+            lines[index] = evolve(line, bookkeeping=True)
+        # What the rules say of the dice belongs on their line.
+        elif line.type == "chance" and line.values and more.type == "tell":
+            parts = (*line.parts, say("{sentence} {next}", sentence="", next=""), *more.parts)
+            lines[following] = evolve(line, text=joined(parts), parts=parts, change=more.change)
+            lines[index] = evolve(line, bookkeeping=True, key=False, values=())
+    return lines
 
 
 def _runs(entries: list[Json]) -> Iterator[list[Json]]:
@@ -83,24 +102,16 @@ def _says_nothing(draft: Draft, action: str, picks: list[Said]) -> bool:
     """Nobody else has read the question, so a built-in answer is best told by its result."""
     if action == "pay":
         return bool(picks[0] == 0)
-    if action != "choose":
+    is_own = draft.entry["seat"] == draft.view["seat"]
+    if action != "choose" or (is_own and draft.view["asking"]["kind"] == "choose_many"):
         return True
     cards = set(cards_in(picks))
     moved = {card for entry in draft.entries for card in entry.get("cards", ())}
     return bool(cards) and cards <= moved | {None}
 
 
-def _rolls_on(draft: Draft, start: int) -> bool:
-    """Whether chance chooses again, with nothing between but the sums that it goes into."""
-    for index in range(start, len(draft.entries)):
-        if draft.entries[index]["type"] != "set":
-            return bool(draft.entries[index]["type"] == "chance")
-    return False
-
-
-def _tell_chance(draft: Draft, rolls: list[Json], end: int) -> None:
+def _tell_chance(draft: Draft, rolls: list[Json], after: Json) -> None:
     values = tuple(one["value"] for one in rolls if "secret" not in one)
-    after = draft.entries[end]
     # A seat is a number too. What the outcome goes into tells which it is.
     table, fields = draft.game.table.fields, draft.game.player.fields
     field = table.get(after.get("field", "")) or fields.get(after.get("field", ""))

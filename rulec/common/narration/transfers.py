@@ -22,6 +22,7 @@ def tell_transfers(draft: Draft, entries: Sequence[Json]) -> None:
             draft.add(summary)
             for entry in same:
                 is_told = all(entry["cards"]) and len(entry["cards"]) <= _MOST_OWN_CARDS
+                is_told &= not draft.wording.is_hand(entry["from"]["pile"])
                 words = _sentence(draft, entry, is_dealt=True) or plain_sentence(entry, draft.voice)
                 draft.add(words, entry["cards"], seat=_seat(entry), bookkeeping=not is_told)
         else:
@@ -70,15 +71,16 @@ def _seat(entry: Json) -> int | None:
 def _tell(draft: Draft, entry: Json) -> None:
     plain, cards, seat = plain_sentence(entry, draft.voice), entry["cards"], _seat(entry)
     giver = entry["from"].get("seat")
+    is_named = not _is_stock(draft, entry["from"]) and draft.is_in_a_move(entry, giver)
     if not draft.is_by_hand and (line := _own_line(draft, entry)):
         given = {
-            "cards": [{"card": name} for name in cards],
+            "cards": draft.voice.few_cards(cards),
             "count": len(cards),
             "owner": _holder(entry["to"]) or _holder(entry["from"]),
             "giver": _holder(entry["from"]),
         }
         draft.tell(line, given, plain, cards=cards, seat=seat)
-    elif draft.is_by_hand or draft.is_in_a_move(entry, giver) or _is_tidying(draft, entry):
+    elif draft.is_by_hand or is_named or _is_tidying(draft, entry):
         draft.add(plain, cards, seat=seat, bookkeeping=True)
     else:
         draft.add(_sentence(draft, entry) or plain, cards, seat=seat)
@@ -114,7 +116,7 @@ def _is_tidying(draft: Draft, entry: Json) -> bool:
 
 def _sentence(draft: Draft, entry: Json, is_dealt: bool = False) -> str | None:
     voice, source, target = draft.voice, entry["from"], entry["to"]
-    giver, taker, cards = source.get("seat"), target.get("seat"), voice.cards(entry["cards"])
+    giver, taker, cards = source.get("seat"), target.get("seat"), voice.few_cards(entry["cards"])
     if "card" in source or "card" in target or "facing" in entry:
         return None
     if giver is None and taker is None:

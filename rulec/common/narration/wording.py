@@ -7,7 +7,7 @@ from typing import Any
 
 from rulec.common.described import Described, Json
 from rulec.common.labels import label, look
-from rulec.common.text import fill, term
+from rulec.common.text import fill, gaps_in, term
 
 _ANY = object()
 
@@ -57,6 +57,9 @@ class Wording:
     def are_described(self, cards: Sequence[str | None]) -> bool:
         """Whether they are called by common words, as "the ace of cups", and not by their names."""
         return all(name and self._description(name) for name in cards)
+
+    def fields_in_name(self, card: str) -> list[str]:
+        return gaps_in(self._description(card) or "")
 
     def _description(self, name: str) -> str | None:
         card = self.game.cards.get(name)

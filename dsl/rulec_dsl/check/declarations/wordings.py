@@ -109,17 +109,19 @@ def _subject(line: n.WordingLine, model: m.Model, ctx: Context) -> tuple[m.Wordi
         return m.Wording("action", name), {"me": m.PLAYER, "paid": None} | picks
     if topic == "phase":
         return m.Wording("phase", name), {}
-    owners = (_holder(scope, model) for scope, own in ctx.fields.items() if name in own)
     if topic == "pile":
-        gaps: _Gaps = {"cards": None, "count": None, "giver": m.PLAYER, "owner": m.PLAYER}
-        if when and isinstance(when.what, n.Name):
-            return m.Wording("pile", _declared(topic, when.what, model, ctx), "from", name), gaps
-        return m.Wording("pile", name), gaps
+        gaps: _Gaps = dict.fromkeys(("cards", "count"))
+        if not (when and isinstance(when.what, n.Name)):
+            return m.Wording("pile", name), gaps | {"giver": None, "owner": _owner(name, ctx)}
+        target, giver = _declared(topic, when.what, model, ctx), _owner(name, ctx)
+        owners = {"giver": giver, "owner": _owner(target, ctx) or giver}
+        gaps |= {key: owner for key, owner in owners.items() if owner}
+        return m.Wording("pile", target, "from", name), gaps
     if topic == "value":
         types = [local.type for local in model.values[name].parameters]
         owner, type_ = next(iter(types), None), model.values[name].type
     else:
-        owner = next(owners, m.PLAYER)
+        owner = _owner(name, ctx)
         type_ = next((one.type for one in all_fields(model) if one.name == name), m.INT)
     gaps = {"value": type_, "member": None} | ({"owner": owner} if owner else {})
     gaps |= {"change": None, "paid": None} if topic == "field" else {}
@@ -130,10 +132,12 @@ def _subject(line: n.WordingLine, model: m.Model, ctx: Context) -> tuple[m.Wordi
     return m.Wording("field", name, when.how, _constant(when, type_, model)), gaps
 
 
-def _holder(scope: str, model: m.Model) -> m.Type | None:
-    if scope in model.kinds:
-        return m.CardType(frozenset([scope]))
-    return m.PLAYER if scope == "player" else None
+def _owner(name: str, ctx: Context) -> m.Type | None:
+    """What a pile or a field belongs to. One of an `each` goes by its member's name."""
+    groups = {name, *(member.enum for member in ctx.members.get(name, ()))}
+    scopes = {scope for scope, own in ctx.fields.items() if groups & own.keys()}
+    kinds = frozenset(scopes - {"table", "player"})
+    return m.PLAYER if "player" in scopes else m.CardType(kinds) if kinds else None
 
 
 def _declared(topic: str, node: n.Name, model: m.Model, ctx: Context) -> str:
