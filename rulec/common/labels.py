@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from rulec.common.described import Described, Json
-from rulec.common.text import prose, spaced, term
+from rulec.common.text import colour_named, prose, spaced, term
 
 
 def look(game: Described, name: str, owner: str | None = None) -> Json:
-    """Only the hints that are given. `owner` is `table`, `player` or a kind."""
+    """The hints that it has. An enum member called red is red. `owner` is as in a look's line."""
     looks = game.data["looks"]
     hints = (*looks.get(name, {}).items(), *looks.get(f"{owner}.{name}", {}).items())
-    return {key: hint for key, hint in hints if hint}
+    colour = colour_named(name)
+    is_colour = colour and any(name in members for members in game.enums.values())
+    return ({"colour": colour} if is_colour else {}) | {key: hint for key, hint in hints if hint}
 
 
 def label(game: Described, name: str, owner: str | None = None) -> str:

@@ -75,7 +75,7 @@ class Wording:
                 facts.append(f"{spaced(name)} {describe(value, type_)}")
             else:
                 facts += self.facts({name: value}, kind)
-        return facts + self.facts(hidden, kind) + conditions(card)
+        return facts + self.facts(hidden, kind) + conditions(self.game, card)
 
     def brief_facts(self, card: Card, printed: bool, said: Mapping[str, Any]) -> list[str]:
         """For a card in a list. They leave out texts, and the values in `said`."""

@@ -89,7 +89,7 @@ class Scene:
                         | {"member": words, "icon": look(self._game, member).get("icon")}
                     )
                 continue
-            notes: list[list[Json]] = []
+            notes = self._looks.notes(values, declared, name)
             piles.append(self._pile(here, own_id, values[name], field, in_sight, notes))
             if field["grid"]:
                 piles[-1] |= self._grid(here, own_id, field["grid"], places.filled(values, name))
@@ -144,7 +144,7 @@ class Scene:
         top = len(cards) - 1 if is_open else 0
         if in_sight:
             self.ids[at] = [id_]
-        drawn, seen = list[Json](), Counter[str]()
+        drawn, seen, lies_closed = list[Json](), Counter[str](), self._lies_closed(at, field)
         for group in groups:
             card = cards[group[0]]
             is_spare = len(drawn) >= _MOST_BACKS and not is_placed
@@ -174,7 +174,7 @@ class Scene:
                 fields, declared = card["fields"], self._game.kinds[card["kind"]]
                 inner, is_drawn = (*at, group[0], "fields"), in_sight and layout != "stack"
                 piles = self._piles(inner, card_id, fields, declared, is_drawn)
-                drawn[-1] |= self._looks.face(card) | {"piles": piles}
+                drawn[-1] |= self._looks.face(card, lies_closed) | {"piles": piles}
                 drawn[-1] |= {"copy": seen[name]} if names[name] > 1 else {}
         pile = {
             "id": id_,
@@ -206,6 +206,14 @@ class Scene:
         if self._open_hands or at[0] != "players":
             return True
         return self._seat is not None and (at[1] == self._seat) == (audience == "owner")
+
+    def _lies_closed(self, at: Place, field: Json) -> bool:
+        """But for the hand, an owner takes a private pile up only to choose from it."""
+        hand = next(
+            (one for one in self._game.player.piles.values() if "hand" in one["uses"]), None
+        )
+        is_taken_up = field is hand or at in self._offered or at in self._sets_from
+        return field["seen_by"] == "owner" and not (is_taken_up or self._open_hands)
 
     def _remembered(self, at: Place, known: list[Json | None], seen: list[Any]) -> list[Json]:
         order = [n for n, card in enumerate(known) if card and not seen[n]]

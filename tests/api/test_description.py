@@ -145,7 +145,8 @@ def test_rows_grids_counters_shown_values_charts_and_abilities():
     assert (fields["share"]["owner"], fields["share"]["index"]) == ("player", "Crop")
     rows = [(row["low"], row["high"], row["value"]) for row in described["charts"][0]["rows"]]
     assert rows == [(0, 0, 0), (1, 2, 3), (3, None, None)]
-    assert described["card_rules"] == {"Ox": [{"name": "eats", "text": "It eats 1 sack of rye."}]}
+    eats = {"name": "eats", "text": "It eats 1 sack of rye.", "arguments": ["rye", 1]}
+    assert described["card_rules"] == {"Ox": [eats]}
     assert described["variants"] == [{"name": "dear", "text": "Prices are high."}]
     assert described["applied"] == ["dear"]
 

@@ -128,7 +128,7 @@ def test_a_killed_server_resumes_with_the_same_links(serve, swap_meet):
     assert ann.ask({"type": "name", "name": "Ann"}) is None
     bo.play("bid 2")
     assert ann.until(lambda parts: not parts["seats"][1]["waiting"])["players"][1]["facts"] == [
-        {"label": "coins", "type": "number", "value": 5, "blank": False}
+        {"name": "coins", "label": "coins", "type": "number", "value": 5, "blank": False}
     ]
     first.kill()
 

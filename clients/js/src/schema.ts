@@ -71,10 +71,18 @@ export type Cards = {
 }[];
 export type DescriptionAudience = "all" | "nobody" | "owner" | "others";
 /**
- * Hints for a layout, guessed from the rules. A `hand` is a player's private pile to play from. Actions' arguments are `chosen_from` it. Values and restrictions read what is `weighed`. Of a `heap` of used cards, the top one is enough. Cards are put on top of what `grows_on_top`. Where cards are `in_line`, it matters where each lies. What is `backstage` serves only to set the game up or to check it. People must keep track of what is `tracked`. Later releases may guess otherwise, and add hints.
+ * Hints for a layout, guessed from the rules. A `hand` is a player's private pile to play from. Actions' arguments are `chosen_from` it. Values and restrictions read what is `weighed`. Of a `heap` of used cards, the top one is enough. Cards are put on top of what `grows_on_top`. Where cards are `in_line`, it matters where each lies. What is `backstage` serves only to set the game up or to check it. People must keep track of what is `tracked`. A card's `cost` is paid for it. Later releases may guess otherwise, and add hints.
  */
 export type DescriptionUses = (
-  "hand" | "chosen_from" | "weighed" | "heap" | "grows_on_top" | "in_line" | "backstage" | "tracked"
+  | "hand"
+  | "chosen_from"
+  | "weighed"
+  | "heap"
+  | "grows_on_top"
+  | "in_line"
+  | "backstage"
+  | "tracked"
+  | "cost"
 )[];
 /**
  * For a counter, that of an entry.
@@ -786,7 +794,7 @@ export interface Description {
   kinds: DescriptionKind[];
   cards: Cards;
   /**
-   * For each card that has any, its own rule and its printed abilities.
+   * For each card that has any, its own rule and its printed abilities. One with parameters also has their values as `arguments`.
    */
   card_rules: {
     [k: string]: Abilities2;
@@ -967,6 +975,10 @@ export interface DescriptionField {
   changes: boolean;
   seen_by: DescriptionAudience1;
   /**
+   * Only for a `cost`: the one field or `group` that it is taken from, if there is one.
+   */
+  paid_from?: string | null;
+  /**
    * For a shown value, the fields and piles that its own formula reads. Otherwise null.
    */
   computed_from: string[] | null;
@@ -985,6 +997,10 @@ export interface DescriptionEnum {
  */
 export interface DescriptionKind {
   name: string;
+  /**
+   * Whether a player picks one of such a card's effects, so that they are alternatives. It is guessed from the rules.
+   */
+  one_effect?: boolean;
   /**
    * `facing`.
    */
@@ -1367,6 +1383,7 @@ export interface Note {
   type:
     | "cut"
     | "old_format"
+    | "example"
     | "renamed"
     | "added"
     | "removed"

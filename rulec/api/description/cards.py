@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulec.api.description.costs import kinds_with_alternatives
 from rulec.api.description.types import Json, constant
 from rulec.api.description.uses import reached
 from rulec_dsl import model as m
@@ -30,11 +31,12 @@ def printed_cards(model: m.Model) -> list[Json]:
 
 def cards_and_decks(model: m.Model) -> Json:
     grants = [node for node in walk(*game_code(model)) if isinstance(node, m.Grant)]
+    picked = kinds_with_alternatives(model)
     return {
-        "kinds": [_kind(model, name, grants) for name in model.kinds],
+        "kinds": [_kind(model, n, grants) | {"one_effect": n in picked} for n in model.kinds],
         "cards": printed_cards(model),
         "card_rules": {
-            name: [{"name": use.rule, "text": _said(model, use)} for use in face.rules]
+            name: [_use(model, use) for use in face.rules]
             for name, face in model.faces.items()
             if face.rules
         },
@@ -70,11 +72,13 @@ def _kind(model: m.Model, name: str, grants: list[m.Grant]) -> Json:
     }
 
 
-def _said(model: m.Model, use: m.RuleUse) -> str:
+def _use(model: m.Model, use: m.RuleUse) -> Json:
     rule = model.rules[use.rule]
-    pairs = zip(rule.parameters, use.arguments, strict=True)
+    pairs = list(zip(rule.parameters, use.arguments, strict=True))
     words = {local.name: _in_words(model, value, local.type) for local, value in pairs}
-    return fill(rule.sentence, words) if rule.origin == "ability" else rule.sentence
+    text = fill(rule.sentence, words) if rule.origin == "ability" else rule.sentence
+    arguments = [constant(model, value, local.type) for local, value in pairs]
+    return {"name": use.rule, "text": text} | ({"arguments": arguments} if arguments else {})
 
 
 def _in_words(model: m.Model, value: m.Constant, type_: m.Type) -> str:

@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from rulec.api.description import uses
+from rulec.api.description.costs import costs
 from rulec.api.description.types import Json, constant, type_data
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import kinds_in, walk
 
 
 def piles_and_fields(model: m.Model) -> tuple[list[Json], list[Json]]:
-    users = uses.by_use(model)
+    users, paid = uses.by_use(model), costs(model)
     piles, fields = list[Json](), list[Json]()
     for holder, declared in _holders(model):
         for field in declared.values():
-            hints = {"uses": [use for use, names in users.items() if field.name in names]}
+            hints: Json = {"uses": [use for use, names in users.items() if field.name in names]}
+            if (key := (holder["kind"], field.name)) in paid:
+                hints = {"uses": [*hints["uses"], "cost"], "paid_from": paid[key]}
             if isinstance(field.type, m.PileType):
                 piles.append({"name": field.name, **holder, **_pile(field), **hints})
             else:

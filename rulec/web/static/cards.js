@@ -1,128 +1,119 @@
-// Draws cards, and the fields of cards, players and the table.
+// Draws cards. `rulec/common/faces.py` says what a face holds.
 
 import { copyOf, h } from "./dom.js";
-import { capital, withNames } from "./state.js";
+import { drawFact, factInWords, inARow, tint, valueInWords } from "./facts.js";
+import { say, sayAs } from "./speech.js";
+import { game } from "./state.js";
 
-const MOST_PIPS = 6;
+export { drawFact, factInWords, tint };
 
-export const tint = (colour) => ({ "--tint": colour && CSS.supports("color", colour) && colour });
+// Beyond so many letters, a text takes the room of the type line, and then of the picture.
+const [LONG_TEXT, LONGER_TEXT] = [40, 75];
 
 export const shortName = (face) =>
   face.index && face.corner && face.name.length <= 3 && face.index !== face.name
     ? face.index + face.corner
-    : face.name;
+    : face.title;
 
 export const withCopy = (card) => shortName(card) + (card.copy ? ` #${card.copy}` : "");
 
-export function factInWords(fact) {
-  if (fact.type === "truth" && !fact.blank) return fact.label;
-  return `${fact.label}: ${withNames(fact.value)}`;
-}
-
 export function describeCard(card) {
-  if (!card.name) return `Hidden card ${card.position}`;
+  const notes = (card.notes ?? []).map(factInWords);
+  if (!card.name) return inARow([say("Hidden card {position}", { position: card.position }), ...notes]);
+  const name = card.title + (card.copy ? ` #${card.copy}` : "");
   const facts = card.facts.filter((fact) => !fact.blank).map(factInWords);
-  return [card.name + (card.copy ? ` #${card.copy}` : ""), card.kind, ...(card.marks ?? []), ...facts, card.text].filter(Boolean).join(", ");
-}
-
-const picture = (look) =>
-  look?.image ? h("img.icon", { src: look.image, alt: "" }) : look?.icon && h("span.icon", {}, look.icon);
-
-// A field as a small token. `brief` leaves out the words that an icon can stand for.
-export function drawFact(fact, brief = false) {
-  const icon = picture(fact);
-  const title = [capital(factInWords(fact)), fact.about, fact.private && "Not everybody sees this"].filter(Boolean).join(". ");
-  const isWordless = icon && brief && fact.type === "number";
-  return h(
-    "span.fact",
-    { key: fact.label, is: { blank: fact.blank, minor: fact.minor, truth: fact.type === "truth", private: fact.private, veiled: fact.type === "hidden" }, title },
-    icon,
-    h("span.label", { is: { unseen: isWordless } }, fact.label),
-    drawValue(fact, brief),
-    fact.private && !brief && h("small", {}, "private"),
-  );
-}
-
-function drawValue({ type, value, look, entries }, brief) {
-  if (type === "truth") return null;
-  if (type === "hidden") return h("b", { role: "img", "aria-label": value }, "?");
-  if (type === "counter") {
-    return entries.map((entry) => h("b", {}, picture(entry) || `${entry.label} `, entry.type === "hidden" ? "?" : `${entry.value}`));
-  }
-  const icon = picture(look);
-  return h("b", {}, icon, !(icon && brief) && withNames(value));
+  return inARow([name, card.kind, ...(card.marks ?? []), ...facts, ...notes, card.text].filter(Boolean));
 }
 
 // `tag` is a button on the table, and a div where the card is only shown.
 export function drawCard(card, attributes = {}, tag = "div") {
   const style = card?.name ? (card.index ? "plain" : "rich") : "back";
   const inside = { plain: plainFace, rich: richFace, back }[style];
-  const { id, count, copy, piles, ...printed } = card ?? {};
-  const signature = withNames(JSON.stringify(printed));
+  const { id, at, count, copy, piles, ...printed } = card ?? {};
+  const signature = JSON.stringify([printed, game.seats?.map((seat) => seat.name)]);
+  const is = { down: card?.down, pale: card?.light, painted: card?.index && card.suit, noted: card?.notes };
   return h(
-    `${tag}.card.${style}${card?.down ? ".down" : ""}`,
-    { ...attributes, style: tint(card?.colour) },
-    copyOf(signature, () => h("span.face", {}, inside(card), style === "plain" && drawMarks(card))),
+    `${tag}.card.${style}`,
+    { ...attributes, is: { ...attributes.is, ...is }, style: { ...attributes.style, ...tint(card?.colour) } },
+    copyOf(signature, () => h("span.face", {}, inside(card), drawNotes(card?.notes))),
     count > 1 && h("span.copies", {}, `×${count}`),
     copy && h("span.copy", {}, `#${copy}`),
   );
 }
 
-const drawMarks = ({ marks }) =>
-  marks && h("span.marks", {}, marks.map((mark) => h("span", { "data-mark": mark }, briefly(mark))));
+const drawMarks = ({ tags }) =>
+  tags && h("span.marks", {}, tags.map(({ sort, text, brief }) => h("span", { "data-mark": sort, title: text }, brief)));
 
-const briefly = (mark) => mark.replace(/^gained /, "+ ").replace(/^lost (its own )?/, "− ");
+const drawNotes = (notes) =>
+  notes?.length > 0 &&
+  h(
+    "span.notes",
+    {},
+    notes.map((note) =>
+      h(
+        "span",
+        { title: factInWords(note), is: { number: note.type === "number" } },
+        note.look?.colour && h("span.swatch", { style: tint(note.look.colour) }),
+        note.icon ?? note.look?.icon,
+        note.type === "truth" ? note.label : valueInWords(note),
+      ),
+    ),
+  );
 
-const back = (card) => card?.numbered && h("span.position", {}, String(card.position));
+const back = (card) => card?.numbered && h("span.position", {}, card.notes ? `#${card.position}` : String(card.position));
 
 function plainFace(card) {
-  const index = () => [h("b", {}, card.index), card.corner && h("span", {}, card.corner)];
+  const index = () => [h("b", {}, card.index), card.corner ? h("span", {}, card.corner) : card.suit && h("small", {}, [...card.suit][0])];
   const isNamed = card.name.length > 3;
+  // Where the name is only the suit and the rank, the suit is enough.
+  const isSaid = card.suit && card.title.toLowerCase().replace(card.suit.toLowerCase(), "").trim() === card.index;
   return [
     h("span.index", {}, index()),
     h(
       "span.centre",
       {},
       h("span.pip", { is: { number: !card.icon } }, card.icon ?? card.index),
-      isNamed && h("span.title", {}, card.name),
+      isNamed && !isSaid && h("span.title", {}, card.title),
+      card.suit && h("span.suit", {}, card.suit),
     ),
     !isNamed && h("span.index.turned", {}, index()),
+    drawMarks(card),
   ];
 }
 
 function richFace(card) {
-  const facts = card.facts.filter((fact) => !fact.blank);
-  // A member's name stands in the line under the picture, unless its field needs naming.
-  const members = facts.filter((fact) => fact.type === "member" && fact.fixed);
-  const pips = card.icon || card.image ? [] : pipsOf(facts);
-  const tokens = tokensOf(card).filter((fact) => !members.includes(fact));
-  const line = [...members.map((fact) => fact.value), card.kind].filter(Boolean).join(" · ");
+  const at = (place, brief = true) => tokensOf(card).filter((fact) => fact.place === place).map((fact) => drawFact(fact, brief));
+  const [cost, corner, middle, foot] = [at("cost"), at("corner"), at("middle"), at("foot", false)];
+  const price = cost.length > 0 && h("span.cost", {}, h("small", {}, sayAs("card", "Cost")), cost);
+  const { length } = card.text;
   return [
-    h("span.name", {}, h("span", {}, card.name)),
+    h("span.name", {}, h("span", {}, card.title)),
     h(
       "span.art",
       {},
-      card.image
-        ? h("img", { src: card.image, alt: "", draggable: "false" })
-        : pips.length
-          ? h("span.pips", {}, pips.map((icon) => h("span", {}, icon)))
-          : h("span.emblem", { is: { letter: !card.icon } }, card.icon ?? [...card.name][0]),
-      card.corner && (card.corner !== card.icon || card.image) && h("span.corner", {}, card.corner),
+      drawPicture(card),
+      card.suit
+        ? h("span.suit", {}, card.suit)
+        : card.corner && (card.corner !== card.icon || card.image) && h("span.corner", {}, card.corner),
+      corner.length > 0 && h("span.badges", {}, corner),
       drawMarks(card),
     ),
-    tokens.length > 0 && h("span.facts", {}, tokens.map((fact) => drawFact(fact, true))),
-    card.text && h("span.text", {}, h("span", {}, card.text)),
-    line && h("span.line", {}, line),
+    h("span.numbers", {}, price, middle.length > 0 && h("span.facts", {}, middle)),
+    length > 0 && h("span.text", { is: { long: length > LONG_TEXT, longer: length > LONGER_TEXT } }, card.paragraphs.map(drawParagraph)),
+    foot.length > 0 && h("span.foot", {}, foot),
+    card.line.toLowerCase() !== card.suit.toLowerCase() && card.line && h("span.line", {}, card.line),
   ];
 }
 
-// A text field that only repeats a part of the name says nothing.
-export const tokensOf = ({ facts = [], name }) =>
-  facts.filter((fact) => !fact.blank && !(["words", "card"].includes(fact.type) && name.includes(fact.value)));
-
-// A card with no picture of its own shows what it is worth: one icon for each.
-function pipsOf(facts) {
-  const amounts = facts.filter((fact) => fact.type === "number" && fact.icon && fact.value > 0);
-  if (amounts.reduce((sum, fact) => sum + fact.value, 0) > MOST_PIPS) return [];
-  return amounts.flatMap((fact) => Array(fact.value).fill(fact.icon));
+function drawPicture({ image, icon, pips, title }) {
+  if (image) return h("img", { src: image, alt: "", draggable: "false" });
+  if (!icon && pips.length) return h("span.pips", {}, pips.map((pip) => h("span", {}, pip)));
+  return h("span.emblem", { is: { letter: !icon } }, icon ?? [...title][0]);
 }
+
+const drawParagraph = ({ text, is_alternative }) =>
+  h("span", {}, is_alternative && [h("b.or", {}, sayAs("between a card's effects", "or")), " "], text);
+
+// A text field that only repeats a part of the name says nothing.
+export const tokensOf = ({ facts = [], title }) =>
+  facts.filter((fact) => !fact.blank && !(["words", "card"].includes(fact.type) && fact.seat === undefined && title.includes(fact.value)));

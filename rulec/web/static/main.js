@@ -2,16 +2,16 @@
 
 import { drawBar, drawProblems, followTheMover } from "./bar.js";
 import { drawBoard, drawn } from "./board.js";
-import { drawCard } from "./cards.js";
 import { clearChoice, isLegal, offers, play } from "./choice.js";
 import { connect, toast } from "./connection.js";
 import { updateDialog } from "./dialogs.js";
 import { drawDock } from "./dock.js";
-import { byId, h, show } from "./dom.js";
+import { byId, show } from "./dom.js";
 import { fit } from "./fit.js";
 import { attendToQuestion, focusChoice, listenToKeys, showOwnPlace } from "./keys.js";
 import { updateLog } from "./log.js";
 import { prepareSlides } from "./motion.js";
+import { drawPreview } from "./preview.js";
 import { openScores } from "./sheet.js";
 import { game, recall, takeNews, ui, withNames } from "./state.js";
 
@@ -73,22 +73,6 @@ function makeOnlyMove(ticket) {
   }, WAIT_BEFORE_ONLY_MOVE);
 }
 
-function drawPreview() {
-  const card = ui.previewed ?? drawn.get(ui.choice.cards.at(-1));
-  const hint = h("p", {}, game.rules.about, h("small", {}, "Point at a card to read it here."));
-  show(byId("preview"), card?.name ? drawCard({ ...card, count: 1 }) : hint);
-}
-
-function preview({ target }) {
-  const { id, face } = target.closest?.("[data-id], [data-face]")?.dataset ?? {};
-  const card = drawn.get(id) ?? game.faces.get(face);
-  if (!card?.name || card === ui.previewed) return;
-  ui.previewed = card;
-  drawPreview();
-}
-
-addEventListener("pointerover", preview);
-addEventListener("focusin", preview);
 addEventListener("resize", () => fit(true));
 listenToKeys();
 connect(onNews);

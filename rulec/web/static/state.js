@@ -12,7 +12,6 @@ export const ui = {
   amounts: new Map(),
   // The refused moves whose reasons were asked for.
   explained: null,
-  previewed: null,
   following: false,
   logOpen: false,
   hostOpen: false,

@@ -136,4 +136,4 @@ def in_words(argument: m.Constant, type: m.Type, ctx: Context) -> str:
     """An argument as it reads in an ability's sentence."""
     if isinstance(type, m.EnumType) and isinstance(argument, int):
         return ctx.enums[type.name].members[argument].replace("_", " ")
-    return str(argument).lower() if isinstance(argument, bool) else str(argument)
+    return ("yes" if argument else "no") if isinstance(argument, bool) else str(argument)
