@@ -26,7 +26,7 @@ export function drawBoard(scene = game) {
   const player = (seat) => drawPlayer(scene.players[seat], seat, seat === own);
   return h(
     ".board",
-    { is: { ring: isRing, light: isLight, duel: count <= 2 } },
+    { is: { ring: isRing, light: isLight, duel: count <= 2, cardless: !piles.length && !scene.table.piles.length } },
     isRing && h(".left", {}, player(left)),
     others.length > 0 && h(".opposite", {}, others.map(player)),
     isRing && h(".right", {}, player(right)),
@@ -108,7 +108,7 @@ function drawPlayer({ facts, piles }, seat, isNear) {
     {
       key: seat,
       "data-holder": JSON.stringify(["players", seat]),
-      is: { near: isNear, bare: !piles.length, waiting, winner: game.result?.winners.includes(seat) },
+      is: { near: isNear, bare: !piles.length, holds: piles.some((pile) => pile.held), waiting, winner: game.result?.winners.includes(seat) },
       style: { "--seat": colourOf(seat) },
       "aria-label": waiting ? say("{name}, to move", { name: nameOf(seat) }) : nameOf(seat),
     },
