@@ -8,6 +8,7 @@ import { updateDialog } from "./dialogs.js";
 import { drawDock } from "./dock.js";
 import { byId, show } from "./dom.js";
 import { fit } from "./fit.js";
+import { nameTheFrame } from "./frame.js";
 import { attendToQuestion, focusChoice, listenToKeys, showOwnPlace } from "./keys.js";
 import { updateLog } from "./log.js";
 import { prepareSlides } from "./motion.js";
@@ -24,6 +25,7 @@ ui.redraw = ({ toMoves, toCard } = {}) => {
   document.title = `${game.question ? "● Your move · " : ""}${game.rules.title}`;
   document.body.classList.toggle("log-open", ui.logOpen);
   show(byId("bar"), drawBar());
+  nameTheFrame();
   show(byId("felt"), drawBoard());
   show(byId("dock"), drawDock());
   byId("dock").dataset.ticket = game.question?.ticket ?? "";

@@ -3,14 +3,17 @@
 import { ask } from "./connection.js";
 import { drawForm, openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
+import { say } from "./speech.js";
 import { game, nameOf, recall, remember } from "./state.js";
 
-const KEYS = [
-  ["Arrows", "Go from card to card"],
-  ["Enter", "Pick a card, or make the move in focus"],
-  ["1 to 9", "Press that button among your moves"],
-  ["M", "Go to your moves"],
-  ["Esc", "Put the card back"],
+const keys = () => [
+  [say("Arrows"), say("Go to any card, pile, number or move")],
+  ["Enter", say("Pick a card, look through a pile, or make the move in focus")],
+  ["I", say("Look closely at the card in focus")],
+  [say("1 to 9"), say("Press that button among your moves")],
+  ["M", say("Go to your moves")],
+  ["L", say("Go to the log, and back")],
+  ["Esc", say("Put the card back")],
 ];
 
 export function openYou() {
@@ -43,7 +46,7 @@ export function openYou() {
         ),
       ),
       h("h3", {}, "Keys"),
-      h("dl", {}, KEYS.map(([key, job]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, job)])),
+      h("dl", {}, keys().map(([key, job]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, job)])),
       h("p.note", {}, "A double click plays a card that has one move."),
     ),
   );

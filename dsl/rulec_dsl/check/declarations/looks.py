@@ -28,9 +28,8 @@ _FORMS = {
     "grouped by": "grouped by suit",
 }
 _OF_CARD_FIELDS = ("as cost", "at corner", "at middle", "at foot")
-_OF_PILES = (
-    "as row", "as stack", "as fan", "at top", "at left", "at middle", "at right", "at bottom",
-)  # fmt: skip
+_ON_THE_TABLE = ("at top", "at left", "at middle", "at right", "at bottom")
+_OF_PILES = ("as row", "as stack", "as fan", *_ON_THE_TABLE)
 # Front ends put a colour into style sheets, so it can be nothing else.
 _COLOUR = re.compile(r"#(?:[0-9a-fA-F]{3}){1,2}|[a-zA-Z]{3,20}")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
@@ -116,6 +115,7 @@ def _label(text: n.Text, target: Target, ctx: Context) -> dict[str, str]:
 def _place(words: str, hint: n.Hint, target: Target, ctx: Context) -> dict[str, str]:
     on_cards = [part for part in target.parts if part.owner in ctx.kinds and not part.is_pile]
     suited = (_OF_CARD_FIELDS if on_cards else ()) + (_OF_PILES if target.piles else ())
+    suited += _ON_THE_TABLE if any(part.owner not in ctx.kinds for part in target.parts) else ()
     if words in suited:
         word = words.split()[1]
         return {"drawn" if words in _OF_PILES and words.startswith("as") else "place": word}
@@ -125,7 +125,7 @@ def _place(words: str, hint: n.Hint, target: Target, ctx: Context) -> dict[str, 
         ctx.report.error("bad-look", message, hint.span, help)
     elif target.is_known:
         message = f"`{target.key}` has no place of its own."
-        help = _how_to_show(target) or "Only a pile, or a field of a card, can be placed."
+        help = _how_to_show(target) or "Only a field, a pile or a `shown` value can be placed."
         ctx.report.error("bad-look", message, hint.span, help)
     return {}
 
