@@ -26,11 +26,11 @@ class Draft:
         self.picks: dict[int, list[Said]] = {}
         self.named: dict[int, Counter[str | None]] = {}
         # Where those cards have gone, so that other copies are not taken for them.
-        self._lying: dict[str | None, Json] = {}
+        self._lying: dict[tuple[int, str], Json] = {}
         self.is_by_hand = any(entry["type"] == "edit" for entry in entries)
-        # The seats whose `{paid}` has been told, and the lines that would tell it again.
-        self.has_paid: set[int] = set()
-        self.payments: list[int] = []
+        # The seats whose `{paid}` has been told, under which rule, and the lines that would tell it again.
+        self.has_paid: set[tuple[int | None, str | None]] = set()
+        self.payments: set[int] = set()
 
     @property
     def is_set_up(self) -> bool:
@@ -57,29 +57,40 @@ class Draft:
             self.add(plain, bookkeeping=True, **marks)
             return
         if "paid" in gaps_in(line["log"]) and "paid" not in given:
+            if any(
+                step["path"] == "/sealed" and "value" in step for step in self.entries[-1]["patch"]
+            ):
+                # A sealed move has cost nothing yet.
+                self.add(plain, **marks)
+                return
             given = {**given, "paid": self._paid(marks.get("seat"))}
         self.add(filled(line["log"], given, self.view, self.voice), key=line["key"], **marks)
 
     def _paid(self, seat: int | None) -> str:
-        """By how much the player's numbers fall in this move, other than through a rule."""
+        """By how much the player's numbers fall in this move, but for what other rules take."""
         fallen: Counter[str] = Counter()
+        # A move that a rule has asked for runs under that rule.
+        rule = next(one["rule"] for one in self.entries if one["type"] != "move")
+        rule = rule if self.entry["type"] == "move" else self.entry["rule"]
         for entry in self.entries:
-            is_own = entry["type"] == "set" and entry.get("seat") == seat and not entry["rule"]
-            if is_own and seat is not None and "was" in entry and entry["was"] > entry["value"]:
+            is_own = seat is not None and entry.get("seat") == seat and entry["rule"] == rule
+            if is_own and "was" in entry and entry["was"] > entry["value"]:
                 fallen[entry.get("member", entry["field"])] += entry["was"] - entry["value"]
-                self.has_paid.add(seat)
+                self.has_paid.add((seat, rule))
         return all_of(self.voice.amount(*one) for one in fallen.items()) or say("nothing")
 
     def is_in_a_move(self, entry: Json, seat: int | None) -> bool:
         """Whether a move has named these very cards. A hidden one is any one of its `seat`'s."""
         cards, source = Counter(entry["cards"]), entry.get("from") or entry["in"]
-        if entry["rule"] or any(self._lying.get(card, source) != source for card in cards):
+        if entry["rule"] and not self.follows_a_move():
             return False
-        for mover, named in self.named.items():
+        for mover in sorted(self.named, key=lambda mover: mover != seat):
+            named, keys = self.named[mover], [(mover, card) for card in cards if card]
             unnamed = (cards - named).total() + min(cards[None], named[None])
-            if unnamed <= (named[None] if mover == seat else 0):
+            are_there = all(self._lying.get(key, source) == source for key in keys)
+            if are_there and unnamed <= (named[None] if mover == seat else 0):
                 named[None] -= unnamed
-                self._lying |= dict.fromkeys(filter(None, cards), entry.get("to", source))
+                self._lying |= dict.fromkeys(keys, entry.get("to", source))
                 return True
         return False
 

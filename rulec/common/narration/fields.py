@@ -10,7 +10,7 @@ from rulec.common.described import Json
 from rulec.common.narration.draft import Draft
 from rulec.common.narration.english import counts_rounds, is_state
 from rulec.common.narration.gaps import said
-from rulec.common.text import Said, all_of, is_plural, say, setting, term
+from rulec.common.text import Said, all_of, gaps_in, is_plural, say, setting, term
 
 
 def tell_fields(draft: Draft, entries: Sequence[Json], are_sums: bool) -> None:
@@ -30,6 +30,8 @@ def tell_fields(draft: Draft, entries: Sequence[Json], are_sums: bool) -> None:
         elif line := _own_line(draft, entry, change):
             if line["log"]:
                 amounts.tell()
+            if change and change < 0 and "paid" not in gaps_in(line["log"]):
+                draft.payments.add(len(draft.lines))
             given = {"value": value, "change": abs(change or 0), "owner": _owner(entry)}
             given["member"] = {"member": entry["member"]} if "member" in entry else None
             draft.tell(line, given, plain, seat=seat)
@@ -59,11 +61,11 @@ class _Amounts:
 
     def tell(self) -> None:
         draft = self._draft
-        is_cost = not draft.entry["rule"] and draft.follows_a_move()
+        is_cost = not draft.entry["rule"] and (draft.follows_a_move() or len(draft.picks) > 1)
         for (seat, is_gain), amounts in self._waiting.items():
             gaps = {"player": draft.voice.player(seat), "amount": all_of(amounts)}
-            if not (is_gain or draft.entry["rule"]):
-                draft.payments.append(len(draft.lines))
+            if not is_gain:
+                draft.payments.add(len(draft.lines))
             if is_gain:
                 draft.add(say("{player} gains {amount}.", **gaps), seat=seat)
             elif is_cost and seat in draft.picks:

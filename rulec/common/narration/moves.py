@@ -67,15 +67,15 @@ class Made:
             return {"card": None, "in": at[1], "position": int(at[2])}
         return {"card": name}
 
-    def words(self) -> dict[str, Said]:
-        """The picks, where a card has what tells it from others of its name, and its effect."""
+    def words(self, exact: bool = True) -> dict[str, Said]:
+        """The picks. A card has its effect and, if `exact`, what tells it from its namesakes."""
         found, start = dict(self.picks), len(self.action)
         for name, pick in self.picks.items():
             if not (isinstance(pick, dict) and (card := pick.get("card"))):
                 continue
             pattern = re.escape(card) + r"(?: \(([^()]+)\))?(?:: (\w+)( \d+)?)?"
             if match := re.compile(pattern).search(self._text, start):
-                start, details = match.end(), match[1].split(", ") if match[1] else []
+                start, details = match.end(), match[1].split(", ") if match[1] and exact else []
                 details = list(map(self._detail, details))
                 if match[2] and name in self._effects:
                     details.append(self._voice.name(match[2]) + (match[3] or ""))
@@ -90,13 +90,13 @@ class Made:
         is_owned = "'s " in notation
         return self._voice.said(_pile(notation)) if is_owned else self._voice.name(notation)
 
-    def _listed(self, view: Json) -> str:
-        picks, voice = self.words().values(), self._voice
+    def _listed(self, view: Json, exact: bool = True) -> str:
+        picks, voice = self.words(exact).values(), self._voice
         return in_a_row(filled("{pick}", {"pick": pick}, view, voice) for pick in picks)
 
     def sentence(self, seat: int, view: Json) -> str:
         """For a move that the ruleset has no words for."""
-        voice, picks = self._voice, self._listed(view)
+        voice, picks = self._voice, self._listed(view, exact=False)
         player, action = voice.player(seat), voice.name(self.action)
         match self.is_built_in and self.action:
             case "choose":

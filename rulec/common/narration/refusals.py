@@ -30,7 +30,10 @@ def _is_in_a_name(fact: Json, voice: GameVoice) -> bool:
     """Nobody need be told the suit of the king of hearts."""
     match fact["of"]:
         case [{"card": str(card)}]:
-            return fact["name"] in voice.wording.fields_in_name(card)
+            name, value = fact["name"].removesuffix("_of"), fact["value"]
+            if name in voice.wording.fields_in_name(card):
+                printed = voice.wording.game.cards[card]["fields"].get(name)
+                return value in (printed, {"member": printed})
     return False
 
 

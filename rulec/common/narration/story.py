@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 
 import jsonpatch
 from attrs import evolve
@@ -51,22 +50,35 @@ def tell(draft: Draft, first: int) -> list[Line]:
 
 
 def _without_repeats(draft: Draft) -> list[Line]:
-    lines = draft.lines
-    for index in draft.payments:
-        if lines[index].seat in draft.has_paid:
-            lines[index] = evolve(lines[index], bookkeeping=True)
-    told = [index for index, line in enumerate(lines) if not line.bookkeeping]
-    for index, following in pairwise(told):
-        # "Ann draws." says less than the "Ann draws a card." that follows it.
-        line, more = lines[index], lines[following]
-        if line.type == "move" and more.text.startswith(line.text[:-1] + " ") and not line.cards:
-            lines[index] = evolve(line, bookkeeping=True)
-        # What the rules say of the dice belongs on their line.
-        elif line.type == "chance" and line.values and more.type == "tell":
-            parts = (*line.parts, say("{sentence} {next}", sentence="", next=""), *more.parts)
-            lines[following] = evolve(line, text=joined(parts), parts=parts, change=more.change)
-            lines[index] = evolve(line, bookkeeping=True, key=False, values=())
+    lines: list[Line] = []
+    last = None
+    for index, line in enumerate(draft.lines):
+        if index in draft.payments and (line.seat, line.rule) in draft.has_paid:
+            line = evolve(line, bookkeeping=True)
+        if not line.bookkeeping:
+            if last is not None and _is_dice(lines[last]) and line.type == "tell":
+                # What the rules say of the dice belongs on their line.
+                parts = (
+                    *lines[last].parts,
+                    say("{sentence} {next}", sentence="", next=""),
+                    *line.parts,
+                )
+                lines[last], last = evolve(lines[last], text=joined(parts), parts=parts), None
+                continue
+            if last is not None and _says_less(lines[last], line):
+                lines[last] = evolve(lines[last], bookkeeping=True)
+            last = len(lines)
+        lines.append(line)
     return lines
+
+
+def _is_dice(line: Line) -> bool:
+    return line.type == "chance" and bool(line.values)
+
+
+def _says_less(line: Line, following: Line) -> bool:
+    """As `Ann draws.` does, before `Ann draws a card.`"""
+    return line.type == "move" and following.text.startswith(line.text[:-1] + " ")
 
 
 def _runs(entries: list[Json]) -> Iterator[list[Json]]:
@@ -93,7 +105,9 @@ def _tell_move(draft: Draft, entry: Json) -> None:
     why = "" if made.is_built_in else term(draft.game.actions[action]["text"])
     is_idle = made.is_built_in and _says_nothing(draft, action, picks)
     if not is_idle and (line := draft.wording.telling("action", action)):
-        draft.tell(line, {"me": {"player": seat}} | made.words(), plain, seat=seat, why=why)
+        draft.tell(
+            line, {"me": {"player": seat}} | made.words(exact=False), plain, seat=seat, why=why
+        )
     else:
         draft.add(plain, seat=seat, why=why, bookkeeping=is_idle)
 
@@ -159,12 +173,30 @@ def _tell_other(draft: Draft, entry: Json) -> None:
         else:
             others = all_of(map(voice.player, entry["seats"]))
             words = say("{player} shows {cards} to {players}.", players=others, **gaps)
+    elif kind == "show" and entry["seats"] is None:
+        words = say_n(
+            "{cards} is shown.", "{cards} are shown.", len(cards), cards=voice.cards(cards)
+        )
     elif kind == "turn" and entry["facing"] == "up":
         subject = voice.cards(cards)
         words = say_n("{cards} is turned up.", "{cards} are turned up.", len(cards), cards=subject)
     is_routine = kind == "shuffle" or (kind in ("show", "turn") and draft.is_in_a_move(entry, seat))
+    is_routine |= kind == "turn" and draft.is_set_up
     if kind == "space":
         picks = sum(draft.picks.values(), [])
         is_routine = draft.is_set_up or "vacated" in entry or {"space": entry["space"]} in picks
-    is_key = kind in ("tell", "over", "edit")
+    if kind == "edit":
+        draft.add(words, key=True)
+        for scorer, points in enumerate(entry.get("points", ())):
+            if points:
+                player = voice.player(scorer)
+                given = say_n(
+                    "{player} scores {n} point.",
+                    "{player} scores {n} points.",
+                    points,
+                    player=player,
+                )
+                draft.add(given, seat=scorer)
+        return
+    is_key = kind in ("tell", "over")
     draft.add(words, cards, seat=seat, bookkeeping=is_routine, key=is_key)

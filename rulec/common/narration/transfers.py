@@ -111,18 +111,21 @@ def _is_tidying(draft: Draft, entry: Json) -> bool:
         is_grid = _declared(draft, target)["grid"] and draft.is_set_up
         return bool(is_spent or is_grid or _is_stock(draft, target) or not any(entry["cards"]))
     is_shuffled = any(one["type"] == "shuffle" and one["in"] == target for one in draft.entries)
-    return is_shuffled and not entry["rule"] and _is_stock(draft, target)
+    is_usual = not entry["rule"] or is_discard(source["pile"])
+    return is_shuffled and is_usual and _is_stock(draft, target)
 
 
 def _sentence(draft: Draft, entry: Json, is_dealt: bool = False) -> str | None:
     voice, source, target = draft.voice, entry["from"], entry["to"]
     giver, taker, cards = source.get("seat"), target.get("seat"), voice.few_cards(entry["cards"])
+    n = len(entry["cards"])
+    if "card" in source and is_discard(target["pile"]):
+        return say_n("{cards} is discarded.", "{cards} are discarded.", n, cards=cards)
     if "card" in source or "card" in target or "facing" in entry:
         return None
     if giver is None and taker is None:
         if not _is_stock(draft, source):
             return None
-        n = len(entry["cards"])
         return say_n("{cards} is turned up.", "{cards} are turned up.", n, cards=cards)
     seat = taker if giver is None else giver
     gaps = {"player": voice.player(seat), "cards": cards}
