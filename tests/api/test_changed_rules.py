@@ -294,6 +294,41 @@ def test_a_rename_is_followed_where_the_host_supplies_chance(chance):
     assert piles(carried) == piles(game, {"Lime": "Yuzu"})
 
 
+def test_the_hosts_edits_keep_their_cards_and_their_chance():
+    game = played(2)
+    game.edit('move "Plum" to player 2.hand')
+    game.edit("shuffle deck")
+    game.edit("chance chooses n in 1 to 1000\nset rolled to n")
+    game.edit('create "Plum" in discard')
+    play_on(game, Random(1), 3)
+    opened = reopened(game, "Kiwi,1,9 " + FRUIT.replace("Plum", "Sloe"))
+    now = piles(opened.game)
+    now[DECK].remove("Kiwi")
+    assert now == piles(game, {"Plum": "Sloe"})
+    assert opened.game.rewound(5).state()["table"]["rolled"] == rolls(game)[5]
+
+
+EXAMPLE = """example "Ripe":
+    given 2 players in main:
+        {}
+    expect rolled > 0
+
+action eat"""
+
+
+@pytest.mark.parametrize(
+    ("given", "joins"),
+    [('chance: "Plum", "Fig"', True), ('deck: "Fig", "Date", "Pear", "Apple", "Lime"', False)],
+)
+def test_a_game_from_an_example_keeps_its_deal(given, joins):
+    change = ("action eat", EXAMPLE.format(given))
+    game = play_on(orchard(FRUIT, change).start(seed=1, example="Ripe"), Random(1), 12)
+    opened = reopened(game, f"Kiwi,1,9 {FRUIT}", change)
+    now = piles(opened.game)
+    assert now[DECK].count("Kiwi") == len(said(opened, "joined")) == joins
+    assert now | {DECK: [name for name in now[DECK] if name != "Kiwi"]} == piles(game)
+
+
 def with_lists(fruit, listed):
     """Both players bring this list to the one deck."""
     lists = 'decks:\n    main into basket\n    list "mixed.txt"\n\n'

@@ -50,7 +50,9 @@ def check(name, text):
 @given(st.sampled_from(GAMES), st.randoms(use_true_random=True), VALUES)
 def test_a_changed_value(name, random, value):
     holder = save = json.loads(save_of(name))
-    key = random.choice([*save, "decks", "decks", "moves", "options"])
+    # Only under changed rules is all of it read.
+    save["fingerprint"] += random.choice(["", "0"])
+    key = random.choice([*save, "decks", "decks", "moves", "options", "outcomes", "outcomes"])
     while holder[key] and isinstance(holder[key], dict | list) and random.random() < 0.85:
         holder = holder[key]
         key = random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))

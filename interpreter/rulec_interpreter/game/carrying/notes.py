@@ -170,7 +170,9 @@ def of_deal(save: dict[str, Any], trial: Trial, game: Game) -> Iterator[Note]:
         yield _note("kept", say("All that was dealt stays as it was."), bool(trial.fewer))
     elif is_comparable and not differences:
         yield _note("kept", say("All that was dealt stays, but for what is named below."), True)
-    stocks.subtract([*waiting, *(str(one.now) for one in replaced)])
+    # An example may have put a new card aside for good.
+    stocks.subtract(str(name(card)) for card in game._P[trial.layout.slots.outside])
+    stocks.subtract(str(one.now) for one in replaced)
     stocks.subtract(card for one in differences for card in one.gained)
     if is_comparable and (cards := list(+stocks)):
         text = say_n(
