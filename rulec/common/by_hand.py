@@ -55,10 +55,10 @@ def set_number(game: rulec.Game, seat: Viewer, path: Path, number: int) -> str:
 
 
 def expression(game: rulec.Game, seat: Viewer, path: Path) -> str:
-    """For a seat it depends on nothing that the seat does not know."""
+    """For a seat or a spectator it depends on nothing that they do not know."""
     if (scorer := _scorer(game, path)) is not None:
         return f"player {scorer + 1}.score"
-    return _Places(game, seat, is_for_seat=isinstance(seat, int)).value(path)
+    return _Places(game, seat, is_for_seat=seat != REFEREE).value(path)
 
 
 def _scorer(game: rulec.Game, path: Path) -> int | None:
@@ -87,7 +87,7 @@ class _Places:
     def __init__(self, game: rulec.Game, seat: Viewer, is_for_seat: bool = False) -> None:
         self._game, self._state = game, game.state()
         self._view = self._state if isinstance(seat, str) else game.view(seat)
-        self._seat = seat if is_for_seat and isinstance(seat, int) else None
+        self._is_for_seat, self._seat = is_for_seat, None if isinstance(seat, str) else seat
 
     def card(self, path: Path) -> tuple[str, Any]:
         text, found = self._follow(path)
@@ -139,10 +139,11 @@ class _Places:
         return text, real
 
     def _item(self, pile: str, shown_at: int, at: int, card: Any) -> str:
-        if self._seat is None:
+        if not self._is_for_seat:
             return f"{pile}[{at + 1}]"
         placed = f"{pile}[{shown_at + 1}]"
-        if not _is_card(card) or self._game.explain(placed, self._seat)["known"]:
+        is_watching = self._seat is None
+        if not _is_card(card) or self._game.explain(placed, self._seat, is_watching)["known"]:
             return placed
         return '"{}"'.format(card["name"].replace("\\", "\\\\").replace('"', '\\"'))
 

@@ -139,8 +139,10 @@ class Methods:
         self._game(game).edit(text)
         return self.status(game)
 
-    def explain(self, game: str, text: str, seat: int | None = None) -> Json:
-        return self._game(game).explain(text, seat)
+    def explain(
+        self, game: str, text: str, seat: int | None = None, spectator: bool = False
+    ) -> Json:
+        return self._game(game).explain(text, seat, spectator)
 
     def why_not(self, game: str, seat: int, move: str) -> list[Json]:
         return shapes.reasons(self._game(game).why_not(seat, move))

@@ -83,8 +83,8 @@ export class Game {
   }
 
   /** An expression's value, its base, and each rule that changed it; with a seat, as it knows them. */
-  explain(text: string, seat?: number | null): Promise<Explanation> {
-    return this.#call("explain", { text, seat });
+  explain(text: string, seat?: number | null, spectator?: boolean): Promise<Explanation> {
+    return this.#call("explain", { text, seat, spectator });
   }
 
   /** What forbids a move. It is empty if the move is legal. */

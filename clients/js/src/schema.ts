@@ -1551,6 +1551,10 @@ export interface ExplainParams {
    * Only what this seat knows is told. With none, everything is.
    */
   seat?: number | null;
+  /**
+   * Only what everybody knows is told.
+   */
+  spectator?: boolean;
 }
 /**
  * An expression's value, and how it came about: `game.explain(text, seat)`.

@@ -200,14 +200,17 @@ class Game(Position):
         if game is not self:
             _take_over(self, game)
 
-    def explain(self, text: str, seat: int | None = None) -> dict[str, Any]:
+    def explain(
+        self, text: str, seat: int | None = None, spectator: bool = False
+    ) -> dict[str, Any]:
         """An expression's `value`, and as `steps` its base and each rule that changed it.
 
-        With a seat, it tells only what that seat knows.
+        With a seat, it tells only what that seat knows; with `spectator`, what everybody knows.
         """
-        if seat is not None:
+        observer = None
+        if spectator or seat is not None:
             self._require_trace("explain")
-        observer = None if seat is None else self._observer(seat, logs=False)
+            observer = self._observer(None if spectator else seat, logs=False)
         return explain(self, _text(text, "An expression"), observer)
 
     def playout(self, seed: int | None = None) -> None:
