@@ -11,6 +11,7 @@ import typer
 
 from rulec.cli.options import (
     Decks,
+    From,
     GameName,
     Options,
     Players,
@@ -42,6 +43,7 @@ def command(
     option: Options = None,
     table: Tables = None,
     deck: Decks = None,
+    example: From = None,
     pause: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, max=60, help="The wait before a bot moves.")
     ] = 0.6,
@@ -70,7 +72,7 @@ def command(
     from rulec.web.source import RulesetSource
     from rulec.web.store import Store, default_folder
 
-    settings = NewGame(players, seed, variant or (), parse_options(option), deck or ())
+    settings = NewGame(players, seed, variant or (), parse_options(option), deck or (), example)
     wish = Wish(
         settings, people, [spec.strip() for spec in (bots or "").split(",") if spec.strip()]
     )

@@ -18,9 +18,10 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 import rulec
-from rulec.common.described import described
+from rulec.common.described import Json, described
 from rulec.common.limits import SAVE_BYTES
-from rulec.web import requests
+from rulec.common.text import say
+from rulec.web import games, requests
 from rulec.web.bots import run_bots
 from rulec.web.hosting import describe
 from rulec.web.looks import picture_key
@@ -96,7 +97,7 @@ def _admit(request: Request, *, host_only: bool = False) -> Table:
     if role is None:
         raise HTTPException(404)
     if host_only and not role.is_host:
-        raise HTTPException(403, "Only the host can do that.")
+        raise HTTPException(403, say("Only the host can do that."))
     return table
 
 
@@ -126,11 +127,12 @@ async def _picture(request: Request) -> Response:
 async def _download(request: Request) -> Response:
     table = _admit(request, host_only=True)
     name = re.sub(r"[^A-Za-z0-9_-]", "", table.played.ruleset.name) or "game"
+    save = table.whole_save()
     headers = {
-        "content-disposition": f'attachment; filename="{name}-{len(table.game.history)}.json"',
+        "content-disposition": f'attachment; filename="{name}-{len(save["moves"])}.json"',
         "cache-control": "no-store",
     }
-    return Response(table.game.save(), headers=headers, media_type="application/json")
+    return Response(games.written(save), headers=headers, media_type="application/json")
 
 
 async def _upload(request: Request) -> Response:
@@ -184,14 +186,13 @@ class _Connection:
             del table.visitors[self._page]
             table.announce()
 
-    async def _answer(self, text: str | None) -> dict[str, str]:
+    async def _answer(self, text: str | None) -> Json:
         try:
-            await requests.handle(self._table, self._page, text)
+            return await requests.handle(self._table, self._page, text) or {}
         except rulec.IllegalMove as refusal:
             return {"refused": " ".join(reason.text for reason in refusal.reasons)}
         except (rulec.Error, OSError) as error:
             return {"refused": describe(error, self._table)}
-        return {}
 
     async def _keep_telling(self) -> None:
         with self._table.listening() as changed:
@@ -205,9 +206,8 @@ class _Connection:
                 news = self._page.news()
             except Exception:
                 _log.exception("The table cannot be laid out.")
-                news = {
-                    "answer": {"refused": "The table cannot be shown. See the host's terminal."}
-                }
+                refusal = say("The table cannot be shown. See the host's terminal.")
+                news = {"answer": {"refused": refusal}}
             if news or more:
                 with suppress(WebSocketDisconnect, RuntimeError):
                     await self._socket.send_text(json.dumps(more | news, separators=(",", ":")))

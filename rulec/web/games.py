@@ -5,15 +5,17 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from itertools import cycle, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
 import rulec
 from rulec.bots import default_bot, make_bot
-from rulec.common.described import described
-from rulec.web.source import RulesetSource
-from rulec.web.store import Occupant
+from rulec.common.described import Json, described
+from rulec.web.record import Occupant
+
+if TYPE_CHECKING:
+    from rulec.web.source import RulesetSource
 
 _NAME_CHARACTERS = 24
 
@@ -25,16 +27,21 @@ class NewGame:
     variants: Sequence[str] = ()
     options: Mapping[str, int | bool | str] | None = None
     decks: Sequence[str] = ()
+    example: str | None = None
 
 
 @frozen
 class Played:
-    """`save` may have more moves than `game`. Then `cut` says why the next one is refused."""
+    """`save` may have more moves than `game`. Then `cut` says why the next one is refused.
+
+    `notes` say what became of the save under these rules.
+    """
 
     ruleset: rulec.Ruleset
     game: rulec.Game
     save: dict[str, Any]
     cut: str = ""
+    notes: Sequence[Json] = ()
 
     @staticmethod
     def of(ruleset: rulec.Ruleset, game: rulec.Game) -> Played:
@@ -44,7 +51,11 @@ class Played:
 def deal(source: RulesetSource, settings: NewGame) -> Played:
     ruleset = source.load(settings.variants)
     game = ruleset.start(
-        settings.players, settings.seed, options=settings.options, decks=settings.decks or None
+        settings.players,
+        settings.seed,
+        options=settings.options,
+        decks=settings.decks or None,
+        example=settings.example,
     )
     return Played.of(ruleset, game)
 
@@ -55,13 +66,12 @@ def replay(source: RulesetSource, save: dict[str, Any]) -> Played:
     if not isinstance(variants, list) or not all(isinstance(name, str) for name in variants):
         raise rulec.InvalidSave("This save is damaged: its `variants` are not names.")
     ruleset = source.load(variants)
-    try:
-        # The save stays as it is, with any option that these rules lack for the moment.
-        return Played(ruleset, ruleset.restore(json.dumps(save)), save)
-    except rulec.InvalidSave as error:
-        if error.game is None:
-            raise
-        return Played(ruleset, error.game, save, str(error))
+    opened = ruleset.reopen(json.dumps(save))
+    if save["format"] == 1 and not opened.cut:
+        # That format has no deal, which the next edit of the cards would then change.
+        save = json.loads(opened.game.save())
+    # Otherwise the save stays as it is, so that taking an edit back gives the old game back.
+    return Played(ruleset, opened.game, save, opened.cut, opened.notes)
 
 
 def read_save(data: bytes, ruleset: rulec.Ruleset) -> dict[str, Any]:
@@ -80,6 +90,13 @@ def read_save(data: bytes, ruleset: rulec.Ruleset) -> dict[str, Any]:
                 return dict(save)
             raise rulec.InvalidSave(f"This is a game of `{name}`, not of `{ruleset.name}`.")
     raise rulec.InvalidSave("This is not a saved game.")
+
+
+def written(save: dict[str, Any]) -> str:
+    """With a line for each setting and each move, as `game.save()` has."""
+    head = (f" {json.dumps(key)}: {json.dumps(save[key])}," for key in save if key != "moves")
+    moves = ",\n".join(f"  {json.dumps(move)}" for move in save["moves"])
+    return "\n".join(["{", *head, ' "moves": [', *[moves] * bool(moves), " ]", "}", ""])
 
 
 def first_seats(played: Played, people: int, bots: Sequence[str]) -> tuple[Occupant, ...]:
@@ -108,7 +125,8 @@ def fitted_seats(played: Played, seats: Sequence[Occupant]) -> tuple[Occupant, .
     """The same company at another game. The game's own bot fills in."""
     spare = default_bot(played.ruleset)
     kept = (
-        seat if _can_play(seat, played.ruleset) else Occupant(seat.name, spare) for seat in seats
+        Occupant(tidy_name(seat.name), seat.bot if _can_play(seat, played.ruleset) else spare)
+        for seat in seats
     )
     return (*kept, *[Occupant(bot=spare)] * played.game.players)[: played.game.players]
 

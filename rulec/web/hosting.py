@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 
 import rulec
-from rulec.common.described import Json
-from rulec.common.text import draw, say, say_n
+from rulec.common.described import Described, Json, described
+from rulec.common.text import draw, say, say_n, spoken
 from rulec.web import reference
+from rulec.web.notices import Notice, Reader
 from rulec.web.table import Role, Table
 
 _MOST_PROBLEMS = 10
@@ -15,7 +17,24 @@ _MOST_EARLIER_GAMES = 50
 
 
 def parts(table: Table, role: Role, seat: int | None, url: str) -> Json:
-    return {"problems": _problems(table, role), "host": _host(table, url) if role.is_host else None}
+    return {
+        "problems": _problems(table, role),
+        "notice": _notice(table, role, seat),
+        "host": _host(table, url) if role.is_host else None,
+    }
+
+
+def _notice(table: Table, role: Role, seat: int | None) -> Json | None:
+    notice = table.notice
+    if table.is_person(seat) and any(mover == seat for mover, _ in table.game.history[notice.at :]):
+        return None
+    words = _words(notice, Reader(role.is_host, seat, table.names), spoken())
+    return {"id": notice.id, "title": words[0], "lines": words[1:]} if words else None
+
+
+@lru_cache(maxsize=32)
+def _words(notice: Notice, reader: Reader, language: object) -> list[str]:
+    return notice.words(reader)
 
 
 def _problems(table: Table, role: Role) -> list[Json]:
@@ -60,9 +79,21 @@ def _host(table: Table, url: str) -> Json:
         "links": [url + table.path(Role(seat=seat)) for seat in range(len(table.seats))],
         "watch": url + table.path(Role()),
         "undo": table.undo_ticket(),
+        "redo": table.redo_ticket(),
+        "statement": _sample_statement(described(table.played.ruleset)),
         "settings": reference.settings(table),
         "earlier": list(table.store.earlier_games())[:_MOST_EARLIER_GAMES],
     }
+
+
+def _sample_statement(game: Described) -> str:
+    fields = game.player.fields.values()
+    numbers = (
+        one["name"]
+        for one in fields
+        if one["type"]["is"] == "int" and not one["index"] and one["computed_from"] is None
+    )
+    return next((f"increase player 1.{name} by 1" for name in numbers), "score 1 for player 1")
 
 
 def describe(error: Exception, table: Table) -> str:

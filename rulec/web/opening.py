@@ -12,8 +12,9 @@ from attrs import asdict, evolve, frozen
 import rulec
 from rulec.web import games
 from rulec.web.games import NewGame, Played
+from rulec.web.record import StoredTable
 from rulec.web.source import RulesetSource
-from rulec.web.store import Store, StoredTable
+from rulec.web.store import Store
 from rulec.web.table import Table
 
 
@@ -43,13 +44,15 @@ def open_table(source: RulesetSource, store: Store, wish: Wish) -> tuple[Table, 
         except (rulec.InvalidSave, rulec.InvalidSettings) as error:
             news = f"The last game cannot be resumed. {error} "
         else:
-            record = evolve(record, seats=games.fitted_seats(played, record.seats))
+            record = evolve(
+                record, seats=games.fitted_seats(played, record.seats), save=played.save
+            )
             return Table(source, store, record, played), _resumed(played)
 
     played = games.deal(source, _with_room(source, wish))
     seats = games.first_seats(played, 1 if wish.people is None else wish.people, wish.bots)
     if record is not None and record.save["moves"]:
-        store.put_aside(record.save)
+        store.put_aside(record)
         news += "The last game is kept, under Saves on the host's page."
     secret, port = (record.secret, record.port) if record else (secrets.token_hex(32), 0)
     record = StoredTable(secret, port, wish.as_json(), seats, played.save)
@@ -60,7 +63,7 @@ def _with_room(source: RulesetSource, wish: Wish) -> NewGame:
     """Without `--players`, there are seats enough for the people and the bots."""
     settings = wish.settings
     wanted = (1 if wish.people is None else wish.people) + len(wish.bots)
-    if settings.players is None and not settings.decks and wanted > 1:
+    if settings.players is None and not (settings.decks or settings.example) and wanted > 1:
         return evolve(settings, players=max(wanted, source.load(settings.variants).players[0]))
     return settings
 

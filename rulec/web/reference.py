@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rulec.bots import default_bot
 from rulec.common.described import Described, Json, described
-from rulec.common.text import spaced
+from rulec.common.labels import label
+from rulec.common.text import say, term
 from rulec.web.table import Table
 
 _BUILT_IN_BOTS = ("random", "learned", "expert", "greedy", "mcts")
@@ -13,18 +14,18 @@ _BUILT_IN_BOTS = ("random", "learned", "expert", "greedy", "mcts")
 def rules(game: Described) -> Json:
     data = game.data
     sections = {
-        "Order of play": data["phases"],
-        "Moves": data["actions"],
-        "Rules": game.game_rules(),
-        "Variants in play": [one for one in data["variants"] if one["name"] in data["applied"]],
+        say("Order of play"): data["phases"],
+        say("Moves"): data["actions"],
+        say("Rules"): game.game_rules(),
+        say("Variants in play"): [v for v in data["variants"] if v["name"] in data["applied"]],
     }
     return {
-        "title": data["title"],
-        "about": data["about"],
+        "title": term(data["title"]),
+        "about": term(data["about"]),
         "sections": [
             {"title": title, "lines": lines}
             for title, parts in sections.items()
-            if (lines := [[spaced(part["name"]), part["text"]] for part in parts if part["text"]])
+            if (lines := [[label(game, p["name"]), term(p["text"])] for p in parts if p["text"]])
         ],
     }
 
@@ -39,14 +40,30 @@ def decks(table: Table) -> list[str]:
 def settings(table: Table) -> Json:
     """The choices for a new game, set as they are in this one."""
     ruleset, save, data = table.latest, table.played.save, described(table.latest).data
+    options = save["options"]
+    chosen = {name: options[name] for name in save.get("chosen", options) if name in options}
+
+    def caption(setting: Json) -> Json:
+        game = described(ruleset)
+        members = (one for one in setting.get("values") or () if isinstance(one, str))
+        return {
+            "label": label(game, setting["name"]),
+            "text": term(setting["text"]),
+            "labels": {member: label(game, member) for member in members},
+        }
+
     return {
         "players": data["players"],
         "bots": list(dict.fromkeys([default_bot(ruleset), *ruleset.strategies, *_BUILT_IN_BOTS])),
         "decks": decks(table),
         "decksInPlay": [deck["name"] for deck in save["decks"] or ()],
-        "variants": [one | {"on": one["name"] in save["variants"]} for one in data["variants"]],
+        "variants": [
+            one | caption(one) | {"on": one["name"] in save["variants"]} for one in data["variants"]
+        ],
         "options": [
-            option | {"value": save["options"].get(option["name"], option["default"])}
+            option | caption(option) | {"value": chosen.get(option["name"], option["default"])}
             for option in data["options"]
         ],
+        "examples": list(ruleset.examples),
+        "example": table.game.example and table.game.example.title,
     }

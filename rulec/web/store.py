@@ -8,33 +8,14 @@ import os
 import sqlite3
 import time
 from pathlib import Path
-from typing import Any
 
-from attrs import asdict, frozen
+from attrs import asdict
 
 import rulec
 from rulec.common.writing import write_atomically
+from rulec.web.record import StoredTable, read_seats, with_seats
 
 FORMAT = 1
-
-
-@frozen
-class Occupant:
-    """A person's, unless it has a `bot`. An empty name stands for "Player N"."""
-
-    name: str = ""
-    bot: str | None = None
-
-
-@frozen
-class StoredTable:
-    """All that a restarted server needs. `command` is the game that the command line asked for."""
-
-    secret: str
-    port: int
-    command: dict[str, Any]
-    seats: tuple[Occupant, ...]
-    save: dict[str, Any]
 
 
 def default_folder(main: Path) -> Path:
@@ -89,8 +70,7 @@ class Store:
                 "seats": list(listed),
                 "save": {"ruleset": str(), "moves": list()} as save,
             } if secret and port in range(2**16):
-                seats = tuple(filter(None, map(read_seat, listed)))
-                if len(seats) == len(listed):
+                if (seats := read_seats(listed)) is not None:
                     return StoredTable(secret, port, command, seats, dict(save))
         raise rulec.InvalidSave(
             f"{self.file} is damaged. Move it away to start afresh, or give `--store FOLDER`."
@@ -109,9 +89,10 @@ class Store:
             write_atomically(self.file, json.dumps(data))
         _flush(self.folder)
 
-    def put_aside(self, save: dict[str, Any]) -> None:
-        """As an ordinary save, once, and only if somebody has moved."""
-        text = json.dumps(save)
+    def put_aside(self, record: StoredTable) -> None:
+        """Its game, as an ordinary save, once, and only if somebody has moved."""
+        save = record.save
+        text = json.dumps(with_seats(save, record.seats))
         ending = f"{len(save['moves'])}-moves_{hashlib.sha256(text.encode()).hexdigest()[:8]}.json"
         if save["moves"] and not any(self._games.glob(f"*_{ending}")):
             write_atomically(self._games / f"{time.strftime('%Y-%m-%d_%H.%M.%S')}_{ending}", text)
@@ -120,13 +101,6 @@ class Store:
     def earlier_games(self) -> dict[str, Path]:
         """By name, the latest first."""
         return {path.stem: path for path in sorted(self._games.glob("[!.]*.json"), reverse=True)}
-
-
-def read_seat(data: object) -> Occupant | None:
-    match data:
-        case {"name": str(name), "bot": None | str() as bot}:
-            return Occupant(name, bot)
-    return None
 
 
 def _flush(folder: Path) -> None:

@@ -7,6 +7,7 @@ import hmac
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from attrs import evolve, frozen
 
@@ -14,10 +15,17 @@ import rulec
 from rulec.common.described import described
 from rulec.common.limits import PLAYERS
 from rulec.common.several import choose_all
-from rulec.web import games
+from rulec.common.text import say
+from rulec.common.undoing import Redo, last_own, last_step, undone
+from rulec.web import games, notices
 from rulec.web.games import NewGame, Played
-from rulec.web.source import RulesetSource
-from rulec.web.store import Occupant, Store, StoredTable
+from rulec.web.record import Occupant, StoredTable, read_seats, with_seats
+
+if TYPE_CHECKING:
+    from rulec.web.source import RulesetSource
+    from rulec.web.store import Store
+
+Reseating: TypeAlias = Callable[[list[Occupant]], list[Occupant]]
 
 
 class Refused(rulec.Error):
@@ -26,7 +34,12 @@ class Refused(rulec.Error):
 
 class Stale(Refused):
     def __init__(self) -> None:
-        super().__init__("The game has moved on since that click, so nothing was done.")
+        super().__init__(say("The game has moved on since that click, so nothing was done."))
+
+
+class NotUnderstood(Refused):
+    def __init__(self) -> None:
+        super().__init__(say("The table does not understand this request."))
 
 
 @frozen
@@ -39,6 +52,9 @@ class Role:
 
 class Table:
     """Lives on the event loop. Threads get clones, and a change takes the place of `played`."""
+
+    # The only way in which a table uses a thread.
+    work = staticmethod(asyncio.to_thread)
 
     def __init__(
         self, source: RulesetSource, store: Store, record: StoredTable, played: Played
@@ -53,10 +69,12 @@ class Table:
         self.move_error: Exception | None = None
         self.bots_held = bool(played.cut)
         self.reloads = 0
+        self.notice = notices.on_opening(played)
         # The seat that each open page plays or watches.
         self.visitors: dict[object, int | None] = {}
         # Changes whenever the game does other than by a move.
         self.epoch = secrets.token_hex(4)
+        self._redo = Redo()
         self._lock = asyncio.Lock()
         self._listeners: set[asyncio.Event] = set()
         roles = [Role(is_host=True), Role(), *(Role(seat=seat) for seat in range(PLAYERS))]
@@ -69,6 +87,11 @@ class Table:
     @property
     def seats(self) -> tuple[Occupant, ...]:
         return self.record.seats
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        seats = enumerate(self.seats, 1)
+        return tuple(seat.name or say("Player {number}", number=n) for n, seat in seats)
 
     @property
     def claims(self) -> frozenset[str]:
@@ -92,7 +115,7 @@ class Table:
 
     def ticket(self, seat: int) -> str:
         """Names the seat's present choice. Others' moves leave it be, and it counts no secrets."""
-        own = sum(mover == seat for mover, _ in self.game.history)
+        own = sum(mover in (seat, rulec.HOST) for mover, _ in self.game.history)
         if claims := self.claims:
             # Another's claim ends the choice with no move of the seat's.
             moves = (entry["move"] for entry in self.game.log(None) if entry["type"] == "move")
@@ -101,8 +124,16 @@ class Table:
 
     def undo_ticket(self) -> str | None:
         """None if there is nothing to take back."""
-        point = self._undo_point()
+        point = last_own(self.game, self._is_undoable)
         return None if point is None else f"{self.epoch}.{point}"
+
+    def redo_ticket(self) -> str | None:
+        return self.epoch if self._redo.next(self.game, self._is_undoable) else None
+
+    def whole_save(self) -> dict[str, Any]:
+        """With the moves that the rules refuse for the moment."""
+        played = self.played if self.played.cut else Played.of(self.played.ruleset, self.game)
+        return with_seats(played.save, self.seats)
 
     @contextmanager
     def listening(self) -> Iterator[asyncio.Event]:
@@ -136,11 +167,11 @@ class Table:
                 return Played.of(ruleset, game)
 
             try:
-                await self._commit(await asyncio.to_thread(played), keep_old=bool(self.played.cut))
+                await self._commit(await self.work(played), keep_old=bool(self.played.cut))
             except rulec.RuleFailure as failure:
                 self.fail(failure)
                 # The failure may name hidden cards.
-                raise Refused("A rule went wrong, so the move was not made.") from None
+                raise Refused(say("A rule went wrong, so the move was not made.")) from None
             self.bots_held, self.move_error = False, None
 
     def fail(self, error: Exception) -> None:
@@ -150,13 +181,37 @@ class Table:
 
     async def undo(self, ticket: str) -> None:
         async with self._lock:
-            point = self._undo_point()
-            if point is None or ticket != self.undo_ticket():
-                raise Stale
             game, ruleset = self.game.clone(), self.played.ruleset
-            earlier = await asyncio.to_thread(lambda: Played.of(ruleset, game.rewound(point)))
+            step = await self.work(last_step, game, self._is_undoable)
+            if step is None or ticket != self.undo_ticket():
+                raise Stale
+            earlier = await self.work(lambda: Played.of(ruleset, undone(game, step)))
             await self._replace(earlier, keep_old=bool(self.played.cut))
-            self.bots_held = not any(seat.bot is None for seat in self.seats)
+            self._redo = self._redo.noting(step, game, self.game)
+            self.notice = notices.Undone(step, ruleset, game, at=len(self.game.history))
+            self.bots_held = not self._has_people
+
+    async def redo(self, ticket: str) -> None:
+        async with self._lock:
+            game, ruleset = self.game.clone(), self.played.ruleset
+            step = self._redo.next(game, self._is_undoable)
+            if step is None or ticket != self.epoch:
+                raise Stale
+            later, left = await self.work(self._redo.redone, game)
+            played = await self.work(Played.of, ruleset, later)
+            await self._replace(played, keep_old=bool(self.played.cut))
+            self._redo = left
+            self.notice = notices.Redone(step, ruleset, later.clone(), at=len(later.history))
+            self.bots_held = not self._has_people
+
+    async def edit(self, statement: Callable[[rulec.Game], str]) -> None:
+        """The statement is made from the game as it is when its turn comes."""
+        async with self._lock:
+            game, ruleset = self.game.clone(), self.played.ruleset
+            await self.work(lambda: game.edit(statement(game)))
+            played = await self.work(Played.of, ruleset, game)
+            await self._commit(played, keep_old=bool(self.played.cut))
+            self.move_error = None
 
     async def play_on(self) -> None:
         """Accept a game that was cut short, and let the bots go on."""
@@ -165,20 +220,29 @@ class Table:
             await self._commit(played, keep_old=bool(self.played.cut))
             self.bots_held, self.move_error = False, None
 
-    async def deal(self, settings: NewGame, seats: Sequence[Occupant]) -> None:
+    async def deal(self, settings: NewGame, change: Reseating) -> None:
         async with self._lock:
-            played = await asyncio.to_thread(games.deal, self.source, settings)
+            played = await self.work(games.deal, self.source, settings)
+            seats: Sequence[Occupant] = change(list(self.seats))
+            if settings.example:
+                seats = games.fitted_seats(played, seats)
             await self._replace(played, games.checked_seats(played, seats), keep_old=True)
-            self.reload_error = None
+            self.reload_error, self._redo = None, Redo()
+            self.notice = notices.on_opening(played)
 
     async def load(self, data: bytes) -> None:
         async with self._lock:
-            save = await asyncio.to_thread(games.read_save, data, self.played.ruleset)
-            played = await asyncio.to_thread(games.replay, self.source, save)
-            await self._replace(played, keep_old=True)
-            self.reload_error = None
+            save = await self.work(games.read_save, data, self.played.ruleset)
+            seats = read_seats(save.pop("seats", None))
+            played = await self.work(games.replay, self.source, save)
+            fitted = games.fitted_seats(played, seats or self.seats)
+            await self._replace(played, fitted, keep_old=True)
+            self.reload_error, self._redo = None, Redo()
+            self.notice = notices.Loaded(played.notes, bool(seats), at=len(self.game.history))
+            # The host may have to hand out seats first.
+            self.bots_held |= not self.game.over and any(seat.bot for seat in fitted)
 
-    async def reseat(self, change: Callable[[list[Occupant]], list[Occupant]]) -> None:
+    async def reseat(self, change: Reseating) -> None:
         async with self._lock:
             seats = games.checked_seats(self.played, change(list(self.seats)))
             await self._commit(self.played, seats)
@@ -187,7 +251,8 @@ class Table:
         """Replays every stored move, so mending the rules brings back what a slip cut off."""
         async with self._lock:
             try:
-                played = await asyncio.to_thread(games.replay, self.source, self.record.save)
+                played = await self.work(games.replay, self.source, self.record.save)
+                were_held = self.bots_held and not (self.played.cut or self.move_error)
                 await self._replace(played)
             except rulec.Error as error:
                 self.reload_error = error
@@ -196,20 +261,22 @@ class Table:
             else:
                 self.reload_error = None
                 self.reloads += 1
+                self.bots_held |= were_held
+                self.notice = notices.Reloaded(played.notes, at=len(self.game.history))
             self.announce()
 
     async def _load_latest(self) -> None:
         try:
-            self.latest = await asyncio.to_thread(self.source.load, ())
+            self.latest = await self.work(self.source.load, ())
         except rulec.Error as error:
             self.reload_error = error
 
-    def _undo_point(self) -> int | None:
-        """Before a person's last move, as bots would only make theirs again."""
-        movers = [mover for mover, _ in self.game.history]
-        has_people = any(seat.bot is None for seat in self.seats)
-        points = [n for n, mover in enumerate(movers) if self.is_person(mover) or not has_people]
-        return points[-1] if points else None
+    @property
+    def _has_people(self) -> bool:
+        return any(seat.bot is None for seat in self.seats)
+
+    def _is_undoable(self, seat: int) -> bool:
+        return self.is_person(seat) or (seat != rulec.CHANCE and not self._has_people)
 
     async def _replace(
         self, played: Played, seats: tuple[Occupant, ...] | None = None, *, keep_old: bool = False
@@ -221,7 +288,7 @@ class Table:
     async def _commit(
         self, played: Played, seats: tuple[Occupant, ...] | None = None, keep_old: bool = False
     ) -> None:
-        old = self.record.save
+        old = self.record
         record = evolve(self.record, seats=seats or self.seats, save=played.save)
 
         def write() -> None:
@@ -230,10 +297,14 @@ class Table:
             self.store.write(record)
 
         try:
-            await asyncio.to_thread(write)
+            await self.work(write)
         except OSError as error:
-            message = f"The game cannot be written to disk, so nothing changed: {error.strerror}."
-            raise Refused(message) from None
+            raise Refused(
+                say(
+                    "The game cannot be written to disk, so nothing changed: {cause}.",
+                    cause=error.strerror,
+                )
+            ) from None
         if played.ruleset is not self.played.ruleset:
             self.latest = played.ruleset
         self.record, self.played = record, played

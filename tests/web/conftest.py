@@ -1,3 +1,4 @@
+import asyncio
 import os
 from shutil import which
 
@@ -28,6 +29,17 @@ def swap_meet(tmp_path):
     from tests.support.web import write_swap_meet
 
     return write_swap_meet(tmp_path)
+
+
+@pytest.fixture
+def host(swap_meet):
+    from tests.support.hosting import Host
+
+    with asyncio.Runner() as runner:
+        opened = Host(swap_meet, runner)
+        opened.open()
+        yield opened
+        opened.close()
 
 
 @pytest.fixture(scope="module")

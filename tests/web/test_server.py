@@ -92,7 +92,8 @@ def test_nonsense_is_refused(server, request_):
 @pytest.mark.parametrize("who", ["Player 1", "Spectators"])
 def test_undo_saves_and_seats_are_the_hosts(server, who):
     client = server.connect(who)
-    for type_ in ("undo", "play on", "sit", "scores", "seats", "deal", "reopen"):
+    by_hand = ("edit", "set number", "destinations", "move card", "example")
+    for type_ in ("undo", "redo", "play on", "sit", "scores", "seats", "deal", "reopen", *by_hand):
         assert (
             client.ask({"type": type_, "seat": 1, "wanted": True}) == "Only the host can do that."
         )

@@ -9,80 +9,15 @@ import stat
 import pytest
 
 import rulec
-from rulec.web import requests
 from rulec.web.bots import run_bots
 from rulec.web.games import NewGame
-from rulec.web.opening import Wish, open_table
+from rulec.web.opening import Wish
 from rulec.web.page import OpenPage
-from rulec.web.source import RulesetSource
-from rulec.web.store import Occupant, Store, default_folder
+from rulec.web.record import Occupant
+from rulec.web.store import default_folder
 from rulec.web.table import Refused, Role, Stale
+from tests.support.hosting import OPENING, TWO_PEOPLE
 from tests.support.web import PATIENCE, edit
-
-OPENING = [(0, "bid 0"), (1, "bid 1"), (0, "sell Brush"), (1, "sell Drum")]
-TWO_PEOPLE = Wish(NewGame(), people=2)
-
-
-class Host:
-    """Opens and reopens one store, and runs the table's coroutines."""
-
-    def __init__(self, folder, runner):
-        self.folder, self.run, self.table = folder, runner.run, None
-        self.rules, self.goods = folder / "swap_meet.rules", folder / "goods.csv"
-        self.file = folder.parent / "store" / "table.json"
-        self._store = None
-
-    def open(self, wish=TWO_PEOPLE):
-        self.close()
-        self._store = Store(self.file.parent)
-        self.table, news = open_table(RulesetSource(self.rules, {}), self._store, wish)
-        self._store.write(self.table.record)
-        return news
-
-    def close(self):
-        if self._store:
-            self._store.close()
-
-    def play(self, *moves):
-        for seat, move in moves:
-            self.run(self.table.play(seat, move, self.table.ticket(seat), by_person=True))
-
-    def change(self, file, old, new):
-        edit(file, old, new)
-        self.run(self.table.reload())
-
-    def ask(self, **request):
-        self.run(requests.handle(self.table, OpenPage(self.table, Role(True)), json.dumps(request)))
-
-    def deal(self, **changes):
-        seats = [{"name": "", "bot": None}] * 2
-        usual = {"seats": seats, "seed": "", "variants": [], "options": {}, "decks": []}
-        self.ask(type="deal", **usual | changes)
-
-    def problems(self, role):
-        return OpenPage(self.table, role).news()["problems"]
-
-    @property
-    def made(self):
-        return list(self.table.game.history)
-
-    @property
-    def stored(self):
-        return [tuple(move) for move in json.loads(self.file.read_text())["save"]["moves"]]
-
-    @property
-    def put_aside(self):
-        files = self.table.store.earlier_games().values()
-        return [[tuple(move) for move in json.loads(file.read_text())["moves"]] for file in files]
-
-
-@pytest.fixture
-def host(swap_meet):
-    with asyncio.Runner() as runner:
-        opened = Host(swap_meet, runner)
-        opened.open()
-        yield opened
-        opened.close()
 
 
 def test_a_doubled_click_makes_one_move(host):

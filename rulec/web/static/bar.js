@@ -1,12 +1,17 @@
-// Draws the bar above the table, and the notices under it.
+// Draws the bar above the table, and the problems and notices under it.
 
 import { request } from "./connection.js";
 import { openRules } from "./dialogs.js";
 import { h } from "./dom.js";
-import { openNewGame, openSaves, openSeats } from "./host.js";
+import { fit } from "./fit.js";
+import { drawHandStrip, hand, toggleHand } from "./hand.js";
+import { openNewGame, openSeats } from "./host.js";
 import { scrollLogToEnd } from "./log.js";
+import { openSaves } from "./saves.js";
+import { say } from "./speech.js";
 import { capital, game, nameOf, ui } from "./state.js";
 import { openYou } from "./you.js";
+import "./why.js";
 
 const FOLLOW = "follow";
 
@@ -26,27 +31,26 @@ export function drawBar() {
       ".title",
       {},
       h("h1", {}, game.rules.title),
-      h("ol.phase", { "aria-label": "Phase" }, game.phase.map((name) => h("li", {}, capital(name)))),
+      h("ol.phase", { "aria-label": say("Phase") }, game.phase.map((name) => h("li", {}, capital(name)))),
     ),
     game.host && drawHostTools(),
     h(
       "nav.everybody",
-      { "aria-label": "Menu" },
-      game.host && h("button.opener", toggling("hostOpen"), "Host"),
-      h("button.opener", toggling("logOpen"), "Log"),
-      h("button", { onclick: openRules }, "Rules"),
-      h("button", { onclick: openYou }, "You"),
+      { "aria-label": say("Menu") },
+      game.host && h("button.opener", toggling("hostOpen"), say("Host")),
+      h("button.opener", toggling("logOpen"), say("Log")),
+      h("button", { onclick: openRules }, say("Rules")),
+      h("button", { onclick: openYou }, say("You")),
     ),
   ];
 }
 
 function drawHostTools() {
-  const { undo } = game.host;
   const now = ui.following ? FOLLOW : String(game.seat);
   const places = [
-    ...game.seats.map((_, seat) => [String(seat), `Sit as ${nameOf(seat)}`]),
-    [FOLLOW, "Sit as whoever moves"],
-    ["null", "Only watch"],
+    ...game.seats.map((_, seat) => [String(seat), say("Sit as {name}", { name: nameOf(seat) })]),
+    [FOLLOW, say("Sit as whoever moves")],
+    ["null", say("Only watch")],
   ];
   const sit = ({ target: { value } }) => {
     ui.following = value === FOLLOW;
@@ -54,19 +58,25 @@ function drawHostTools() {
     else request({ type: "sit", seat: JSON.parse(value) });
     ui.redraw();
   };
-  const takeBack = (event) => event.detail < 2 && request({ type: "undo", ticket: undo });
+  // A double click must not go two steps.
+  const stepping = (type) => ({
+    onclick: (event) => event.detail < 2 && request({ type, ticket: game.host[type] }),
+    disabled: !game.host[type],
+  });
   return h(
     "nav.host",
-    { "aria-label": "Host", is: { open: ui.hostOpen } },
+    { "aria-label": say("Host"), is: { open: ui.hostOpen } },
     h(
       "select",
-      { onchange: sit, "aria-label": "Your seat" },
+      { onchange: sit, "aria-label": say("Your seat") },
       places.map(([value, text]) => h("option", { value, selected: value === now }, text)),
     ),
-    h("button", { onclick: takeBack, disabled: !undo }, "Undo"),
-    h("button", { onclick: openSeats }, "Seats"),
-    h("button", { onclick: openSaves }, "Saves"),
-    h("button", { onclick: openNewGame }, "New game"),
+    h("button", stepping("undo"), say("Undo")),
+    h("button", stepping("redo"), say("Redo")),
+    h("button", { onclick: toggleHand, "aria-pressed": String(hand.on) }, say("By hand")),
+    h("button", { onclick: openSeats }, say("Seats")),
+    h("button", { onclick: openSaves }, say("Saves")),
+    h("button", { onclick: openNewGame }, say("New game")),
   );
 }
 
@@ -78,23 +88,42 @@ export function followTheMover() {
   }
 }
 
-const CONNECTION = {
-  lost: "The connection is lost. Trying again…",
-  unknown: "This link no longer leads to a table. Ask the host for a new one.",
-};
-
 export function drawProblems() {
-  const playOn = h("button", { onclick: () => request({ type: "play on" }) }, "Play on from here");
+  const connection = {
+    lost: say("The connection is lost. Trying again…"),
+    unknown: say("This link no longer leads to a table. Ask the host for a new one."),
+  }[ui.connection];
   return [
-    ui.connection in CONNECTION && h(".problem.mild", {}, h("b", {}, CONNECTION[ui.connection])),
-    (game.problems ?? []).map(({ title, text, details, stops }) =>
-      h(
-        ".problem",
-        { key: title, is: { mild: !details && stops } },
-        h("p", {}, h("b", {}, title), " ", text),
-        stops && game.host && playOn,
-        details && h("pre", { tabindex: 0, is: { prose: !details.includes("\n") } }, details),
-      ),
-    ),
+    connection && h(".problem.mild", {}, h("b", {}, connection)),
+    hand.on && drawHandStrip(),
+    (game.problems ?? []).map(drawProblem),
+    game.notice && game.notice.id !== dismissed && drawNotice(game.notice),
   ];
+}
+
+function drawProblem({ title, text, details, stops }) {
+  const playOn = () => request({ type: "play on" });
+  return h(
+    ".problem",
+    { key: title, is: { mild: !details && stops } },
+    h("p", {}, h("b", {}, title), " ", text),
+    stops && game.host && h("button", { onclick: playOn }, say("Play on from here")),
+    details && h("pre", { tabindex: 0, is: { prose: !details.includes("\n") } }, details),
+  );
+}
+
+let dismissed = null;
+
+function drawNotice({ id, title, lines }) {
+  const onclick = () => {
+    dismissed = id;
+    ui.redraw();
+    fit(true);
+  };
+  return h(
+    ".announcement",
+    { key: id },
+    h("div", {}, h("b", {}, title), lines.length > 0 && h("ul", {}, lines.map((line) => h("li", {}, line)))),
+    h("button.close", { onclick, "aria-label": say("Dismiss") }, "×"),
+  );
 }

@@ -1,5 +1,6 @@
 // The line to the server. It is opened again whenever it drops.
 
+import { say } from "./speech.js";
 import { game, ui } from "./state.js";
 
 const UNKNOWN_LINK = 4404;
@@ -19,12 +20,12 @@ export function connect(onNews, wait = 100) {
     if (ui.connection !== "open") game.log = [];
     ui.connection = "open";
     wait = 100;
-    if (news.answer) unanswered.shift()?.(news.answer.refused ?? null);
+    if (news.answer) unanswered.shift()?.(news.answer);
     onNews(news);
   };
   socket.onclose = ({ code }) => {
     ui.connection = code === UNKNOWN_LINK ? "unknown" : "lost";
-    for (const answer of unanswered.splice(0)) answer("The connection was lost.");
+    for (const answer of unanswered.splice(0)) answer({ refused: say("The connection was lost.") });
     ui.redraw();
     if (code !== UNKNOWN_LINK) {
       setTimeout(() => connect(onNews, Math.min(2 * wait, LONGEST_WAIT)), wait);
@@ -32,12 +33,15 @@ export function connect(onNews, wait = 100) {
   };
 }
 
-// Gives the reason for a refusal, or null.
-export function ask(request) {
-  if (ui.connection !== "open") return Promise.resolve("There is no connection to the table.");
+// Gives the answer, which has `refused` if there is none.
+export function query(request) {
+  if (ui.connection !== "open") return Promise.resolve({ refused: say("There is no connection to the table.") });
   socket.send(JSON.stringify(request));
   return new Promise((resolve) => unanswered.push(resolve));
 }
+
+// Gives the reason for a refusal, or null.
+export const ask = async (request) => (await query(request)).refused ?? null;
 
 let toastTimer;
 
