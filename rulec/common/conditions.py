@@ -91,7 +91,7 @@ def paragraphs(game: Described, card: Mapping[str, Any]) -> list[Paragraph]:
 
 
 def _of_rules(game: Described, card: Mapping[str, Any], rules: list[Json]) -> list[Paragraph]:
-    said = [(rule, words) for rule in rules if (words := _sentence(game, rule))]
+    said = [(rule, words) for rule in rules if (words := rule_sentence(game, rule))]
     picks_one = any(k["one_effect"] for k in game.data["kinds"] if k["name"] == card["kind"])
     effects = [words for rule, words in said if picks_one and _has_effect(game, rule)]
     others = [words for rule, words in said if not (picks_one and _has_effect(game, rule))]
@@ -102,7 +102,7 @@ def _has_effect(game: Described, rule: Json) -> bool:
     return any(clause["type"] == "effect" for clause in game.rules[rule["name"]]["clauses"])
 
 
-def _sentence(game: Described, rule: Json) -> str:
+def rule_sentence(game: Described, rule: Json) -> str:
     if "arguments" not in rule:
         return term(rule["text"])
     declared = game.rules[rule["name"]]

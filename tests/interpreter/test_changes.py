@@ -284,7 +284,7 @@ def test_a_grids_spaces_move_with_its_cards():
         ([], [], {"kind": "act"}),
         (["all players secretly: rest"], [], {"kind": "seal"}),
         (["first of players may: rest"], [], {"kind": "claim"}),
-        (['player 1 may "Well?":', "    set n to 1"], [], {"kind": "may"}),
+        (['player 1 may "Well?":', "    set n to 1"], [], {"kind": "may", "words": ["Well?"]}),
         (["player 1 chooses x in 1 to 3"], [], {"kind": "choose", "least": 1, "most": 1}),
         (
             ["player 1 may choose x in 1 to 3:", "    set n to x"],

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from rulec.common.conditions import rule_sentence
 from rulec.common.described import Json
 from rulec.common.narration.gaps import filled
 from rulec.common.narration.lines import GameVoice, Line, joined
@@ -107,6 +108,7 @@ class Draft:
             return term(self.game.sentence(rule))
         printed = self.game.data["card_rules"]
         for card in (card for named in self.named.values() for card in named):
-            if texts := [one["text"] for one in printed.get(card, ()) if one["name"] == rule]:
-                return str(texts[0])
+            for use in printed.get(card, ()):
+                if use["name"] == rule:
+                    return rule_sentence(self.game, use)
         return fill(term(found["text"]), dict.fromkeys(gaps_in(found["text"]), "…"))

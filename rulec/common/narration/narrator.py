@@ -34,10 +34,16 @@ class Narrator:
         self._changes = self._moves = 0
         self._last: Draft | None = None
 
-    def follow(self, game: rulec.Game, names: Sequence[str] = ()) -> int:
-        """Brings `lines` up to date, and gives how many of the old ones still stand."""
+    def follow(
+        self, game: rulec.Game, names: Sequence[str] = (), *, continues: bool = False
+    ) -> int:
+        """Brings `lines` up to date, and gives how many of the old ones still stand.
+
+        Another game than the last is told from its start, unless it `continues` that one.
+        """
         old, kept = None, len(self.lines)
-        if game is not self._game or (tuple(names), spoken()) != (self._names, self._language):
+        is_same = game is self._game or (continues and self._game is not None)
+        if not is_same or (tuple(names), spoken()) != (self._names, self._language):
             old = self.lines[:]
             self._start(game, names)
         # If this is interrupted, the next call starts again.
@@ -89,14 +95,17 @@ class Narrator:
             return voice.text(say("Choose in secret: {choices}.", choices=choices))
         return voice.text(say("Your move: {choices}.", choices=choices))
 
-    def label(self, move: rulec.Move) -> str:
+    def label(self, move: rulec.Move, view: Json | None = None) -> str:
+        """`view` is for a position other than the one that is followed."""
         voice = self._speaking()
-        return voice.text(Made(move.action, move.args, move.text, voice).label(self._seen()))
+        return voice.text(
+            Made(move.action, move.args, move.text, voice).label(view or self._seen())
+        )
 
-    def action(self, name: str) -> str:
+    def action(self, name: str, view: Json | None = None) -> str:
         """An action's button, before its picks are made."""
         voice = self._speaking()
-        return voice.text(action_label(name, self._seen(), voice))
+        return voice.text(action_label(name, view or self._seen(), voice))
 
     def refusal(self, reason: rulec.Reason) -> str:
         return refusal(reason, self.seat, self._speaking())
