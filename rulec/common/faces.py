@@ -5,7 +5,8 @@
 | `name`, `title` | Its name in the rules, and as it is read |
 | `colour`, `light` | A CSS colour, and whether dark ink must stand on it |
 | `image`, `icon`, `pips` | Its picture, which is the first of these that it has. Pips are icons |
-| `corner`, `suit` | A small icon for its sort; and words for it where only the colour would tell |
+| `corner` | A small icon for its sort |
+| `suit`, `initial` | A word for its sort, where only the colour would tell; and its first letters |
 | `index` | Only if it is just a rank and a suit, and is drawn as a playing card: the rank |
 | `facts` | Its fields, each at a `place`: `cost`, `corner`, `middle`, `line` or `foot` |
 | `kind`, `line` | Its kind, if that tells anything; and the type line |
@@ -161,6 +162,8 @@ class Faces(Facts):
         colour = next(hinted, self.members[members[0]] if members else plain)
         coloured = next((one for one in members if "colour" in self.hints(one)), None)
         named = coloured or next(iter(members), None)
+        needs_words = named and "icon" not in self.hints(named) and (coloured or not own | of_kind)
+        words = label(self.game, named) if named and needs_words else ""
         pictured = [fact for fact in amounts if "icon" in fact and fact["value"] > 0]
         has_pips = sum(fact["value"] for fact in pictured) <= _MOST_PIPS
         return {
@@ -170,10 +173,17 @@ class Faces(Facts):
             "icon": own.get("icon") or of_kind.get("icon") or suit.get("icon"),
             "pips": [f["icon"] for f in pictured for _ in range(f["value"])] if has_pips else [],
             "corner": suit.get("icon") or own.get("icon") or of_kind.get("icon"),
-            "suit": label(self.game, named)
-            if named and "icon" not in self.hints(named) and (coloured or not (own | of_kind))
-            else "",
+            "suit": words,
+            "initial": self._initial(named) if named and words else "",
         }
+
+    def _initial(self, member: str) -> str:
+        """`R` for red, but `Go` and `Gr` for gold and green."""
+        enum = next(members for members in self.game.enums.values() if member in members)
+        words, others = label(self.game, member), [label(self.game, n) for n in enum if n != member]
+        starts = (words[:length] for length in range(1, _LONGEST_INDEX))
+        own = (start for start in starts if not any(one.startswith(start) for one in others))
+        return capital(next(own, words[:_LONGEST_INDEX]))
 
 
 def _luminance(colour: str) -> float:

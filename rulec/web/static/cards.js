@@ -63,7 +63,7 @@ const drawNotes = (notes) =>
 const back = (card) => card?.numbered && h("span.position", {}, card.notes ? `#${card.position}` : String(card.position));
 
 function plainFace(card) {
-  const index = () => [h("b", {}, card.index), card.corner ? h("span", {}, card.corner) : card.suit && h("small", {}, [...card.suit][0])];
+  const index = () => [h("b", {}, card.index), card.corner ? h("span", {}, card.corner) : card.suit && h("small", {}, card.initial)];
   const isNamed = card.name.length > 3;
   // Where the name is only the suit and the rank, the suit is enough.
   const isSaid = card.suit && card.title.toLowerCase().replace(card.suit.toLowerCase(), "").trim() === card.index;
