@@ -164,7 +164,7 @@ class Position(Running):
             pool = KNOWN + 1 if setup.example else KNOWN
             observer = Observer(setup, seat, setup.opening.where, setup.opening.values, pool)
             if not logs:
-                observer.log = Unkept(setup.layout, setup.words)
+                observer.log = Unkept(setup)
         elif observer.shared and observer.read < len(self._events):
             observer = observer.copy()
         self._observers[seat] = observer

@@ -46,7 +46,7 @@ class Follower:
         # Its entries and patches hold sentences.
         self.language = spoken()
         self.observer = observer.copy()
-        self.observer.log = _Journal(game._setup.layout, game._setup.words)
+        self.observer.log = _Journal(game._setup)
         self.observer.log.numbers = observer.log.numbers.copy()
         self._sight = sight
         self._patcher = Patcher(game, sight)

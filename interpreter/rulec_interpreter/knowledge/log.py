@@ -14,11 +14,12 @@ from rulec_dsl.speech import spoken
 from rulec_dsl.telling import spoken_words
 from rulec_dsl.voice import VOICE, Said
 from rulec_interpreter.knowledge.wording import PICK, Entry, Note, worded
-from rulec_interpreter.layout.cards import AS_PILE, BY_ALL, FACINGS, UP, Layout
+from rulec_interpreter.layout.cards import AS_PILE, BY_ALL, FACINGS, UP
 from rulec_interpreter.layout.spaces import coordinates
 from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.moves.tables import is_alone, join_words
-from rulec_interpreter.moves.words import HIDDEN_CARD, Naming, Words, gaps, in_words
+from rulec_interpreter.moves.words import HIDDEN_CARD, Naming, gaps, in_words
+from rulec_interpreter.program.setup import Setup
 from rulec_interpreter.runtime.move import Move
 
 Names: TypeAlias = list[str | None]
@@ -35,9 +36,11 @@ def _argument(made: Any) -> Any:
 class Log:
     is_kept = True
 
-    def __init__(self, layout: Layout, words: Words) -> None:
-        self._layout = layout
-        self._words = words
+    def __init__(self, setup: Setup) -> None:
+        self._layout = setup.layout
+        self._words = setup.words
+        # A game from an example does not start with its fields' defaults.
+        self._opening = setup.opening.values
         self.notes: list[Note] = []
         self.numbers: dict[tuple[m.Field, int, int], int] = {}
         # Most logs are never read, so notes are put into words when somebody asks.
@@ -207,7 +210,10 @@ class Log:
             entry["value"] = said = value
             # A card's field may have changed while the card was hidden.
             if scope != "card" and not how:
-                entry["was"] = self.numbers.get((field, holder, index), field.default)
+                slots = self._layout.slots
+                first = slots.offsets[scope, field.name] + index
+                first += holder * slots.width(field) if scope == "player" else 0
+                entry["was"] = self.numbers.get((field, holder, index), self._opening[first])
                 self.numbers[field, holder, index] = value
         else:
             entry["value"] = self._words.data(value, type_, naming)

@@ -39,7 +39,7 @@ class Observer:
     ) -> None:
         """Every card that the seat does not see starts in `pool`, which may be `KNOWN`."""
         self.seat = seat
-        self.log = Log(setup.layout, setup.words)
+        self.log = Log(setup)
         self.read = 0
         # Set once two games hold this observer. Each then goes on with a copy.
         self.shared = False

@@ -8,6 +8,7 @@ from typing import Any
 
 from rulec.common.conditions import rule_sentence
 from rulec.common.described import Json
+from rulec.common.narration.english import is_discard
 from rulec.common.narration.gaps import filled
 from rulec.common.narration.lines import GameVoice, Line, joined
 from rulec.common.text import Said, all_of, fill, gaps_in, say, term
@@ -88,7 +89,9 @@ class Draft:
         for mover in sorted(self.named, key=lambda mover: mover != seat):
             named, keys = self.named[mover], [(mover, card) for card in cards if card]
             unnamed = (cards - named).total() + min(cards[None], named[None])
-            are_there = all(self._lying.get(key, source) == source for key in keys)
+            # That it goes on to be discarded is news.
+            there = None if is_discard(entry.get("to", source)["pile"]) else source
+            are_there = all(self._lying.get(key, there) == there for key in keys)
             if are_there and unnamed <= (named[None] if mover == seat else 0):
                 named[None] -= unnamed
                 self._lying |= dict.fromkeys(keys, entry.get("to", source))

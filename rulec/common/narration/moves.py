@@ -30,6 +30,7 @@ class Made:
         if declared is None or self.is_built_in:
             names = _NAMES.get(action, ["choice"])
             self.picks = dict(zip(names, map(self._untyped, args), strict=False))
+            self.picks |= {"amount": args[0]} if "amount" in self.picks else {}
             self._effects = set(self.picks)
         else:
             pairs = list(zip(declared["arguments"], args, strict=True))
