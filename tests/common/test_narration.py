@@ -186,7 +186,12 @@ wording:
 
 
 def test_a_sealed_move_is_not_said_to_have_cost_nothing():
-    rules = 'action bribe:\n    decrease me.coins by 2\nwording:\n    action bribe: log "{me} for {paid}."'
+    rules = """
+action bribe:
+    decrease me.coins by 2
+wording:
+    action bribe: log "{me} for {paid}."
+"""
     told = in_the_yard(
         rules, "set p.coins to 3 for p in players", 'all players secretly "To {me.left}?": bribe'
     )
@@ -250,7 +255,7 @@ def all_that_is_read(narrator, game, names=NAMES):
     return [*read, narrator.prompt(game)]
 
 
-@pytest.mark.parametrize("name", ["carnival_of_monsters", "hearts", "cheat"])
+@pytest.mark.parametrize("name", ["gift_craft", "hearts", "cheat"])
 def test_twins_are_told_the_same(name):
     random, compared = Random(1), 0
     game = play_on(load(name).start(4, 1), random, 14)
@@ -291,8 +296,8 @@ def test_another_language_shows_no_english_and_english_no_code(name):
     ruleset, random = load(name), Random(2)
     game = ruleset.start(ruleset.players[0], 2)
     narrator, english = Narrator(ruleset, 0), []
-    for _ in range(4):
-        english += all_that_is_read(narrator, play_on(game, random, 9))
+    for _ in range(3):
+        english += all_that_is_read(narrator, play_on(game, random, 11))
         log = game.log(0)
         with speaking(KANA):
             read = all_that_is_read(narrator, game, ["一", ""])
@@ -321,6 +326,7 @@ def test_a_translation_may_reorder_the_gaps_of_a_tell():
 def test_words_leave_the_fingerprint_alone():
     plain = yard("action rest\nphase main:\n    player 1 acts: rest")
     worded = yard(
-        'action rest\nphase main:\n    player 1 acts "Rest.": rest\nwording:\n    action rest: log ""'
+        'action rest\nphase main:\n    player 1 acts "Rest.": rest\n'
+        'wording:\n    action rest: log ""'
     )
     assert plain.describe()["fingerprint"] == worded.describe()["fingerprint"]

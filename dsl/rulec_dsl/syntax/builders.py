@@ -364,7 +364,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
         span, player, bool(looks), binder, prompt, (), ()
     ),
     "may": _head(n.May, 2),
-    "pay": lambda span, *parts: n.Pay(span, *parts[:-1], (), parts[-1]),
+    "pay": lambda span, who, amount, source, most, name, prompt: n.Pay(
+        span, who, amount, source, most, name, (), prompt
+    ),
     "use": _gathered(n.Use, 1),
     # Expressions
     "conditional": n.Conditional,

@@ -30,13 +30,17 @@ class Draft:
         # Where those cards have gone, so that other copies are not taken for them.
         self._lying: dict[tuple[int, str], Json] = {}
         self.is_by_hand = any(entry["type"] == "edit" for entry in entries)
-        # The seats whose `{paid}` has been told, under which rule, and the lines that would tell it again.
+        # Whose `{paid}` has been told, under which rule, and the lines that would tell it again.
         self.has_paid: set[tuple[int | None, str | None]] = set()
         self.payments: set[int] = set()
 
     @property
     def is_set_up(self) -> bool:
         return self.move == 0
+
+    @property
+    def all_picks(self) -> list[Said]:
+        return [pick for picks in self.picks.values() for pick in picks]
 
     def add(self, words: str, cards: Sequence[str | None] = (), **marks: Any) -> None:
         rule = marks.setdefault("rule", self.entry.get("rule"))
@@ -77,24 +81,26 @@ class Draft:
         for entry in self.entries:
             is_own = seat is not None and entry.get("seat") == seat and entry["rule"] == rule
             if is_own and "was" in entry and entry["was"] > entry["value"]:
-                fallen[entry.get("member", entry["field"])] += entry["was"] - entry["value"]
+                fallen[entry.get("member") or entry["field"]] += entry["was"] - entry["value"]
                 self.has_paid.add((seat, rule))
         return all_of(self.voice.amount(*one) for one in fallen.items()) or say("nothing")
 
     def is_in_a_move(self, entry: Json, seat: int | None) -> bool:
         """Whether a move has named these very cards. A hidden one is any one of its `seat`'s."""
-        cards, source = Counter(entry["cards"]), entry.get("from") or entry["in"]
+        cards: Counter[str | None] = Counter(entry["cards"])
+        source: Json = entry.get("from") or entry["in"]
+        target: Json = entry.get("to") or source
         if entry["rule"] and not self.follows_a_move():
             return False
         for mover in sorted(self.named, key=lambda mover: mover != seat):
             named, keys = self.named[mover], [(mover, card) for card in cards if card]
             unnamed = (cards - named).total() + min(cards[None], named[None])
             # That it goes on to be discarded is news.
-            there = None if is_discard(entry.get("to", source)["pile"]) else source
+            there = None if is_discard(target["pile"]) else source
             are_there = all(self._lying.get(key, there) == there for key in keys)
             if are_there and unnamed <= (named[None] if mover == seat else 0):
                 named[None] -= unnamed
-                self._lying |= dict.fromkeys(keys, entry.get("to", source))
+                self._lying |= dict.fromkeys(keys, target)
                 return True
         return False
 

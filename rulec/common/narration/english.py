@@ -10,12 +10,12 @@ _VERBS = """
     accept activate add aim allow answer ante ask attack bank bet bid block bluff borrow build burn
     buy call capture cast challenge charge check choose claim climb collect concede counter cover
     craft cut deal declare decline defend destroy dig discard double draft draw drop end equip
-    exchange explore fight finish flip fold follow gain gamble give go guess harvest heal hide hire hit
-    hold invest keep knock launch lay lead leave look make meld move name offer open order pass pay
-    peek pick place plant play predict proclaim promote put raise recruit redeal refuse remove reroll
-    reserve resign rest retreat return reveal roll sacrifice score scrap search sell send set settle
-    show skip spend split stand stay steal stop summon surface surrender swap take tap throw trade
-    trail trash turn uncover upgrade use vote wait walk whisper withdraw
+    exchange explore fight finish flip fold follow gain gamble give go guess harvest heal hide hire
+    hit hold invest keep knock launch lay lead leave look make meld move name offer open order pass
+    pay peek pick place plant play predict proclaim promote put raise recruit redeal refuse remove
+    reroll reserve resign rest retreat return reveal roll sacrifice score scrap search sell send set
+    settle show skip spend split stand stay steal stop summon surface surrender swap take tap throw
+    trade trail trash turn uncover upgrade use vote wait walk whisper withdraw
 """
 _IS_VERB = frozenset(_VERBS.split()).__contains__
 

@@ -135,7 +135,7 @@ def _is_routine(draft: Draft, entry: Json, field: Json, value: Said) -> bool:
         return True
     if entry["value"] == field["default"] and field["type"]["is"] != "player":
         return not (is_movers_amount and draft.follows_a_move())
-    picks = [*({"player": seat} for seat in draft.picks), *sum(draft.picks.values(), [])]
+    picks = [*({"player": seat} for seat in draft.picks), *draft.all_picks]
     return not is_movers_amount and any(type(x) is type(value) and x == value for x in picks)
 
 
@@ -169,7 +169,7 @@ def tell_shown_values(draft: Draft, patch: Sequence[Json]) -> None:
         if field is None or field["computed_from"] is None or field["index"]:
             continue
         value, owner = said(step["value"], field["type"]), _owner(entry)
-        marks = {"type": "set", "seat": int(keys[1]) if keys[0] == "players" else None}
+        marks: Json = {"type": "set", "seat": int(keys[1]) if keys[0] == "players" else None}
         marks["why"] = term(game.values[name]["text"])
         if line := _own_line(draft, entry, None):
             if line["log"] and (step["value"] is not None or line["when"]):

@@ -183,8 +183,8 @@ def _tell_other(draft: Draft, entry: Json) -> None:
     is_routine = kind == "shuffle" or (kind in ("show", "turn") and draft.is_in_a_move(entry, seat))
     is_routine |= kind == "turn" and draft.is_set_up
     if kind == "space":
-        picks = sum(draft.picks.values(), [])
-        is_routine = draft.is_set_up or "vacated" in entry or {"space": entry["space"]} in picks
+        is_picked = {"space": entry["space"]} in draft.all_picks
+        is_routine = draft.is_set_up or "vacated" in entry or is_picked
     if kind == "edit":
         draft.add(words, key=True)
         for scorer, points in enumerate(entry.get("points", ())):
