@@ -102,8 +102,14 @@ def run_facts(run: Run) -> dict[str, Any]:
         "games": run.done,
         "games_wanted": run.games,
         "stopped": run.stopped if run.done < run.games else None,
+        "by_hand": _text_only(run),
         "failure_list": str(listing) if listing else None,
     }
+
+
+def _text_only(run: Run) -> list[str]:
+    cards = (card for recipe in run.recipes for card in table_for(recipe).described["cards"])
+    return list(dict.fromkeys(card["name"] for card in cards if card.get("by_hand")))
 
 
 def side_facts(run: Run, side: int = 0) -> dict[str, Any]:

@@ -41,7 +41,9 @@ class Secrecy:
     cards tells nothing of them, so it is two nodes: itself, and `(name,)` for a look at its cards.
     """
 
-    def __init__(self, model: m.Model, with_cards: bool) -> None:
+    def __init__(self, model: m.Model, with_cards: bool, follows_calls: bool = False) -> None:
+        """With `follows_calls`, a picked card may also be turned up by a phase that it is given."""
+        self._follows_calls = follows_calls
         self._model = model
         fields = all_fields(model)
         self._secret_fields = {field.name for field in fields if field.is_secret}
@@ -153,8 +155,14 @@ class Secrecy:
             is_cards = isinstance(binder.local.type, m.CardType | m.TargetType | m.ListType)
             self._flow(held + read if is_cards and self._with_cards else (), (binder.local,))
 
-    def _reveals(self, node: object, card: m.Local) -> bool:
+    def _reveals(self, node: object, card: m.Local, called: tuple[str, ...] = ()) -> bool:
         match node:
+            case m.Do(phase=name) if self._follows_calls and name not in called and len(called) < 3:
+                phase = self._model.phases[name]
+                pairs = zip(node.arguments, phase.parameters, strict=True)
+                given = [own for one, own in pairs if getattr(one, "local", None) is card]
+                nodes = walk(*phase.body) if given else ()
+                return any(self._reveals(one, given[0], (*called, name)) for one in nodes)
             case m.Move(target=m.FieldRead(name=pile), facing=facing):
                 is_open = facing == "up" or (not facing and pile not in self._hidden_piles)
             case m.Show(audience=audience):

@@ -12,6 +12,7 @@ from rulec_dsl.model.walking import walk
 from rulec_dsl.suggestions import nearest
 from rulec_dsl.words import player_name
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings, Reason, RuleFailure
+from rulec_interpreter.game.expectations import how_it_came_about
 from rulec_interpreter.game.game import Game
 from rulec_interpreter.game.position import Opening
 from rulec_interpreter.knowledge.observer import KNOWN, Observer
@@ -127,7 +128,8 @@ class _Run:
                 words = self._setup.words
                 values = words.compared(step.condition, notes, words.openly(self.game._s))
                 help = f"Here {Reason(None, '', values).compared}." if values else ""
-                help = "\n".join(filter(None, [help, self._about_copies(step.condition)]))
+                lines = [help, *how_it_came_about(self.game, step.condition, notes)]
+                help = "\n".join(filter(None, [*lines, self._about_copies(step.condition)]))
                 raise _Failed("This is not so.", step.condition.span, help)
             return
         if step.seat is None:

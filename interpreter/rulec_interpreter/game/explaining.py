@@ -148,7 +148,7 @@ class _Explainer:
                 given = zip(reading.arguments, value.parameters, strict=True)
                 yield {
                     "name": value.name,
-                    "args": [self._data(one, local.type) for one, local in given],
+                    "args": [self._setup.words.text(x, one.type, self._naming) for x, one in given],
                     "value": self._data(reading.total, value.type),
                     "steps": self._steps(reading),
                 }

@@ -10,8 +10,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 from rulec_dsl import model as m
+from rulec_dsl.model.secrecy import Secrecy
 from rulec_dsl.model.walking import all_fields, kinds_in, walk
 from rulec_interpreter.knowledge.observer import Observer
+from rulec_interpreter.knowledge.prepared import prepared
 from rulec_interpreter.layout.fields import UNUSED, is_pile
 from rulec_interpreter.lower.plan.hooks import Batch, Listener
 from rulec_interpreter.program.setup import Running, Setup
@@ -121,8 +123,12 @@ def check_lasting(setup: Setup, batch: Batch) -> None:
         raise Unknown
 
 
+def _secrecy(setup: Setup) -> Secrecy:
+    return Secrecy(setup.model, with_cards=True, follows_calls=True)
+
+
 def _may_be_secret(setup: Setup, listener: Listener) -> bool:
-    rule, secrecy = listener.rule, setup.plan.secrecy
+    rule, secrecy = listener.rule, prepared(_secrecy, setup)
     if listener.until in secrecy.lasting or not secrecy.locals.isdisjoint(listener.captured):
         return True
     fields = all_fields(setup.model)

@@ -6,6 +6,7 @@ from rulec.api.description.costs import kinds_with_alternatives
 from rulec.api.description.types import Json, constant
 from rulec.api.description.uses import reached
 from rulec_dsl import model as m
+from rulec_dsl.model.text_only import text_only
 from rulec_dsl.model.walking import game_code, kinds_in, walk
 from rulec_dsl.sentences import fill
 from rulec_dsl.tables import show_fields
@@ -14,7 +15,7 @@ from rulec_interpreter.layout.living import living_of
 
 
 def printed_cards(model: m.Model) -> list[Json]:
-    tokens = set(model.tokens)
+    tokens, by_hand = set(model.tokens), set(text_only(model))
     return [
         {
             "kind": face.kind,
@@ -24,6 +25,7 @@ def printed_cards(model: m.Model) -> list[Json]:
             "text": face.text,
         }
         | ({"token": True} if face.name in tokens else {})
+        | ({"by_hand": True} if face in by_hand else {})
         | ({"other_side": face.other_side} if face.other_side else {})
         for face in model.faces.values()
     ]

@@ -23,6 +23,7 @@ from rulec.lab.reports.simulated import (
     failure_warnings,
     list_warning,
     stop_warning,
+    text_warning,
     without_scores,
 )
 from rulec.lab.vocabulary import MEASURES
@@ -56,7 +57,7 @@ def lay_out(data: Data, command: str) -> Document:
     return Document(
         data["title"],
         [f"{facts(sides[0])[0]} a side", *facts(sides[0])[1:], *only],
-        [*stop_warning(data), *warnings, *list_warning(data)],
+        [*stop_warning(data), *warnings, *list_warning(data), *text_warning(data)],
         verdicts,
         [],
         without_scores([*_sweep(data), *sheets], any(side["scored"] for side in sides)),

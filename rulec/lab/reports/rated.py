@@ -22,6 +22,7 @@ from rulec.lab.reports.simulated import (
     failure_warnings,
     list_warning,
     stop_warning,
+    text_warning,
 )
 
 _BRIEF_ROWS = 8
@@ -75,7 +76,13 @@ def rated(data: Data, command: str) -> Document:
     return Document(
         data["title"],
         facts(data),
-        [*stop_warning(data), *failure_warnings(data), *list_warning(data), *_spoilt(data)],
+        [
+            *stop_warning(data),
+            *failure_warnings(data),
+            *list_warning(data),
+            *text_warning(data),
+            *_spoilt(data),
+        ],
         [Verdict("What stands out", lead, [one["text"] for one in findings])]
         * bool(data["finished"]),
         list(_notes(data)),
@@ -137,7 +144,7 @@ def tuned(data: Data, command: str) -> Document:
     return Document(
         data["title"],
         [f"up to {facts(data)[0]} a value", *facts(data)[1:]],
-        [*stop_warning(data), *warnings, *list_warning(data), *_spoilt(data)],
+        [*stop_warning(data), *warnings, *list_warning(data), *text_warning(data), *_spoilt(data)],
         [Verdict("The fair value", data["verdict"], [])],
         [],
         [ReportTable(data["card"], about, columns, rows)] * bool(data["got"]),

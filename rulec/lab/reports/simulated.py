@@ -28,6 +28,7 @@ CORRELATION = (
 )
 BOTS_ARE_NOT_PEOPLE = "These are bots' games. People may value cards differently."
 _BRIEF_ROWS = 6
+_MOST_NAMED = 10
 _RECORDS = {
     "highest_score": "Highest score",
     "lowest_score": "Lowest score",
@@ -62,7 +63,7 @@ def lay_out(data: Data, command: str) -> Document:
     return Document(
         data["title"],
         facts(data),
-        [*stop_warning(data), *failure_warnings(data), *list_warning(data)],
+        [*stop_warning(data), *failure_warnings(data), *list_warning(data), *text_warning(data)],
         [Verdict("What stands out", lead, [one["text"] for one in findings])]
         if data["finished"]
         else [],
@@ -125,6 +126,19 @@ def failure_warnings(data: Data, side: str = "") -> Iterator[str]:
             f"{counted(failure['games'], 'game')}, first seed {failure['seed']}{saved}: "
             f"{failure['message']}"
         )
+
+
+def text_warning(data: Data) -> list[str]:
+    names = data["by_hand"]
+    if not names:
+        return []
+    more = [f"{len(names) - _MOST_NAMED:,} more"] * (len(names) > _MOST_NAMED)
+    is_one = len(names) == 1
+    return [
+        f"{listed([*names[:_MOST_NAMED], *more])} {'is' if is_one else 'are'} only text so far. "
+        f"What {'it says' if is_one else 'they say'} did nothing in these games: "
+        f"only {'its' if is_one else 'their'} fields counted."
+    ]
 
 
 def list_warning(data: Data) -> list[str]:

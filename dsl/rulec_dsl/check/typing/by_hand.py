@@ -4,17 +4,25 @@ from __future__ import annotations
 
 from rulec_dsl import model as m
 from rulec_dsl.check.typing.context import Context
+from rulec_dsl.check.typing.conversions import coerce
+from rulec_dsl.diagnostics import Span
 from rulec_dsl.syntax import nodes as n
 
 
-def as_call(node: n.Attribute | n.Index, ctx: Context) -> tuple[n.Name, list[n.Expression]] | None:
-    """`p.danger` is `danger(p)`, and `p.free_points[forest]` is `free_points(p, forest)`."""
-    last: list[n.Expression] = [node.index] if isinstance(node, n.Index) else []
-    head = node.holder if last else node
-    if isinstance(head, n.Attribute):
-        name, arguments = head.name, [head.holder, *last]
+def value_of(holder: m.Expr, name: str, span: Span, ctx: Context) -> m.Expr | None:
+    """`p.danger` is `danger(p)`."""
+    found = ctx.signatures.get(name)
+    if found is None or found.role != "value" or len(found.parameters) != 1:
+        return None
+    return m.ValueCall(found.result, span, name, (coerce(holder, found.parameters[0].type, ctx),))
+
+
+def as_call(node: n.Index, ctx: Context) -> tuple[n.Name, list[n.Expression]] | None:
+    """`p.free_points[forest]` is `free_points(p, forest)`."""
+    if isinstance(head := node.holder, n.Attribute):
+        name, arguments = head.name, [head.holder, node.index]
     elif isinstance(head, n.Name):
-        name, arguments = head, last
+        name, arguments = head, [node.index]
     else:
         return None
     found = ctx.signatures.get(name.text)

@@ -8,7 +8,7 @@ from rulec_dsl import model as m
 from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.typing import expressions, functions, unknown_names
 from rulec_dsl.check.typing.built_in_names import IN_EXAMPLES, owners_of, properties, type_of
-from rulec_dsl.check.typing.by_hand import as_call
+from rulec_dsl.check.typing.by_hand import as_call, value_of
 from rulec_dsl.check.typing.context import Context, Member, Scope, poison
 from rulec_dsl.check.typing.conversions import absent, as_list, coerce, mismatch
 from rulec_dsl.check.typing.types import PLAYERS, UNKNOWN, is_unknown, join, present
@@ -128,8 +128,6 @@ def counter_in(expression: m.Expr) -> m.FieldRead | None:
 
 def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
     ctx, span, text = scope.ctx, node.span, node.name.text
-    if ctx.by_hand and (value := _as_in_a_view(node, scope)):
-        return value
     if isinstance(node.holder, n.Name) and not scope.find(enum := node.holder.text):
         if enum in ctx.enums:
             ctx.symbols.refer("enum", enum, node.holder.span)
@@ -159,15 +157,10 @@ def attribute(node: n.Attribute, scope: Scope) -> m.Expr:
         # Nearly every card that is asked has one, so a test is allowed and not required.
         is_assumed = text in ("first_owner", "place")
         return m.Present(present(read.type), span, read) if is_assumed else read
+    if ctx.by_hand and (value := value_of(holder, text, span, ctx)):
+        return value
     unknown_names.report_field(holder, node.name, ctx)
     return poison(span)
-
-
-def _as_in_a_view(node: n.Attribute | n.Index, scope: Scope) -> m.Expr | None:
-    if (call := as_call(node, scope.ctx)) is None:
-        return None
-    name, given = call
-    return functions.value_call(scope.ctx.signatures[name.text], name, given, node.span, scope)
 
 
 def _with_field(holder: m.Expr, name: str, ctx: Context) -> m.Expr:
@@ -205,8 +198,8 @@ def _holder(node: n.Expression, scope: Scope) -> m.Expr:
 
 def index(node: n.Index, scope: Scope) -> m.Expr:
     ctx, span = scope.ctx, node.span
-    if ctx.by_hand and (value := _as_in_a_view(node, scope)):
-        return value
+    if ctx.by_hand and (call := as_call(node, ctx)):
+        return functions.value_call(ctx.signatures[call[0].text], *call, span, scope)
     holder = _holder(node.holder, scope)
     if counter := counter_in(holder):
         assert counter.index
