@@ -6,10 +6,8 @@ import pytest
 
 import rulec
 from rulec.common import by_hand
-from tests.support.meddling import FILES, meddle, numbers
+from tests.support.meddling import BAZAAR, FILES, at_first_turn, dealt, meddle, numbers
 from tests.support.patches import Client
-
-BAZAAR = rulec.load_files(FILES)
 
 
 def names(pile):
@@ -20,26 +18,14 @@ def hand(game, seat):
     return names(game.state()["players"][seat]["hand"])
 
 
-def deal(game, *hands):
-    lines = ["move p.hand to deck for p in players"]
-    for seat, cards in enumerate(hands, 1):
-        lines += [f'move first(c in deck where c is "{c}") to player {seat}.hand' for c in cards]
-    game.edit("\n".join(lines))
-
-
 @pytest.fixture
 def sealing():
-    game = BAZAAR.start(seed=1)
-    deal(game, ["Vase", "Rug", "Scales"], ["Vase", "Lamp", "Rug"])
-    return game
+    return dealt()
 
 
 @pytest.fixture
-def game(sealing):
-    """Player 1 is to move, with a Rug and the Scales."""
-    sealing.play(0, "offer Vase")
-    sealing.play(1, "offer Vase")
-    return sealing
+def game():
+    return at_first_turn()
 
 
 def test_the_pending_choice_is_asked_afresh(game):
@@ -94,7 +80,7 @@ def test_an_edit_may_not_leave_a_player_without_a_move(sealing):
 def test_a_sealed_move_stands_while_all_that_was_on_offer_does(sealing):
     sealing.play(0, "offer Rug")
     sealing.edit("set player 1.coins to 9")
-    sealing.edit("move first(c in deck where c is \"Lamp\") to top of player 1.hand")
+    sealing.edit('move first(c in deck where c is "Lamp") to top of player 1.hand')
     assert sealing.waiting == (1,)
     sealing.play(1, "offer Lamp")
     assert names(sealing.state()["table"]["market"]) == ["Booth", "Rug", "Lamp"]
@@ -225,7 +211,9 @@ def test_any_number_is_set(game, path):
     before = dict(numbers(game.view(0)))
     game.edit(by_hand.set_number(game, 0, path, 7))
     changed = dict(set(numbers(game.view(0))) - set(before.items()))
-    assert changed == {path: 7} | ({("players", 1, "spare", "pepper"): 8} if "stock" in path else {})
+    assert changed == {path: 7} | (
+        {("players", 1, "spare", "pepper"): 8} if "stock" in path else {}
+    )
 
 
 @pytest.mark.parametrize(

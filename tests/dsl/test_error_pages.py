@@ -10,7 +10,7 @@ from tests.support.checking import ROOT
 # These need more than a ruleset's text, so test_limits.py and the tests of tables give them.
 NOT_IN_THE_CORPUS = {
     *("too-many-files", "too-many-variants", "too-many-errors", "too-deep", "file-too-large"),
-    *("unknown-table", "replaced-card"),
+    *("unknown-table", "replaced-card", "bad-edit"),
 }
 
 

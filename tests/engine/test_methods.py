@@ -134,6 +134,14 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
         ending = engine("playout", game=opened["game"], seed=4)
         assert (ending["scores"], ending["winners"]) == (list(twin.scores), list(twin.winners))
     assert ask("status") == status
+    assert ask("edit", text="score 2 for player 2")["scores"] == [3, 2, 0]
+    assert ask("history")[-1] == [-2, "score 2 for player 2"]
+    assert [entry["type"] for entry in ask("changes", seat=0)[-2:]] == ["edit", "pause"]
+    assert ask("log", seat=0)[-1]["type"] == "edit"
+    steps = ask("explain", text="player 1.score")["steps"]
+    assert [(step["rule"], step["value"]) for step in steps[1:]] == [("sales", 4), ("blue_tax", 3)]
+    assert ask("explain", text="player 1.score", seat=1)["known"] is False
+    assert engine.refusal("edit", game=status["game"], text="score").code == 5
     assert ask("close") is None
     assert engine.called == METHODS
 

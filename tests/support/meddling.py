@@ -100,6 +100,26 @@ FILES = {
 }
 
 
+BAZAAR = rulec.load_files(FILES)
+
+
+def dealt():
+    """Both players are to seal an offer."""
+    game, lines = BAZAAR.start(seed=1), ["move p.hand to deck for p in players"]
+    for seat, cards in ((1, ["Vase", "Rug", "Scales"]), (2, ["Vase", "Lamp", "Rug"])):
+        lines += [f'move first(c in deck where c is "{c}") to player {seat}.hand' for c in cards]
+    game.edit("\n".join(lines))
+    return game
+
+
+def at_first_turn():
+    """Player 1 is to move, with a Rug and the Scales."""
+    game = dealt()
+    game.play(0, "offer Vase")
+    game.play(1, "offer Vase")
+    return game
+
+
 def places(data, path=()):
     """The path of everything under a view's table and players, with what is there."""
     keys = data if isinstance(data, dict) else range(len(data)) if isinstance(data, list) else ()

@@ -65,6 +65,10 @@ export type Cards = {
    */
   token?: true;
   /**
+   * Only on a card that is only text so far: no rule does what it says.
+   */
+  by_hand?: true;
+  /**
    * Only on a two-sided card: the name of its other row.
    */
   other_side?: string;
@@ -1588,7 +1592,10 @@ export interface ExplanationStep {
    */
   parts?: {
     name: string;
-    args: Value[];
+    /**
+     * In words.
+     */
+    args: string[];
     value: Value;
     steps: ExplanationSteps;
   }[];

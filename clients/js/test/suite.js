@@ -247,6 +247,17 @@ export const cases = {
     assert.isAbove((await game.ruleCounts())[error.reasons[0].rule], 0);
   },
 
+  async "the host edits a game, and asks why"() {
+    const game = await kingAgainstJack();
+    await game.edit("score 3 for player 2");
+    assert.deepEqual(game.scores, [0, 3]);
+    assert.deepEqual((await game.history()).at(-1), [rulec.HOST, "score 3 for player 2"]);
+    assert.equal((await game.explain("player 2.score")).steps[1].rule, "the host");
+    assert.isFalse((await game.explain("player 2.hand[1]", 0)).known);
+    const error = await failure(game.edit("shuffle dekc"), rulec.InvalidEdit, /dekc/);
+    assert.equal(error.diagnostics[0].column, 9);
+  },
+
   async "copies are games of their own"() {
     const game = await kingAgainstJack();
     const copy = await game.clone();

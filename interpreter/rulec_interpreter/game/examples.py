@@ -96,7 +96,8 @@ class _Run:
             chance=ChanceMode.SEEDED,
             extra=extra_cards(model, example),
         )
-        edits = (one.move for one in example.steps if isinstance(one, m.Plays) and one.seat is None)
+        steps = (*example.lead_in, *example.steps)
+        edits = (one.move for one in steps if isinstance(one, m.Plays) and one.seat is None)
         parts = with_room_for(program.components(settings), edits)
         self._setup = setup = copy(parts.setup(Tracing.ON))
         setup.named = {}
