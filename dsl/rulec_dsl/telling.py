@@ -43,8 +43,19 @@ def plain_sentence(entry: Entry, voice: Voice) -> str:
         case "over":
             return _ending(entry["scores"], entry["winners"], voice)
         case "edit":
-            return say("The host changes the game by hand.")
+            return _editing(entry.get("points", ()), voice)
     return spoken_words(entry["words"], voice)
+
+
+def _editing(points: Sequence[int], voice: Voice) -> str:
+    given = [
+        say_n("{n} point for {player}", "{n} points for {player}", n, player=voice.player(seat))
+        for seat, n in enumerate(points)
+        if n
+    ]
+    if given:
+        return say("The host changes the game by hand, with {points}.", points=all_of(given))
+    return say("The host changes the game by hand.")
 
 
 def _moving(entry: Entry, voice: Voice) -> str:

@@ -120,6 +120,7 @@ def test_points_by_hand_are_told_and_in_the_ledger(game):
     assert game.scores == (-1, 0)
     assert game.ledger[-1] == rulec.Points(0, "the host", -3)
     assert game.changes(1)[-2]["points"] == [-3, 0]
+    assert "-3 points for Player 1" in game.log(1)[-1]["text"]
 
 
 def test_invariants_give_way_and_edits_outlast_a_failed_move(game):
@@ -142,7 +143,8 @@ def test_edits_that_add_to_the_rules(game):
     client, moves = Client(1), len(game.history)
     client.check(game)
     game.edit(
-        'shuffle deck\nset player 1.hand[1].price to 1\ncreate "Lamp" in market\nturn deck[1] face up\n'
+        'shuffle deck\nset player 1.hand[1].price to 1\ncreate "Lamp" in market\n'
+        "turn deck[1] face up\n"
         "remove market[2] from the game\nuntil end of turn:\n    cost(p, w) increases by 1"
     )
     table = game.view(1)["table"]
@@ -175,6 +177,14 @@ def test_an_edit_may_ask_a_player_and_then_the_game_goes_on(game):
     client.check(game)
     with pytest.raises(rulec.InvalidEdit, match="Several players are choosing"):
         BAZAAR.start(seed=1).edit('resolve "Lamp" for player 2')
+
+
+def test_an_edited_position_is_written_as_an_example(game):
+    game.edit('create "Lamp" in market\nset player 2.coins to 1')
+    text = FILES["bazaar.rules"] + BAZAAR.write_example(game, "Here")
+    again = rulec.load_files(FILES | {"bazaar.rules": text}).start(example="Here")
+    assert names(again.state()["table"]["market"]) == ["Booth", "Vase", "Vase", "Lamp"]
+    assert again.state()["players"][1]["coins"] == 1
 
 
 def test_any_card_is_dragged_to_any_pile(game):

@@ -175,7 +175,7 @@ def test_it_is_no_fault_and_the_lab_says_that_it_did_nothing(tmp_path, monkeypat
     status, out, _ = run("validate", "fruit", "--strict")
     assert (status, "Apple: Take another turn." in out) == (0, True)
     few = ["--games", 4, "--jobs", 1, "--bots", "random"]
-    for command in (["simulate"], ["rate"], ["compare", "--card", "Apple.points=3"]):
+    for command in (["simulate"], ["rate"], ["compare", "--sweep", "Apple.points=3"]):
         out = " ".join(run(command[0], "fruit", *command[1:], *few).out.split())
         assert "Apple is only text so far. What it says did nothing" in out, command
 

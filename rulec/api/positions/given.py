@@ -52,7 +52,12 @@ class Given:
             *self._pile_lines(),
             *self._fields(),
             *self._chance(),
-            *(f"{seat_name(seat)} plays {quote(move)}" for seat, move in entrance.moves),
+            # A text has one line, and an edit may have several.
+            *(
+                f"{seat_name(seat)} plays {quote(line)}"
+                for seat, move in entrance.moves
+                for line in filter(str.strip, move.splitlines())
+            ),
         ]
         return [head + ":" * bool(block), *(f"    {line}" for line in block)]
 
