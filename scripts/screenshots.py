@@ -22,6 +22,11 @@ OVERFLOW = """() => {
   const felt = document.querySelector("#felt");
   return felt.scrollHeight - felt.clientHeight;
 }"""
+CUT_OFF = """() => [...document.querySelectorAll("#felt :is(.card, .caption, .fact, h2)")]
+  .filter((one) => one.checkVisibility() && !one.closest(".lined > .cards, .grid > .cards"))
+  .map((one) => one.getBoundingClientRect())
+  .filter(({left, right}) => left < 0 || right > document.querySelector("#felt").offsetWidth + 8)
+  .length"""
 
 
 def shoot(browser: Browser, link: str, size: str, path: Path, whole: bool) -> None:
@@ -37,11 +42,12 @@ def shoot(browser: Browser, link: str, size: str, path: Path, whole: bool) -> No
         page.on("pageerror", lambda error: print(error.stack, file=sys.stderr))
         page.goto(link)
         page.wait_for_selector(".board")
-        hidden = page.evaluate(OVERFLOW)
+        hidden, cut = page.evaluate(OVERFLOW), page.evaluate(CUT_OFF)
         if whole and hidden:
             page.evaluate("more => document.body.style.height = `${innerHeight + more}px`", hidden)
         page.screenshot(path=path, full_page=whole)
-    print(path, f"scrolls {hidden} px" if hidden else "fits", flush=True)
+    faults = [f"scrolls {hidden} px"] * bool(hidden) + [f"{cut} cut off at the sides"] * bool(cut)
+    print(path, ", ".join(faults) or "fits", flush=True)
 
 
 def main() -> None:

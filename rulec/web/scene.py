@@ -62,6 +62,8 @@ class Scene:
         ]
         # Who is the king, or the leader, shows best beside that player.
         for fact in [fact for fact in self.table["facts"] if fact["type"] == "seat"]:
+            if fact["place"]:
+                continue
             self.table["facts"].remove(fact)
             badge = {"type": "truth", "value": say("yes"), "holder": ["table"]}
             self.players[fact["seat"]]["facts"].insert(0, fact | badge)
@@ -69,7 +71,10 @@ class Scene:
     def _area(self, at: Place, values: Json, declared: Holder) -> Json:
         told = {name: value for name, value in values.items() if name not in self._backstage}
         return {
-            "facts": self._looks.facts(told, declared),
+            "facts": [
+                fact | {"place": look_of(self._game, declared.fields[fact["name"]]).get("place")}
+                for fact in self._looks.facts(told, declared)
+            ],
             "piles": self._piles(at, "/".join(map(str, at)), values, declared, True),
         }
 

@@ -31,7 +31,8 @@ export function fit(isNew) {
     if (fitsAt(levels[middle])) high = middle;
     else level = middle + 1;
   }
-  fitsAt(levels[level]);
+  // If it must scroll anyway, the hand may as well be readable.
+  if (!fitsAt(levels[level])) fitsAt(levels.find(([, classes]) => classes.includes("tight")));
 }
 
 function fitsAt([scale, classes]) {
@@ -39,6 +40,6 @@ function fitsAt([scale, classes]) {
   felt.style.setProperty("--scale", scale);
   for (const name of DENSITIES) felt.classList.toggle(name, classes.includes(name));
   if (isNarrow.matches && classes.includes("brief")) return felt.querySelector(".near").offsetHeight <= felt.clientHeight;
-  const lines = isNarrow.matches ? [] : [...felt.querySelectorAll(".lined > .cards")];
+  const lines = isNarrow.matches || classes.includes("brief") ? [] : [...felt.querySelectorAll(".lined > .cards")];
   return felt.scrollHeight <= felt.clientHeight && lines.every((line) => line.scrollWidth <= line.clientWidth);
 }

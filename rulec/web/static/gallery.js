@@ -78,6 +78,6 @@ export function openCard(at) {
       h(".facts", {}, (card.facts ?? []).map(badge)),
       tools,
     );
-  openDialog(card.name ?? say("A face-down card"), draw);
+  openDialog(card.title ?? say("A face-down card"), draw);
   tools.dispatchEvent(new CustomEvent("card-opened", { bubbles: true }));
 }

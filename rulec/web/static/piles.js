@@ -130,7 +130,7 @@ function drawStack(pile) {
   const gaps = { pile: pile.name, card: top && describeCard(top) };
   const label = top ? say("Top of {pile}: {card}", gaps) : say("Top of {pile}: face down", gaps);
   return drawCard(
-    top && { ...top, at: undefined, count: 1 },
+    top && { ...top, count: 1 },
     { ...attributes, "aria-label": label, onclick: opening(pile), tabindex: -1 },
     "button",
   );
@@ -184,8 +184,8 @@ function drawGrid(pile) {
 
 // A card, with the piles that it holds. `place` is the pile or the space that it lies in.
 export function drawSpot(whole, place = null) {
-  const { at, group, ...card } = whole;
-  const { id } = card;
+  const { group, ...card } = whole;
+  const { id, at } = card;
   const playable = lit.playable.has(id);
   const barred = !playable && lit.offered.has(id);
   const selected = ui.choice.cards.includes(id);

@@ -80,6 +80,6 @@ function onKey(event) {
   event.stopImmediatePropagation();
 }
 
-addEventListener("keydown", onKey, true);
+document.addEventListener("keydown", onKey, true);
 // A long press on a phone, too.
 addEventListener("contextmenu", (event) => event.target.closest("#felt") && inspect(event.target) && event.preventDefault());
