@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from rulec.common.described import Described, Holder, Json
-from rulec.common.text import listed, spaced
+from rulec.common.text import all_of, say, spaced, term
 
 if TYPE_CHECKING:
     import rulec
@@ -19,12 +19,15 @@ HIDDEN = _Hidden("?")
 PRIVATE = ".private"
 
 
-def seen(described: Described, game: rulec.Game, seat: int | None) -> Json:
+def seen(
+    described: Described, game: rulec.Game, seat: int | None, view: Json | None = None
+) -> Json:
     """The seat's view, with `HIDDEN` for each field or entry that it does not know.
 
     The table and each player list under `PRIVATE` what the seat knows and spectators do not.
+    `view` is an earlier one of the seat's, to mark in place of the present one.
     """
-    view = game.view(seat)
+    view = view or game.view(seat)
     waiting: list[tuple[Json, Holder, int | None]] = [(view["table"], described.table, None)]
     waiting += [(values, described.player, n) for n, values in enumerate(view["players"])]
     for values, holder, owner in waiting:
@@ -66,5 +69,6 @@ def _marked(value: Any) -> Any:
 
 def secret_note(action: Json | None) -> str:
     """What an action keeps from the other players, if anything."""
-    names = [spaced(one["name"]) for one in (action or {}).get("arguments", ()) if one["secret"]]
-    return f"Your choice of {listed(names)} is not announced." if names else ""
+    arguments = (action or {}).get("arguments", ())
+    names = [term(spaced(one["name"])) for one in arguments if one["secret"]]
+    return say("Your choice of {what} is not announced.", what=all_of(names)) if names else ""

@@ -42,8 +42,8 @@ class Question(NamedTuple):
         actions = frozenset(offer.move.action for offer in game.offers(seat))
         return Question(view["asking"]["kind"], view["phase"], actions)
 
-    def follows_from(self, earlier: Sequence[Question]) -> bool:
-        """Whether it is a part of the move that answered the first of these."""
+    def follows_from(self, earlier: Sequence[Question], move: str) -> bool:
+        """Whether it is a part of the move, which answered the first of these."""
         first = earlier[0]
         if self.phase[: len(first.phase)] != first.phase:
             return False
@@ -52,7 +52,8 @@ class Question(NamedTuple):
         if len(self.phase) > len(first.phase):
             return not self.actions & first.actions
         is_new = not any(self.actions & one.actions for one in earlier)
-        return first.kind == "act" and len(self.actions) == 1 and is_new
+        # A move that names nothing, such as `done`, ends a stage and has no more to say.
+        return first.kind == "act" and " " in move and len(self.actions) == 1 and is_new
 
 
 class Outlook:
@@ -107,9 +108,10 @@ def pick(
             told.append(outlook.told)
             question = Question.of(outlook.game, seat)
             is_repeat = question == asked[-1] and len(asked[-1].actions) == 1
-            if not (is_quiet and question and len(told) < _MOST_PICKS) or not (
-                question.follows_from(asked) or (is_repeat and outlook.has_set_aside())
-            ):
+            goes_on = question and (
+                question.follows_from(asked, moves[0]) or (is_repeat and outlook.has_set_aside())
+            )
+            if not (question and goes_on and is_quiet and len(told) < _MOST_PICKS):
                 return Run(tuple(moves[: len(told)]), None)
             asked.append(question)
             if hurried and len(told) == len(moves) and len(left := outlook.game.moves(seat)) == 1:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import rulec
+from rulec.common.text import say
 
 
 def how_many(game: rulec.Game, seat: int) -> tuple[int, int] | None:
@@ -13,7 +14,8 @@ def how_many(game: rulec.Game, seat: int) -> tuple[int, int] | None:
     moves = [move for move in game.shortlist(seat) if move != "skip"]
     if not moves or not all(_names_a_card(move.text, move.args) for move in moves):
         return None
-    trial, count, enough = game.clone(), 0, list[int]()
+    # A trial in the game itself could tell the seat a secret.
+    trial, count, enough = game.resample(seat, 0), 0, list[int]()
     with suppress(rulec.RuleFailure):
         while _chosen(trial, seat) == count:
             left = trial.moves(seat)
@@ -30,7 +32,7 @@ def choose_all(game: rulec.Game, seat: int, moves: Sequence[str]) -> None:
     start = _chosen(game, seat) or 0
     for count, move in enumerate(moves, start):
         if count > start and _chosen(game, seat) != count:
-            reason = rulec.Reason(None, f"You may choose at most {count}.")
+            reason = rulec.Reason(None, say("You may choose at most {n}.", n=count))
             raise rulec.IllegalMove(reason.text, [reason])
         game.play(seat, move)
     if _chosen(game, seat) == start + len(moves) and "skip" in game.moves(seat):

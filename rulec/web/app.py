@@ -190,7 +190,7 @@ class _Connection:
         try:
             return await requests.handle(self._table, self._page, text) or {}
         except rulec.IllegalMove as refusal:
-            return {"refused": " ".join(reason.text for reason in refusal.reasons)}
+            return {"refused": " ".join(map(self._page.narrator.refusal, refusal.reasons))}
         except (rulec.Error, OSError) as error:
             return {"refused": describe(error, self._table)}
 

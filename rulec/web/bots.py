@@ -5,19 +5,26 @@ from __future__ import annotations
 import asyncio
 import random
 import threading
+import time
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future
 
 import rulec
 from rulec.bots import make_bot
+from rulec.common.described import described
+from rulec.common.steps import Pace, only_move
+from rulec.web.moments import Moments
 from rulec.web.table import Refused, Stale, Table
 
 _PAUSES_BEFORE_A_CLAIM = 8
+_PAUSES_AFTER_A_MOMENT = 3
 
 
 async def run_bots(table: Table, pause: float) -> None:
     """Bots play only while a page is open, so that nobody misses the game."""
     thinking: dict[tuple[int, str, str], asyncio.Task[None]] = {}
+    paces, moments = defaultdict[tuple[int, str], Pace](Pace), Moments()
     async with asyncio.TaskGroup() as group:
         with table.listening() as changed:
             while await changed.wait():
@@ -25,8 +32,11 @@ async def run_bots(table: Table, pause: float) -> None:
                 due = _due(table)
                 for old in thinking.keys() - due:
                     thinking.pop(old).cancel()
+                rules = described(table.played.ruleset)
+                is_lingering = pause > 0 and moments.passed(rules, table.game, None, table.epoch)
+                wait = pause * (_PAUSES_AFTER_A_MOMENT if is_lingering else 1)
                 for new in due - thinking.keys() if table.visitors else ():
-                    thinking[new] = group.create_task(_move(table, *new, pause))
+                    thinking[new] = group.create_task(_move(table, *new, wait, paces[new[:2]]))
 
 
 def _due(table: Table) -> set[tuple[int, str, str]]:
@@ -40,14 +50,14 @@ def _due(table: Table) -> set[tuple[int, str, str]]:
     }
 
 
-async def _move(table: Table, seat: int, spec: str, ticket: str, pause: float) -> None:
+async def _move(table: Table, seat: int, spec: str, ticket: str, pause: float, pace: Pace) -> None:
     try:
         while True:
             game, ruleset = table.game.clone(), table.played.ruleset
             # The pause lets people follow a turn. There is nothing to follow in a crowd.
             is_alone = len(game.waiting) == 1 and seat != rulec.CHANCE
             move, _ = await asyncio.gather(
-                _in_thread(_choose, ruleset, game, seat, spec), asyncio.sleep(pause * is_alone)
+                _think(ruleset, game, seat, spec, pace), asyncio.sleep(pause * is_alone)
             )
             if move.partition(" ")[0] in table.claims:
                 await _let_people_claim(table, pause)
@@ -56,6 +66,18 @@ async def _move(table: Table, seat: int, spec: str, ticket: str, pause: float) -
                 return
     except Exception as error:
         table.fail(error)
+
+
+async def _think(ruleset: rulec.Ruleset, game: rulec.Game, seat: int, spec: str, pace: Pace) -> str:
+    """A bot with one move takes as long as it does over a choice, or people could tell."""
+    is_forced, start = only_move(game, seat) is not None, time.monotonic()
+    move = await _in_thread(_choose, ruleset, game, seat, spec)
+    taken = time.monotonic() - start
+    if is_forced:
+        await asyncio.sleep(pace.usual() - taken)
+    else:
+        pace.note(taken)
+    return move
 
 
 async def _let_people_claim(table: Table, pause: float) -> None:

@@ -1,23 +1,25 @@
-"""All that one open page is told. It comes from its own seat's view, log and offers alone."""
+"""All that one open page is told. It comes from its own seat's view, changes and offers alone."""
 
 from __future__ import annotations
 
 import os
-from collections import Counter
 from functools import lru_cache
-from itertools import takewhile
 
 from attrs import asdict
 
 import rulec
 from rulec.common.amounts import Amount, fold_amounts
 from rulec.common.described import Json, described
-from rulec.common.hidden import secret_note, seen
-from rulec.common.several import how_many
-from rulec.common.text import spaced
+from rulec.common.hidden import seen
+from rulec.common.narration import Narrator
+from rulec.common.sheet import score_sheet
 from rulec.web import hosting, reference
 from rulec.web.looks import Looks
+from rulec.web.moments import Moments
 from rulec.web.offers import Offers
+from rulec.web.picking import Picking
+from rulec.web.question import question, several
+from rulec.web.scene import Scene
 from rulec.web.table import Role, Table
 
 
@@ -36,8 +38,12 @@ class OpenPage:
         people = (seat for seat in range(len(table.seats)) if table.is_person(seat))
         self.wanted_seat = next(people, None) if role.is_host else role.seat
         self.wants_scores = False
+        self.picking = Picking(table)
         self._sent: Json = {}
-        self._log: list[Json] = []
+        self._moments = Moments()
+        self._narrating: tuple[rulec.Ruleset, int | None] | None = None
+        self._epoch = ""
+        self.narrator = Narrator(table.played.ruleset, None)
 
     @property
     def seat(self) -> int | None:
@@ -50,11 +56,16 @@ class OpenPage:
         """The parts that have changed since the last news."""
         table, seat = self._table, self.seat
         looks, rules = _presentation(table.played.ruleset)
-        view, log = seen(looks.game, table.game, seat), table.game.log(seat)
-        offers = self._offers()
-        several = how_many(table.game, seat) if offers and seat is not None else None
-        tied = Offers(looks, view, offers, several)
-        scene = tied.scene
+        names = list(table.names)
+        log = self._narration(names, looks)
+        game = self.picking.game(seat)
+        view, offers = seen(looks.game, game, seat), self._offers(game)
+        how_many = None if seat is None else several(game, seat, offers)
+        tied = Offers(looks, view, offers, how_many, self.narrator, names)
+        scene, asked = tied.scene, None
+        if offers and seat is not None:
+            asked = question(table, game, seat, tied, self.narrator)
+            asked |= {"ticket": self.picking.ticket(seat), "held": bool(self.picking.held(seat))}
         parts = {
             "rules": rules,
             "epoch": table.epoch,
@@ -62,30 +73,28 @@ class OpenPage:
             "seats": self._seats(view["waiting"]),
             "table": scene.table,
             "players": scene.players,
-            "phase": [spaced(name) for name in view["phase"][1:]],
-            "question": self._question(view, tied, log, looks),
-            "sealed": view.get("sealed"),
+            "phase": [self.narrator.name(name) for name in view["phase"][1:]],
+            "question": asked,
+            "sealed": self._last_move() if "sealed" in view else None,
             "result": view.get("result"),
-            "sheet": self._score_sheet(),
+            "sheet": self._sheet(names, looks),
             "reloads": table.reloads,
             **hosting.parts(table, self.role, seat, self._url),
         }
         news = {key: part for key, part in parts.items() if self._sent.get(key, ...) != part}
-        if log != self._log:
-            pairs = enumerate(zip(log, self._log, strict=False))
-            kept = next((n for n, (a, b) in pairs if a != b), min(len(log), len(self._log)))
-            names = {name for entry in log[kept:] for name in entry.get("cards", ()) if name}
-            faces = {name: looks.face(looks.printed[name]) for name in sorted(names)}
-            news["log"] = {"kept": kept, "entries": log[kept:], "faces": faces}
-        self._sent, self._log = parts, log
+        self._sent = parts
+        if log:
+            news["log"] = log
+        if passed := self._moments.passed(looks.game, table.game, seat, table.epoch):
+            news["moments"] = [self._scene(looks, view) for view in passed]
         return news
 
-    def _offers(self) -> list[rulec.Offer | Amount]:
+    def _offers(self, game: rulec.Game) -> list[rulec.Offer | Amount]:
         table, seat = self._table, self.seat
         if seat is None or not table.is_person(seat) or not table.is_open_to(self.role):
             return []
         try:
-            return fold_amounts(table.game, seat, table.game.offers(seat))
+            return fold_amounts(game, seat, game.offers(seat))
         except rulec.RuleFailure as failure:
             # In simultaneous play, a seat's moves are first worked out here.
             if table.move_error is None:
@@ -99,38 +108,31 @@ class OpenPage:
             for number, seat in enumerate(self._table.seats)
         ]
 
-    def _question(self, view: Json, tied: Offers, log: list[Json], looks: Looks) -> Json | None:
-        if not (offers := tied.listed):
-            return None
-        actions, offered = looks.game.actions, {offer["action"] for offer in offers}
-        # What was said since the last move, such as the claim that is to be answered.
-        lately = takewhile(lambda entry: entry["type"] != "move", reversed(log))
-        told = next((entry["text"] for entry in lately if entry["type"] == "tell"), None)
-        return {
-            "ticket": self._table.ticket(view["seat"]),
-            **view["asking"],
-            "about": {name: actions[name]["text"] for name in sorted(offered & actions.keys())},
-            "secrets": {
-                name: note for name in sorted(offered) if (note := secret_note(actions.get(name)))
-            },
-            "told": told if offered & self._table.claims else None,
-            "several": tied.several,
-            "offers": offers,
-        }
+    def _scene(self, looks: Looks, view: Json) -> Json:
+        scene = Scene(looks, seen(looks.game, self._table.game, self.seat, view))
+        return {"table": scene.table, "players": scene.players}
 
-    def _score_sheet(self) -> list[Json] | None:
+    def _narration(self, names: list[str], looks: Looks) -> Json | None:
+        """The lines that are new, and how many of those before them stand."""
+        table, told = self._table, len(self.narrator.lines)
+        if is_afresh := self._narrating != (table.played.ruleset, self.seat):
+            self._narrating = (table.played.ruleset, self.seat)
+            self.narrator = Narrator(*self._narrating)
+        continues, self._epoch = self._epoch == table.epoch, table.epoch
+        kept = self.narrator.follow(table.game, names, continues=continues)
+        lines = self.narrator.lines[kept:]
+        if not (is_afresh or lines or kept < told):
+            return None
+        cards = {name for line in lines for name in line.cards}
+        faces = {name: looks.face(looks.printed[name]) for name in sorted(cards)}
+        return {"kept": kept, "entries": [asdict(line) for line in lines], "faces": faces}
+
+    def _last_move(self) -> str | None:
+        moves = (line for line in reversed(self.narrator.lines) if line.type == "move")
+        return next((line.text for line in moves if line.seat == self.seat), None)
+
+    def _sheet(self, names: list[str], looks: Looks) -> Json | None:
         game = self._table.game
         if not (game.over or self.wants_scores):
             return None
-        points: dict[str, Counter[int]] = {}
-        for entry in game.ledger:
-            points.setdefault(entry.rule, Counter())[entry.seat] += entry.points
-        sentence = described(self._table.played.ruleset).sentence
-        return [
-            {
-                "rule": spaced(rule),
-                "text": sentence(rule),
-                "points": [by_seat.get(seat) for seat in range(game.players)],
-            }
-            for rule, by_seat in points.items()
-        ]
+        return asdict(score_sheet(looks.game, game, self.narrator.lines, names))

@@ -35,10 +35,13 @@ async def handle(table: Table, page: OpenPage, text: str | None) -> Json | None:
     match request:
         case {"type": "move", "move": str(move), "ticket": str(ticket)}:
             await table.play(_mover(table, page), move, ticket, by_person=True)
-        case {"type": "move", "move": [_, *_] as picks, "ticket": str(ticket)} if all(
+        case {"type": "pick", "move": str() | [_, *_] as picks, "ticket": str(ticket)} if all(
             isinstance(pick, str) for pick in picks
         ):
-            await table.play(_mover(table, page), list(picks), ticket, by_person=True)
+            hurried = request.get("hurried") is True
+            await page.picking.pick(_mover(table, page), picks, ticket, hurried)
+        case {"type": "take back", "ticket": str(ticket)}:
+            page.picking.take_back(_own_seat(table, page), ticket)
         case {"type": "name", "name": str(name)}:
             seat = _own_seat(table, page)
             await table.reseat(
@@ -47,7 +50,7 @@ async def handle(table: Table, page: OpenPage, text: str | None) -> Json | None:
                 ]
             )
         case {"type": "why"}:
-            game, ruleset = table.game.clone(), table.played.ruleset
+            game, ruleset = page.picking.game(page.seat).clone(), table.played.ruleset
             number = Pointed.read(request, page.seat)
             return await table.work(why.explained, ruleset, game, number, table.names)
         case {"type": str(type_)} if type_ in _FOR_THE_HOST:
@@ -83,6 +86,9 @@ async def _for_host(table: Table, page: OpenPage, request: dict[str, Any]) -> Js
         case {"type": "example", "title": str(title)}:
             write, game = table.played.ruleset.write_example, table.game.clone()
             return {"text": await table.work(write, game, title.strip() or None)}
+        case _ if page.picking.held(page.seat):
+            # The page shows the cards where they would lie, not where they do.
+            raise Refused(say("First finish your move, or take it back."))
         case _:
             return await handling.handle(table, page.seat, request)
     return None

@@ -14,7 +14,6 @@ from attrs import evolve, frozen
 import rulec
 from rulec.common.described import described
 from rulec.common.limits import PLAYERS
-from rulec.common.several import choose_all
 from rulec.common.text import say
 from rulec.common.undoing import Redo, last_own, last_step, undone
 from rulec.web import games, notices
@@ -150,8 +149,10 @@ class Table:
         for event in self._listeners:
             event.set()
 
-    async def play(self, seat: int, move: str | list[str], ticket: str, *, by_person: bool) -> None:
-        """A list has all the picks of one choice of several cards."""
+    async def play(
+        self, seat: int, move: str | Callable[[rulec.Game], None], ticket: str, *, by_person: bool
+    ) -> None:
+        """A function makes a whole run of the seat's picks."""
         async with self._lock:
             if ticket != self.ticket(seat) or by_person != self.is_person(seat):
                 raise Stale
@@ -163,7 +164,7 @@ class Table:
                 if isinstance(move, str):
                     game.play(seat, move)
                 else:
-                    choose_all(game, seat, move)
+                    move(game)
                 return Played.of(ruleset, game)
 
             try:

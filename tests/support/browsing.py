@@ -4,7 +4,6 @@ import json
 import time
 from urllib.parse import urlsplit
 
-from rulec.common.several import how_many
 from tests.support.web import PATIENCE
 
 # A point where the element can be hit, since the cards of a fan overlap. Playwright's own clicks
@@ -23,7 +22,7 @@ _POINT = """selector => {
 }"""
 _BUTTONS = """() => [...document.querySelectorAll("#dock button.move:not(.barred)")]
   .map((button) => button.dataset.key)"""
-_IS_AT = """([entries, waiting]) => document.querySelectorAll("#log p").length === entries
+_IS_AT = """([move, waiting]) => Number(document.querySelector("#log").dataset.move) >= move
   && document.querySelectorAll(".player.waiting").length === waiting"""
 _QUESTION = """last => {
   const {ticket} = document.querySelector("#dock").dataset;
@@ -47,7 +46,8 @@ def _has_amount(offer, move):
 
 
 class Visitor:
-    def __init__(self, browser, link, phone=False):
+    def __init__(self, browser, link, phone=False, hurried=False, still=False):
+        """Only a `hurried` page takes forced steps. A `still` one's clock waits to be wound on."""
         size = {"width": 390, "height": 760} if phone else {"width": 1280, "height": 760}
         context = browser.new_context(
             viewport=size, has_touch=phone, is_mobile=phone, reduced_motion="reduce"
@@ -61,6 +61,11 @@ class Visitor:
         page.on("console", self._on_console)
         page.on("request", self._on_request)
         page.on("websocket", self._on_socket)
+        if not hurried:
+            page.add_init_script('localStorage.setItem("always ask", "yes")')
+        if still:
+            page.clock.install(time=0)
+            page.clock.pause_at(1000)
         page.goto(link)
         page.wait_for_selector(".board")
 
@@ -87,7 +92,7 @@ class Visitor:
         socket.on("framesent", self._on_frame_sent)
 
     def _on_frame_sent(self, text):
-        if (request := json.loads(text))["type"] == "move":
+        if (request := json.loads(text))["type"] in ("move", "pick"):
             self.played[request["ticket"]] = request["move"]
 
     def _on_frame(self, text):
@@ -104,6 +109,12 @@ class Visitor:
         self._wait_for_frames(lambda: self._asked == self._ticket)
         return self.parts["question"]
 
+    def see_question(self):
+        """The question that `play` will answer next."""
+        last, question = self._ticket, self.wait_for_question()
+        self._ticket = last
+        return question
+
     def _wait_for_frames(self, test):
         deadline = time.monotonic() + PATIENCE
         while not test():
@@ -112,7 +123,10 @@ class Visitor:
 
     def catch_up(self, game, seat):
         """So that news of another's move does not shift a card from under the pointer."""
-        self.wait(_IS_AT, [len(game.log(seat)), len(game.waiting)])
+        types = [entry["type"] for entry in game.changes(seat)]
+        last = max((n for n, type_ in enumerate(types) if type_ == "move"), default=0)
+        self.page.keyboard.press("Shift")  # Any key ends a moment.
+        self.wait(_IS_AT, [types[:last].count("pause"), len(game.waiting)])
 
     def pick(self, card_id):
         point = self.wait(_POINT, f"button.card[data-id={json.dumps(card_id, ensure_ascii=False)}]")
@@ -126,12 +140,16 @@ class Visitor:
     def play(self, move):
         """Picks the move's cards and places, and presses the buttons that lead to it.
 
-        A list has the picks of one choice of several cards.
+        A list has the picks of one choice of several cards, or of a payment.
         """
-        offers = {offer["move"]: offer for offer in self.wait_for_question()["offers"]}
+        question = self.wait_for_question()
+        if question["payment"]:
+            return self._pay(move, question["payment"]["sources"])
+        offers = {offer["move"]: offer for offer in question["offers"]}
         if isinstance(move, list):
             picks = [{"set": [offers[one]["picks"][0] for one in move]}]
-            offers = {",".join(move): {"move": ",".join(move), "action": "choose", "picks": picks}}
+            action = offers[move[0]]["action"]
+            offers = {",".join(move): {"move": ",".join(move), "action": action, "picks": picks}}
         offer = offers.get(move if isinstance(move, str) else ",".join(move))
         offer = offer or next(one for one in offers.values() if _has_amount(one, move))
         picks, picked = offer["picks"], []
@@ -164,6 +182,16 @@ class Visitor:
             # Not a tap: two quick ones in one place are a double tap, which makes one move.
             selector = f"#dock button.move[data-key={json.dumps(key, ensure_ascii=False)}]"
             self.page.mouse.click(*self.wait(_POINT, selector))
+        return self._wait_until_played(move)
+
+    def _pay(self, moves, sources):
+        boxes = self.page.locator(".payment input")
+        for number, move in enumerate(moves):
+            boxes.nth(number).fill(move.removesuffix(sources[number]["after"]).split()[1])
+        self.page.mouse.click(*self.wait(_POINT, ".payment button.move"))
+        self._wait_until_played(moves)
+
+    def _wait_until_played(self, move):
         self._wait_for_frames(lambda: self._ticket in self.played)
         assert self.played[self._ticket] == move
         self.wait('() => !("busy" in document.body.dataset)')
@@ -187,14 +215,22 @@ class Visitor:
         )
 
     def play_as(self, bot, game, seat, move):
-        """Makes the move in the page and in the game. Of several cards, the bot picks the rest."""
-        is_several = move != "skip" and how_many(game, seat)
-        made = [move]
-        game.play(seat, move)
-        while is_several and seat in game.waiting and game.view(seat)["asking"]["chosen"]:
-            made.append(bot.choose(game, seat))
-            game.play(seat, made[-1])
-        self.play([one for one in made if one != "skip"] if is_several else move)
+        """Makes the move in the page and in the game. The bot makes the picks that belong to it."""
+        while True:
+            question, made = self.see_question(), [move]
+            most = question["several"][1] if question["several"] and move != "skip" else 0
+            due = question["payment"]["due"] - move.args[0] if question["payment"] else 0
+            game.play(seat, move)
+            while due or (len(made) < most and made[-1] != "skip" and seat in game.waiting):
+                made.append(bot.choose(game, seat))
+                game.play(seat, made[-1])
+                due -= made[-1].args[0] if due else 0
+            is_list = most or question["payment"]
+            self.play([one for one in made if one != "skip"] if is_list else move)
+            self._wait_for_frames(lambda: self._asked != self._ticket)
+            if not (self.parts["question"] or {}).get("held"):
+                return
+            move = bot.choose(game, seat)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

@@ -21,7 +21,7 @@ def test_a_game_by_keyboard_alone(serve, visit, expect, swap_meet):
     for key in ("ArrowRight", "ArrowRight", "Enter"):
         keys.press(key)
     expect(me.page.locator(".reason")).to_contain_text("You need as many coins as a good's price.")
-    expect(me.page.locator(".reason")).to_contain_text("me.coins is 3; good.price is 7")
+    expect(me.page.locator(".reason")).not_to_contain_text("me.coins")
     for key in ("Escape", "ArrowLeft", "Enter"):
         keys.press(key)
     expect(focus).to_have_text("Sell Brush")
@@ -118,7 +118,7 @@ def test_names_and_card_text_stay_text_and_pictures_show(serve, visit, expect, t
     expect(me.page.locator(".near h2")).to_contain_text(MARKUP)
     me.play("bid 0")
     me.play(f"sell {MARKUP} (.*")
-    expect(me.page.locator("#log")).to_contain_text(f"{MARKUP}: sell {MARKUP} (.*")
+    expect(me.page.locator("#log")).to_contain_text(f"{MARKUP} sells {MARKUP} (.*")
     assert me.page.locator("img:not([src^='art/'])").count() == 0
     assert me.wait("() => document.querySelector('.hand .art img').naturalWidth") == 9
 
@@ -167,7 +167,7 @@ def test_searches_pairs_of_cards_long_lists_and_questions(serve, visit, expect, 
     me.pick(trade["picks"][1]["cards"][0])
     me.page.locator("#dock button.move").click()
     me.page.get_by_role("slider").fill("41")
-    me.button("42").click()
+    me.button("Choose 42").click()
     me.button("Yes").click()
     expect(me.page.locator("#log")).to_contain_text("Player 1 rings for 42.")
     assert [move for _, move in server.stored_moves][:3] == [*moves, trade["move"]]

@@ -90,9 +90,8 @@ def test_a_card_that_lies_in_several_piles_is_offered_from_the_right_one(sit):
     news = OpenPage(table, Role(seat=0)).news()
     offers = {offer["move"]: offer for offer in news["question"]["offers"]}
     assert offers["buy Penny"]["picks"][0]["cards"] == ["table/supply/1:Penny"]
-    assert (
-        offers["buy Palace"]["reasons"][0]["text"] == "You must have the coins to pay for a card."
-    )
+    (reason,) = offers["buy Palace"]["reasons"]
+    assert reason["text"].startswith("You must have the coins to pay for a card.")
     assert layouts(news["table"])["supply"] == "row"
     assert layouts(news["players"][0])["deck"] == layouts(news["players"][0])["discard"] == "stack"
 
@@ -106,7 +105,8 @@ def test_only_what_has_changed_is_sent_again(sit):
     assert list(page.news()) == ["seats"]
     table.game.play(0, "bid 1")
     log = page.news()["log"]
-    assert (log["kept"], log["entries"]) == (told, table.game.log(0)[told:])
+    assert log["kept"] == told
+    assert sorted(line["seat"] for line in log["entries"] if line["type"] == "move") == [0, 1]
 
 
 def test_scores_are_secret_until_the_end(sit):
@@ -116,7 +116,7 @@ def test_scores_are_secret_until_the_end(sit):
     news = OpenPage(table, Role(seat=0)).news()
     assert news["sheet"] is None and "highest bid" not in json.dumps(news["players"])
     table.game.playout(1)
-    (row,) = OpenPage(table, Role(seat=0)).news()["sheet"]
+    (row,) = OpenPage(table, Role(seat=0)).news()["sheet"]["rows"]
     assert (row["rule"], tuple(row["points"])) == ("highest bid", table.game.scores)
 
 

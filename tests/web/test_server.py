@@ -139,7 +139,7 @@ def test_a_killed_server_resumes_with_the_same_links(serve, swap_meet):
         link[-33:] for link in first.links.values()
     ]
     ann, bo = second.connect("Player 1"), second.connect("Player 2")
-    assert (bo["sealed"], bo["seats"][0]["name"]) == ("bid 2", "Ann")
+    assert (bo["sealed"], bo["seats"][0]["name"]) == ("Player 2 bids 2.", "Ann")
     ann.play("bid 0")
     assert ann["players"][1]["facts"][0]["value"] == 3
 

@@ -56,18 +56,18 @@ def test_picking_sets_places_and_amounts(serve, visit, expect, tmp_path):
             me.pick(f"players/0/hand/{card}")
 
     def made(move):
-        expect(page.locator("#log .made").last).to_have_text(f"Player 1: {move}")
         me.wait('() => !("busy" in document.body.dataset)')
+        assert server.stored_moves[-1] == [0, move]
 
     # Any copies will do. Only cards that lead to a move glow, and a card can be put back.
     pick("3:3", "1:3")
     expect(page.locator(".card.next .index:first-child")).to_have_text(["2", "3", "4", "5", "6"])
     pick("1:7")
     expect(dock.locator(".reason")).to_have_text(
-        re.compile("Lay 3, 3, 7 is not allowed: A seven lies alone")
+        re.compile("Lay 3, 3 and 7 is not allowed. A seven lies alone")
     )
     pick("1:7")
-    me.button("Lay 3, 3").click()
+    me.button("Lay 3 and 3").click()
     made("lay 3, 3")
 
     # Piles are picked in the move's order, and a barred one says why.
@@ -99,7 +99,7 @@ def test_picking_sets_places_and_amounts(serve, visit, expect, tmp_path):
 
     me.pick("table/used/1:3")
     page.get_by_role("slider", name="Tip").fill("12")
-    me.button("Tip 14").click()
+    me.button("Tip 3, 14").click()
     made("tip 3 14")
 
     me.button("Grab").click()
@@ -109,6 +109,6 @@ def test_picking_sets_places_and_amounts(serve, visit, expect, tmp_path):
     pick("1:2", "1:4", "1:5")
     expect(dock).to_contain_text("Choose at most 3 cards.")
     pick("1:4", "1:5")
-    me.button("Choose 6, 2").click()
+    me.button("Choose 6 and 2").click()
     made("skip")
     assert [move for _, move in server.stored_moves[-3:]] == ["choose 6", "choose 2", "skip"]

@@ -2,6 +2,7 @@
 
 import { play } from "./choice.js";
 import { h } from "./dom.js";
+import { say } from "./speech.js";
 import { ui } from "./state.js";
 
 // A run is its first number, its last and its step. The slider counts through all the runs.
@@ -18,7 +19,7 @@ function numberAt(runs, position) {
 const countBelow = (runs, number) =>
   runs.reduce((sum, run) => sum + Math.min(Math.max(Math.ceil((number - run[0]) / run[2]), 0), lengthOf(run)), 0);
 
-export function drawAmount(offer, words, title) {
+export function drawAmount(offer, name, wordsFor, title) {
   const { runs, before, after, extent } = offer.amount;
   const last = countBelow(runs, Infinity) - 1;
   const typed = ui.amounts.get(offer.move) ?? String(runs[0][0]);
@@ -33,9 +34,8 @@ export function drawAmount(offer, words, title) {
   // The table says what is wrong with an amount that is not on offer.
   const onsubmit = (event) => {
     event.preventDefault();
-    if (isNumber) play({ move: before + number + after });
+    if (isNumber) play({ move: before + number + after }, event);
   };
-  const name = words.replace(" …", "");
   return h(
     "form.step.amount",
     { key: offer.move, "aria-label": name, title, onsubmit },
@@ -58,7 +58,7 @@ export function drawAmount(offer, words, title) {
       inputmode: runs[0][0] >= 0 && "numeric",
       autocomplete: "off",
       value: typed,
-      "aria-label": `${name}: amount`,
+      "aria-label": say("{move}: amount", { move: name }),
       "aria-invalid": String(!isLegal),
       onclick: ({ target }) => target.select(),
       oninput: ({ target }) => set(target.value),
@@ -73,7 +73,7 @@ export function drawAmount(offer, words, title) {
           if (event.detail > 1) event.preventDefault();
         },
       },
-      words.replace("…", isNumber ? number : "…"),
+      wordsFor(isNumber ? String(number) : "…"),
     ),
   );
 }

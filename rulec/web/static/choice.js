@@ -1,9 +1,9 @@
 // Narrows the moves on offer down to one: by cards first, then by action and value.
 
 import { ask, toast } from "./connection.js";
-import { game, ui } from "./state.js";
-
-const DOUBLE_CLICK = 400;
+import { isEcho, noteMove } from "./presses.js";
+import { say, sayN } from "./speech.js";
+import { game, hurries, ui } from "./state.js";
 
 export const isLegal = (offer) => !offer.reasons.length;
 
@@ -14,21 +14,21 @@ export function offers() {
 
 // A choice of several cards, as sets: the selected cards, and those with each other card.
 function asSets(offers, fewest, most) {
-  const slots = offers.flatMap(({ move, picks }) =>
-    (picks[0]?.cards ?? []).map((id) => ({ ...picks[0], cards: [id], move })),
+  const slots = offers.filter(isLegal).flatMap(({ move, action, picks }) =>
+    (picks[0]?.cards ?? []).map((id) => ({ ...picks[0], cards: [id], move, action })),
   );
   const chosen = ui.choice.cards.flatMap((id) => slots.find(({ cards }) => cards[0] === id) ?? []);
   const offerOf = (set, isStep) => ({
     move: set.map((slot) => slot.move),
-    action: "choose",
+    action: set[0].action,
     picks: [{ word: "", set }],
-    reasons: set.length > most ? [{ text: `Choose at most ${most} cards.` }] : [],
+    reasons: set.length > most ? [{ text: sayN("Choose at most {n} card.", "Choose at most {n} cards.", most) }] : [],
     isStep,
   });
   return [
     ...(chosen.length >= Math.max(fewest, 1) ? [offerOf(chosen, false)] : []),
     ...slots.filter((slot) => !chosen.includes(slot)).map((slot) => offerOf([...chosen, slot], true)),
-    ...offers.filter((offer) => !offer.picks.length),
+    ...offers.filter((offer) => !offer.picks.length || !isLegal(offer)),
   ];
 }
 
@@ -166,15 +166,21 @@ export function narrow(action, index, word) {
   ui.redraw({ toMoves: true });
 }
 
-let playedAt = -Infinity;
-
+// The table holds the move back if another pick belongs to it. With no event, it is the page's own.
 export async function play(offer, event) {
-  // The second half of a double click may land on a button of the next question.
-  if (ui.pending || (event?.detail > 1 && event.timeStamp - playedAt < DOUBLE_CLICK)) return;
-  playedAt = event?.timeStamp ?? playedAt;
+  if (ui.pending) return;
+  const what = `${game.seat} ${offer.move}`;
+  if (event && isEcho(offer, what, event)) return toast(say("That looked like a second press, so nothing was done."));
+  noteMove(what, event);
+  await answer({ type: "pick", move: offer.move, hurried: hurries() });
+}
+
+export const takeBack = () => ui.pending || answer({ type: "take back" });
+
+async function answer(request) {
   ui.pending = game.question.ticket;
   document.body.dataset.busy = "";
-  toast(await ask({ type: "move", move: offer.move, ticket: ui.pending }));
+  toast(await ask({ ...request, ticket: ui.pending }));
   ui.pending = null;
   delete document.body.dataset.busy;
 }

@@ -1,16 +1,15 @@
 // Draws the question, the selected card's moves, and the reasons against those that are barred.
 
-import { drawAmount } from "./amount.js";
 import { drawSpot, drawn } from "./board.js";
-import { factInWords, tint, tokensOf, withCopy } from "./cards.js";
+import { MOST_WHOLE_MOVES, drawAction, groupBy, isPointedAt, isReady, labelOf } from "./buttons.js";
+import { factInWords, tokensOf, withCopy } from "./cards.js";
 import * as choice from "./choice.js";
 import { h } from "./dom.js";
 import { openNewGame } from "./host.js";
+import { drawPayment } from "./payment.js";
 import { openScores } from "./sheet.js";
-import { capital, game, listed, nameOf, spaced, ui, verdict, withNames } from "./state.js";
-
-const MOST_WHOLE_MOVES = 6;
-const MOST_BUTTONS = 14;
+import { allOf, inARow, say, sayAs, sayN } from "./speech.js";
+import { game, nameOf, ui, verdict } from "./state.js";
 
 export function drawDock() {
   const tray = drawTray();
@@ -32,43 +31,35 @@ export function drawDock() {
   // Nothing is refused unasked while the selection is on its way to a set or a place.
   const leadsOn = remaining.some((offer) => choice.isLegal(offer) && isPointedAt(offer));
   const explained = ui.explained ?? barred.filter((offer) => !leadsOn && (isReady(offer) || isHopeless(offer)));
+  const { payment, held } = game.question ?? {};
   return [
     tray,
     h(
       ".words",
-      {},
+      { tabindex: -1 },
       cards.length ? drawSelected(cards, remaining) : drawPrompt(),
       drawReasons(explained, remaining.some(choice.isLegal)),
     ),
     h(
       ".moves",
       {},
-      groups,
-      isNarrowed && h("button.back", { onclick: putBack, title: "Esc" }, "Back"),
-      game.result && h("button.move", { onclick: openScores }, "Score sheet"),
-      game.result && game.host && h("button.move", { onclick: openNewGame }, "New game"),
+      payment ? drawPayment(payment) : groups,
+      isNarrowed && h("button.back", { onclick: putBack, title: say("Esc") }, sayAs("button", "Back")),
+      !isNarrowed && held && h("button.back", { onclick: putBack, title: say("Esc") }, say("Take back")),
+      game.result && h("button.move", { onclick: openScores }, say("Score sheet")),
+      game.result && game.host && h("button.move", { onclick: openNewGame }, say("New game")),
     ),
   ];
 }
 
-export function putBack() {
-  const [card] = ui.choice.cards;
-  choice.clearChoice();
-  ui.redraw({ toCard: card });
-}
-
-// Such moves come by the dozen, so the barred ones get no buttons.
-const isPointedAt = (offer) => offer.picks.some((pick) => pick.set || pick.places);
-
-const isReady = (offer) => !choice.openPicks(offer).length;
-
-function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
-    groups.get(keyOf(item)).push(item);
+// First the selection goes back, and then the picks that are held, one at a time.
+export function putBack(event) {
+  const { cards, action, seat } = ui.choice;
+  if (!cards.length && action === null && seat === null && game.question?.held) {
+    return event?.detail > 1 || choice.takeBack();
   }
-  return [...groups.values()];
+  choice.clearChoice();
+  ui.redraw({ toCard: cards[0] });
 }
 
 // Cards that can be chosen but do not lie in sight, as in a search of the deck.
@@ -80,50 +71,60 @@ function drawTray() {
 
 function drawPrompt() {
   const { question, result, sealed } = game;
-  if (result) return [h("span.status", {}, "Game over"), h("p.prompt", {}, `${verdict()}.`)];
+  if (result) return [h("span.status", {}, say("Game over")), h("p.prompt", {}, verdict())];
   if (!question) {
     const names = game.seats.flatMap((seat, number) => (seat.waiting ? nameOf(number) : []));
     return [
-      h("span.status", {}, game.seat === null ? "Watching" : "Waiting"),
-      h("p.prompt", {}, `Waiting for ${listed(names) || "chance"}…`),
-      sealed && h("p.hint", {}, `Your sealed move: ${withNames(spaced(sealed))}`),
+      h("span.status", {}, game.seat === null ? say("Watching") : say("Waiting")),
+      h("p.prompt", {}, names.length ? say("Waiting for {players}…", { players: allOf(names) }) : say("Waiting for chance…")),
+      sealed && h("p.hint", {}, say("The others do not know this yet: {move}", { move: sealed })),
     ];
   }
-  const glowing = ui.choice.action === null ? choice.highlights().playable : [];
-  const hasSets = choice.offers().some((offer) => choice.hasSet(offer) && choice.isLegal(offer));
-  const what = hasSets ? "glowing cards" : `a glowing ${sortsOf(glowing)}`;
-  const chosen = question.chosen.length > 0 && `Chosen so far: ${question.chosen.join(", ")}.`;
   return [
-    h("span.status.yours", {}, "Your move", glowing.size > 0 && h("span", {}, ` · pick ${what}`)),
-    question.told && h("p.prompt", {}, h("b", {}, withNames(question.told))),
-    h("p.prompt", {}, withNames(question.text) || "Choose a move."),
-    chosen && h("p.hint", {}, withNames(chosen)),
+    h("span.status.yours", {}, say("Your move"), h("span", {}, firstStep())),
+    question.told && h("p.prompt", {}, h("b", {}, question.told)),
+    h("p.prompt", {}, question.text),
+    question.chosen.length > 0 && h("p.hint", {}, say("Chosen so far: {items}.", { items: allOf(question.chosen) })),
+    drawOnward(),
     drawSecrets(choice.offers()),
   ];
 }
 
-const drawSecrets = (offers) =>
-  Object.entries(game.question?.secrets ?? {})
-    .filter(([action]) => offers.some((offer) => offer.action === action && choice.isLegal(offer)))
-    .map(([action, note]) => h("p.hint", { key: action }, `${capital(spaced(action))}: ${note}`));
+function firstStep() {
+  const glowing = ui.choice.action === null ? choice.highlights().playable : new Set();
+  if (!glowing.size || game.question.payment) return "";
+  if (choice.offers().some((offer) => choice.hasSet(offer) && choice.isLegal(offer))) return say("Pick glowing cards");
+  return areCards(glowing) ? say("Pick a glowing card") : say("Pick something that glows");
+}
 
-const sortsOf = (ids) => [...new Set([...ids].map((id) => drawn.get(id)?.sort ?? "card"))].join(" or ");
+function drawOnward() {
+  if (!ui.isOnward) return null;
+  const { move, secret } = game.question.only;
+  const label = game.question.offers.find((offer) => offer.move === move).label;
+  const text = secret
+    ? say("You have only one move: {move}. It is made for you at your usual pace, so that nobody can tell.", { move: label })
+    : say("You have only one move: {move}. It is made for you.", { move: label });
+  return h("p.hint.onward", {}, text);
+}
+
+const drawSecrets = (offers) =>
+  Object.entries(game.question?.actions ?? {})
+    .filter(([action, { secret }]) => secret && offers.some((offer) => offer.action === action && choice.isLegal(offer)))
+    .map(([action, { label, secret }]) => h("p.hint", { key: action }, say("{move}: {note}", { move: label, note: secret })));
+
+const areCards = (ids) => [...ids].every((id) => !drawn.get(id)?.sort);
 
 function drawSelected(cards, remaining) {
   const card = cards.at(-1);
   const facts = [...(card.marks ?? []), ...tokensOf(card).map(factInWords)];
-  const needsMore = remaining.some((offer) => choice.isLegal(offer) && !isReady(offer));
-  const { next, seats } = choice.highlights();
-  const canConfirm = remaining.some((offer) => choice.isLegal(offer) && isReady(offer));
-  const what = sortsOf(next) === "card" ? "another glowing card" : `a glowing ${sortsOf(next)}`;
-  const hint = needsMore && (remaining.length > 1 || game.question.several)
-    ? `${canConfirm ? "Press a button, or" : "Now"} pick ${what}${seats.size ? ", or a player" : ""}.`
-    : !remaining.length && (game.question ? "No move uses this card now." : "It is not your move.");
+  const nameOfCard = (one) => one.words ?? (one.name ? withCopy(one) : say("Card {n}", { n: one.position }));
+  const hint = nextStep(remaining);
   return [
+    game.question && h("span.status.yours", {}, game.question.text),
     h(
       "p.prompt",
       {},
-      h("b", {}, cards.map((one) => one.words ?? (one.name ? withCopy(one) : `Card ${one.position}`)).join(", ")),
+      h("b", {}, inARow(cards.map(nameOfCard))),
       facts.length > 0 && !card.index && h("small", {}, ` ${facts.join(" · ")}`),
     ),
     card.text && h("p.card-text", {}, card.text),
@@ -132,132 +133,31 @@ function drawSelected(cards, remaining) {
   ];
 }
 
+function nextStep(remaining) {
+  if (!game.question) return say("It is not your move.");
+  if (!remaining.length) return say("No move uses this card now.");
+  const { several } = game.question;
+  const legal = remaining.filter(choice.isLegal);
+  if (legal.every(isReady) || (remaining.length === 1 && !several)) return "";
+  const missing = several ? several[0] - ui.choice.cards.length : 0;
+  if (missing > 0) return sayN("Pick {n} more card.", "Pick {n} more cards.", missing);
+  const { next, seats } = choice.highlights();
+  const isCard = areCards(next) && !seats.size;
+  if (legal.some(isReady)) {
+    return isCard ? say("Press a button, or pick another glowing card.") : say("Press a button, or pick something that glows.");
+  }
+  return isCard ? say("Now pick another glowing card.") : say("Now pick something that glows.");
+}
+
 function drawReasons(offers, someAreLegal) {
   const pairs = offers.flatMap((offer) => offer.reasons.map((reason) => ({ offer, ...reason })));
-  return groupBy(pairs, ({ text }) => text).map((same) => {
-    const [{ offer, text, values }] = same;
+  return groupBy(pairs, (reason) => reason.rule ?? reason.text).map((same) => {
+    const [{ offer, rule, text }] = same;
     const isWhole = same.length === 1 && (offer.picks.length > 1 || offer.picks[0]?.effect || isPointedAt(offer));
-    const what = isWhole ? labelOf(offer, false, true).flat().join(" ") : capital(spaced(offer.action));
-    const lead = isWhole && isPointedAt(offer) ? `${what} is not allowed` : someAreLegal ? what : "Not allowed";
-    return h(
-      "p.reason",
-      { key: text },
-      h("b", {}, `${lead}: `),
-      withNames(text),
-      same.length === 1 && values && h("small", {}, ` (${withNames(values).replaceAll("`", "")})`),
-    );
+    const move = isWhole ? labelOf(offer) : game.question.actions[offer.action].label;
+    const lead = someAreLegal || (isWhole && isPointedAt(offer)) ? say("{move} is not allowed.", { move }) : say("Not allowed.");
+    // The values that a rule compared may differ from move to move.
+    const why = same.every((one) => one.text === text) ? text : rule;
+    return h("p.reason", { key: rule ?? text }, h("b", {}, lead), " ", why);
   });
-}
-
-// One action's moves: a button each if they are few, and otherwise one value at a time.
-function drawAction(all) {
-  // An amount that is barred gets its reasons when it is typed.
-  const offers = all.some(choice.isLegal) ? all.filter((one) => choice.isLegal(one) || !one.amount) : all;
-  const [{ action, picks }] = offers;
-  const wordsAt = (index) => groupBy(offers, (offer) => choice.wordOf(offer.picks[index]));
-  const varying = picks.flatMap((_, index) => (wordsAt(index).length > 1 ? index : []));
-  const title = game.question.about[action];
-  if (!offers.some(choice.isLegal) && (offers.length > 1 || offers[0].amount)) {
-    return drawButton(offers, [[capital(spaced(action))]], title);
-  }
-  if (offers.length <= (varying.length > 1 ? 3 : MOST_WHOLE_MOVES) || !varying.length) {
-    return offers.map((offer) =>
-      offer.amount
-        ? drawAmount(offer, labelOf(offer).flat().join(" "), title)
-        : drawButton([offer], labelOf(offer), title),
-    );
-  }
-  const [index] = varying;
-  const heading = labelOf({ action, picks: picks.slice(0, index) }, true).flat().join(" ");
-  const take = (some, event) =>
-    varying.length > 1 || some[0].amount
-      ? choice.narrow(action, index, choice.wordOf(some[0].picks[index]))
-      : choice.play(some[0], event);
-  const values = wordsAt(index);
-  return h(
-    ".step",
-    { key: `${action} ${index}`, role: "group", "aria-label": heading, title },
-    h("span.heading", {}, heading),
-    values.length > MOST_BUTTONS
-      ? drawList(values.filter((some) => some.some(choice.isLegal)), index, heading, take)
-      : values.map((some) => drawButton(some, [pickWords(some[0].picks[index])], null, take, index)),
-  );
-}
-
-function drawList(values, index, heading, take) {
-  const onclick = (event) => take(values[event.target.previousSibling.selectedIndex], event);
-  return [
-    h(
-      "select",
-      { "aria-label": heading },
-      values.map(([offer]) => h("option", {}, pickWords(offer.picks[index]).join(" "))),
-    ),
-    h("button.move", { onclick }, "OK"),
-  ];
-}
-
-function drawButton(offers, label, title, take = null, index = null) {
-  const legal = offers.filter(choice.isLegal);
-  const onclick = (event) => {
-    if (legal.length) return take ? take(legal, event) : choice.play(legal[0], event);
-    ui.explained = offers;
-    ui.redraw();
-  };
-  const [{ move, picks }] = offers;
-  // A set that the selection does not yet make up is only a suggestion.
-  const isSuggested = choice.hasSet(offers[0]) && !isReady(offers[0]);
-  const colour = (index === null ? picks : [picks[index]]).find((pick) => pick.colour)?.colour;
-  return h(
-    "button.move",
-    {
-      key: move,
-      is: { barred: !legal.length, tinted: colour, aside: isSuggested || (!picks.length && hasOtherKinds()) },
-      style: tint(colour),
-      "aria-label": !legal.length && `${label.flat().join(" ")}: not allowed. See why`,
-      title,
-      onclick,
-    },
-    label.flat().join(" "),
-  );
-}
-
-// "End turn" should not look like the thing to do while cards can be played.
-const hasOtherKinds = () => choice.offers().some((o) => o.picks.length && !o.amount && choice.isLegal(o));
-
-const pickWords = (pick) =>
-  pick.effect ? [pick.effect] : [pick.icon, withNames(pickName(pick))].filter(Boolean);
-
-function pickName(pick) {
-  // Copies that the move tells apart are named as it names them.
-  if (pick.set) return pick.word.includes(" (") ? pick.word : pick.set.map(pickName).join(", ") || "no cards";
-  const card = pick.cards && drawn.get(pick.cards[0]);
-  if (!card) return pick.word;
-  if (!card.name) return `card ${card.position}`;
-  // The move names the pile where another has a card of this name.
-  const [, pile] = pick.word.slice(card.name.length).match(/^ \((Player \d+'s .*?)(, copy \d+)?\)$/) ?? [];
-  return withCopy(card) + (pile ? ` (${spaced(pile)})` : "");
-}
-
-const isThing = (pick) => pick.cards || pick.set || pick.places;
-
-function labelOf({ action, picks }, isHeading = false, isWhole = false) {
-  // The selected card's name is left out where there is more to say.
-  const isOneCard = picks.filter((pick) => pick.cards).length === 1;
-  const isBrief = isOneCard && !isWhole && (picks.length > 1 || isHeading);
-  const words = picks
-    .filter((pick) => !(isBrief && pick.cards && !pick.effect))
-    .map((pick, n, kept) => [...(n && isThing(pick) && isThing(kept[n - 1]) ? ["→"] : []), ...pickWords(pick)]);
-  if (action === "choose" && !isOneCard && !isHeading && !picks[0].set) {
-    return words.map((some) => some.map(capital));
-  }
-  return [[verbOf(action) + (picks[0]?.effect ? ":" : "")], ...words];
-}
-
-function verbOf(action) {
-  const isYesOrNo = choice.offers().some((offer) => offer.action === "accept");
-  if (!(action in game.question.about)) {
-    if (action === "accept") return "Yes";
-    if (action === "skip") return isYesOrNo ? "No" : game.question.chosen.length ? "Done" : "Skip";
-  }
-  return capital(spaced(action));
 }

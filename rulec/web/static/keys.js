@@ -27,6 +27,7 @@ export function listenToKeys() {
 }
 
 const firstChoice = () =>
+  document.querySelector(".payment button:not([aria-disabled=true])") ??
   document.querySelector(".card.next") ??
   document.querySelector("#dock .playable") ??
   document.querySelector(".hand .playable") ??
@@ -42,11 +43,14 @@ export function focusChoice(toMoves) {
 
 export const showOwnPlace = () => document.querySelector(".near").scrollIntoView({ block: "end" });
 
+// One more Enter must not end the turn, so the focus never comes to such a button by itself.
+const firstSafeChoice = () => (firstChoice()?.matches(".bare") ? document.querySelector("#dock .words") : firstChoice());
+
 // For a new question. The focus stays where it is if the player is busy with something else.
 export function attendToQuestion() {
   if (byId("dialog").open) return;
   const isFree = document.activeElement.matches("body, #felt *, #dock *");
-  if (isFree && document.body.classList.contains("keyboard")) focusChoice(false);
+  if (isFree && document.body.classList.contains("keyboard")) firstSafeChoice()?.focus();
   else if (!firstChoice()?.matches(".card")) showOwnPlace();
   else firstChoice().closest("#felt .pile")?.scrollIntoView({ block: "nearest" });
 }

@@ -2,7 +2,7 @@
 
 import { drawBar, drawProblems, followTheMover } from "./bar.js";
 import { drawBoard, drawn } from "./board.js";
-import { clearChoice, isLegal, offers, play } from "./choice.js";
+import { clearChoice } from "./choice.js";
 import { connect, toast } from "./connection.js";
 import { updateDialog } from "./dialogs.js";
 import { drawDock } from "./dock.js";
@@ -11,22 +11,25 @@ import { fit } from "./fit.js";
 import { nameTheFrame } from "./frame.js";
 import { attendToQuestion, focusChoice, listenToKeys, showOwnPlace } from "./keys.js";
 import { updateLog } from "./log.js";
+import { callOut, dropMoments, listenForMoments, queueMoments } from "./moments.js";
 import { prepareSlides } from "./motion.js";
+import { goOnward } from "./onward.js";
 import { drawPreview } from "./preview.js";
 import { openScores } from "./sheet.js";
-import { game, recall, takeNews, ui, withNames } from "./state.js";
+import { say } from "./speech.js";
+import { game, takeNews, ui } from "./state.js";
 
-const WAIT_BEFORE_ONLY_MOVE = 450;
+let isSheetDue = false;
 
 ui.redraw = ({ toMoves, toCard } = {}) => {
   show(byId("problems"), drawProblems());
   document.body.dataset.connection = ui.connection;
   if (!game.rules) return;
-  document.title = `${game.question ? "● Your move · " : ""}${game.rules.title}`;
+  document.title = game.question ? say("● Your move · {game}", { game: game.rules.title }) : game.rules.title;
   document.body.classList.toggle("log-open", ui.logOpen);
   show(byId("bar"), drawBar());
   nameTheFrame();
-  show(byId("felt"), drawBoard());
+  show(byId("felt"), drawBoard(ui.moments[0]));
   show(byId("dock"), drawDock());
   byId("dock").dataset.ticket = game.question?.ticket ?? "";
   drawPreview();
@@ -43,38 +46,51 @@ function onNews(news) {
   if (Object.keys(news).every((part) => part === "answer")) return;
   const isNewQuestion = game.question?.ticket !== before.question?.ticket;
   const isNewGame = game.epoch !== before.epoch;
+  const isAfresh = isNewGame || game.seat !== before.seat;
+  if (isAfresh) dropMoments();
+  queueMoments(news.moments ?? []);
   if (isNewQuestion) {
     clearChoice();
     ui.amounts.clear();
+    goOnward(Boolean(before.rules) && isNewGame && game.log.some((line) => line.move > 0));
   }
   const slide = prepareSlides();
   ui.redraw();
-  if (ui.choice.cards.some((id) => !drawn.has(id))) {
+  if (!ui.moments.length && ui.choice.cards.some((id) => !drawn.has(id))) {
     clearChoice();
     ui.redraw();
   }
-  fit(isNewGame || game.seat !== before.seat);
+  fit(isAfresh);
   if (!before.rules) showOwnPlace();
   if (!isNewGame) slide();
-  if (game.reloads > before.reloads) toast("The rules are reloaded.");
-  if (game.result && !before.result && !byId("dialog").open) openScores();
+  if (!isAfresh && news.log?.kept === before.log.length) callOut(news.log.entries);
+  if (game.reloads > before.reloads) toast(say("The rules are reloaded."));
+  isSheetDue = Boolean(game.result) && (isSheetDue || !before.result);
+  openSheetIfDue();
   if (game.host) followTheMover();
   if (isNewQuestion && game.question) {
-    byId("speech").textContent = `Your move. ${withNames(game.question.text)}`;
+    byId("speech").textContent = game.question.text;
     attendToQuestion();
-    // Not straight after an undo, which it would only undo.
-    if (!isNewGame) makeOnlyMove(game.question.ticket);
   }
 }
 
-function makeOnlyMove(ticket) {
-  if (!recall("only moves")) return;
-  setTimeout(() => {
-    const legal = offers().filter(isLegal);
-    if (game.question?.ticket === ticket && legal.length === 1 && !legal[0].amount && !legal[0].isStep) play(legal[0]);
-  }, WAIT_BEFORE_ONLY_MOVE);
+function onMomentPassed() {
+  const slide = prepareSlides();
+  ui.redraw();
+  fit(false);
+  slide();
+  openSheetIfDue();
+  if (game.question && !ui.choice.cards.length && !ui.moments.length) attendToQuestion();
+}
+
+// The last trick is seen before the scores are.
+function openSheetIfDue() {
+  if (!isSheetDue || ui.moments.length) return;
+  isSheetDue = false;
+  if (!byId("dialog").open) openScores();
 }
 
 addEventListener("resize", () => fit(true));
+listenForMoments(onMomentPassed);
 listenToKeys();
 connect(onNews);

@@ -31,3 +31,12 @@ function slide(card, from, to) {
   const [x, y] = [from.left - to.left, from.top - to.top];
   if (Math.abs(x) + Math.abs(y) > 2) card.animate({ translate: [`${x}px ${y}px`, "0 0"] }, timing);
 }
+
+// Draws the eye to the card that some news is about: that seat's, if several have its name.
+export function flash(name, seat) {
+  const named = cards().filter((card) => card.dataset.name === name);
+  const own = named.filter((card) => card.closest(".player")?.dataset.key === String(seat));
+  const glow = "0 0 0 5px #f2c14e, 0 0 28px 10px #f2c14e";
+  const boxShadow = isCalm.matches ? [glow, glow] : ["none", glow, glow, "none"];
+  for (const card of own.length ? own : named) card.animate({ boxShadow }, 2000);
+}

@@ -3,17 +3,18 @@
 import { ask, request } from "./connection.js";
 import { openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
+import { say } from "./speech.js";
 import { capital, colourOf, game, nameOf, verdict } from "./state.js";
 
 export async function openScores() {
   const isPeeking = !game.result;
   if (isPeeking) await request({ type: "scores", wanted: true });
   const onClose = () => isPeeking && ask({ type: "scores", wanted: false });
-  openDialog(() => (game.result ? verdict() : "Scores so far"), drawSheet, { live: true, onClose });
+  openDialog(() => (game.result ? verdict() : say("Scores so far")), drawSheet, { live: true, onClose });
 }
 
 function drawSheet() {
-  const rows = game.sheet ?? [];
+  const { rows = [], noughts = [] } = game.sheet ?? {};
   const seats = game.seats.map((_, seat) => seat);
   const total = (seat) => rows.reduce((sum, row) => sum + (row.points[seat] ?? 0), 0);
   const cell = (tag, seat, text, more) =>
@@ -27,11 +28,14 @@ function drawSheet() {
       h("th", { scope: "row" }, capital(rule), text && h("small", {}, text)),
       seats.map((seat) => cell("td", seat, points[seat] ?? "–")),
     );
-  return h(
+  const table = h(
     "table.sheet",
     {},
-    h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Rule"), seats.map(head))),
+    h("thead", {}, h("tr", {}, h("th", { scope: "col" }, say("Rule")), seats.map(head))),
     h("tbody", {}, rows.map(line)),
-    h("tfoot", {}, h("tr", {}, h("th", {}, "Total"), seats.map((s) => cell("td", s, total(s))))),
+    h("tfoot", {}, h("tr", {}, h("th", {}, say("Total")), seats.map((s) => cell("td", s, total(s))))),
   );
+  const drawNought = ({ seat, text, why }) =>
+    h("p.nought", { key: seat, style: { "--seat": colourOf(seat) } }, text, why && h("small", {}, why));
+  return [table, noughts.length > 0 && h("h3", {}, say("Why no points?")), noughts.map(drawNought)];
 }

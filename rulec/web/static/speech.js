@@ -9,3 +9,9 @@ export const sayN = (one, many, n, gaps = {}) => filled(Math.abs(n) === 1 ? one 
 
 // For a short message that could mean two things, such as `Back`.
 export const sayAs = (context, message, gaps = {}) => filled(message, gaps);
+
+export const inARow = (items) =>
+  items.length ? items.reduce((first, next) => say("{first}, {next}", { first, next })) : "";
+
+export const allOf = (items) =>
+  items.length > 1 ? say("{first} and {last}", { first: inARow(items.slice(0, -1)), last: items.at(-1) }) : inARow(items);

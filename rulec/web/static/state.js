@@ -1,5 +1,7 @@
 // What the server has said, what the player is doing, and the words for both.
 
+import { allOf, say } from "./speech.js";
+
 export const game = { log: [], faces: new Map() };
 
 export const ui = {
@@ -12,29 +14,28 @@ export const ui = {
   amounts: new Map(),
   // The refused moves whose reasons were asked for.
   explained: null,
+  // The scenes that have passed and are still to be seen. The first is on the table.
+  moments: [],
+  // The page is about to make the only move.
+  isOnward: false,
   following: false,
   logOpen: false,
   hostOpen: false,
   redraw() {},
 };
 
-export function takeNews({ log, answer, ...parts }) {
+export function takeNews({ log, answer, moments, ...parts }) {
   Object.assign(game, parts);
   if (!log) return;
   game.log = [...game.log.slice(0, log.kept), ...log.entries];
   for (const [name, face] of Object.entries(log.faces)) game.faces.set(name, face);
 }
 
-export const nameOf = (seat) => game.seats[seat]?.name || `Player ${seat + 1}`;
-
-export const withNames = (text) =>
-  String(text).replace(/\bPlayer (\d+)\b/g, (_, number) => nameOf(number - 1));
+export const nameOf = (seat) => game.seats[seat]?.name || say("Player {number}", { number: seat + 1 });
 
 export const spaced = (name) => name.replaceAll("_", " ");
 
 export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
-
-export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -44,10 +45,13 @@ export const colourOf = (seat) => SEAT_COLOURS[seat % SEAT_COLOURS.length];
 
 export function verdict() {
   const { winners } = game.result;
-  if (!winners.length) return "Nobody wins";
-  if (winners.length > 1) return `${listed(winners.map(nameOf))} share the win`;
-  return winners[0] === game.seat ? "You win" : `${nameOf(winners[0])} wins`;
+  if (!winners.length) return say("Nobody wins");
+  if (winners.length > 1) return say("{players} share the win", { players: allOf(winners.map(nameOf)) });
+  return winners[0] === game.seat ? say("You win") : say("{player} wins", { player: nameOf(winners[0]) });
 }
+
+// Whether steps with nothing to choose are taken for the player.
+export const hurries = () => !recall("always ask");
 
 // A browser may have its storage turned off.
 export function recall(name) {

@@ -13,41 +13,41 @@ const keys = () => [
   [say("1 to 9"), say("Press that button among your moves")],
   ["M", say("Go to your moves")],
   ["L", say("Go to the log, and back")],
-  ["Esc", say("Put the card back")],
+  ["Esc", say("Put the card back, or take back a pick")],
 ];
 
 export function openYou() {
   const isSeated = game.seat !== null && !game.seats[game.seat].bot;
   const send = (form) => {
-    remember("only moves", form.elements.only.checked);
+    remember("always ask", form.elements.ask.checked);
     return isSeated ? ask({ type: "name", name: form.elements.yours.value }) : null;
   };
   const name = { name: "yours", maxlength: 24, autocomplete: "nickname", autofocus: true };
-  openDialog("You", () =>
+  openDialog(say("You"), () =>
     drawForm(
-      "Done",
+      say("Done"),
       send,
       isSeated &&
         h(
           "label.field",
           {},
-          "Your name",
+          say("Your name"),
           h("input", { ...name, value: game.seats[game.seat].name, placeholder: nameOf(game.seat) }),
         ),
       h(
         "label.check",
         {},
-        h("input", { type: "checkbox", name: "only", checked: recall("only moves") }),
+        h("input", { type: "checkbox", name: "ask", checked: recall("always ask") }),
         h(
           "span",
           {},
-          "Make my move for me when I have only one",
-          h("small", {}, "Others may guess from the speed that you had no choice."),
+          say("Ask me even when I have only one move"),
+          h("small", {}, say("Otherwise such a move is made for you.")),
         ),
       ),
       h("h3", {}, "Keys"),
       h("dl", {}, keys().map(([key, job]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, job)])),
-      h("p.note", {}, "A double click plays a card that has one move."),
+      h("p.note", {}, say("A double click plays a card that has one move.")),
     ),
   );
 }
