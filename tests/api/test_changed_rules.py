@@ -143,6 +143,13 @@ def test_a_new_card_joins_the_latest_shuffle_of_a_deck_that_has_run_out(seed):
     assert said(opened, "joined", "cards") == [(["Kiwi"],)]
 
 
+def test_one_more_copy_waits_once_and_not_at_every_shuffle():
+    game = played(43)
+    opened = reopened(game, FRUIT.replace("Apple,2", "Apple,3"))
+    assert opened.game.scores == game.scores
+    assert len(opened.game.log(None)) == len(game.log(None)) + 2
+
+
 def test_a_new_card_waits_for_the_next_shuffle_if_the_deck_has_just_run_out():
     game = played(19)
     assert piles(game)[DECK] == []
@@ -163,6 +170,19 @@ def test_a_new_card_joins_a_discard_pile_that_is_shuffled_before_it_becomes_the_
     now = piles(reopened(game, f"Kiwi,1,9 {FRUIT}", swap).game)
     now[DECK].remove("Kiwi")
     assert now == piles(game)
+
+
+def test_a_card_that_now_starts_in_the_deck_is_as_good_as_new():
+    def starting_in(pile):
+        lines = 'into deck where this is not "Plum"\ncards Fruit from "fruit.csv" into '
+        box = ("rolled: int", "rolled: int\n    box: pile of Fruit")
+        counted = ("    count(deck) +", "    count(box) + count(deck) +")
+        return FRUIT, box, counted, ("into deck", f'{lines}{pile} where this is "Plum"')
+
+    game = play_on(orchard(*starting_in("box")).start(seed=1), Random(1), 21)
+    now = piles(reopened(game, *starting_in("deck")).game)
+    now[DECK].remove("Plum")
+    assert now == piles(game) | {("table", "box"): []}
 
 
 def test_after_an_undo_the_kept_deal_comes_again_whoever_plays():
@@ -194,6 +214,15 @@ def test_fewer_copies_leave_the_undealt_first():
     deck = [name for name in piles(game)[DECK] if name != "Lime"]
     assert piles(opened.game) == piles(game) | {DECK: deck}
     assert said(opened, "copies", "card", "was", "value") == [("Lime", 3, 1)]
+
+
+def test_of_two_dealt_copies_the_one_that_was_not_played_goes():
+    def holds_one_and_the_other_ate_one(game):
+        return piles(game)[HANDS[0]][0] == "Pear" and "Pear" in game.history[1][1]
+
+    game = such_that(holds_one_and_the_other_ate_one, 2)
+    opened = reopened(game, FRUIT.replace("Pear,2", "Pear,1"))
+    assert (opened.game.history, said(opened, "replaced", "was")) == (game.history, [("Pear",)])
 
 
 def test_a_dealt_card_that_is_gone_is_replaced_and_no_guest_can_tell():

@@ -44,6 +44,7 @@ class Steerer(Director):
         self.game, self.key = game, KeptKey(game._key)
         game._key = self.key
         self.move = 0
+        self.has_met_new_cards = False
         self.replaced: list[Replaced] = []
         self._tables, self._way = tables, way
         self._random = Random(b"%b/%d" % (self.key, way.luck))
@@ -115,7 +116,7 @@ class Steerer(Director):
         waiting, saved = waiting_for(game, pile), self._saved("shuffle", name)
         wanted = cards[:]
         if saved is not None:
-            wanted = self._order(saved, [*cards, *waiting], not self._unused["shuffle", name])
+            wanted = self._order(saved, [*sorted(cards), *waiting], not self._unused["shuffle", name])
         kept = set(wanted)
         leaving = tuple(card for card in cards if card not in kept)
         joining = tuple(card for card in waiting if card in kept)
@@ -130,11 +131,15 @@ class Steerer(Director):
         names = list(map(self._tables.now, [*saved["cards"], *saved.get("waiting", ())]))
         dealt = [mark == "1" for mark in saved["dealt"]]
         start, stop = _undealt_run(dealt)
-        places, extra = _matched(names, saved, {card: str(naming(card)) for card in sorted(cards)})
+        # Which dealt copy goes without, if one must, is a matter of luck too.
+        ranking = self._random.sample(range(len(names)), len(names))
+        named = {card: str(naming(card)) for card in cards}
+        places, extra = _matched(names, saved, named, ranking)
         self._random.shuffle(extra)
-        new = [card for card in extra if naming(card) in self._new]
+        new = [card for card in extra if self._is_new(card, str(naming(card)))]
+        self.has_met_new_cards |= bool(new)
         # A card that stood in at an earlier shuffle is here in place of the same card again.
-        strays = [card for card in extra if naming(card) not in self._new]
+        strays = [card for card in extra if not self._is_new(card, str(naming(card)))]
         stock = [card for card in places[start:stop] if card is not None]
         for at in (*range(start), *range(stop, len(dealt))):
             if places[at] is None:
@@ -151,6 +156,12 @@ class Steerer(Director):
         order = (*places[:start], *stock, *places[stop : len(dealt)])
         return [card for card in order if card is not None]
 
+    def _is_new(self, card: int, name: str) -> bool:
+        """For a card that a saved shuffle lacks. It may be new only to its first pile."""
+        where = self.game._setup.layout.where
+        is_at_its_start = not self.move and where[card : card + 1] == [self.game._w[card]]
+        return name in self._new or card in self.key.waiting or is_at_its_start
+
 
 def _undealt_run(dealt: list[bool]) -> tuple[int, int]:
     """Where cards can come and go without shifting any that was dealt, from the top or bottom."""
@@ -164,20 +175,27 @@ def _undealt_run(dealt: list[bool]) -> tuple[int, int]:
 
 
 def _matched(
-    names: list[str], saved: Outcome, cards: dict[int, str]
+    names: list[str], saved: Outcome, cards: dict[int, str], ranking: list[int]
 ) -> tuple[list[int | None], list[int]]:
-    """The card for each saved place, and those that are left. Undealt places go without first."""
+    """The card for each saved place, and the last copies that are left over.
+
+    Undealt places go without first.
+    """
     marks = saved["dealt"].ljust(len(names), "0")
     copies = saved.get("copies") or [0] * len(names)
     room, filled = Counter(cards.values()), []
-    for at in sorted(range(len(names)), key=lambda at: marks[at] == "0"):
+    for at in sorted(ranking, key=lambda at: marks[at] == "0"):
         if room[names[at]]:
             room[names[at]] -= 1
             filled.append(at)
-    by_name = defaultdict[str, deque[int]](deque)
-    for card, name in cards.items():
-        by_name[name].append(card)
+    extra, by_name = list[int](), defaultdict[str, deque[int]](deque)
+    for card in reversed(cards):
+        if room[cards[card]]:
+            room[cards[card]] -= 1
+            extra.append(card)
+    for card in sorted(cards.keys() - extra):
+        by_name[cards[card]].append(card)
     places: list[int | None] = [None] * len(names)
     for at in sorted(filled, key=copies.__getitem__):
         places[at] = by_name[names[at]].popleft()
-    return places, [card for left in by_name.values() for card in left]
+    return places, extra

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import chain
+from itertools import product
 from typing import Any, NamedTuple
 
 from rulec_interpreter.errors import Error
@@ -70,7 +70,7 @@ class Trial:
         except Error:
             # Whoever plays `moves` meets the same error, and words it.
             pass
-        self.key.is_ready = True
+        self.key.is_ready, self.has_met_new_cards = True, steerer.has_met_new_cards
         self.is_whole = self.made == len(self.moves)
         # Somebody may have taken moves out of the save.
         self.is_comparable = self.is_whole and save["position"]["moves"] == self.made
@@ -138,11 +138,11 @@ def best_trial(program: Program, save: dict[str, Any], tables: Tables, choices: 
         best = first = Trial(program, save, tables, choices, wishes, Way())
         has_stand_ins = any(one.is_card for one in first.replaced)
         lucks = range(_STAND_INS_TRIED if has_stand_ins else 1)
-        waits = (False, True) if first.more else (False,)
-        for way in list(chain(*([Way(one, luck) for one in waits] for luck in lucks)))[1:]:
+        waits = (False, True) if first.has_met_new_cards else (False,)
+        for luck, is_waiting in list(product(lucks, waits))[1:]:
             if not best.could_be_better:
                 break
-            trial = Trial(program, save, tables, choices, wishes, way)
+            trial = Trial(program, save, tables, choices, wishes, Way(is_waiting, luck))
             best = trial if trial.merit > best.merit else best
         return best
 
