@@ -157,6 +157,8 @@ def assert_table_resumes(folder, store):
         seats = server.connect("Spectators")["seats"]
         assert [[seat["name"], seat["bot"]] for seat in seats] == then["seats"]
         assert server.stored_moves == table["save"]["moves"]
+        # Merely opening it has noted its deal, which an edit of the cards then keeps.
+        assert json.loads((store / "table.json").read_bytes())["save"]["outcomes"]
         server.connect(then["next"][0]).play(then["next"][1])
     finally:
         server.kill()
