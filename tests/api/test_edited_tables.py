@@ -1,7 +1,9 @@
 """Bundled games go on when their card tables are edited in play."""
 
 import json
+import re
 from functools import cache
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -110,10 +112,19 @@ def test_a_first_format_save_gains_all_this_once_it_is_saved_again():
         ("deck_builder", ["actions.csv"], 30, 0),
         ("dou_dizhu", ["cards.csv"], 6, 0),
         ("leduc_poker", ["cards.csv"], 1, 0),
-        ("carnival_of_monsters", ["monsters.csv", "lands.csv"], 30, 0),
     ],
 )
 def test_a_game_lives_through_one_edit_after_another(name, tables, moves, seed):
     playtest = Playtest(name, tables, seed)
     playtest.round(moves, ["add", "reorder"])
     playtest.round(moves, ["rename", "reorder", "remove"])
+
+
+def test_a_large_game_lives_through_several_edits_at_once():
+    playtest = Playtest("carnival_of_monsters", ["monsters.csv", "lands.csv"], 0)
+    playtest.round(60, ["rename", "reorder", "remove"])
+
+
+def test_the_manuals_program_runs():
+    page = (Path(__file__).parents[2] / "docs" / "saves.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})

@@ -127,6 +127,7 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
         (ask("resample", seat=1, seed=3, infer=True), game.resample(1, 3, infer=True)),
         (ask("rewound", moves=0), game.rewound(0)),
         (engine("restore", ruleset=rules, text=game.save()), game.clone()),
+        (engine("reopen", ruleset=rules, text=game.save())["game"], game.clone()),
     ]
     assert engine("unload", ruleset=rules) is None
     for opened, twin in copies:
@@ -316,4 +317,6 @@ def test_the_apis_errors_keep_their_details(engine, sealing, tmp_path):
     partial = engine.refusal("restore", ruleset="r1", text=text)
     assert (partial.code, partial.data["status"]["waiting"]) == (4, [1])
     assert engine("play", game=partial.data["status"]["game"], seat=1, move="stake Tin")
+    opened = engine("reopen", ruleset="r1", text=text)
+    assert "stake Gold" in opened["cut"] and [note["type"] for note in opened["notes"]] == ["cut"]
     assert engine.refusal("restore", ruleset="r1", text="{").data == {"status": None}

@@ -344,6 +344,8 @@ export const cases = {
     );
     const { game } = await failure(partly, rulec.InvalidSave, /bet/);
     assert.deepEqual(await game.history(), [[0, "bet"]]);
+    const opened = await poker.reopen(JSON.stringify({ ...save, moves: [[1, "bet"]] }));
+    assert.deepEqual([opened.notes[0].type, opened.game.waiting], ["cut", [0]]);
     const damaged = poker.restore(JSON.stringify({ ...save, players: "two" }));
     assert.isNull((await failure(damaged, rulec.InvalidSave, /`players`/)).game);
   },

@@ -116,7 +116,9 @@ class Steerer(Director):
         waiting, saved = waiting_for(game, pile), self._saved("shuffle", name)
         wanted = cards[:]
         if saved is not None:
-            wanted = self._order(saved, [*sorted(cards), *waiting], not self._unused["shuffle", name])
+            wanted = self._order(
+                saved, [*sorted(cards), *waiting], not self._unused["shuffle", name]
+            )
         kept = set(wanted)
         leaving = tuple(card for card in cards if card not in kept)
         joining = tuple(card for card in waiting if card in kept)
