@@ -47,7 +47,8 @@ def test_views_logs_saves_and_replays_fit_their_schemas(name, tmp_path):
 
 @pytest.mark.parametrize("name", bundled())
 def test_cards_fit_their_schema(name):
-    assert check_schema("cards", run("cards", name, "--format", "json").json)["cards"]
+    listed = check_schema("cards", run("cards", name, "--format", "json").json)["cards"]
+    assert len(listed) == len(rulec.load(name).cards)
 
 
 @pytest.mark.parametrize("name", bundled())

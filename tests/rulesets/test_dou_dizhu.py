@@ -174,3 +174,12 @@ def kickers_lengthen_chain(play):
 def test_bids_and_scores_agree_with_openspiel():
     results = {replay_openspiel(seed) for seed in range(50)}
     assert results >= {0, 6, -6, 12, -12, 24}, "the games must include doubled stakes"
+
+
+def test_a_strategy_ranks_hundreds_of_sets_within_a_moves_budget():
+    game = rulec.load("dou_dizhu").start(3, seed=3122)
+    for seat, move in enumerate(["bid 1", "pass", "pass"]):
+        game.play(seat, move)
+    assert len(game.moves(0)) > 300
+    # The hand has 777, 888, 999 and TTT. With four kickers that sheds the most: 16 cards.
+    assert {len(move.args[0]) for move in game.preferred(0, "shedder")} == {16}

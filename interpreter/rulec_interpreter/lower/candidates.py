@@ -117,6 +117,7 @@ class Candidates:
         self.key_type = self._key_types[0] if len(self._types) == 1 else t.Tuple(self._key_types)
         parts = (self.key_type, *self._types, *[self.key_type] * self.has_plain_keys)
         self.type = self._types[0] if self._is_plain else t.Tuple(parts)
+        self._kept: ir.Var | None = None
         # What a rule about the action takes, before the picks.
         self.given = [seat, *map(f.expr, alternative.given)]
         if family.action:
@@ -209,12 +210,29 @@ class Candidates:
         )
         return [keys, self.seat, f.paid(items, _COST_OF_NAMING), self._earlier_cards(index)]
 
+    def keep_first_picks(self) -> None:
+        """Before a loop that finds many moves' picks: the first parameter's are listed once."""
+        if self._by[:1] == ["place"]:
+            row = self._keyed_row(0)
+            self._kept = self._f.let(b.list_of(row), t.List(row, False), name="kept")
+
+    def _keyed_row(self, index: int) -> t.Tuple:
+        return t.Tuple((self._key_types[index], self._types[index], self._key_types[index]))
+
     def _keyed(self, index: int) -> ir.Var:
         """Each key, with what it picks and its plain key."""
+        f, kept = self._f, self._kept
+        if index or kept is None:
+            return self._newly_keyed(index)
+        with f.when(b.not_(b.has_items(kept))):
+            f.set(kept, self._newly_keyed(0))
+        f.paid(kept)
+        return kept
+
+    def _newly_keyed(self, index: int) -> ir.Var:
         f, item = self._f, self.binders[index].local.type
         items = f.atom(self._items(index))
-        key = self._key_types[index]
-        type_ = t.List(t.Tuple((key, self._types[index], key)), False, t.most_of(items.type))
+        type_ = t.List(self._keyed_row(index), False, t.most_of(items.type))
         keyed = f.let(b.list_of(type_.item), type_)
         with f.when(b.has_items(items)):
             if isinstance(item, m.NameType):

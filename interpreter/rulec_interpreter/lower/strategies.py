@@ -120,6 +120,8 @@ class Ranking:
         domains, family = self._domains, alternative.family
         with f.scope(line.span):
             legality = Legality(alternative, seat, domains, f)
+            if line.parameters:
+                legality.candidates.keep_first_picks()
             with f.each(legal, paid=True) as move, f.when(legality.candidates.is_taken(move)):
                 if not line.parameters:
                     yield move
