@@ -112,7 +112,7 @@ def keystroke(timer: Timer) -> Iterator[Ratio]:
 
 def many_cards(timer: Timer) -> Iterator[Ratio]:
     """A keystroke above 10,000 cards' rules in one file, against checking it all again."""
-    from rulec.lsp.server import COLLECT_AFTER
+    from rulec.common.garbage import collect_seldom
 
     with tempfile.TemporaryDirectory() as folder:
         main = write_workshop(Path(folder), spare_types=MANY_CARDS)
@@ -123,7 +123,7 @@ def many_cards(timer: Timer) -> Iterator[Ratio]:
             validate(Folder(main.parent), main.name, name=main.stem)
 
         usual = gc.get_threshold()
-        gc.set_threshold(COLLECT_AFTER)
+        collect_seldom()
         try:
             *rates, whole = timer.rates(
                 _side(editor.diagnostics), _side(editor.completion), _side(validate_again)

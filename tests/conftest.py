@@ -5,6 +5,7 @@ import pytest
 import rulec
 from rulec import bots
 from rulec.bots.learning import store, training
+from rulec.common.garbage import collect_seldom
 from tests.support.failures import assert_not_internal
 
 
@@ -12,6 +13,7 @@ def pytest_configure():
     """A run in a shell's background ignores Ctrl-C, and so would the commands that tests stop."""
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+    collect_seldom()
 
 
 def pytest_collection_modifyitems(items):

@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from rulec.cli.command_line import run
 from rulec.cli.failures import exit_status_of
+from rulec.common.garbage import collect_seldom
 from rulec.terminal.output import prepare_streams
 
 COMMANDS = {
@@ -38,5 +39,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line and give its exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     prepare_streams()
+    collect_seldom()
     as_json = "--format=json" in words or ("--format", "json") in pairwise(words)
     return exit_status_of(lambda: run(words, COMMANDS), as_json=as_json)

@@ -33,8 +33,6 @@ from rulec_dsl.formatter import format_source
 # Changes that arrive together are checked once. Variants and deck lists wait for a pause.
 _GATHER_SECONDS = 0.005
 _PAUSE_SECONDS = 0.3
-# New objects between two searches for garbage.
-COLLECT_AFTER = 50_000
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Any])
 _FEATURES: list[tuple[str, Any, Callable[..., Any]]] = []
@@ -132,7 +130,6 @@ def serve() -> int:
     server = EditorServer()
     # The collector would otherwise walk the libraries' objects during every check.
     gc.freeze()
-    gc.set_threshold(COLLECT_AFTER)
     # pygls closes the stream that it writes to, and the process still needs its own.
     with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as output:
         server.start_io(stdout=output)
