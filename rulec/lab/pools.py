@@ -19,6 +19,7 @@ from attrs import frozen
 
 import rulec
 from rulec.common import windows
+from rulec.common.garbage import collect_seldom
 from rulec.lab.batches import Done, Task
 from rulec.lab.neighbours import Received
 
@@ -108,6 +109,7 @@ def _become_worker() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
