@@ -20,7 +20,8 @@ def is_fixed(ask: plan.Ask) -> bool:
     return not (ask.prompt or ask.chosen or ask.left)
 
 
-def asking(game: Running, frame: Record, observer: Observer) -> dict[str, Any]:
+def asking(game: Running, frame: Record, observer: Observer | None) -> dict[str, Any]:
+    """With no observer, as the referee would put it to the first seat that is waiting."""
     setup = game._setup
     step, words = setup.plan.pauses[frame[0]], setup.words
     ask = step.exit
@@ -29,7 +30,9 @@ def asking(game: Running, frame: Record, observer: Observer) -> dict[str, Any]:
     parts = told + [one for one in (ask.chosen, ask.least, ask.left) if one]
     # Where several are asked at once, the frame does not hold the seat.
     names = (*step.live, ask.seat) if ask.sealed else step.live
-    given = (*frame[2:], observer.seat) if ask.sealed else frame[2:]
+    seat = observer.seat if observer else game.waiting[0]
+    naming = observer.name if observer else words.openly(game._s)
+    given = (*frame[2:], seat) if ask.sealed else frame[2:]
 
     def write(questions: Questions) -> None:
         questions.values(ask, ask.span, names, parts)
@@ -40,7 +43,7 @@ def asking(game: Running, frame: Record, observer: Observer) -> dict[str, Any]:
     found: dict[str, Any] = {"text": "", "chosen": [], "kind": ask.kind}
     if ask.chosen:
         chosen = values[len(told)]
-        found["chosen"] = words.data(chosen, ask.chosen.type, observer.name)
+        found["chosen"] = words.data(chosen, ask.chosen.type, naming)
         most = len(chosen) + values[-1]
         found |= {"least": max(0, min(values[-2], most)) if ask.least else most, "most": most}
     elif ask.kind == "choose":
@@ -49,9 +52,9 @@ def asking(game: Running, frame: Record, observer: Observer) -> dict[str, Any]:
         found["due"] = values[-1]
     if ask.prompt is None:
         return found | {"text": _unwritten(ask, values[-1] if ask.left else 0)}
-    secrets = _secrets(game, frame[0], told, names, given, observer)
+    secrets = _secrets(game, frame[0], told, names, given, observer) if observer else []
     said = [
-        {"unknown": "secret"} if gap in secrets else words.said(value, gap.type, observer.name)
+        {"unknown": "secret"} if gap in secrets else words.said(value, gap.type, naming)
         for gap, value in zip(told, values, strict=False)
     ]
     pieces = in_words(ask.prompt, said)

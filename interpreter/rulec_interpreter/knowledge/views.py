@@ -90,7 +90,6 @@ class View:
     def asking(self, frame: Record) -> dict[str, Any]:
         if fixed := self._forms.prompts.get(key := (frame[0], spoken())):
             return fixed | {"chosen": []}
-        assert self._observer
         asking = prompts.asking(self._game, frame, self._observer)
         ask = self._setup.plan.pauses[frame[0]].exit
         if isinstance(ask, plan.Ask) and prompts.is_fixed(ask):
