@@ -37,7 +37,7 @@ export function drawHandStrip() {
       {},
       h("input", { ...typing, placeholder: game.host.statement, "aria-label": say("A statement of the rules") }),
       h("button", {}, say("Run")),
-      h("button.primary", { type: "button", onclick: toggleHand }, say("Done")),
+      h("button.primary", { type: "button", onclick: toggleHand }, say("Back to the game")),
     ),
     hand.refusal && h("pre", { tabindex: 0 }, hand.refusal),
   );
