@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any
 
@@ -67,7 +68,7 @@ def replay(source: RulesetSource, save: dict[str, Any]) -> Played:
         raise rulec.InvalidSave("This save is damaged: its `variants` are not names.")
     ruleset = source.load(variants)
     opened = ruleset.reopen(json.dumps(save))
-    if save["format"] == 1 and not opened.cut:
+    if save["format"] == 1 and not (opened.cut or opened.rules_changed):
         # That format has no deal, which the next edit of the cards would then change.
         save = json.loads(opened.game.save())
     # Otherwise the save stays as it is, so that taking an edit back gives the old game back.
@@ -92,11 +93,13 @@ def read_save(data: bytes, ruleset: rulec.Ruleset) -> dict[str, Any]:
     raise rulec.InvalidSave("This is not a saved game.")
 
 
-def written(save: dict[str, Any]) -> str:
+def written(save: dict[str, Any]) -> bytes:
     """With a line for each setting and each move, as `game.save()` has."""
-    head = (f" {json.dumps(key)}: {json.dumps(save[key])}," for key in save if key != "moves")
-    moves = ",\n".join(f"  {json.dumps(move)}" for move in save["moves"])
-    return "\n".join(["{", *head, ' "moves": [', *[moves] * bool(moves), " ]", "}", ""])
+    text = partial(json.dumps, ensure_ascii=False)
+    head = (f" {text(key)}: {text(save[key])}," for key in save if key != "moves")
+    moves = ",\n".join(f"  {text(move)}" for move in save["moves"])
+    lines = ["{", *head, ' "moves": [', *[moves] * bool(moves), " ]", "}", ""]
+    return "\n".join(lines).encode(errors="backslashreplace")
 
 
 def first_seats(played: Played, people: int, bots: Sequence[str]) -> tuple[Occupant, ...]:

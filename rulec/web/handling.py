@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import rulec
@@ -10,7 +10,7 @@ from rulec.common import by_hand, places
 from rulec.common.described import Described, Holder, Json, described
 from rulec.common.text import capital
 from rulec.web.pointing import Path, Pointed, look_up, part_at, read_path
-from rulec.web.table import NotUnderstood, Stale, Table
+from rulec.web.table import NotUnderstood, Refused, Stale, Table
 from rulec.web.why import title_of
 
 REQUESTS = ("edit", "set number", "destinations", "move card")
@@ -22,15 +22,25 @@ async def handle(table: Table, seat: int | None, request: Json) -> Json | None:
         case {"type": "edit", "text": str(text)}:
             await table.edit(lambda _: text)
         case {"type": "set number", "value": int(value)} if type(value) is int:
-            await table.edit(partial(_setting, rules, Pointed.read(request, seat), value))
+            await _edit(table, partial(_setting, rules, Pointed.read(request, seat), value))
         case {"type": "destinations"}:
             card = Pointed.read(request, seat)
             return _destinations(rules, table.game.view(seat), card, table.names)
         case {"type": "move card", "to": dict(to)}:
-            await table.edit(partial(_moving, rules, Pointed.read(request, seat), to))
+            await _edit(table, partial(_moving, rules, Pointed.read(request, seat), to))
         case _:
             raise NotUnderstood
     return None
+
+
+async def _edit(table: Table, statement: Callable[[rulec.Game], str]) -> None:
+    """The host did not write this statement, so a refusal does not quote it."""
+    try:
+        await table.edit(statement)
+    except rulec.InvalidEdit as error:
+        raise Refused(error.diagnostics[0].message) from None
+    except rulec.RuleFailure as failure:
+        raise Refused(failure.diagnostic.message) from None
 
 
 def _setting(rules: Described, number: Pointed, value: int, game: rulec.Game) -> str:

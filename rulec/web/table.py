@@ -212,7 +212,7 @@ class Table:
             await self.work(lambda: game.edit(statement(game)))
             played = await self.work(Played.of, ruleset, game)
             await self._commit(played, keep_old=bool(self.played.cut))
-            self.move_error = None
+            self.move_error, self.notice = None, notices.Notice(at=0)
 
     async def play_on(self) -> None:
         """Accept a game that was cut short, and let the bots go on."""

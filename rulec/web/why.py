@@ -20,11 +20,12 @@ def explained(
 ) -> Json:
     rules, seat = described(ruleset), number.seat
     part, value = number.value(rules, game.view(seat))
-    text, type_ = by_hand.expression(game, seat, number.path), part.declared["type"]
+    type_ = part.declared["type"]
     try:
+        text = by_hand.expression(game, seat, number.path)
         answer = game.explain(text, seat, spectator=seat is None)
-    except rulec.RuleFailure:
-        # Its message may name hidden cards.
+    except (rulec.RuleFailure, rulec.InvalidEdit):
+        # The message is code, and may name hidden cards.
         answer = {"known": value is not None, "value": value, "steps": []}
     # A card may be asked about by its name, and another copy may differ.
     steps = answer["steps"] if answer["value"] == value else []

@@ -10,9 +10,11 @@ from rulec.web.opening import Wish
 from rulec.web.record import Occupant
 from rulec.web.table import Refused, Role, Stale
 from tests.support.hosting import HOST, OPENING
+from tests.support.recordings import FROZEN
 from tests.support.web import edit
 
 ANN, BO, WATCHER = Role(seat=0), Role(seat=1), Role()
+FIRST_SAVE = FROZEN / "format_1" / "kuhn_poker" / "save.json"
 HAND = ["players", 0, "hand"]
 
 
@@ -37,7 +39,7 @@ def test_a_loaded_game_has_its_own_company_and_its_bots_wait(host, way):
     download = written(host.table.whole_save())
     host.deal(seats=[{"name": "Di", "bot": None}, {"name": "", "bot": "random"}])
     if way == "download":
-        host.run(host.table.load(download.encode()))
+        host.run(host.table.load(download))
     else:
         host.ask(type="reopen", name=next(iter(host.table.store.earlier_games())))
     assert host.table.seats == tuple(Occupant(**seat) for seat in company)
@@ -54,6 +56,22 @@ def test_a_save_without_proper_seats_keeps_those_at_the_table_and_says_so(host, 
     host.run(host.table.load(json.dumps(host.table.whole_save() | {"seats": seats}).encode()))
     assert host.table.seats == (Occupant(), Occupant("Bo"))
     assert "who sat where" in host.notice(HOST)
+
+
+@pytest.mark.parametrize("was_edited", [False, True])
+def test_a_table_with_a_first_save_gains_its_deal_unless_that_would_lose_it(host, was_edited):
+    edit(host.rules, "phase main:\n", "phase main:\n    shuffle deck\n")
+    host.deal(seed="1")
+    host.play(*OPENING[:2])
+    hand, stored = host.names(HAND), json.loads(host.file.read_text())
+    first = {key: stored["save"][key] for key in json.loads(FIRST_SAVE.read_text())}
+    host.file.write_text(json.dumps(stored | {"save": first | {"format": 1}}))
+    without, added = "Apple,", "Jar,red,1,\nApple,"
+    if was_edited:
+        edit(host.goods, without, added)
+    host.open()
+    host.change(host.goods, *((added, without) if was_edited else (without, added)))
+    assert host.names(HAND) == hand
 
 
 def test_the_seats_dialog_changes_only_what_it_names(host):
@@ -165,8 +183,9 @@ def test_a_number_that_is_changed_by_hand_changes_the_moves_and_spoils_an_old_cl
     with pytest.raises(Stale):
         host.ask(ANN, type="move", move="sell Apple", ticket=ticket)
     host.play((0, "sell Crown"))
-    with pytest.raises(rulec.Error):
+    with pytest.raises(Refused, match="0 or more") as refusal:
         host.ask(type="set number", at=["players", 0, "coins"], value=-1)
+    assert "set player" not in str(refusal.value)
     assert host.table.game.scores == (7, 0)
 
 

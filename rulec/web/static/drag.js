@@ -1,5 +1,6 @@
 // Drags a card to a pile. A tray offers every pile, since empty and hidden ones may not be drawn.
 
+import { toast } from "./connection.js";
 import { h } from "./dom.js";
 import { cardAt } from "./pointing.js";
 import { say } from "./speech.js";
@@ -38,7 +39,11 @@ export function listenToDrags(felt, { isOn, destinations, drop }) {
     swallowClick();
     await ended.listing;
     const target = targetAt(under, ended);
+    const pile = under?.closest("[data-pile]")?.dataset.pile;
     if (target) drop(ended.card, target.pile, target.space);
+    else if (pile && pile !== JSON.stringify(ended.card.at.slice(0, -1))) {
+      toast(ended.refused ?? say("That pile holds other kinds of card."));
+    }
   });
 
   addEventListener("pointercancel", end);
@@ -52,8 +57,8 @@ function lift(drag, listing, current) {
   for (const name of ["data-id", "data-card"]) copy.removeAttribute(name);
   drag.ghost = h(".ghost-card", { style, inert: true }, copy);
   document.body.append(drag.ghost);
-  drag.listing = listing.then(({ piles = [] }) => {
-    drag.piles = piles;
+  drag.listing = listing.then(({ piles = [], refused }) => {
+    Object.assign(drag, { piles, refused });
     if (current() === drag) document.body.append((drag.tray = drawTray(piles)));
   });
 }
