@@ -25,7 +25,7 @@ def read_path(keys: object) -> Path:
 def look_up(view: Json, path: Path) -> Any:
     found: Any = view
     for key in path:
-        if not isinstance(found, dict | list):
+        if isinstance(found, str):
             raise Stale
         try:
             found = found[key]

@@ -7,7 +7,7 @@ import hmac
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from attrs import evolve, frozen
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from rulec.web.source import RulesetSource
     from rulec.web.store import Store
 
+_Result = TypeVar("_Result")
 Reseating: TypeAlias = Callable[[list[Occupant]], list[Occupant]]
 
 
@@ -51,9 +52,6 @@ class Role:
 
 class Table:
     """Lives on the event loop. Threads get clones, and a change takes the place of `played`."""
-
-    # The only way in which a table uses a thread.
-    work = staticmethod(asyncio.to_thread)
 
     def __init__(
         self, source: RulesetSource, store: Store, record: StoredTable, played: Played
@@ -96,6 +94,10 @@ class Table:
     def claims(self) -> frozenset[str]:
         actions = described(self.played.ruleset).actions
         return frozenset(name for name, action in actions.items() if action["claim"])
+
+    async def work(self, job: Callable[..., _Result], *arguments: object) -> _Result:
+        """The only way in which a table uses a thread."""
+        return await asyncio.to_thread(job, *arguments)
 
     def path(self, role: Role) -> str:
         return f"/t/{self._tokens[role]}/"

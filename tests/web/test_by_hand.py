@@ -30,11 +30,14 @@ def drag(page, card, place):
 
 
 def test_the_host_changes_the_game_by_hand_and_a_guest_asks_why(serve, visit, expect, tmp_path):
-    server = serve(write_swap_meet(tmp_path, MORE), "--people", 2)
+    server = serve(write_swap_meet(tmp_path, MORE), "--people", 2, "--from", "A full purse")
     host, guest = visit(server.links["Host"]), visit(server.links["Player 2"], phone=True)
     page, keys = host.page, host.page.keyboard
     sold = guest.page.locator("""#felt [data-pile='["table","sold"]']""")
     own_hand = page.locator("""#felt [data-pile='["players",0,"hand"]']""")
+
+    coins = guest.page.locator("""[data-holder='["players",0]'] [data-field=coins]""")
+    expect(coins).to_contain_text("9")
 
     host.button("By hand").click()
     drag(page, host.card("Crown"), page.locator(".pile-tray").get_by_text("Sold"))
@@ -53,7 +56,6 @@ def test_the_host_changes_the_game_by_hand_and_a_guest_asks_why(serve, visit, ex
     page.locator(".near [data-field=coins]").click()
     expect(page.get_by_label("New value")).to_be_focused()
     keys.type("12\n")
-    coins = guest.page.locator("""[data-holder='["players",0]'] [data-field=coins]""")
     expect(coins).to_contain_text("12")
 
     statement = page.get_by_label("A statement of the rules")
@@ -69,6 +71,13 @@ def test_the_host_changes_the_game_by_hand_and_a_guest_asks_why(serve, visit, ex
     host.button("Redo").click()
     expect(coins).to_contain_text("3")
     assert len(server.stored_moves) == 5
+
+    host.button("Back to the game").click()
+    host.card("Brush").focus()
+    keys.press("i")
+    host.button("Move to…").click()
+    expect(page.locator("#dialog h2")).to_have_text("Move Brush")
+    keys.press("Escape")
 
     guest.card("Flute").locator("[data-field=fee]").tap()
     rows = guest.page.locator(".why tr")
