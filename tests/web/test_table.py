@@ -216,7 +216,10 @@ def test_an_enum_member_is_not_taken_for_a_card_of_its_name(host):
     edit(host.goods, "Ink,", "blue,")
     host.change(host.rules, "bid(amount in 0 to 2)", "bid(amount in 0 to 2, colour in Colour)")
     offers = OpenPage(host.table, Role(seat=0)).news()["question"]["offers"]
-    assert offers[1]["picks"] == [{"word": "0"}, {"word": "blue"}]
+    assert [(pick["word"], "cards" in pick) for pick in offers[1]["picks"]] == [
+        ("0", False),
+        ("blue", False),
+    ]
 
 
 @pytest.mark.parametrize(
