@@ -111,7 +111,8 @@ def _print_text_only(cards: Sequence[m.Face]) -> None:
         for card in cards:
             words = shortened(" ".join(card.text.split()), _LONGEST_TEXT)
             say(f"  {card.span.source.name}:{card.span.line}: {card.name}: {words}")
-        say("No rule does what such a card says. Until one does, the host can do it by hand.\n")
+        say("No rule does what such a card says. Until one does, the host can do it by hand.")
+        say("Words that are only flavour go in quotation marks.\n")
 
 
 def _replaced(tables: Mapping[str, Path]) -> Mapping[str, tuple[str, bytes]]:

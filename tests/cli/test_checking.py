@@ -114,7 +114,7 @@ def test_cards_lists_the_table_as_it_was_read(market):
         "name": "ワタ",
         "copies": 1,
         "fields": {"colour": "blue", "price": 3},
-        "text": "Soft and white.",
+        "text": "“Soft and white.”",
     }
 
 

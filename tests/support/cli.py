@@ -132,7 +132,7 @@ example "A crown is too dear":
 GOODS = """\
 name,copies,colour,price,text
 Apple,2,red,1,
-ワタ,1,blue,3,Soft and white.
+ワタ,1,blue,3,“Soft and white.”
 Gold Crown,1,red,7,
 [red]Ink[/red] :smile:,1,blue,0,
 """

@@ -24,7 +24,7 @@ EDITS = int(os.environ.get("RULEC_EDITS", "8"))
 
 @functools.cache
 def parts_of(kind):
-    return [part.name for part in fields(kind)] if has(kind) else None
+    return [part.name for part in fields(kind) if part.name != "reader"] if has(kind) else None
 
 
 def plain(value, placement):
