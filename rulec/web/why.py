@@ -35,20 +35,24 @@ def explained(
         "title": capital(title_of(rules, part, names)),
         "value": words.value(value, type_) if is_known else "?",
         "rows": rows,
-        "note": _note(rows, is_known),
+        "note": _note(rows, is_known, part),
         "isChanged": len(rows) > 1,
         "isNumber": type_["is"] == "int",
     }
 
 
-def _note(rows: list[Json], is_known: bool) -> str:
+def _note(rows: list[Json], is_known: bool, part: Part) -> str:
     if not rows:
         return (
             say("It depends on something that you cannot see.")
             if is_known
             else say("This is hidden from you.")
         )
-    return say("No rule has changed it.") if len(rows) == 1 else ""
+    if len(rows) > 1:
+        return ""
+    if part.declared["computed_from"] is not None:
+        return say("It is worked out from how things stand, and no rule adjusts the result.")
+    return say("No rule has changed it.")
 
 
 def title_of(game: Described, part: Part, names: Sequence[str]) -> str:
