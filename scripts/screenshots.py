@@ -40,6 +40,7 @@ def shoot(browser: Browser, link: str, size: str, path: Path, whole: bool) -> No
     ) as context:
         page = context.new_page()
         page.on("pageerror", lambda error: print(error.stack, file=sys.stderr))
+        page.add_init_script('localStorage.setItem("always ask", "yes")')
         page.goto(link)
         page.wait_for_selector(".board")
         hidden, cut = page.evaluate(OVERFLOW), page.evaluate(CUT_OFF)

@@ -24,7 +24,7 @@ def test_a_secret_changes_no_message_to_anybody_else(serve, tmp_path):
         return heard.replace(others[0]["epoch"], "")
 
     heard = messages(27)
-    assert "plots" in heard
+    assert "Choose a number." in heard
     assert heard == messages(13)
 
 

@@ -103,7 +103,7 @@ def test_picking_sets_places_and_amounts(serve, visit, expect, tmp_path):
     made("tip 3 14")
 
     me.button("Grab").click()
-    made("grab")
+    expect(me.button("Take back")).to_be_visible()
     pick("1:6")
     expect(dock.locator("button.move")).to_have_count(0)
     pick("1:2", "1:4", "1:5")
