@@ -64,7 +64,7 @@ def test_picking_sets_places_and_amounts(serve, visit, expect, tmp_path):
     expect(page.locator(".card.next .index:first-child")).to_have_text(["2", "3", "4", "5", "6"])
     pick("1:7")
     expect(dock.locator(".reason")).to_have_text(
-        re.compile("Lay 3, 3 and 7 is not allowed. A seven lies alone")
+        re.compile("Not allowed: Lay 3, 3 and 7. A seven lies alone")
     )
     pick("1:7")
     me.button("Lay 3 and 3").click()

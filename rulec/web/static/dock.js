@@ -155,7 +155,7 @@ function drawReasons(offers, someAreLegal) {
     const [{ offer, rule, text }] = same;
     const isWhole = same.length === 1 && (offer.picks.length > 1 || offer.picks[0]?.effect || isPointedAt(offer));
     const move = isWhole ? labelOf(offer) : game.question.actions[offer.action].label;
-    const lead = someAreLegal || (isWhole && isPointedAt(offer)) ? say("{move} is not allowed.", { move }) : say("Not allowed.");
+    const lead = someAreLegal || (isWhole && isPointedAt(offer)) ? say("Not allowed: {move}.", { move }) : say("Not allowed.");
     // The values that a rule compared may differ from move to move.
     const why = same.every((one) => one.text === text) ? text : rule;
     return h("p.reason", { key: rule ?? text }, h("b", {}, lead), " ", why);

@@ -64,7 +64,7 @@ function drawMoves(from, to) {
 
 function drawMove(lines, from) {
   const folded = lines.filter((line) => line.bookkeeping).length;
-  const mover = lines.find((line) => line.type === "move" && !line.bookkeeping)?.seat ?? -1;
+  const mover = lines.find((line) => line.type === "move")?.seat ?? -1;
   const label = sayN("{n} more detail", "{n} more details", folded);
   const unfold = ({ currentTarget: button }) => {
     const isOpen = button.parentElement.classList.toggle("open");
