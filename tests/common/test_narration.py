@@ -242,8 +242,8 @@ def test_an_edit_shows_all_that_it_did():
     told = in_the_yard("", "set n to 0")
     told.game.edit("set n to 4")
     told.game.edit("score 3 for player 2")
-    by_hand = "The host changes the game by hand."
-    assert told.after() == [by_hand, "N: 4.", by_hand, "Bo scores 3 points."]
+    by_hand = "The host changes the game by hand"
+    assert told.after() == [f"{by_hand}.", "N: 4.", f"{by_hand}, with 3 points for Bo."]
 
 
 def all_that_is_read(narrator, game, names=NAMES):

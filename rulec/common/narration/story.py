@@ -185,18 +185,5 @@ def _tell_other(draft: Draft, entry: Json) -> None:
     if kind == "space":
         is_picked = {"space": entry["space"]} in draft.all_picks
         is_routine = draft.is_set_up or "vacated" in entry or is_picked
-    if kind == "edit":
-        draft.add(words, key=True)
-        for scorer, points in enumerate(entry.get("points", ())):
-            if points:
-                player = voice.player(scorer)
-                given = say_n(
-                    "{player} scores {n} point.",
-                    "{player} scores {n} points.",
-                    points,
-                    player=player,
-                )
-                draft.add(given, seat=scorer)
-        return
-    is_key = kind in ("tell", "over")
+    is_key = kind in ("tell", "over", "edit")
     draft.add(words, cards, seat=seat, bookkeeping=is_routine, key=is_key)
