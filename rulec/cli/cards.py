@@ -106,10 +106,7 @@ def _show_kind(screen: Screen, wording: Wording, kind: str, cards: list[Card]) -
     if sum(widths) + 2 * len(widths) - 2 > screen.width:
         counts = {name: f"{n}x " if isinstance(n, int) else "" for name, n in copies.items()}
         screen.details(
-            [
-                (Text(counts[c["name"]] + c["name"]), wording.about(c, kind=False, whole=True))
-                for c in cards
-            ],
+            [(Text(counts[c["name"]] + c["name"]), wording.as_read(c)) for c in cards],
             0,
         )
     else:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import random
 from itertools import cycle
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +12,6 @@ import typer
 import rulec
 from rulec.api.folder import bundled
 from rulec.bots import default_bot
-from rulec.bots.entrants import Entrant
 from rulec.cli.options import (
     Decks,
     Format,
@@ -33,13 +31,13 @@ from rulec.cli.options import (
     warn_of_decks,
 )
 from rulec.cli.replay import replay_as_json
+from rulec.common.text import counted, in_a_row, say, spaced, term
 from rulec.common.writing import check_writable
 from rulec.terminal.match import Match
 from rulec.terminal.output import bots_aside, print_json
 from rulec.terminal.prompt import Prompt
 from rulec.terminal.saves import Restored, check_replaceable, restore, write_save
-from rulec.terminal.wording import fact
-from rulec_dsl.words import counted, player_name, spaced
+from rulec.terminal.wording import fact, title_of
 
 
 def command(
@@ -103,16 +101,16 @@ def command(
                 match.finish_quietly()
         finally:
             if save is not None:
-                write_save(save, started)
+                write_save(save, started.save())
         changed, notes = (restored.rules_changed, restored.notes) if restored else (False, ())
         played = Restored(ruleset, started, len(started.history), changed, None, notes)
         print_json(replay_as_json(played, viewer) | {"seed": started.seed})
         return
-    match.screen.heading(f"{ruleset.title}, {counted(started.players, 'player')}")
+    match.screen.heading(title_of(ruleset, started))
     if ruleset.about:
-        match.screen.line(ruleset.about)
+        match.screen.line(term(ruleset.about))
     if settings := _settings_in_words(ruleset, started):
-        match.screen.line(f"Playing with: {settings}.")
+        match.screen.line(say("Playing with: {settings}.", settings=settings))
     if started.example:
         match.screen.line(
             started.example.notice, style="bold yellow" * bool(started.example.ends_with)
@@ -128,16 +126,16 @@ def command(
             Prompt(match, viewer, saves_on_leaving=save is not None).run()
     finally:
         if save is not None:
-            write_save(save, match.game)
-            match.screen.line(f"Saved to {save}.")
-        match.screen.line(f"The seed was {started.seed}.", style="dim")
+            write_save(save, match.save())
+            match.screen.line(say("Saved to {file}.", file=save))
+        match.screen.line(say("The seed was {seed}.", seed=started.seed), style="dim")
 
 
 def _settings_in_words(ruleset: rulec.Ruleset, game: rulec.Game) -> str:
     saved = json.loads(game.save())
     options = ruleset.options | saved.get("options", {})
     facts = (fact(name, value) for name, value in options.items() if value)
-    return ", ".join([*map(spaced, saved.get("variants", ())), *facts])
+    return in_a_row([*(term(spaced(name)) for name in saved.get("variants", ())), *facts])
 
 
 def _seat_bots(
@@ -151,11 +149,4 @@ def _seat_bots(
             "Name fewer, or raise `--players`."
         )
     chosen = dict(zip(seats, cycle(specs or [default_bot(ruleset)])))
-    seeds = random.Random(f"bots {game.seed}")
-    with bots_aside():
-        made = {
-            seat: Entrant.named(spec).make(ruleset, seeds.getrandbits(63))
-            for seat, spec in chosen.items()
-        }
-    names = [f"{player_name(seat)} ({chosen.get(seat, 'you')})" for seat in range(game.players)]
-    return Match(ruleset, game, made, names, viewer, seeds)
+    return Match(ruleset, game, chosen, viewer)

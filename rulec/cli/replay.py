@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from rich.text import Text
 
+import rulec
 from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.options import Format, OutputFormat, Seat, Tables, parse_seat, parse_tables
+from rulec.common.narration import Line, Narrator
+from rulec.common.text import all_of, say
 from rulec.terminal.board import Board
-from rulec.terminal.log_digest import digest
-from rulec.terminal.narration import show_events, show_score_sheet
+from rulec.terminal.narration import show_lines, show_score_sheet
 from rulec.terminal.output import print_json
 from rulec.terminal.saves import Restored, restore
 from rulec.terminal.screen import Screen
-from rulec.terminal.wording import Wording
-from rulec_dsl.words import counted, player_name
+from rulec.terminal.wording import Wording, player, title_of
 
 
 def command(
@@ -43,41 +46,40 @@ def command(
 
 def show_replay(restored: Restored, seat: int | None) -> None:
     screen, wording, game = Screen(), Wording(restored.ruleset), restored.game
-    names = [player_name(other) for other in range(game.players)]
-    screen.heading(f"{restored.ruleset.title}, {counted(game.players, 'player')}")
+    names, narrator = list(map(player, range(game.players))), Narrator(restored.ruleset, seat)
+    narrator.follow(game)
+    screen.heading(title_of(restored.ruleset, game))
     if seat is None:
-        _show_every_move(screen, restored, wording.backstage)
+        _show_every_move(screen, game.history, narrator.lines)
     else:
-        show_events(screen, digest(game.log(seat), wording.backstage))
-    screen.heading("At the end" if game.over else "Where the game stands")
+        show_lines(screen, narrator.lines)
+    screen.heading(say("At the end") if game.over else say("Where the game stands"))
     view = game.state() if seat is None else wording.view(game, seat)
-    Board(screen, wording, names).draw(view, seat)
+    Board(screen, wording, names, sees_all=seat is None).draw(view, seat)
     if game.over:
-        show_score_sheet(screen, game, names)
+        show_score_sheet(screen, wording.game, game, narrator.lines, names)
     else:
-        screen.line(f"Waiting for {', '.join(map(player_name, game.waiting))}.")
+        screen.line(say("Waiting for {players}.", players=all_of(map(player, game.waiting))))
     if notice := restored.notice(seat):
         screen.line()
         for line in notice:
             screen.line(line, style="bold yellow")
 
 
-def _show_every_move(screen: Screen, restored: Restored, ignored: frozenset[str]) -> None:
-    """Each move in full, secret or not, and then what a spectator saw follow."""
-    history = restored.game.history
-    game = restored.game.rewound(0)
-    log = game.log(None)
-    show_events(screen, digest(log, ignored))
-    told = len(log)
+def _show_every_move(
+    screen: Screen, history: Sequence[tuple[int, str]], lines: Sequence[Line]
+) -> None:
+    """Each move's own text, secret or not, and then what a spectator saw follow."""
+    following = defaultdict[int, list[Line]](list)
+    for line in lines:
+        following[line.move] += [line] * (line.type not in ("move", "edit"))
+    show_lines(screen, following[0])
     digits = len(str(len(history)))
     for number, (mover, move) in enumerate(history, 1):
-        game.play(mover, move)
-        log = game.log(None, told)
-        told += len(log)
-        text = Text(f"{player_name(mover)}: {move}", "bold")
+        who = say("The host") if mover == rulec.HOST else player(mover)
+        text = Text(say("{player}: {move}", player=who, move=move), "bold")
         screen.hanging(Text(f"{number:>{digits}}. "), text)
-        news = digest(log, ignored)
-        show_events(screen, [event for event in news if event["type"] != "move"], digits + 2)
+        show_lines(screen, following[number], digits + 2)
 
 
 def replay_as_json(restored: Restored, seat: int | None) -> dict[str, Any]:

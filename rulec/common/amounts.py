@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
+from rulec.common.text import one_of, say
+
 if TYPE_CHECKING:
     from rulec import Game, Offer
 
@@ -26,12 +28,15 @@ class Amount:
     @property
     def extent(self) -> str:
         """`4 to 200`, `10 to 90 by 10 or 95`."""
-        return " or ".join(
-            f"{run[0]} to {run[-1]}" + f" by {run.step}" * (run.step > 1)
-            if len(run) > 2
-            else " or ".join(map(str, run))
-            for run in self.runs
-        )
+        return one_of(words for run in self.runs for words in _in_words(run))
+
+
+def _in_words(run: range) -> list[str]:
+    if len(run) <= 2:
+        return list(map(str, run))
+    if run.step == 1:
+        return [say("{low} to {high}", low=run[0], high=run[-1])]
+    return [say("{low} to {high} by {step}", low=run[0], high=run[-1], step=run.step)]
 
 
 def fold_amounts(game: Game, seat: int, offers: Sequence[Offer]) -> list[Offer | Amount]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
+from rulec.common.text import say
+
 if TYPE_CHECKING:
     import rulec
 
@@ -77,10 +79,10 @@ def covered(row: Json) -> str:
     """The keys of a chart's row: `3`, `1 to 2`, `3 or more`."""
     low, high = row["low"], row["high"]
     if low is None or high is None:
-        return f"{high} or less" if low is None else f"{low} or more"
+        return say("{n} or less", n=high) if low is None else say("{n} or more", n=low)
     if isinstance(low, bool):
-        return "yes" if low else "no"
-    return str(low) if low == high else f"{low} to {high}"
+        return say("yes") if low else say("no")
+    return str(low) if low == high else say("{low} to {high}", low=low, high=high)
 
 
 def plain(words: Iterable[str | Json]) -> str:

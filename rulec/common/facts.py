@@ -12,7 +12,7 @@ from typing import Any
 from rulec.common.described import Described, Holder, Json
 from rulec.common.hidden import HIDDEN, PRIVATE
 from rulec.common.labels import label, label_of, look, look_of
-from rulec.common.text import in_a_row, player_name, say, say_as, term
+from rulec.common.text import Voice, in_a_row, say, say_as, term
 
 _PICTURED = ("colour", "icon", "image")
 
@@ -98,7 +98,7 @@ class Facts:
                 words = say("yes") if value else say("no")
                 return {"type": "truth", "value": words, "blank": not value}
             case "player":
-                return {"type": "seat", "value": player_name(value), "seat": value}
+                return {"type": "seat", "value": Voice().player(value), "seat": value}
             case "enum":
                 words = label(self.game, value)
                 return {"type": "member", "value": words, "look": self.hints(value)}
@@ -109,7 +109,7 @@ class Facts:
                 words = in_a_row(str(entry["value"]) for entry in entries)
                 return {"type": "list", "value": words, "entries": entries}
             case "target" if isinstance(value, int):
-                return {"type": "words", "value": player_name(value), "seat": value}
+                return {"type": "words", "value": Voice().player(value), "seat": value}
             case "card" | "target" | "name":
                 return {"type": "card", "value": term(value)}
         return {"type": "words", "value": term(str(value))}

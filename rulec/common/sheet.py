@@ -11,7 +11,7 @@ import rulec
 from rulec.common.described import Described
 from rulec.common.labels import label
 from rulec.common.narration import Line
-from rulec.common.text import player_name, say, term
+from rulec.common.text import Voice, say, term
 
 
 @frozen
@@ -52,7 +52,7 @@ def score_sheet(
     )
     named = dict(enumerate(names))
     noughts = tuple(
-        _nought(rules, rows, lines, seat, named.get(seat) or player_name(seat))
+        _nought(rules, rows, lines, seat, named.get(seat) or Voice().player(seat))
         for seat in seats
         if game.over and game.scores[seat] == 0
     )

@@ -9,13 +9,10 @@ from typing import Literal, NamedTuple
 from attrs import frozen
 
 import rulec
+from rulec.bots.loops import repeated
 from rulec.common.text import listed
 from rulec.lab.recipes import Dealer
 from rulec.lab.seating import Seats
-
-_MOVES_LOOKED_AT = 100
-_MOST_REPEATED = 6
-_FEWEST_REPEATS = 5
 
 
 @frozen
@@ -43,12 +40,10 @@ class Mishap:
 
 def _repetition(save: str, seats: Seats) -> str:
     """Names the few moves that a game ended with, over and over, and the bots that made them."""
-    last = [tuple(move) for move in json.loads(save)["moves"][-_MOVES_LOOKED_AT:]]
-    repeated = dict.fromkeys(last)
-    if len(repeated) > min(_MOST_REPEATED, len(last) // _FEWEST_REPEATS):
+    if not (loop := repeated([(seat, text) for seat, text in json.loads(save)["moves"]])):
         return ""
-    bots = listed(dict.fromkeys(f"`{seats.bots[seat].spec}`" for seat, _ in repeated))
-    moves = listed(dict.fromkeys(f"`{text}`" for _, text in repeated))
+    bots = listed(dict.fromkeys(f"`{seats.bots[seat].spec}`" for seat, _ in loop))
+    moves = listed(dict.fromkeys(f"`{text}`" for _, text in loop))
     return f" At its end, {bots} played only {moves}, over and over."
 
 

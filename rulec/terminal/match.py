@@ -4,44 +4,65 @@ from __future__ import annotations
 
 import random
 import time
-from collections.abc import Mapping, Sequence
-from itertools import dropwhile
+from collections.abc import Mapping
 
 import rulec
-from rulec.bots import Bot
+from rulec.bots.entrants import Entrant
+from rulec.bots.loops import BotLoops, LoopWatch
+from rulec.common.narration import Line, Narrator
+from rulec.common.text import say
 from rulec.terminal.board import Board
-from rulec.terminal.log_digest import digest
-from rulec.terminal.narration import show_events, show_score_sheet
+from rulec.terminal.narration import show_lines, show_score_sheet
+from rulec.terminal.output import bots_aside
 from rulec.terminal.screen import Screen
-from rulec.terminal.wording import Wording
+from rulec.terminal.wording import Wording, player
 
 _SECONDS_BETWEEN_NEWS = 0.3
-_NEWS_AT_THE_START = ("move", "tell", "show", "over")
 
 
 class Match:
+    """`specs` names the bot of each seat that has one."""
+
     def __init__(
-        self,
-        ruleset: rulec.Ruleset,
-        game: rulec.Game,
-        bots: Mapping[int, Bot],
-        names: Sequence[str],
-        viewer: int | None,
-        chance: random.Random,
+        self, ruleset: rulec.Ruleset, game: rulec.Game, specs: Mapping[int, str], viewer: int | None
     ) -> None:
-        self.game = game
-        self.names = names
         self.screen = Screen()
-        self.wording = Wording(ruleset)
-        self._bots = bots
-        self._viewer = viewer
-        self._chance = chance
+        self._specs, self._viewer = specs, viewer
+        self._chance = random.Random(f"bots {game.seed}")
         self._told = 0
-        # A person is shown the table before each move.
-        is_watched = len(bots) == game.players
-        self._unreported = self.wording.backstage | set(
-            () if is_watched else self.wording.game.table.fields
-        )
+        # While changed rules cut the game short, this is the save of all of it.
+        self.whole: str | None = None
+        self.adopt(ruleset, game)
+
+    def adopt(self, ruleset: rulec.Ruleset, game: rulec.Game) -> None:
+        """Goes on under these rules. If a bot cannot, it raises and nothing changes."""
+        with bots_aside():
+            self._bots = {
+                seat: Entrant.named(spec).make(ruleset, self._chance.getrandbits(63))
+                for seat, spec in self._specs.items()
+            }
+        self.ruleset, self.game = ruleset, game
+        self.wording, self.narrator = Wording(ruleset), Narrator(ruleset, self._viewer)
+
+    @property
+    def names(self) -> list[str]:
+        return [
+            say("{player} ({bot})", player=player(seat), bot=self._specs[seat])
+            if seat in self._specs
+            else say("{player} (you)", player=player(seat))
+            for seat in range(self.game.players)
+        ]
+
+    @property
+    def lines(self) -> list[Line]:
+        self.narrator.follow(self.game)
+        return self.narrator.lines
+
+    def save(self) -> str:
+        return self.whole or self.game.save()
+
+    def is_person(self, seat: int) -> bool:
+        return seat >= 0 and seat not in self._specs
 
     def watch(self) -> None:
         if not self.game.over:
@@ -52,57 +73,48 @@ class Match:
         self.show_ending()
 
     def finish_quietly(self) -> None:
+        loops = LoopWatch()
         while not self.game.over:
-            seat = self.game.waiting[0]
-            self.game.play(seat, self._choose(seat))
+            self._play_a_bot(loops)
 
     def run_bots(self) -> None:
         """Play until a person can move, so in simultaneous play people go first."""
-        told_at = time.monotonic()
-        game = self.game
+        told_at, loops = time.monotonic(), LoopWatch()
         try:
-            while not game.over and all(s in self._bots or s == rulec.CHANCE for s in game.waiting):
-                seat = game.waiting[0]
-                game.play(seat, self._choose(seat))
+            while not self.game.over and not any(map(self.is_person, self.game.waiting)):
+                self._play_a_bot(loops)
                 if time.monotonic() - told_at > _SECONDS_BETWEEN_NEWS:
                     self.show_news()
                     told_at = time.monotonic()
-        except rulec.RuleFailure:
+        except (rulec.RuleFailure, BotLoops):
             self.show_news()
             raise
         self.show_news()
 
     def show_news(self) -> None:
-        news = log = self.game.log(self._viewer, self._told)
-        if not self._told:
-            # The board shows how the game was set up.
-            news = list(dropwhile(lambda event: event["type"] not in _NEWS_AT_THE_START, news))
-        show_events(self.screen, digest(news, self._unreported))
-        self._told += len(log)
+        lines = self.lines
+        show_lines(self.screen, lines[self._told :])
+        self._told = len(lines)
 
     def skip_old_news(self) -> None:
-        self._told = len(self.game.log(self._viewer))
-
-    def undo(self, seat: int) -> str | None:
-        """Go back to just before the seat's last move, and give its text."""
-        for number, (mover, move) in reversed(list(enumerate(self.game.history))):
-            if mover == seat:
-                self.game = self.game.rewound(number)
-                self.skip_old_news()
-                return move
-        return None
+        self._told = len(self.lines)
 
     def show_ending(self) -> None:
-        self.screen.heading("At the end")
+        self.screen.heading(say("At the end"))
         self._show_board()
-        show_score_sheet(self.screen, self.game, self.names)
+        show_score_sheet(self.screen, self.wording.game, self.game, self.lines, self.names)
 
     def _show_board(self) -> None:
         view = self.wording.view(self.game, self._viewer)
         Board(self.screen, self.wording, self.names).draw(view, None)
 
-    def _choose(self, seat: int) -> str:
+    def _play_a_bot(self, loops: LoopWatch) -> None:
+        game = self.game
+        seat = game.waiting[0]
         if seat in self._bots:
-            return self._bots[seat].choose(self.game, seat)
-        outcomes = self.game.moves(seat)  # Only a loaded game can have manual chance.
-        return self._chance.choices(outcomes, [outcome.weight for outcome in outcomes])[0]
+            move = self._bots[seat].choose(game, seat)
+            loops.check(game, seat, move, self._specs[seat])
+        else:  # Only a loaded game can have manual chance.
+            outcomes = game.moves(seat)
+            move = self._chance.choices(outcomes, [outcome.weight for outcome in outcomes])[0]
+        game.play(seat, move)

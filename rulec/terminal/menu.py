@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import pairwise
@@ -14,8 +15,11 @@ from rich.text import Text
 import rulec
 from rulec.common.amounts import Amount
 from rulec.common.described import Json, innermost
+from rulec.common.narration import Narrator
 from rulec.common.places import Space, is_set
+from rulec.common.text import in_a_row, say, term
 from rulec.terminal.blanks import Blank, amount_blank, folded
+from rulec.terminal.numbers import Numbers
 from rulec.terminal.screen import Screen
 from rulec.terminal.typing_order import Picks
 from rulec.terminal.wording import Card, Wording, fold
@@ -28,14 +32,19 @@ class Menu:
     """Its `lines` are numbered, and after them the moves that a line with a blank stands for."""
 
     def __init__(
-        self, wording: Wording, offers: Sequence[rulec.Offer | Amount], view: Mapping[str, Any]
+        self,
+        wording: Wording,
+        narrator: Narrator,
+        offers: Sequence[rulec.Offer | Amount],
+        view: Mapping[str, Any],
     ) -> None:
-        self._wording, self._view = wording, view
+        self._wording, self._narrator, self._view = wording, narrator, view
         plain = [offer for offer in offers if not isinstance(offer, Amount)]
         amounts = [one for one in offers if isinstance(one, Amount) and not one.offer.reasons]
         self._offers = {offer.move: offer for offer in plain if not offer.reasons}
         self._amounts = list(map(amount_blank, amounts))
         self.picks = Picks(plain, wording.printed)
+        self.numbers = Numbers(offers)
         # A name that a move must follow with its place stands for cards that differ.
         self._clashing = {
             name
@@ -57,7 +66,11 @@ class Menu:
         self._numbered = list(enumerate([*self.lines, *unlisted], 1))
         self.moves = moves
         # A number that nobody has seen beside a move must not make it.
+        self.is_numbered = not (self.only_amount or self.numbers.would_mislead(self.lines))
         self._numbers_shown = set(range(1, len(self.lines) + 1))
+        self._labels = Counter(map(self._label, self.lines))
+        places = (at for offer in self._offers.values() for at in offer.places if at)
+        self.piles = {at[:-1] for at in places}
         self.has_sets = any(is_set(one) for offer in plain for one in offer.move.args)
         self.cards = {name for move in {*moves} - {*unlisted} for name in self._cards(move)}
 
@@ -69,6 +82,17 @@ class Menu:
     def only_amount(self) -> Blank | None:
         """Where there is nothing else to choose, a bare number is the amount."""
         return self._amounts[0] if len(self._amounts) == 1 and not self.moves else None
+
+    def label(self, line: rulec.Move | Blank) -> str:
+        """In the game's words, unless those would not tell it from another line."""
+        words = self._label(line)
+        return line.text if self._labels[words] > 1 else words
+
+    def _label(self, line: rulec.Move | Blank) -> str:
+        if not isinstance(line, Blank):
+            return self._narrator.label(line)
+        action = self._narrator.action(line.action)
+        return say("{action} {pick}", action=action, pick=" ".join(line.picks))
 
     def spaces(self, grid: str, seat: int | None) -> set[Space]:
         """Those that legal moves name on the table's grid, or a player's."""
@@ -102,14 +126,14 @@ class Menu:
                 is_clear = not several and self._is_one_card(move)
                 is_alone = sum(other.action == move.action for other in self.lines) == 1
                 if is_alone and is_blank:
-                    about = Text.assemble((action["text"], "dim"), " ", about)
+                    about = Text.assemble((term(action["text"]), "dim"), " ", about)
                 elif is_alone and not about and not is_clear:
-                    about = Text(action["text"], "dim")
+                    about = Text(term(action["text"]), "dim")
                 elif not is_clear and not _uses_effect(action):
                     headings.append(len(rows))
-                    rows.append((Text(" " * (digits + 2) + action["text"], "dim"), Text()))
-            lead = "" if self.only_amount else f"{number:>{digits}}. "
-            rows.append((Text.assemble((lead, "bold"), move.text), about))
+                    rows.append((Text(" " * (digits + 2) + term(action["text"]), "dim"), Text()))
+            lead = f"{number:>{digits}}. " if self.is_numbered else ""
+            rows.append((Text.assemble((lead, "bold"), self.label(move)), about))
         if any(about for _, about in rows):
             screen.details(rows, 1)
         else:
@@ -120,8 +144,11 @@ class Menu:
                 screen.grid([label for label, _ in rows[start + (start in headings) : end]], 1)
         if len(shown) < len(listed):
             more = len(listed) - len(shown)
-            how = "more of the cards" if containing else "`moves` for all, or `moves WORD`"
-            screen.line(f"and {more} more: type {how}.", indent=1)
+            if containing:
+                screen.line(say("and {n} more: type more of the cards.", n=more), indent=1)
+            else:
+                words = say("and {n} more: type `moves` for all, or `moves WORD`.", n=more)
+                screen.line(words, indent=1)
 
     def containing(self, typed: str) -> list[tuple[int, rulec.Move | Blank]]:
         """The lines, or else the moves that have all these cards or words, with their numbers."""
@@ -141,7 +168,7 @@ class Menu:
         key = fold(typed).removesuffix(".")
         if key.isdecimal():
             number = int(key) if len(key) < 10 else 0
-            is_listed = number in self._numbers_shown and not self.only_amount
+            is_listed = number in self._numbers_shown and self.is_numbered
             return self._numbered[number - 1][1] if is_listed else None
         if not typed:
             return self.only_move
@@ -150,6 +177,7 @@ class Menu:
             [move for move in self.moves if move.text == typed],
             [move for move in self.moves if fold(move.text) == fold(typed)],
             [blank for blank in blanks if fold(typed) in (fold(blank.before), fold(blank.text))],
+            [line for line in self.lines if fold(self.label(line)) == fold(typed)],
         ):
             if len(matches) == 1:
                 return matches[0]
@@ -174,6 +202,7 @@ class Menu:
             if fold(blank.after) == after and (before or self.only_amount)
             if fold(blank.before) == before
             or (fold(blank.action).startswith(before) and not is_action)
+            or fold(self._narrator.action(blank.action)) == before
         ]
         return fitting[0].filled(number.replace(",", "")) if len(fitting) == 1 else None
 
@@ -231,9 +260,10 @@ class Menu:
         """`Rat 2 of 3: damage 1`, counted from the left of its pile."""
         same = [one for one in pile if one and one["name"] == card["name"]]
         number = next(at for at, one in enumerate(same, 1) if one is card)
-        facts = ", ".join(self._wording.brief_facts(card, False, {}))
-        which = card["name"] + f" {number} of {len(same)}" * (len(same) > 1)
-        return f"{which}: {facts}" if facts else which
+        facts, which = in_a_row(self._wording.brief_facts(card, False, {})), term(card["name"])
+        if same[1:]:
+            which = say("{card} {number} of {n}", card=which, number=number, n=len(same))
+        return say("{card}: {facts}", card=which, facts=facts) if facts else which
 
     def _cards(self, move: rulec.Move) -> Iterator[str]:
         return (a for a in move.args if isinstance(a, str) and a in self._wording.printed)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby, zip_longest
 
@@ -10,7 +9,7 @@ from rich.text import Text
 
 from rulec.common.described import Json
 from rulec.common.places import Space, axes
-from rulec.common.text import spaced
+from rulec.common.text import Voice, in_a_row, say, term
 from rulec.terminal.screen import Screen
 from rulec.terminal.wording import Card, Wording
 
@@ -24,14 +23,16 @@ def draw_columns(
     """Each pile runs downwards, with its hidden cards counted."""
     columns = []
     for member, cards in row.items():
-        column = [Text(spaced(member), "magenta")]
+        column = [Text(wording.name(member), "magenta")]
         for is_hidden, run in groupby(cards, lambda card: card is None):
             some = list(run)
             if is_hidden:
                 column.append(Text(f"[{len(some)}]", "dim"))
             for card in filter(None, some):
-                facts = ", ".join(_changes(wording, card))
-                column.append(Text(card["name"]).append(f" ({facts})" if facts else "", "cyan"))
+                facts = in_a_row(_changes(wording, card))
+                column.append(
+                    Text(term(card["name"])).append(f" ({facts})" if facts else "", "cyan")
+                )
         columns.append(column if cards else [*column, Text(".", "dim")])
     _side_by_side(screen, [], columns)
 
@@ -66,14 +67,18 @@ def draw_grid(
 
 def _changes(wording: Wording, card: Card) -> list[str]:
     facts = wording.brief_facts(card, False, {})
-    return [re.sub(r"\bPlayer (?=\d)", "P", fact) for fact in facts]
+    for seat in {fact["seat"] for fact in wording.faces.face(card)["facts"] if "seat" in fact}:
+        facts = [fact.replace(Voice().player(seat), say("P{n}", n=seat + 1)) for fact in facts]
+    return facts
 
 
 def _shortened(names: Collection[str]) -> dict[str, str]:
     """Without a last word that all of many names share, as in `AS square`."""
-    parts = {name: name.rpartition(" ") for name in names}
+    parts = {name: term(name).rpartition(" ") for name in names}
     is_shared = len(names) > 5 and len({last for _, _, last in parts.values()}) == 1
-    return {name: first if is_shared and first else name for name, (first, _, _) in parts.items()}
+    return {
+        name: first if is_shared and first else term(name) for name, (first, _, _) in parts.items()
+    }
 
 
 def _side_by_side(screen: Screen, labels: list[Text], columns: list[list[Text]]) -> None:

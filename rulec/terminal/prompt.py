@@ -1,47 +1,29 @@
-"""A person's side of `rulec play`: shows their turn, and carries out what they type."""
+"""A person's side of `rulec play`: goes from turn to turn, and carries out their commands."""
 
 from __future__ import annotations
 
-import io
-import re
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-from rich.text import Text
 
 import rulec
-from rulec.common.amounts import fold_amounts
-from rulec.common.hidden import secret_note
-from rulec.common.several import choose_all, how_many
-from rulec.common.text import spaced
-from rulec.terminal.blanks import Blank
-from rulec.terminal.board import Board
+from rulec.bots.loops import BotLoops
+from rulec.common.steps import only_move
+from rulec.common.text import in_a_row, say
+from rulec.common.undoing import Redo, Step, last_step, undone
+from rulec.terminal import explaining, lookups
+from rulec.terminal.keyboard import Keyboard, is_no, is_yes
 from rulec.terminal.match import Match
-from rulec.terminal.menu import Menu
-from rulec.terminal.narration import show_events
-from rulec.terminal.output import describe_chain, describe_os_error, print_diagnostics
-from rulec.terminal.refusals import Refusing
+from rulec.terminal.output import describe_os_error, print_diagnostics
+from rulec.terminal.output import say as print_plainly
+from rulec.terminal.reloading import Reloader
 from rulec.terminal.saves import write_save
-from rulec.terminal.wording import describe, fold
+from rulec.terminal.turn import Turn
+from rulec.terminal.wording import fold
 
-_HELP = {
-    "NUMBER or MOVE": "Make a move. Enter alone makes an only move.",
-    "CARDS": "Make the move that has these cards, in any order, or list those that have them.",
-    "why not [MOVE]": "The rules that forbid a move, or all the barred ones.",
-    "card NAME": "A card's fields and text. Part of its name will do.",
-    "look [PILE]": "The table with its cards described, or all of one pile.",
-    "moves [WORD]": "Your moves again, or those with a word in them.",
-    "rules [WORD]": "The game's rules, or those with a word in them.",
-    "log": "All that you have seen happen.",
-    "undo": "Take back your last move.",
-    "save FILE": "Save the game. Go on later with `rulec play --load FILE`.",
-    "quit": "Leave.",
-}
+# A game may have had a card or an action of such a name before these were commands.
+_YIELDING = ("redo", "edit", "example", "explain")
 
 
 class _Left(Exception):
@@ -50,248 +32,251 @@ class _Left(Exception):
 
 class Prompt:
     def __init__(self, match: Match, seat: int, *, saves_on_leaving: bool) -> None:
-        self._match = match
-        self._screen = match.screen
-        self._seat = seat
+        self._match, self._screen, self._seat = match, match.screen, seat
         self._saves_on_leaving = saves_on_leaving
-        self._saved = list(match.game.history)
-        self._at_terminal = sys.stdin.isatty()
-        self._menu: Menu
-        self._refusing: Refusing
-        self._shown: Mapping[str, Any] | None = None
+        self._saved = match.game.history
+        self._keyboard = Keyboard(match.screen)
+        self._reloader = Reloader(match, seat)
+        self._redo = Redo()
+        self._turn: Turn
         self._shown_after: object = None
+        # After an undo or an edit, even a step with nothing to choose waits.
+        self._is_held = False
         # Each tells whether the game has changed.
         self._commands: dict[str, Callable[[str], bool | None]] = {
-            "why": lambda rest: self._refusing.why_not(rest),
-            "card": self._card,
+            "why": self._why,
+            "explain": partial(explaining.explain, match, seat),
+            "card": partial(lookups.card, match),
             "look": self._look,
             "moves": self._moves,
-            "rules": self._rules,
-            "log": self._log,
+            "rules": partial(lookups.rules, match),
+            "log": partial(lookups.log, match),
             "undo": self._undo,
+            "redo": self._make_again,
+            "edit": self._edit,
+            "example": self._example,
             "save": self._save,
-            "help": self._help,
-            "?": self._help,
+            "help": partial(lookups.commands, match),
+            "?": partial(lookups.commands, match),
             "quit": self._quit,
             "exit": self._quit,
         }
 
     def run(self) -> None:
-        if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")
-        if self._at_terminal and sys.stdout.isatty():
-            with suppress(ImportError):
-                import readline  # noqa: F401  (gives `input` line editing and history)
         self._screen.line(
-            "Type a move, `look` to read the cards, or `help`. [3] is three hidden cards."
+            say("Type a move, `look` to read the cards, or `help`. [3] is three hidden cards.")
         )
         try:
-            self._match.run_bots()
-            while not self._match.game.over:
-                self._show_turn()
-                while not self._obey(self._read("> ")):
-                    pass
+            while True:
+                self._wait_while_cut()
                 self._match.run_bots()
+                if self._match.game.over:
+                    break
+                if not self._follow_files():
+                    self._take_turn()
         except EOFError:
-            self._screen.line("The input ended before the game did.")
+            self._screen.line(say("The input ended before the game did."))
         except _Left:
             self._offer_to_save()
-        except (KeyboardInterrupt, rulec.RuleFailure):
+        except (KeyboardInterrupt, rulec.RuleFailure, BotLoops):
             self._screen.line()
             self._offer_to_save()
             raise
         else:
             self._match.show_ending()
 
-    def _read(self, question: str) -> str:
-        try:
-            typed = input(question).strip().removeprefix("\ufeff")
-        except EOFError:
-            self._screen.line()
-            raise
-        if not self._at_terminal:
-            self._screen.line(typed)
-        return typed
-
-    def _show_turn(self, *, full: bool = False) -> None:
-        match, screen = self._match, self._screen
-        view = match.wording.view(match.game, self._seat)
-        offers = fold_amounts(match.game, self._seat, match.game.offers(self._seat))
-        self._menu = Menu(match.wording, offers, view)
-        screen.heading(
-            " > ".join(map(spaced, view["phase"][1:])) or match.wording.game.data["title"]
-        )
-        board = Board(
-            screen,
-            match.wording,
-            match.names,
-            offered=self._menu.cards,
-            spaces=self._menu.spaces,
-            full=full,
-        )
-        history = match.game.history
-        follows_on = not full and history[:-1] == self._shown_after and len(history) > 0
-        board.draw(view, self._seat, since=self._shown if follows_on else None)
-        self._shown, self._shown_after = view, history
-        asking = view.get("asking") or {}
-        question = asking.get("text") or "Your move."
-        if asking.get("chosen"):
-            question += f" So far: {describe(asking['chosen'])}."
-        screen.line()
-        screen.line(question, style="bold green")
-        screen.details(self._cards_named(question, board.described | self._menu.cards), 1)
-        self._menu.show(screen, board.described)
-        why_not = partial(match.game.why_not, self._seat)
-        self._refusing = Refusing(screen, self._menu, offers, why_not, self._commands)
-        self._refusing.mention_barred()
-        for action in dict.fromkeys(line.action for line in self._menu.lines):
-            if note := secret_note(match.wording.game.actions.get(action)):
-                screen.line(f"{action}: {note}", indent=1, style="dim")
-        if self._menu.only_move:
-            screen.line("Press Enter.", indent=1, style="dim")
-        elif how_many(match.game, self._seat):
-            screen.line("Type all your cards on one line, or one at a time.", indent=1, style="dim")
-
-    def _cards_named(self, question: str, described: set[str]) -> list[tuple[Text, Text]]:
-        wording = self._match.wording
-        return [
-            (Text(name), wording.about(card))
-            for name, card in wording.printed.items()
-            if re.search(rf"\b{re.escape(name)}\b", question) and name not in described
-            if not wording.is_plain(card)
-        ]
-
-    def _obey(self, typed: str) -> bool:
-        """A legal move wins over a command of the same name, unless that starts with `/`."""
-        word, rest = [*typed.removeprefix("/").split(maxsplit=1), "", ""][:2]
-        move = self._menu.find(typed)
-        if move is None and fold(word) in self._commands:
-            return bool(self._commands[fold(word)](rest))
-        menu = self._menu
-        named = menu.find_by_arguments(typed)
-        if menu.has_sets and fold(typed).isdecimal() and move and named and named != move:
-            self._screen.line(f"Type `{typed}.` for `{move.text}`, or `{named}` for the card.")
-            return False
-        if isinstance(move, Blank):
-            answer = self._read(f"{move.question} ")
-            return bool(answer) and self._make(move.filled(answer.removeprefix(move.before)))
-        if move or named:
-            return self._play(move or named or "", typed)
-        is_pick = menu.only_amount or (menu.has_sets and menu.picks.read(typed)[1])
-        if not typed or (fold(typed).isdecimal() and not is_pick):
-            numbers = "an amount" if menu.only_amount else f"a number from 1 to {len(menu.lines)}"
-            self._screen.line(f"Type {numbers}, or `help`.")
-            return False
-        return self._make(typed)
-
-    def _make(self, typed: str) -> bool:
-        """For what is no number of a move, and no command."""
-        menu = self._menu
-        move = menu.with_amount(typed) or menu.find(typed) or menu.find_by_arguments(typed)
-        if isinstance(move, str):
-            return self._play(move, typed)
-        several = [f"choose {name}" for name in menu.picks.read(typed)[1]]
-        if several[1:] and set(several) <= set(menu.moves):
-            return self._play(several, typed)
-        return not self._refusing.explain_picks(typed) and self._play(menu.spelt(typed), typed)
-
-    def _play(self, move: str | list[str], typed: str) -> bool:
-        """A list has the picks of one choice of several cards."""
-        try:
-            if isinstance(move, str):
-                self._match.game.play(self._seat, move)
-            else:
-                choose_all(trial := self._match.game.clone(), self._seat, move)
-                self._match.game = trial
-        except rulec.IllegalMove as refusal:
-            self._refusing.explain(typed, refusal.reasons)
-            return False
-        except rulec.RuleFailure as failure:
-            print_diagnostics([failure.diagnostic])
-            self._screen.line(f"A rule went wrong, so no move was made. {describe_chain(failure)}")
-            return False
+    def _take_turn(self) -> None:
+        """Until the game changes."""
+        match, history = self._match, self._match.game.history
+        forced = None if self._is_held else only_move(match.game, self._seat)
+        self._is_held = False
+        since = self._turn.view if history and history[:-1] == self._shown_after else None
+        turn = self._turn = Turn(match, self._seat, self._keyboard, self._commands)
+        if forced and self._keyboard.is_terminal and turn.play(forced, ""):
+            self._shown_after = None
+            return
+        turn.show(since)
+        self._shown_after = history
+        while not self._step(forced):
+            pass
         self._screen.line()
-        return True
 
-    def _card(self, rest: str) -> None:
-        wording, key = self._match.wording, fold(rest)
-        names = {name: fold(name) for name in wording.printed}
-        near = get_close_matches(key, names.values())
-        found = (
-            [name for name, folded in names.items() if folded == key]
-            or [name for name, folded in names.items() if key in folded]
-            or [name for name, folded in names.items() if folded in near]
-        )
-        if not key:
-            self._screen.line("Type `card` and then its name, or part of it.")
-        elif not found:
-            self._screen.line(f"There is no card `{rest}`.")
+    def _step(self, forced: rulec.Move | None) -> bool:
+        """A script may answer a step with nothing to choose, or go straight on to the next."""
+        turn = self._turn
+        try:
+            typed = self._keyboard.read("> ")
+        except EOFError:
+            if forced and not self._keyboard.is_terminal and turn.play(forced, ""):
+                return True
+            raise
+        if self._follow_files():
+            self._pass_on(typed)
+            return True
+        if command := self._command(typed):
+            return bool(command())
+        if forced and not self._keyboard.is_terminal and not turn.is_about(typed):
+            self._keyboard.put_back(typed)
+            return turn.play(forced, "") or turn.answer(self._keyboard.read("> "))
+        return turn.answer(typed)
+
+    def _command(self, typed: str) -> Callable[[], bool | None] | None:
+        """A legal move wins over a command of the same name, unless that starts with `/`."""
+        word, rest = _split(typed)
+        if word not in self._commands or self._turn.menu.find(typed):
+            return None
+        if word in _YIELDING and not typed.startswith("/") and self._turn.is_about(typed):
+            return None
+        return partial(self._commands[word], rest)
+
+    def _follow_files(self) -> bool:
+        if has_changed := self._reloader.follow():
+            self._shown_after, self._is_held = None, True
+        return has_changed
+
+    def _pass_on(self, typed: str) -> None:
+        """A move that was typed for the old table could be another on the new one."""
+        if self._command(typed):
+            self._keyboard.put_back(typed)
+        elif typed:
+            self._screen.line(say("So `{move}` was not played. Look again.", move=typed))
+
+    def _wait_while_cut(self) -> None:
+        """Nobody moves, so that the rest of the game comes back when the rules are mended."""
+        match = self._match
+        while match.whole is not None:
+            self._screen.line(
+                say(
+                    "Mend the files and press Enter to get the whole game back, or type `continue` "
+                    "to play on from here. `save FILE` saves all of it."
+                ),
+                style="bold yellow",
+            )
+            word, rest = _split(self._keyboard.read("> "))
+            if self._follow_files():
+                continue
+            if word == "continue":
+                match.whole = None
+            elif word in ("save", "quit", "exit", "log", "card", "rules"):
+                self._commands[word](rest)
+
+    def _why(self, rest: str) -> None:
+        if explaining.number_called(self._match, self._seat, rest) and not self._turn.is_about(
+            rest
+        ):
+            explaining.explain(self._match, self._seat, rest)
         else:
-            rows = [(Text(n, "bold"), wording.about(wording.printed[n], whole=True)) for n in found]
-            self._screen.details(rows, 0)
+            self._turn.refusing.why_not(rest)
 
     def _look(self, rest: str) -> None:
-        match = self._match
-        game = match.wording.game
-        piles = {fold(name): name for name in [*game.table.piles, *game.player.piles]}
-        if not rest:
-            self._show_turn(full=True)
-        elif fold(rest) in piles:
-            board = Board(self._screen, match.wording, match.names)
-            board.draw_piles(match.wording.view(match.game, self._seat), piles[fold(rest)])
+        if rest:
+            lookups.pile(self._match, self._seat, rest)
         else:
-            self._screen.line(f"There is no pile `{rest}`. The piles are: {', '.join(piles)}.")
+            self._turn.show(full=True)
 
     def _moves(self, rest: str) -> None:
-        if self._menu.containing(rest):
-            self._menu.show(self._screen, containing=rest)
+        if self._turn.menu.containing(rest):
+            self._turn.menu.show(self._screen, containing=rest)
         else:
-            self._screen.line(f"No move has `{rest}` in it.")
-
-    def _rules(self, rest: str) -> None:
-        rows = [
-            (Text(spaced(name), "bold"), Text(sentence))
-            for name, sentence in self._match.wording.sentences()
-            if sentence and fold(rest) in fold(f"{name} {sentence}")
-        ]
-        self._screen.details(rows or [(Text("No rule says that."), Text())], 0)
-
-    def _log(self, rest: str) -> None:
-        show_events(self._screen, self._match.game.log(self._seat))
+            self._screen.line(say("No move has `{words}` in it.", words=rest))
 
     def _undo(self, rest: str) -> bool:
-        move = self._match.undo(self._seat)
-        self._screen.line("You have made no move yet." if move is None else f"Took back `{move}`.")
-        return move is not None
+        match = self._match
+        step = last_step(match.game, match.is_person)
+        if step is None:
+            self._screen.line(say("You have made no move yet."))
+            return False
+        words, earlier = self._in_words(step), undone(match.game, step)
+        self._redo = self._redo.noting(step, match.game, earlier)
+        self._screen.line(say("Taken back: {move} Type `redo` to make it again.", move=words))
+        match.game, self._is_held = earlier, True
+        match.skip_old_news()
+        return True
+
+    def _in_words(self, step: Step) -> str:
+        if step.seat == rulec.HOST:
+            return say("The edit `{statement}`.", statement=step.moves[0])
+        own = [
+            line.text
+            for line in self._match.lines
+            if line.move > step.start and line.type == "move" and line.seat == step.seat
+        ]
+        plain = say("`{move}`.", move=in_a_row(step.moves))
+        return " ".join(own[: len(step.moves)]) or plain
+
+    def _make_again(self, rest: str) -> bool:
+        match = self._match
+        if not self._redo.next(match.game, match.is_person):
+            self._screen.line(say("There is nothing to redo."))
+            return False
+        try:
+            match.game, self._redo = self._redo.redone(match.game)
+        except rulec.Error:
+            self._screen.line(say("The rules no longer allow that move."))
+            return False
+        self._is_held = True
+        return True
+
+    def _edit(self, rest: str) -> bool:
+        if not rest:
+            self._screen.line(
+                say("Type `edit` and a statement, such as `edit score 3 for player 1`.")
+            )
+            return False
+        try:
+            self._match.game.edit(rest)
+        except rulec.InvalidEdit as error:
+            print_diagnostics(error.diagnostics)
+        except rulec.RuleFailure as failure:
+            print_diagnostics([failure.diagnostic])
+        else:
+            self._is_held = True
+            return True
+        self._screen.line(say("Nothing was changed."))
+        return False
+
+    def _example(self, rest: str) -> None:
+        try:
+            text = self._match.ruleset.write_example(self._match.game, rest.strip('"') or None)
+        except rulec.InvalidSettings as error:
+            self._screen.line(str(error), style="yellow")
+            return
+        # The screen would wrap its lines.
+        for line in ["", *text.splitlines(), ""]:
+            print_plainly(line)
+        self._screen.line(
+            say("Paste this into a rules file. `rulec play GAME --from TITLE` then starts here.")
+        )
 
     def _save(self, rest: str) -> None:
         if not rest:
-            self._screen.line("Type `save` and then a file's name, such as `save game.json`.")
+            self._screen.line(say("Type `save` and then a file's name, such as `save game.json`."))
             return
         try:
             path = Path(rest.strip("\"'")).expanduser()
-            write_save(path, self._match.game)
-        except OSError as error:
-            self._screen.line(f"Not saved. {describe_os_error(error)}", style="yellow")
-        except (ValueError, RuntimeError, rulec.Error) as error:
-            self._screen.line(f"Not saved. {error}", style="yellow")
+            write_save(path, self._match.save())
+        except (OSError, ValueError, RuntimeError, rulec.Error) as error:
+            cause = describe_os_error(error) if isinstance(error, OSError) else error
+            self._screen.line(say("Not saved. {cause}", cause=cause), style="yellow")
         else:
-            self._saved = list(self._match.game.history)
-            self._screen.line(f"Saved to {path}.")
-
-    def _help(self, rest: str) -> None:
-        self._screen.details([(Text(usage, "bold"), Text(job)) for usage, job in _HELP.items()], 0)
-        self._screen.line("If a move has a command's name, put / before the command.")
+            self._saved = self._match.game.history
+            self._screen.line(say("Saved to {file}.", file=path))
 
     def _quit(self, rest: str) -> None:
         raise _Left
 
     def _offer_to_save(self) -> None:
-        if not self._at_terminal or self._saves_on_leaving:
+        if not self._keyboard.is_terminal or self._saves_on_leaving:
             return
+        question = say("Save first? Type a file's name, or press Enter to leave:")
         with suppress(EOFError):
-            while list(self._match.game.history) != self._saved:
-                name = self._read("Save first? Type a file's name, or press Enter to leave: ")
-                if fold(name) in ("", "n", "no", "quit"):
+            while self._match.game.history != self._saved:
+                name = self._keyboard.read(f"{question} ")
+                if fold(name) in ("", "quit") or is_no(name):
                     return
-                self._save("" if fold(name) in ("y", "yes") else name.removeprefix("save "))
+                self._save("" if is_yes(name) else name.removeprefix("save "))
+
+
+def _split(typed: str) -> tuple[str, str]:
+    word, rest = [*typed.removeprefix("/").split(maxsplit=1), "", ""][:2]
+    return fold(word), rest

@@ -78,9 +78,9 @@ def check_replaceable(path: Path) -> None:
             ) from None
 
 
-def write_save(path: Path, game: rulec.Game) -> None:
+def write_save(path: Path, text: str) -> None:
     check_replaceable(path)
-    write_atomically(path, game.save())
+    write_atomically(path, text)
 
 
 def _read(path: Path) -> tuple[str, dict[str, Any]]:

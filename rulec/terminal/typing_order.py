@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 import rulec
 from rulec.common.places import is_set, is_space
+from rulec.common.text import term
 from rulec.terminal.wording import fold
 
 _SPACE = re.compile(r"(-?\d+),(-?\d+)")
@@ -28,7 +29,7 @@ class Picks:
         }
         # `3` will do for `columns 3`, unless it is also another pile.
         short = Counter(piles.values())
-        self._words = {self._plain(name): name for name in cards}
+        self._words = {self._plain(words): name for name in cards for words in (term(name), name)}
         self._words |= {self._plain(end): word for word, end in piles.items() if short[end] == 1}
         # What an action picks wins over those.
         self._picks: dict[str | None, dict[str, str]] = {None: {}}

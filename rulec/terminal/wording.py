@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from rich.text import Text
@@ -11,8 +11,10 @@ from rich.text import Text
 import rulec
 from rulec.common.conditions import conditions, keywords, printed_rules, text_now
 from rulec.common.described import Holder, Json, covered, described, innermost, plain
-from rulec.common.hidden import HIDDEN, PRIVATE, seen
-from rulec.common.text import player_name, spaced
+from rulec.common.faces import Faces
+from rulec.common.hidden import seen
+from rulec.common.labels import label
+from rulec.common.text import Voice, in_a_row, say, say_as, say_n, spaced, term
 from rulec.terminal.screen import unbroken
 
 # As views and `Ruleset.cards` give it.
@@ -25,6 +27,7 @@ _ANY: Json = {"is": "any"}
 class Wording:
     def __init__(self, ruleset: rulec.Ruleset) -> None:
         self.game = game = described(ruleset)
+        self.faces = Faces(game)
         self.printed, self.order = game.cards, game.order
         self.chosen_from = game.used_as("chosen_from")
         self.weighed = game.used_as("weighed") | self.chosen_from
@@ -34,87 +37,99 @@ class Wording:
         held = (pile for pile in game.player.piles.values() if "hand" in pile["uses"])
         self.hands = {pile["name"] for pile in held if pile["seen_by"] == "owner"}
 
-    def facts(self, values: Mapping[str, Any], holder: Holder) -> list[str]:
-        """`crowns 4`, `king Player 2`, `crafted`: all but piles and what is 0, false or empty."""
-        facts, private, hidden = list[str](), list[str](), list[str]()
-        for name, value in values.items():
-            if not (field := holder.fields.get(name)):
-                continue
-            # What started above 0 is worth showing when it has run out, and so is a secret 0.
-            is_telling = (type(value) is int and field["default"]) or field["seen_by"] != "all"
-            if value is HIDDEN:
-                hidden.append(spaced(name))
-            elif is_telling or not _is_blank(value, field["type"]):
-                group = private if name in values.get(PRIVATE, ()) else facts
-                group.append(fact(name, value, field["type"]))
-        groups = {"private": private, "hidden": hidden}.items()
-        return facts + [f"{word} ({', '.join(group)})" for word, group in groups if group]
+    def name(self, name: str, owner: str | None = None) -> str:
+        return label(self.game, name, owner)
 
     def view(self, game: rulec.Game, seat: int | None) -> Json:
         return seen(self.game, game, seat)
 
-    def card_facts(self, card: Card, *, changed_only: bool = False) -> list[str]:
+    def facts(self, values: Mapping[str, Any], holder: Holder) -> list[str]:
+        """`crowns 4`, `king Player 2`, `crafted`: all but piles and what is 0, false or empty."""
+        return _grouped(
+            fact
+            for fact in self.faces.facts(values, holder)
+            # What started above 0 is worth showing when it has run out.
+            if not fact.get("blank")
+            or (fact["type"] == "number" and holder.fields[fact["name"]]["default"])
+        )
+
+    def notes(self, values: Mapping[str, Any], holder: Holder, pile: str) -> list[list[str]]:
+        """What lies on each card of the pile, such as hints."""
+        return [list(map(_in_words, one)) for one in self.faces.notes(values, holder, pile)]
+
+    def card_facts(
+        self, card: Card, wanted: Callable[[Json], bool], *, changed_only: bool = False
+    ) -> list[str]:
         """With `changed_only`, what the card's name does not already tell."""
-        kind, printed = self.game.kinds[card["kind"]], self.printed[card["name"]]["fields"]
-        declared = [field for field in kind.fields.values() if field["computed_from"] is None]
-        types = [field["type"] for field in declared]
-        is_spread, facts = any(field["group"] for field in declared), []
-        hidden = {name: value for name, value in card["fields"].items() if value is HIDDEN}
-        for name, value in card["fields"].items():
-            if name in hidden or not (field := kind.fields.get(name)):
+        printed, declared = self.printed[card["name"]]["fields"], self.game.kinds[card["kind"]]
+        facts, costs = list[Json](), list[Json]()
+        for fact in filter(wanted, self.faces.face(card)["facts"]):
+            name = fact["name"]
+            is_changed = name in printed and printed[name] != card["fields"][name]
+            is_secret = declared.fields[name]["seen_by"] != "all"
+            is_known = changed_only and name in printed
+            if not (is_changed or is_secret) and (is_known or fact.get("blank")):
                 continue
-            type_, changed = field["type"], name in printed and printed[name] != value
-            is_member = isinstance(value, str) and innermost(type_)["is"] == "enum"
-            if field["seen_by"] != "all":
-                facts += self.facts({name: value}, kind)
-            elif changed_only and name in printed and not changed:
-                continue
-            elif is_member and field in declared and types.count(type_) == 1 and not is_spread:
-                facts.append(spaced(value))  # `forest` says as much as `terrain forest`.
-            elif changed and _is_blank(value, type_):
-                facts.append(f"{spaced(name)} {describe(value, type_)}")
+            if fact["place"] == "cost" and fact["type"] != "hidden":
+                costs.append(fact)
             else:
-                facts += self.facts({name: value}, kind)
-        return facts + self.facts(hidden, kind) + conditions(self.game, card)
+                facts.append(fact)
+        cost = [_cost(costs)] if costs else []
+        sorts = [fact for fact in facts if fact["place"] == "line"]
+        others = _grouped(fact for fact in facts if fact not in sorts)
+        # `forest` says as much as `terrain forest`.
+        return [*(one["value"] for one in sorts), *cost, *others, *conditions(self.game, card)]
 
     def brief_facts(self, card: Card, printed: bool, said: Mapping[str, Any]) -> list[str]:
         """For a card in a list. They leave out texts, and the values in `said`."""
-        declared = self.game.kinds[card["kind"]].fields
-        fields = {
-            name: value
-            for name, value in self._in_use(card)["fields"].items()
-            if not (name in said and said[name] == value)
-            if name in declared and declared[name]["type"]["is"] != "text"
-        }
-        changed_only = not printed or self.is_plain(card)
-        facts = self.card_facts({**card, "fields": fields}, changed_only=changed_only)
+        declared, values = self.game.kinds[card["kind"]].fields, card["fields"]
+
+        def wanted(fact: Json) -> bool:
+            name = fact["name"]
+            is_said = name in said and said[name] == values[name]
+            is_text = declared[name]["type"]["is"] == "text"
+            return self._is_in_use(card, fact) and not (is_said or is_text)
+
+        facts = self.card_facts(card, wanted, changed_only=not printed or self.is_plain(card))
         return facts + (keywords(self.game, card) if printed else [])
 
     def about(self, card: Card, *, kind: bool = True, whole: bool = False) -> Text:
         """The card's kind where the game has several, its fields and its rule text."""
-        facts = [card["kind"]] if kind and len(self.game.kinds) > 1 else []
-        facts += self.card_facts(card if whole else self._in_use(card))
-        text = Text.assemble((", ".join(map(unbroken, facts)), "cyan"))
+        facts = self.card_facts(card, lambda fact: whole or self._is_in_use(card, fact))
+        sort = self.faces.face(card)["kind"]
+        return self._with_text(card, [sort] * (kind and bool(sort)) + facts)
+
+    def as_read(self, card: Card) -> Text:
+        """For a designer: each cell that is filled, by its own name, whatever the look says."""
+        declared = self.game.kinds[card["kind"]].fields
+        cells = ((name, value, declared[name]["type"]) for name, value in card["fields"].items())
+        return self._with_text(card, [fact(*one) for one in cells if not _is_blank(*one[1:])])
+
+    def _with_text(self, card: Card, facts: Sequence[str]) -> Text:
+        text = Text.assemble((in_a_row(map(unbroken, facts)), "cyan"))
         if rules := " ".join(text_now(self.game, card).split()):
             text.append(". " if text else "").append(rules, "italic")
         return text
 
-    def effect(self, card: Card, label: str) -> Text:
-        """What the move `use NAME: LABEL` does: its ability's text, or else the card's."""
-        gained = [one["text"] for one in card.get("gained", ()) if one["name"] == label]
-        printed = [one["text"] for one in printed_rules(self.game, card) if one["name"] == label]
+    def effect(self, card: Card, name: str) -> Text:
+        """What the move `use CARD: NAME` does: its ability's text, or else the card's."""
+        gained = [one["text"] for one in card.get("gained", ()) if one["name"] == name]
+        printed = [one["text"] for one in printed_rules(self.game, card) if one["name"] == name]
         is_clear = len(printed) == 1 and "gained" not in card
-        text = gained[-1] if gained else printed[0] if is_clear else text_now(self.game, card)
-        return Text(" ".join(text.split()), "italic")
+        own = term(gained[-1] if gained else printed[0] if is_clear else "")
+        return Text(" ".join((own or text_now(self.game, card)).split()), "italic")
 
     def sentences(self) -> list[tuple[str, str]]:
         """The names and sentences of the game's phases, actions, rules and charts."""
         game = self.game
         parts = (*game.phases.values(), *game.actions.values(), *game.game_rules())
-        found = [(part["name"], part["text"]) for part in parts]
+        found = [(self.name(part["name"]), term(part["text"])) for part in parts]
         for name, chart in game.charts.items():
-            rows = (unbroken(f"{covered(row)}: {plain(row['words'])}") for row in chart["rows"])
-            found.append((name, f"{chart['text']} {'; '.join(rows)}".strip()))
+            rows = (
+                unbroken(say("{keys}: {value}", keys=covered(row), value=plain(row["words"])))
+                for row in chart["rows"]
+            )
+            found.append((self.name(name), f"{term(chart['text'])} {'; '.join(rows)}".strip()))
         return found
 
     def is_plain(self, card: Card) -> bool:
@@ -134,15 +149,10 @@ class Wording:
         printed = (field for field in shared if field["computed_from"] is None)
         return next((field["name"] for field in printed if field["type"]["is"] == "enum"), "")
 
-    def _in_use(self, card: Card) -> Card:
-        """Without the fields that only the setup reads, or that repeat a word of its name."""
-        words = card["name"].split()
-        fields = {
-            name: value
-            for name, value in card["fields"].items()
-            if name not in self.backstage and value not in words
-        }
-        return {**card, "fields": fields}
+    def _is_in_use(self, card: Card, fact: Json) -> bool:
+        """Not if only the setup reads it, or it repeats a word of the card's name."""
+        name = fact["name"]
+        return name not in self.backstage and card["fields"][name] not in card["name"].split()
 
     def cells(self, card: Card) -> list[str]:
         declared = self.game.kinds[card["kind"]].fields
@@ -157,28 +167,77 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
 
 
+def player(seat: int) -> str:
+    return Voice().player(seat)
+
+
+def title_of(ruleset: rulec.Ruleset, game: rulec.Game) -> str:
+    title = term(ruleset.title)
+    return say_n("{title}, {n} player", "{title}, {n} players", game.players, title=title)
+
+
+def headed(words: str) -> str:
+    return say("{heading}:", heading=words)
+
+
+def _grouped(facts: Iterable[Json]) -> list[str]:
+    plain_, private, hidden = list[str](), list[str](), list[str]()
+    for one in facts:
+        if one["type"] == "hidden":
+            hidden.append(one["label"])
+        else:
+            (private if one.get("private") else plain_).append(_in_words(one))
+    return [
+        *plain_,
+        *[say("private ({facts})", facts=in_a_row(private))] * bool(private),
+        *[say("hidden ({facts})", facts=in_a_row(hidden))] * bool(hidden),
+    ]
+
+
+def _in_words(fact: Json) -> str:
+    if fact["type"] == "truth" and not fact["blank"]:
+        return str(fact["label"])
+    if fact.get("entries") and (fact["type"] == "counter" or fact["entries"][1:]):
+        return say("{name} ({value})", name=fact["label"], value=fact["value"])
+    return say("{name} {value}", name=fact["label"], value=fact["value"])
+
+
+def _cost(parts: Sequence[Json]) -> str:
+    """`cost 3`, or with what it is paid in: `cost (cotton 1, yarn 2)`."""
+    if not parts[1:] and parts[0]["type"] == "number" and not parts[0]["label"]:
+        return say("cost {n}", n=parts[0]["value"])
+    amounts = (_in_words(one) if one["label"] else str(one["value"]) for one in parts)
+    return say("cost ({amounts})", amounts=in_a_row(amounts))
+
+
 def fact(name: str, value: Any, type_: Json = _ANY) -> str:
+    """Of a value as JSON has it, such as an option's."""
     if value is True:
-        return spaced(name)
+        return term(spaced(name))
+    words = {"name": term(spaced(name)), "value": describe(value, type_)}
     is_several = isinstance(value, list) and len(value) > 1 and not _is_space(value, type_)
-    words = describe(value, type_)
-    return f"{spaced(name)} {f'({words})' if is_several or isinstance(value, dict) else words}"
+    if is_several or isinstance(value, dict):
+        return say("{name} ({value})", **words)
+    return say("{name} {value}", **words)
 
 
 def describe(value: Any, type_: Json = _ANY) -> str:
     """A JSON value in words. Only its type tells a seat from a number."""
-    if isinstance(value, dict):
-        entries = ((key, entry) for key, entry in value.items() if not _is_blank(entry, type_))
-        return ", ".join(f"{spaced(key)} {describe(v, type_)}" for key, v in entries) or "none"
     if _is_space(value, type_):
         return ",".join(map(str, value))
+    if isinstance(value, dict):
+        entries = (fact(key, one, type_) for key, one in value.items() if not _is_blank(one, type_))
+        return in_a_row(entries) or say_as("value", "none")
     if isinstance(value, list):
-        return ", ".join("-" if item is None else describe(item, type_) for item in value) or "none"
-    if value is None or value is HIDDEN:
-        return "nothing" if value is None else "hidden"
+        items = ("-" if item is None else describe(item, type_) for item in value)
+        return in_a_row(items) or say_as("value", "none")
+    if value is None:
+        return say("nothing")
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    return player_name(value) if isinstance(value, int) and _holds_players(type_) else str(value)
+        return say("yes") if value else say("no")
+    if isinstance(value, int):
+        return player(value) if _holds_players(type_) else str(value)
+    return term(str(value))
 
 
 def _is_space(value: Any, type_: Json) -> bool:

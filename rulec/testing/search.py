@@ -9,7 +9,7 @@ from random import Random
 from attrs import Factory, define
 
 import rulec
-from rulec.testing import endless_games, leaks
+from rulec.testing import endless_games, leaks, stuck_strategies
 from rulec.testing.idle_rules import Usage
 from rulec.testing.inside import model_of
 from rulec.testing.plans import Planner
@@ -72,5 +72,7 @@ def search(
             break
         if progress:
             progress(report.games)
+    if report.games and not report.findings:
+        report.findings += stuck_strategies.look(ruleset, plan)
     report.idle_rules, report.idle_cards = tally.idle_rules(), tally.idle_cards()
     return report

@@ -12,8 +12,10 @@ from concurrent.futures import Future
 
 import rulec
 from rulec.bots import make_bot
+from rulec.bots.loops import BotLoops, LoopWatch
 from rulec.common.described import described
 from rulec.common.steps import Pace, only_move
+from rulec.common.undoing import last_own
 from rulec.web.moments import Moments
 from rulec.web.table import Refused, Stale, Table
 
@@ -21,10 +23,28 @@ _PAUSES_BEFORE_A_CLAIM = 8
 _PAUSES_AFTER_A_MOMENT = 3
 
 
+class _Loops:
+    """Watches the bots' moves since a person's last."""
+
+    def __init__(self) -> None:
+        self._since: object = None
+        self._watch = LoopWatch()
+
+    def check(self, table: Table, game: rulec.Game, seat: int, move: str, spec: str) -> None:
+        if (since := (table.epoch, last_own(game, table.is_person))) != self._since:
+            self._since, self._watch = since, LoopWatch()
+        try:
+            self._watch.check(game, seat, move, spec)
+        except BotLoops:
+            self._since = None
+            raise
+
+
 async def run_bots(table: Table, pause: float) -> None:
     """Bots play only while a page is open, so that nobody misses the game."""
     thinking: dict[tuple[int, str, str], asyncio.Task[None]] = {}
     paces, moments = defaultdict[tuple[int, str], Pace](Pace), Moments()
+    loops = _Loops()
     async with asyncio.TaskGroup() as group:
         with table.listening() as changed:
             while await changed.wait():
@@ -36,7 +56,9 @@ async def run_bots(table: Table, pause: float) -> None:
                 is_lingering = pause > 0 and moments.passed(rules, table.game, None, table.epoch)
                 wait = pause * (_PAUSES_AFTER_A_MOMENT if is_lingering else 1)
                 for new in due - thinking.keys() if table.visitors else ():
-                    thinking[new] = group.create_task(_move(table, *new, wait, paces[new[:2]]))
+                    thinking[new] = group.create_task(
+                        _move(table, *new, wait, paces[new[:2]], loops)
+                    )
 
 
 def _due(table: Table) -> set[tuple[int, str, str]]:
@@ -50,7 +72,9 @@ def _due(table: Table) -> set[tuple[int, str, str]]:
     }
 
 
-async def _move(table: Table, seat: int, spec: str, ticket: str, pause: float, pace: Pace) -> None:
+async def _move(
+    table: Table, seat: int, spec: str, ticket: str, pause: float, pace: Pace, loops: _Loops
+) -> None:
     try:
         while True:
             game, ruleset = table.game.clone(), table.played.ruleset
@@ -59,6 +83,7 @@ async def _move(table: Table, seat: int, spec: str, ticket: str, pause: float, p
             move, _ = await asyncio.gather(
                 _think(ruleset, game, seat, spec, pace), asyncio.sleep(pause * is_alone)
             )
+            loops.check(table, game, seat, move, spec)
             if move.partition(" ")[0] in table.claims:
                 await _let_people_claim(table, pause)
             # Once it is being written, a move must be finished.

@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
 
 import rulec
-from rulec.common.paths import files_of_ruleset
+from rulec.common.watching import stamps
 
-_WATCHED = frozenset({
-    *(".rules", ".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".ods", ".yaml", ".yml", ".json"),
-    *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"),
-})  # fmt: skip
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
@@ -33,28 +28,14 @@ class RulesetSource:
         last = self._seen
         while True:
             began = time.monotonic()
-            stamps = await asyncio.to_thread(self._stamps)
+            now = await asyncio.to_thread(self._stamps)
             # A huge folder is looked at less often.
             pause = max(_SECONDS_BETWEEN_LOOKS, min(5 * (time.monotonic() - began), 3))
-            if stamps == last != self._seen:
-                self._seen = stamps
+            if now == last != self._seen:
+                self._seen = now
                 yield
-            last = stamps
+            last = now
             await asyncio.sleep(pause)
 
     def _stamps(self) -> dict[Path, object]:
-        paths = filter(_is_watched, files_of_ruleset(self.folder))
-        return {path: _stamp(path) for path in (*paths, *self._tables.values())}
-
-
-def _is_watched(path: Path) -> bool:
-    # Excel keeps `~$cards.xlsx` beside a workbook that is open.
-    return path.suffix.lower() in _WATCHED and not path.name.startswith("~$")
-
-
-def _stamp(path: Path) -> object:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+        return stamps(self.folder, self._tables.values())

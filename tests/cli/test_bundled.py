@@ -73,7 +73,7 @@ def test_both_towns_are_plain_to_see_and_a_follow_up_shows_only_ones_own():
     settling = [screen for screen in shown if "> entrance" in screen]
     assert settling
     assert not any("Player 2 (" in screen for screen in settling)
-    assert any(re.search(r"Frosted Signpost: draw_cards +Draw \d cards\.\n", s) for s in shown)
+    assert any(re.search(r"Frosted Signpost \(draw cards\) +Draw \d cards\.\n", s) for s in shown)
     assert not any("cards brought" in screen or "opening hand" in screen for screen in shown)
 
 
@@ -82,8 +82,8 @@ def test_news_does_not_repeat_the_moves_and_sums_up_each_player():
     assert "box" not in first
     assert "starred" not in first
     news = " ".join(second.partition("──")[0].split())
-    assert "Player 1 now: laid face down 1, deco 1, hearts 1." in news
-    assert "6 cards go from Player 1's hand to Player 2's hand." in news
+    assert "Player 1 gains 1 deco and 1 heart." in news
+    assert "Everybody passes 6 cards." in news
     assert "drafted" not in news
     assert "shown" not in news
 
@@ -92,8 +92,8 @@ def test_why_not_lists_the_barred_moves_by_rule_and_the_rules_give_their_charts(
     *_, barred, chart, _ = screens(
         "gift_craft", "--seed", 1, typed=["2", "2", "why not", "rules surplus"]
     )
-    assert "at most two cards face down. (face_down_limit)\n  bars lay " in barred
-    assert "face_up" not in barred
+    assert "at most two cards face down.\n  It bars: Lay " in barred
+    assert "face up" not in barred
     assert "4: -10; 5 or more: -15" in " ".join(chart.split())
 
 
@@ -102,10 +102,6 @@ def test_playing_cards_are_known_by_their_names_alone():
     assert "rank" not in first
     assert "Playing with: passing left." in first
     assert "spades, rank 12" in asked
-
-
-def test_a_move_made_again_and_again_takes_one_line():
-    assert "Player 2: pass a hidden card (3 times)" in screens("hearts", typed="111")[3]
 
 
 def test_the_score_sheet_follows_the_order_of_the_rules():

@@ -48,7 +48,7 @@ def test_the_terminal_shows_what_became_of_cards(coven):
 
 def test_the_terminal_says_which_copy_a_move_picks(coven):
     out = shown(coven, "swarm Rat")
-    assert "strike Rat (Player 1's yard, copy 5) Rat 5 of 6: wounds -5, token" in out
+    assert "Strike Rat (Player 1's yard pile, copy 5) Rat 5 of 6: wounds -5, token" in out
 
 
 def test_a_duel_is_played_to_its_end_in_the_terminal(tmp_path):

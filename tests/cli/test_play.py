@@ -34,9 +34,9 @@ def test_the_view_groups_copies_counts_hidden_cards_and_names_players(market):
     assert "Player 2 (dear): coins 3, hand [5]" in out
     assert "opener Player 1" in out
     assert "Soft and white." in out
-    assert "3. sell [red]Ink[/red] :smile:" in out
+    assert "3. Sell [red]Ink[/red] :smile:" in out
     assert "price 0" not in out
-    assert "Barred: sell Gold Crown. Type `why not`." in out
+    assert "Barred: Sell Gold Crown. Type `why not`." in out
     assert "The input ended" in out
 
 
@@ -51,7 +51,7 @@ def test_a_whole_game_ends_in_a_score_sheet_by_rule(market):
 
 def test_the_others_moves_and_a_cards_own_pile_are_shown(market):
     out = answer("1")
-    assert out.count("sell ワタ") == 2  # The bot's move, and ours on offer.
+    assert "Player 2 sells ワタ." in out
     assert "  stalls, from the left:\n    Front: Apple (red, price 1), ワタ" in out
 
 
@@ -77,9 +77,10 @@ def test_enter_makes_an_only_move(market, tmp_path):
 )
 def test_a_refusal_gives_the_rule_and_the_numbers(market, typed):
     out = answer(typed)
-    assert "You need as many coins as a good's price. (affordable)" in out
-    assert "me.coins is 3" in out
-    assert "good.price is 7" in out
+    assert (
+        "You need as many coins as a good's price. Your coins: 3. Price of Gold Crown: 7."
+        in " ".join(out.split())
+    )
 
 
 @pytest.mark.parametrize(
@@ -91,7 +92,7 @@ def test_a_refusal_gives_the_rule_and_the_numbers(market, typed):
         ("card Aple", "Apple  Good, red, price 1"),
         ("card sofa", "There is no card `sofa`."),
         ("rules blue", "A blue good costs a point."),
-        ("moves ink", "3. sell [red]Ink"),
+        ("moves ink", "3. Sell [red]Ink"),
         ("look hand", "Gold Crown"),
         ("look sofa", "stalls, hand"),
         ("undo", "no move yet"),
@@ -246,12 +247,12 @@ def test_replay_reads_each_entry_of_the_log_once(tmp_path, monkeypatch):
     game = rulec.load("hearts").start(seed=1)
     game.playout(1)
     (tmp_path / "game.json").write_text(game.save())
-    entries, whole, read = len(game.log(None)), rulec.Game.log, []
+    entries, whole, read = len(game.changes(None)), rulec.Game.changes, []
 
     def log(*arguments):
         read.append(len(found := whole(*arguments)))
         return found
 
-    monkeypatch.setattr(rulec.Game, "log", log)
+    monkeypatch.setattr(rulec.Game, "changes", log)
     assert run("replay", str(tmp_path / "game.json"))[0] == 0
     assert sum(read) == entries

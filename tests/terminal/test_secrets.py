@@ -15,19 +15,19 @@ def played(tmp_path, amount, typed):
 
 
 def test_a_secret_changes_nothing_that_another_player_is_told(tmp_path):
-    typed = "log\nlook\nlook worn\ncard veil\nplot 0\nlog\nlook\n"
+    typed = "log\nlook\nlook worn\ncard veil\nplot 0\nlog\nlook\nquit\n"
     told = played(tmp_path, 27, typed)
     assert told == played(tmp_path, 13, typed)
-    assert "Player 2: plot (secret)" in told
+    assert "Player 2: plot a secret" in told
     assert "Your choice of amount is not announced." in told
     assert "Table: hidden (prize, culprit)" in told
     assert "private (brow 5), hidden (coins, spy, friend, vows, jet, opal, worth)" in told
-    own = "private (coins 0, spy no, friend nothing, vows (none), jet 0, opal 0, worth 0)"
+    own = "private (coins 0, spy no, friend none, vows none, jet 0, opal 0, worth 0)"
     assert f"Player 1 (you): {own}, hidden (brow)" in told
     assert "Veil (hidden (side, weight))" in told
 
 
 def test_what_is_shown_is_told_and_is_no_longer_private(tmp_path):
-    told = played(tmp_path, 27, "plot 4\nunmask\n").partition("Player 1: unmask")[2]
-    assert told.startswith(" Prize: 4, shown. Player 2's coins: 27, shown.")
+    told = played(tmp_path, 27, "plot 4\nunmask\nquit\n").partition("Player 1: unmask")[2]
+    assert told.startswith(". Prize: 4, shown. Player 2's coins: 27, shown.")
     assert "Player 2 (random): coins 27, private (brow 5), hidden (spy," in told

@@ -84,12 +84,12 @@ def test_a_move_is_typed_as_a_person_would(play, typed, move):
         (["7 2"], "A seven lies alone."),
         (["why not 7 2"], "A seven lies alone."),
         (["2 3 4 5"], "No move that you can make has 2, 3, 4 and 5."),
-        (["shift 1 3"], "shift heaps 1, heaps 3:\nNothing goes onto a king."),
+        (["shift 1 3"], "Shift: heap 1, heap 3:\nNothing goes onto a king."),
         (["pay 125"], "takes 100 to 9000000, in steps of 50."),
         (["pay", "lots"], "takes 100 to 9000000"),
         (["pay", ""], "How much? (100 to 9000000 by 50)"),
         # These could be numbers of moves too: one that is listed, and one that is not.
-        (["2"], "or `lay 2` for the card."),
+        (["2"], "`lay 2`."),
         (["30"], "Type a number from 1 to"),
     ],
 )
@@ -101,9 +101,9 @@ def test_what_is_no_move_is_answered(play, typed, said):
 
 def test_sets_and_amounts_take_a_line_each(play):
     _, (first, threes, *_) = play("moves 3 3")
-    assert (first.count(". lay "), first.count(". pay ")) == (1, 1)
+    assert (first.count(". Lay "), first.count(". Pay ")) == (1, 1)
     # Two threes go alone, or with a 2, 3, 4, 5 or 6.
-    assert threes.count(". lay ") == 6
+    assert threes.count(". Lay") == 6
 
 
 def test_a_listed_set_is_made_by_its_number(play):
@@ -122,7 +122,7 @@ def test_an_amount_may_follow_a_card_and_have_gaps(play):
 def test_a_stack_of_any_size_is_one_run_of_amounts(stack):
     out = run("play", "texas_holdem", "--seed", 1, "--option", f"stack={stack}").out
     # The least raise is to twice the big blind.
-    assert f"for the round. 4 to {stack} Barred: check, bet AMOUNT." in " ".join(out.split())
+    assert f"for the round. 4 to {stack} Barred: Check, Bet AMOUNT." in " ".join(out.split())
 
 
 def test_several_cards_are_chosen_on_one_line(play):

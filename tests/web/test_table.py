@@ -148,6 +148,26 @@ def test_a_failing_rule_refuses_the_move_and_tells_only_the_host_why(host):
     assert host.problems(Role(seat=1))[0]["details"] == ""
 
 
+def test_a_bot_that_goes_round_in_circles_is_stopped_and_named(host):
+    edit(host.rules, "p acts: sell", "p acts until sell: fiddle")
+    with host.rules.open("a", encoding="utf-8") as file:
+        file.write("\naction fiddle\n\nstrategy busy:\n    prefer fiddle\n")
+    table = host.table
+
+    async def watch():
+        await table.reload()
+        bots = asyncio.create_task(run_bots(table, 0))
+        table.visitors["somebody"] = None
+        await table.reseat(lambda _: [Occupant(bot="busy")] * 2)
+        async with asyncio.timeout(PATIENCE):
+            while not table.bots_held:
+                await asyncio.sleep(0.01)
+        bots.cancel()
+
+    host.run(watch())
+    assert "`busy` plays `fiddle` over and over" in str(table.move_error)
+
+
 def test_bots_wait_for_a_visitor_and_at_a_cut(host):
     host.play(*OPENING)
     host.change(host.goods, "Brush,blue,3", "Brush,blue,30")

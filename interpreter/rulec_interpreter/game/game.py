@@ -40,6 +40,7 @@ from rulec_interpreter.knowledge.views import View
 from rulec_interpreter.layout.fields import CHANCE, HOST
 from rulec_interpreter.lower.tracing import Tracing
 from rulec_interpreter.moves.any_order import same_cards
+from rulec_interpreter.moves.commas import but_for_commas
 from rulec_interpreter.program.edits import checked, refused
 from rulec_interpreter.program.settings import unknown
 from rulec_interpreter.program.setup import Components, Running
@@ -400,9 +401,11 @@ class Game(Position):
 
     @staticmethod
     def _meant(text: object, legal: Sequence[Move]) -> Move | None:
-        """A set's cards may be written in any order."""
-        is_text = isinstance(text, str) and len(text) <= _LONGEST_SET
-        return next(iter(same_cards(str(text), shortlist(legal, 2))), None) if is_text else None
+        """A set's cards may be written in any order, and commas between picks be left out."""
+        if not isinstance(text, str) or len(text) > _LONGEST_SET:
+            return None
+        listed = shortlist(legal, 2)
+        return next(iter(same_cards(text, listed)), None) or but_for_commas(text, listed)
 
     def _refuse(self, seat: int, move: str) -> NoReturn:
         reasons = self.why_not(seat, move)

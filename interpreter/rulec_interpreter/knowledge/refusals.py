@@ -19,6 +19,7 @@ from rulec_interpreter.lower.plan.hooks import Direct, Listener, holders_of
 from rulec_interpreter.lower.plan.secrets import reads_hidden
 from rulec_interpreter.lower.questions import Questions, compared
 from rulec_interpreter.moves.any_order import same_cards
+from rulec_interpreter.moves.commas import but_for_commas
 from rulec_interpreter.program.setup import Running
 from rulec_interpreter.runtime.amounts import MOST_LISTED, amount_in
 from rulec_interpreter.runtime.move import Move
@@ -217,6 +218,7 @@ def why_not(
     refusals = Refusals(game, frame, seat, legal, text)
     meant = [move for move in refusals.candidates if move == text]
     meant = meant or same_cards(text, refusals.candidates)
+    meant = meant or [*filter(None, [but_for_commas(text, refusals.candidates)])]
     meant = meant or [move for move in refusals.candidates if move.startswith(f"{text} (")]
     if allowed := [f"`{move}`" for move in meant if move in legal]:
         return [Reason(None, say("Say which: {moves}.", moves=one_of(allowed)))]
