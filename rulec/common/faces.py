@@ -82,14 +82,33 @@ class Faces(Facts):
         if tags:
             face["tags"], face["marks"] = [t._asdict() for t in tags], [t.text for t in tags]
             face["down"] = card.get("facing") == "down"
+        # A board's square that only shows a playing card, and takes a chip, looks like that card.
+        others = self._cards_named(card)
+        fields = [one for one in holder.fields.values() if innermost(one["type"])["is"] != "player"]
+        is_square = len(others) == len(fields) == 1 and kind not in self._wordy
+        index = self._rank(others[0] if is_square else card)
+        return face | {"index": index} if index and not face["image"] else face
+
+    def _rank(self, card: Mapping[str, Any]) -> str | None:
+        """Only for a card that is no more than a rank and a suit."""
+        kind, holder = card["kind"], self.game.kinds[card["kind"]]
+        facts, members = list(self._placed(card, holder)), self._members(card, holder)
         numbers = [fact for fact in facts if fact["type"] == "number"]
         is_simple = len(numbers) <= 1 and len(facts) == len(numbers) + len(members) <= 2
         is_simple &= all(field["seen_by"] == "all" for field in holder.fields.values())
         is_simple &= all(fact["place"] != "cost" for fact in facts)
-        is_only_sort = len(game.kinds) == 1 or kind == "PlayingCard"
-        if is_simple and is_only_sort and kind not in self._wordy and not face["image"]:
-            face["index"] = _index(name, members, numbers)
-        return face
+        is_only_sort = len(self.game.kinds) == 1 or kind == "PlayingCard"
+        is_plain = is_simple and is_only_sort and kind not in self._wordy
+        return _index(card["name"], members, numbers) if is_plain else None
+
+    def _cards_named(self, card: Mapping[str, Any]) -> list[Json]:
+        """The cards whose names it prints."""
+        fields = self.game.kinds[card["kind"]].fields.values()
+        names = (
+            one["name"] for one in fields if one["type"]["is"] == "name" and not one["changes"]
+        )
+        values = (card["fields"][name] for name in names)
+        return [self.printed[one] for one in values if isinstance(one, str) and one in self.printed]
 
     def _placed(self, card: Mapping[str, Any], holder: Holder) -> Iterator[Json]:
         shown = (holder.fields[name] for name in card["fields"] if name in holder.fields)
@@ -143,13 +162,8 @@ class Faces(Facts):
         ]
 
     def _picture(self, card: Mapping[str, Any], members: list[str], facts: list[Json]) -> Json:
-        kind, fields = card["kind"], self.game.kinds[card["kind"]].fields.values()
-        # A card that stands for another, as a board's square does, takes its suit.
-        names = (f["name"] for f in fields if f["type"]["is"] == "name" and not f["changes"])
-        values = (card["fields"][name] for name in names)
-        others = (
-            self.printed[one] for one in values if isinstance(one, str) and one in self.printed
-        )
+        # A card that stands for another takes its suit.
+        kind, others = card["kind"], self._cards_named(card)
         sorts = members + [m for o in others for m in self._members(o, self.game.kinds[o["kind"]])]
         suit: Json = {}
         for member in reversed(sorts):

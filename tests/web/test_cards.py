@@ -19,7 +19,8 @@ GROUND = """element => {
   pen.fillRect(0, 0, 1, 1);
   return [...pen.getImageData(0, 0, 1, 1).data].slice(0, 3);
 }"""
-CUT_OFF = """texts => texts.filter((text) => !text.clientHeight || text.scrollHeight > text.clientHeight + 1)
+CUT_OFF = """texts => texts
+  .filter((text) => !text.clientHeight || text.scrollHeight > text.clientHeight + 1)
   .map((text) => text.textContent)"""
 HUES = {"red": 0, "gold": 50, "green": 120, "blue": 240, "purple": 300}
 
@@ -65,7 +66,8 @@ def test_the_starter_games_fruit_have_their_colours_and_the_preview_follows(
         expect(drawn.locator(".suit")).to_have_text(colour, use_inner_text=True)
 
     preview = me.page.locator("#preview")
-    me.card("Cherry").hover()
+    # By keyboard, since a pointer that rests on a card comes over it anew when it is redrawn.
+    me.card("Cherry").focus()
     expect(preview.locator('[data-field="points"] b')).to_have_text("3")
     edit(folder / "cards.csv", "Cherry,3,red,3", "Cherry,3,red,8")
     expect(preview.locator('[data-field="points"] b')).to_have_text("8")

@@ -128,6 +128,7 @@ def test_scores_are_secret_until_the_end(sit):
         ("goofspiel", "12", "12", "♦"),
         ("leduc_poker", "Red King", "K", "♥"),
         (MECHANICS / "hints", "Blue 4", "4", None),
+        (MECHANICS.parent / "games" / "four_in_line", "TC square", "10", "♣"),
         ("deck_builder", "Penny", None, "🪙"),
     ],
 )

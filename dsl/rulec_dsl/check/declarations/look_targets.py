@@ -96,7 +96,8 @@ def _parts(ctx: Context) -> Iterator[Part]:
     for owner, fields in ctx.fields.items():
         yield from (Part(owner, field.name, field.type) for field in fields.values())
         yield from (Part(owner, name, m.INT) for name in ctx.spread.get(owner, ()))
-    for node in (*ctx.program.of(n.Value), *ctx.program.of(n.Chart)):
+    declared: list[n.Value | n.Chart] = [*ctx.program.of(n.Value), *ctx.program.of(n.Chart)]
+    for node in declared:
         if node.shown and (value := ctx.signatures.get(node.name.text)):
             first = value.parameters[0].type if value.parameters else None
             kinds = sorted(kinds_in(first)) if first else []
