@@ -21,10 +21,14 @@ def played_by_bots(game, players=None, seed=1):
 
 
 def at_moment(played, moment):
-    """Just before a move of the first seat's, or else when the game is over."""
+    """At a choice of the first seat's, since the table makes a forced move by itself."""
     own = [n for n, (seat, _) in enumerate(played.history) if seat == 0]
     share = MOMENTS[moment]
-    return played if share is None or not own else played.rewound(own[int(share * len(own))])
+    if share is None or not own:
+        return played
+    points = sorted(own, key=lambda n: abs(n - own[int(share * len(own))]))
+    games = map(played.rewound, points)
+    return next((game for game in games if len(game.moves(0)) > 1), played)
 
 
 def table_at(store, name, game):

@@ -175,7 +175,7 @@ def fourth_season(players):
     """The first pick, with a full hand, and one of the last, with a full table."""
     played = played_by_bots("carnival_of_monsters", players)
     picks = [n for n, (seat, move) in enumerate(played.history) if (seat, move[:5]) == (0, "pick ")]
-    return [played.rewound(picks[n]) for n in (24, 31)]
+    return [played.rewound(picks[n]) for n in (24, 30)]
 
 
 def test_the_fourth_season_of_carnival_fits_with_lands_by_terrain(sit, expect):
