@@ -116,7 +116,7 @@ class Methods:
 
     def example(self, game: str) -> Json | None:
         example = self._game(game).example
-        return example and asdict(example)
+        return asdict(example) if example else None
 
     def write_example(self, game: str, title: str | None = None) -> str:
         ruleset, found = self._games[game]

@@ -171,7 +171,7 @@ class Piles:
         for member, run in groupby(cards, lambda card: card and card["fields"].get(sort)):
             if member:
                 heading = say(
-                    "{value} {name}:", value=wording.name(member), name=wording.name(sort)
+                    "{value} {name}:", value=wording.name(str(member)), name=wording.name(sort)
                 )
                 self._screen.line(heading, indent=indent + 2, style="magenta")
             for card in run:

@@ -115,8 +115,8 @@ class Turn:
         if isinstance(move, Blank):
             answer = self._keyboard.read(f"{move.question} ")
             return bool(answer) and self._make(move.filled(answer.removeprefix(move.before)))
-        if move := move or menu.find_by_arguments(typed) or self.refusing.barred_as(typed):
-            return self.play(move, typed)
+        if meant := move or menu.find_by_arguments(typed) or self.refusing.barred_as(typed):
+            return self.play(meant, typed)
         is_pick = menu.only_amount or (menu.has_sets and menu.picks.read(typed)[1])
         if typed and (is_pick or not fold(typed).isdecimal()):
             return self._make(typed)

@@ -244,9 +244,11 @@ def test_a_written_position_plays_on_alike(relay, moves, phase, lead_in):
     assert again.state() == game.state()
 
 
-def test_an_edit_is_part_of_the_position(relay):
-    game = played(relay, "cheer")
-    game.edit('move first(c in bag where c is "Lead") to player 3.hand')
+@pytest.mark.parametrize("edit", ["draw 1 from bag to player 3.hand", 'create "Gold" in bag'])
+def test_an_edit_is_part_of_the_position(relay, edit):
+    game = relay.start(example=SECOND_LAP)
+    game.play(1, "cheer")
+    game.edit(edit)
     text = relay.write_example(game, "Edited")
     assert relay_with(text).start(example="Edited").state() == game.state()
 

@@ -95,7 +95,7 @@ def test_rules_with_a_mistake_are_not_taken(tmp_path, folder):
 
 def test_a_cut_game_waits_and_comes_back_whole(tmp_path, folder):
     rules, whole = folder / "game.rules", tmp_path / "whole.json"
-    ban = "action wait\nrule fast:\n    eat requires count(me.hand) == 4 or me.number == 2\n"
+    ban = 'action wait\nrule fast "No.":\n    eat requires count(me.hand) == 4 or me.number == 2\n'
     spoil = changing(rules, "eat for p in players\n", f"eat, wait for p in players\n{ban}")
     mend = changing(rules, "count(me.hand) == 4", "count(me.hand) <= 4")
     session = Session(tmp_path, folder, "1", "1", spoil, "1", f"save {whole}", mend)

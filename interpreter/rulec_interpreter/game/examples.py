@@ -104,7 +104,7 @@ class _Run:
         self._answers = setup.components.answers(example, self._write)
         self.game = game = Game._laid_out(setup, 0)
         game._base, game._forced = game, example.chance
-        arguments = Arranger(game, example).arrange()
+        arguments = Arranger(game, setup, example).arrange()
         seats = (None, *range(example.players))
         game._observers = {
             seat: Observer(setup, seat, game._w, game._s, KNOWN + 1) for seat in seats

@@ -109,7 +109,7 @@ class Game(Position):
     def example(self) -> Example | None:
         """The example that it started from, and how far it goes on."""
         opening = self._setup.example
-        return opening and Example(opening.title, opening.rest.ends_with, opening.notice())
+        return Example(opening.title, opening.rest.ends_with, opening.notice()) if opening else None
 
     @property
     def scores(self) -> tuple[int, ...]:

@@ -66,7 +66,7 @@ class Likeness:
         }
         marks, self.spent = self._marks()
         fields = [self._value(value, field.type) for _, field, _, value in held_values(game)]
-        self.position = {
+        self.position: dict[str, object] = {
             "cards": {place: self._card(card) for card, place in self._cards.items()},
             "fields": fields,
             "scores": game.scores,
@@ -93,9 +93,9 @@ class Likeness:
         return self._name(card), changed, conditions
 
     def _running(self) -> list[Record]:
-        game = self._game
-        is_race = isinstance(race := game._together, Race)
-        return [race.frames[seat] for seat in sorted(race.frames)] if is_race else [game._frame]
+        if isinstance(race := self._game._together, Race):
+            return [race.frames[seat] for seat in sorted(race.frames)]
+        return [self._game._frame]
 
     def _phases(self) -> object:
         together = self._game._together

@@ -96,7 +96,7 @@ def _lines(key: str, value: Any) -> str:
 def example_of(model: m.Model, title: str | None) -> dict[str, str] | None:
     """As a save writes it. The rules' own fingerprint leaves examples out."""
     example = None if title is None else examples_of(model).get(title)
-    return example and {"title": example.title, "fingerprint": example.fingerprint}
+    return {"title": example.title, "fingerprint": example.fingerprint} if example else None
 
 
 def options_of(model: m.Model, values: Iterable[Any]) -> dict[str, Any]:

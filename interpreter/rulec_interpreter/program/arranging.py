@@ -2,24 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, Protocol
 
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_interpreter.errors import InvalidSettings
-from rulec_interpreter.layout.cards import FACINGS
+from rulec_interpreter.layout.cards import FACINGS, Layout
+from rulec_interpreter.lower.plan.plan import Plan
 from rulec_interpreter.lower.questions import Questions
 from rulec_interpreter.runtime import events
 from rulec_interpreter.runtime.grids import put
 from rulec_interpreter.runtime.living import lay
 from rulec_interpreter.runtime.state import State
 
-if TYPE_CHECKING:
-    from rulec_interpreter.program.setup import Running
-
 # What the ledger says of the points that an example starts with.
 _EARLIER_PLAY = "earlier play"
+
+
+class _Parts(Protocol):
+    def answers(
+        self, topic: Hashable, write: Callable[[Questions], None]
+    ) -> Mapping[Hashable, Callable[..., Any]]: ...
+
+
+class Build(Protocol):
+    """What an example needs of the `Setup` that holds it."""
+
+    layout: Layout
+    plan: Plan
+    named: dict[str, int]
+    steps: list[Any]
+    beginnings: dict[str, Any]
+
+    @property
+    def components(self) -> _Parts: ...
+
+    def ask(self, game: State, question: Callable[..., Any], *arguments: Any) -> Any: ...
 
 
 class Unarrangeable(InvalidSettings):
@@ -38,8 +57,8 @@ def give_scores(game: State, example: m.Example) -> None:
 class Arranger:
     """For a game whose cards lie where they start. Its setup learns what the names mean."""
 
-    def __init__(self, game: Running, example: m.Example) -> None:
-        self._game, self._setup, self._example = game, game._setup, example
+    def __init__(self, game: State, setup: Build, example: m.Example) -> None:
+        self._game, self._setup, self._example = game, setup, example
         self._answers = self._setup.components.answers((Arranger, example), self._write)
 
     def arrange(self) -> tuple[Any, ...]:

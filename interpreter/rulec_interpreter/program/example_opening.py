@@ -2,29 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from rulec_dsl import model as m
 from rulec_dsl.speech import say, term
 from rulec_interpreter.errors import InvalidSettings
-from rulec_interpreter.program.arranging import Arranger, Unarrangeable, give_scores
+from rulec_interpreter.program.arranging import Arranger, Build, Unarrangeable, give_scores
 from rulec_interpreter.program.going_on import rest_of_game
 from rulec_interpreter.runtime.state import Record, State
-
-if TYPE_CHECKING:
-    from rulec_interpreter.program.setup import Running
 
 
 class ExampleOpening:
     """It has `values`, `contents` and `where` as a `Layout` does. `scratch` is used up."""
 
-    def __init__(self, scratch: Running, example: m.Example) -> None:
+    def __init__(self, scratch: State, setup: Build, example: m.Example) -> None:
         self.title, self.fingerprint = example.title, example.fingerprint
-        self._example, self._model = example, scratch._setup.model
-        self._enter = scratch._setup.beginnings[example.phase]
+        self._example, self._model = example, setup.layout.model
+        self._enter = setup.beginnings[example.phase]
         try:
-            self._arguments = Arranger(scratch, example).arrange()
-            self.rest = rest_of_game(scratch, example, self._arguments)
+            self._arguments = Arranger(scratch, setup, example).arrange()
+            self.rest = rest_of_game(scratch, setup, example, self._arguments)
         except Unarrangeable as error:
             place = f"{error.span.source.name}:{error.span.line}"
             raise InvalidSettings(f"{place}: {error}") from None

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from rulec_dsl import model as m
 from rulec_dsl.model.labels import label
@@ -19,11 +19,8 @@ from rulec_interpreter.lower.plan import nodes as plan
 from rulec_interpreter.lower.plan.plan import Plan
 from rulec_interpreter.lower.plan.steps import callees_of
 from rulec_interpreter.lower.questions import Questions
-from rulec_interpreter.program.arranging import Unarrangeable
-from rulec_interpreter.runtime.state import GAME_END, Record
-
-if TYPE_CHECKING:
-    from rulec_interpreter.program.setup import Running
+from rulec_interpreter.program.arranging import Build, Unarrangeable
+from rulec_interpreter.runtime.state import GAME_END, Record, State
 
 _Known: TypeAlias = dict[m.Local, Any]
 
@@ -76,8 +73,7 @@ def is_counted(loop: m.For | m.Repeat, call: plan.Step) -> bool:
     return isinstance(loop, m.Repeat) or loop.binder.local not in passed
 
 
-def rest_of_game(game: Running, example: m.Example, arguments: Sequence[Any]) -> Rest:
-    setup = game._setup
+def rest_of_game(game: State, setup: Build, example: m.Example, arguments: Sequence[Any]) -> Rest:
     callee = setup.plan.phases[example.phase]
     known = dict(zip(callee.parameters, arguments, strict=True))
     calls, doubt = _calls_round(setup.plan, callee, example, known)
@@ -86,7 +82,7 @@ def rest_of_game(game: Running, example: m.Example, arguments: Sequence[Any]) ->
     repeats, frames = list(example.repeats), list[tuple[Any, ...]]()
     for call in calls:
         back = call.targets[0]
-        if lacking := _count_loops(game, call, known, repeats):
+        if lacking := _count_loops(game, setup, call, known, repeats):
             doubt = lacking
         elif not known.keys() >= set(back.live) or setup.steps[back.number] is None:
             doubt = Doubt.FORGOTTEN
@@ -170,7 +166,7 @@ def _pass_down(call: plan.Step, known: _Known) -> None:
 
 
 def _count_loops(
-    game: Running, call: plan.Step, known: _Known, repeats: list[tuple[str, int]]
+    game: State, setup: Build, call: plan.Step, known: _Known, repeats: list[tuple[str, int]]
 ) -> Doubt | None:
     """Notes what is left of each loop round the call. It takes from `repeats` those it uses."""
     phase = name_of(call.procedure)
@@ -185,7 +181,7 @@ def _count_loops(
         if isinstance(loop, m.Repeat):
             known[counter] = left
             continue
-        item, items = loop.binder.local, _items(game, loop.binder.source, known)
+        item, items = loop.binder.local, _items(game, setup, loop.binder.source, known)
         if items is None or (left is None and (item not in known or items.count(known[item]) != 1)):
             return Doubt.FORGOTTEN
         at = items.index(known[item]) if left is None else len(items) - left - 1
@@ -196,9 +192,9 @@ def _count_loops(
     return None
 
 
-def _items(game: Running, source: m.Expr, known: _Known) -> Any:
+def _items(game: State, setup: Build, source: m.Expr, known: _Known) -> Any:
     """A `for`'s list, as it is in the example's position."""
-    needed, setup = free_locals(source), game._setup
+    needed = free_locals(source)
     if not known.keys() >= set(needed):
         return None
 

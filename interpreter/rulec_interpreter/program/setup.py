@@ -125,7 +125,7 @@ class Setup(Machine):
         self.example: ExampleOpening | None = None
         if (title := components.settings.example) is not None:
             example = example_called(self.model, title)
-            self.opening = self.example = ExampleOpening(self._scratch(), example)
+            self.opening = self.example = ExampleOpening(self._scratch(), self, example)
             self.beginnings["main"] = self.example.begin
 
     def _scratch(self) -> Running:

@@ -119,7 +119,7 @@ class Given:
 
     def _outcome(self, type_: m.Type, value: Any) -> str:
         if isinstance(type_, m.EnumType):
-            return self._model.enums[type_.name].members[value]
+            return self._model.enums[type_.name].members[int(value)]
         return self._value(value, type_)
 
     def _member(self, enum: str, index: int) -> str:

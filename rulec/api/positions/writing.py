@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from textwrap import indent
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from rulec.api.positions.given import Given, Unwritable, seat_name
+from rulec_dsl import model as m
 from rulec_dsl.words import counted, listed_names, quote
 from rulec_interpreter.errors import Error, InvalidSettings
 from rulec_interpreter.game.entrances import Entrance, entrances
@@ -16,16 +17,21 @@ from rulec_interpreter.game.examples import run_example
 from rulec_interpreter.game.game import Game
 from rulec_interpreter.game.likeness import Likeness
 from rulec_interpreter.layout.fields import DRAWS, ChanceMode
+from rulec_interpreter.program.program import Program
 from rulec_interpreter.program.settings import example_called
-
-if TYPE_CHECKING:
-    from rulec.api.ruleset import Ruleset
 
 _INDENT = "    "
 
 
+class _Rules(Protocol):
+    _model: m.Model
+    _program: Program
+
+    def start(self, *, seed: int, example: str) -> Game: ...
+
+
 def write_example(
-    ruleset: Ruleset, game: Game, title: str | None, with_more: Callable[[str], Ruleset]
+    ruleset: _Rules, game: Game, title: str | None, with_more: Callable[[str], _Rules]
 ) -> str:
     """`with_more` checks the ruleset again, with some examples added."""
     _check_game(ruleset, game)
@@ -55,16 +61,16 @@ def _lacks(positions: Sequence[dict[str, object]], key: str, part: object) -> bo
     return any(one.get(key) != part for one in positions)
 
 
-def _check_game(ruleset: Ruleset, game: Game) -> None:
+def _check_game(ruleset: _Rules, game: Game) -> None:
     if not isinstance(game, Game) or game._setup.model.fingerprint != ruleset._model.fingerprint:
-        raise InvalidSettings(f"This is not a game of these rules for {ruleset.title}.")
+        raise InvalidSettings(f"This is not a game of these rules for {ruleset._model.title}.")
     if game.seed is None:
         raise InvalidSettings("A resampled game cannot be written as an example.")
     if game._setup.components.settings.chance != ChanceMode.SEEDED:
         raise InvalidSettings('Only a game whose `chance` is "seeded" can be written out.')
 
 
-def _title(ruleset: Ruleset, game: Game, given: str | None) -> str:
+def _title(ruleset: _Rules, game: Game, given: str | None) -> str:
     taken = {example.title for example in ruleset._model.examples}
     if given is None:
         plain = f"The position after {counted(len(game.history), 'move')}"
@@ -100,7 +106,7 @@ def _example(title: str, body: Sequence[str], notes: Sequence[str] = ()) -> str:
     return "\n".join([*lines, *(_INDENT + line for line in body), ""])
 
 
-def _notes(ruleset: Ruleset, game: Game, again: Game, entrance: Entrance) -> Iterator[str]:
+def _notes(ruleset: _Rules, game: Game, again: Game, entrance: Entrance) -> Iterator[str]:
     if variants := ruleset._model.applied:
         yield f"This needs {listed_names(variants)}, so put it inside `variant {variants[-1]}:`."
     if entrance.moves:
