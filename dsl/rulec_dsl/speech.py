@@ -6,12 +6,41 @@ A message is a whole sentence or label with named gaps, so that a translation ca
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import reduce
 from gettext import NullTranslations
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+Key: TypeAlias = tuple[str | None, str]  # a message's context, and its original
+
+
+class Catalogue(NullTranslations):
+    """`forms` says which of an entry's wordings each number below 200 takes."""
+
+    def __init__(
+        self,
+        entries: Mapping[Key, Sequence[str]],
+        forms: Sequence[int],
+        fallback: NullTranslations | None = None,
+    ) -> None:
+        super().__init__()
+        self.entries, self.forms = entries, forms
+        self.fallback = fallback or NullTranslations()
+
+    def gettext(self, message: str) -> str:
+        found = self.entries.get((None, message))
+        return found[0] if found else self.fallback.gettext(message)
+
+    def pgettext(self, context: str, message: str) -> str:
+        found = self.entries.get((context, message))
+        return found[0] if found else self.fallback.pgettext(context, message)
+
+    def ngettext(self, one: str, many: str, n: int) -> str:
+        if found := self.entries.get((None, one)):
+            return found[min(self.forms[n if n < 200 else 100 + n % 100], len(found) - 1)]
+        return self.fallback.ngettext(one, many, n)
 
 
 class Language(NamedTuple):
@@ -23,12 +52,25 @@ class Language(NamedTuple):
 ENGLISH = Language("en", NullTranslations(), NullTranslations())
 
 _GAP = re.compile(r"\{(\w+)\}")
-_spoken = ContextVar("language", default=ENGLISH)
+_CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?", re.I | re.A)
+_spoken = ContextVar[Language | None]("language", default=None)
+
+
+def language_code(text: str) -> str | None:
+    """`pt_br` is `pt-BR`."""
+    if match := _CODE.fullmatch(text):
+        language, script, region = match.groups("")
+        return "-".join(filter(None, [language.lower(), script.title(), region.upper()]))
+    return None
+
+
+def is_speaking() -> bool:
+    return _spoken.get() is not None
 
 
 def spoken() -> Language:
     """Whatever keeps words for later must key them by this."""
-    return _spoken.get()
+    return _spoken.get() or ENGLISH
 
 
 @contextmanager
@@ -56,7 +98,6 @@ def say_as(context: str, message: str, /, **gaps: object) -> str:
 
 def term(words: str) -> str:
     """A ruleset's own sentence, or one of its names as it is shown."""
-    # For no text, gettext gives the catalogue's header.
     return words and spoken().terms.gettext(words)
 
 
@@ -72,6 +113,14 @@ def one_of(items: Iterable[str]) -> str:
 
 def in_a_row(items: Iterable[str]) -> str:
     return reduce(lambda a, b: say("{first}, {next}", first=a, next=b), list(items) or [""])
+
+
+def in_turn(sentences: Iterable[str]) -> str:
+    """One after another, without the empty ones."""
+    return reduce(
+        lambda a, b: say_as("between sentences", "{first} {next}", first=a, next=b),
+        list(filter(None, sentences)) or [""],
+    )
 
 
 def _filled(message: str, gaps: Mapping[str, object]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import reduce
 from pathlib import Path, PurePosixPath
 from textwrap import indent
@@ -16,12 +17,14 @@ from rulec.api.description import description
 from rulec.api.description.cards import printed_cards
 from rulec.api.edits import Edit, as_read
 from rulec.api.folder import Folder, locate, read_file
+from rulec.api.languages import Languages
 from rulec.api.memory import MemoryFiles, in_memory
 from rulec.api.validation import Tables, check
 from rulec.common.paths import on_disk
 from rulec_dsl import model as m
 from rulec_dsl.files import Files, Unreadable, composed
 from rulec_dsl.model.walking import kinds_in
+from rulec_dsl.speech import is_speaking, speaking, spoken
 from rulec_dsl.tables import read_deck
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
 from rulec_interpreter.game.example_games import led_in
@@ -126,6 +129,7 @@ class Ruleset:
     def __init__(self, model: m.Model, files: Files, main: str, tables: Tables) -> None:
         self._model = model
         self._files, self._main, self._tables = files, main, tables
+        self._languages = Languages(model, files)
         self._program = Program(model, {stem: path for stem, (path, _) in tables.items()})
         self._setups: dict[object, Setup] = {}
         self._unedited = self
@@ -148,6 +152,20 @@ class Ruleset:
     @property
     def about(self) -> str:
         return self._model.about
+
+    @property
+    def language(self) -> str:
+        """The code of the language that it is written in."""
+        return self._model.language
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """Its own language, and then each that it has a `.po` file for."""
+        return self._languages.codes()
+
+    def speaking(self, language: str | None = None) -> AbstractContextManager[None]:
+        """In this `with` block, all that a player reads is in this language, or in its own."""
+        return speaking(self._languages(language))
 
     @property
     def players(self) -> range:
@@ -190,14 +208,12 @@ class Ruleset:
 
     def describe(self, language: str | None = None) -> dict[str, Any]:
         """All that a front end needs to know of the game, as fresh JSON data."""
-        if language not in (None, "en"):
-            raise InvalidSettings(
-                f"{self.title} cannot be described in the language {language!r}. "
-                "Leave it out, or give 'en'."
-            )
+        if language is not None or not is_speaking():
+            with self.speaking(language):
+                return self.describe()
         # A deck list that was added is named by its path, and is one player's own.
         model = evolve(self._model, deck_lists=self._unedited._model.deck_lists)
-        return description(model, self._files)
+        return description(model, self._files) | {"language": spoken().code}
 
     def file(self, path: PathName) -> bytes:
         """The bytes of a picture that the description's `looks` name."""

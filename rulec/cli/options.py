@@ -88,6 +88,10 @@ Seat = Annotated[
     int | None,
     typer.Option("--seat", metavar="N", parser=whole_number, help="See the game as Player N does."),
 ]
+Language = Annotated[
+    str | None,
+    typer.Option("--language", metavar="CODE", help="What players read is in this language: ja."),
+]
 Format = Annotated[OutputFormat, typer.Option("--format", help="For people, or for programs.")]
 
 

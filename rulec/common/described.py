@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
-from rulec.common.text import say
+from rulec.common.text import is_speaking, say, spoken
 
 if TYPE_CHECKING:
     import rulec
@@ -57,11 +57,13 @@ class Described:
         return [rule for rule in self.rules.values() if rule["origin"] == "game"]
 
 
-_known: WeakKeyDictionary[rulec.Ruleset, Described] = WeakKeyDictionary()
+_known: WeakKeyDictionary[rulec.Ruleset, dict[object, Described]] = WeakKeyDictionary()
 
 
 def described(ruleset: rulec.Ruleset) -> Described:
-    return _known.get(ruleset) or _known.setdefault(ruleset, Described(ruleset.describe()))
+    """In the language that is being spoken."""
+    known, language = _known.setdefault(ruleset, {}), is_speaking() and spoken()
+    return known.get(language) or known.setdefault(language, Described(ruleset.describe()))
 
 
 def by_name(items: Iterable[Json]) -> dict[str, Json]:

@@ -4,7 +4,18 @@ from rulec_dsl.colours import colour_named
 from rulec_dsl.drawing import as_json, draw, harmless
 from rulec_dsl.files import composed, folded
 from rulec_dsl.sentences import fill, gaps_in
-from rulec_dsl.speech import all_of, in_a_row, one_of, say, say_as, say_n, spoken, term
+from rulec_dsl.speech import (
+    all_of,
+    in_a_row,
+    in_turn,
+    is_speaking,
+    one_of,
+    say,
+    say_as,
+    say_n,
+    spoken,
+    term,
+)
 from rulec_dsl.suggestions import fold, nearest
 from rulec_dsl.telling import chancing, plain_sentence, setting, spoken_words, verdict
 from rulec_dsl.voice import Said, Voice, is_plural
@@ -27,7 +38,9 @@ __all__ = [
     "gaps_in",
     "harmless",
     "in_a_row",
+    "in_turn",
     "is_plural",
+    "is_speaking",
     "listed",
     "nearest",
     "one_of",

@@ -5,9 +5,11 @@ from __future__ import annotations
 import secrets
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib.metadata import version
 from itertools import count
 from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from attrs import asdict
 
@@ -48,6 +50,17 @@ class Methods:
     def __init__(self) -> None:
         self._rulesets = _Handles[rulec.Ruleset]("ruleset")
         self._games = _Handles[tuple[rulec.Ruleset, rulec.Game]]("game")
+        self._languages = WeakKeyDictionary[rulec.Ruleset, str | None]()
+
+    def _language_for(self, params: Json) -> AbstractContextManager[None]:
+        if "game" in params:
+            ruleset = self._games[params["game"]][0]
+        elif "ruleset" in params:
+            ruleset = self._rulesets[params["ruleset"]]
+        else:
+            return nullcontext()
+        language = self._languages.get(ruleset)
+        return ruleset.speaking(language) if language else nullcontext()
 
     def version(self) -> Json:
         return {"protocol": PROTOCOL, "rulec": version("rulec")}
@@ -73,6 +86,11 @@ class Methods:
 
     def describe(self, ruleset: str, language: str | None = None) -> Json:
         return self._rulesets[ruleset].describe(language)
+
+    def speaking(self, ruleset: str, language: str | None = None) -> None:
+        rules = self._rulesets[ruleset]
+        with rules.speaking(language):
+            self._languages[rules] = language
 
     def file(self, ruleset: str, path: str) -> dict[str, str]:
         return {"base64": b64encode(self._rulesets[ruleset].file(path)).decode()}

@@ -24,6 +24,7 @@ class Server:
     def _call(self, method: str, params: Any) -> Any:
         params = self._parameters.checked(method, params)
         try:
-            return getattr(self._methods, method)(**params)
+            with self._methods._language_for(params):
+                return getattr(self._methods, method)(**params)
         except rulec.Error as error:
             raise shapes.failure(error) from None

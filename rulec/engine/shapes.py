@@ -12,7 +12,18 @@ from rulec.engine.wire import INVALID_PARAMS, Failure
 
 INVALID_RULESET, ILLEGAL_MOVE, RULE_FAILURE, INVALID_SAVE, INVALID_EDIT = 1, 2, 3, 4, 5
 
-_OF_A_RULESET = ("name", "title", "about", "variants", "options", "decks", "strategies", "examples")
+_OF_A_RULESET = (
+    "name",
+    "title",
+    "about",
+    "language",
+    "languages",
+    "variants",
+    "options",
+    "decks",
+    "strategies",
+    "examples",
+)
 
 
 def _members(thing: object, *names: str) -> Json:
@@ -21,7 +32,10 @@ def _members(thing: object, *names: str) -> Json:
 
 def ruleset(one: rulec.Ruleset) -> Json:
     path = one.path and str(one.path)
-    return _members(one, *_OF_A_RULESET) | {"players": list(one.players), "path": path}
+    return _members(one, *_OF_A_RULESET, "language", "languages") | {
+        "players": list(one.players),
+        "path": path,
+    }
 
 
 def status(game: rulec.Game) -> Json:

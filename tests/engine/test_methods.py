@@ -34,6 +34,9 @@ def test_every_method_agrees_with_the_api(engine, tmp_path):
     assert (about["title"], about["players"], about["options"]) == ("Market", [2, 3], {"bonus": 0})
     rules, ruleset = about["ruleset"], rulec.load(folder, ["credit"])
     assert engine("cards", ruleset=rules) == ruleset.cards
+    engine("speaking", ruleset=rules, language="ja")
+    assert engine("describe", ruleset=rules) == ruleset.describe("ja")
+    engine("speaking", ruleset=rules)
     assert engine("describe", ruleset=rules) == ruleset.describe()
     assert engine("bundled") == list(rulec.bundled())
     picture = {"base64": "/wA="}

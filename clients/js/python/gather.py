@@ -23,6 +23,7 @@ LIBRARIES = (
     "lark",
     "openpyxl",
     "platformdirs",
+    "polib",
     "pyyaml",
     "referencing",
 )

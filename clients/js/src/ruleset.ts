@@ -16,6 +16,10 @@ export class Ruleset {
   declare readonly path: Loaded["path"];
   declare readonly title: Loaded["title"];
   declare readonly about: Loaded["about"];
+  /** The code of the language that it is written in. */
+  declare readonly language: Loaded["language"];
+  /** Its own language, and then each that it has a `.po` file for. */
+  declare readonly languages: Loaded["languages"];
   /** Each number of players that it is for. */
   declare readonly players: Loaded["players"];
   declare readonly variants: Loaded["variants"];
@@ -40,6 +44,11 @@ export class Ruleset {
   /** Its piles, fields, actions, rules, options and looks. */
   describe(settings: Settings<"describe", "ruleset"> = {}): Promise<Description> {
     return this.#connection.call("describe", this.#handle, settings);
+  }
+
+  /** From now on its games' logs, prompts and refusals are in this language, or in its own. */
+  async speaking(language?: string): Promise<void> {
+    await this.#connection.call("speaking", { ...this.#handle, language });
   }
 
   /** The bytes of a picture that its looks name. */

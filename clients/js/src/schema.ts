@@ -458,6 +458,10 @@ export interface Protocol {
       params: DescribeParams;
       result: Description;
     };
+    speaking: {
+      params: SpeakingParams;
+      result: null;
+    };
     file: {
       params: FileParams;
       result: FileResult;
@@ -689,6 +693,14 @@ export interface LoadResult {
   title: string;
   about: string;
   /**
+   * The code of the language that it is written in.
+   */
+  language: string;
+  /**
+   * Its own language, and then each that it has a `.po` file for.
+   */
+  languages: string[];
+  /**
    * The titles of those that a game can start from.
    */
   examples: string[];
@@ -784,6 +796,10 @@ export interface Description {
   name: string;
   title: string;
   about: string;
+  /**
+   * The code of the language that its sentences are in.
+   */
+  language: string;
   /**
    * Each number of players that it is for.
    */
@@ -1263,6 +1279,16 @@ export interface DescriptionLook {
    * The pile on whose cards a list's entries lie, in order.
    */
   on?: string;
+}
+export interface SpeakingParams {
+  /**
+   * A handle from `load`.
+   */
+  ruleset: string;
+  /**
+   * From now on, the ruleset and its games answer in it. By default, its own.
+   */
+  language?: string;
 }
 export interface FileParams {
   /**

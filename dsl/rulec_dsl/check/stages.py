@@ -175,6 +175,7 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         applied=program.applied,
         looks=looks.check_all(ctx),
         bot=head.bot.text if head.bot else None,
+        language=head.language,
         standing=game.check_standing(head.standing, ctx),
         score_range=head.score_range,
         most_moves=head.most_moves,

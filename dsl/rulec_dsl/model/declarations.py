@@ -373,6 +373,7 @@ class Model:
     bot: str | None = None
     # The value that tells the bots how well a player stands.
     standing: str | None = None
+    language: str = "en"
     score_range: tuple[int, int] | None = None
     most_moves: int | None = None
     # The errors of examples, which are then left out. They do not keep the game from being played.

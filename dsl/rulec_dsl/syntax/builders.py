@@ -260,6 +260,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     # The lines of declarations' blocks
     "game_players": _tagged(n.GameLine, "players"),
     "game_bot": _tagged(n.GameLine, "bot"),
+    "game_language": _tagged(n.GameLine, "language"),
     "game_standing": _tagged(n.GameLine, "standing"),
     "game_scores": _tagged(n.GameLine, "scores"),
     "game_moves": _tagged(n.GameLine, "moves"),

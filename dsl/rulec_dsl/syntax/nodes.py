@@ -657,8 +657,8 @@ Clause: TypeAlias = Requires | AllowedOnce | Change | Reaction | DecksRequire | 
 class GameLine(Node):
     """`players 2 to 4`, `bot cautious`, `standing might`, `scores 0 to 9`, `moves up to 500`."""
 
-    key: Literal["players", "bot", "standing", "scores", "moves"]
-    value: RangeType | Name | Number
+    key: Literal["players", "bot", "standing", "language", "scores", "moves"]
+    value: RangeType | Name | Number | Text
 
 
 @record

@@ -29,7 +29,8 @@ LINES = {
     "game_line": (
         "a line of the `game` block",
         'under `game "Title":`',
-        "Its lines are `players 2 to 4`, `bot NAME`, `standing VALUE`, `scores 0 to 50` and "
+        'Its lines are `players 2 to 4`, `bot NAME`, `standing VALUE`, `language "ja"`, '
+        "`scores 0 to 50` and "
         "`moves up to 500`.",
     ),
     "example_line": (

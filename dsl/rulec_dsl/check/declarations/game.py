@@ -10,6 +10,7 @@ from rulec_dsl.check.typing import written_types
 from rulec_dsl.check.typing.context import Context, sentence_of
 from rulec_dsl.check.typing.types import is_unknown
 from rulec_dsl.diagnostics import Related, Span
+from rulec_dsl.speech import language_code
 from rulec_dsl.syntax import nodes as n
 
 
@@ -18,6 +19,7 @@ class Head:
     span: Span
     title: str = ""
     about: str = ""
+    language: str = "en"
     bot: n.Name | None = None
     standing: n.Name | None = None
     score_range: tuple[int, int] | None = None
@@ -74,6 +76,11 @@ def _line(line: n.GameLine, head: Head, ctx: Context) -> None:
         head.standing = value
     elif isinstance(value, n.Name):
         head.bot = value
+    elif isinstance(value, n.Text):
+        head.language = language_code(value.value) or head.language
+        if not language_code(value.value):
+            help = 'Write it like `language "ja"`, `language "de"` or `language "pt-BR"`.'
+            ctx.report.error("bad-game", "This is not the code of a language.", value.span, help)
     elif isinstance(value, n.Number):
         head.most_moves = value.value
         if not 1 <= value.value <= limits.MOVES_PER_GAME:

@@ -1,0 +1,37 @@
+"""The languages that a ruleset can be played in."""
+
+from __future__ import annotations
+
+from rulec_dsl import catalogues
+from rulec_dsl import model as m
+from rulec_dsl.files import Files
+from rulec_dsl.speech import Language, language_code
+from rulec_dsl.words import listed_names
+from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
+
+
+class Languages:
+    """Each is read when it is first spoken."""
+
+    def __init__(self, model: m.Model, files: Files) -> None:
+        self._model, self._files = model, files
+        self._read: dict[str, Language] = {}
+
+    def codes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([self._model.language, *catalogues.files_by_code(self._files)]))
+
+    def __call__(self, wanted: str | None = None) -> Language:
+        code = self._model.language if wanted is None else language_code(str(wanted))
+        if code not in self._read:
+            own_words = catalogues.files_by_code(self._files, own_words=True)
+            known = dict.fromkeys([*self.codes(), *own_words, *catalogues.shipped_codes()])
+            if not code or not (code in known or code.partition("-")[0] in known):
+                raise InvalidSettings(
+                    f"{self._model.title} has no words in the language {wanted!r}. "
+                    f"Give {listed_names(known, 'or')}, or add one with `rulec translate`."
+                )
+            language, problems = catalogues.language(code, self._files)
+            if any(one.severity == "error" for one in problems):
+                raise InvalidRuleset(problems)
+            self._read.setdefault(code, language)
+        return self._read[code]
