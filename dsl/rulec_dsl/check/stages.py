@@ -183,6 +183,11 @@ def _check(ctx: Context, name: str, tables: Mapping[str, tuple[str, bytes]]) -> 
         tables=tuple(tabled.readings),
         recursive=value_cycles.recursive_values(defined.values),
         makeable=card_names.makeable(survey, ctx),
+        bookkeeping=frozenset(
+            node.name.text
+            for node in program.declarations
+            if isinstance(node, n.Phase | n.Value) and node.sentence and not node.sentence.value
+        ),
     )
     _check_whole(model, survey, rules.unused, ctx)
     model = evolve(model, wordings=wordings.check_all(model, ctx))
@@ -244,6 +249,7 @@ def _kinds(
         *(line.place for line in given if isinstance(line, m.GivenValue)),
     ]
     changed = {one.name for one in places if isinstance(one, m.FieldRead) and one.scope == "card"}
+    said = {node.name.text: sentence_of(node.sentence) for node in ctx.program.of(n.Kind)}
     return {
         kind: m.Kind(
             kind,
@@ -252,6 +258,7 @@ def _kinds(
                 for name, field in ctx.fields[kind].items()
             },
             span,
+            said[kind],
         )
         for kind, span in ctx.kinds.items()
     }

@@ -26,6 +26,7 @@ class Enum:
     members: tuple[str, ...]
     span: Span
     first: int | None = None
+    sentence: str = ""
 
 
 @record
@@ -81,6 +82,8 @@ class Field:
     forgets: bool = False
     is_other_side: bool = False
     grid: Grid | None = None
+    # An empty one says that this is bookkeeping.
+    sentence: str | None = None
 
     @property
     def is_secret(self) -> bool:
@@ -100,6 +103,7 @@ class Kind:
     name: str
     fields: Mapping[str, Field]
     span: Span
+    sentence: str = ""
 
 
 @record
@@ -384,6 +388,8 @@ class Model:
     # The values that can read themselves, each with those of its cycle.
     recursive: Mapping[str, frozenset[str]] = MappingProxyType({})
     reader: Reader | None = None
+    # The phases and values whose sentence is written as `""`, which a rulebook leaves out.
+    bookkeeping: frozenset[str] = frozenset()
 
     @property
     def tokens(self) -> list[str]:

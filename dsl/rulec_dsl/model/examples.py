@@ -77,6 +77,8 @@ class Example:
     lead_in: tuple[Plays, ...]
     # It changes with the `given` block, but not with its layout.
     fingerprint: str
+    # The case as a rulebook tells it.
+    sentence: str = ""
 
 
 @record
@@ -87,3 +89,4 @@ class DeckExample:
     sections: Mapping[str, tuple[str, ...]]
     because: tuple[str, ...]
     span: Span
+    sentence: str = ""

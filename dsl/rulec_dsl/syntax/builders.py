@@ -102,15 +102,16 @@ def _field(
     type: n.Type,
     per: n.Name | n.RangeType | None,
     default: n.Expression | None,
-    *traits: n.Node,
+    *rest: Any,
 ) -> n.Field:
+    traits, sentence = rest[:-1], rest[-1]
     seen_by, in_play = _only(n.SeenBy, traits, "seen by"), _only(n.InPlay, traits, "in play")
     rarer = (
         _only(n.FaceDownSeenBy, traits, "face down seen by"),
         _only(n.Forgets, traits, "forgets"),
         _only(n.OtherSide, traits, "other side", "field"),
     )
-    return n.Field(span, name, bool(each), type, per, default, seen_by, in_play, *rarer)
+    return n.Field(span, name, bool(each), type, per, default, seen_by, in_play, *rarer, sentence)
 
 
 def _reactions(span: Span, *parts: Any) -> tuple[n.Reactions, n.Text | None]:
@@ -216,7 +217,9 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     ),
     "at_end": lambda span: ("end", None),
     "after_moves": lambda span: ("move", None),
-    "example": lambda span, title: n.Example(span, title, n.Given(span, None, None, ()), ()),
+    "example": lambda span, title, sentence: n.Example(
+        span, title, n.Given(span, None, None, ()), (), sentence
+    ),
     "strategy": _head(n.Strategy),
     "look": _head(n.Look),
     "wording": _head(n.Wording),

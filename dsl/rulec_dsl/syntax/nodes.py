@@ -679,6 +679,7 @@ class Include(Node):
 class Enum(Node):
     name: Name
     members: tuple[Name, ...]
+    sentence: Text | None = None
 
 
 @record
@@ -732,6 +733,7 @@ class Field(Node):
     face_down: FaceDownSeenBy | None = None
     forgets: Forgets | None = None
     other_side: OtherSide | None = None
+    sentence: Text | None = None
 
 
 @record
@@ -739,6 +741,7 @@ class Kind(Node):
     """`card Land:` with its fields, or `card Land` with none."""
 
     name: Name
+    sentence: Text | None
     fields: tuple[Field, ...]
 
 
@@ -1021,6 +1024,7 @@ class Example(Node):
     title: Text
     given: Given
     steps: tuple[Step, ...]
+    sentence: Text | None = None
 
 
 @record

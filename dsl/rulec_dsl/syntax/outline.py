@@ -107,7 +107,12 @@ def _continues(line: Line, row: Line) -> bool:
         # The second half of a text that was wrapped: one mistake, not two.
         end = row.tokens[-1]
         return end.kind == "UNCLOSED" and end.text[1:].strip() in ("", ":")
-    return last.kind in _OPEN_ENDED and len(row.indent) > len(line.indent)
+    goes_on = last.kind in _OPEN_ENDED or (_is_sentence(row) and not line.opens_block)
+    return goes_on and len(row.indent) > len(line.indent)
+
+
+def _is_sentence(row: Line) -> bool:
+    return [token.kind for token in row.tokens[:3]] in (["TEXT"], ["TEXT", ":"])
 
 
 def _is_field(row: Line) -> bool:

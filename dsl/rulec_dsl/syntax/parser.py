@@ -304,7 +304,7 @@ class _Reader:
             if kind == "variant" and not line.indent:
                 self.declarations(line.block, inside_variant=True)
             elif kind == "card" and len(words) > 1:
-                inner = "field_line" if len(words) <= 3 and line.tokens[1].kind == "NAME" else None
+                inner = "field_line" if len(words) <= 4 and line.tokens[1].kind == "NAME" else None
                 inner = "clause_line" if line.tokens[1].kind == "TEXT" else inner
         elif start == "example_line" and words[0] == "given":
             inner = "given_line"
@@ -356,7 +356,7 @@ class _Reader:
                 help = "Start it like `given 2 players in main`, or with `given a deck:`."
                 self.report(Problem("missing-given", message, item.span, help))
                 return node
-        return n.Example(node.span, node.title, given, tuple(steps))
+        return evolve(node, given=given, steps=tuple(steps))
 
 
 def _is_edition(line: Line) -> bool:

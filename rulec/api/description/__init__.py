@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from attrs import asdict
 
-from rulec.api.description import aims, cards, play, state
+from rulec.api.description import aims, cards, examples, play, state
 from rulec.api.description.types import Json
 from rulec_dsl import model as m
 from rulec_dsl.files import Files
 from rulec_dsl.model.walking import game_code, walk
+from rulec_dsl.speech import term
 
 
 def description(model: m.Model, files: Files) -> Json:
-    piles, fields = state.piles_and_fields(model)
+    folder = files.shown("x").removesuffix("x")
+    piles, fields = state.piles_and_fields(model, folder)
     return {
         "name": model.name,
         "title": model.title,
@@ -22,11 +24,17 @@ def description(model: m.Model, files: Files) -> Json:
         "piles": piles,
         "fields": fields,
         "enums": [
-            {"name": enum.name, "members": list(enum.members), "numbered": enum.first is not None}
+            {
+                "name": enum.name,
+                "text": term(enum.sentence),
+                "members": list(enum.members),
+                "numbered": enum.first is not None,
+            }
             for enum in model.enums.values()
         ],
-        **cards.cards_and_decks(model),
-        **play.Declarations(model, files.shown("x").removesuffix("x")).data(),
+        **cards.cards_and_decks(model, folder),
+        **play.Declarations(model, folder).data(),
+        "worked_examples": examples.worked_examples(model),
         "variants": [{"name": name, "text": text} for name, text in model.variants.items()],
         "applied": list(model.applied),
         "looks": {name: _look(look) for name, look in model.looks.items()},

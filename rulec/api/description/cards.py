@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from rulec.api.description.costs import kinds_with_alternatives
-from rulec.api.description.types import Json, constant
+from rulec.api.description.types import Json, constant, source_of
 from rulec.api.description.uses import reached
 from rulec_dsl import model as m
 from rulec_dsl.model.text_only import text_only
 from rulec_dsl.model.walking import game_code, kinds_in, walk
 from rulec_dsl.sentences import fill
+from rulec_dsl.speech import term
 from rulec_dsl.tables import show_fields
 from rulec_dsl.words import spaced
 from rulec_interpreter.layout.living import living_of
@@ -31,11 +32,15 @@ def printed_cards(model: m.Model) -> list[Json]:
     ]
 
 
-def cards_and_decks(model: m.Model) -> Json:
+def cards_and_decks(model: m.Model, folder: str) -> Json:
     grants = [node for node in walk(*game_code(model)) if isinstance(node, m.Grant)]
     picked = kinds_with_alternatives(model)
     return {
-        "kinds": [_kind(model, n, grants) | {"one_effect": n in picked} for n in model.kinds],
+        "kinds": [
+            _kind(model, name, grants)
+            | {"one_effect": name in picked, "source": source_of(kind.span, folder)}
+            for name, kind in model.kinds.items()
+        ],
         "cards": printed_cards(model),
         "card_rules": {
             name: [_use(model, use) for use in face.rules]
@@ -67,6 +72,7 @@ def _kind(model: m.Model, name: str, grants: list[m.Grant]) -> Json:
     printed = dict.fromkeys(use.rule for face in faces for use in face.rules)
     return {
         "name": name,
+        "text": term(model.kinds[name].sentence),
         "may_turn": living.facing,
         "may_be_token": living.tokens,
         "may_gain": gains,

@@ -8,7 +8,7 @@ from rulec.api.description import uses
 from rulec.api.description.leads import leads_to
 from rulec.api.description.phrases import Run, as_words
 from rulec.api.description.steps import StepWriter
-from rulec.api.description.types import Json, constant, parameters, type_data
+from rulec.api.description.types import Json, constant, parameters, source_of, type_data
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import walk
 
@@ -38,8 +38,7 @@ class Declarations:
         }
 
     def _named(self, one: m.Phase | m.Action | m.Event | m.Rule | m.Value | m.Option) -> Json:
-        file = one.span.source.name.removeprefix(self._folder).replace("\\", "/")
-        source = {"file": file, "line": one.span.line}
+        source = source_of(one.span, self._folder)
         return {"name": one.name, "text": one.sentence, "source": source}
 
     def _words(self, expression: m.Expr) -> list[Run]:
@@ -53,7 +52,8 @@ class Declarations:
 
     def _phase(self, phase: m.Phase) -> Json:
         steps = self._steps.of_phase(phase)
-        return self._reacted_to(phase) | {"steps": steps}
+        is_bookkeeping = phase.name in self._model.bookkeeping
+        return self._reacted_to(phase) | {"steps": steps, "bookkeeping": is_bookkeeping}
 
     def _action(self, action: m.Action) -> Json:
         steps = self._steps.of_action(action)
@@ -82,6 +82,7 @@ class Declarations:
             "words": [] if isinstance(value.base, m.Chart) else self._words(value.base),
             "leads_to": leads_to(walk(value), self._steps.words),
             "in_play": value.name in self._in_play,
+            "bookkeeping": value.name in self._model.bookkeeping,
         }
 
     def _chart(self, value: m.Value, chart: m.Chart) -> Json:

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 
 from rulec.api.description import uses
 from rulec.api.description.costs import costs
-from rulec.api.description.types import Json, constant, type_data
+from rulec.api.description.types import Json, constant, source_of, type_data
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import kinds_in, walk
+from rulec_dsl.speech import term
 
 
-def piles_and_fields(model: m.Model) -> tuple[list[Json], list[Json]]:
+def piles_and_fields(model: m.Model, folder: str) -> tuple[list[Json], list[Json]]:
     users, paid = uses.by_use(model), costs(model)
     piles, fields = list[Json](), list[Json]()
     for holder, declared in _holders(model):
@@ -19,12 +20,18 @@ def piles_and_fields(model: m.Model) -> tuple[list[Json], list[Json]]:
             hints: Json = {"uses": [use for use, names in users.items() if field.name in names]}
             if (key := (holder["kind"], field.name)) in paid:
                 hints = {"uses": [*hints["uses"], "cost"], "paid_from": paid[key]}
+            hints |= _said(field, field.sentence == "", folder)
             if isinstance(field.type, m.PileType):
                 piles.append({"name": field.name, **holder, **_pile(field), **hints})
             else:
                 fields += [{**one, **holder, **hints} for one in _fields(model, field)]
-        fields += [{**one, **holder, "uses": []} for one in _shown(model, holder)]
+        fields += [{**one, **holder, "uses": []} for one in _shown(model, holder, folder)]
     return piles, fields
+
+
+def _said(part: m.Field | m.Value, is_bookkeeping: bool, folder: str) -> Json:
+    source = source_of(part.span, folder)
+    return {"text": term(part.sentence or ""), "bookkeeping": is_bookkeeping, "source": source}
 
 
 def _holders(model: m.Model) -> Iterator[tuple[Json, Mapping[str, m.Field]]]:
@@ -64,7 +71,7 @@ def _fields(model: m.Model, field: m.Field) -> Iterator[Json]:
         }
 
 
-def _shown(model: m.Model, holder: Json) -> Iterator[Json]:
+def _shown(model: m.Model, holder: Json, folder: str) -> Iterator[Json]:
     for value in model.values.values():
         types, index = [local.type for local in value.parameters], None
         if types and isinstance(last := types[-1], m.EnumType):
@@ -83,4 +90,5 @@ def _shown(model: m.Model, holder: Json) -> Iterator[Json]:
                 "changes": True,
                 "seen_by": value.shown_to,
                 "computed_from": list(dict.fromkeys(reads)),
+                **_said(value, value.name in model.bookkeeping, folder),
             }

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from rulec_dsl import model as m
+from rulec_dsl.diagnostics import Span
 from rulec_dsl.tables.schema import as_json
 
 Json: TypeAlias = dict[str, Any]
@@ -49,3 +50,8 @@ def parameters(locals_: Iterable[m.Local]) -> list[Json]:
 def constant(model: m.Model, value: m.Constant, type_: m.Type) -> Any:
     """As a view would give it."""
     return as_json(value, type_, model.enums)
+
+
+def source_of(span: Span, folder: str) -> Json:
+    """`folder` starts the shown path of each of the ruleset's own files."""
+    return {"file": span.source.name.removeprefix(folder).replace("\\", "/"), "line": span.line}

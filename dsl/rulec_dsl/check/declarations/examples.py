@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from attrs import evolve
+
 from rulec_dsl import limits
 from rulec_dsl import model as m
 from rulec_dsl.check.load.fingerprint import fingerprint_of
 from rulec_dsl.check.report import excerpt
 from rulec_dsl.check.typing import expressions, statements, written_types
 from rulec_dsl.check.typing.card_statements import facing_in, space_in
-from rulec_dsl.check.typing.context import Context, Scope
+from rulec_dsl.check.typing.context import Context, Scope, sentence_of
 from rulec_dsl.check.typing.narrowing import path
 from rulec_dsl.check.typing.types import UNKNOWN, present, write_range
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
@@ -28,7 +30,7 @@ def check_all(ctx: Context) -> tuple[list[m.Example | m.DeckExample], list[Diagn
         errors = [found for found in diagnostics[reported:] if found.severity == "error"]
         faults += errors
         if not errors and len(ctx.gone_named) == named:
-            sound.append(example)
+            sound.append(evolve(example, sentence=sentence_of(node.sentence)))
     return sound, faults
 
 

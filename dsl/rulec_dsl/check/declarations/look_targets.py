@@ -58,10 +58,13 @@ def _named(node: n.Name, ctx: Context) -> Target:
         *(("field", owner) for owner, fields in ctx.fields.items() if text in fields),
         *([("kind", "")] if text in ctx.kinds else []),
         *([(signature.role, "")] if signature else []),
+        *([("enum", "")] if text in ctx.enums else []),
+        *([("option", "")] if text in ctx.options else []),
+        *([("rule", "")] if isinstance(ctx.rules.get(text), n.Rule) else []),
     ]
     for kind, owner in meanings:
         ctx.symbols.refer(kind, text, node.span, owner)
-    if not meanings:
+    if not meanings and text not in ctx.program.dropped:
         message = f"There is no enum member, field or kind of card called `{text}`."
         names = [*ctx.members, *ctx.kinds, *(part.name for part in _parts(ctx))]
         ctx.unknown("unknown-name", message, node, names, "A card's name stands in quotes.")

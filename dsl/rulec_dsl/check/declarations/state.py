@@ -69,7 +69,7 @@ def _declare_enum(node: n.Enum, ctx: Context) -> None:
         ctx.members.setdefault(member.text, []).append(Member(name, len(members)))
         ctx.symbols.define("member", member.text, member.span, m.EnumType(name), owner=name)
         members[member.text] = member
-    ctx.enums[name] = m.Enum(name, tuple(members), node.name.span)
+    ctx.enums[name] = m.Enum(name, tuple(members), node.name.span, None, sentence_of(node.sentence))
     ctx.symbols.define("enum", name, node.name.span)
 
 
@@ -168,6 +168,7 @@ def _field(node: n.Field, owner: str, ctx: Context) -> m.Field | None:
         forgets=node.forgets is not None,
         grid=_grid(node.type, ctx) if isinstance(node.type, n.GridType) else None,
         is_other_side=bool(node.other_side) and _can_be_other_side(node, type, owner, ctx),
+        sentence=node.sentence.value if node.sentence else None,
     )
 
 
