@@ -62,12 +62,8 @@ def score_sheet(
 def _nought(
     rules: Described, rows: Sequence[Row], lines: Sequence[Line], seat: int, player: str
 ) -> Nought:
-    own = [(row, points) for row in rows if (points := row.points[seat]) is not None]
-    if gained := sum(points for _, points in own if points > 0):
+    if gained := sum(max(row.points[seat] or 0, 0) for row in rows):
         return Nought(seat, say("{player} gained {n} and lost as many.", player=player, n=gained))
-    if own:
-        text = say("{player} had nothing that counts for or against them.", player=player)
-        return Nought(seat, text, own[0][0].text if len(own) == 1 else "")
     # Whoever was never scored may have been told so, by a rule that stepped in.
     for line in reversed(lines):
         clauses = rules.rules.get(line.rule or "", {}).get("clauses", ())
@@ -75,4 +71,5 @@ def _nought(
         named = [part["seat"] for part in line.parts if isinstance(part, dict) and "seat" in part]
         if line.type == "tell" and named == [seat] and has_stepped_in:
             return Nought(seat, line.text, line.why)
-    return Nought(seat, say("No rule gave {player} points, or took any.", player=player))
+    text = say("No rule gave {player} points, or took any.", player=player)
+    return Nought(seat, text, rows[0].text if len(rows) == 1 else "")

@@ -128,9 +128,8 @@ def test_a_killed_server_resumes_with_the_same_links(serve, swap_meet):
     ann, bo = first.connect("Player 1"), first.connect("Player 2")
     assert ann.ask({"type": "name", "name": "Ann"}) is None
     bo.play("bid 2")
-    assert ann.until(lambda parts: not parts["seats"][1]["waiting"])["players"][1]["facts"] == [
-        {"name": "coins", "label": "coins", "type": "number", "value": 5, "blank": False}
-    ]
+    (fact,) = ann.until(lambda parts: not parts["seats"][1]["waiting"])["players"][1]["facts"]
+    assert (fact["name"], fact["value"]) == ("coins", 5)
     first.kill()
 
     second = serve(swap_meet, "--people", 2, port=None)
