@@ -6,6 +6,7 @@ from gettext import NullTranslations
 import pytest
 
 from rulec_dsl.speech import Language, speaking
+from tests.support.classics import EXAMPLES
 from tests.support.sessions import Session, write_game
 
 TOLL = """\
@@ -134,3 +135,9 @@ def test_all_that_is_shown_is_spoken(tmp_path, game):
     shown = [line for line in out.splitlines() if not line.startswith("> ")][:-4]
     words = set(re.findall("[A-Za-z]{2,}", " ".join(shown)))
     assert words <= {"random", "log", "undo", "redo", "quit", "score"}
+
+
+def test_a_hint_lies_on_its_card(tmp_path):
+    game = EXAMPLES / "games" / "sky_lanterns"
+    session = Session(tmp_path, game, "9", "look hand", words=("--bots", "random"))
+    assert re.search(r"Player 2 \(random\):.* \w+ \d <[^>]+>", session.text)
