@@ -218,7 +218,8 @@ class Ruleset:
     def file(self, path: PathName) -> bytes:
         """The bytes of a picture that the description's `looks` name."""
         path = Path(path).as_posix() if isinstance(path, os.PathLike) else path
-        pictures = [look.image for look in self._model.looks.values() if look.image]
+        looks = self._model.looks.values()
+        pictures = [one for look in looks for one in (look.image, look.back) if one]
         if path not in pictures:
             raise unknown("picture", path, dict.fromkeys(pictures))
         try:

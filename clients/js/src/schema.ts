@@ -845,6 +845,25 @@ export interface Description {
   values: DescriptionValue[];
   charts: DescriptionChart[];
   options: DescriptionOption[];
+  /**
+   * The examples that have a sentence.
+   */
+  worked_examples?: {
+    title: string;
+    text: string;
+    /**
+     * Where it starts. Null for a deck.
+     */
+    phase: string | null;
+    /**
+     * Those that refuse something in it, or whose points it counts.
+     */
+    rules: string[];
+    /**
+     * Those that it lays out.
+     */
+    cards: string[];
+  }[];
   variants: {
     name: string;
     /**
@@ -928,6 +947,15 @@ export interface Description {
 }
 export interface DescriptionPile {
   name: string;
+  /**
+   * Its sentence, or nothing.
+   */
+  text?: string;
+  /**
+   * Its sentence is written as empty, so a rulebook leaves it out.
+   */
+  bookkeeping?: boolean;
+  source?: DescriptionSource;
   owner: "table" | "player" | "card";
   /**
    * The kind of card that has it, if its owner is a card.
@@ -966,10 +994,26 @@ export interface DescriptionPile {
   uses: DescriptionUses;
 }
 /**
+ * Where it is declared: a path from the ruleset's folder, or in `standard/`.
+ */
+export interface DescriptionSource {
+  file: string;
+  line: number;
+}
+/**
  * A field that is no pile, or a shown value.
  */
 export interface DescriptionField {
   name: string;
+  /**
+   * Its sentence, or nothing.
+   */
+  text?: string;
+  /**
+   * Its sentence is written as empty, so a rulebook leaves it out.
+   */
+  bookkeeping?: boolean;
+  source?: DescriptionSource;
   owner: "table" | "player" | "card";
   /**
    * The kind of card that has it, if its owner is a card.
@@ -1006,6 +1050,10 @@ export interface DescriptionField {
 }
 export interface DescriptionEnum {
   name: string;
+  /**
+   * Its sentence, or nothing.
+   */
+  text?: string;
   members: string[];
   /**
    * True for the range of a `per 1 to 7`.
@@ -1017,6 +1065,11 @@ export interface DescriptionEnum {
  */
 export interface DescriptionKind {
   name: string;
+  /**
+   * Its sentence, or nothing.
+   */
+  text?: string;
+  source?: DescriptionSource;
   /**
    * Whether a player picks one of such a card's effects, so that they are alternatives. It is guessed from the rules.
    */
@@ -1062,19 +1115,16 @@ export interface DescriptionDeck {
 export interface DescriptionPhase {
   name: string;
   /**
+   * Its sentence is written as empty, so a rulebook leaves it out.
+   */
+  bookkeeping?: boolean;
+  /**
    * Its sentence, or nothing.
    */
   text: string;
   source: DescriptionSource;
   reactions: DescriptionReactions;
   steps: DescriptionStep[];
-}
-/**
- * Where it is declared: a path from the ruleset's folder, or in `standard/`.
- */
-export interface DescriptionSource {
-  file: string;
-  line: number;
 }
 /**
  * How cards react to it.
@@ -1172,6 +1222,10 @@ export interface DescriptionParameter {
 }
 export interface DescriptionValue {
   name: string;
+  /**
+   * Its sentence is written as empty, so a rulebook leaves it out.
+   */
+  bookkeeping?: boolean;
   /**
    * Its sentence, or nothing.
    */
@@ -1275,6 +1329,18 @@ export interface DescriptionLook {
    * The field by which a pile's cards are grouped.
    */
   grouped_by?: string;
+  /**
+   * The picture on the back of a kind's printed cards.
+   */
+  back?: string;
+  /**
+   * Two rows that agree in this field are printed on one card.
+   */
+  paired_by?: string;
+  /**
+   * It is printed wider than it is high.
+   */
+  sideways?: true;
   /**
    * The pile on whose cards a list's entries lie, in order.
    */

@@ -329,6 +329,10 @@ class Look:
     grouped_by: str | None = None
     # The pile on whose cards a list's entries lie.
     on: str | None = None
+    # In print: the picture on a kind's back, and the field in which a card's two sides agree.
+    back: str | None = None
+    paired_by: str | None = None
+    sideways: bool = False
 
 
 class Reader(Protocol):

@@ -23,6 +23,8 @@ const CASES = [
   ['    vp: label "points", at corner', "label", "keyword"],
   ['    vp: label "points", at corner', "at corner", "keyword"],
   ["    lands: as row, grouped by terrain", "grouped by", "keyword"],
+  ["    Plush: sideways, paired by number", "paired by", "keyword"],
+  ["    Plush: sideways, paired by number", "sideways", "keyword"],
   ["    turns: hidden", "hidden", "keyword"],
   ["    hidden: bool", "hidden", "variable"],
 ];

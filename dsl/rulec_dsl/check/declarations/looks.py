@@ -26,6 +26,9 @@ _FORMS = {
     "at": "at corner",
     "on": "on hand",
     "grouped by": "grouped by suit",
+    "back": 'back "art/back.png"',
+    "sideways": "sideways",
+    "paired by": "paired by number",
 }
 _OF_CARD_FIELDS = ("as cost", "at corner", "at middle", "at foot")
 _ON_THE_TABLE = ("at top", "at left", "at middle", "at right", "at bottom")
@@ -68,6 +71,13 @@ def _hint(hint: n.Hint, target: Target, ctx: Context) -> dict[str, Any]:
             return _on(pile, hint, target, ctx)
         case "grouped by", n.Name() as field:
             return _grouped(field, hint, target, ctx)
+        case "back", n.Text() as text:
+            _is_about_kind(key, hint, target, ctx)
+            return {key: path for path in _image(text, ctx).values()}
+        case "sideways", None:
+            return {key: target.is_card or _is_about_kind(key, hint, target, ctx)}
+        case "paired by", n.Name() as field:
+            return _paired(field, target, ctx) if _is_about_kind(key, hint, target, ctx) else {}
     if form := _FORMS.get(key) or _FORMS.get(f"{key} by"):
         message = f"`{key}` is not written like this."
         ctx.report.error("bad-look", message, hint.span, f"Write it like `{form}`.")
@@ -171,3 +181,27 @@ def _grouped(field: n.Name, hint: n.Hint, target: Target, ctx: Context) -> dict[
         help = f"They have {listed_names(dict.fromkeys(names))}." if names else ""
         ctx.unknown("bad-look", message, field, names, help)
     return {"grouped_by": field.text}
+
+
+def _is_about_kind(key: str, hint: n.Hint, target: Target, ctx: Context) -> bool:
+    is_kind = target.key in ctx.kinds and not target.is_card
+    if target.is_known and not is_kind:
+        message = f"`{key}` is for a kind of card, and `{target.key}` is not one."
+        help = f"The kinds are {listed_names(ctx.kinds)}." if ctx.kinds else ""
+        ctx.report.error("bad-look", message, hint.span, help)
+    return is_kind
+
+
+def _paired(field: n.Name, target: Target, ctx: Context) -> dict[str, str]:
+    names = [
+        one.name
+        for one in ctx.fields[target.key].values()
+        if not (one.index or isinstance(one.type, m.PileType | m.ListType))
+    ]
+    if field.text in names:
+        ctx.symbols.refer("field", field.text, field.span, target.key)
+    else:
+        message = f"`{target.key}` has no field `{field.text}` to be paired by."
+        help = "Give it a column in which the two sides of a card agree."
+        ctx.unknown("bad-look", message, field, names, help)
+    return {"paired_by": field.text}
