@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING
 
 from rulec_dsl.diagnostics import Diagnostic, Source, Span
 from rulec_dsl.files import Files, Unreadable
-from rulec_dsl.speech import ENGLISH, Catalogue, Key, Language, language_code
+from rulec_dsl.speech import ENGLISH, Catalogue, Key, Language, language_code, spoken
 
 if TYPE_CHECKING:
+    from polib import POFile
+
     from rulec_dsl.po_files import PoFile
 
 # In rulec's own catalogue, the names and sentences of the standard library have this context.
@@ -29,6 +31,31 @@ def shipped_codes() -> tuple[str, ...]:
 
 def shipped_file(code: str) -> PoFile:
     return _read(f"{code}.po", (_SHIPPED / f"{code}.po").read_bytes())
+
+
+@cache
+def every_message() -> POFile:
+    """Each catalogue that ships is complete, so one of them stands for the template."""
+    return shipped_file("ja").entries
+
+
+def page_words() -> dict[str, object]:
+    """What `speech.js` needs: each message's `forms`, and which of them the `numbers` take."""
+    messages, words = spoken().messages, dict[str, object]()
+    for one in every_message() if messages is not ENGLISH.messages else ():
+        if not any(file.endswith(".js") for file, _ in one.occurrences):
+            continue
+        if one.msgid_plural:
+            taken = [messages.ngettext(one.msgid, one.msgid_plural, n) for n in range(200)]
+            forms = list(dict.fromkeys([taken[1], *taken]))
+            numbers = {"numbers": list(map(forms.index, taken))} if forms[1:] else {}
+            words[one.msgid] = {"forms": forms} | numbers
+        elif one.msgctxt:
+            wording = messages.pgettext(one.msgctxt, one.msgid)
+            words[f"{one.msgctxt}\x04{one.msgid}"] = {"forms": [wording]}
+        else:
+            words[one.msgid] = {"forms": [messages.gettext(one.msgid)]}
+    return words
 
 
 def files_by_code(files: Files, *, own_words: bool = False) -> dict[str, str]:
@@ -55,20 +82,19 @@ def faults(files: Files) -> list[Diagnostic]:
     return [one for path in paths for one in read_file(files, path).diagnostics]
 
 
-def language(code: str, files: Files | None = None) -> tuple[Language, list[Diagnostic]]:
+def language(code: str, files: Files) -> tuple[Language, list[Diagnostic]]:
     """`pt-BR` falls back on `pt`, a ruleset's files on rulec's, and all on the original."""
-    messages, terms, problems = ENGLISH.messages, ENGLISH.terms, []
+    problems: list[Diagnostic] = []
     codes = list(dict.fromkeys([code.partition("-")[0], code]))
     own = [_shipped(one) for one in codes if one in shipped_codes()[1:]]
     written: list[Catalogue] = []
-    for found, own_words in ((own, True), (written, False)) if files else ():
-        assert files
+    for found, own_words in ((own, True), (written, False)):
         paths = files_by_code(files, own_words=own_words)
         for file in (read_file(files, paths[one]) for one in codes if one in paths):
             problems += file.diagnostics
             found.append(_catalogue(file))
-    messages = _chained(own, messages)
-    terms = _chained([*map(_standard, own), *written], terms)
+    messages = _chained(own, ENGLISH.messages)
+    terms = _chained([*map(_standard, own), *written], ENGLISH.terms)
     is_english = code == "en" and not own and not written
     return ENGLISH if is_english else Language(code, messages, terms), problems
 

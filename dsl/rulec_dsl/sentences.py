@@ -6,6 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from rulec_dsl.speech import suited
+
 _GAP = re.compile(r"\{\{|\}\}|\{\s*([^{}\s](?:[^{}]*[^{}\s])?)\s*\}")
 _NUMBER_OR_PLURAL = re.compile(r"\d+|(?<=\w)\(s\)")
 
@@ -30,7 +32,7 @@ def gaps_in(sentence: str) -> list[str]:
 
 def in_pieces(sentence: str, values: Mapping[str, Any]) -> list[Any]:
     """Its pieces of text, with the values between them."""
-    pieces, end = [], 0
+    pieces, end, sentence = [], 0, suited(sentence, values)
     for gap in _GAP.finditer(sentence):
         pieces += [sentence[end : gap.start()], values.get(gap[1], gap[0]) if gap[1] else gap[0][0]]
         end = gap.end()
@@ -38,4 +40,5 @@ def in_pieces(sentence: str, values: Mapping[str, Any]) -> list[Any]:
 
 
 def fill(sentence: str, words: Mapping[str, str]) -> str:
+    sentence = suited(sentence, words)
     return agree(_GAP.sub(lambda gap: words.get(gap[1], gap[0]) if gap[1] else gap[0][0], sentence))

@@ -6,10 +6,10 @@ A message is a whole sentence or label with named gaps, so that a translation ca
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import reduce
+from functools import cached_property, reduce
 from gettext import NullTranslations
 from typing import NamedTuple, TypeAlias
 
@@ -42,6 +42,21 @@ class Catalogue(NullTranslations):
             return found[min(self.forms[n if n < 200 else 100 + n % 100], len(found) - 1)]
         return self.fallback.ngettext(one, many, n)
 
+    def suited(self, wording: str, values: Mapping[str, object]) -> str:
+        """See the function of this name."""
+        if original := self._plurals.get(wording):
+            number = str(values.get(counting_gap(original) or "")).removeprefix("-")
+            return self.ngettext(original, original, int(number)) if number.isdecimal() else wording
+        return (
+            self.fallback.suited(wording, values)
+            if isinstance(self.fallback, Catalogue)
+            else wording
+        )
+
+    @cached_property
+    def _plurals(self) -> dict[str, str]:
+        return {given[0]: original for (_, original), given in self.entries.items() if given[1:]}
+
 
 class Language(NamedTuple):
     code: str
@@ -51,7 +66,8 @@ class Language(NamedTuple):
 
 ENGLISH = Language("en", NullTranslations(), NullTranslations())
 
-_GAP = re.compile(r"\{(\w+)\}")
+_GAP = re.compile(r"\{\s*(\w+)\s*\}")
+_COUNTING_GAP = re.compile(r"\{([^{}]+)\}[^{}\d]*\w\(s\)")
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?", re.I | re.A)
 _spoken = ContextVar[Language | None]("language", default=None)
 
@@ -62,6 +78,11 @@ def language_code(text: str) -> str | None:
         language, script, region = match.groups("")
         return "-".join(filter(None, [language.lower(), script.title(), region.upper()]))
     return None
+
+
+def is_english() -> bool:
+    """Only then may words be bent by the rules of English."""
+    return spoken().code.partition("-")[0] == "en"
 
 
 def is_speaking() -> bool:
@@ -80,6 +101,11 @@ def speaking(language: Language) -> Iterator[None]:
         yield
     finally:
         _spoken.reset(token)
+
+
+def by_default(language: Callable[[], Language] | None) -> AbstractContextManager[None]:
+    """Speaks it, unless another has been asked for."""
+    return speaking(language()) if language and not is_speaking() else nullcontext()
 
 
 def say(message: str, /, **gaps: object) -> str:
@@ -101,6 +127,18 @@ def term(words: str) -> str:
     return words and spoken().terms.gettext(words)
 
 
+def counting_gap(sentence: str) -> str | None:
+    """The gap that decides the first `(s)` of a ruleset's sentence, and so its plural form."""
+    match = _COUNTING_GAP.search(sentence)
+    return match and match[1].strip()
+
+
+def suited(sentence: str, values: Mapping[str, object]) -> str:
+    """Of a sentence that `term` gave, the form that suits the values of its gaps."""
+    terms = spoken().terms
+    return terms.suited(sentence, values) if isinstance(terms, Catalogue) else sentence
+
+
 def all_of(items: Iterable[str]) -> str:
     *first, last = list(items) or [""]
     return say("{first} and {last}", first=in_a_row(first), last=last) if first else last
@@ -117,10 +155,12 @@ def in_a_row(items: Iterable[str]) -> str:
 
 def in_turn(sentences: Iterable[str]) -> str:
     """One after another, without the empty ones."""
-    return reduce(
-        lambda a, b: say_as("between sentences", "{first} {next}", first=a, next=b),
-        list(filter(None, sentences)) or [""],
-    )
+    return between_sentences().join(filter(None, sentences))
+
+
+def between_sentences() -> str:
+    # Translators: two sentences, one after the other. Leave the space out if yours has none.
+    return say_as("between sentences", "{first} {next}", first="", next="")
 
 
 def _filled(message: str, gaps: Mapping[str, object]) -> str:

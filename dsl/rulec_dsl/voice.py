@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from rulec_dsl.speech import all_of, in_a_row, say, say_n, term
+from rulec_dsl.speech import all_of, in_a_row, is_english, say, say_n, term
 from rulec_dsl.words import capital, spaced
 
 # A value that says what it is, as JSON data: `said` in schemas/view.json.
@@ -70,7 +70,7 @@ class Voice:
         name = self.name(pile["pile"])
         if "member" in pile:
             name = self.one_of_a_row(pile["pile"], pile["member"])
-        if not (is_plural(name) or _PLACE.fullmatch(name)):
+        if is_english() and not (is_plural(name) or _PLACE.fullmatch(name)):
             name = say("{name} pile", name=name)
         if "card" in pile:
             return self.whose(self.cards([pile["card"]]), name)

@@ -24,7 +24,7 @@ from rulec.common.paths import on_disk
 from rulec_dsl import model as m
 from rulec_dsl.files import Files, Unreadable, composed
 from rulec_dsl.model.walking import kinds_in
-from rulec_dsl.speech import is_speaking, speaking, spoken
+from rulec_dsl.speech import by_default, is_speaking, speaking, spoken
 from rulec_dsl.tables import read_deck
 from rulec_interpreter.errors import InvalidRuleset, InvalidSettings
 from rulec_interpreter.game.example_games import led_in
@@ -131,6 +131,8 @@ class Ruleset:
         self._files, self._main, self._tables = files, main, tables
         self._languages = Languages(model, files)
         self._program = Program(model, {stem: path for stem, (path, _) in tables.items()})
+        if model.language != "en":
+            self._program.compiler.own_language = self._languages
         self._setups: dict[object, Setup] = {}
         self._unedited = self
         self._edits: tuple[Edit, ...] = ()
@@ -293,7 +295,8 @@ class Ruleset:
 
     def reopen(self, text: str | bytes, *, trace: bool = True) -> Reopened:
         """`restore` as far as the moves are legal, with what was kept and what has changed."""
-        return reopen(self._program, text, trace)
+        with by_default(self._program.compiler.own_language):
+            return reopen(self._program, text, trace)
 
     def write_example(self, game: Game, title: str | None = None) -> str:
         """The text of an example that starts at the game's position. It tells every hidden card."""

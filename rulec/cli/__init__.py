@@ -28,6 +28,7 @@ COMMANDS = {
     "tune": "Find the value at which a card is fair.",
     "cards": "List the cards as they were read.",
     "rulebook": "Write the rulebook.",
+    "translate": "Write or update a game's catalogue for a language.",
     "fmt": "Format rules files.",
     "code": "Print the Python that a ruleset becomes.",
     "engine": "Serve the API as JSON-RPC on standard input and output.",

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
+from contextlib import ExitStack
 from itertools import cycle
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +18,7 @@ from rulec.cli.options import (
     Decks,
     Format,
     From,
+    Language,
     Options,
     OutputFormat,
     Players,
@@ -63,6 +66,7 @@ def command(
     save: Annotated[
         Path | None, typer.Option("--save", metavar="FILE", help="Save the game on leaving.")
     ] = None,
+    language: Language = None,
     output_format: Format = OutputFormat.text,
 ) -> None:
     """Play in the terminal against bots. You are Player 1 unless --seat says otherwise."""
@@ -82,7 +86,7 @@ def command(
                 "A saved game keeps its players, seed, variants, options and decks. "
                 "Leave them out with `--load`."
             )
-        restored = restore(load, game, parse_tables(table))
+        restored = restore(load, game, parse_tables(table), language)
         ruleset, started = restored.ruleset, restored.game
     elif game is not None:
         ruleset = load_ruleset(game, variant, table)
@@ -94,18 +98,37 @@ def command(
         raise rulec.InvalidSettings(f"Name a ruleset's folder, or one of: {', '.join(bundled())}.")
 
     viewer = parse_seat(1 if seat is None and not watch else seat, started.players)
-    match = _seat_bots(ruleset, started, viewer, watch, bots)
-    if output_format is OutputFormat.json:
-        try:
-            with bots_aside():
-                match.finish_quietly()
-        finally:
-            if save is not None:
-                write_save(save, started.save())
-        changed, notes = (restored.rules_changed, restored.notes) if restored else (False, ())
-        played = Restored(ruleset, started, len(started.history), changed, None, notes)
-        print_json(replay_as_json(played, viewer) | {"seed": started.seed})
-        return
+    with ExitStack() as speech:
+
+        def speak(rules: rulec.Ruleset) -> None:
+            speech.enter_context(rules.speaking(language))
+
+        speak(ruleset)
+        match = _seat_bots(ruleset, started, viewer, watch, bots)
+        if output_format is OutputFormat.json:
+            _watch_as_json(match, viewer, restored, save)
+        else:
+            _introduce(match, viewer, restored)
+            _play(match, None if watch else viewer, speak, save)
+
+
+def _watch_as_json(
+    match: Match, viewer: int | None, restored: Restored | None, save: Path | None
+) -> None:
+    ruleset, started = match.ruleset, match.game
+    try:
+        with bots_aside():
+            match.finish_quietly()
+    finally:
+        if save is not None:
+            write_save(save, started.save())
+    changed, notes = (restored.rules_changed, restored.notes) if restored else (False, ())
+    played = Restored(ruleset, started, len(started.history), changed, None, notes)
+    print_json(replay_as_json(played, viewer) | {"seed": started.seed})
+
+
+def _introduce(match: Match, viewer: int | None, restored: Restored | None) -> None:
+    ruleset, started = match.ruleset, match.game
     match.screen.heading(title_of(ruleset, started))
     if ruleset.about:
         match.screen.line(term(ruleset.about))
@@ -115,20 +138,25 @@ def command(
         match.screen.line(
             started.example.notice, style="bold yellow" * bool(started.example.ends_with)
         )
-    if load is not None:
+    if restored:
         match.skip_old_news()
     for line in restored.notice(viewer) if restored else ():
         match.screen.line(line, style="bold yellow")
+
+
+def _play(
+    match: Match, seat: int | None, speak: Callable[[rulec.Ruleset], None], save: Path | None
+) -> None:
     try:
-        if watch or viewer is None:
+        if seat is None:
             match.watch()
         else:
-            Prompt(match, viewer, saves_on_leaving=save is not None).run()
+            Prompt(match, seat, speak, saves_on_leaving=save is not None).run()
     finally:
         if save is not None:
             write_save(save, match.save())
             match.screen.line(say("Saved to {file}.", file=save))
-        match.screen.line(say("The seed was {seed}.", seed=started.seed), style="dim")
+        match.screen.line(say("The seed was {seed}.", seed=match.game.seed), style="dim")
 
 
 def _settings_in_words(ruleset: rulec.Ruleset, game: rulec.Game) -> str:

@@ -12,7 +12,7 @@ from rich.text import Text
 
 import rulec
 from rulec.cli.failures import RULES_AT_FAULT
-from rulec.cli.options import Format, OutputFormat, Seat, Tables, parse_seat, parse_tables
+from rulec.cli.options import Format, Language, OutputFormat, Seat, Tables, parse_seat, parse_tables
 from rulec.common.narration import Line, Narrator
 from rulec.common.text import all_of, say
 from rulec.terminal.board import Board
@@ -31,15 +31,17 @@ def command(
     ] = None,
     seat: Seat = None,
     table: Tables = None,
+    language: Language = None,
     output_format: Format = OutputFormat.text,
 ) -> None:
     """Show a saved game, move by move: every move, or with --seat only what one player saw."""
-    restored = restore(file, game, parse_tables(table))
+    restored = restore(file, game, parse_tables(table), language)
     viewer = parse_seat(seat, restored.game.players)
-    if output_format is OutputFormat.json:
-        print_json(replay_as_json(restored, viewer))
-    else:
-        show_replay(restored, viewer)
+    with restored.ruleset.speaking(language):
+        if output_format is OutputFormat.json:
+            print_json(replay_as_json(restored, viewer))
+        else:
+            show_replay(restored, viewer)
     if restored.stopped is not None:
         raise typer.Exit(RULES_AT_FAULT)
 

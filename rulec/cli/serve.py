@@ -13,6 +13,7 @@ from rulec.cli.options import (
     Decks,
     From,
     GameName,
+    Language,
     Options,
     Players,
     SeatedBots,
@@ -44,6 +45,7 @@ def command(
     table: Tables = None,
     deck: Decks = None,
     example: From = None,
+    language: Language = None,
     pause: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, max=60, help="The wait before a bot moves.")
     ] = 0.6,
@@ -78,7 +80,7 @@ def command(
     )
     # To a socket, an empty address would mean every network.
     host, url, main = host or "127.0.0.1", url and server.check_url(url), locate(game)
-    source = RulesetSource(main, parse_tables(table))
+    source = RulesetSource(main, parse_tables(table), language)
     with closing(Store(store.expanduser() if store else default_folder(main))) as stored:
         opened, news = open_table(source, stored, wish)
         if deck:

@@ -16,7 +16,7 @@ from rulec.cli.failures import RULES_AT_FAULT
 from rulec.cli.options import Format, OutputFormat, Paths, Tables, Variants, parse_tables
 from rulec.cli.ruleset_search import main_files
 from rulec.terminal.output import print_diagnostics, print_json, say
-from rulec_dsl import drawing
+from rulec_dsl import catalogues, drawing
 from rulec_dsl import model as m
 from rulec_dsl.check import Checked, check_ruleset
 from rulec_dsl.diagnostics import Diagnostic
@@ -86,7 +86,7 @@ def _validated(
     found = validate(
         folder, main.name, name=name, variants=variants, tables=tables, checker=checker
     )
-    return found, models[0]
+    return [*found, *catalogues.faults(folder)], models[0]
 
 
 def _listed(cards: Sequence[m.Face]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rulec.common.described import Described, Json
 from rulec.common.labels import label
-from rulec.common.text import fill, say, say_as, term
+from rulec.common.text import fill, in_turn, say, say_as, term
 
 
 class Mark(NamedTuple):
@@ -67,7 +67,7 @@ def _names(card: Mapping[str, Any], change: str) -> list[str]:
 
 def text_now(game: Described, card: Mapping[str, Any]) -> str:
     """Its paragraphs, run together."""
-    return " ".join(
+    return in_turn(
         say("Or: {effect}", effect=one.text) if one.is_alternative else one.text
         for one in paragraphs(game, card)
     )

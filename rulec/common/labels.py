@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulec.common.described import Described, Json
-from rulec.common.text import colour_named, prose, spaced, term
+from rulec.common.text import colour_named, prose, say_as, spaced, term
 
 
 def look(game: Described, name: str, owner: str | None = None) -> Json:
@@ -31,3 +31,18 @@ def look_of(game: Described, part: Json) -> Json:
 
 def label_of(game: Described, part: Json) -> str:
     return label(game, part["name"], part["kind"] or part["owner"])
+
+
+def bot_label(game: Described, spec: str) -> str:
+    """What follows its name, as in `mcts:200`, is kept."""
+    name, colon, settings = spec.partition(":")
+    if any(name == one["name"] for one in game.data["strategies"]):
+        return label(game, name) + colon + settings
+    built_in = {
+        "random": say_as("bot", "random"),
+        "greedy": say_as("bot", "greedy"),
+        "mcts": say_as("bot", "mcts"),
+        "learned": say_as("bot", "learned"),
+        "expert": say_as("bot", "expert"),
+    }
+    return built_in.get(name, name) + colon + settings

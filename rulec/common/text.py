@@ -1,13 +1,16 @@
 """The helpers for text that front ends share with the checker. None knows any ruleset."""
 
+from rulec_dsl.catalogues import page_words
 from rulec_dsl.colours import colour_named
 from rulec_dsl.drawing import as_json, draw, harmless
 from rulec_dsl.files import composed, folded
 from rulec_dsl.sentences import fill, gaps_in
 from rulec_dsl.speech import (
     all_of,
+    between_sentences,
     in_a_row,
     in_turn,
+    is_english,
     is_speaking,
     one_of,
     say,
@@ -26,6 +29,7 @@ __all__ = [
     "Voice",
     "all_of",
     "as_json",
+    "between_sentences",
     "capital",
     "chancing",
     "colour_named",
@@ -39,11 +43,13 @@ __all__ = [
     "harmless",
     "in_a_row",
     "in_turn",
+    "is_english",
     "is_plural",
     "is_speaking",
     "listed",
     "nearest",
     "one_of",
+    "page_words",
     "plain_sentence",
     "player_name",
     "prose",

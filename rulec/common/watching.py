@@ -10,6 +10,7 @@ from rulec.common.paths import files_of_ruleset
 
 _WATCHED = frozenset({
     *(".rules", ".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".ods", ".yaml", ".yml", ".json"),
+    ".po",
     *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"),
 })  # fmt: skip
 

@@ -13,6 +13,8 @@ from rulec.common.text import all_of, in_a_row, say, say_n
 from rulec.terminal.menu import Menu
 from rulec.terminal.wording import fold
 
+_BETWEEN = "(?: ?[,、] ?| and | |$)"
+
 
 class Whole(NamedTuple):
     moves: list[str]
@@ -38,7 +40,8 @@ class AtOneGo:
             return ""
         left, parts, sources = self._payment.due, [], self._payment.sources
         for source in sources:
-            parts += [f"{n} {source.word}"] if (n := min(left, source.most)) else []
+            if n := min(left, source.most):
+                parts.append(say("{n} {things}", n=n, things=self._source(source.word)))
             left -= n
         most = (say("{n} {things}", n=one.most, things=self._source(one.word)) for one in sources)
         return say(
@@ -56,7 +59,7 @@ class AtOneGo:
         menu = self._menu
         action = menu.moves[0].action
         moves = [f"{action} {name}" for name in menu.picks.read(typed)[1]]
-        numbers = typed.replace(",", " ").split()
+        numbers = re.sub("[,、]", " ", fold(typed)).split()
         lines = [menu.find(one) for one in numbers if one.removesuffix(".").isdecimal()]
         if not moves and len(lines) == len(numbers) and all(isinstance(n, str) for n in lines):
             moves = list(map(str, lines))
@@ -82,12 +85,14 @@ class AtOneGo:
             fold(words): one for one in sources for words in (self._source(one.word), one.word)
         }
         names = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
-        part = re.compile(rf"(\d{{1,9}}) ?({names})(?: ?, ?| and | |$)")
         text, given = fold(typed).removeprefix("pay "), dict.fromkeys(sources, 0)
+        # Some languages put the number last.
+        pieces = [r"(?P<n>\d{1,9})", f"(?P<name>{names})"]
+        part = re.compile(" ?".join(pieces if text[:1].isdecimal() else pieces[::-1]) + _BETWEEN)
         if not text or part.sub("", text):
             return None
-        for amount, name in part.findall(text):
-            given[known[name]] += int(amount)
+        for found in part.finditer(text):
+            given[known[found["name"]]] += int(found["n"])
         for source, amount in given.items():
             if amount > source.most:
                 name = self._source(source.word)

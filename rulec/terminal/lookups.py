@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from rich.text import Text
 
-from rulec.common.text import in_a_row, say, term
+from rulec.common.text import in_a_row, say, say_as, term
 from rulec.terminal.board import Board
 from rulec.terminal.match import Match
 from rulec.terminal.narration import show_log
@@ -81,12 +81,14 @@ def commands(match: Match, rest: str) -> None:
         ),
         say("moves [WORD]"): say("Your moves again, or those with a word in them."),
         say("rules [WORD]"): say("The game's rules, or those with a word in them."),
-        "log": say("All that you have seen happen, with the bookkeeping."),
-        "undo, redo": say("Take back your last move, or make it again."),
+        say_as("command", "log"): say("All that you have seen happen, with the bookkeeping."),
+        in_a_row([say_as("command", "undo"), say_as("command", "redo")]): say(
+            "Take back your last move, or make it again."
+        ),
         say("edit STATEMENT"): say("Change the game by hand, in the words of its rules files."),
         say("example [TITLE]"): say("Write this position as an example. It shows hidden cards."),
         say("save FILE"): say("Save the game. Go on later with `rulec play --load FILE`."),
-        "quit": say("Leave."),
+        say_as("command", "quit"): say("Leave."),
     }
     match.screen.details([(Text(usage, "bold"), Text(job)) for usage, job in jobs.items()], 0)
     match.screen.line(say("If a move has a command's name, put / before the command."))

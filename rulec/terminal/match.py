@@ -9,6 +9,7 @@ from collections.abc import Mapping
 import rulec
 from rulec.bots.entrants import Entrant
 from rulec.bots.loops import BotLoops, LoopWatch
+from rulec.common.labels import bot_label
 from rulec.common.narration import Line, Narrator
 from rulec.common.text import say
 from rulec.terminal.board import Board
@@ -47,7 +48,11 @@ class Match:
     @property
     def names(self) -> list[str]:
         return [
-            say("{player} ({bot})", player=player(seat), bot=self._specs[seat])
+            say(
+                "{player} ({bot})",
+                player=player(seat),
+                bot=bot_label(self.wording.game, self._specs[seat]),
+            )
             if seat in self._specs
             else say("{player} (you)", player=player(seat))
             for seat in range(self.game.players)

@@ -17,7 +17,7 @@ from rulec.common.amounts import Amount
 from rulec.common.described import Json, innermost
 from rulec.common.narration import Narrator
 from rulec.common.places import Space, is_set
-from rulec.common.text import in_a_row, say, term
+from rulec.common.text import in_a_row, is_english, say, term
 from rulec.terminal.blanks import Blank, amount_blank, folded
 from rulec.terminal.numbers import Numbers
 from rulec.terminal.screen import Screen
@@ -160,8 +160,12 @@ class Menu:
         return [
             (number, line)
             for number, line in self._numbered
-            if line in having or (not is_cards and all(w in fold(line.text) for w in words))
+            if line in having or (not is_cards and self._has_all(line, words))
         ]
+
+    def _has_all(self, line: rulec.Move | Blank, words: Sequence[str]) -> bool:
+        shown = "" if is_english() else self._label(line)
+        return all(word in fold(f"{line.text} {shown}") for word in words)
 
     def find(self, typed: str) -> rulec.Move | Blank | None:
         """The one move or line that has this number or this text."""

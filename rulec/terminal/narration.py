@@ -13,7 +13,7 @@ import rulec
 from rulec.common.described import Described
 from rulec.common.narration import Line
 from rulec.common.sheet import score_sheet
-from rulec.common.text import all_of, say, say_n
+from rulec.common.text import all_of, between_sentences, say, say_n
 from rulec.terminal.screen import Screen
 from rulec.terminal.wording import player
 
@@ -32,7 +32,7 @@ def show_lines(screen: Screen, lines: Iterable[Line], indent: int = 0) -> None:
 
     def flush() -> None:
         if following:
-            screen.line(Text(" ").join(following), indent=indent + 2)
+            screen.line(Text(between_sentences()).join(following), indent=indent + 2)
             following.clear()
 
     for _, same in groupby((one for one in lines if not one.bookkeeping), lambda one: one.text):
@@ -72,7 +72,7 @@ def show_score_sheet(
     screen.console.print(table)
     screen.line()
     for nought in sheet.noughts:
-        screen.line(Text.assemble(nought.text, " ", (nought.why, "dim")))
+        screen.line(Text.assemble(nought.text, between_sentences(), (nought.why, "dim")))
     screen.line(_verdict([names[seat] for seat in game.winners]), style="bold green")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import rulec
 from rulec.bots.loops import BotLoops
 from rulec.common.steps import only_move
-from rulec.common.text import in_a_row, say
+from rulec.common.text import in_a_row, in_turn, say, say_as
 from rulec.common.undoing import Redo, Step, last_step, undone
 from rulec.terminal import explaining, lookups
 from rulec.terminal.keyboard import Keyboard, is_no, is_yes
@@ -31,12 +31,20 @@ class _Left(Exception):
 
 
 class Prompt:
-    def __init__(self, match: Match, seat: int, *, saves_on_leaving: bool) -> None:
+    def __init__(
+        self,
+        match: Match,
+        seat: int,
+        speak: Callable[[rulec.Ruleset], None],
+        *,
+        saves_on_leaving: bool,
+    ) -> None:
+        """`speak` goes over to the words of rules that were read again."""
         self._match, self._screen, self._seat = match, match.screen, seat
         self._saves_on_leaving = saves_on_leaving
         self._saved = match.game.history
         self._keyboard = Keyboard(match.screen)
-        self._reloader = Reloader(match, seat)
+        self._reloader = Reloader(match, seat, speak)
         self._redo = Redo()
         self._turn: Turn
         self._shown_after: object = None
@@ -202,7 +210,7 @@ class Prompt:
             if line.move > step.start and line.type == "move" and line.seat == step.seat
         ]
         plain = say("`{move}`.", move=in_a_row(step.moves))
-        return " ".join(own[: len(step.moves)]) or plain
+        return in_turn(own[: len(step.moves)]) or plain
 
     def _make_again(self, rest: str) -> bool:
         match = self._match
@@ -272,11 +280,35 @@ class Prompt:
         with suppress(EOFError):
             while self._match.game.history != self._saved:
                 name = self._keyboard.read(f"{question} ")
-                if fold(name) in ("", "quit") or is_no(name):
+                word, rest = _split(name)
+                if (word in ("", "quit") and not rest) or is_no(name):
                     return
-                self._save("" if is_yes(name) else name.removeprefix("save "))
+                self._save("" if is_yes(name) else rest if word == "save" and rest else name)
 
 
 def _split(typed: str) -> tuple[str, str]:
     word, rest = [*typed.removeprefix("/").split(maxsplit=1), "", ""][:2]
-    return fold(word), rest
+    spelt = {fold(words): command for command, words in _command_words().items()}
+    return spelt.get(fold(word), fold(word)), rest
+
+
+def _command_words() -> dict[str, str]:
+    """The English ones work in every language."""
+    return {
+        # Translators: what is typed at the terminal. Use the same single words in its hints.
+        "why": say_as("command", "why"),
+        "explain": say_as("command", "explain"),
+        "card": say_as("command", "card"),
+        "look": say_as("command", "look"),
+        "moves": say_as("command", "moves"),
+        "rules": say_as("command", "rules"),
+        "log": say_as("command", "log"),
+        "undo": say_as("command", "undo"),
+        "redo": say_as("command", "redo"),
+        "edit": say_as("command", "edit"),
+        "example": say_as("command", "example"),
+        "save": say_as("command", "save"),
+        "help": say_as("command", "help"),
+        "quit": say_as("command", "quit"),
+        "continue": say_as("command", "continue"),
+    }

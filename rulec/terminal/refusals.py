@@ -12,7 +12,7 @@ from rich.text import Text
 import rulec
 from rulec.common.amounts import Amount
 from rulec.common.narration import Narrator
-from rulec.common.text import all_of, say, term
+from rulec.common.text import all_of, in_a_row, is_english, say, term
 from rulec.terminal.blanks import amount_blank
 from rulec.terminal.menu import Menu
 from rulec.terminal.screen import Screen
@@ -73,10 +73,11 @@ class Refusing:
             [offer for offer in barred if key in (fold(offer.move), fold(offer.label))]
             or [offer for offer in barred if offer.move in whole]
             or [offer for offer in barred if all(word in fold(offer.move) for word in key.split())]
+            or [offer for offer in barred if all(word in fold(offer.label) for word in key.split())]
         )
         spelt = self._menu.with_amount(typed) or spelt
         if typed and (move := self._menu.find(typed)):
-            self._allow(move.text)
+            self._allow(move if isinstance(move, str) else move.text)
         elif whole and not any(whole.values()):
             self._allow(next(iter(whole)))
         elif len(meant) == 1:
@@ -125,7 +126,8 @@ class Refusing:
             )
 
     def _allow(self, move: str) -> None:
-        self._screen.line(say("Nothing forbids `{move}`.", move=move))
+        shown = move if is_english() or not isinstance(move, rulec.Move) else self._menu.label(move)
+        self._screen.line(say("Nothing forbids `{move}`.", move=shown))
 
     def _give(self, reasons: Sequence[rulec.Reason]) -> None:
         for reason in reasons:
@@ -145,4 +147,5 @@ class Refusing:
 
 
 def _between(moves: Sequence[str]) -> str:
-    return "; " if any("," in move for move in moves) else ", "
+    comma = in_a_row(["", ""])
+    return "; " if any(comma.strip() in move for move in moves) else comma

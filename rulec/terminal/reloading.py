@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import rulec
@@ -14,8 +15,8 @@ from rulec.terminal.saves import Restored
 
 
 class Reloader:
-    def __init__(self, match: Match, seat: int) -> None:
-        self._match, self._seat = match, seat
+    def __init__(self, match: Match, seat: int, speak: Callable[[rulec.Ruleset], None]) -> None:
+        self._match, self._seat, self._speak = match, seat, speak
         save = json.loads(match.game.save())
         assert match.ruleset.path
         self._main, self._variants = match.ruleset.path, save["variants"]
@@ -47,8 +48,10 @@ class Reloader:
     def _reopen(self, save: str) -> bool:
         match = self._match
         ruleset = rulec.load(self._main, self._variants, self._tables)
+        before = match.ruleset.describe()
+        self._speak(ruleset)
         # A save that is written beside the rules changes nothing.
-        is_alike = not self._is_behind and ruleset.describe() == match.ruleset.describe()
+        is_alike = not self._is_behind and ruleset.describe() == before
         if is_alike and not ruleset.reopen(match.game.save()).rules_changed:
             return False
         opened = Restored.of(ruleset, save)

@@ -13,7 +13,7 @@ import rulec
 from rulec.common.described import described
 from rulec.common.limits import SAVE_BYTES
 from rulec.common.paths import on_disk, rules_files_in
-from rulec.common.text import folded, say, say_n
+from rulec.common.text import folded, in_turn, say, say_n
 from rulec.common.windows import shell_line
 from rulec.common.writing import write_atomically
 
@@ -55,14 +55,17 @@ class Restored:
         elif self.rules_changed:
             head.append(say("Its moves are all still legal, but results may differ."))
         notes = [note["text"] for note in self.notes_for(seat) if note["type"] != "cut"]
-        return [" ".join(head), *notes] if head else []
+        return [in_turn(head), *notes] if head else []
 
 
-def restore(path: Path, game: str | None, tables: Mapping[str, Path]) -> Restored:
+def restore(
+    path: Path, game: str | None, tables: Mapping[str, Path], language: str | None = None
+) -> Restored:
     text, save = _read(on_disk(path))
     ruleset = _ruleset_of(path, save, game, tables)
     try:
-        return Restored.of(ruleset, text)
+        with ruleset.speaking(language):
+            return Restored.of(ruleset, text)
     except rulec.InvalidSave as error:
         raise rulec.InvalidSave(f"{path}: {error}") from None
 

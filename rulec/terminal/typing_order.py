@@ -20,7 +20,8 @@ class Picks:
     def __init__(self, offers: Sequence[rulec.Offer], cards: Iterable[str]) -> None:
         self._offers = offers
         self._has_spaces = any(is_space(one) for offer in offers for one in offer.move.args)
-        self._actions = {self._plain(offer.move.action): offer.move.action for offer in offers}
+        actions = {offer.move.action for offer in offers}
+        self._actions = {self._plain(words): one for one in actions for words in (term(one), one)}
         piles = {
             word: place[-1]
             for offer in offers
@@ -35,7 +36,8 @@ class Picks:
         self._picks: dict[str | None, dict[str, str]] = {None: {}}
         for action, word in {(one.move.action, word) for one in offers for word in _picks(one)}:
             for key in (action, None):
-                self._picks.setdefault(key, {})[self._plain(word)] = word
+                spellings = dict.fromkeys(map(self._plain, (term(word), word)), word)
+                self._picks.setdefault(key, {}).update(spellings)
         self._longest = max(
             (len(key.split()) for key in self._words | self._picks[None]), default=1
         )
@@ -74,7 +76,7 @@ class Picks:
 
     def _plain(self, text: str) -> str:
         text = _SPACE.sub(r"\1;\2", fold(text)) if self._has_spaces else fold(text)
-        return " ".join(re.sub(r"[\[\],]", " ", text).split())
+        return " ".join(re.sub(r"[\[\],、]", " ", text).split())
 
 
 def _picks(offer: rulec.Offer) -> list[str]:

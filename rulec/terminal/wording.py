@@ -14,7 +14,7 @@ from rulec.common.described import Holder, Json, covered, described, innermost, 
 from rulec.common.faces import Faces
 from rulec.common.hidden import seen
 from rulec.common.labels import label
-from rulec.common.text import Voice, in_a_row, say, say_as, say_n, spaced, term
+from rulec.common.text import Voice, in_a_row, in_turn, say, say_as, say_n, spaced, term
 from rulec.terminal.screen import unbroken
 
 # As views and `Ruleset.cards` give it.
@@ -108,7 +108,10 @@ class Wording:
     def _with_text(self, card: Card, facts: Sequence[str]) -> Text:
         text = Text.assemble((in_a_row(map(unbroken, facts)), "cyan"))
         if rules := " ".join(text_now(self.game, card).split()):
-            text.append(". " if text else "").append(rules, "italic")
+            # Translators: the facts of a card, and then its text.
+            text.append(say("{facts}. {text}", facts="", text="") if text else "").append(
+                rules, "italic"
+            )
         return text
 
     def effect(self, card: Card, name: str) -> Text:
@@ -129,7 +132,7 @@ class Wording:
                 unbroken(say("{keys}: {value}", keys=covered(row), value=plain(row["words"])))
                 for row in chart["rows"]
             )
-            found.append((self.name(name), f"{term(chart['text'])} {'; '.join(rows)}".strip()))
+            found.append((self.name(name), in_turn([term(chart["text"]), "; ".join(rows)])))
         return found
 
     def is_plain(self, card: Card) -> bool:

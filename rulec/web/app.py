@@ -8,19 +8,21 @@ import logging
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from html import escape
 from pathlib import Path, PurePath
+from string import Template
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 import rulec
 from rulec.common.described import Json, described
 from rulec.common.limits import SAVE_BYTES
-from rulec.common.text import say
+from rulec.common.text import in_turn, say, spoken
 from rulec.web import games, requests
 from rulec.web.bots import run_bots
 from rulec.web.hosting import describe
@@ -71,7 +73,7 @@ def make_app(table: Table, pause: float, url: str | None) -> Starlette:
             Route("/t/{token}/save", _upload, methods=["POST"]),
             WebSocketRoute("/t/{token}/socket", _socket),
         ],
-        exception_handlers={404: lambda *_: _file("no-link.html", 404)},
+        exception_handlers={404: lambda *_: _no_link(table)},
         lifespan=lifespan,
     )
     app.state.table, app.state.url = table, url
@@ -87,8 +89,20 @@ async def _reload(table: Table) -> None:
             table.fail(error)
 
 
-def _file(name: str, status: int = 200) -> Response:
-    return FileResponse(_STATIC / name, status, media_type=_TYPES[PurePath(name).suffix])
+def _file(name: str) -> Response:
+    return FileResponse(_STATIC / name, media_type=_TYPES[PurePath(name).suffix])
+
+
+def _no_link(table: Table) -> Response:
+    with table.speaking():
+        words = {
+            "language": spoken().code,
+            "title": say("This table needs your own link"),
+            "guest": say("Ask the host for it, and copy it whole."),
+            "host": say("If you are the host, it is in the terminal where `rulec serve` runs."),
+        }
+    page = Template((_STATIC / "no-link.html").read_text("utf-8"))
+    return HTMLResponse(page.substitute({key: escape(one) for key, one in words.items()}), 404)
 
 
 def _admit(request: Request, *, host_only: bool = False) -> Table:
@@ -97,7 +111,8 @@ def _admit(request: Request, *, host_only: bool = False) -> Table:
     if role is None:
         raise HTTPException(404)
     if host_only and not role.is_host:
-        raise HTTPException(403, say("Only the host can do that."))
+        with table.speaking():
+            raise HTTPException(403, say("Only the host can do that."))
     return table
 
 
@@ -187,12 +202,13 @@ class _Connection:
             table.announce()
 
     async def _answer(self, text: str | None) -> Json:
-        try:
-            return await requests.handle(self._table, self._page, text) or {}
-        except rulec.IllegalMove as refusal:
-            return {"refused": " ".join(map(self._page.narrator.refusal, refusal.reasons))}
-        except (rulec.Error, OSError) as error:
-            return {"refused": describe(error, self._table)}
+        with self._table.speaking():
+            try:
+                return await requests.handle(self._table, self._page, text) or {}
+            except rulec.IllegalMove as refusal:
+                return {"refused": in_turn(map(self._page.narrator.refusal, refusal.reasons))}
+            except (rulec.Error, OSError) as error:
+                return {"refused": describe(error, self._table)}
 
     async def _keep_telling(self) -> None:
         with self._table.listening() as changed:
@@ -206,7 +222,8 @@ class _Connection:
                 news = self._page.news()
             except Exception:
                 _log.exception("The table cannot be laid out.")
-                refusal = say("The table cannot be shown. See the host's terminal.")
+                with self._table.speaking():
+                    refusal = say("The table cannot be shown. See the host's terminal.")
                 news = {"answer": {"refused": refusal}}
             if news or more:
                 with suppress(WebSocketDisconnect, RuntimeError):

@@ -67,7 +67,8 @@ def replay(source: RulesetSource, save: dict[str, Any]) -> Played:
     if not isinstance(variants, list) or not all(isinstance(name, str) for name in variants):
         raise rulec.InvalidSave("This save is damaged: its `variants` are not names.")
     ruleset = source.load(variants)
-    opened = ruleset.reopen(json.dumps(save))
+    with ruleset.speaking(source.language):
+        opened = ruleset.reopen(json.dumps(save))
     if save["format"] == 1 and not (opened.cut or opened.rules_changed):
         # That format has no deal, which the next edit of the cards would then change.
         save = json.loads(opened.game.save())

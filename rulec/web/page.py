@@ -11,8 +11,10 @@ import rulec
 from rulec.common.amounts import Amount, fold_amounts
 from rulec.common.described import Json, described
 from rulec.common.hidden import seen
+from rulec.common.labels import bot_label
 from rulec.common.narration import Narrator
 from rulec.common.sheet import score_sheet
+from rulec.common.text import page_words, spoken
 from rulec.web import hosting, reference
 from rulec.web.looks import Looks
 from rulec.web.moments import Moments
@@ -24,9 +26,9 @@ from rulec.web.table import Role, Table
 
 
 @lru_cache(maxsize=2)
-def _presentation(ruleset: rulec.Ruleset) -> tuple[Looks, Json]:
+def _presentation(ruleset: rulec.Ruleset, language: object) -> tuple[Looks, Json, Json]:
     looks = Looks(described(ruleset), os.urandom(4).hex())
-    return looks, reference.rules(looks.game)
+    return looks, reference.rules(looks.game), {"code": spoken().code, "words": page_words()}
 
 
 class OpenPage:
@@ -54,8 +56,12 @@ class OpenPage:
 
     def news(self) -> Json:
         """The parts that have changed since the last news."""
+        with self._table.speaking():
+            return self._news()
+
+    def _news(self) -> Json:
         table, seat = self._table, self.seat
-        looks, rules = _presentation(table.played.ruleset)
+        looks, rules, language = _presentation(table.played.ruleset, spoken())
         names = list(table.names)
         log = self._narration(names, looks)
         game = self.picking.game(seat)
@@ -67,6 +73,7 @@ class OpenPage:
             asked = question(table, game, seat, tied, self.narrator)
             asked |= {"ticket": self.picking.ticket(seat), "held": bool(self.picking.held(seat))}
         parts = {
+            "language": language,
             "rules": rules,
             "epoch": table.epoch,
             "seat": seat,
@@ -103,8 +110,11 @@ class OpenPage:
 
     def _seats(self, waiting: list[int]) -> list[Json]:
         present = set(self._table.visitors.values())
+        rules = described(self._table.played.ruleset)
         return [
-            asdict(seat) | {"waiting": number in waiting, "present": number in present}
+            asdict(seat)
+            | {"waiting": number in waiting, "present": number in present}
+            | ({"botLabel": bot_label(rules, seat.bot)} if seat.bot else {})
             for number, seat in enumerate(self._table.seats)
         ]
 

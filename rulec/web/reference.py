@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulec.bots import default_bot
 from rulec.common.described import Described, Json, described
-from rulec.common.labels import label
+from rulec.common.labels import bot_label, label
 from rulec.common.text import say, term
 from rulec.web.table import Table
 
@@ -52,9 +52,14 @@ def settings(table: Table) -> Json:
             "labels": {member: label(game, member) for member in members},
         }
 
+    rules = described(ruleset)
+    bots = list(dict.fromkeys([default_bot(ruleset), *ruleset.strategies, *_BUILT_IN_BOTS]))
     return {
         "players": data["players"],
-        "bots": list(dict.fromkeys([default_bot(ruleset), *ruleset.strategies, *_BUILT_IN_BOTS])),
+        "bots": bots,
+        "botLabels": {spec: bot_label(rules, spec) for spec in bots},
+        "deckLabels": {name: label(rules, name) for name in ruleset.decks},
+        "exampleLabels": {title: term(title) for title in ruleset.examples if term(title) != title},
         "decks": decks(table),
         "decksInPlay": [deck["name"] for deck in save["decks"] or ()],
         "variants": [

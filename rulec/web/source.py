@@ -14,14 +14,18 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 
 
 class RulesetSource:
-    def __init__(self, main: Path, tables: Mapping[str, Path]) -> None:
+    def __init__(self, main: Path, tables: Mapping[str, Path], language: str | None = None) -> None:
+        self.language = language
         self.folder = main.parent
         self._main = main
         self._tables = tables
         self._seen = self._stamps()
 
     def load(self, variants: Sequence[str]) -> rulec.Ruleset:
-        return rulec.load(self._main, variants=variants, tables=self._tables)
+        """Rules that cannot be spoken in the table's language do not load."""
+        ruleset = rulec.load(self._main, variants=variants, tables=self._tables)
+        with ruleset.speaking(self.language):
+            return ruleset
 
     async def changes(self) -> AsyncIterator[None]:
         """Waits until the files hold still, since editors save in several steps."""

@@ -6,7 +6,7 @@ import asyncio
 import hmac
 import secrets
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from attrs import evolve, frozen
@@ -94,6 +94,10 @@ class Table:
     def claims(self) -> frozenset[str]:
         actions = described(self.played.ruleset).actions
         return frozenset(name for name, action in actions.items() if action["claim"])
+
+    def speaking(self) -> AbstractContextManager[None]:
+        """Whatever words a page is sent are made in this."""
+        return self.played.ruleset.speaking(self.source.language)
 
     async def work(self, job: Callable[..., _Result], *arguments: object) -> _Result:
         """The only way in which a table uses a thread."""

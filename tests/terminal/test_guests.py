@@ -2,10 +2,12 @@
 
 import re
 from gettext import NullTranslations
+from unittest.mock import patch
 
 import pytest
 
-from rulec_dsl.speech import Language, speaking
+from rulec.api.languages import Languages
+from rulec_dsl.speech import Language
 from tests.support.classics import EXAMPLES
 from tests.support.sessions import Session, write_game
 
@@ -128,13 +130,14 @@ class _Veiled(NullTranslations):
 @pytest.mark.parametrize("game", ["gift_craft", "klondike", "texas_holdem"])
 def test_all_that_is_shown_is_spoken(tmp_path, game):
     typed = ("help", "look", "why not", "rules", "1.", "log", "explain", "explain score", "undo")
-    with speaking(Language("xx", _Veiled(), _Veiled())):
+    veiled = Language("xx", _Veiled(), _Veiled())
+    with patch.object(Languages, "__call__", return_value=veiled):
         out = Session(
             tmp_path, game, *typed, words=("--bots", "random") * (game != "klondike")
         ).outcome.out
     shown = [line for line in out.splitlines() if not line.startswith("> ")][:-4]
     words = set(re.findall("[A-Za-z]{2,}", " ".join(shown)))
-    assert words <= {"random", "log", "undo", "redo", "quit", "score"}
+    assert words <= {"score"}
 
 
 def test_a_hint_lies_on_its_card(tmp_path):

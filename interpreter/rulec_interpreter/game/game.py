@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, NoReturn
+from functools import wraps
+from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
 from attrs import frozen
 
 from rulec_dsl import limits
 from rulec_dsl.diagnostics import Span
-from rulec_dsl.speech import in_a_row, say
+from rulec_dsl.speech import by_default, in_a_row, say
 from rulec_dsl.voice import VOICE
 from rulec_dsl.words import shortened
 from rulec_interpreter.errors import (
@@ -54,6 +55,8 @@ from rulec_interpreter.runtime.simultaneous import paused_frame
 from rulec_interpreter.runtime.state import State
 from rulec_interpreter.runtime.strategies import preferred
 
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 _SEED_LIMIT = 2**256
 _LONGEST_SET = 20_000
 _LONGEST_QUOTE = 2 * limits.PARAMETERS * limits.CARD_NAME_CHARACTERS
@@ -87,6 +90,19 @@ def check_seed(seed: Any) -> int:
     raise InvalidSettings("A seed is a whole number of at most 256 bits.")
 
 
+def _worded(method: Callable[Concatenate[Game, _P], _T]) -> Callable[Concatenate[Game, _P], _T]:
+    """What it gives is in the ruleset's own language, unless another is being spoken."""
+
+    @wraps(method)
+    def spoken(self: Game, /, *arguments: _P.args, **settings: _P.kwargs) -> _T:
+        if (language := self._setup.components.compiler.own_language) is None:
+            return method(self, *arguments, **settings)
+        with by_default(language):
+            return method(self, *arguments, **settings)
+
+    return spoken
+
+
 class Game(Position):
     """A game in progress. `Ruleset.start` and `Ruleset.restore` make one."""
 
@@ -106,6 +122,7 @@ class Game(Position):
         return int(self._key) if self._base is None else None
 
     @property
+    @_worded
     def example(self) -> Example | None:
         """The example that it started from, and how far it goes on."""
         opening = self._setup.example
@@ -201,6 +218,7 @@ class Game(Position):
         if game is not self:
             _take_over(self, game)
 
+    @_worded
     def explain(
         self, text: str, seat: int | None = None, spectator: bool = False
     ) -> dict[str, Any]:
@@ -234,6 +252,7 @@ class Game(Position):
             raise InvalidSettings(f"`n` is a number of playouts, and not {n!r}.")
         return playouts(self, int(n), check_seed(seed))
 
+    @_worded
     def why_not(self, seat: int, text: str) -> list[Reason]:
         """What forbids a move. Empty if it is legal."""
         legal = self.moves(seat)
@@ -266,6 +285,7 @@ class Game(Position):
         """The seat's moves, with only the ends and a few more of each long run of amounts."""
         return shortlist(self.moves(seat), most)
 
+    @_worded
     def offers(self, seat: int) -> list[Offer]:
         """The seat's legal moves and the barred ones, with their cards' places in its view."""
         self._require_trace("offers")
@@ -287,11 +307,13 @@ class Game(Position):
         except Exception as error:
             raise setup.explained(error) from None
 
+    @_worded
     def view(self, seat: int | None) -> dict[str, Any]:
         """What the seat knows now, as JSON data. The seat None is a spectator."""
         self._require_trace("view")
         return View(self, self._observer(seat, logs=False)).data()
 
+    @_worded
     def log(self, seat: int | None, start: int = 0) -> list[dict[str, Any]]:
         """The seat's own moves and all that it has observed, as JSON data, from entry `start`."""
         self._require_trace("log")
@@ -299,6 +321,7 @@ class Game(Position):
             raise InvalidSettings(f"`start` counts the log's entries from 0, and is not {start!r}.")
         return self._observer(seat).log.entries(start)
 
+    @_worded
     def changes(self, seat: int | None, since: int = 0) -> list[dict[str, Any]]:
         """All that the seat has observed, with patches to its view, from entry `since` on."""
         self._require_trace("changes")
@@ -309,6 +332,7 @@ class Game(Position):
             seat = int(seat)
         return followed(self, seat).entries(since)
 
+    @_worded
     def state(self) -> dict[str, Any]:
         """Everything, in the shape of a view."""
         return View(self, None).data()

@@ -227,7 +227,7 @@ def why_not(
     families = {option.family.name: option.family for option in refusals.ask.options}
     family = families.get(text.partition(" ")[0])
     if family is None:
-        offered = in_a_row(dict.fromkeys(move.action for move in shortlist(legal, 2)))
+        offered = in_a_row(dict.fromkeys(term(move.action) for move in shortlist(legal, 2)))
         return [
             Reason(
                 None,
@@ -241,7 +241,8 @@ def why_not(
     if reasons := refusals.of_all(family, legal):
         return reasons
     if isinstance(numbers := refusals.amounts.get(family.name), range) and len(numbers) > 2:
-        gaps = {"action": family.name, "low": numbers[0], "high": numbers[-1], "step": numbers.step}
+        gaps: dict[str, object] = {"low": numbers[0], "high": numbers[-1], "step": numbers.step}
+        gaps |= {"action": term(family.name)}
         if numbers.step > 1:
             return [
                 Reason(None, say("`{action}` takes {low} to {high}, in steps of {step}.", **gaps))

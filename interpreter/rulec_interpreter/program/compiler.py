@@ -8,6 +8,7 @@ from threading import RLock
 from typing import Any, TypeVar
 
 from rulec_dsl import model as m
+from rulec_dsl.speech import Language
 from rulec_interpreter.backends.python.module import Compiled, compile_module
 from rulec_interpreter.ir import nodes as ir
 from rulec_interpreter.ir.verifier import verify
@@ -38,6 +39,8 @@ class Compiler:
         # These two are set by `for_going_on`.
         self._beginnings: list[str] = []
         self._cut: str | None = None
+        # What its games speak where no language is asked for. None is English.
+        self.own_language: Callable[[], Language] | None = None
         self.lock = RLock()
         self._built: dict[Hashable, Any] = {}
 
@@ -65,6 +68,7 @@ class Compiler:
             # Threading drops the steps that only a frame from outside would lead to.
             other = Compiler(self.model, {*self.without, "thread"}, self.verifying)
             other._beginnings, other._cut = ["main"], cut
+            other.own_language = self.own_language
             return other
 
         return self.once((Compiler, cut), build)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulec.common.text import is_plural, spoken
+from rulec.common.text import is_english, is_plural
 
 _VERBS = """
     accept activate add aim allow answer ante ask attack bank bet bid block bluff borrow build burn
@@ -23,25 +23,31 @@ _IS_VERB = frozenset(_VERBS.split()).__contains__
 def verb_phrase(action: str) -> str | None:
     """`ends turn` for `end turn`. None where the name cannot be told to start with a verb."""
     verb, *rest = action.split(" ")
-    if spoken().code != "en" or not _IS_VERB(verb):
+    if not is_english() or not _IS_VERB(verb):
         return None
     return " ".join([verb + ("es" if verb.endswith(("s", "sh", "ch", "o")) else "s"), *rest])
 
 
+def within_a_sentence(label: str) -> str:
+    """Other languages may keep the capital of a noun."""
+    return label[:1].lower() + label[1:] if is_english() else label
+
+
 def singular(name: str) -> str:
-    if not (name.isascii() and is_plural(name)):
+    if not (is_english() and name.isascii() and is_plural(name)):
         return name
     return name[:-3] + "y" if name.endswith("ies") else re.sub("(?<=[cs]h)es$|s$", "", name)
 
 
 def is_state(name: str) -> bool:
     """Whether somebody can be said to be it."""
-    return name.endswith(("ed", "ing", "ive")) or name in ("out", "ready", "open", "safe", "asleep")
+    is_adjective = name in ("out", "ready", "open", "safe", "asleep")
+    return is_english() and (is_adjective or name.endswith(("ed", "ing", "ive")))
 
 
 def without_preposition(name: str) -> str:
     """`raise to` is `raise`, where nothing follows it."""
-    return re.sub(" (at|by|for|from|in|of|on|to|with)$", "", name)
+    return re.sub(" (at|by|for|from|in|of|on|to|with)$", "", name) if is_english() else name
 
 
 def counts_rounds(name: str, phases: frozenset[str]) -> str | None:

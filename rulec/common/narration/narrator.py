@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rulec.common.described import Json, described
 from rulec.common.narration.draft import Draft
-from rulec.common.narration.english import verb_phrase
+from rulec.common.narration.english import verb_phrase, within_a_sentence
 from rulec.common.narration.lines import GameVoice, Line
 from rulec.common.narration.moves import Made, action_label
 from rulec.common.narration.refusals import refusal
@@ -22,9 +22,15 @@ if TYPE_CHECKING:
 class Narrator:
     def __init__(self, ruleset: rulec.Ruleset, seat: int | None) -> None:
         self.seat = seat
-        self._wording = Wording(described(ruleset))
+        self._ruleset, self._wordings = ruleset, dict[object, Wording]()
         self.lines: list[Line] = []
         self._start(None, ())
+
+    @property
+    def _wording(self) -> Wording:
+        if spoken() not in self._wordings:
+            self._wordings[spoken()] = Wording(described(self._ruleset))
+        return self._wordings[spoken()]
 
     def _start(self, game: rulec.Game | None, names: Sequence[str]) -> None:
         self.lines.clear()
@@ -86,7 +92,7 @@ class Narrator:
         if action and action["arguments"] and action["text"]:
             return term(action["text"])
         labels = (action_label(name, view, voice) for name in names)
-        choices = one_of(one[:1].lower() + one[1:] for one in labels)
+        choices = one_of(map(within_a_sentence, labels))
         if action and not action["arguments"]:
             return voice.text(say("Your only move: {choice}.", choice=choices))
         if action and action["arguments"][0]["type"]["is"] == "card" and verb_phrase(choices):

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from functools import reduce
 from typing import TYPE_CHECKING
 
 from rulec.common.described import Json
 from rulec.common.narration.english import without_preposition
 from rulec.common.narration.lines import GameVoice
-from rulec.common.text import all_of, say
+from rulec.common.text import all_of, in_turn, say
 
 if TYPE_CHECKING:
     import rulec
@@ -23,7 +22,7 @@ def refusal(reason: rulec.Reason, seat: int | None, voice: GameVoice) -> str:
         for fact in reason.facts
         if not _is_in_a_name(fact, voice)
     )
-    return reduce(lambda a, b: say("{sentence} {next}", sentence=a, next=b), facts, first)
+    return in_turn([first, *facts])
 
 
 def _is_in_a_name(fact: Json, voice: GameVoice) -> bool:

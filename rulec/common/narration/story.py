@@ -15,7 +15,16 @@ from rulec.common.narration.gaps import cards_in
 from rulec.common.narration.lines import Line, joined
 from rulec.common.narration.moves import Made
 from rulec.common.narration.transfers import tell_transfers
-from rulec.common.text import Said, all_of, chancing, plain_sentence, say, say_n, term
+from rulec.common.text import (
+    Said,
+    all_of,
+    between_sentences,
+    chancing,
+    plain_sentence,
+    say,
+    say_n,
+    term,
+)
 
 
 def tell(draft: Draft, first: int) -> list[Line]:
@@ -60,7 +69,7 @@ def _without_repeats(draft: Draft) -> list[Line]:
                 # What the rules say of the dice belongs on their line.
                 parts = (
                     *lines[last].parts,
-                    say("{sentence} {next}", sentence="", next=""),
+                    between_sentences(),
                     *line.parts,
                 )
                 lines[last], last = evolve(lines[last], text=joined(parts), parts=parts), None

@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { lastMove } from "./log.js";
 import { drawPile, drawPiles, isOffered, lightUp, lit } from "./piles.js";
 import { say, sayN } from "./speech.js";
-import { colourOf, game, nameOf, spaced, ui } from "./state.js";
+import { colourOf, game, nameOf, ui } from "./state.js";
 
 export { drawSpot, drawn } from "./piles.js";
 
@@ -132,8 +132,8 @@ function drawPlayer({ facts, piles }, seat, isNear) {
 }
 
 function noteOn(seat) {
-  const { bot, present } = game.seats[seat];
-  if (bot) return say("bot · {name}", { name: spaced(bot) });
+  const { bot, botLabel, present } = game.seats[seat];
+  if (bot) return say("bot · {name}", { name: botLabel });
   return seat === game.seat ? say("you") : !present && say("away");
 }
 

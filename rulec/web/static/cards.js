@@ -1,8 +1,8 @@
 // Draws cards. `rulec/common/faces.py` says what a face holds.
 
 import { copyOf, h } from "./dom.js";
-import { drawFact, factInWords, inARow, tint, valueInWords } from "./facts.js";
-import { say, sayAs } from "./speech.js";
+import { drawFact, factInWords, tint, valueInWords } from "./facts.js";
+import { inARow, say, sayAs } from "./speech.js";
 import { game } from "./state.js";
 
 export { drawFact, factInWords, tint };

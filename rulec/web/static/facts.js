@@ -1,12 +1,10 @@
 // Draws the fields of cards, players and the table.
 
 import { h } from "./dom.js";
-import { say } from "./speech.js";
+import { inARow, say } from "./speech.js";
 import { capital, nameOf } from "./state.js";
 
 export const tint = (colour) => ({ "--tint": colour && CSS.supports("color", colour) && colour });
-
-export const inARow = (items) => items.reduce((first, next) => (first ? say("{first}, {next}", { first, next }) : next), "");
 
 export function valueInWords({ type, value, seat, entries }) {
   if (type === "list") return inARow(entries.map(valueInWords));

@@ -20,7 +20,7 @@ function drawSeat(seat, { name, bot }, ...more) {
       "select.who",
       { "aria-label": say("Who is Player {number}", gaps) },
       option("", say("Person"), bot ?? ""),
-      bots.map((spec) => option(spec, say("Bot: {name}", { name: spec }), bot)),
+      bots.map((spec) => option(spec, say("Bot: {name}", { name: game.host.settings.botLabels[spec] ?? spec }), bot)),
     ),
     more,
   );
@@ -71,6 +71,7 @@ export function openSeats() {
 
 export function openNewGame() {
   const { players, bots, decks, decksInPlay, variants, options, examples, example } = game.host.settings;
+  const { deckLabels, exampleLabels } = game.host.settings;
   const count = players.includes(game.seats.length) ? game.seats.length : players[0];
   const seats = Array.from({ length: players.at(-1) }, (_, n) => {
     const deck = decks.includes(decksInPlay[n]) ? decksInPlay[n] : decks[n % decks.length];
@@ -81,7 +82,7 @@ export function openNewGame() {
         h(
           "select.deck",
           { "aria-label": say("Player {number}'s deck", { number: n + 1 }) },
-          decks.map((name) => option(name, say("Deck: {name}", { name }), deck)),
+          decks.map((name) => option(name, say("Deck: {name}", { name: deckLabels[name] ?? name }), deck)),
         ),
     );
     row.hidden = n >= count;
@@ -97,7 +98,7 @@ export function openNewGame() {
           "label.field",
           {},
           say("Start from"),
-          h("select.example", {}, option("", say("The beginning")), examples.map((title) => option(title, title, example))),
+          h("select.example", {}, option("", say("The beginning")), examples.map((title) => option(title, exampleLabels[title] ?? title, example))),
         ),
         h("p.note.for-example", {}, say("The example decides how many play. Bots fill any seats that are left.")),
       ],

@@ -1,6 +1,6 @@
 // What the server has said, what the player is doing, and the words for both.
 
-import { allOf, say } from "./speech.js";
+import { allOf, say, speak } from "./speech.js";
 
 export const game = { log: [], faces: new Map() };
 
@@ -24,7 +24,8 @@ export const ui = {
   redraw() {},
 };
 
-export function takeNews({ log, answer, moments, ...parts }) {
+export function takeNews({ log, answer, moments, language, ...parts }) {
+  if (language) speak(language);
   Object.assign(game, parts);
   if (!log) return;
   game.log = [...game.log.slice(0, log.kept), ...log.entries];
@@ -33,11 +34,7 @@ export function takeNews({ log, answer, moments, ...parts }) {
 
 export const nameOf = (seat) => game.seats[seat]?.name || say("Player {number}", { number: seat + 1 });
 
-export const spaced = (name) => name.replaceAll("_", " ");
-
 export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
-
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 const SEAT_COLOURS = ["#f2c14e", "#7cc4f2", "#f29c8b", "#a9dd8c", "#cdaaf0", "#7fe0d2"];
 

@@ -1,0 +1,1 @@
+"""What `rulec translate` does: finds a ruleset's words, and keeps their catalogues up to date."""
