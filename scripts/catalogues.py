@@ -27,7 +27,7 @@ SOURCES = ("dsl/rulec_dsl", "interpreter", "rulec")
 # How many of each function's arguments are its message.
 TEXTS = {"say": 1, "say_n": 2, "say_as": 2, "sayN": 2, "sayAs": 2}
 JS_TEXT = r'\s*("(?:[^"\\\n]|\\.)*")\s*(?=[,)])'
-JS_CALL = re.compile(rf"(?<![\w.])(say|sayN|sayAs)\((?:{JS_TEXT}(?:,{JS_TEXT})?)?")
+JS_CALL = re.compile(rf"(?<![\w.])(?<!function )(say|sayN|sayAs)\((?:{JS_TEXT}(?:,{JS_TEXT})?)?")
 NOTE = re.compile(r"(?:#|//) Translators: (.*)")
 
 
