@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import logging
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from html import escape
@@ -20,15 +18,16 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 import rulec
-from rulec.common.described import Json, described
+from rulec.common.described import described
 from rulec.common.limits import SAVE_BYTES
-from rulec.common.text import in_turn, say, spoken
-from rulec.web import games, requests
+from rulec.common.text import say, spoken
+from rulec.web import games
 from rulec.web.bots import run_bots
+from rulec.web.connection import Connection
 from rulec.web.hosting import describe
 from rulec.web.looks import picture_key
 from rulec.web.page import OpenPage
-from rulec.web.table import Role, Table
+from rulec.web.table import Table
 
 UNKNOWN_LINK = 4404
 
@@ -141,10 +140,10 @@ async def _picture(request: Request) -> Response:
 
 async def _download(request: Request) -> Response:
     table = _admit(request, host_only=True)
-    name = re.sub(r"[^A-Za-z0-9_-]", "", table.played.ruleset.name) or "game"
     save = table.whole_save()
+    name = games.file_name(table.played.ruleset, save)
     headers = {
-        "content-disposition": f'attachment; filename="{name}-{len(save["moves"])}.json"',
+        "content-disposition": f'attachment; filename="{name}"',
         "cache-control": "no-store",
     }
     return Response(games.written(save), headers=headers, media_type="application/json")
@@ -157,7 +156,8 @@ async def _upload(request: Request) -> Response:
             data += chunk
             if len(data) > SAVE_BYTES:
                 return PlainTextResponse(f"A save has at most {SAVE_BYTES:,} bytes.", 413)
-        await table.load(bytes(data))
+        with table.speaking():
+            await table.load(bytes(data))
     except ClientDisconnect:
         return Response(status_code=400)
     except rulec.Error as error:
@@ -173,58 +173,18 @@ async def _socket(socket: WebSocket) -> None:
         # A browser cannot tell a refused handshake from a server that is down.
         await socket.close(UNKNOWN_LINK)
         return
-    await _Connection(socket, table, role).run()
+    page = OpenPage(table, role, socket.app.state.url or "")
+    with suppress(ValueError):
+        # The host's page says where it sat before it lost the connection.
+        if role.is_host and (seat := socket.query_params.get("seat")):
+            page.wanted_seat = None if seat == "null" else int(seat)
 
+    async def send(news: str) -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):
+            await socket.send_text(news)
 
-class _Connection:
-    """A slow page holds up nobody: it is sent the latest state whenever it is ready for more."""
+    async def requests() -> AsyncIterator[str | None]:
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            yield message.get("text")
 
-    def __init__(self, socket: WebSocket, table: Table, role: Role) -> None:
-        self._socket, self._table = socket, table
-        self._page = OpenPage(table, role, socket.app.state.url or "")
-        self._sending = asyncio.Lock()
-
-    async def run(self) -> None:
-        table = self._table
-        with suppress(ValueError):
-            # The host's page says where it sat before it lost the connection.
-            if self._page.role.is_host and (seat := self._socket.query_params.get("seat")):
-                self._page.wanted_seat = None if seat == "null" else int(seat)
-        table.visitors[self._page] = self._page.wanted_seat
-        table.announce()
-        telling = asyncio.create_task(self._keep_telling())
-        try:
-            while (message := await self._socket.receive())["type"] == "websocket.receive":
-                await self._tell(answer=await self._answer(message.get("text")))
-        finally:
-            telling.cancel()
-            del table.visitors[self._page]
-            table.announce()
-
-    async def _answer(self, text: str | None) -> Json:
-        with self._table.speaking():
-            try:
-                return await requests.handle(self._table, self._page, text) or {}
-            except rulec.IllegalMove as refusal:
-                return {"refused": in_turn(map(self._page.narrator.refusal, refusal.reasons))}
-            except (rulec.Error, OSError) as error:
-                return {"refused": describe(error, self._table)}
-
-    async def _keep_telling(self) -> None:
-        with self._table.listening() as changed:
-            while await changed.wait():
-                changed.clear()
-                await self._tell()
-
-    async def _tell(self, **more: object) -> None:
-        async with self._sending:
-            try:
-                news = self._page.news()
-            except Exception:
-                _log.exception("The table cannot be laid out.")
-                with self._table.speaking():
-                    refusal = say("The table cannot be shown. See the host's terminal.")
-                news = {"answer": {"refused": refusal}}
-            if news or more:
-                with suppress(WebSocketDisconnect, RuntimeError):
-                    await self._socket.send_text(json.dumps(more | news, separators=(",", ":")))
+    await Connection(table, page, send).run(requests())

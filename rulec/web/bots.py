@@ -7,8 +7,9 @@ import random
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from typing import TypeAlias
 
 import rulec
 from rulec.bots import make_bot
@@ -19,6 +20,7 @@ from rulec.common.undoing import last_own
 from rulec.web.moments import Moments
 from rulec.web.table import Refused, Stale, Table
 
+Think: TypeAlias = Callable[[rulec.Ruleset, rulec.Game, int, str], Awaitable[str]]
 _PAUSES_BEFORE_A_CLAIM = 8
 _PAUSES_AFTER_A_MOMENT = 3
 
@@ -40,7 +42,7 @@ class _Loops:
             raise
 
 
-async def run_bots(table: Table, pause: float) -> None:
+async def run_bots(table: Table, pause: float, think: Think | None = None) -> None:
     """Bots play only while a page is open, so that nobody misses the game."""
     thinking: dict[tuple[int, str, str], asyncio.Task[None]] = {}
     paces, moments = defaultdict[tuple[int, str], Pace](Pace), Moments()
@@ -57,7 +59,7 @@ async def run_bots(table: Table, pause: float) -> None:
                 wait = pause * (_PAUSES_AFTER_A_MOMENT if is_lingering else 1)
                 for new in due - thinking.keys() if table.visitors else ():
                     thinking[new] = group.create_task(
-                        _move(table, *new, wait, paces[new[:2]], loops)
+                        _move(table, *new, wait, paces[new[:2]], loops, think or _in_thread)
                     )
 
 
@@ -73,7 +75,14 @@ def _due(table: Table) -> set[tuple[int, str, str]]:
 
 
 async def _move(
-    table: Table, seat: int, spec: str, ticket: str, pause: float, pace: Pace, loops: _Loops
+    table: Table,
+    seat: int,
+    spec: str,
+    ticket: str,
+    pause: float,
+    pace: Pace,
+    loops: _Loops,
+    think: Think,
 ) -> None:
     try:
         while True:
@@ -81,7 +90,8 @@ async def _move(
             # The pause lets people follow a turn. There is nothing to follow in a crowd.
             is_alone = len(game.waiting) == 1 and seat != rulec.CHANCE
             move, _ = await asyncio.gather(
-                _think(ruleset, game, seat, spec, pace), asyncio.sleep(pause * is_alone)
+                _think(ruleset, game, seat, spec, pace, think),
+                asyncio.sleep(pause * is_alone),
             )
             loops.check(table, game, seat, move, spec)
             if move.partition(" ")[0] in table.claims:
@@ -93,10 +103,12 @@ async def _move(
         table.fail(error)
 
 
-async def _think(ruleset: rulec.Ruleset, game: rulec.Game, seat: int, spec: str, pace: Pace) -> str:
+async def _think(
+    ruleset: rulec.Ruleset, game: rulec.Game, seat: int, spec: str, pace: Pace, think: Think
+) -> str:
     """A bot with one move takes as long as it does over a choice, or people could tell."""
     is_forced, start = only_move(game, seat) is not None, time.monotonic()
-    move = await _in_thread(_choose, ruleset, game, seat, spec)
+    move = await think(ruleset, game, seat, spec)
     taken = time.monotonic() - start
     if is_forced:
         await asyncio.sleep(pace.usual() - taken)
@@ -126,7 +138,7 @@ async def _play(table: Table, seat: int, move: str, ticket: str) -> bool:
     return True
 
 
-def _choose(ruleset: rulec.Ruleset, game: rulec.Game, seat: int, spec: str) -> str:
+def choose(ruleset: rulec.Ruleset, game: rulec.Game, seat: int, spec: str) -> str:
     """Seeded by the position, so that a restart changes nothing."""
     own_moves = sum(mover == seat for mover, _ in game.history)
     chance = random.Random(f"bot {game.seed} {seat} {own_moves}")
@@ -136,16 +148,16 @@ def _choose(ruleset: rulec.Ruleset, game: rulec.Game, seat: int, spec: str) -> s
     return str(make_bot(spec, ruleset, chance.getrandbits(63)).choose(game, seat))
 
 
-def _in_thread(choose: Callable[..., str], *arguments: object) -> asyncio.Future[str]:
+async def _in_thread(ruleset: rulec.Ruleset, game: rulec.Game, seat: int, spec: str) -> str:
     """Unlike a pool's thread, this one holds up neither the disk's work nor Ctrl-C."""
     future: Future[str] = Future()
     future.set_running_or_notify_cancel()
 
     def run() -> None:
         try:
-            future.set_result(choose(*arguments))
+            future.set_result(choose(ruleset, game, seat, spec))
         except Exception as error:
             future.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    return asyncio.wrap_future(future)
+    return await asyncio.wrap_future(future)

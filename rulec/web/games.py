@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import cycle, islice
@@ -13,6 +14,7 @@ from attrs import frozen
 import rulec
 from rulec.bots import default_bot, make_bot
 from rulec.common.described import Json, described
+from rulec.common.text import say
 from rulec.web.record import Occupant
 
 if TYPE_CHECKING:
@@ -80,8 +82,13 @@ def read_save(data: bytes, ruleset: rulec.Ruleset) -> dict[str, Any]:
     try:
         save = json.loads(data)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise rulec.InvalidSave(f"This is not a saved game, or is damaged at {place}.") from None
+        raise rulec.InvalidSave(
+            say(
+                "This is not a saved game, or is damaged at line {line}, column {column}.",
+                line=error.lineno,
+                column=error.colno,
+            )
+        ) from None
     except (ValueError, RecursionError):
         save = None
     match save:
@@ -90,8 +97,14 @@ def read_save(data: bytes, ruleset: rulec.Ruleset) -> dict[str, Any]:
             fingerprint = described(ruleset).data["fingerprint"]
             if name == ruleset.name or save.get("fingerprint") == fingerprint:
                 return dict(save)
-            raise rulec.InvalidSave(f"This is a game of `{name}`, not of `{ruleset.name}`.")
-    raise rulec.InvalidSave("This is not a saved game.")
+            raise rulec.InvalidSave(
+                say("This is a game of `{other}`, not of `{game}`.", other=name, game=ruleset.name)
+            )
+    raise rulec.InvalidSave(say("This is not a saved game."))
+
+
+def file_name(ruleset: rulec.Ruleset, save: dict[str, Any]) -> str:
+    return f"{re.sub(r'[^A-Za-z0-9_-]', '', ruleset.name) or 'game'}-{len(save['moves'])}.json"
 
 
 def written(save: dict[str, Any]) -> bytes:

@@ -28,7 +28,9 @@ def _notice(table: Table, role: Role, seat: int | None) -> Json | None:
     notice = table.notice
     if table.is_person(seat) and any(mover == seat for mover, _ in table.game.history[notice.at :]):
         return None
-    words = _words(notice, Reader(role.is_host, seat, table.names), spoken())
+    words = _words(
+        notice, Reader(role.is_host and table.has_host, seat, table.names, table.has_host), spoken()
+    )
     return {"id": notice.id, "title": words[0], "lines": words[1:]} if words else None
 
 
@@ -42,7 +44,7 @@ def _problems(table: Table, role: Role) -> list[Json]:
     found = list[Json]()
 
     def add(title: str, text: str, details: str, *, is_secret: bool, stops: bool) -> None:
-        details = details if role.is_host or not is_secret else ""
+        details = details if (role.is_host and table.has_host) or not is_secret else ""
         found.append({"title": title, "text": text, "details": details, "stops": stops})
 
     if error := table.reload_error:
@@ -62,6 +64,8 @@ def _problems(table: Table, role: Role) -> list[Json]:
 
 
 def _about_the_cut(table: Table, role: Role) -> str:
+    if not table.has_host:
+        return say("They allow only part of it. If you play on, the whole is kept under Saves.")
     if not role.is_host:
         return say("They allow only part of it. The game waits for the host, and nothing is lost.")
     return say_n(

@@ -22,6 +22,7 @@ class Reader:
     is_host: bool
     seat: int | None
     names: tuple[str, ...]
+    has_host: bool = True
 
 
 @frozen(eq=False)
@@ -59,10 +60,10 @@ class Loaded(Notice):
     has_seats: bool
 
     def words(self, reader: Reader) -> list[str]:
-        lines = [say("The host loaded a saved game.")]
+        lines = [say("The host loaded a saved game.") if reader.has_host else say("Game loaded.")]
         if self.has_seats:
             lines.append(say("Everybody has the seat that they had then."))
-        elif reader.is_host:
+        elif reader.is_host or not reader.has_host:
             lines.append(say("It does not say who sat where. Look under Seats before you play on."))
         return [*lines, *_allowed(self.notes, reader)]
 
@@ -85,12 +86,16 @@ class Undone(Notice):
         else:
             told = [line for line in since if line.seat == step.seat and line.type == "move"]
         name = None if step.seat == rulec.HOST else reader.names[step.seat]
-        return [self._title(name), *(line.text for line in told[:_MOST_LINES_OF_A_STEP])]
+        title = self._title(name) if reader.has_host else self._title_with_no_host()
+        return [title, *(line.text for line in told[:_MOST_LINES_OF_A_STEP])]
 
     def _title(self, name: str | None) -> str:
         if name is None:
             return say("The host took back a change by hand.")
         return say("The host took back {name}'s move.", name=name)
+
+    def _title_with_no_host(self) -> str:
+        return say("A move was taken back.")
 
 
 @frozen(eq=False)
@@ -99,6 +104,9 @@ class Redone(Undone):
         if name is None:
             return say("The host brought back a change by hand.")
         return say("The host brought back {name}'s move.", name=name)
+
+    def _title_with_no_host(self) -> str:
+        return say("A move was brought back.")
 
 
 def on_opening(played: Played) -> Notice:

@@ -32,7 +32,9 @@ class Wish:
         return {key: value for key, value in data.items() if value not in (None, [], {})}
 
 
-def open_table(source: RulesetSource, store: Store, wish: Wish) -> tuple[Table, str]:
+def open_table(
+    source: RulesetSource, store: Store, wish: Wish, kind: type[Table] = Table
+) -> tuple[Table, str]:
     """Gives the table, and what became of the stored game.
 
     The same command resumes it, and so does one that says nothing about the game.
@@ -47,7 +49,7 @@ def open_table(source: RulesetSource, store: Store, wish: Wish) -> tuple[Table, 
             record = evolve(
                 record, seats=games.fitted_seats(played, record.seats), save=played.save
             )
-            return Table(source, store, record, played), _resumed(played)
+            return kind(source, store, record, played), _resumed(played)
 
     played = games.deal(source, _with_room(source, wish))
     seats = games.first_seats(played, 1 if wish.people is None else wish.people, wish.bots)
@@ -56,7 +58,7 @@ def open_table(source: RulesetSource, store: Store, wish: Wish) -> tuple[Table, 
         news += "The last game is kept, under Saves on the host's page."
     secret, port = (record.secret, record.port) if record else (secrets.token_hex(32), 0)
     record = StoredTable(secret, port, wish.as_json(), seats, played.save)
-    return Table(source, store, record, played), news.strip()
+    return kind(source, store, record, played), news.strip()
 
 
 def _with_room(source: RulesetSource, wish: Wish) -> NewGame:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from functools import lru_cache
 
 from attrs import asdict
 
 import rulec
 from rulec.common.amounts import Amount, fold_amounts
-from rulec.common.described import Json, described
+from rulec.common.described import Described, Json, described
 from rulec.common.hidden import seen
 from rulec.common.labels import bot_label
 from rulec.common.narration import Narrator
@@ -25,9 +26,15 @@ from rulec.web.scene import Scene
 from rulec.web.table import Role, Table
 
 
+def _served_looks(game: Described) -> Looks:
+    return Looks(game, os.urandom(4).hex())
+
+
 @lru_cache(maxsize=2)
-def _presentation(ruleset: rulec.Ruleset, language: object) -> tuple[Looks, Json, Json]:
-    looks = Looks(described(ruleset), os.urandom(4).hex())
+def _presentation(
+    ruleset: rulec.Ruleset, language: object, make_looks: Callable[[Described], Looks]
+) -> tuple[Looks, Json, Json]:
+    looks = make_looks(described(ruleset))
     return looks, reference.rules(looks.game), {"code": spoken().code, "words": page_words()}
 
 
@@ -40,6 +47,7 @@ class OpenPage:
         people = (seat for seat in range(len(table.seats)) if table.is_person(seat))
         self.wanted_seat = next(people, None) if role.is_host else role.seat
         self.wants_scores = False
+        self.make_looks: Callable[[Described], Looks] = _served_looks
         self.picking = Picking(table)
         self._sent: Json = {}
         self._moments = Moments()
@@ -61,7 +69,7 @@ class OpenPage:
 
     def _news(self) -> Json:
         table, seat = self._table, self.seat
-        looks, rules, language = _presentation(table.played.ruleset, spoken())
+        looks, rules, language = _presentation(table.played.ruleset, spoken(), self.make_looks)
         names = list(table.names)
         log = self._narration(names, looks)
         game = self.picking.game(seat)

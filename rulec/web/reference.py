@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from rulec.bots import default_bot
 from rulec.common.described import Described, Json, described
 from rulec.common.labels import bot_label, label
 from rulec.common.text import say, term
 from rulec.web.table import Table
-
-_BUILT_IN_BOTS = ("random", "learned", "expert", "greedy", "mcts")
 
 
 def rules(game: Described) -> Json:
@@ -53,7 +50,7 @@ def settings(table: Table) -> Json:
         }
 
     rules = described(ruleset)
-    bots = list(dict.fromkeys([default_bot(ruleset), *ruleset.strategies, *_BUILT_IN_BOTS]))
+    bots = table.bots()
     return {
         "players": data["players"],
         "bots": bots,

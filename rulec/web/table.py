@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from attrs import evolve, frozen
 
 import rulec
+from rulec.bots import default_bot
 from rulec.common.described import described
 from rulec.common.limits import PLAYERS
 from rulec.common.text import say
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from rulec.web.source import RulesetSource
     from rulec.web.store import Store
 
+_BUILT_IN_BOTS = ("random", "learned", "expert", "greedy", "mcts")
 _Result = TypeVar("_Result")
 Reseating: TypeAlias = Callable[[list[Occupant]], list[Occupant]]
 
@@ -52,6 +54,9 @@ class Role:
 
 class Table:
     """Lives on the event loop. Threads get clones, and a change takes the place of `played`."""
+
+    # Without one, the players have the host's tools, and are told no secrets with them.
+    has_host = True
 
     def __init__(
         self, source: RulesetSource, store: Store, record: StoredTable, played: Played
@@ -102,6 +107,15 @@ class Table:
     async def work(self, job: Callable[..., _Result], *arguments: object) -> _Result:
         """The only way in which a table uses a thread."""
         return await asyncio.to_thread(job, *arguments)
+
+    def bots(self) -> list[str]:
+        """Those that are offered for a seat. The first is the default."""
+        own = [default_bot(self.latest), *self.latest.strategies]
+        return list(dict.fromkeys([*own, *_BUILT_IN_BOTS]))
+
+    def admitted(self, played: Played, seats: Sequence[Occupant]) -> tuple[Occupant, ...]:
+        """Who sits down in place of those who ask to."""
+        return tuple(seats)
 
     def path(self, role: Role) -> str:
         return f"/t/{self._tokens[role]}/"
@@ -296,7 +310,7 @@ class Table:
         self, played: Played, seats: tuple[Occupant, ...] | None = None, keep_old: bool = False
     ) -> None:
         old = self.record
-        record = evolve(self.record, seats=seats or self.seats, save=played.save)
+        record = evolve(old, seats=self.admitted(played, seats or self.seats), save=played.save)
 
         def write() -> None:
             if keep_old:

@@ -19,8 +19,8 @@ def test_a_bot_with_one_move_waits_as_long_as_it_thinks_over_a_choice(monkeypatc
         waits.append(seconds)
 
     monkeypatch.setattr(asyncio, "sleep", sleep)
-    asyncio.run(bots._think(ruleset, game, 0, "random", pace))
+    asyncio.run(bots._think(ruleset, game, 0, "random", pace, bots._in_thread))
     game.play(0, "end_turn")
-    assert asyncio.run(bots._think(ruleset, game, 0, "random", pace)) == "bow"
+    assert asyncio.run(bots._think(ruleset, game, 0, "random", pace, bots._in_thread)) == "bow"
     (wait,) = waits
     assert 9 <= 1 + wait <= 11

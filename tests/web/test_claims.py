@@ -36,7 +36,7 @@ def test_an_answer_to_one_claim_is_not_taken_for_the_next(claiming):
 
 
 def test_a_bot_gives_people_time_to_claim(claiming, monkeypatch):
-    monkeypatch.setattr("rulec.web.bots._choose", lambda *_: "call")
+    monkeypatch.setattr("rulec.web.bots.choose", lambda *_: "call")
     claiming.visitors["page"] = 0
 
     async def wait_and_see():

@@ -25,6 +25,8 @@ function toggling(panel) {
   return { onclick, "aria-pressed": String(ui[panel]) };
 }
 
+const toolsName = () => (ui.site ? say("Game") : say("Host"));
+
 export function drawBar() {
   return [
     h(
@@ -37,7 +39,7 @@ export function drawBar() {
     h(
       "nav.everybody",
       { "aria-label": say("Menu") },
-      game.host && h("button.opener", toggling("hostOpen"), say("Host")),
+      game.host && h("button.opener", toggling("hostOpen"), toolsName()),
       h("button.opener", toggling("logOpen"), say("Log")),
       h("button", { onclick: openRules }, say("Rules")),
       h("button", { onclick: openYou }, say("You")),
@@ -65,15 +67,16 @@ function drawHostTools() {
   });
   return h(
     "nav.host",
-    { "aria-label": say("Host"), is: { open: ui.hostOpen } },
-    h(
-      "select",
-      { onchange: sit, "aria-label": say("Your seat") },
-      places.map(([value, text]) => h("option", { value, selected: value === now }, text)),
-    ),
+    { "aria-label": toolsName(), is: { open: ui.hostOpen } },
+    !ui.site &&
+      h(
+        "select",
+        { onchange: sit, "aria-label": say("Your seat") },
+        places.map(([value, text]) => h("option", { value, selected: value === now }, text)),
+      ),
     h("button", stepping("undo"), say("Undo")),
     h("button", stepping("redo"), say("Redo")),
-    h("button", { onclick: toggleHand, "aria-pressed": String(hand.on) }, say("By hand")),
+    !ui.site && h("button", { onclick: toggleHand, "aria-pressed": String(hand.on) }, say("By hand")),
     h("button", { onclick: openSeats }, say("Seats")),
     h("button", { onclick: openSaves }, say("Saves")),
     h("button", { onclick: openNewGame }, say("New game")),
@@ -96,6 +99,7 @@ export function drawProblems() {
   return [
     connection && h(".problem.mild", {}, h("b", {}, connection)),
     hand.on && drawHandStrip(),
+    ui.site?.drawProblems(),
     (game.problems ?? []).map(drawProblem),
     game.notice && game.notice.id !== dismissed && drawNotice(game.notice),
   ];

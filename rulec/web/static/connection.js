@@ -10,11 +10,15 @@ let socket;
 // The server answers requests in order.
 let unanswered = [];
 
-export function connect(onNews, wait = 100) {
+function openSocket() {
   const address = new URL("socket", location.href);
   address.protocol = address.protocol.replace("http", "ws");
   if (game.host) address.searchParams.set("seat", game.seat);
-  socket = new WebSocket(address);
+  return new WebSocket(address);
+}
+
+export function connect(onNews, wait = 100) {
+  socket = ui.site ? ui.site.open() : openSocket();
   socket.onmessage = ({ data }) => {
     const news = JSON.parse(data);
     if (ui.connection !== "open") game.log = [];

@@ -4,7 +4,7 @@ import { ask } from "./connection.js";
 import { drawForm, openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { say } from "./speech.js";
-import { capital, game } from "./state.js";
+import { capital, game, ui } from "./state.js";
 
 const option = (value, text, chosen) => h("option", { value, selected: value === chosen }, text);
 
@@ -57,15 +57,19 @@ export function openSeats() {
   const { links, watch } = game.host;
   const linkOf = (seat, gaps = { number: seat + 1 }) =>
     drawLink(links[seat], say("Player {number}'s link", gaps), say("Copy Player {number}'s link", gaps));
-  openDialog(say("Seats and links"), () =>
-    drawForm(
-      say("Save"),
-      (form) => ask({ type: "seats", seats: changesToSeats(form) }),
-      h("p.note", {}, say("Send each person their own link. It shows their cards and nobody else's.")),
-      game.seats.map((seat, n) => drawSeat(n, seat, linkOf(n))),
-      h("h3", {}, say("For spectators")),
-      drawLink(watch, say("The spectators' link"), say("Copy the spectators' link")),
-    ),
+  const withLinks = () => [
+    h("p.note", {}, say("Send each person their own link. It shows their cards and nobody else's.")),
+    game.seats.map((seat, n) => drawSeat(n, seat, linkOf(n))),
+    h("h3", {}, say("For spectators")),
+    drawLink(watch, say("The spectators' link"), say("Copy the spectators' link")),
+  ];
+  const atOneDevice = () => [
+    h("p.note", {}, say("Several people take turns at this device.")),
+    game.seats.map((seat, n) => drawSeat(n, seat)),
+  ];
+  const send = (form) => ask({ type: "seats", seats: changesToSeats(form) });
+  openDialog(ui.site ? say("Seats") : say("Seats and links"), () =>
+    drawForm(say("Save"), send, ui.site ? atOneDevice() : withLinks()),
   );
 }
 
@@ -109,7 +113,7 @@ export function openNewGame() {
       variants.length > 0 && h("h3", {}, say("Variants")),
       variants.map((one) => drawCheck(h("input.variant", { type: "checkbox", value: one.name, checked: one.on }), one)),
       h("label.field", {}, say("Seed"), h("input.seed", { placeholder: say("A fresh shuffle") })),
-      h("p.note", {}, say("The links stay the same, and the present game is kept under Saves.")),
+      h("p.note", {}, ui.site ? say("The present game is kept under Saves.") : say("The links stay the same, and the present game is kept under Saves.")),
     ),
   );
 }

@@ -72,6 +72,7 @@ function onNews(news) {
     byId("speech").textContent = game.question.text;
     attendToQuestion();
   }
+  ui.site?.onNews(!before.rules);
 }
 
 function onMomentPassed() {

@@ -6,19 +6,24 @@ import { h, show } from "./dom.js";
 import { drawCopyButton } from "./host.js";
 import { openScores } from "./sheet.js";
 import { say, sayN } from "./speech.js";
-import { game } from "./state.js";
+import { game, ui } from "./state.js";
 
 function finish(refusal) {
   if (refusal) document.querySelector("#dialog .refusal").textContent = refusal;
   else closeDialog();
 }
 
-async function upload({ target }) {
-  const [body] = target.files;
-  if (!body) return;
+async function post(body) {
   const answer = await fetch("save", { method: "POST", body }).catch(() => null);
+  return answer ? answer.text() : say("The file could not be sent.");
+}
+
+async function upload({ target }) {
+  const [file] = target.files;
+  if (!file) return;
+  const refusal = await (ui.site?.upload ?? post)(file);
   target.value = "";
-  finish(answer ? await answer.text() : say("The file could not be sent."));
+  finish(refusal);
 }
 
 function drawEarlier(name) {
@@ -35,19 +40,27 @@ function drawEarlier(name) {
 export function openSaves() {
   const { earlier } = game.host;
   openDialog(say("Saves"), () => [
-    h("p.note", {}, say("Every move is already kept on disk. A save tells every hidden card.")),
+    h(
+      "p.note",
+      {},
+      ui.site
+        ? say("Send a downloaded game to the designer, who can then replay it. It tells every hidden card.")
+        : say("Every move is already kept on disk. A save tells every hidden card."),
+    ),
     h(
       ".buttons",
       {},
-      h("a.button.primary", { href: "save", download: true }, say("Download this game")),
+      ui.site
+        ? h("button.primary", { onclick: ui.site.download }, say("Download this game"))
+        : h("a.button.primary", { href: "save", download: true }, say("Download this game")),
       h(
         "label.button",
         {},
         say("Load a save…"),
         h("input.unseen", { type: "file", accept: ".json,application/json", onchange: upload }),
       ),
-      h("button", { onclick: openExample }, say("Write as an example…")),
-      h("button", { onclick: openScores }, say("Scores so far")),
+      !ui.site && h("button", { onclick: openExample }, say("Write as an example…")),
+      !ui.site && h("button", { onclick: openScores }, say("Scores so far")),
     ),
     h("pre.refusal", { role: "alert" }),
     earlier.length > 0 && [h("h3", {}, say("Earlier games")), h("ul.earlier", {}, earlier.map(drawEarlier))],

@@ -21,6 +21,8 @@ export const ui = {
   following: false,
   logOpen: false,
   hostOpen: false,
+  // A published table has no server, and no host. See site.js in rulec/publishing.
+  site: null,
   redraw() {},
 };
 
