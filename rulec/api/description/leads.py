@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from rulec.api.description.phrases import Phrases, as_words
 from rulec.api.description.types import Json
 from rulec_dsl import model as m
 
 
-def leads_to(nodes: Iterable[object], phrases: Phrases) -> list[Json]:
+def leads_to(nodes: Iterable[object], faces_of: Callable[[m.Expr], object]) -> list[Json]:
     """Each once, in the order of the nodes."""
     found: dict[object, Json] = {}
     for node in nodes:
@@ -23,7 +22,7 @@ def leads_to(nodes: Iterable[object], phrases: Phrases) -> list[Json]:
             case m.ValueCall():
                 found[m.ValueCall, node.name] = {"type": "value", "name": node.name}
             case m.Chance(binder=m.Binder(source=m.ListOf() | m.Literal() as faces)):
-                found[node] = {"type": "die", "faces": as_words([phrases.of(faces)])}
+                found[node] = {"type": "die", "faces": faces_of(faces)}
             case m.Winners():
                 found[m.Winners] = {"type": "winners"}
     return list(found.values())
