@@ -26,6 +26,13 @@ def is_plural(name: str) -> bool:
     return name.endswith("s") and not name.endswith("ss")
 
 
+def as_place(name: str) -> str:
+    """A pile's name, as it can follow "the"."""
+    if is_english() and not (is_plural(name) or _PLACE.fullmatch(name)):
+        return say("{name} pile", name=name)
+    return name
+
+
 class Voice:
     """A front end that knows the players' names, or more of the game's words, overrides some."""
 
@@ -70,8 +77,7 @@ class Voice:
         name = self.name(pile["pile"])
         if "member" in pile:
             name = self.one_of_a_row(pile["pile"], pile["member"])
-        if is_english() and not (is_plural(name) or _PLACE.fullmatch(name)):
-            name = say("{name} pile", name=name)
+        name = as_place(name)
         if "card" in pile:
             return self.whose(self.cards([pile["card"]]), name)
         if "seat" not in pile:

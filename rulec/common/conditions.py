@@ -77,7 +77,7 @@ def paragraphs(game: Described, card: Mapping[str, Any]) -> list[Paragraph]:
     """What the card says, without the abilities that it has lost and with those it has gained."""
     rules, written = printed_rules(game, card), game.cards[card["name"]]["text"]
     lost, gained = card.get("lost", ()), list(card.get("gained", ()))
-    if written == " ".join(rule["text"] for rule in rules if rule["text"]):
+    if written == in_turn(rule["text"] for rule in rules):
         gone = _names(card, "lost")
         return _of_rules(game, card, [one for one in rules if one["name"] not in gone] + gained)
     # A table's own text may word the abilities otherwise.

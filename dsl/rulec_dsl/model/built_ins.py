@@ -52,10 +52,10 @@ Reads: TypeAlias = Literal["arguments", "seats", "state", "host"]
 class BuiltIn:
     """A function has `forms`, the ways to write its arguments. Anything else has none.
 
-    `line` is for the editor, and `phrase` for the rulebook. `failure` is the code of the error that
-    it can give. `cost` is the work for every 16 items of its list. `selects` is the argument whose
-    items it gives some of. Its `lowering` is the routine of its name in the runtime, or else a few
-    operations, spelt out in `lower/functions.py`.
+    `line` is for the editor. `failure` is the code of the error that it can give. `cost` is the
+    work for every 16 items of its list. `selects` is the argument whose items it gives some of. Its
+    `lowering` is the routine of its name in the runtime, or else a few operations,
+    spelt out in `lower/functions.py`.
     """
 
     name: str
@@ -67,7 +67,6 @@ class BuiltIn:
     cost: int = 0
     reads: Reads = "arguments"
     selects: int | None = None
-    phrase: str = ""
 
 
 _XS, _P, _BY = ("xs",), ("p",), ("x in xs by a",)
@@ -81,9 +80,9 @@ _ROWS = (
     BuiltIn("any", "truths -> truth", _XS, "Whether at least one is true.", cost=4),
     BuiltIn("all", "truths -> truth", _XS, "Whether every one is true.", cost=4),
     BuiltIn("first", "list -> item", _XS, f"The top or left item. {_EMPTY}",
-            failure="empty-list", selects=0, phrase="the first of {}"),
+            failure="empty-list", selects=0),
     BuiltIn("last", "list -> item", _XS, f"The bottom or right item. {_EMPTY}",
-            failure="empty-list", selects=0, phrase="the last of {}"),
+            failure="empty-list", selects=0),
     BuiltIn("reversed", "list -> list", _XS, "The items from back to front.", cost=4, selects=0),
     BuiltIn("distinct", "list -> list", _XS, "The items without repeats.", cost=16, selects=0),
     BuiltIn("sole", "list -> list", _XS,
@@ -112,9 +111,9 @@ _ROWS = (
     BuiltIn("neighbours", "item, list -> list", ("x, xs",),
             "The items next to this one.", "routine", "not-in-list", 16, selects=1),
     BuiltIn("clockwise", "player -> players", _P, "Every seat, starting from this player.",
-            reads="seats", phrase="the players, clockwise from {}"),
+            reads="seats"),
     BuiltIn("others", "player -> players", _P, "Every other seat, clockwise from this player.",
-            reads="seats", phrase="the players other than {}"),
+            reads="seats"),
     BuiltIn("abs", "number -> number", ("a",), "The number without its sign."),
     BuiltIn("take", "number, list -> list", ("n, xs",), "The first `n` items.", selects=1),
     BuiltIn("subsets", "list, size -> lists", ("xs", "xs, size"),
@@ -126,16 +125,16 @@ _ROWS = (
             failure="no-owner", reads="state", selects=0),
 
     BuiltIn("space", "numbers -> space", ("x, y",), "The space in this column and row.",
-            "routine", "off-grid", phrase="column {}, row {}"),
+            "routine", "off-grid"),
     BuiltIn("spaces", "grid -> spaces", ("grid",),
             "Its spaces. Those of a growing grid are the filled ones and those beside them.",
-            "routine", "off-grid", reads="state", phrase="the spaces of {}"),
+            "routine", "off-grid", reads="state"),
     BuiltIn("free_spaces", "grid -> spaces", ("grid",), "Its spaces that have no card.",
-            "routine", "off-grid", reads="state", phrase="the free spaces of {}"),
+            "routine", "off-grid", reads="state"),
     BuiltIn("rows", "grid -> lines", ("grid",), "Its spaces, row by row.",
-            "routine", "off-grid", reads="state", phrase="the rows of {}"),
+            "routine", "off-grid", reads="state"),
     BuiltIn("columns", "grid -> lines", ("grid",), "Its spaces, column by column.",
-            "routine", "off-grid", reads="state", phrase="the columns of {}"),
+            "routine", "off-grid", reads="state"),
     BuiltIn("lines", "grid, size -> lines", ("grid, size",),
             "Every straight line of so many spaces: across, down or diagonal.",
             "routine", "off-grid", reads="state"),
@@ -151,9 +150,9 @@ _ROWS = (
             "Whether the player knows where the card is.", "routine", reads="host"),
 
     BuiltIn("left", "player.player", (), "The next seat, clockwise.",
-            reads="seats", phrase="the player to the left of {}"),
+            reads="seats"),
     BuiltIn("right", "player.player", (), "The previous seat.",
-            reads="seats", phrase="the player to the right of {}"),
+            reads="seats"),
     BuiltIn("number", "player.number", (), "The seat's number, from 1."),
     BuiltIn("score", "player.number", (), "The player's points so far.", reads="state"),
     BuiltIn("name", "card.text", (), "The card's name."),
@@ -161,37 +160,32 @@ _ROWS = (
     BuiltIn("holder", "card.card", (), "The card whose pile this one lies in.",
             "routine", reads="state"),
     BuiltIn("first_owner", "card.player", (), "The first player whose pile the card lay in.",
-            reads="state", phrase="the first owner of {}"),
+            reads="state"),
     BuiltIn("token", "card.truth", (), "Whether the card was created during the game.",
-            reads="state", phrase="{} is a token"),
+            reads="state"),
     BuiltIn("place", "card.space", (), "The space that the card lies on.",
-            reads="state", phrase="the space of {}"),
-    BuiltIn("x", "space.number", (), "The column, counted rightwards.", "routine",
-            phrase="the column of {}"),
-    BuiltIn("y", "space.number", (), "The row, counted downwards.", "routine",
-            phrase="the row of {}"),
+            reads="state"),
+    BuiltIn("x", "space.number", (), "The column, counted rightwards.", "routine"),
+    BuiltIn("y", "space.number", (), "The row, counted downwards.", "routine"),
     BuiltIn("card", "effect.card", (), "The card that has this effect."),
 
     BuiltIn("players", "players", (), "Every seat, from `player 1` clockwise.",
-            reads="seats", phrase="the players"),
+            reads="seats"),
     BuiltIn("waiting", "players", (), "The players who may move now.", "routine", reads="host"),
     BuiltIn("winners", "players", (), "The players who have won.", "routine", reads="host"),
     BuiltIn("over", "truth", (), "Whether the game has ended.", "routine", reads="host"),
 
     BuiltIn("empty", "syntax", (), "`xs is empty`"),
     BuiltIn("item", "syntax", (), "`xs[n]`", failure="no-such-item", selects=0),
-    BuiltIn("range", "syntax", (), "`a to b`", failure="list-too-long", phrase="{} to {}"),
+    BuiltIn("range", "syntax", (), "`a to b`", failure="list-too-long"),
     BuiltIn("otherwise", "syntax", (), "`a otherwise b`"),
-    BuiltIn("face_up", "syntax", (), "`card is face up`", "routine", reads="state",
-            phrase="{} is face up"),
-    BuiltIn("is_player", "syntax", (), "`target is Player`", phrase="{} is a player"),
-    BuiltIn("target", "syntax", (), "A player, where a card could stand too", phrase="{}"),
-    BuiltIn("without", "syntax", (), "`xs - ys`", "routine", cost=16, selects=0,
-            phrase="{} without {}"),
+    BuiltIn("face_up", "syntax", (), "`card is face up`", "routine", reads="state"),
+    BuiltIn("is_player", "syntax", (), "`target is Player`"),
+    BuiltIn("target", "syntax", (), "A player, where a card could stand too"),
+    BuiltIn("without", "syntax", (), "`xs - ys`", "routine", cost=16, selects=0),
     BuiltIn("sized_subsets", "syntax", (), "`subsets(xs, 1 to 3)`", "routine", "list-too-long", 4),
-    BuiltIn("steps", "syntax", (), "`a to b by c`", failure="list-too-long",
-            phrase="{} to {} in steps of {}"),
-    BuiltIn("entry", "syntax", (), "The 3 in `columns[3]`", failure="no-such-item", phrase="{}"),
+    BuiltIn("steps", "syntax", (), "`a to b by c`", failure="list-too-long"),
+    BuiltIn("entry", "syntax", (), "The 3 in `columns[3]`", failure="no-such-item"),
     BuiltIn("card_at", "syntax", (), "`grid[space]`", "routine", reads="state", selects=0),
     BuiltIn("beside", "syntax", (), "`neighbours` on a grid", failure="off-grid", reads="state",
             selects=1),

@@ -124,6 +124,8 @@ class Face:
     text: str
     span: Span
     other_side: str | None = None
+    # Whether `text` is put together from its rules' sentences.
+    text_is_made: bool = False
 
 
 @record

@@ -17,8 +17,8 @@ def description(model: m.Model, files: Files) -> Json:
     piles, fields = state.piles_and_fields(model, folder)
     return {
         "name": model.name,
-        "title": model.title,
-        "about": model.about,
+        "title": term(model.title),
+        "about": term(model.about),
         "players": list(model.players),
         "fingerprint": model.fingerprint,
         "piles": piles,
@@ -35,12 +35,14 @@ def description(model: m.Model, files: Files) -> Json:
         **cards.cards_and_decks(model, folder),
         **play.Declarations(model, folder).data(),
         "worked_examples": examples.worked_examples(model),
-        "variants": [{"name": name, "text": text} for name, text in model.variants.items()],
+        "variants": [{"name": name, "text": term(text)} for name, text in model.variants.items()],
         "applied": list(model.applied),
         "looks": {name: _look(look) for name, look in model.looks.items()},
-        "wording": list(map(asdict, model.wordings)),
+        "wording": [
+            _translated(asdict(line), "log", "button", "called") for line in model.wordings
+        ],
         "strategies": [
-            {"name": name, "text": one.sentence} for name, one in model.strategies.items()
+            {"name": name, "text": term(one.sentence)} for name, one in model.strategies.items()
         ],
         "bot": model.bot,
         "gives_points": any(isinstance(node, m.Score) for node in walk(*game_code(model))),
@@ -53,4 +55,8 @@ def description(model: m.Model, files: Files) -> Json:
 
 def _look(look: m.Look) -> Json:
     given = {key: hint for key, hint in asdict(look).items() if hint}
-    return dict.fromkeys(("colour", "icon", "image")) | given
+    return dict.fromkeys(("colour", "icon", "image")) | _translated(given, "label")
+
+
+def _translated(data: Json, *keys: str) -> Json:
+    return data | {key: term(data[key]) for key in keys if data.get(key)}

@@ -6,12 +6,13 @@ from rulec.api.description.costs import kinds_with_alternatives
 from rulec.api.description.types import Json, constant, source_of
 from rulec.api.description.uses import reached
 from rulec_dsl import model as m
+from rulec_dsl.model.labels import label
 from rulec_dsl.model.text_only import text_only
 from rulec_dsl.model.walking import game_code, kinds_in, walk
 from rulec_dsl.sentences import fill
-from rulec_dsl.speech import term
+from rulec_dsl.speech import in_turn, term
 from rulec_dsl.tables import show_fields
-from rulec_dsl.words import spaced
+from rulec_dsl.voice import VOICE
 from rulec_interpreter.layout.living import living_of
 
 
@@ -23,7 +24,7 @@ def printed_cards(model: m.Model) -> list[Json]:
             "name": face.name,
             "copies": face.copies,
             "fields": show_fields(face, model.kinds[face.kind], model.enums),
-            "text": face.text,
+            "text": _text(model, face),
         }
         | ({"token": True} if face.name in tokens else {})
         | ({"by_hand": True} if face in by_hand else {})
@@ -80,20 +81,28 @@ def _kind(model: m.Model, name: str, grants: list[m.Grant]) -> Json:
     }
 
 
+def _text(model: m.Model, face: m.Face) -> str:
+    """What its table says or, if that is blank, what its rules say."""
+    if face.text_is_made:
+        return in_turn(_use(model, use)["text"] for use in face.rules)
+    return term(face.text)
+
+
 def _use(model: m.Model, use: m.RuleUse) -> Json:
     rule = model.rules[use.rule]
     pairs = list(zip(rule.parameters, use.arguments, strict=True))
-    words = {local.name: _in_words(model, value, local.type) for local, value in pairs}
-    text = fill(rule.sentence, words) if rule.origin == "ability" else rule.sentence
     arguments = [constant(model, value, local.type) for local, value in pairs]
+    text = term(rule.sentence)
+    if rule.origin == "ability":
+        given = zip(rule.parameters, arguments, strict=True)
+        text = fill(text, {one.name: _in_words(model, value, one.type) for one, value in given})
     return {"name": use.rule, "text": text} | ({"arguments": arguments} if arguments else {})
 
 
-def _in_words(model: m.Model, value: m.Constant, type_: m.Type) -> str:
-    data = constant(model, value, type_)
-    if isinstance(data, bool):
-        return "yes" if data else "no"
-    return spaced(data) if isinstance(type_, m.EnumType) else str(data)
+def _in_words(model: m.Model, value: object, type_: m.Type) -> str:
+    if isinstance(value, str):
+        return label(model, value) if isinstance(type_, m.EnumType) else term(value)
+    return VOICE.said(value)
 
 
 def _supply(model: m.Model, line: m.CardSource) -> Json:

@@ -51,7 +51,9 @@ def change(words: Phrases, node: m.Stmt) -> str | None:
             return say("remove {cards} from the game", cards=of(node.cards))
         case m.Grant():
             step = _grant(words, node)
-            return say("{step}, {until}", step=step, until=until(words, node)) if node.phase else step
+            return (
+                say("{step}, {until}", step=step, until=until(words, node)) if node.phase else step
+            )
     return None
 
 
@@ -78,7 +80,11 @@ def _assign(words: Phrases, node: m.Assign) -> str:
             return say("set {thing} to {value}", thing=mark, value=_truth(words, value))
         gaps = {"thing": words.part(place.holder), "mark": mark}
         if not isinstance(value, m.Literal):
-            return say("mark {thing} {mark} if {test}, and otherwise take that mark away", test=words.test(value), **gaps)
+            return say(
+                "mark {thing} {mark} if {test}, and otherwise take that mark away",
+                test=words.test(value),
+                **gaps,
+            )
         if value.value:
             return say("mark {thing} {mark}", **gaps)
         return say("take the mark {mark} away from {thing}", **gaps)

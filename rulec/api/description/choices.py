@@ -38,11 +38,17 @@ def choice(words: Phrases, node: m.Stmt) -> str | None:
             return calling(words, _how(node, _several(words, node)), node.local)
         case m.May():
             player, question = words.part(node.player), words.said(node.prompt)
-            return say("ask {player} {question}, and if the answer is yes", player=player, question=question)
+            return say(
+                "ask {player} {question}, and if the answer is yes",
+                player=player,
+                question=question,
+            )
         case m.Pay():
             return _pay(words, node)
         case m.Chance():
-            return in_secret(node.binder, say("pick at random one {item}", item=pick(words, node.binder)))
+            return in_secret(
+                node.binder, say("pick at random one {item}", item=pick(words, node.binder))
+            )
         case m.Winners():
             return _winners(words, bare(node.players))
     return None

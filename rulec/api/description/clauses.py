@@ -46,7 +46,9 @@ def _bare_clause(words: Phrases, node: m.Hook) -> str:
         case m.Requirement():
             gaps = {"action": name, "test": words.test(node.condition, Reach.NARROWED)}
             if node.if_able:
-                return say("the action {action} must be taken so that {test}, where it can be", **gaps)
+                return say(
+                    "the action {action} must be taken so that {test}, where it can be", **gaps
+                )
             return say("the action {action} is allowed only where {test}", **gaps)
         case m.Reaction(timing="before"):
             return say("just before each {event}", event=name)

@@ -163,7 +163,9 @@ def _of_grids(words: Wording, node: m.Builtin) -> Phrase | str | None:
         case "columns", [grid]:
             return say("the columns of {grid}", grid=part(grid))
         case "lines", [grid, size]:
-            return say("the straight lines of length {size} on {grid}", size=part(size), grid=part(grid))
+            return say(
+                "the straight lines of length {size} on {grid}", size=part(size), grid=part(grid)
+            )
         case "beside" | "around", [middle, grid]:
             things = words.names.noun(item_type(node.type)).many
             gaps = {"things": things, "middle": part(middle), "grid": part(grid)}
@@ -212,7 +214,9 @@ def _of_lists(words: Wording, node: m.Builtin) -> Phrase | str | None:
                 return say("the selections from {things} whose size is among {size}", **gaps)
             return say("all the selections of {size} from {things}", **gaps)
         case "without", [items, gone]:
-            return Phrase(say("{things} without {others}", things=part(items), others=part(gone)), Reach.SUM)
+            return Phrase(
+                say("{things} without {others}", things=part(items), others=part(gone)), Reach.SUM
+            )
         case "otherwise", [value, fallback]:
             gaps = {"value": words.of(value, Reach.SUM), "fallback": words.of(fallback, Reach.SUM)}
             return Phrase(say("{value}, or {fallback} if there is none", **gaps), Reach.CLAUSE)
@@ -223,12 +227,19 @@ def _of_numbers(words: Wording, node: m.Builtin) -> Phrase | str | None:
     part = words.part
     match node.name, node.arguments:
         case "abs", [m.Binary(operator="-", left=a, right=b)]:
-            return Phrase(say("the difference between {first} and {second}", first=part(a), second=part(b)), Reach.SUM)
+            return Phrase(
+                say("the difference between {first} and {second}", first=part(a), second=part(b)),
+                Reach.SUM,
+            )
         case "abs", [number]:
             return Phrase(say("{number} without its sign", number=part(number)), Reach.SUM)
         case "range", [low, high]:
-            return Phrase(say("the numbers from {low} to {high}", low=part(low), high=part(high)), Reach.SUM)
+            return Phrase(
+                say("the numbers from {low} to {high}", low=part(low), high=part(high)), Reach.SUM
+            )
         case "steps", [low, high, step]:
             gaps = {"low": part(low), "high": part(high), "step": part(step)}
-            return Phrase(say("the numbers from {low} to {high} in steps of {step}", **gaps), Reach.SUM)
+            return Phrase(
+                say("the numbers from {low} to {high} in steps of {step}", **gaps), Reach.SUM
+            )
     return None

@@ -77,7 +77,11 @@ def ranging(
     text = name.bare if is_named or not name.letter else noun.one
     if many:
         has_letter = is_named and name.letter
-        text = say("{thing} {letter}", thing=noun.many, letter=name.letter) if has_letter else noun.many
+        text = (
+            say("{thing} {letter}", thing=noun.many, letter=name.letter)
+            if has_letter
+            else noun.many
+        )
     if kinds and isinstance(local.type, m.CardType) and text.startswith(noun.one):
         text = say("{kind} {cards}", kind=kinds_of(words, kinds.kinds), cards=text)
     elif kinds:
@@ -124,7 +128,9 @@ def _place(words: Wording, source: m.Expr, *, is_pick: bool) -> Callable[[str], 
     reach = Reach.SUM if isinstance(source, m.Binary | m.ListOf | m.Literal) else Reach.NAME
     enum = None if is_pick else _whole_enum(words, source)
     return lambda x: (
-        Phrase(x) if x == enum else Phrase(say("{things} among {list}", things=x, list=items), reach)
+        Phrase(x)
+        if x == enum
+        else Phrase(say("{things} among {list}", things=x, list=items), reach)
     )
 
 
@@ -209,11 +215,17 @@ def criterion(words: Wording, key: m.Expr, local: m.Local, *, is_high: bool) -> 
         name = say("value")
     else:
         name = say("value of {number}", number=words.part(key))
-    return say("the highest {thing}", thing=name) if is_high else say("the lowest {thing}", thing=name)
+    return (
+        say("the highest {thing}", thing=name) if is_high else say("the lowest {thing}", thing=name)
+    )
 
 
 def _most(things: str, *, is_high: bool) -> str:
-    return say("the most {things}", things=things) if is_high else say("the fewest {things}", things=things)
+    return (
+        say("the most {things}", things=things)
+        if is_high
+        else say("the fewest {things}", things=things)
+    )
 
 
 def _added(node: m.Expr) -> list[m.Expr]:

@@ -93,7 +93,9 @@ class Phrases(Wording):
                 return self._read(node, counted=isinstance(node, m.FieldRead) and not node.holder)
             case m.Printed():
                 thing = self._entry(node, self.thing(node))
-                return Phrase(say("the {thing} printed on {card}", thing=thing, card=self.part(node.row)))
+                return Phrase(
+                    say("the {thing} printed on {card}", thing=thing, card=self.part(node.row))
+                )
             case m.ListOf(items=[only]):
                 return self.value(only)
             case m.ListOf():
@@ -102,7 +104,10 @@ class Phrases(Wording):
                 return Phrase(all_of(self.each_of(node)) or say("none"), Reach(bool(node.items)))
             case m.Binary() if is_list(node.type):
                 parts = lists.joined(node)
-                return Phrase(all_of(x for one in parts for x in self.each_of(one) or [self.part(one)]), Reach.SUM)
+                return Phrase(
+                    all_of(x for one in parts for x in self.each_of(one) or [self.part(one)]),
+                    Reach.SUM,
+                )
             case m.Binary():
                 return self._worked_out(node)
             case m.Conditional():
@@ -125,7 +130,9 @@ class Phrases(Wording):
                 holder, others = others[0], others[1:]
             text = self.whose(holder, thing)
             if others:
-                text = say("{thing} for {things}", thing=text, things=all_of(map(self.part, others)))
+                text = say(
+                    "{thing} for {things}", thing=text, things=all_of(map(self.part, others))
+                )
             return Phrase(text, Reach(len(others) > 1))
         if isinstance(node.type, m.PileType):
             name = self.names.called(node)
@@ -166,10 +173,14 @@ class Phrases(Wording):
             case "*":
                 return Phrase(say("{first} times {second}", **gaps), Reach.SUM)
             case "divide_down":
-                return Phrase(say("{first} divided by {second}, rounded down", **gaps), Reach.CLAUSE)
+                return Phrase(
+                    say("{first} divided by {second}, rounded down", **gaps), Reach.CLAUSE
+                )
             case "divide_up":
                 return Phrase(say("{first} divided by {second}, rounded up", **gaps), Reach.CLAUSE)
-        return Phrase(say("what is left over when {first} is divided by {second}", **gaps), Reach.CLAUSE)
+        return Phrase(
+            say("what is left over when {first} is divided by {second}", **gaps), Reach.CLAUSE
+        )
 
     def _cases(self, node: m.Expr) -> Phrase:
         cases = []

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulec.api.description import uses
-from rulec.api.description.leads import leads_to
-from rulec.api.description.phrases import Run, as_words
 from rulec.api.description.steps import StepWriter
 from rulec.api.description.types import Json, constant, parameters, source_of, type_data
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import walk
+from rulec_dsl.speech import term
 
 
 class Declarations:
@@ -18,7 +17,7 @@ class Declarations:
 
     def __init__(self, model: m.Model, folder: str) -> None:
         self._model, self._folder = model, folder
-        self._steps = StepWriter(model)
+        self._steps = StepWriter(model, folder)
         self._claims, self._in_play = uses.claims(model), uses.values_in_play(model)
 
     def data(self) -> Json:
@@ -39,14 +38,11 @@ class Declarations:
 
     def _named(self, one: m.Phase | m.Action | m.Event | m.Rule | m.Value | m.Option) -> Json:
         source = source_of(one.span, self._folder)
-        return {"name": one.name, "text": one.sentence, "source": source}
-
-    def _words(self, expression: m.Expr) -> list[Run]:
-        return as_words([self._steps.words.of(expression)])
+        return {"name": one.name, "text": term(one.sentence), "source": source}
 
     def _reacted_to(self, one: m.Phase | m.Action | m.Event) -> Json:
         how = one.reactions
-        first = how.first and self._words(how.first)
+        first = how.first and self._steps.formula(how.first, ())
         order = {"looks_back": how.looks_back, "first": first, "owners_choose": how.owners_choose}
         return self._named(one) | {"reactions": order}
 
@@ -71,16 +67,16 @@ class Declarations:
             "origin": rule.origin,
             "parameters": parameters(rule.parameters),
             "clauses": list(_clauses(rule)),
-            "leads_to": leads_to(walk(rule), self._steps.words),
+            "leads_to": self._steps.leads_to(walk(rule)),
         }
 
     def _value(self, value: m.Value) -> Json:
-        self._steps.words.start_afresh()
+        words = self._steps.formula(value.base, value.parameters, value.sentence)
         return self._named(value) | {
             "parameters": parameters(value.parameters),
             "type": type_data(value.type),
-            "words": [] if isinstance(value.base, m.Chart) else self._words(value.base),
-            "leads_to": leads_to(walk(value), self._steps.words),
+            "words": [] if isinstance(value.base, m.Chart) else words,
+            "leads_to": self._steps.leads_to(walk(value)),
             "in_play": value.name in self._in_play,
             "bookkeeping": value.name in self._model.bookkeeping,
         }
@@ -93,7 +89,7 @@ class Declarations:
 
         def result(node: m.Expr) -> Json:
             fixed = constant(model, node.value, node.type) if isinstance(node, m.Literal) else None
-            return {"value": fixed, "words": self._words(node)}
+            return {"value": fixed, "words": self._steps.formula(node, value.parameters)}
 
         rows = [{"low": end(r.low), "high": end(r.high)} | result(r.result) for r in chart.rows]
         return self._named(value) | {"key": parameters([key])[0], "rows": rows}

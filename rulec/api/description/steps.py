@@ -13,9 +13,8 @@ from rulec.api.description.leads import leads_to
 from rulec.api.description.naming import quoted
 from rulec.api.description.phrase import NoWords, Reach
 from rulec.api.description.phrases import Phrases
-from rulec.api.description.types import Json
+from rulec.api.description.types import Json, source_of
 from rulec_dsl import model as m
-from rulec_dsl.diagnostics import Span
 from rulec_dsl.model.walking import children, walk
 from rulec_dsl.sentences import in_pieces
 from rulec_dsl.speech import all_of, in_a_row, say, say_n, term
@@ -33,8 +32,8 @@ def as_phrase(sentence: str) -> str:
 
 
 class StepWriter:
-    def __init__(self, model: m.Model, source: Callable[[Span], Json]) -> None:
-        self._model, self._source = model, source
+    def __init__(self, model: m.Model, folder: str) -> None:
+        self._model, self._folder = model, folder
         self._words = Phrases(model)
         self._names = self._words.names
 
@@ -49,10 +48,12 @@ class StepWriter:
             picks = [self._step(partial(self._pick, one), walk(one)) for one in action.chosen]
             return picks + self._all(action.body)
 
-    def formula(self, node: m.Expr, parameters: Iterable[m.Local]) -> list[Run]:
+    def formula(self, node: m.Expr, parameters: Iterable[m.Local], sentence: str = "") -> list[Run]:
+        """The designer's sentence stands in for a formula that has no wording."""
         with self._names.scope(afresh=True):
             self._bind(parameters)
-            return self._runs(lambda: self._words.of(node))
+            words = self._runs(lambda: self._words.of(node))
+        return [as_phrase(sentence)] if sentence and isinstance(words[0], dict) else words
 
     def leads_to(self, nodes: Iterable[object]) -> list[Json]:
         return leads_to(nodes, self._faces)
@@ -69,7 +70,7 @@ class StepWriter:
             words = write()
         except NoWords as failure:
             span = failure.node.span
-            return [{"text": span.text, "code": True, "source": self._source(span)}]
+            return [{"text": span.text, "code": True, "source": source_of(span, self._folder)}]
         return [words] if isinstance(words, str) else words
 
     def _step(
@@ -162,7 +163,11 @@ class StepWriter:
         match node:
             case m.Let():
                 value = words.of(node.value)
-                return say("let {name} be {value}", name=self._names.bind_result(node.local).again, value=value)
+                return say(
+                    "let {name} be {value}",
+                    name=self._names.bind_result(node.local).again,
+                    value=value,
+                )
             case m.For():
                 return say("for each {item}", item=self._each(node.binder))
             case m.AtOnce():
@@ -179,7 +184,11 @@ class StepWriter:
                 phase = quoted(self._names.label(node.phase))
                 if node.player:
                     player = words.part(node.player)
-                    return say("only the first time for {player} in each {phase}", player=player, phase=phase)
+                    return say(
+                        "only the first time for {player} in each {phase}",
+                        player=player,
+                        phase=phase,
+                    )
                 return say("only the first time in each {phase}", phase=phase)
             case m.Lasting():
                 return say("{until}, these rules hold", until=until(words, node))
@@ -197,7 +206,11 @@ class StepWriter:
                 shown = pile.text if pile else words.of(node.field or node.cards, Reach.NARROWED)
                 return say("show {thing} to {players}", thing=shown, players=self._audience(node))
         assert isinstance(node, m.Tell)
-        return say("tell {players}: {message}", players=self._audience(node), message=words.said(node.message))
+        return say(
+            "tell {players}: {message}",
+            players=self._audience(node),
+            message=words.said(node.message),
+        )
 
     def _audience(self, node: m.Show | m.Tell) -> str:
         return self._words.of(node.audience, Reach.SUM) if node.audience else say("everybody")

@@ -148,9 +148,15 @@ def _compared(words: Wording, node: m.Binary, operator: str) -> Phrase:
         if left.type == right.type == m.BOOL:
             first, second = (words.test(one, Reach.NARROWED) for one in (left, right))
             if operator == "==":
-                text = say("either both or neither of these is so: {first}; {second}", first=first, second=second)
+                text = say(
+                    "either both or neither of these is so: {first}; {second}",
+                    first=first,
+                    second=second,
+                )
             else:
-                text = say("exactly one of these is so: {first}; {second}", first=first, second=second)
+                text = say(
+                    "exactly one of these is so: {first}; {second}", first=first, second=second
+                )
             return Phrase(text, Reach.CLAUSE)
     if words.names.is_you(left):
         return Phrase(comparison(operator, say("your seat"), words.of(right, Reach.SUM)))
@@ -161,7 +167,9 @@ def _compared(words: Wording, node: m.Binary, operator: str) -> Phrase:
     text = comparison(operator, first, second)
     if operator in ("==", "!="):
         return Phrase(text)
-    return Phrase(say("{test}, going by the first place where they differ", test=text), Reach.CLAUSE)
+    return Phrase(
+        say("{test}, going by the first place where they differ", test=text), Reach.CLAUSE
+    )
 
 
 def _is_absent(words: Wording, node: m.Expr, *, negated: bool) -> str:
@@ -209,14 +217,18 @@ def _exists(words: Wording, binders: tuple[m.Binder, ...], *, negated: bool) -> 
     first, *inner = binders
     if inner:
         rest = m.Comprehension(m.ListType(m.BOOL), first.source.span, first.source, tuple(inner))
-        first = _narrowed(first, m.Not(m.BOOL, rest.span, m.Builtin(m.BOOL, rest.span, "empty", (rest,))))
+        first = _narrowed(
+            first, m.Not(m.BOOL, rest.span, m.Builtin(m.BOOL, rest.span, "empty", (rest,)))
+        )
     with words.names.scope():
         found = lists.ranging(words, first, words.names.bind_item, is_read_later=False)
     return Phrase(_there_is(found.text, negated=negated), found.reach)
 
 
 def _narrowed(binder: m.Binder, test: m.Expr) -> m.Binder:
-    return evolve(binder, condition=lists.all_hold([*conjuncts(binder.condition), *conjuncts(test)]))
+    return evolve(
+        binder, condition=lists.all_hold([*conjuncts(binder.condition), *conjuncts(test)])
+    )
 
 
 def _quantified(words: Wording, items: m.Expr, *, is_all: bool, negated: bool) -> Phrase:

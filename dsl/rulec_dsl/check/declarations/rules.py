@@ -108,7 +108,9 @@ class RuleChecker:
                 said.insert(0, sentence_of(own.sentence))
             if uses:
                 text = face.text or " ".join(filter(None, said))
-                ctx.faces[name] = evolve(face, rules=tuple(uses), text=text)
+                ctx.faces[name] = evolve(
+                    face, rules=tuple(uses), text=text, text_is_made=not face.text
+                )
                 card = m.CardType(frozenset({face.kind}))
                 ctx.symbols.define("card", name, face.span, card, text)
 
