@@ -59,7 +59,7 @@ def change(words: Phrases, node: m.Stmt) -> str | None:
 
 def calling(words: Phrases, step: str, local: m.Local) -> str:
     """A step whose result later steps name."""
-    return say("{step}, from now on {name}", step=step, name=words.names.bind_result(local).again)
+    return say("{step} (call this {name})", step=step, name=words.names.bind_result(local).again)
 
 
 def until(words: Phrases, node: m.Grant | m.Lasting) -> str:
@@ -77,8 +77,9 @@ def _assign(words: Phrases, node: m.Assign) -> str:
     if isinstance(place, m.FieldRead) and place.type == m.BOOL and not place.index:
         mark = quoted(words.names.called(place))
         if place.holder is None:
-            return say("set {thing} to {value}", thing=mark, value=_truth(words, value))
-        gaps = {"thing": words.part(place.holder), "mark": mark}
+            return say("set {thing} to {value}", thing=mark, value=words.of(value))
+        holder = say("yourself") if words.names.is_you(place.holder) else words.part(place.holder)
+        gaps = {"thing": holder, "mark": mark}
         if not isinstance(value, m.Literal):
             return say(
                 "mark {thing} {mark} if {test}, and otherwise take that mark away",
@@ -93,14 +94,7 @@ def _assign(words: Phrases, node: m.Assign) -> str:
         return say("increase {thing} by {value}", thing=thing, value=words.of(value))
     if node.operation == "decrease":
         return say("decrease {thing} by {value}", thing=thing, value=words.of(value))
-    return say("set {thing} to {value}", thing=thing, value=_truth(words, value))
-
-
-def _truth(words: Phrases, value: m.Expr) -> str:
-    """Tests say "is true", so what is set must not be "yes"."""
-    if isinstance(value, m.Literal) and isinstance(value.value, bool):
-        return say("true") if value.value else say("not true")
-    return words.of(value)
+    return say("set {thing} to {value}", thing=thing, value=words.of(value))
 
 
 def _draw(words: Phrases, node: m.Draw) -> str:
@@ -118,7 +112,9 @@ def _draw(words: Phrases, node: m.Draw) -> str:
 
 def _move(words: Phrases, node: m.Move) -> str:
     gaps = {"cards": words.of(node.cards, Reach.NARROWED), "target": words.part(node.target)}
-    if whole := lists.piles(words, node.cards):
+    if isinstance(node.cards.type, m.PileType):
+        gaps["cards"] = say("all the cards in {pile}", pile=gaps["cards"])
+    elif whole := lists.piles(words, node.cards):
         gaps["cards"] = say("all the cards in {pile}", pile=whole.text)
     match node.position:
         case "top":
@@ -145,7 +141,7 @@ def _made(words: Phrases, what: m.Expr) -> str:
         return say("a new {card}", card=words.part(what))
     if isinstance(what.type, m.CardType):
         return say("a copy of {card}", card=words.part(what))
-    return say("a new card that has {name}", name=words.part(what))
+    return say("a new card that bears {name}", name=words.part(what))
 
 
 def _grant(words: Phrases, node: m.Grant) -> str:

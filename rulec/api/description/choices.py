@@ -23,9 +23,14 @@ def choice(words: Phrases, node: m.Stmt) -> str | None:
                 players=words.of(node.players, Reach.SUM),
                 actions=_actions(words, node.offers),
             )
+        case m.Secretly(players=m.Builtin(name="players")):
+            return say(
+                "every player takes the action {actions}, in secret and at the same time",
+                actions=_actions(words, node.offers),
+            )
         case m.Secretly():
             return say(
-                "{players} each take the action {actions}, in secret and at the same time",
+                "each of {players} takes the action {actions}, in secret and at the same time",
                 players=words.of(node.players, Reach.SUM),
                 actions=_actions(words, node.offers),
             )
@@ -47,7 +52,7 @@ def choice(words: Phrases, node: m.Stmt) -> str | None:
             return _pay(words, node)
         case m.Chance():
             return in_secret(
-                node.binder, say("pick at random one {item}", item=pick(words, node.binder))
+                node.binder, say("at random, pick one {item}", item=pick(words, node.binder))
             )
         case m.Winners():
             return _winners(words, bare(node.players))
@@ -77,7 +82,7 @@ def _acts(words: Phrases, node: m.Acts) -> str:
     last = _actions(words, (offer for offer in node.offers if offer.final))
     if free := _actions(words, (offer for offer in node.offers if not offer.final)):
         return say(
-            "{player} may take the action {actions} again and again, and must end with {last}",
+            "{player} may take any number of actions ({actions}), and must end with {last}",
             player=player,
             actions=free,
             last=last,

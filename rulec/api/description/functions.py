@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from rulec.api.description import lists
 from rulec.api.description.naming import is_list, plain, quoted
-from rulec.api.description.phrase import NoWords, Phrase, Reach, Wording, bare
+from rulec.api.description.phrase import NoWords, Phrase, Reach, Wording, bare, bracketed
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import innermost, item_type
-from rulec_dsl.speech import all_of, say, term
+from rulec_dsl.speech import all_of, say
 
 
 def function(words: Wording, node: m.Builtin) -> Phrase:
@@ -50,6 +50,8 @@ def _count(words: Wording, items: m.Expr) -> Phrase:
     with words.names.scope():
         binder = lists.as_binder(items) or m.Binder(local, items)
         found = lists.ranging(words, binder, words.names.bind_item, many=True, is_read_later=False)
+    if isinstance(binder.local.type, m.IntType):
+        return Phrase(say("the count of {numbers}", numbers=found.text), found.reach)
     return Phrase(say("the number of {things}", things=found.text), found.reach)
 
 
@@ -85,7 +87,7 @@ def _summed_up(words: Wording, how: str, items: m.Expr) -> Phrase:
 
 def _end_of_pile(words: Wording, node: m.Expr, *, is_first: bool) -> str:
     pile = words.part(node)
-    if words.names.is_stack(node):
+    if words.names.has_top(node):
         if is_first:
             return say("the top card of {pile}", pile=pile)
         return say("the bottom card of {pile}", pile=pile)
@@ -99,12 +101,8 @@ def _of_players(words: Wording, node: m.Builtin) -> Phrase | str | None:
     match node.name, node.arguments:
         case "players", _:
             return say("all the players")
-        case "waiting", _:
-            return say("the players who may move")
-        case "winners", _:
-            return say("the winners")
         case "clockwise", [who]:
-            return Phrase(say("the players clockwise from {player}", player=part(who)), Reach.SUM)
+            return Phrase(say("the players, clockwise from {player}", player=part(who)), Reach.SUM)
         case "others", [who]:
             return say("the players other than {player}", player=part(who))
         case "left", [who]:
@@ -119,11 +117,6 @@ def _of_players(words: Wording, node: m.Builtin) -> Phrase | str | None:
             return words.whose(who, say("seat number"))
         case "score" | "name", [holder]:
             return words.whose(holder, lists.property_name(words, node))
-        case "moves", [who]:
-            return words.whose(who, say("possible moves"))
-        case "points", [who, m.Literal(value=str(rule))]:
-            rule = quoted(words.names.label(rule))
-            return say("the points that {rule} has given {player}", rule=rule, player=part(who))
     return None
 
 
@@ -139,8 +132,6 @@ def _of_cards(words: Wording, node: m.Builtin) -> str | None:
             return say("the card that has {effect}", effect=words.part(effect))
         case "effects", [cards]:
             return say("the usable effects of {cards}", cards=words.part(cards))
-        case "named", [m.Literal(value=str(name))]:
-            return term(name)
         case "names", _:
             wanted = innermost(node.type)
             assert isinstance(wanted, m.NameType)
@@ -202,10 +193,23 @@ def _of_lists(words: Wording, node: m.Builtin) -> Phrase | str | None:
         case "distance", [a, b, items]:
             gaps = {"first": part(a), "second": part(b), "things": part(items)}
             return say("the number of steps from {first} to {second} among {things}", **gaps)
-        case "take", [count, items]:
+        case "take", [m.Literal() as count, items]:
             return say("the first {count} of {things}", count=part(count), things=part(items))
+        case "take", [count, items]:
+            gaps = {"things": part(items), "count": words.of(count, Reach.SUM)}
+            return Phrase(
+                say("the first few of {things}, as many as {count}", **gaps), Reach.CLAUSE
+            )
+        case "item", [items, m.Builtin(name="position", arguments=[item, others])]:
+            gaps = {"things": part(items), "item": part(item), "others": part(others)}
+            text = say(
+                "the one with the same place among {things} as {item} has among {others}", **gaps
+            )
+            return Phrase(text, Reach.NARROWED)
         case "item", [items, place]:
-            return say("the one in place {n} among {things}", n=part(place), things=part(items))
+            n = words.of(place)
+            n = n if isinstance(place, m.Literal) else bracketed(n)
+            return say("the one in place {n} among {things}", n=n, things=part(items))
         case "subsets", [items]:
             return say("all the selections from {things}", things=part(items))
         case "subsets" | "sized_subsets", [items, size]:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
 from attrs import evolve
 
-from rulec.api.description.naming import Name, is_list, plain, quoted
-from rulec.api.description.phrase import Phrase, Reach, Wording, bare, is_read
+from rulec.api.description.naming import Name, is_list, quoted
+from rulec.api.description.phrase import Phrase, Reach, Wording, bare, bracketed, is_read
 from rulec.api.description.relations import relation, whose_clause
 from rulec_dsl import model as m
-from rulec_dsl.model.walking import conjuncts, free_locals
+from rulec_dsl.model.walking import conjuncts, free_locals, item_type
 from rulec_dsl.speech import all_of, one_of, say
+from rulec_dsl.voice import as_place
 
 
 def joined(node: m.Expr) -> list[m.Expr]:
@@ -23,17 +24,21 @@ def joined(node: m.Expr) -> list[m.Expr]:
     return [node]
 
 
-def piles(words: Wording, node: m.Expr) -> Phrase | None:
+def piles(
+    words: Wording, node: m.Expr, join: Callable[[Iterable[str]], str] = all_of
+) -> Phrase | None:
     """The piles whose cards a list is, if it is nothing else."""
     parts = joined(node)
     found = [part.pile for part in parts if isinstance(part, m.Contents)]
     if len(found) < len(parts):
         return None
-    return Phrase(all_of(map(words.part, found)), Reach.SUM if found[1:] else Reach.NAME)
+    return Phrase(join(map(words.part, found)), Reach.SUM if found[1:] else Reach.NAME)
 
 
-def kinds_of(words: Wording, kinds: frozenset[str]) -> str:
-    return one_of(words.names.label(kind) for kind in sorted(kinds))
+def of_kinds(words: Wording, kinds: frozenset[str], cards: str) -> str:
+    """As in "land or monster cards"."""
+    kind = one_of(words.names.label(one).removesuffix(" card") for one in sorted(kinds))
+    return say("{kind} {cards}", kind=kind, cards=cards)
 
 
 def own_property(words: Wording, node: m.Expr, local: m.Local) -> m.Expr | None:
@@ -65,48 +70,55 @@ def ranging(
     many: bool = False,
     is_read_later: bool = True,
     is_pick: bool = False,
+    is_loop: bool = False,
 ) -> Phrase:
     """As in "card in the deck whose cost is 3", or with `many`, "cards". It binds the name."""
     local, tests = binder.local, list(conjuncts(binder.condition))
-    place = _place(words, binder.source, is_pick=is_pick)
+    source, noun = bare(binder.source), words.names.noun(local.type)
+    place = _place(words, source, many=many, is_pick=is_pick, is_narrowed=bool(tests))
     kinds = next((t for t in tests if isinstance(t, m.IsKind) and is_read(t.card, local)), None)
     tests = [test for test in tests if test is not kinds]
-    clause = _clause(words, tests[0], local) if len(tests) == 1 else None
-    name, noun = bind(local), words.names.noun(local.type)
-    is_named = is_read_later or (bool(tests) and not clause)
-    text = name.bare if is_named or not name.letter else noun.one
-    if many:
-        has_letter = is_named and name.letter
-        text = (
-            say("{thing} {letter}", thing=noun.many, letter=name.letter)
-            if has_letter
-            else noun.many
-        )
-    if kinds and isinstance(local.type, m.CardType) and text.startswith(noun.one):
-        text = say("{kind} {cards}", kind=kinds_of(words, kinds.kinds), cards=text)
+    mark = _mark(words, tests[0], local) if len(tests) == 1 else None
+    clause = mark or (_clause(words, tests[0], local) if len(tests) == 1 else None)
+    name = bind(local)
+    letter = name.letter if is_read_later or (tests and not clause) else ""
+    text = noun.many if many else noun.one if name.letter else name.bare
+    if kinds and isinstance(local.type, m.CardType) and text in noun:
+        text = of_kinds(words, kinds.kinds, text)
     elif kinds:
-        tests, clause = [kinds, *tests], None
-    text, reach = place(text)
+        tests, clause, letter = [kinds, *tests], None, name.letter
+    if letter:
+        text = say("{thing} {letter}", thing=text, letter=letter)
     if clause:
-        return Phrase(say("{things} {clause}", things=text, clause=clause), Reach.NARROWED)
-    if tests:
-        test = words.test(all_hold(tests))
-        return Phrase(say("{things} where {test}", things=text, test=test), Reach.CLAUSE)
-    return Phrase(text, reach)
+        # After "clockwise from the dealer", it would seem to be about the dealer.
+        if mark or (isinstance(source, m.Builtin) and source.name in ("others", "clockwise")):
+            text = place(say("{things} {clause}", things=text, clause=clause)).text
+        else:
+            text = say("{things} {clause}", things=place(text).text, clause=clause)
+        return Phrase(text, Reach.NARROWED)
+    if not tests:
+        return place(text)
+    gaps = {"things": place(text).text, "test": words.test(all_hold(tests))}
+    if is_loop:
+        return Phrase(say("{things}, if {test}", **gaps), Reach.CLAUSE)
+    if local not in free_locals(*tests):
+        return Phrase(say("{things}, provided that {test}", **gaps), Reach.CLAUSE)
+    return Phrase(say("{things} where {test}", **gaps), Reach.CLAUSE)
 
 
 def enclosed(phrase: Phrase) -> str:
-    return phrase.text if phrase.reach < Reach.CLAUSE else say("({words})", words=phrase.text)
+    return phrase.text if phrase.reach < Reach.CLAUSE else bracketed(phrase.text)
 
 
 def all_hold(tests: Sequence[m.Expr]) -> m.Expr:
     return m.Logic(m.BOOL, tests[0].span, "and", tuple(tests)) if tests[1:] else tests[0]
 
 
-def _place(words: Wording, source: m.Expr, *, is_pick: bool) -> Callable[[str], Phrase]:
+def _place(
+    words: Wording, source: m.Expr, *, many: bool, is_pick: bool, is_narrowed: bool
+) -> Callable[[str], Phrase]:
     """Says where some things are. The source is worded first, as it cannot read their name."""
-    source = bare(source)
-    if where := piles(words, source):
+    if where := piles(words, source, all_of if many else one_of):
         return lambda x: Phrase(say("{things} in {pile}", things=x, pile=where.text), where.reach)
     match source:
         case m.Builtin(name="players"):
@@ -117,20 +129,20 @@ def _place(words: Wording, source: m.Expr, *, is_pick: bool) -> Callable[[str], 
         case m.Builtin(name="clockwise", arguments=[player]):
             who = words.part(player)
             return lambda x: Phrase(
-                say("{players} clockwise from {player}", players=x, player=who), Reach.SUM
+                say("{players}, clockwise from {player}", players=x, player=who), Reach.SUM
             )
         case m.Builtin(name="range", arguments=ends):
             low, high = map(words.part, ends)
             return lambda x: Phrase(
                 say("{numbers} from {low} to {high}", numbers=x, low=low, high=high), Reach.SUM
             )
-    items = words.of(source, Reach.SUM)
-    reach = Reach.SUM if isinstance(source, m.Binary | m.ListOf | m.Literal) else Reach.NAME
+    is_several = isinstance(source, m.Binary | m.ListOf | m.Literal)
+    items = words.of(source, Reach(is_several))
+    if is_narrowed and isinstance(source, m.Builtin) and source.name in ("take", "ends", "subsets"):
+        items = bracketed(items)
     enum = None if is_pick else _whole_enum(words, source)
-    return lambda x: (
-        Phrase(x)
-        if x == enum
-        else Phrase(say("{things} among {list}", things=x, list=items), reach)
+    return lambda x: Phrase(
+        x if x == enum else say("{things} among {list}", things=x, list=items), Reach(is_several)
     )
 
 
@@ -143,27 +155,41 @@ def _whole_enum(words: Wording, source: m.Expr) -> str | None:
     return None
 
 
-def _clause(words: Wording, test: m.Expr, local: m.Local) -> str | None:
-    """As in "whose cost is 3", where the test is as plain as that."""
-    negated = isinstance(test, m.Not)
+def _mark(words: Wording, test: m.Expr, local: m.Local) -> str | None:
+    """As in "marked “out”", where the test is as plain as that."""
     match bare(test.operand if isinstance(test, m.Not) else test):
         case m.FieldRead(holder=holder, index=None) as flag if is_read(holder, local):
             mark = quoted(words.names.called(flag))
-            if negated:
+            if isinstance(test, m.Not):
                 return say("not marked {mark}", mark=mark)
             return say("marked {mark}", mark=mark)
-        case m.IsNamed() as named if is_read(named.card, local) and not negated:
-            return say("named {name}", name=words.part(m.CardName(m.TEXT, test.span, named.name)))
-        case m.Binary(left=left, right=right) as compared if compared.operator != "in":
-            own = own_property(words, left, local)
-            if own and local not in free_locals(right) and not is_list(plain(own.type)):
-                name, value = property_name(words, own, counted=True), words.of(right, Reach.SUM)
-                return whose_clause(relation(compared.operator, negated), name, value)
     return None
+
+
+def _clause(words: Wording, test: m.Expr, local: m.Local) -> str | None:
+    """As in "whose cost is 3"."""
+    compared = bare(test.operand if isinstance(test, m.Not) else test)
+    if not isinstance(compared, m.Binary) or compared.operator == "in":
+        return None
+    own, right = own_property(words, compared.left, local), bare(compared.right)
+    if not own or local in free_locals(right) or is_list(own.type):
+        return None
+    operator = relation(compared.operator, isinstance(test, m.Not))
+    name = property_name(words, own, counted=True)
+    if not (isinstance(right, m.Literal) and right.value is None):
+        return whose_clause(operator, name, words.of(right, Reach.SUM))
+    if operator == "==":
+        return say("with no {thing}", thing=name)
+    return say("with some {thing}", thing=name)
 
 
 def items(words: Wording, binder: m.Binder, *, is_read_later: bool = False) -> Phrase:
     """The items that a binder lets through. It binds their name."""
+    is_named = isinstance(bare(binder.source), m.LocalRead | m.ValueCall)
+    if is_named and not (binder.condition or is_read_later):
+        source = words.part(binder.source)
+        words.names.bind_item(binder.local)
+        return Phrase(source)
     found = ranging(words, binder, words.names.bind_item, many=True, is_read_later=is_read_later)
     return Phrase(say("the {thing}", thing=found.text), found.reach)
 
@@ -204,6 +230,14 @@ def criterion(words: Wording, key: m.Expr, local: m.Local, *, is_high: bool) -> 
         case m.Builtin(name="count", arguments=[m.ValueCall() as call]):
             if own_property(words, call, local):
                 return _most(words.thing(call), is_high=is_high)
+        case m.Builtin(name="count", arguments=[m.Contents(pile=m.FieldRead(index=None) as pile)]):
+            if is_read(pile.holder, local):
+                cards = words.names.noun(item_type(key.arguments[0].type)).many
+                name = say("their {pile}", pile=as_place(words.names.called(pile)))
+                if local.type == m.PLAYER:
+                    return _most(
+                        say("{things} in {pile}", things=cards, pile=name), is_high=is_high
+                    )
     own = [own_property(words, one, local) for one in _added(key)]
     if all(own):
         name = all_of(property_name(words, one) for one in own if one)
@@ -240,8 +274,9 @@ def one_then_another(criteria: Sequence[str]) -> str:
 def ranked(words: Wording, node: m.Ranked) -> Phrase:
     local = node.binder.local
     own = [own_property(words, key, local) for key in node.keys]
+    is_plain = all(one or is_read(key, local) for one, key in zip(own, node.keys, strict=True))
     with words.names.scope():
-        found = items(words, node.binder, is_read_later=not all(own))
+        found = items(words, node.binder, is_read_later=not is_plain)
         things = enclosed(found)
         if node.function in ("highest", "lowest", "sorted"):
             is_high = node.function == "highest"
@@ -252,7 +287,11 @@ def ranked(words: Wording, node: m.Ranked) -> Phrase:
             text = say("{things} with {best}", things=things, best=by)
             return Phrase(text, Reach.CLAUSE if node.keys[1:] else Reach.NARROWED)
         keys = [
-            property_name(words, one, counted=True) if one else words.part(key)
+            property_name(words, one, counted=True)
+            if one
+            else say("value")
+            if is_read(key, local)
+            else words.part(key)
             for one, key in zip(own, node.keys, strict=True)
         ]
     if node.function == "groups":

@@ -10,14 +10,17 @@ from typing import NamedTuple
 
 from rulec_dsl import model as m
 from rulec_dsl.model.labels import label
-from rulec_dsl.model.walking import game_code, walk
+from rulec_dsl.model.walking import all_fields, game_code, walk
+from rulec_dsl.sentences import fill, gaps_in
 from rulec_dsl.speech import say, say_as, term
+from rulec_dsl.tables import show_fields
 from rulec_dsl.voice import is_plural
 from rulec_dsl.words import prose
 
 # English that cannot follow "the", such as `to call`, `still in` and `needed`.
 _SMALL = "after|at|before|beside|by|for|from|how|in|of|on|onto|out|to|up|what|which|who|with"
-_NO_NOUN = re.compile(rf"({_SMALL})( .*)?|.* ({_SMALL})|[a-z]+[^e]ed|[a-z]")
+_NO_NAME = re.compile(rf"({_SMALL})( .*)?|.* ({_SMALL})|[a-z]")
+_ADJECTIVE = re.compile("[a-z]+[^e]ed|best|current|least|most|next|other|previous")
 
 
 class Noun(NamedTuple):
@@ -37,8 +40,13 @@ def quoted(words: str) -> str:
     return say("“{words}”", words=words)
 
 
+def is_name(words: str) -> bool:
+    """Whether it can stand before a noun, as in "the picked pile"."""
+    return not _NO_NAME.fullmatch(words)
+
+
 def is_noun(words: str) -> bool:
-    return not _NO_NOUN.fullmatch(words)
+    return is_name(words) and not _ADJECTIVE.fullmatch(words)
 
 
 def plain(type_: m.Type) -> m.Type:
@@ -53,11 +61,12 @@ class Naming:
     def __init__(self, model: m.Model) -> None:
         self._model = model
         self._called = {
-            line.name: line.called
-            for line in model.wordings
-            if line.about in ("field", "value") and line.called and line.when is None
+            (line.about, line.name, line.value): line.called
+            for line in reversed(model.wordings)
+            if line.called
         }
         self._stacks = _stacks(model)
+        self._unseen = {field.name for field in all_fields(model) if field.seen_by == "nobody"}
         self._bound: dict[m.Local, Name] = {}
         self._actors = {action.me for action in model.actions.values()}
 
@@ -65,8 +74,6 @@ class Naming:
         return label(self._model, name, owner)
 
     def called(self, node: m.FieldRead | m.ValueCall | m.Printed) -> str:
-        if node.name in self._called:
-            return term(self._called[node.name])
         if not isinstance(node, m.FieldRead):
             return self.label(node.name)
         if node.name in self._model.enums and isinstance(node.index, m.Literal):
@@ -79,6 +86,20 @@ class Naming:
         assert isinstance(index, int)
         return self.label(self._model.enums[enum].members[index])
 
+    def card(self, name: str) -> str:
+        """As the ruleset's `wording` calls it: "the queen of spades"."""
+        face, called = self._model.faces[name], self._called.get
+        template = called(("card", name, None)) or called(("kind", face.kind, None))
+        if not template:
+            return term(name)
+        fields = show_fields(face, self._model.kinds[face.kind], self._model.enums)
+        gaps = {
+            key: term(called(("field", key, fields[key])) or "") or self.label(str(fields[key]))
+            for key in gaps_in(template)
+            if isinstance(fields.get(key), int | str)
+        }
+        return fill(term(template), gaps)
+
     def is_amount(self, node: m.Expr) -> bool:
         """Whether it is a number with a plural name, which cannot stand before "is"."""
         return (
@@ -88,8 +109,12 @@ class Naming:
         )
 
     def is_stack(self, pile: m.Expr) -> bool:
-        """Whether its first card is its top one, and not its left one."""
+        """Whether cards are drawn from its top or laid there, so that its ends differ."""
         return isinstance(pile, m.FieldRead) and pile.name in self._stacks
+
+    def has_top(self, pile: m.Expr) -> bool:
+        """Whether its first card is its top one, and not its left one."""
+        return self.is_stack(pile) or (isinstance(pile, m.FieldRead) and pile.name in self._unseen)
 
     def is_you(self, node: m.Expr | None) -> bool:
         return isinstance(node, m.LocalRead) and node.local in self._actors
@@ -114,12 +139,15 @@ class Naming:
                 return Noun(say_as("noun", "effect"), say_as("noun", "effects"))
             case m.ListType(item=m.CardType()):
                 return Noun(say_as("noun", "set of cards"), say_as("noun", "sets of cards"))
+            case m.ListType(item=m.PlayerType()):
+                return Noun(say_as("noun", "group of players"), say_as("noun", "groups of players"))
             case m.ListType():
                 return Noun(say_as("noun", "list"), say_as("noun", "lists"))
             case m.EnumType(name=name):
                 if self._model.enums[name].first is not None:
                     return self.noun(m.INT)
-                return Noun(self.label(name), say_as("noun", "items"))
+                words = self.label(name)
+                return Noun(prose(name) if words == name else words, say_as("noun", "items"))
         return Noun(say_as("noun", "item"), say_as("noun", "items"))
 
     @contextmanager

@@ -22,7 +22,8 @@ class Reach(IntEnum):
     NAME = 0  # the player's hand
     SUM = 1  # 2 plus 3; the deck and the discards
     NARROWED = 2  # the cards whose cost is 3
-    CLAUSE = 3  # 2 if it rains, and otherwise 3
+    CLAUSE = 3  # 2 if it rains; otherwise 3
+    TANGLE = 4  # it rains exactly when it is cold
 
 
 class Phrase(NamedTuple):
@@ -82,9 +83,13 @@ class Wording(ABC):
             return say("the {thing}", thing=thing)
         if self.names.is_you(holder):
             return say("your {thing}", thing=thing)
-        if _is_short(holder):
-            return say("{owner}'s {thing}", owner=self.part(holder), thing=thing)
-        return say("the {thing} of {owner}", thing=thing, owner=self.part(holder))
+        owner, inner = self.part(holder), bare(holder)
+        if _is_short(holder) and not owner.endswith("”"):
+            return say("{owner}'s {thing}", owner=owner, thing=thing)
+        if isinstance(inner, m.ValueCall) and len(inner.arguments) == 2:
+            # Or else a "for" that follows would seem to be the owner's.
+            owner = bracketed(owner)
+        return say("the {thing} of {owner}", thing=thing, owner=owner)
 
     def thing(self, node: m.FieldRead | m.ValueCall | m.Printed, *, counted: bool = False) -> str:
         """Its name as a noun. With `counted`, "crowns" is "number of crowns"."""
@@ -111,7 +116,11 @@ class Wording(ABC):
         if depth > _MOST_BRACKETS:
             raise NoWords(node)
         self._brackets = max(outer, depth)
-        return say("({words})", words=phrase.text) if phrase.reach > loosest else phrase.text
+        return bracketed(phrase.text) if phrase.reach > loosest else phrase.text
+
+
+def bracketed(words: str) -> str:
+    return say("({words})", words=words)
 
 
 def bare(node: m.Expr) -> m.Expr:

@@ -6,8 +6,8 @@ from functools import reduce
 
 from rulec.api.description import lists, truths
 from rulec.api.description.functions import function
-from rulec.api.description.naming import is_list, is_noun, plain, quoted
-from rulec.api.description.phrase import NoWords, Phrase, Reach, Wording, bare
+from rulec.api.description.naming import is_list, is_name, plain, quoted
+from rulec.api.description.phrase import NoWords, Phrase, Reach, Wording, bare, bracketed, is_read
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import item_type
 from rulec_dsl.sentences import fill
@@ -32,7 +32,7 @@ class Phrases(Wording):
 
     def noun_phrase(self, node: m.Expr) -> str:
         text, reach = self._thing(node)
-        return text if reach == Reach.NAME else say("({words})", words=text)
+        return text if reach == Reach.NAME else bracketed(text)
 
     def amount(self, node: m.Expr) -> str:
         assert isinstance(node, m.FieldRead | m.ValueCall)
@@ -42,21 +42,23 @@ class Phrases(Wording):
         match node:
             case m.Literal(value=tuple(values)):
                 return [self.constant(one, item_type(plain(node.type))) for one in values]
-            case m.ListOf() if not self._row(node):
+            case m.ListOf():
                 return [self.part(item) for item in node.items]
         return []
 
     def constant(self, value: m.Constant, type_: m.Type) -> str:
         match value, plain(type_):
             case tuple(values), m.ListType(item=item):
-                return all_of(self.constant(one, item) for one in values) or say("none")
+                return all_of(self.constant(one, item) for one in values) or say("an empty list")
             case int(), m.EnumType(name=enum):
                 member = self.names.member(value, enum)
                 return quoted(member) if self.model.enums[enum].first is None else member
             case int(seat), m.PlayerType():
                 return VOICE.player(seat)
             case str(text), _:
-                return term(text) if text in self.model.faces else quoted(term(text))
+                return self.names.card(text) if text in self.model.faces else quoted(term(text))
+            case bool(), _:
+                return say("true") if value else say("false")
         return VOICE.said(value)
 
     def said(self, template: m.Template) -> str:
@@ -99,9 +101,9 @@ class Phrases(Wording):
             case m.ListOf(items=[only]):
                 return self.value(only)
             case m.ListOf():
-                if row := self._row(node):
-                    return Phrase(self.whose(row.holder, self.names.called(row)))
-                return Phrase(all_of(self.each_of(node)) or say("none"), Reach(bool(node.items)))
+                return Phrase(
+                    all_of(self.each_of(node)) or say("an empty list"), Reach(bool(node.items))
+                )
             case m.Binary() if is_list(node.type):
                 parts = lists.joined(node)
                 return Phrase(
@@ -115,6 +117,8 @@ class Phrases(Wording):
             case m.Named():
                 return self._with_names(node)
             case m.Comprehension():
+                if row := self._row(node):
+                    return Phrase(self.whose(row.holder, self.names.called(row)))
                 return lists.comprehension(self, node)
             case m.Ranked():
                 return lists.ranked(self, node)
@@ -136,7 +140,7 @@ class Phrases(Wording):
             return Phrase(text, Reach(len(others) > 1))
         if isinstance(node.type, m.PileType):
             name = self.names.called(node)
-            is_plain = not node.index and is_noun(name)
+            is_plain = not node.index and is_name(name)
             thing = as_place(name) if is_plain else say("{name} pile", name=quoted(name))
         return Phrase(self.whose(node.holder, self._entry(node, thing)))
 
@@ -150,11 +154,13 @@ class Phrases(Wording):
             return self.names.member(node.index.value, node.name)
         return say("amount of {thing}", thing=self.part(node.index))
 
-    def _row(self, node: m.ListOf) -> m.FieldRead | None:
-        """The first of its piles, if the list is a whole row, written by its name."""
-        first = node.items[0] if node.items else None
-        is_row = isinstance(first, m.FieldRead) and first.index and first.span == node.span
-        return first if is_row and isinstance(first, m.FieldRead) else None
+    def _row(self, node: m.Comprehension) -> m.FieldRead | None:
+        """Any one of its entries, if the list is all of a row of piles, or of a counter."""
+        match node.element, node.binders:
+            case m.FieldRead() as entry, [m.Binder(source=m.Literal(), condition=None) as binder]:
+                is_written_as_one = entry.span == node.span and is_read(entry.index, binder.local)
+                return entry if is_written_as_one else None
+        return None
 
     def _worked_out(self, node: m.Binary) -> Phrase:
         left, sign = bare(node.left), node.operator
@@ -198,9 +204,11 @@ class Phrases(Wording):
         with self.names.scope():
             while isinstance(node, m.Named):
                 value = self.of(node.value)
-                name = self.names.bind_result(node.local).again
-                meanings.append(say("{name} means {value}", name=name, value=value))
+                meanings.append((self.names.bind_result(node.local).again, value))
                 node = node.result
             result = self.of(node) if negated is None else self.test(node, negated=negated)
-        names = reduce(lambda a, b: say("{first}; {second}", first=a, second=b), meanings)
-        return Phrase(say("{result}. Here {meanings}", result=result, meanings=names), Reach.CLAUSE)
+        for name, value in meanings:
+            result = say(
+                "{result}. Here {name} means {value}", result=result, name=name, value=value
+            )
+        return Phrase(result, Reach.CLAUSE)

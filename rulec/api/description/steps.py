@@ -119,7 +119,7 @@ class StepWriter:
         return choices.in_secret(binder, step)
 
     def _each(self, binder: m.Binder) -> str:
-        return lists.ranging(self._words, binder, self._names.bind).text
+        return lists.ranging(self._words, binder, self._names.bind, is_loop=True).text
 
     def _line(self, node: m.Stmt | m.Clause) -> Words:
         if isinstance(node, m.Hook):

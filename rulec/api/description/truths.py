@@ -9,11 +9,11 @@ from attrs import evolve
 
 from rulec.api.description import lists
 from rulec.api.description.naming import is_list, plain, quoted
-from rulec.api.description.phrase import Phrase, Reach, Wording, bare
+from rulec.api.description.phrase import Phrase, Reach, Wording, bare, is_read
 from rulec.api.description.relations import comparison, relation
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import conjuncts, item_type
-from rulec_dsl.speech import all_of, one_of, say, say_as, term
+from rulec_dsl.speech import all_of, one_of, say, say_as
 
 # An English name that is half a sentence already, such as `is red` or `must act`.
 _PREDICATE = re.compile("(is|has|can|may|must) (.+)")
@@ -38,7 +38,7 @@ def truth(words: Wording, node: m.Expr, negated: bool) -> Phrase:
                 first=then,
                 second=otherwise,
             )
-            return Phrase(text, Reach.CLAUSE)
+            return Phrase(text, Reach.TANGLE)
         case m.Binary(operator="in"):
             return _is_among(words, node.left, node.right, negated)
         case m.Binary():
@@ -69,12 +69,14 @@ def _plain(words: Wording, node: m.Expr, negated: bool) -> str:
             is_so = bool(node.value) != negated
             return say("anything at all is the case") if is_so else say("the impossible happens")
         case m.IsNamed():
-            return _is(part(node.card), term(node.name), negated)
+            is_effect = plain(node.card.type) == m.EFFECT
+            name = quoted(names.label(node.name)) if is_effect else names.card(node.name)
+            return _is(part(node.card), name, negated)
         case m.IsKind():
-            kind = lists.kinds_of(words, node.kinds)
-            if kind[0].lower() in "aeiou":
-                return _is(part(node.card), say("an {kind} card", kind=kind), negated)
-            return _is(part(node.card), say("a {kind} card", kind=kind), negated)
+            kind = lists.of_kinds(words, node.kinds, names.noun(m.CardType(node.kinds)).one)
+            if kind[0].lower() in "aeio":
+                return _is(part(node.card), say("an {thing}", thing=kind), negated)
+            return _is(part(node.card), say("a {thing}", thing=kind), negated)
         case m.Has():
             card, ability = part(node.card), quoted(names.label(node.ability))
             if negated:
@@ -88,13 +90,6 @@ def _plain(words: Wording, node: m.Expr, negated: bool) -> str:
             return _is(part(held), say("a token"), negated)
         case m.Builtin(name="is_player", arguments=[held]):
             return _is(part(held), say("a player"), negated)
-        case m.Builtin(name="over"):
-            return say("the game is not over") if negated else say("the game is over")
-        case m.Builtin(name="knows", arguments=[who, held]):
-            knower, card = part(who), part(held)
-            if negated:
-                return say("the place of {card} is hidden from {player}", card=card, player=knower)
-            return say("the place of {card} is known to {player}", card=card, player=knower)
         case m.OptionRead():
             if negated:
                 return say("{option} is off", option=words.option(node))
@@ -108,7 +103,7 @@ def _plain(words: Wording, node: m.Expr, negated: bool) -> str:
 
 def _is_true(thing: str, negated: bool) -> str:
     if negated:
-        return say("{thing} is not true", thing=thing)
+        return say("{thing} is false", thing=thing)
     return say("{thing} is true", thing=thing)
 
 
@@ -134,7 +129,7 @@ def _holds(words: Wording, node: m.ValueCall, negated: bool) -> str:
     if is_one and not negated and _PREDICATE.fullmatch(name):
         return say("{thing} {predicate}", thing=things, predicate=name)
     if negated:
-        return say("{name} is not true of {things}", name=quoted(name), things=things)
+        return say("{name} is false of {things}", name=quoted(name), things=things)
     return say("{name} is true of {things}", name=quoted(name), things=things)
 
 
@@ -146,18 +141,12 @@ def _compared(words: Wording, node: m.Binary, operator: str) -> Phrase:
         if isinstance(right, m.Literal) and right.value is None:
             return Phrase(_is_absent(words, left, negated=operator == "!="))
         if left.type == right.type == m.BOOL:
-            first, second = (words.test(one, Reach.NARROWED) for one in (left, right))
-            if operator == "==":
-                text = say(
-                    "either both or neither of these is so: {first}; {second}",
-                    first=first,
-                    second=second,
-                )
-            else:
-                text = say(
-                    "exactly one of these is so: {first}; {second}", first=first, second=second
-                )
-            return Phrase(text, Reach.CLAUSE)
+            negated = operator == "!="
+            if isinstance(right, m.Literal):
+                return words.truth(left, negated=negated == right.value)
+            fact = words.test(left, Reach.NARROWED)
+            test = words.test(right, Reach.NARROWED, negated=negated)
+            return Phrase(say("{fact} exactly when {test}", fact=fact, test=test), Reach.TANGLE)
     if words.names.is_you(left):
         return Phrase(comparison(operator, say("your seat"), words.of(right, Reach.SUM)))
     subject = words.amount(left) if words.names.is_amount(left) else words.of(left, Reach.SUM)
@@ -175,14 +164,15 @@ def _compared(words: Wording, node: m.Binary, operator: str) -> Phrase:
 def _is_absent(words: Wording, node: m.Expr, *, negated: bool) -> str:
     match node:
         case m.FieldRead(holder=None, index=None) | m.ValueCall(arguments=[]):
-            return _there_is(words.thing(node), negated=not negated)
+            if negated:
+                return say("there is some {thing}", thing=words.thing(node))
+            return say("there is no {thing}", thing=words.thing(node))
+        case m.FieldRead(holder=m.Expr() as holder, index=None) if not words.names.is_you(holder):
+            gaps = {"owner": words.part(holder), "thing": words.thing(node)}
+            if negated:
+                return say("{owner} has some {thing}", **gaps)
+            return say("{owner} has no {thing}", **gaps)
     return _is(words.of(node, Reach.SUM), say("nothing"), negated)
-
-
-def _there_is(thing: str, *, negated: bool) -> str:
-    if negated:
-        return say("there is no {thing}", thing=thing)
-    return say("there is some {thing}", thing=thing)
 
 
 def _is_among(words: Wording, item: m.Expr, items: m.Expr, negated: bool) -> Phrase:
@@ -209,6 +199,10 @@ def _is_empty(words: Wording, items: m.Expr, negated: bool) -> Phrase:
     items = bare(items)
     if isinstance(items, m.Comprehension):
         return _exists(words, items.binders, negated=not negated)
+    if isinstance(items, m.Contents):
+        if negated:
+            return Phrase(say("there are cards in {pile}", pile=words.part(items.pile)))
+        return Phrase(say("there are no cards in {pile}", pile=words.part(items.pile)))
     binder = m.Binder(m.Local("_", item_type(plain(items.type)), items.span), items)
     return _exists(words, (binder,), negated=not negated)
 
@@ -221,8 +215,11 @@ def _exists(words: Wording, binders: tuple[m.Binder, ...], *, negated: bool) -> 
             first, m.Not(m.BOOL, rest.span, m.Builtin(m.BOOL, rest.span, "empty", (rest,)))
         )
     with words.names.scope():
-        found = lists.ranging(words, first, words.names.bind_item, is_read_later=False)
-    return Phrase(_there_is(found.text, negated=negated), found.reach)
+        bind = words.names.bind_item
+        found, reach = lists.ranging(words, first, bind, is_read_later=False)
+    if negated:
+        return Phrase(say("there is no {thing}", thing=found), reach)
+    return Phrase(say("there is at least one {thing}", thing=found), reach)
 
 
 def _narrowed(binder: m.Binder, test: m.Expr) -> m.Binder:
@@ -238,6 +235,10 @@ def _quantified(words: Wording, items: m.Expr, *, is_all: bool, negated: bool) -
         read = m.LocalRead(m.BOOL, items.span, local)
         items = m.Comprehension(items.type, items.span, read, (m.Binder(local, items),))
     *outer, last = items.binders
+    match bare(items.element), bare(last.source):
+        case m.IsNamed() as named, m.Contents() as pile if is_read(named.card, last.local):
+            if not (is_all or outer or last.condition):
+                return _is_among(words, m.CardName(m.TEXT, named.span, named.name), pile, negated)
     if is_all and not negated and not outer:
         with words.names.scope():
             every = lists.ranging(words, last, words.names.bind_item).text
