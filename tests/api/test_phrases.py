@@ -128,6 +128,7 @@ def test_the_phrasebook_has_every_kind_of_node_and_every_built_in(phrasebook):
     # `walk` passes over a plain literal.
     assert kinds - set(map(type, nodes)) == {m.Expr, m.Stmt, m.Hook, m.Literal}
     unused = BUILT_INS.keys() - {node.name for node in nodes if isinstance(node, m.Builtin)}
+    unused -= {node.function for node in nodes if isinstance(node, m.Ranked)}
     assert unused == {name for name, row in BUILT_INS.items() if row.reads == "host"}
 
 

@@ -20,14 +20,15 @@ def clause(words: Phrases, node: m.Hook) -> str:
         for local, like in zip(node.parameters, declared, strict=True)
         if is_about_all or local in read
     ]
-    step = _bare_clause(words, node)
+    name = quoted(words.names.label(node.subject))
+    if nouns and not is_about_all:
+        name = say("{event} (with its {things})", event=name, things=all_of(nouns))
+    step = _bare_clause(words, node, name)
     if node.guard:
         step = say("{step}, if {test}", step=step, test=words.test(node.guard))
-    if not nouns:
-        return step
-    if is_about_all:
+    if nouns and is_about_all:
         return say("for any {things}, {step}", things=all_of(nouns), step=step)
-    return say("whatever its {things}, {step}", things=all_of(nouns), step=step)
+    return step
 
 
 def _parameters(model: m.Model, node: m.Hook) -> tuple[m.Local, ...]:
@@ -40,8 +41,7 @@ def _parameters(model: m.Model, node: m.Hook) -> tuple[m.Local, ...]:
     return node.parameters
 
 
-def _bare_clause(words: Phrases, node: m.Hook) -> str:
-    name = quoted(words.names.label(node.subject))
+def _bare_clause(words: Phrases, node: m.Hook, name: str) -> str:
     match node:
         case m.Requirement():
             gaps = {"action": name, "test": words.test(node.condition, Reach.NARROWED)}

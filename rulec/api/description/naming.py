@@ -175,7 +175,8 @@ class Naming:
 
     def bind_result(self, local: m.Local) -> Name:
         """A `let`, whose name can be any part of speech."""
-        words = quoted(self.label(local.name)) if _is_telling(local.name, local.type) else ""
+        is_telling = _is_telling(local.name, local.type) or local.type == m.BOOL
+        words = quoted(self.label(local.name)) if is_telling else ""
         if words and self._is_free(words):
             return self._keep(local, Name(words, words))
         return self._by_type(local, is_inner=False)
