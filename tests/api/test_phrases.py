@@ -16,6 +16,7 @@ from tests.support.cli import check_schema
 from tests.support.embedding import BUNDLED, load
 
 PHRASEBOOK = Path(__file__).parent / "phrasebook" / "phrasebook.rules"
+LIKE_CODE = re.compile(r"[_=<>*`{}]|\w\(|\w\.\w")
 SMALL = """\
 rulec 1
 
@@ -106,7 +107,7 @@ def test_each_line_of_the_phrasebook_reads_as_it_should(phrasebook):
     described = phrasebook.describe()
     buy = named(described["actions"])["buy"]["steps"]
     assert [text_of(step["words"]) for step in buy[:2]] == [
-        "choose one beast in the market whose cost is at most your coins",
+        "choose one beast from the market whose cost is at most your coins",
         "choose one bid from 1 to 3, in secret",
     ]
     written = re.findall("  #: (.*)", PHRASEBOOK.read_text("utf-8"))
@@ -137,7 +138,7 @@ def test_no_bundled_game_has_code_in_its_words(game):
     phrases = list(all_words(load(game).describe()))
     assert phrases
     assert [words for words in phrases if is_marked(words)] == []
-    assert [text for text in map(text_of, phrases) if re.search(r"[_=<>*`{}]|\w\(|\w\.\w", text)] == []
+    assert list(filter(LIKE_CODE.search, map(text_of, phrases))) == []
 
 
 def test_what_words_would_tangle_is_marked_with_its_place(small):

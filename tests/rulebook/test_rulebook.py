@@ -58,8 +58,8 @@ def test_every_sentence_and_card_is_there_and_every_link_leads_somewhere(name):
     wanted = [rule.sentence for rule in model.rules.values() if rule.origin == "game"]
     wanted += [one.sentence for one in (*model.actions.values(), *model.options.values())]
     left_out = Counts(ruleset).left_out
-    faces = (face for face in model.faces.values() if face.name not in left_out)
-    wanted += [text for face in faces for text in (face.name, face.text)]
+    cards = (card for card in ruleset.cards if card["name"] not in left_out)
+    wanted += [text for card in cards for text in (card["name"], card["text"])]
     for page in (html, markdown):
         assert [text for text in wanted if text not in page.text] == []
         assert page.links and page.links <= {f"#{id}" for id in html.ids}
@@ -75,14 +75,14 @@ def test_sets_rows_grids_amounts_and_claims_are_put_in_words(tmp_path):
     wanted = [
         "land (a grid that grows as cards are laid), stalls (one for each of 1 to 2).",
         "Board (a grid 2 wide and 2 high)",
-        "to the board at column 1, row 2, face down.",
-        "Choose the lot: one of the sets of 2 to 3 cards from your hand.",
-        "Choose one stall from the stalls.",
+        "to the board, at column 1, row 2, face down.",
+        "Choose one lot among all the selections of 2 to 3 from the cards in your hand.",
+        "Choose one stall among the stalls.",
         "from 15 to 900000000 in steps of 10.",
-        "to the land at the spot.",
-        "Any of the players may snatch, but only the first to do so.",
-        "You must choose 1 to 2 from the stock.",
-        "Move the spoils to the stalls pile for 2.",
+        "to the land pile, at the spot.",
+        "Any player may take the action “snatch”, but only the first to do so.",
+        "You must choose 1 to 2 of the cards in the stock, after looking at them all",
+        "Move “spoils” to the “stalls” pile for 2.",
     ]
     assert [words for words in wanted if words not in text] == []
 
@@ -125,7 +125,9 @@ def test_charts_tie_breaks_and_cards_that_depend_on_the_players(tmp_path):
     assert "| 0 or less | -1 |\n    | 1 to 2 | 1 |\n    | 3 or more | 5 |" in section(
         text, "Selling"
     )
-    assert "The highest score wins. A tie goes to the fewest coins." in section(text, "Winning")
+    assert "with the highest score wins. A tie goes to the fewest coins." in section(
+        text, "Winning"
+    )
     assert "(#stall-cards): 6 with 2 players; 4 with 3 players" in text
 
 
@@ -190,7 +192,7 @@ card "Axe" "You leave.":
         do leave(owner)
 """
     text = as_markdown(book(yard(rules), {}))
-    assert "the number of players “still in” is more than 1 and there are some rivals" in text
+    assert "“still in” is more than 1 and there is at least one player among the rivals" in text
     assert "Everybody wins together." in section(text, "Winning")
     assert "Whoever leaves is out." in section(text, "Leave")
     assert "See also: [Fee]" in text.partition("Sit down.")[2]

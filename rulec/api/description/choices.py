@@ -17,6 +17,11 @@ def choice(words: Phrases, node: m.Stmt) -> str | None:
     match node:
         case m.Acts():
             return _acts(words, node)
+        case m.Claim(players=m.Builtin(name="players")):
+            return say(
+                "any player may take the action {actions}, but only the first to do so",
+                actions=_actions(words, node.offers),
+            )
         case m.Claim():
             return say(
                 "any of {players} may take the action {actions}, but only the first to do so",

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from rulec.api.description import lists
-from rulec.api.description.naming import is_list, plain, quoted
+from rulec.api.description.naming import is_list, plain
 from rulec.api.description.phrase import NoWords, Phrase, Reach, Wording, bare, bracketed
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import innermost, item_type
-from rulec_dsl.speech import all_of, say
+from rulec_dsl.speech import all_of, is_english, say
 
 
 def function(words: Wording, node: m.Builtin) -> Phrase:
@@ -44,7 +44,7 @@ def _trailing(words: Wording, items: m.Expr) -> Phrase:
 def _count(words: Wording, items: m.Expr) -> Phrase:
     if isinstance(items, m.ValueCall) and not items.arguments:
         name = words.thing(items)
-        if name.endswith(("s", "”")):
+        if is_english() and name.endswith(("s", "”")):
             return Phrase(say("the number of {things}", things=name))
     local = m.Local("_", item_type(plain(items.type)), items.span)
     with words.names.scope():
@@ -144,7 +144,9 @@ def _of_grids(words: Wording, node: m.Builtin) -> Phrase | str | None:
     part = words.part
     match node.name, node.arguments:
         case "space", [x, y]:
-            return Phrase(say("column {x}, row {y}", x=part(x), y=part(y)), Reach.SUM)
+            return Phrase(
+                say("column {x}, row {y}", x=_ordinal(words, x), y=_ordinal(words, y)), Reach.SUM
+            )
         case "spaces", [grid]:
             return say("the spaces of {grid}", grid=part(grid))
         case "free_spaces", [grid]:
@@ -172,6 +174,11 @@ def _of_grids(words: Wording, node: m.Builtin) -> Phrase | str | None:
         case "y", [space]:
             return say("the row of {space}", space=part(space))
     return None
+
+
+def _ordinal(words: Wording, number: m.Expr) -> str:
+    """What can follow "column" or "place"."""
+    return words.of(number) if isinstance(number, m.Literal) else bracketed(words.of(number))
 
 
 def _of_lists(words: Wording, node: m.Builtin) -> Phrase | str | None:
@@ -207,11 +214,13 @@ def _of_lists(words: Wording, node: m.Builtin) -> Phrase | str | None:
             )
             return Phrase(text, Reach.NARROWED)
         case "item", [items, place]:
-            n = words.of(place)
-            n = n if isinstance(place, m.Literal) else bracketed(n)
+            n = _ordinal(words, place)
             return say("the one in place {n} among {things}", n=n, things=part(items))
         case "subsets", [items]:
             return say("all the selections from {things}", things=part(items))
+        case "sized_subsets", [items, m.Builtin(name="range", arguments=[low, high])]:
+            gaps = {"things": part(items), "low": part(low), "high": part(high)}
+            return say("all the selections of {low} to {high} from {things}", **gaps)
         case "subsets" | "sized_subsets", [items, size]:
             gaps = {"things": part(items), "size": part(size)}
             if is_list(size.type):

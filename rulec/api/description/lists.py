@@ -119,6 +119,8 @@ def _place(
 ) -> Callable[[str], Phrase]:
     """Says where some things are. The source is worded first, as it cannot read their name."""
     if where := piles(words, source, all_of if many else one_of):
+        if is_pick:
+            return lambda x: Phrase(say("{things} from {pile}", things=x, pile=where.text))
         return lambda x: Phrase(say("{things} in {pile}", things=x, pile=where.text), where.reach)
     match source:
         case m.Builtin(name="players"):
@@ -135,6 +137,12 @@ def _place(
             low, high = map(words.part, ends)
             return lambda x: Phrase(
                 say("{numbers} from {low} to {high}", numbers=x, low=low, high=high), Reach.SUM
+            )
+        case m.Builtin(name="steps", arguments=numbers):
+            gaps = dict(zip(("low", "high", "step"), map(words.part, numbers), strict=True))
+            return lambda x: Phrase(
+                say("{numbers} from {low} to {high} in steps of {step}", numbers=x, **gaps),
+                Reach.SUM,
             )
     is_several = isinstance(source, m.Binary | m.ListOf | m.Literal)
     items = words.of(source, Reach(is_several))

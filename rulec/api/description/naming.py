@@ -12,7 +12,7 @@ from rulec_dsl import model as m
 from rulec_dsl.model.labels import label
 from rulec_dsl.model.walking import all_fields, game_code, walk
 from rulec_dsl.sentences import fill, gaps_in
-from rulec_dsl.speech import say, say_as, term
+from rulec_dsl.speech import is_english, say, say_as, term
 from rulec_dsl.tables import show_fields
 from rulec_dsl.voice import is_plural
 from rulec_dsl.words import prose
@@ -105,6 +105,7 @@ class Naming:
         return (
             isinstance(node, m.FieldRead | m.ValueCall)
             and isinstance(node.type, m.IntType)
+            and is_english()
             and is_plural(self.called(node))
         )
 

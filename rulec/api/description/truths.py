@@ -13,7 +13,7 @@ from rulec.api.description.phrase import Phrase, Reach, Wording, bare, is_read
 from rulec.api.description.relations import comparison, relation
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import conjuncts, item_type
-from rulec_dsl.speech import all_of, one_of, say, say_as
+from rulec_dsl.speech import all_of, is_english, one_of, say, say_as
 
 # An English name that is half a sentence already, such as `is red` or `must act`.
 _PREDICATE = re.compile("(is|has|can|may|must) (.+)")
@@ -74,7 +74,7 @@ def _plain(words: Wording, node: m.Expr, negated: bool) -> str:
             return _is(part(node.card), name, negated)
         case m.IsKind():
             kind = lists.of_kinds(words, node.kinds, names.noun(m.CardType(node.kinds)).one)
-            if kind[0].lower() in "aeio":
+            if is_english() and kind[0].lower() in "aeio":
                 return _is(part(node.card), say("an {thing}", thing=kind), negated)
             return _is(part(node.card), say("a {thing}", thing=kind), negated)
         case m.Has():
@@ -126,7 +126,7 @@ def _holds(words: Wording, node: m.ValueCall, negated: bool) -> str:
         return _is_true(quoted(name), negated)
     things, (first, *others) = all_of(map(words.part, node.arguments)), node.arguments
     is_one = not (others or is_list(first.type) or words.names.is_you(first))
-    if is_one and not negated and _PREDICATE.fullmatch(name):
+    if is_one and not negated and is_english() and _PREDICATE.fullmatch(name):
         return say("{thing} {predicate}", thing=things, predicate=name)
     if negated:
         return say("{name} is false of {things}", name=quoted(name), things=things)
