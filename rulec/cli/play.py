@@ -105,6 +105,8 @@ def command(
 
         speak(ruleset)
         match = _seat_bots(ruleset, started, viewer, watch, bots)
+        if restored and restored.stopped:
+            match.uncut = restored.text
         if output_format is OutputFormat.json:
             _watch_as_json(match, viewer, restored, save)
         else:
@@ -121,7 +123,7 @@ def _watch_as_json(
             match.finish_quietly()
     finally:
         if save is not None:
-            write_save(save, started.save())
+            write_save(save, started.save(), match.uncut)
     changed, notes = (restored.rules_changed, restored.notes) if restored else (False, ())
     played = Restored(ruleset, started, len(started.history), changed, None, notes)
     print_json(replay_as_json(played, viewer) | {"seed": started.seed})
@@ -154,8 +156,7 @@ def _play(
             Prompt(match, seat, speak, saves_on_leaving=save is not None).run()
     finally:
         if save is not None:
-            write_save(save, match.save())
-            match.screen.line(say("Saved to {file}.", file=save))
+            match.save_to(save)
         match.screen.line(say("The seed was {seed}.", seed=match.game.seed), style="dim")
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
 
 import rulec
+from rulec.common.text import quote
 
 Path: TypeAlias = Sequence[str | int]
 # In place of a seat, for paths into `game.state()`.
@@ -126,7 +127,10 @@ class _Places:
             at = key
             if isinstance(seen, list):
                 at = _true_order(seen, real)[key] if all(map(_is_card, real)) else key
-                text = self._item(text, key, at, seen[key])
+                if self._is_for_seat:
+                    text = self._as_seen(text, key, seen[key])
+                else:
+                    text = _among(text, real, at, is_known=_is_card(seen[key]))
             elif has_names:
                 text = f"{text}.{key}" if text else key
             elif not _is_card(real):
@@ -138,14 +142,21 @@ class _Places:
             seen, real = seen[key], real[at]
         return text, real
 
-    def _item(self, pile: str, shown_at: int, at: int, card: Any) -> str:
-        if not self._is_for_seat:
-            return f"{pile}[{at + 1}]"
+    def _as_seen(self, pile: str, shown_at: int, card: Any) -> str:
         placed = f"{pile}[{shown_at + 1}]"
         is_watching = self._seat is None
         if not _is_card(card) or self._game.explain(placed, self._seat, is_watching)["known"]:
             return placed
-        return '"{}"'.format(card["name"].replace("\\", "\\\\").replace('"', '\\"'))
+        return quote(card["name"])
+
+
+def _among(pile: str, items: list[Any], at: int, *, is_known: bool) -> str:
+    """A card that was picked for what it is goes by its name: changed tables may shift it."""
+    if not is_known:
+        return f"{pile}[{at + 1}]"
+    name = items[at]["name"]
+    copy = sum(card["name"] == name for card in items[: at + 1])
+    return f"(one in {pile} where one is {quote(name)})[{copy}]"
 
 
 def _is_card(found: Any) -> bool:

@@ -22,7 +22,7 @@ from rulec_dsl.speech import (
 from rulec_dsl.suggestions import fold, nearest
 from rulec_dsl.telling import chancing, plain_sentence, setting, spoken_words, verdict
 from rulec_dsl.voice import Said, Voice, is_plural
-from rulec_dsl.words import capital, counted, listed, player_name, prose, spaced
+from rulec_dsl.words import capital, counted, listed, player_name, prose, quote, spaced
 
 __all__ = [
     "Said",
@@ -53,6 +53,7 @@ __all__ = [
     "plain_sentence",
     "player_name",
     "prose",
+    "quote",
     "say",
     "say_as",
     "say_n",

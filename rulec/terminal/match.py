@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 import time
 from collections.abc import Mapping
+from pathlib import Path
 
 import rulec
 from rulec.bots.entrants import Entrant
@@ -15,6 +16,7 @@ from rulec.common.text import say
 from rulec.terminal.board import Board
 from rulec.terminal.narration import show_lines, show_score_sheet
 from rulec.terminal.output import bots_aside
+from rulec.terminal.saves import write_save
 from rulec.terminal.screen import Screen
 from rulec.terminal.wording import Wording, player
 
@@ -31,8 +33,9 @@ class Match:
         self._specs, self._viewer = specs, viewer
         self._chance = random.Random(f"bots {game.seed}")
         self._told = 0
-        # While changed rules cut the game short, this is the save of all of it.
-        self.whole: str | None = None
+        # The save of all of the game that changed rules last cut short, and whether it still waits.
+        self.uncut: str | None = None
+        self.is_cut = False
         self.adopt(ruleset, game)
 
     def adopt(self, ruleset: rulec.Ruleset, game: rulec.Game) -> None:
@@ -64,7 +67,11 @@ class Match:
         return self.narrator.lines
 
     def save(self) -> str:
-        return self.whole or self.game.save()
+        return self.uncut if self.uncut and self.is_cut else self.game.save()
+
+    def save_to(self, path: Path) -> None:
+        for line in write_save(path, self.save(), self.uncut):
+            self.screen.line(line)
 
     def is_person(self, seat: int) -> bool:
         return seat >= 0 and seat not in self._specs

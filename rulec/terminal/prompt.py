@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -18,7 +19,6 @@ from rulec.terminal.match import Match
 from rulec.terminal.output import describe_os_error, print_diagnostics
 from rulec.terminal.output import say as print_plainly
 from rulec.terminal.reloading import Reloader
-from rulec.terminal.saves import write_save
 from rulec.terminal.turn import Turn
 from rulec.terminal.wording import fold
 
@@ -42,8 +42,10 @@ class Prompt:
         """`speak` goes over to the words of rules that were read again."""
         self._match, self._screen, self._seat = match, match.screen, seat
         self._saves_on_leaving = saves_on_leaving
-        self._saved = match.game.history
         self._keyboard = Keyboard(match.screen)
+        # A script cannot mend the files, so it plays on from the cut of a loaded game.
+        match.is_cut = match.uncut is not None and self._keyboard.is_terminal
+        self._saved = self._moves_to_save()
         self._reloader = Reloader(match, seat, speak)
         self._redo = Redo()
         self._turn: Turn
@@ -152,7 +154,7 @@ class Prompt:
     def _wait_while_cut(self) -> None:
         """Nobody moves, so that the rest of the game comes back when the rules are mended."""
         match = self._match
-        while match.whole is not None:
+        while match.is_cut:
             self._screen.line(
                 say(
                     "Mend the files and press Enter to get the whole game back, or type `continue` "
@@ -164,7 +166,7 @@ class Prompt:
             if self._follow_files():
                 continue
             if word == "continue":
-                match.whole = None
+                match.is_cut = False
             elif word in ("save", "quit", "exit", "log", "card", "rules"):
                 self._commands[word](rest)
 
@@ -232,7 +234,7 @@ class Prompt:
             )
             return False
         try:
-            self._match.game.edit(rest)
+            self._match.game.edit("\n".join(self._with_block(rest)))
         except rulec.InvalidEdit as error:
             print_diagnostics(error.diagnostics)
         except rulec.RuleFailure as failure:
@@ -242,6 +244,17 @@ class Prompt:
             return True
         self._screen.line(say("Nothing was changed."))
         return False
+
+    def _with_block(self, line: str) -> Iterator[str]:
+        yield line
+        depth = int(line.endswith(":"))
+        if depth:
+            self._screen.line(say("Type what goes under it. An empty line ends a block."))
+        while depth:
+            indent = "    " * depth
+            if line := self._keyboard.read(f"> {indent}"):
+                yield indent + line
+            depth += line.endswith(":") if line else -1
 
     def _example(self, rest: str) -> None:
         try:
@@ -262,13 +275,15 @@ class Prompt:
             return
         try:
             path = Path(rest.strip("\"'")).expanduser()
-            write_save(path, self._match.save())
+            self._match.save_to(path)
         except (OSError, ValueError, RuntimeError, rulec.Error) as error:
             cause = describe_os_error(error) if isinstance(error, OSError) else error
             self._screen.line(say("Not saved. {cause}", cause=cause), style="yellow")
         else:
-            self._saved = self._match.game.history
-            self._screen.line(say("Saved to {file}.", file=path))
+            self._saved = self._moves_to_save()
+
+    def _moves_to_save(self) -> object:
+        return json.loads(self._match.save())["moves"]
 
     def _quit(self, rest: str) -> None:
         raise _Left
@@ -278,7 +293,7 @@ class Prompt:
             return
         question = say("Save first? Type a file's name, or press Enter to leave:")
         with suppress(EOFError):
-            while self._match.game.history != self._saved:
+            while self._moves_to_save() != self._saved:
                 name = self._keyboard.read(f"{question} ")
                 word, rest = _split(name)
                 if (word in ("", "quit") and not rest) or is_no(name):

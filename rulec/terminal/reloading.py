@@ -24,7 +24,7 @@ class Reloader:
         self._seen = stamps(self._main.parent, self._tables.values())
         self._is_behind = False
         # Until somebody moves, each change is tried on the same save, so a bad one can be undone.
-        self._kept: tuple[object, str] | None = None
+        self._kept = None if match.uncut is None else (match.game.history, match.uncut)
 
     def follow(self) -> bool:
         """Whether the match has other rules now."""
@@ -56,12 +56,16 @@ class Reloader:
             return False
         opened = Restored.of(ruleset, save)
         match.adopt(ruleset, opened.game)
-        match.whole = None if opened.stopped is None else save
+        match.is_cut = opened.stopped is not None
+        match.uncut = save if match.is_cut else match.uncut
         match.skip_old_news()
         self._kept, self._is_behind = (opened.game.history, save), False
         match.screen.line(say("The rules were read again."), style="bold yellow")
-        notes = [note["text"] for note in opened.notes_for(self._seat)]
-        for line in notes or [say("The game is kept.")]:
+        notes = opened.notes_for(self._seat)
+        lines = [note["text"] for note in notes]
+        if opened.rules_changed and not any(note["type"] in ("kept", "cut") for note in notes):
+            lines.append(say("Its moves are all still legal, but results may differ."))
+        for line in lines or [say("The game is kept.")]:
             match.screen.line(line, indent=2, style="yellow")
         if opened.stopped and json.loads(save)["moves"][len(opened.game.history)][0] == self._seat:
             match.screen.line(opened.stopped, indent=2, style="yellow")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +29,13 @@ class Restored:
     rules_changed: bool
     stopped: str | None
     notes: Sequence[dict[str, Any]] = ()
+    text: str = ""
 
     @staticmethod
     def of(ruleset: rulec.Ruleset, text: str) -> Restored:
         opened = ruleset.reopen(text)
         counts = (opened.saved_moves, opened.rules_changed)
-        return Restored(ruleset, opened.game, *counts, opened.cut or None, opened.notes)
+        return Restored(ruleset, opened.game, *counts, opened.cut or None, opened.notes, text)
 
     def notes_for(self, seat: int | None) -> list[dict[str, Any]]:
         """With no seat, also those that may tell a hidden card."""
@@ -81,9 +83,21 @@ def check_replaceable(path: Path) -> None:
             ) from None
 
 
-def write_save(path: Path, text: str) -> None:
+def write_save(path: Path, text: str, uncut: str | None = None) -> list[str]:
+    """Gives what to say of it. If the file holds `uncut`, the whole of a cut game, that is kept."""
     check_replaceable(path)
+    said = [say("Saved to {file}.", file=path)]
+    if uncut not in (None, text) and path.is_file() and path.stat().st_size:
+        old, _ = _read(path)
+        if old == uncut:
+            endings = (f"-whole{f'-{n}' * (n > 1)}" for n in count(1))
+            aside = next(
+                p for one in endings if not (p := path.with_stem(path.stem + one)).exists()
+            )
+            write_atomically(aside, old)
+            said.append(say("The game as it was before the cut is kept in {file}.", file=aside))
     write_atomically(path, text)
+    return said
 
 
 def _read(path: Path) -> tuple[str, dict[str, Any]]:

@@ -13,7 +13,7 @@ from rulec.web.pointing import Path, Pointed, look_up, part_at, read_path
 from rulec.web.table import NotUnderstood, Refused, Stale, Table
 from rulec.web.why import title_of
 
-REQUESTS = ("edit", "set number", "destinations", "move card")
+REQUESTS = ("edit", "set number", "set score", "destinations", "move card")
 
 
 async def handle(table: Table, seat: int | None, request: Json) -> Json | None:
@@ -23,6 +23,9 @@ async def handle(table: Table, seat: int | None, request: Json) -> Json | None:
             await table.edit(lambda _: text)
         case {"type": "set number", "value": int(value)} if type(value) is int:
             await _edit(table, partial(_setting, rules, Pointed.read(request, seat), value))
+        case {"type": "set score", "seat": int(scorer), "value": int(value)}:
+            path = ("result", "scores", scorer)
+            await _edit(table, lambda game: by_hand.set_number(game, seat, path, value))
         case {"type": "destinations"}:
             card = Pointed.read(request, seat)
             return _destinations(rules, table.game.view(seat), card, table.names)

@@ -115,4 +115,6 @@ def on_opening(played: Played) -> Notice:
 
 
 def _allowed(notes: Sequence[Json], reader: Reader) -> list[str]:
-    return [note["text"] for note in notes if reader.is_host or not note["secret"]]
+    """Nor is a guest told how many moves were made, as some may have been secret."""
+    hidden = [] if reader.is_host else [n for n in notes if n["secret"] or n["type"] == "cut"]
+    return [note["text"] for note in notes if note not in hidden]

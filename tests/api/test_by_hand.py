@@ -248,3 +248,40 @@ def test_a_pile_that_lazy_chance_has_not_ordered_is_not_read():
 def test_a_game_goes_on_whatever_is_dragged(name):
     ruleset = rulec.load(name)
     assert len(meddle(ruleset, ruleset.start(seed=2), Random(2), 6)) > 1
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "for p in players:\n    increase p.coins by 2",
+        "let n = 3\nif n > 4:\n    score 1 for player 1\nelse:\n    score n for player 2",
+    ],
+)
+def test_an_edit_of_several_lines_is_written_into_an_example_whole(game, edit):
+    # No `given` can lay out what this leaves, so the example needs the moves.
+    game.play(0, "plot 2")
+    game.edit(edit)
+    text = FILES["bazaar.rules"] + BAZAAR.write_example(game, "Here")
+    again = rulec.load_files(FILES | {"bazaar.rules": text}).start(example="Here")
+    assert (again.state(), again.scores) == (game.state(), game.scores)
+
+
+def test_a_position_with_a_changed_print_is_written_as_an_example(game):
+    game.edit("set player 1.hand[1].price to 0")
+    assert ".price: 0" in BAZAAR.write_example(game)
+
+
+def test_a_change_by_hand_stays_with_its_card_when_the_tables_change():
+    files = {
+        "bazaar.rules": FILES["bazaar.rules"] + 'cards Ware from "wares.csv" into market\n',
+        "wares.csv": 'name,copies,price\nRug,3,4\n"The ""Best"" Pot",2,2\nLamp,2,3\n',
+    }
+    game = rulec.load_files(FILES | files).start(seed=1)
+    market = ("table", "market")
+    assert names(game.state()["table"]["market"])[4:7] == ['The "Best" Pot'] * 2 + ["Lamp"]
+    game.edit(by_hand.set_number(game, 0, (*market, 4, "fields", "price"), 9))
+    game.edit(by_hand.move(game, 0, (*market, 6), ("players", 0, "owned")))
+    files["wares.csv"] = files["wares.csv"].replace("Rug,3", "Rug,5").replace("Pot", "Jug")
+    state = rulec.load_files(FILES | files).restore(game.save()).state()
+    dear = [card for card in state["table"]["market"] if card["fields"].get("price") == 9]
+    assert (names(dear), names(state["players"][0]["owned"])) == (['The "Best" Jug'], ["Lamp"])

@@ -41,7 +41,7 @@ class Session:
     A line may be a function, which is called when its turn comes, and gives what is typed.
     """
 
-    def __init__(self, tmp_path, game, *lines, words=(), terminal=False):
+    def __init__(self, tmp_path, game, *lines, words=(), terminal=False, seed=1):
         file = tmp_path / "session.json"
 
         def typed():
@@ -53,7 +53,8 @@ class Session:
             self.is_terminal = terminal
 
         with patch.object(Keyboard, "__init__", at_a_terminal):
-            self.outcome = run("play", game, "--seed", 1, "--save", file, *words, typed=typed())
+            words = (*words, *(("--seed", seed) if seed else ()))
+            self.outcome = run("play", game, "--save", file, *words, typed=typed())
         assert (self.outcome.status, self.outcome.err) == (0, "")
         self.screens = [" ".join(one.split()) for one in self.outcome.out.split("\n> ")]
         self.text = " ".join(self.outcome.out.split())

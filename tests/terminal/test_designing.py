@@ -1,5 +1,7 @@
 """What a designer does in the middle of a game in the terminal."""
 
+import json
+
 import pytest
 
 import rulec
@@ -161,3 +163,52 @@ def test_a_position_is_written_out_and_played_from(tmp_path, folder):
     assert hand(again.screens[0]) == hand(session.screens[1]) != []
     assert "starts from the example “Lunch”." in again.screens[0]
     assert run("play", folder, "--from", "Lunsh").err.endswith("Did you mean `Lunch`?\n")
+
+
+def cut_save(tmp_path, folder):
+    """Of four moves, the rules now allow two. It gives the file, and a way to mend them."""
+    rules, file = folder / "game.rules", tmp_path / "long.json"
+    game = rulec.load(folder).start(seed=1)
+    for seat in (0, 1, 0, 1):
+        game.play(seat, game.moves(seat)[0])
+    file.write_text(game.save(), "utf-8")
+    ban = 'action wait\nrule fast "No.":\n    eat requires count(me.hand) == 4\n'
+    changing(rules, "eat for p in players\n", f"eat, wait for p in players\n{ban}")()
+    return file, changing(rules, "count(me.hand) == 4", "count(me.hand) <= 4")
+
+
+def test_a_loaded_game_that_is_cut_waits_at_a_terminal(tmp_path, folder):
+    file, mend = cut_save(tmp_path, folder)
+    whole, words = file.read_text("utf-8"), ("--load", file)
+    left = Session(tmp_path, folder, "wait", words=words, terminal=True, seed=None)
+    assert "Mend the files" in left.screens[0] and left.save == json.loads(whole)
+    mended = Session(tmp_path, folder, mend, words=words, terminal=True, seed=None)
+    assert mended.save["moves"] == json.loads(whole)["moves"]
+
+
+def test_saving_over_a_game_that_was_cut_keeps_the_whole_of_it(tmp_path, folder):
+    file, _ = cut_save(tmp_path, folder)
+    whole = file.read_text("utf-8")
+    (tmp_path / "long-whole.json").write_text("mine", "utf-8")
+    outcome = run("play", folder, "--load", file, "--save", file, typed=iter(["wait", "quit"]))
+    assert json.loads(file.read_text("utf-8"))["moves"][2] == [0, "wait"]
+    assert (tmp_path / "long-whole.json").read_text("utf-8") == "mine"
+    assert (tmp_path / "long-whole-2.json").read_text("utf-8") == whole
+    assert "long-whole-2.json" in outcome.out.replace("\n", "")
+
+
+def test_a_change_that_alters_the_hands_is_not_called_kept(tmp_path, folder):
+    session = Session(tmp_path, folder, changing(folder / "game.rules", "draw 4", "draw 3"))
+    assert "results may differ" in session.text and "is kept" not in session.text
+
+
+def test_an_edit_may_have_a_block(tmp_path, folder):
+    lines = [
+        "edit for p in players:",
+        "if p.number == 2:",
+        "score 4 for p",
+        "",
+        "score 1 for p",
+        "",
+    ]
+    assert Session(tmp_path, folder, *lines).save["position"]["scores"] == [1, 5]

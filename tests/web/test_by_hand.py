@@ -72,6 +72,16 @@ def test_the_host_changes_the_game_by_hand_and_a_guest_asks_why(serve, visit, ex
     expect(coins).to_contain_text("3")
     assert len(server.stored_moves) == 5
 
+    statement.focus()
+    keys.type("for p in players:\nscore 2 for p\n\n")
+    expect(statement).to_have_value("")
+    host.button("Scores").click()
+    page.get_by_label("Whose score").select_option("1")
+    page.get_by_label("New value").fill("7")
+    keys.press("Enter")
+    expect(page.locator(".sheet tfoot td")).to_have_text(["2", "7"])
+    keys.press("Escape")
+
     host.button("Back to the game").click()
     host.card("Brush").focus()
     keys.press("i")

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rulec_dsl import model as m
 from rulec_interpreter.game.entrances import frames_of
 from rulec_interpreter.game.game import Game
 from rulec_interpreter.layout.fields import STRETCH, UNUSED, is_pile
-from rulec_interpreter.lower.plan.nodes import RECORD
+from rulec_interpreter.lower.plan.nodes import RECORD, Shape
 from rulec_interpreter.runtime.state import Race, Record, Sealing
 
 
@@ -50,6 +51,15 @@ def held_values(game: Game) -> Iterator[tuple[int | None, m.Field, int, Any]]:
                     yield seat, field, index, game._s[start + (seat or 0) * width + index]
 
 
+def _places_of(shapes: Iterable[Shape]) -> Iterator[object]:
+    """Where each comes from in the rules. Its number differs in a build that an edit widened."""
+    seen = Counter[object]()
+    for shape in shapes:
+        place = (shape.span.source.name, shape.span.line, shape.span.column, shape.phase)
+        seen[place] += 1
+        yield place, seen[place]
+
+
 class Likeness:
     """Games with equal `position`s go on alike, but for chance and what players remember.
 
@@ -59,6 +69,7 @@ class Likeness:
     def __init__(self, game: Game) -> None:
         self._game, self._setup = game, game._setup
         self._name = self._setup.words.openly(game._s)
+        self._shapes = list(_places_of(self._setup.plan.shapes))
         piles = list(piles_in_use(game))
         self._piles = {pile: number for number, pile in enumerate(piles)}
         self._cards = {
@@ -118,7 +129,7 @@ class Likeness:
     def _record(self, record: Record) -> object:
         shape = self._setup.plan.shapes[record[0]]
         held = zip(shape.locals, record[1 + shape.is_frame :], strict=False)
-        return record[0], [self._value(value, local.type) for local, value in held]
+        return self._shapes[record[0]], [self._value(value, local.type) for local, value in held]
 
     def _value(self, value: Any, type_: m.Type) -> object:
         if value is None:

@@ -52,11 +52,10 @@ class Given:
             *self._pile_lines(),
             *self._fields(),
             *self._chance(),
-            # A text has one line, and an edit may have several.
             *(
                 f"{seat_name(seat)} plays {quote(line)}"
                 for seat, move in entrance.moves
-                for line in filter(str.strip, move.splitlines())
+                for line in _as_one_statement(move)
             ),
         ]
         return [head + ":" * bool(block), *(f"    {line}" for line in block)]
@@ -173,6 +172,14 @@ class Given:
             case m.SpaceType():
                 return "space({}, {})".format(*coordinates(value))
         raise Unwritable
+
+
+def _as_one_statement(move: str) -> list[str]:
+    """A text has one line. Those of an edit belong together if all but the first are indented."""
+    lines = [line for line in move.strip().splitlines() if line.strip()]
+    if all(line[0].isspace() for line in lines[1:]):
+        return lines
+    return ["if true:", *(f"    {line}" for line in lines)]
 
 
 def _differs(value: Any, usual: Any) -> bool:

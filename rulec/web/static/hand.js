@@ -6,6 +6,7 @@ import { byId, h } from "./dom.js";
 import { listenToDrags } from "./drag.js";
 import { fit } from "./fit.js";
 import { cardAt, numberAt } from "./pointing.js";
+import { openScores } from "./sheet.js";
 import { say, sayN } from "./speech.js";
 import { game, ui } from "./state.js";
 
@@ -27,7 +28,7 @@ export function drawHandStrip() {
     if (!hand.refusal) statement.value = "";
     ui.redraw();
   };
-  const typing = { name: "statement", required: true, autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+  const typing = { name: "statement", required: true, autocomplete: "off", autocapitalize: "off", spellcheck: "false", wrap: "off", rows: 1 };
   return h(
     "form.hand-strip",
     { onsubmit },
@@ -35,12 +36,25 @@ export function drawHandStrip() {
     h(
       ".link",
       {},
-      h("input", { ...typing, placeholder: game.host.statement, "aria-label": say("A statement of the rules") }),
+      h("textarea", { ...typing, placeholder: game.host.statement, "aria-label": say("A statement of the rules") }),
       h("button", {}, say("Run")),
+      h("button", { type: "button", onclick: openScores }, say("Scores")),
       h("button.primary", { type: "button", onclick: toggleHand }, say("Back to the game")),
     ),
     hand.refusal && h("pre", { tabindex: 0 }, hand.refusal),
   );
+}
+
+// Enter runs a statement of one line. After a colon it opens a block, which an empty line ends.
+function onTyping(event) {
+  const { key, shiftKey, isComposing, target } = event;
+  if (key !== "Enter" || isComposing || !target.matches(".hand-strip textarea")) return;
+  event.preventDefault();
+  const line = target.value.slice(0, target.selectionStart).split("\n").at(-1);
+  const opens = line.trimEnd().endsWith(":");
+  const [indent] = line.match(/^ */);
+  if (!(shiftKey || opens || (indent && line.trim()))) return target.form.requestSubmit();
+  target.setRangeText(`\n${indent}${opens ? "    " : ""}`, target.selectionStart, target.selectionEnd, "end");
 }
 
 export const destinations = (card) => query({ type: "destinations", ...card });
@@ -111,5 +125,6 @@ function onCardOpened({ target }) {
 }
 
 addEventListener("click", onClick, true);
+addEventListener("keydown", onTyping);
 addEventListener("card-opened", onCardOpened);
 listenToDrags(byId("felt"), { isOn: () => hand.on, destinations, drop });

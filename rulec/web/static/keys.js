@@ -14,7 +14,7 @@ export function listenToKeys() {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     document.body.classList.add("keyboard");
-    if (byId("dialog").open || target.matches("input, select, pre, #log")) return;
+    if (byId("dialog").open || target.matches("input, select, textarea, pre, #log")) return;
     // A key that is held down must not play a whole hand.
     if (event.repeat && !(key in ARROWS) && key !== "Tab") return event.preventDefault();
     if (key in ARROWS) step(target, firstChoice(), ...ARROWS[key])?.focus();

@@ -37,5 +37,29 @@ function drawSheet() {
   );
   const drawNought = ({ seat, text, why }) =>
     h("p.nought", { key: seat, style: { "--seat": colourOf(seat) } }, text, why && h("small", {}, why));
-  return [table, noughts.length > 0 && h("h3", {}, say("Why no points?")), noughts.map(drawNought)];
+  return [table, game.host && !game.result && drawChange(seats), noughts.length > 0 && h("h3", {}, say("Why no points?")), noughts.map(drawNought)];
+}
+
+function drawChange(seats) {
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    const form = event.target;
+    const { seat, score } = form.elements;
+    const refusal = await ask({ type: "set score", seat: Number(seat.value), value: score.valueAsNumber });
+    form.querySelector(".refusal").textContent = refusal ?? "";
+    if (!refusal) score.value = "";
+  };
+  return h(
+    "form.score-change",
+    { onsubmit },
+    h("h3", {}, say("Change a score")),
+    h(
+      ".link",
+      {},
+      h("select", { name: "seat", "aria-label": say("Whose score") }, seats.map((value) => h("option", { value }, nameOf(value)))),
+      h("input", { name: "score", type: "number", required: true, placeholder: say("New value"), "aria-label": say("New value") }),
+      h("button.primary", {}, say("Change it")),
+    ),
+    h("pre.refusal", { role: "alert" }),
+  );
 }

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar, cast
 
 from attrs import evolve
 
@@ -18,6 +19,8 @@ from rulec_dsl.check.typing.types import UNKNOWN, present, write_range
 from rulec_dsl.diagnostics import Diagnostic, Related, Span
 from rulec_dsl.syntax import nodes as n
 from rulec_dsl.words import counted, listed_names, quote
+
+_Step = TypeVar("_Step")
 
 
 def check_all(ctx: Context) -> tuple[list[m.Example | m.DeckExample], list[Diagnostic]]:
@@ -85,7 +88,7 @@ def _example(node: n.Example, players: int, phase: n.Use, scope: Scope) -> m.Exa
             place = lay.pile if isinstance(lay, m.GivenCards) else lay.place
             _once(path(place), place.span, laid, ctx)
             given.append(lay)
-    steps = tuple(step for written in node.steps if (step := _step(written, scope)))
+    steps = _with_blocks(step for written in node.steps if (step := _step(written, scope)))
     return m.Example(
         node.title.value,
         players,
@@ -98,7 +101,7 @@ def _example(node: n.Example, players: int, phase: n.Use, scope: Scope) -> m.Exa
         node.span,
         scores,
         tuple(repeats),
-        tuple(lead_in),
+        _with_blocks(lead_in),
         fingerprint_of(node.given),
     )
 
@@ -123,6 +126,18 @@ def _points(line: n.Lay, ctx: Context) -> int:
 def _plays(node: n.Plays, scope: Scope) -> m.Plays:
     is_host = isinstance(node.player, n.Name) and node.player.text == "host"
     return m.Plays(None if is_host else _seat(node.player, scope), node.move.value, node.span)
+
+
+def _with_blocks(steps: Iterable[_Step]) -> tuple[_Step, ...]:
+    """An indented text of the host's is the next line of the edit before it."""
+    joined: list[_Step] = []
+    for step in steps:
+        match joined[-1:], step:
+            case [m.Plays(seat=None) as last], m.Plays(seat=None, move=line) if line[:1].isspace():
+                joined[-1] = cast(_Step, evolve(last, move=f"{last.move}\n{line}"))
+            case _:
+                joined.append(step)
+    return tuple(joined)
 
 
 def _once(key: object, span: Span, laid: dict[object, Span], ctx: Context) -> None:

@@ -10,9 +10,11 @@ from itertools import islice, product
 from typing import Any
 
 from rulec_dsl import model as m
+from rulec_dsl.words import quote
 from rulec_interpreter.game.rows import Row, whole_words
 
 _MOST_READINGS = 64
+_QUOTED = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 
 
 class Tables:
@@ -91,7 +93,8 @@ class Tables:
         return map("".join, islice(product(*forms), _MOST_READINGS))
 
     def statement_now(self, text: str) -> str:
-        return re.sub(r'"([^"]*)"', lambda quoted: f'"{self.now(quoted[1])}"', text)
+        renames = {quote(old): quote(new) for old, new in self.renames.items()}
+        return _QUOTED.sub(lambda quoted: renames.get(quoted[0], quoted[0]), text)
 
 
 def _places(rows: dict[str, Row], others: dict[str, Row]) -> dict[str, Hashable]:
