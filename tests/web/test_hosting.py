@@ -23,6 +23,7 @@ def test_a_cut_game_is_downloaded_whole_and_no_guest_can_make_the_cut_final(host
     host.change(host.goods, "Brush,blue,3", "Brush,blue,30")
     assert [tuple(move) for move in host.table.whole_save()["moves"]] == OPENING
     assert host.news(ANN)["question"] is None
+    assert "of its 4 moves" in host.notice(HOST) and "moves" not in host.notice(ANN)
     with pytest.raises(Refused, match="waits for the host"):
         host.ask(ANN, type="move", move="sell Apple", ticket=host.table.ticket(0))
     assert (host.stored, host.put_aside) == (OPENING, [])
