@@ -171,7 +171,7 @@ class Naming:
         if _is_telling(name, local.type) and is_noun(prose(name)):
             words = self.label(name)
             if self._is_free(words):
-                return self._keep(local, Name(words, say("the {thing}", thing=words)))
+                return self._keep(local, Name(words, _the_same(words)))
         return self._by_type(local, is_inner=False)
 
     def bind_result(self, local: m.Local) -> Name:
@@ -189,7 +189,7 @@ class Naming:
     def _by_type(self, local: m.Local, *, is_inner: bool) -> Name:
         noun = self.noun(local.type).one
         if self._is_free(noun):
-            again = say("that {thing}", thing=noun) if is_inner else say("the {thing}", thing=noun)
+            again = say("that {thing}", thing=noun) if is_inner else _the_same(noun)
             return self._keep(local, Name(noun, again))
         taken = {name.letter for name in self._bound.values()}
         letters = chain("BCDEFGHJK", (f"B{n}" for n in count(2)))
@@ -203,6 +203,10 @@ class Naming:
     def _keep(self, local: m.Local, name: Name) -> Name:
         self._bound[local] = name
         return name
+
+
+def _the_same(noun: str) -> str:
+    return say_as("named earlier", "the {thing}", thing=noun)
 
 
 def _is_telling(name: str, type_: m.Type) -> bool:

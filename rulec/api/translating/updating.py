@@ -46,7 +46,7 @@ def updated(old: polib.POFile, wanted: Sequence[polib.POEntry], code: str) -> po
     by_key = {(one.msgctxt, one.msgid): one for one in written}
     found = [by_key.pop((entry.msgctxt, entry.msgid), None) for entry in wanted]
     gone = {one.msgid: one for one in by_key.values() if any(wordings(one))}
-    is_quick = len(gone) * found.count(None) <= _MOST_COMPARISONS
+    is_quick = len(gone) * sum(one is None for one in found) <= _MOST_COMPARISONS
     for entry, earlier in zip(wanted, found, strict=True):
         entry.msgstr_plural = dict.fromkeys(range(forms), "") if entry.msgid_plural else {}
         if earlier:
