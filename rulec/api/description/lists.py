@@ -12,7 +12,7 @@ from rulec.api.description.phrase import Phrase, Reach, Wording, bare, bracketed
 from rulec.api.description.relations import relation, whose_clause
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import conjuncts, free_locals, item_type
-from rulec_dsl.speech import all_of, one_of, say
+from rulec_dsl.speech import all_of, one_of, say, say_as
 from rulec_dsl.voice import as_place
 
 
@@ -94,7 +94,9 @@ def ranging(
         if mark or (isinstance(source, m.Builtin) and source.name in ("others", "clockwise")):
             text = place(say("{things} {clause}", things=text, clause=clause)).text
         else:
-            text = say("{things} {clause}", things=place(text).text, clause=clause)
+            text = say_as(
+                "with their place", "{things} {clause}", things=place(text).text, clause=clause
+            )
         return Phrase(text, Reach.NARROWED)
     if not tests:
         return place(text)

@@ -148,7 +148,7 @@ class StepWriter:
         values = [self._words.of(one, Reach.NARROWED) for one in node.arguments]
         with self._names.scope(afresh=True):
             names = self._bind(self._model.phases[node.phase].parameters)
-        given = all_of(
+        given = in_a_row(
             say("{value} as {name}", value=value, name=name)
             for value, name in zip(values, names, strict=True)
             if value != name

@@ -8,7 +8,6 @@ from gettext import NullTranslations
 from typing import NamedTuple, Protocol
 
 from rulec.api.description import description
-from rulec.api.description.cards import _use
 from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.files import Files
@@ -107,7 +106,7 @@ def _cards(model: m.Model) -> Iterator[Term]:
         own = model.rules.get(face.name)
         if own and own.origin == "card":
             yield Term(own.sentence, about, own.span)
-        if face.text != _made_text(model, face):
+        if not face.text_is_made:
             yield Term(face.text, about, face.span)
         fields = model.kinds[face.kind].fields
         values = [(fields[name].type, value) for name, value in face.fields.items()]
@@ -117,11 +116,6 @@ def _cards(model: m.Model) -> Iterator[Term]:
         for type_, value in values:
             for text in _texts(type_, value):
                 yield Term(text, f"Words that are printed on {face.name}.", face.span)
-
-
-def _made_text(model: m.Model, face: m.Face) -> str:
-    """What it says if its table gives it no text."""
-    return " ".join(filter(None, (_use(model, use)["text"] for use in face.rules)))
 
 
 def _texts(type_: m.Type, value: object) -> list[str]:
