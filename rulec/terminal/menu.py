@@ -17,7 +17,7 @@ from rulec.common.amounts import Amount
 from rulec.common.described import Json, innermost
 from rulec.common.narration import Narrator
 from rulec.common.places import Space, is_set
-from rulec.common.text import in_a_row, is_english, say, term
+from rulec.common.text import between_sentences, in_a_row, is_english, say, term
 from rulec.terminal.blanks import Blank, amount_blank, folded
 from rulec.terminal.numbers import Numbers
 from rulec.terminal.screen import Screen
@@ -126,7 +126,7 @@ class Menu:
                 is_clear = not several and self._is_one_card(move)
                 is_alone = sum(other.action == move.action for other in self.lines) == 1
                 if is_alone and is_blank:
-                    about = Text.assemble((term(action["text"]), "dim"), " ", about)
+                    about = Text.assemble((term(action["text"]), "dim"), between_sentences(), about)
                 elif is_alone and not about and not is_clear:
                     about = Text(term(action["text"]), "dim")
                 elif not is_clear and not _uses_effect(action):

@@ -17,7 +17,7 @@ from rulec.common.places import Space, filled, shows_tops_only
 from rulec.common.text import in_a_row, say, say_n, term
 from rulec.terminal.places import draw_columns, draw_grid
 from rulec.terminal.screen import Screen, unbroken
-from rulec.terminal.wording import Card, Wording, headed
+from rulec.terminal.wording import Card, Wording, headed, in_brackets
 
 _FEW = 10
 _MANY = 20
@@ -194,7 +194,7 @@ class Piles:
             self._screen.details([(_named(card, 1), wording.about(card))], indent)
         elif len(piles) == len(filled) == 1 and not any(map(wording.piles, inner)):
             items = [self._brief(held, n, whose != "other", said) for held, n in _grouped(inner)]
-            lead = Text(" " * indent) + line + ":"
+            lead = Text(" " * indent) + line + headed("")
             self._screen.flow(lead, items + _unknown(*filled.values()), indent + 4)
             return
         else:
@@ -215,7 +215,7 @@ class Piles:
         facts = [self._wording.name(card["kind"])] * kind + self._wording.brief_facts(
             card, printed, said or {}
         )
-        words = f" ({in_a_row(map(unbroken, facts))})" if facts else ""
+        words = in_brackets(map(unbroken, facts)) if facts else ""
         return _named(card, copies).append(words, "cyan")
 
 

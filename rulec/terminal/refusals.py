@@ -143,7 +143,7 @@ class Refusing:
             self._screen.line(words, style="yellow")
             named, more = list(barred)[:_MOST_UNDER_A_RULE], len(barred) - _MOST_UNDER_A_RULE
             items = list(map(Text, named + [say("and {n} more", n=more)] * (more > 0)))
-            self._screen.flow(Text(f"  {say('It bars:')}"), items, 4, _between(named).strip())
+            self._screen.flow(Text(f"  {say('It bars:')}"), items, 4, _between(named))
 
 
 def _between(moves: Sequence[str]) -> str:

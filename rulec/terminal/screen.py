@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
+from rich.cells import cell_len
 from rich.text import Text
 
+from rulec.common.text import in_a_row
 from rulec.terminal.console import make_console
 
 _NARROWEST = 30
@@ -14,6 +17,14 @@ _TALLEST = 6
 _LONGEST_TIED = 20
 # Stands for a space until a line is printed. `rich` would break a line at a no-break space.
 _TIE = "\ue000"
+# Japanese and Chinese have no spaces. A line may end after any of their characters, but not before
+# what closes or lengthens it, and never inside a number.
+_WIDE = "\u2e80-\ua4cf\uf900-\ufaff\uff01-\uff60"
+_CLOSING = "、。，．・：；？！）」』】ー～ぁぃぅぇぉっゃゅょァィゥェォッャュョ々"
+_UNBROKEN = re.compile(
+    rf"[（「『【]*(?:[{_WIDE}]|[^\s{_WIDE}]+)(?:{_TIE}[^\s{_WIDE}]*|[{_CLOSING}])* *|\s"
+)
+_HAS_WIDE = re.compile(f"[{_WIDE}]").search
 
 
 def unbroken(words: str) -> str:
@@ -37,21 +48,23 @@ class Screen:
     def hanging(self, lead: Text, text: Text, indent: int | None = None) -> None:
         """Text after a lead. Further lines are indented, by default to where the text starts."""
         indent = lead.cell_len if indent is None else indent
-        for part in text.wrap(self.console, self.width - max(indent, lead.cell_len)):
+        for part in self._wrapped(text, self.width - max(indent, lead.cell_len)):
             self._print(lead + part)
             lead = Text(" " * indent)
 
-    def flow(self, lead: Text, items: Sequence[Text], indent: int, comma: str = ",") -> None:
+    def flow(self, lead: Text, items: Sequence[Text], indent: int, comma: str = "") -> None:
         """Items between commas. A line breaks inside an item only if that alone is too long."""
-        *before, line = lead.wrap(self.console, self.width)
+        between = comma or in_a_row(["", ""])
+        comma, space = between.rstrip(), " " * between.endswith(" ")
+        *before, line = self._wrapped(lead, self.width)
         for part in before:
             self._print(part)
         for number, item in enumerate(items, 1):
             item = item + comma if number < len(items) else item
-            if line.cell_len + 1 + item.cell_len <= self.width:
-                line += Text(" ") + item
+            if line.cell_len + len(space) + item.cell_len <= self.width:
+                line += Text(space) + item
                 continue
-            *whole, last = item.wrap(self.console, self.width - indent)
+            *whole, last = self._wrapped(item, self.width - indent)
             self._print(line)
             for part in whole:
                 self._print(Text(" " * indent) + part)
@@ -83,6 +96,16 @@ class Screen:
             line = Text().join(cells)
             line.rstrip()
             self.line(line, indent=indent)
+
+    def _wrapped(self, text: Text, width: int) -> list[Text]:
+        """`rich` knows only spaces, and cuts a longer word wherever the line is full."""
+        ends, used = list[int](), 0
+        for piece in _UNBROKEN.finditer(text.plain) if _HAS_WIDE(text.plain) else ():
+            if used and used + cell_len(piece[0].rstrip()) > width:
+                ends.append(piece.start())
+                used = 0
+            used = 0 if piece[0] == "\n" else used + cell_len(piece[0])
+        return [line for part in text.divide(ends) for line in part.wrap(self.console, width)]
 
     def _print(self, line: Text) -> None:
         line.rstrip()

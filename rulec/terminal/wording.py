@@ -179,6 +179,11 @@ def title_of(ruleset: rulec.Ruleset, game: rulec.Game) -> str:
     return say_n("{title}, {n} player", "{title}, {n} players", game.players, title=title)
 
 
+def in_brackets(facts: Iterable[str]) -> str:
+    """To follow a name."""
+    return say("{name} ({detail})", name="", detail=in_a_row(facts))
+
+
 def headed(words: str) -> str:
     return say("{heading}:", heading=words)
 

@@ -16,7 +16,7 @@ from rulec_dsl.model.walking import children, game_code, innermost
 from rulec_dsl.speech import ENGLISH, speaking
 from rulec_dsl.words import spaced
 
-# `QS` and `10` are the same in every language.
+# A card called `QS` is the same in every language.
 _CODE = re.compile(r"[A-Z0-9]{1,3}")
 _GAP = re.compile(r"\{[^{}]*\}")
 
@@ -43,14 +43,15 @@ def terms_of(model: m.Model, files: Files) -> list[Term]:
     with speaking(ENGLISH):
         found = [*_names(model), *_cards(model), *_sentences(model), *_wordings(model)]
         found += [term for one in game_code(model) for term in _in_code(one)]
-        known = {term.text for term in found} | {face.text for face in model.faces.values()}
+        known = {term.text for term in found}
     rest = (text for text in _described(model, files) if text not in known)
     found += [Term(text, "A word of the rulebook.") for text in rest]
-    return [term for term in found if _has_words(term.text)]
+    codes = set(filter(_CODE.fullmatch, model.faces))
+    return [term for term in found if term.text not in codes and _has_words(term.text)]
 
 
 def _has_words(text: str) -> bool:
-    return not _CODE.fullmatch(text) and any(map(str.isalpha, _GAP.sub("", text)))
+    return any(map(str.isalpha, _GAP.sub("", text)))
 
 
 def _holders(model: m.Model) -> Iterator[tuple[str, str, m.Field]]:
