@@ -60,12 +60,14 @@ def main() -> None:
     parser.add_argument("--sizes", default="desk,phone", help=", ".join(SIZES))
     parser.add_argument("--link", default="Player 1", help="whose page: Host, Player 2, ...")
     parser.add_argument("--whole", action="store_true", help="show what is scrolled away too")
+    parser.add_argument("--language", help="such as ja")
     parser.add_argument("--output", type=Path, required=True)
     options = parser.parse_args()
     moments, sizes = options.at.split(","), options.sizes.split(",")
     if unknown := {*moments} - {*MOMENTS} or {*sizes} - {*SIZES}:
         parser.error(f"not a moment or a size: {', '.join(unknown)}")
     games = options.games or [*rulec.bundled(), *filter(Path.is_dir, sorted(EXAMPLES.iterdir()))]
+    language = ["--language", options.language] if options.language else []
     chromium = which(os.environ.get("RULEC_CHROMIUM", "chromium"))
     with sync_playwright() as playwright, TemporaryDirectory() as stores:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
@@ -73,7 +75,7 @@ def main() -> None:
             played = played_by_bots(name, options.players, options.seed)
             for moment in moments:
                 stem = f"{Path(name).stem}-{played.players}-{moment}"
-                server = table_at(Path(stores, stem), name, at_moment(played, moment))
+                server = table_at(Path(stores, stem), name, at_moment(played, moment), *language)
                 try:
                     for size in sizes:
                         path = options.output / f"{stem}-{size}.png"

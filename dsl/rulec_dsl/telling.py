@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from rulec_dsl.sentences import agree
-from rulec_dsl.speech import all_of, in_a_row, say, say_n
+from rulec_dsl.speech import all_of, in_a_row, is_english, say, say_n, term
 from rulec_dsl.voice import Said, Voice, is_plural
-from rulec_dsl.words import capital
+from rulec_dsl.words import capital, player_name
 
 Entry: TypeAlias = Mapping[str, Any]
+
+_PILE = re.compile(r"(?:Player (\d+)'s |the )?(\w+)(?: (\w+))?")
 
 
 def spoken_words(words: Iterable[Said], voice: Voice) -> str:
@@ -22,7 +25,8 @@ def plain_sentence(entry: Entry, voice: Voice) -> str:
     """For all but `set` and `chance`, whose values do not say what they are."""
     match entry["type"]:
         case "move":
-            return say("{player}: {move}", player=voice.player(entry["seat"]), move=entry["move"])
+            move = entry["move"] if is_english() else _move_in_words(entry, voice)
+            return say("{player}: {move}", player=voice.player(entry["seat"]), move=move)
         case "cards":
             return _moving(entry, voice)
         case "create" | "remove" | "turn" | "show":
@@ -45,6 +49,46 @@ def plain_sentence(entry: Entry, voice: Voice) -> str:
         case "edit":
             return _editing(entry.get("points", ()), voice)
     return spoken_words(entry["words"], voice)
+
+
+def action_in_words(action: str) -> str:
+    """In English it is the word that starts the move's text."""
+    built_in = {
+        "accept": say("Yes"),
+        "skip": say("Skip"),
+        "choose": say("Choose"),
+        "pay": say("Pay"),
+    }
+    own = term(action)
+    return built_in.get(action, own) if own == action and not is_english() else own
+
+
+def pile_named(notation: str) -> Said:
+    """From a move's text, which is the same in every language."""
+    if not (match := _PILE.fullmatch(notation)):
+        return {"text": notation}
+    seat, name, member = match.groups()
+    pile = {"pile": name, "seat": seat and int(seat) - 1, "member": member}
+    return {"pile": {key: value for key, value in pile.items() if value is not None}}
+
+
+def _move_in_words(entry: Entry, voice: Voice) -> str:
+    def pick(value: Any) -> Said:
+        if isinstance(value, list | tuple):
+            is_space = bool(value) and isinstance(value[0], int)
+            return {"space": list(value)} if is_space else list(map(pick, value))
+        if value is None:
+            return {"unknown": "secret"} if "(secret)" in entry["move"] else {"card": None}
+        if isinstance(value, str):
+            return pile_named(value) if value.startswith(("Player ", "the ")) else {"text": value}
+        is_seat = type(value) is int and value >= 0 and player_name(value) in entry["move"]
+        return {"player": value} if is_seat else value
+
+    action, picks = (
+        action_in_words(entry["action"]),
+        in_a_row(voice.said(pick(one)) for one in entry["args"]),
+    )
+    return say("{action}: {picks}", action=action, picks=picks) if picks else action
 
 
 def _editing(points: Sequence[int], voice: Voice) -> str:

@@ -20,7 +20,7 @@ from rulec_dsl.speech import (
     term,
 )
 from rulec_dsl.suggestions import fold, nearest
-from rulec_dsl.telling import chancing, plain_sentence, setting, spoken_words, verdict
+from rulec_dsl.telling import chancing, pile_named, plain_sentence, setting, spoken_words, verdict
 from rulec_dsl.voice import Said, Voice, is_plural
 from rulec_dsl.words import capital, counted, listed, player_name, prose, quote, spaced
 
@@ -50,6 +50,7 @@ __all__ = [
     "nearest",
     "one_of",
     "page_words",
+    "pile_named",
     "plain_sentence",
     "player_name",
     "prose",

@@ -31,10 +31,10 @@ def at_moment(played, moment):
     return next((game for game in games if len(game.moves(0)) > 1), played)
 
 
-def table_at(store, name, game):
+def table_at(store, name, game, *words):
     """A server whose seats are all people's, so that nothing moves."""
     store.mkdir()
     seats = [{"name": "", "bot": None}] * game.players
     table = {"format": 1, "secret": "moment", "port": 0, "command": {}, "seats": seats}
     (store / "table.json").write_text(json.dumps(table | {"save": json.loads(game.save())}))
-    return Server(store, name)
+    return Server(store, name, *words)

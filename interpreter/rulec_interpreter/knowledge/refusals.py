@@ -10,6 +10,7 @@ from rulec_dsl import model as m
 from rulec_dsl.model.walking import free_locals
 from rulec_dsl.sentences import fill
 from rulec_dsl.speech import in_a_row, one_of, say, term
+from rulec_dsl.telling import action_in_words
 from rulec_dsl.voice import VOICE
 from rulec_interpreter.errors import Reason, RuleFailure
 from rulec_interpreter.knowledge.facts import facts
@@ -227,7 +228,9 @@ def why_not(
     families = {option.family.name: option.family for option in refusals.ask.options}
     family = families.get(text.partition(" ")[0])
     if family is None:
-        offered = in_a_row(dict.fromkeys(term(move.action) for move in shortlist(legal, 2)))
+        offered = in_a_row(
+            dict.fromkeys(action_in_words(move.action) for move in shortlist(legal, 2))
+        )
         return [
             Reason(
                 None,
@@ -242,7 +245,7 @@ def why_not(
         return reasons
     if isinstance(numbers := refusals.amounts.get(family.name), range) and len(numbers) > 2:
         gaps: dict[str, object] = {"low": numbers[0], "high": numbers[-1], "step": numbers.step}
-        gaps |= {"action": term(family.name)}
+        gaps |= {"action": action_in_words(family.name)}
         if numbers.step > 1:
             return [
                 Reason(None, say("`{action}` takes {low} to {high}, in steps of {step}.", **gaps))

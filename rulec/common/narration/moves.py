@@ -10,10 +10,9 @@ from rulec.common.described import Json
 from rulec.common.narration.english import verb_phrase, without_preposition
 from rulec.common.narration.gaps import filled, said
 from rulec.common.narration.lines import GameVoice
-from rulec.common.text import Said, in_a_row, player_name, say, say_as
+from rulec.common.text import Said, in_a_row, pile_named, player_name, say, say_as
 
 # These read a move's text, which is notation, and the same in every language.
-_PILE = re.compile(r"(?:Player (\d+)'s |the )?(\w+)(?: (\w+))?")
 _BLIND = re.compile(r"(.+)#(\d+)(?:: .*)?")
 _COPY = re.compile(r"copy (\d+)")
 _NAMES = {"choose": ["choice"], "pay": ["amount", "source"]}
@@ -44,7 +43,7 @@ class Made:
         if type_["is"] == "list" and not isinstance(value, str):
             return list(map(self._card, value))
         if type_["is"] in ("pile", "list"):
-            return _pile(value)
+            return pile_named(value)
         is_card = type_["is"] in ("card", "target", "effect") and isinstance(value, str)
         return self._card(value) if is_card else said(value, type_)
 
@@ -60,7 +59,9 @@ class Made:
         if value in game.cards or "#" in value:
             return self._card(value)
         return (
-            {"member": value} if any(value in one for one in game.enums.values()) else _pile(value)
+            {"member": value}
+            if any(value in one for one in game.enums.values())
+            else pile_named(value)
         )
 
     def _card(self, name: str | None) -> Said:
@@ -89,7 +90,7 @@ class Made:
         if copy := _COPY.fullmatch(notation):
             return say("copy {n}", n=copy[1])
         is_owned = "'s " in notation
-        return self._voice.said(_pile(notation)) if is_owned else self._voice.name(notation)
+        return self._voice.said(pile_named(notation)) if is_owned else self._voice.name(notation)
 
     def _listed(self, view: Json, exact: bool = True) -> str:
         picks, voice = self.words(exact).values(), self._voice
@@ -156,11 +157,3 @@ def action_label(action: str, view: Json, voice: GameVoice) -> str:
         case "skip", _:
             return say("Skip")
     return say("Pay") if action == "pay" else say("Choose")
-
-
-def _pile(notation: str) -> Said:
-    if not (match := _PILE.fullmatch(notation)):
-        return {"text": notation}
-    seat, name, member = match.groups()
-    pile = {"pile": name, "seat": seat and int(seat) - 1, "member": member}
-    return {"pile": {key: value for key, value in pile.items() if value is not None}}
