@@ -74,7 +74,8 @@ class _Reader:
             help = 'An entry is a line `msgid "..."`, and under it one line `msgstr "..."`.'
             self._error(min(number, last), "An entry is out of order or unfinished here.", help)
             return None
-        entries.pop()
+        if after_all := entries.pop().tcomment:
+            entries.header = f"{entries.header}\n{after_all}".lstrip()
         return entries
 
     def _line(self, number: int, text: str) -> str | None:
@@ -110,7 +111,7 @@ class _Reader:
         except (ValueError, SyntaxError, ArithmeticError):
             pass
         self._error(
-            self._find("Plural-Forms", 1),
+            next((n for n, line in enumerate(self.source.lines, 1) if "Plural-" in line), 1),
             "`Plural-Forms` does not give each number one of the language's forms.",
             "English has `nplurals=2; plural=(n != 1);`. A language has at most 6 forms.",
         )
@@ -159,12 +160,9 @@ class _Reader:
         return None
 
     def _line_of(self, entry: polib.POEntry, keyword: str) -> int:
-        return self._find(keyword, entry.linenum or 1)
-
-    def _find(self, word: str, start: int) -> int:
-        lines = self.source.lines
+        lines, start = self.source.lines, entry.linenum or 1
         numbers = range(start, len(lines) + 1)
-        return next((n for n in numbers if lines[n - 1].lstrip(' \t"').startswith(word)), start)
+        return next((n for n in numbers if lines[n - 1].lstrip().startswith(keyword)), start)
 
     def _span(self, line: int) -> Span:
         return Span(self.source, line, 1, line, len(self.source.lines[line - 1]) + 1)

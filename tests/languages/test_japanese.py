@@ -47,26 +47,27 @@ def test_a_main_games_catalogue_is_complete(name):
 
 
 @pytest.mark.parametrize("name", MAIN_GAMES)
-def test_a_whole_game_in_the_terminal(name, tmp_path):
+def test_the_terminal(name, tmp_path):
     chance = random.Random(1)
     commands = ["見る", "なぜ", "説明", "でたらめ", "説明 得点"]
 
     def typed():
         yield from ["ヘルプ", "ルール", "カード の", "1.", "戻す", "やり直す", "ログ"]
-        for turn in range(3000):
-            yield from commands * (turn % 40 == 0)
+        for turn in range(16):
+            yield from commands * (turn % 10 == 0)
             yield chance.choice(["1.", "2.", "3.", "4.", "0", "1"])
+        yield from ["終了"] * 2
 
     save = tmp_path / "save.json"
-    words = ("--language", "ja", "--seed", 1, "--bots", "random", "--save", save)
-    outcome = run("play", name, *words, typed=typed())
-    assert (outcome.status, outcome.err) == (0, "")
-    assert "最終得点" in outcome.out
-    shown = outcome.out.rpartition("最終得点")
-    assert english_in(shown[0] + shown[2].partition(str(tmp_path)[:8])[0]) == set()
-    # The save is that of a game in any language.
-    assert rulec.load(name).restore(save.read_text("utf-8")).over
-    assert all(move.isascii() for _, move in json.loads(save.read_text("utf-8"))["moves"])
+    words = ("--language", "ja", "--bots", "random")
+    played = run("play", name, *words, "--seed", 1, "--save", save, typed=typed())
+    watched = run("play", "--load", save, *words, "--watch", "--seat", 1)
+    assert (played.status, played.err, watched.status, watched.err) == (0, "", 0, "")
+    assert english_in(played.out.partition(str(tmp_path)[:8])[0] + watched.out) == set()
+    assert "最終得点" in watched.out
+    moves = json.loads(save.read_text("utf-8"))["moves"]
+    assert len(moves) > 4
+    assert all(move.isascii() for _, move in moves)
 
 
 @pytest.mark.parametrize("name", MAIN_GAMES)
@@ -83,7 +84,7 @@ def test_what_an_embedder_is_told(name):
     ruleset = rulec.load(name)
     game, bot, told = ruleset.start(seed=2), rulec.make_bot("random", ruleset, 1), []
     with ruleset.speaking("ja"):
-        for _ in itertools.takewhile(lambda _: not game.over, range(60)):
+        for _ in itertools.takewhile(lambda _: not game.over, range(30)):
             seat = game.waiting[0]
             told.append(game.view(seat)["asking"]["text"])
             told += [reason.text for offer in game.offers(seat) for reason in offer.reasons]

@@ -12,7 +12,7 @@ from rulec_dsl import model as m
 from rulec_dsl.diagnostics import Span
 from rulec_dsl.files import Files
 from rulec_dsl.model.labels import label
-from rulec_dsl.model.walking import children, game_code, innermost
+from rulec_dsl.model.walking import children, game_code, innermost, walk
 from rulec_dsl.speech import ENGLISH, speaking
 from rulec_dsl.words import spaced
 
@@ -45,7 +45,13 @@ def terms_of(model: m.Model, files: Files) -> list[Term]:
         found += [term for one in game_code(model) for term in _in_code(one)]
         known = {term.text for term in found}
     rest = (text for text in _described(model, files) if text not in known)
-    found += [Term(text, "A word of the rulebook.") for text in rest]
+    nodes = walk(*game_code(model))
+    places = {
+        spaced(one.local.name): one.local.span for one in nodes if isinstance(one, m.LocalRead)
+    }
+    found += [
+        Term(text, "A name in the rules that the rulebook uses.", places.get(text)) for text in rest
+    ]
     codes = set(filter(_CODE.fullmatch, model.faces))
     return [term for term in found if term.text not in codes and _has_words(term.text)]
 
