@@ -10,7 +10,7 @@ from tests.support.checking import ROOT
 # These need more than a ruleset's text, so test_limits.py and the tests of tables give them.
 NOT_IN_THE_CORPUS = {
     *("too-many-files", "too-many-variants", "too-many-errors", "too-deep", "file-too-large"),
-    *("unknown-table", "replaced-card", "bad-edit"),
+    *("unknown-table", "replaced-card", "bad-edit", "bad-translation"),
 }
 
 
@@ -20,7 +20,7 @@ def entries(page):
 
 def codes_of_the_checker():
     found = {f"unknown-{role}" for role in ("value", "phase", "action", "event")}
-    found |= {"misplaced", "unreachable"}
+    found |= {"misplaced", "unreachable", "bad-translation"}
     for path in (ROOT / "dsl/rulec_dsl/check").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Constant) and re.fullmatch("[a-z]+(-[a-z]+)+", str(node.value)):

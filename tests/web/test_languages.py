@@ -20,7 +20,8 @@ SHOWN |= {"botLabel", "line", "brief", "lines", "effect", "marks", "suit", "init
 ALL_THAT_IS_READ = """() => [document.title, document.body.innerText,
   ...[...document.querySelectorAll("[aria-label], [title], [placeholder]")]
     .flatMap((one) => [one.ariaLabel, one.title, one.placeholder]),
-  ...[...document.querySelectorAll("#log p, select:not(.example) option")].map((one) => one.textContent),
+  ...[...document.querySelectorAll("#log p, select:not(.example) option")]
+    .map((one) => one.textContent),
 ].filter(Boolean).join("\\n")"""
 POLISH = """\
 msgid ""
