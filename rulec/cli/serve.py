@@ -68,6 +68,7 @@ def command(
     from attrs import evolve
 
     from rulec.api.folder import locate
+    from rulec.cli.rulebook import html_of
     from rulec.web import server
     from rulec.web.games import NewGame
     from rulec.web.opening import Wish, open_table
@@ -89,7 +90,7 @@ def command(
             opened.record = evolve(opened.record, port=listener.getsockname()[1])
             stored.write(opened.record)
             _print_links(opened, url or server.address(host, opened.record.port), news)
-            server.run(opened, listener, host, url, pause)
+            server.run(opened, listener, host, url, pause, html_of)
 
 
 def _print_links(table: Table, address: str, news: str) -> None:

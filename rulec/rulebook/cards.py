@@ -1,121 +1,81 @@
-"""How many cards there are, and the card reference."""
+"""How to read each kind of card, and the card reference."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import groupby
+from collections.abc import Iterator
 from typing import Any
 
-import rulec
-from rulec.common.described import Described, Json, described, innermost
-from rulec.common.text import counted, prose
+from rulec.common.conditions import text_now
+from rulec.common.described import Described, Json, innermost
+from rulec.common.faces import Faces
+from rulec.common.labels import label, look_of
+from rulec.common.text import capital, say, say_as, term
 from rulec.rulebook import document as d
+from rulec.rulebook.counts import Counts
+from rulec.rulebook.terms import is_component, kind_title, lacking, name_of, tagged
 
 
-def tagged(game: Described, name: str, text: str) -> d.Run:
-    look = game.data["looks"].get(name)
-    is_marked = look and (look["icon"] or look["colour"])
-    return d.Tag(text, look["icon"], look["colour"]) if is_marked else text
+def cards_of(game: Described, kind: str, counts: Counts) -> list[Json]:
+    cards = game.cards.values()
+    return [card for card in cards if card["kind"] == kind and card["name"] not in counts.left_out]
 
 
-def kind_title(kind: str) -> str:
-    return d.title(kind).removesuffix(" card") + (" cards" if kind != "Card" else "s")
+def parts_of(game: Described, kind: str, counts: Counts) -> list[Json]:
+    """What is printed on such cards, and then what play puts on them."""
+    holder, printed = game.kinds[kind], _columns(game, kind, cards_of(game, kind, counts))
+    later = (field for field in holder.fields.values() if field["changes"])
+    parts = [field for field, _ in printed]
+    parts += [part for part in (*later, *holder.piles.values()) if is_component(game, part)]
+    return list({part.get("group") or part["name"]: part for part in parts}.values())
 
 
-class Counts:
-    """The copies of each card for each number of players, with the options as they start."""
+def sample(game: Described, kind: str, counts: Counts) -> list[Json]:
+    """The face that shows the most of what such cards can have."""
+    faces = list(map(Faces(game).face, cards_of(game, kind, counts)))
 
-    def __init__(self, ruleset: rulec.Ruleset) -> None:
-        game = self._game = described(ruleset)
-        self._by_players = {players: _copies(ruleset, players) for players in ruleset.players}
-        self.dealt = {name for supply in game.data["supplies"] for name in supply["cards"]}
-        self.tokens = {name for name, card in game.cards.items() if "token" in card}
-        self.backs = set[str]()
-        for name, card in game.cards.items():
-            if "other_side" in card and name not in self.backs:
-                self.backs.add(card["other_side"])
+    def fullness(face: Json) -> int:
+        return bool(face["text"]) + len({f["name"] for f in face["facts"] if not f.get("blank")})
 
-    @cached_property
-    def left_out(self) -> set[str]:
-        """The rows of a table that no game holds, whatever its options."""
-        data = self._game.data
-        if data["deck_sections"] or any(supply["reads_options"] for supply in data["supplies"]):
-            return set()
-        held = {name for copies in self._by_players.values() for name in +copies}
-        return self.dealt - held - set(data["makeable"]) - self.backs
-
-    def of_row(self, name: str) -> str:
-        if name in self.dealt:
-            return self.of([name])
-        return "token" if name in self.tokens else "other side" if name in self.backs else ""
-
-    def of(self, names: Sequence[str]) -> str:
-        """`12`, `13 for each player`, or `8 with 2 players; 12 with 3 to 4 players`."""
-        totals = {
-            players: sum(copies[name] for name in names)
-            for players, copies in self._by_players.items()
-        }
-        if len(set(totals.values())) == 1:
-            return str(min(totals.values()))
-        fewest, *more = totals
-        each = totals[more[0]] - totals[fewest]
-        shared = totals[fewest] - each * fewest
-        if each > 0 <= shared and all(totals[n] == shared + each * n for n in more):
-            return f"{shared}, and " * bool(shared) + f"{each} for each player"
-        runs = [(total, list(group)) for total, group in groupby(totals, totals.__getitem__)]
-        return "; ".join(f"{total} with {players_text(group)}" for total, group in runs)
-
-
-def players_text(counts: Sequence[int]) -> str:
-    if len(counts) == 1:
-        return counted(counts[0], "player")
-    return f"{counts[0]} {'or' if len(counts) == 2 else 'to'} {counts[-1]} players"
-
-
-def _copies(ruleset: rulec.Ruleset, players: int) -> Counter[str]:
-    game, copies = described(ruleset), Counter[str]()
-    if not all(supply["as_printed"] for supply in game.data["supplies"]):
-        return Counter(_names_in(ruleset.start(players, seed=0, trace=False).state(), game))
-    for supply in game.data["supplies"]:
-        for name in supply["cards"]:
-            copies[name] += game.cards[name]["copies"] * (players if supply["per_player"] else 1)
-    return copies
-
-
-def _names_in(state: Mapping[str, Any], game: Described) -> Iterator[str]:
-    """Every card in every pile of a game."""
-    waiting = [(state["table"], game.table), *((one, game.player) for one in state["players"])]
-    for values, holder in waiting:
-        piles = holder.piles.items()
-        rows = (values[name].values() if pile["index"] else [values[name]] for name, pile in piles)
-        for card in (card for row in rows for pile in row for card in pile):
-            yield card["name"]
-            waiting.append((card["fields"], game.kinds[card["kind"]]))
+    return [max(faces, key=fullness)] if faces else []
 
 
 def reference(game: Described, counts: Counts) -> Iterator[d.Section]:
-    for kind, holder in game.kinds.items():
-        cards = [card for card in game.cards.values() if card["kind"] == kind]
-        cards = [card for card in cards if card["name"] not in counts.left_out]
-        if not cards:
+    for kind in game.kinds:
+        if not (cards := cards_of(game, kind, counts)):
             continue
-        names: list[d.Runs] = [[d.Strong(card["name"])] for card in cards]
-        columns = [("Name", names)]
+        names: list[d.Runs] = [[d.Strong(term(card["name"]))] for card in cards]
+        columns = [(say_as("card", "Name"), names)]
         copies = [counts.of_row(card["name"]) for card in cards]
         if set(copies) - {"1", ""}:
-            columns.append(("Copies", [[text] for text in copies]))
-        for name, field in {f["group"] or f["name"]: f for f in holder.fields.values()}.items():
-            cells = [_cell(game, field, card["fields"]) for card in cards]
-            # A field that only play fills in is printed on no card.
-            if any(cell not in ([], ["0"]) for cell in cells):
-                columns.append((d.title(name), cells))
-        if any(card["text"] for card in cards):
-            columns.append(("Text", [[card["text"]] for card in cards]))
+            columns.append((say("Copies"), [[text] for text in copies]))
+        for field, cells in _columns(game, kind, cards):
+            is_cost = field["group"] and "cost" in field["uses"]
+            columns.append((say("Cost") if is_cost else capital(name_of(game, field)), cells))
+        if any(texts := [_text(game, card) for card in cards]):
+            columns.append((say_as("card", "Text"), texts))
         rows = list(zip(*(cells for _, cells in columns), strict=True))
         table = d.BookTable([head for head, _ in columns], rows)
-        yield d.Section(kind_title(kind), [table], key=f"kind {kind}")
+        yield d.Section(kind_title(game, kind), [table], key=f"kind {kind}")
+
+
+def _columns(game: Described, kind: str, cards: list[Json]) -> list[tuple[Json, list[d.Runs]]]:
+    """A field that only play fills in is printed on no card."""
+    fields = {one["group"] or one["name"]: one for one in game.kinds[kind].fields.values()}
+    columns = [
+        (field, [_cell(game, field, card["fields"]) for card in cards])
+        for field in fields.values()
+        if not field["bookkeeping"] and (field["text"] or "hidden" not in look_of(game, field))
+    ]
+    return [one for one in columns if any(cell not in ([], ["0"]) for cell in one[1])]
+
+
+def _text(game: Described, card: Json) -> d.Runs:
+    uses = game.data["card_rules"].get(card["name"], ())
+    text, silent = text_now(game, card), [game.rules[u["name"]] for u in uses if not u["text"]]
+    # A table's own text may word what has no sentence.
+    is_written = card["text"] != " ".join(use["text"] for use in uses if use["text"])
+    holes = [] if is_written else [lacking(rule, rule["origin"]) for rule in silent]
+    return [*[text] * bool(text), *holes]
 
 
 def _cell(game: Described, field: Json, printed: Json) -> d.Runs:
@@ -125,22 +85,32 @@ def _cell(game: Described, field: Json, printed: Json) -> d.Runs:
         value = {member: printed[member] for member in game.enums[field["group"]]}
     if isinstance(value, dict):
         return d.joined(
-            [tagged(game, member, _entry(type_, member, entry))]
+            [tagged(game, member, _entry(game, type_, member, entry))]
             for member, entry in value.items()
             if entry
         )
+    if value == 0 == field["default"]:
+        return []
     items = value if isinstance(value, list) else [value]
     return d.joined(
-        [tagged(game, item, prose(item)) if type_ == "enum" else _in_words(type_, item)]
+        [tagged(game, item, label(game, item)) if type_ == "enum" else _words(game, type_, item)]
         for item in items
         if item is not None and item is not False and item != "" and type_ != "player"
     )
 
 
-def _entry(type_: str, member: str, entry: Any) -> str:
-    words = "" if entry is True else (" ×" if type_ == "int" else ": ") + _in_words(type_, entry)
-    return prose(member) + words
+def _entry(game: Described, type_: str, member: str, entry: Any) -> str:
+    name = label(game, member)
+    if entry is True:
+        return name
+    if type_ == "int":
+        return say("{name} ×{n}", name=name, n=entry)
+    return say("{name}: {value}", name=name, value=_words(game, type_, entry))
 
 
-def _in_words(type_: str, value: Any) -> str:
-    return "yes" if value is True else prose(value) if type_ == "enum" else str(value)
+def _words(game: Described, type_: str, value: Any) -> str:
+    if value is True:
+        return say("yes")
+    if type_ == "enum":
+        return label(game, value)
+    return term(value) if isinstance(value, str) else str(value)

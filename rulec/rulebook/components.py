@@ -1,133 +1,133 @@
-"""What is in the box, on the table and in front of each player; and how decks are built."""
+"""What is in the box, what is on a card, and what lies on the table and before each player."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulec.common.described import Described, Holder, Json
-from rulec.common.text import prose
+from rulec.common.described import Described, Holder, Json, by_name, innermost
+from rulec.common.labels import label, look, look_of
+from rulec.common.text import all_of, in_a_row, one_of, say, say_as, term
 from rulec.rulebook import document as d
-from rulec.rulebook.cards import Counts, kind_title, tagged
-from rulec.rulebook.play import is_for_decks, rule_item
+from rulec.rulebook.cards import cards_of, parts_of, sample
+from rulec.rulebook.counts import Counts
+from rulec.rulebook.steps import leads, runs
+from rulec.rulebook.terms import (
+    is_component,
+    kind_title,
+    name_of,
+    sentence_of,
+    sight_note,
+    tagged,
+)
 
-_SEEN = {
-    "all": "face up",
-    "nobody": "face down",
-    "owner": "seen only by their owner",
-    "others": "seen by all but their owner",
-}
-_AUDIENCES = {
-    "all": "all",
-    "nobody": "nobody",
-    "owner": "their owner",
-    "others": "all but their owner",
-}
-_TRACKED = {
-    "all": "To keep track of:",
-    "owner": "To keep secret from the others:",
-    "others": "Known to all but their owner:",
-    "nobody": "Known to nobody:",
-}
+# More would be a list to look things up in, which the card reference is.
+_MOST_MEMBERS = 12
 
 
 def components(game: Described, counts: Counts) -> d.Section:
-    section = d.Section("Components")
-    kinds, unboxed = [], counts.tokens | counts.backs | counts.left_out
+    section = d.Section(say("Components"), d.listed("plain", _box(game, counts)))
+    sorts = (d.entry(label(game, name), said) for name, said in enum_sentences(game))
+    section.blocks += d.listed("terms", sorts)
+    for kind in game.data["kinds"]:
+        name = kind["name"]
+        if cards_of(game, name, counts):
+            parts = (_part(game, part) for part in parts_of(game, name, counts))
+            blocks = [d.Paragraph(sentence_of(kind, "kind of card")), *d.listed("terms", parts)]
+            pictured = d.Pictured(blocks, sample(game, name, counts))
+            section.sections.append(d.Section(kind_title(game, name), [pictured]))
+    for title, holder in ((say("On the table"), game.table), (say("Each player has"), game.player)):
+        if items := [_part(game, part) for part in state_of(game, holder)]:
+            section.sections.append(d.Section(title, d.listed("terms", items)))
+    return section
+
+
+def enum_sentences(game: Described) -> Iterator[tuple[str, d.Runs]]:
+    """Each enum that has a sentence, with that and its members."""
+    for enum in (enum for enum in game.data["enums"] if enum["text"]):
+        members = d.joined(([tagged(game, m, label(game, m))] for m in enum["members"]), all_of)
+        listing = d.fill(say_as("a list that stands alone", "{members}."), members=members)
+        yield enum["name"], d.sentences(listing, [enum["text"]])
+
+
+def state_of(game: Described, holder: Holder) -> list[Json]:
+    parts = (*holder.piles.values(), *holder.fields.values())
+    return list({p.get("group") or p["name"]: p for p in parts if is_component(game, p)}.values())
+
+
+def _box(game: Described, counts: Counts) -> Iterator[d.Item]:
+    unboxed = counts.tokens | counts.backs | counts.paired | counts.left_out
     for kind in game.kinds:
         names = [n for n, card in game.cards.items() if card["kind"] == kind and n not in unboxed]
         dealt = [name for name in names if name in counts.dealt]
-        amount = counts.of(dealt) if dealt else f"{len(names)} to build decks from"
-        icon = game.data["looks"].get(kind, {}).get("icon")
+        amount = counts.of(dealt) if dealt else say("{n} to build decks from", n=len(names))
+        link, icon = d.Link(kind_title(game, kind), f"kind {kind}"), look(game, kind).get("icon")
         if names:
-            link = d.Link(kind_title(kind), f"kind {kind}")
-            kinds.append(d.Item([*([f"{icon} "] if icon else []), link, f": {amount}"]))
-    section.blocks += [d.List("plain", kinds)] if kinds else []
-    for title, holder in (("On the table", game.table), ("Each player has", game.player)):
-        if items := list(_state(game, holder)):
-            section.sections.append(d.Section(title, [d.List("plain", items)]))
-    if secrets := list(_secrets_on_cards(game)):
-        section.sections.append(d.Section("Secrets on cards", [d.List("plain", secrets)]))
-    if tokens := [name for name in game.cards if name in counts.tokens]:
-        lead = "These are made during the game, as many as are needed: "
-        section.sections.append(d.Section("Tokens", [d.Paragraph([lead, ", ".join(tokens), "."])]))
-    return section
+            name: d.Runs = [d.Tag("", icon, None), link] if icon else [link]
+            yield d.Item(d.fill(say("{name}: {value}"), name=name, value=amount))
+    if tokens := [term(name) for name in game.cards if name in counts.tokens]:
+        yield d.Item([say("Tokens, as many as are needed: {cards}", cards=in_a_row(tokens))])
+    rolled = leads(*game.data["phases"], *game.data["actions"], *game.data["rules"])
+    dice = {d.plain(runs(lead["faces"])) for lead in rolled if is_die(lead)}
+    yield from (d.Item([say("Dice whose faces are {faces}", faces=one)]) for one in sorted(dice))
 
 
-def _state(game: Described, holder: Holder) -> Iterator[d.Item]:
-    for seen_by, words in _SEEN.items():
-        piles = [
-            [tagged(game, name, prose(name)), *_shape(game, pile)]
-            for name, pile in holder.piles.items()
-            if pile["seen_by"] == seen_by and not (pile["face_down_seen_by"] and seen_by == "all")
-        ]
-        if piles:
-            yield d.Item([d.Strong(f"Piles {words}:"), " ", *d.joined(piles), "."])
-    for name, pile in holder.piles.items():
-        who = _AUDIENCES.get(pile["face_down_seen_by"])
-        notes = [f"A pile whose face-down cards are seen by {who}."] if who else []
-        notes += ["A card that leaves it for another sort of pile is as new."] * pile["forgets"]
-        if notes:
-            shape = _shape(game, pile) if who and pile["seen_by"] == "all" else []
-            yield d.Item([d.Strong(f"{d.title(name)}{''.join(shape)}:"), " ", " ".join(notes)])
-    tracked = [field for field in holder.fields.values() if "tracked" in field["uses"]]
-    for seen_by, head in _TRACKED.items():
-        if counters := [_counter(game, field) for field in tracked if field["seen_by"] == seen_by]:
-            yield d.Item([d.Strong(head), " ", *d.joined(counters), "."])
+def is_die(lead: Json) -> bool:
+    return lead["type"] == "die" and all(isinstance(run, str) for run in lead["faces"])
 
 
-def sight_note(field: Json) -> str:
-    who = {"owner": "Only its owner", "others": "Everybody but its owner", "nobody": "Nobody"}
-    return f" {who[field['seen_by']]} sees it." if field["seen_by"] != "all" else ""
+def _part(game: Described, part: Json) -> d.Item:
+    is_pile = "holds" in part
+    notes = _pile_notes(game, part) if is_pile else _field_notes(game, part)
+    icon = None if part.get("group") else look_of(game, part).get("icon")
+    said = sentence_of(part, "pile" if is_pile else "field")
+    return d.entry(name_of(game, part), said, *notes, icon=icon)
 
 
-def _secrets_on_cards(game: Described) -> Iterator[d.Item]:
-    for kind, holder in game.kinds.items():
-        for name, field in holder.fields.items():
-            if field["seen_by"] != "all" and field["computed_from"] is None:
-                yield d.Item([d.Strong(f"{kind_title(kind)}: {prose(name)}."), sight_note(field)])
-
-
-def _shape(game: Described, pile: Json) -> list[str]:
+def _pile_notes(game: Described, pile: Json) -> Iterator[d.Runs]:
     if pile["grid"] and pile["grid"]["size"]:
-        return [" (a grid {} wide and {} high)".format(*pile["grid"]["size"])]
-    if pile["grid"]:
-        return [" (a grid that grows as cards are laid)"]
-    return [f" (one {_for_each(game, pile['index'])})"] if pile["index"] else []
+        wide, high = pile["grid"]["size"]
+        yield say("It is a grid, {wide} wide and {high} high.", wide=wide, high=high)
+    elif pile["grid"]:
+        yield say("It is a grid that grows as cards are laid.")
+    yield _for_each(game, pile["index"])
+    match pile["seen_by"]:
+        case "nobody":
+            yield say("The pile lies face down.")
+        case "owner":
+            yield say("Only its owner may look through the pile.")
+        case "others":
+            yield say("Everybody but its owner may look through the pile.")
+    match pile["face_down_seen_by"]:
+        case "all":
+            yield say("Anybody may look at its face-down cards.")
+        case "nobody":
+            yield say("Nobody may look at its face-down cards.")
+        case "owner":
+            yield say("Only its owner may look at its face-down cards.")
+        case "others":
+            yield say("Everybody but its owner may look at its face-down cards.")
+    if pile["forgets"]:
+        yield say("A card that leaves it for another sort of pile is as new.")
 
 
-def _for_each(game: Described, index: str) -> str:
-    is_numbered = any(one["numbered"] for one in game.data["enums"] if one["name"] == index)
-    return f"for each {f'of {index}' if is_numbered else prose(index)}"
+def _field_notes(game: Described, field: Json) -> Iterator[d.Runs]:
+    enum = field["group"] or innermost(field["type"]).get("enum")
+    members = [[tagged(game, one, label(game, one))] for one in game.enums.get(enum or "", ())]
+    enums = by_name(game.data["enums"])
+    if field["group"] and not (field["text"] and enums[field["group"]]["text"]):
+        yield d.fill(say("They are {members}."), members=d.joined(members, all_of))
+    elif 1 < len(members) <= _MOST_MEMBERS and not field["text"]:
+        yield d.fill(say("It is {members}."), members=d.joined(members, one_of))
+    yield "" if field["text"] else _for_each(game, field["index"])
+    yield sight_note(field)
 
 
-def _counter(game: Described, field: Json) -> d.Runs:
-    runs = [tagged(game, field["name"], prose(field["name"]))]
-    if field["index"]:
-        runs.append(f" {_for_each(game, field['index'])}")
-    if field["default"] and field["type"]["is"] == "int":
-        runs.append(f" ({field['default']} at the start)")
-    return runs
-
-
-def decks(game: Described) -> d.Section:
-    parts = [[prose(section["name"])] for section in game.data["deck_sections"]]
-    lead: list[d.Run] = ["Each player brings a deck."]
-    if len(parts) > 1:
-        lead += [" Its parts are ", *d.joined(parts, " and "), "."]
-    rules = [rule_item(rule) for rule in game.rules.values() if is_for_decks(rule)]
-    section = d.Section("Building a deck", [d.Paragraph(lead)])
-    section.blocks += [d.List("rules", rules)] if rules else []
-    return section
-
-
-def deck_lists(game: Described) -> d.Section:
-    section = d.Section("Ready-made decks")
-    for deck in game.data["decks"]:
-        items = []
-        for part in (one["name"] for one in game.data["deck_sections"]):
-            entries = [entry for entry in deck["cards"] if entry["section"] == part]
-            cards = ", ".join("{copies}\u00a0×\u00a0{name}".format(**entry) for entry in entries)
-            head = f"{d.title(part)} ({sum(entry['copies'] for entry in entries)}):"
-            items += [d.Item([d.Strong(head), f" {cards}."])] if entries else []
-        section.sections.append(d.Section(d.title(deck["name"]), [d.List("plain", items)]))
-    return section
+def _for_each(game: Described, index: str | None) -> str:
+    if index is None:
+        return ""
+    members = game.enums[index]
+    if any(one["numbered"] for one in game.data["enums"] if one["name"] == index):
+        return say("They are numbered {low} to {high}.", low=members[0], high=members[-1])
+    return say(
+        "There is one for each of {members}.", members=all_of(label(game, m) for m in members)
+    )

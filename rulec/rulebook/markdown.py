@@ -25,8 +25,12 @@ class _Writer:
     def blocks(self, blocks: Sequence[d.Block]) -> Iterator[list[str]]:
         for block in blocks:
             match block:
-                case d.Paragraph():
+                case d.Paragraph() if d.plain(block.runs):
                     yield [self.runs(block.runs)]
+                case d.Pictured() if block.is_example:
+                    yield [f"> {line}" for lines in self.blocks(block.blocks) for line in lines]
+                case d.Pictured():
+                    yield from self.blocks(block.blocks)
                 case d.List():
                     yield list(self.items(block))
                 case d.BookTable():
@@ -37,37 +41,38 @@ class _Writer:
             # Two lists in a row stay apart only if their marks differ.
             mark = {"steps": f"{number}. ", "actions": "* "}.get(block.style, "- ")
             yield mark + self.runs(item.runs)
-            for inner, lines in zip(item.blocks, self.blocks(item.blocks), strict=True):
+            for inner in item.blocks:
                 gap = [] if isinstance(inner, d.List) else [""]
-                yield from (line and " " * len(mark) + line for line in [*gap, *lines])
+                for lines in self.blocks([inner]):
+                    yield from (line and " " * len(mark) + line for line in [*gap, *lines])
 
     def table(self, table: d.BookTable) -> Iterator[str]:
         def row(cells: Sequence[d.Runs]) -> str:
-            return f"| {' | '.join(self.runs(cell, in_table=True) for cell in cells)} |"
+            return f"| {' | '.join(self.runs(cell) for cell in cells)} |"
 
         yield row([[text] for text in table.head])
         rules = ("--:" if table.is_numeric(at) else "---" for at in range(len(table.head)))
         yield f"|{'|'.join(rules)}|"
         yield from map(row, table.rows)
 
-    def runs(self, runs: d.Runs, *, in_table: bool = False) -> str:
+    def runs(self, runs: d.Runs) -> str:
         # Neighbouring texts are escaped as one, since markup could lie across them.
         parts, plain = [], ""
         for run in runs:
             if isinstance(run, d.Tag):
                 run = f"{run.icon} {run.text}" if run.icon else run.text
-            elif isinstance(run, d.Link) and run.target not in self.targets:
+            elif isinstance(run, d.Unexplained) or (
+                isinstance(run, d.Link) and run.target not in self.targets
+            ):
                 run = run.text
             if isinstance(run, str):
                 plain += run
                 continue
-            parts += [_escaped(plain), self.marked(run, in_table)]
+            parts += [_escaped(plain), self.marked(run)]
             plain = ""
         return "".join([*parts, _escaped(plain)]).strip()
 
-    def marked(self, run: d.Strong | d.Code | d.Link, in_table: bool) -> str:
-        if isinstance(run, d.Code):
-            return markup.code(run.text.replace("|", "\\|") if in_table else run.text)
+    def marked(self, run: d.Strong | d.Link) -> str:
         text = markup.escape(run.text)
         return (
             f"[{text}](#{self.targets[run.target]})" if isinstance(run, d.Link) else f"**{text}**"

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from html import escape
 from pathlib import Path, PurePath
 from string import Template
+from typing import TypeAlias
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -49,10 +50,17 @@ _PICTURE_HEADERS = {
     "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",
     "cache-control": "private, max-age=86400",
 }
+_BOOK_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"
+    )
+}
+# Writes a ruleset's book as one page. Front ends do not know each other, so it is handed in.
+Rulebook: TypeAlias = Callable[[rulec.Ruleset], str]
 _log = logging.getLogger(__name__)
 
 
-def make_app(table: Table, pause: float, url: str | None) -> Starlette:
+def make_app(table: Table, pause: float, url: str | None, rulebook: Rulebook) -> Starlette:
     """`url` starts the links that the host hands out, in place of the page's own address."""
 
     @asynccontextmanager
@@ -67,6 +75,7 @@ def make_app(table: Table, pause: float, url: str | None) -> Starlette:
         routes=[
             Route("/static/{name}", _static),
             Route("/t/{token}/", _page),
+            Route("/t/{token}/rulebook.html", _rulebook),
             Route("/t/{token}/art/{key}", _picture),
             Route("/t/{token}/save", _download),
             Route("/t/{token}/save", _upload, methods=["POST"]),
@@ -75,7 +84,7 @@ def make_app(table: Table, pause: float, url: str | None) -> Starlette:
         exception_handlers={404: lambda *_: _no_link(table)},
         lifespan=lifespan,
     )
-    app.state.table, app.state.url = table, url
+    app.state.table, app.state.url, app.state.rulebook = table, url, rulebook
     return app
 
 
@@ -125,6 +134,16 @@ async def _static(request: Request) -> Response:
 async def _page(request: Request) -> Response:
     _admit(request)
     return _file("table.html")
+
+
+async def _rulebook(request: Request) -> Response:
+    table = _admit(request)
+    with table.speaking():
+        try:
+            page = await table.work(request.app.state.rulebook, table.played.ruleset)
+        except rulec.Error:
+            return PlainTextResponse(say("A rule went wrong, so there is no rulebook."), 500)
+    return HTMLResponse(page, headers=_BOOK_HEADERS)
 
 
 async def _picture(request: Request) -> Response:

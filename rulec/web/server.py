@@ -10,7 +10,7 @@ import uvicorn
 import websockets  # noqa: F401  (uvicorn would miss it only when a page connects)
 
 import rulec
-from rulec.web.app import make_app
+from rulec.web.app import Rulebook, make_app
 from rulec.web.guard import Guard
 from rulec.web.table import Table
 
@@ -47,12 +47,19 @@ def address(host: str, port: int) -> str:
     return f"http://{name}:{port}"
 
 
-def run(table: Table, listener: socket.socket, host: str, url: str | None, pause: float) -> None:
+def run(
+    table: Table,
+    listener: socket.socket,
+    host: str,
+    url: str | None,
+    pause: float,
+    rulebook: Rulebook,
+) -> None:
     names = {"localhost", host, urlsplit(url or "").hostname or host}
     if host in _EVERYWHERE:
         names |= {socket.gethostname(), f"{socket.gethostname()}.local"}
     config = uvicorn.Config(
-        Guard(make_app(table, pause, url), names, url),
+        Guard(make_app(table, pause, url, rulebook), names, url),
         lifespan="on",
         ws_max_size=MESSAGE_BYTES,
         # An access log would hold the secret links.

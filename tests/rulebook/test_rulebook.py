@@ -10,7 +10,8 @@ import rulec
 from rulec.api.folder import bundled
 from rulec.common import markup
 from rulec.rulebook.book import book
-from rulec.rulebook.cards import Counts
+from rulec.rulebook.check import unexplained
+from rulec.rulebook.counts import Counts
 from rulec.rulebook.html import as_html
 from rulec.rulebook.markdown import as_markdown
 from rulec.testing.inside import model_of
@@ -51,15 +52,20 @@ def section(text, heading):
 
 
 @pytest.mark.parametrize("name", bundled())
-def test_every_sentence_and_card_is_there_and_every_link_leads_somewhere(name):
+def test_every_sentence_and_card_is_there_and_explained_and_every_link_leads_somewhere(name):
     ruleset = rulec.load(name)
     model, written = model_of(ruleset), book(ruleset, {})
     html, markdown = Page(as_html(written)), Page(MARKDOWN.render(as_markdown(written)))
     wanted = [rule.sentence for rule in model.rules.values() if rule.origin == "game"]
+    wanted = [text for text in wanted if not text.startswith("The deck is counted before play.")]
+    fields = (field for kind in model.kinds.values() for field in kind.fields.values())
+    fields = (*fields, *model.table.values(), *model.player.values())
+    wanted += [one.sentence or "" for one in (*fields, *model.kinds.values(), *model.examples)]
     wanted += [one.sentence for one in (*model.actions.values(), *model.options.values())]
     left_out = Counts(ruleset).left_out
     cards = (card for card in ruleset.cards if card["name"] not in left_out)
-    wanted += [text for card in cards for text in (card["name"], card["text"])]
+    wanted += [text for card in cards for text in (card["name"], *card["text"].split(". "))]
+    assert unexplained(written) == []
     for page in (html, markdown):
         assert [text for text in wanted if text not in page.text] == []
         assert page.links and page.links <= {f"#{id}" for id in html.ids}
@@ -73,8 +79,9 @@ def test_only_the_cards_that_a_game_holds_are_listed():
 def test_sets_rows_grids_amounts_and_claims_are_put_in_words(tmp_path):
     text = rulebook(write_fairground(tmp_path))
     wanted = [
-        "land (a grid that grows as cards are laid), stalls (one for each of 1 to 2).",
-        "Board (a grid 2 wide and 2 high)",
+        "**Land.** It is a grid that grows as cards are laid.",
+        "**Stalls.** They are numbered 1 to 2.",
+        "**Board.** It is a grid, 2 wide and 2 high.",
         "to the board, at column 1, row 2, face down.",
         "Choose one lot among all the selections of 2 to 3 from the cards in your hand.",
         "Choose one stall among the stalls.",
@@ -91,11 +98,11 @@ def test_a_rule_stands_where_it_applies():
     text = rulebook("carnival_of_monsters")
     assert "A remote land needs" in section(text, "Play or keep")
     assert "Each loan costs" in section(text, "Scoring")
-    assert "0, 0, 0, 1, 1, 2" in section(text, "Hunt")
+    assert "0, 0, 0, 1, 1, 2" in section(text, "Danger check")
     assert "2. [Season](#season), 4 times" in section(text, "How to play")
     assert re.search("Play without:.*Remote land", section(text, "No remote lands"), re.DOTALL)
-    assert re.findall("^### (.*)", text.partition("## How to play")[2], re.MULTILINE)[:4] == [
-        *("Set up", "Season", "Scoring", "Winning")
+    assert re.findall("^### (.*)", text.partition("## How to play")[2], re.MULTILINE)[:3] == [
+        *("Season", "Scoring", "Winning")
     ]
 
 
@@ -109,9 +116,9 @@ def test_a_game_without_sentences_is_told_step_by_step(tmp_path):
         "      1. [Selling](#selling).",
     ]
     assert "Choose one good from your hand." in section(text, "Selling")
-    assert "[Good cards](#good-cards): 5 for each player" in text
-    assert "coins (3 at the start)" in text
-    assert "From 0 to 9; usually 0." in section(text, "Options")
+    assert "[Good cards](#good-cards-1): 5 for each player" in text
+    assert "**Each player's coins**: 3" in section(text, "Setting up")
+    assert "It is from 0 to 9, and usually 0." in section(text, "Options")
 
 
 def test_charts_tie_breaks_and_cards_that_depend_on_the_players(tmp_path):
@@ -128,7 +135,7 @@ def test_charts_tie_breaks_and_cards_that_depend_on_the_players(tmp_path):
     assert "with the highest score wins. A tie goes to the fewest coins." in section(
         text, "Winning"
     )
-    assert "(#stall-cards): 6 with 2 players; 4 with 3 players" in text
+    assert "(#stall-cards-1): 6 with 2 players, 4 with 3 players" in text
 
 
 def test_a_chosen_variant_is_built_in(tmp_path):
@@ -144,13 +151,15 @@ def test_designers_text_stays_text(tmp_path, form):
     rules = main.read_text("utf-8") + f"look:\n    red: icon {quote(HOSTILE)}\n"
     for old in ("Market", "Sell two goods.", "A good scores its price.", "Anything can be sold."):
         rules = rules.replace(f'"{old}"', quote(HOSTILE))
-    main.write_text(rules, "utf-8")
+    for old in ("card Good", "card Stall", 'example "A crown is too dear"'):
+        rules = rules.replace(f"{old}:", f"{old} {quote(HOSTILE)}:")
+    main.write_text(rules.replace("price: int = 0", f"price: int {quote(HOSTILE)}"), "utf-8")
     cell = '"' + HOSTILE.replace('"', '""') + '"'
     (folder / "stalls.csv").write_text(f"name,text\n{cell},{cell}\n")
     text = rulebook(folder, "--format", form)
     page = Page(text if form == "html" else MARKDOWN.render(text))
-    # Four sentences, two red goods, a name and a text; and a page has a <title>.
-    assert page.text.count(HOSTILE) == 8 + (form == "html")
+    # Eight sentences, two red goods, a name and a text. Wherever one starts, it is whole.
+    assert page.text.count(HOSTILE) == page.text.count("alert(1)") >= 12
     assert not page.tags & {"script", "img", "em", "s", "code", "link"}
     assert all(link.startswith("#") for link in page.links)
 
@@ -200,10 +209,10 @@ card "Axe" "You leave.":
 
 def test_it_says_what_is_secret(tmp_path):
     text = rulebook(write_masks(tmp_path))
-    assert "**Known to nobody:** prize, culprit." in section(text, "On the table")
+    assert "**Culprit.** Nobody sees it." in section(text, "On the table")
     own = section(text, "Each player has")
-    assert "from the others:** coins, spy, friend, vows for each side, jet, opal." in own
-    assert "**Known to all but their owner:** brow." in own
-    assert "weight.** Only its owner sees it." in section(text, "Secrets on cards")
+    assert "**Coins.** Only its owner sees it." in own
+    assert "**Brow.** Everybody but its owner sees it." in own
+    assert "**Weight.** Only its owner sees it." in section(text, "Item cards")
     assert "Your choice of amount is not announced." in section(text, "How to play")
-    assert "Twice your coins. Only its owner sees it." in section(text, "Terms")
+    assert "Twice your coins. Only its owner sees it." in section(text, "Glossary")

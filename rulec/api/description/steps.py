@@ -27,6 +27,11 @@ Words: TypeAlias = str | list[Run]
 _TYPES: dict[type, str] = {m.Do: "phase", m.Announce: "event", m.Winners: "winners"}
 
 
+def _type_of(node: object) -> str:
+    is_counted_out = isinstance(node, m.Repeat) and not isinstance(node.count, m.Literal)
+    return "loop" if is_counted_out or type(node) is m.While else _TYPES.get(type(node), "plain")
+
+
 def as_phrase(sentence: str) -> str:
     return term(sentence).rstrip(".。")
 
@@ -94,7 +99,7 @@ class StepWriter:
         return [step for node in body for step in self._steps(node)]
 
     def _steps(self, node: m.Stmt | m.Clause) -> Iterator[Json]:
-        write, type_ = partial(self._line, node), _TYPES.get(type(node), "plain")
+        write, type_ = partial(self._line, node), _type_of(node)
         head = [node, *walk(*(x for x in children(node) if not isinstance(x, m.Stmt | m.Clause)))]
         match node:
             case m.If():

@@ -1,6 +1,7 @@
 // The dialogs that every player has, and the one with the rules.
 
 import { byId, h, show } from "./dom.js";
+import { say } from "./speech.js";
 import { capital, game } from "./state.js";
 
 // Draws the open dialog again after news, if it has no form that would lose its input.
@@ -52,6 +53,7 @@ export function openRules() {
   const { title, about, sections } = game.rules;
   openDialog(title, () => [
     about && h("p.note", {}, about),
+    h("p", {}, h("a.button", { href: "rulebook.html", target: "_blank" }, say("Open the rulebook"))),
     sections.map(({ title, lines }) => [
       h("h3", {}, title),
       h("dl", {}, lines.map(([name, text]) => [h("dt", {}, capital(name)), h("dd", {}, text)])),

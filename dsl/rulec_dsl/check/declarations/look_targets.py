@@ -34,6 +34,8 @@ class Target:
     is_known: bool = True
     is_card: bool = False
     is_unshown: bool = False
+    # A phase or a rule, which a rulebook tells.
+    is_told: bool = False
 
     @property
     def piles(self) -> list[Part]:
@@ -70,7 +72,8 @@ def _named(node: n.Name, ctx: Context) -> Target:
         ctx.unknown("unknown-name", message, node, names, "A card's name stands in quotes.")
     parts = tuple(part for part in _parts(ctx) if part.name == text)
     is_unshown = bool(signature and signature.role == "value" and not parts)
-    return Target(text, parts, bool(meanings), is_unshown=is_unshown)
+    is_told = any(kind in ("phase", "rule") for kind, _ in meanings)
+    return Target(text, parts, bool(meanings), is_unshown=is_unshown, is_told=is_told)
 
 
 def _owned(owner: n.Name, node: n.Name, ctx: Context) -> Target:

@@ -61,8 +61,8 @@ def _hint(hint: n.Hint, target: Target, ctx: Context) -> dict[str, Any]:
         case "label", n.Text() as text:
             return _label(text, target, ctx)
         case "hidden", None:
-            if target.is_known and not target.parts:
-                message = "Only a field, a pile or a `shown` value can be hidden."
+            if target.is_known and not (target.parts or target.is_told):
+                message = "Only a field, a pile, a `shown` value, a phase or a rule can be hidden."
                 ctx.report.error("bad-look", message, hint.span, _how_to_show(target))
             return {key: True}
         case "as" | "at", n.Name() as word:
