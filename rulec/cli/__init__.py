@@ -29,6 +29,7 @@ COMMANDS = {
     "cards": "List the cards as they were read.",
     "rulebook": "Write the rulebook.",
     "translate": "Write or update a game's catalogue for a language.",
+    "print": "Print the cards, or make pictures of them.",
     "fmt": "Format rules files.",
     "code": "Print the Python that a ruleset becomes.",
     "engine": "Serve the API as JSON-RPC on standard input and output.",

@@ -42,6 +42,8 @@ _EXTRAS = {
     "websockets": "web",
     "pygls": "lsp",
     "lsprotocol": "lsp",
+    "typst": "print",
+    "PIL": "print",
     "dask": "cluster",
     "distributed": "cluster",
 }

@@ -1,0 +1,140 @@
+"""What each side of a card holds, as the templates read it. Equal designs print alike."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+from functools import cached_property
+
+import rulec
+from rulec.common.described import Json, described
+from rulec.common.faces import Faces
+from rulec.common.labels import label, look
+from rulec.common.text import capital, colour_named, harmless, say_as
+
+_BACKS = ("#7a2430", "#23466e", "#245a44", "#54346e", "#7a5420", "#22585e")
+_GREY = "#5d6b7a"
+# No card holds more, and measuring a book takes long.
+_LONGEST_TEXT = 4_000
+
+
+class Designs(Faces):
+    def __init__(self, ruleset: rulec.Ruleset, *, sideways: bool = False) -> None:
+        super().__init__(described(ruleset))
+        self._ruleset, self._sideways = ruleset, sideways
+        # By address: a picture's path in the ruleset, and its bytes.
+        self.pictures: dict[str, tuple[str, bytes]] = {}
+        self._addresses: dict[str, str] = {}
+
+    def address(self, path: str) -> str:
+        if path not in self._addresses:
+            data = self._ruleset.file(path)
+            self._addresses[path] = address = hashlib.sha256(data).hexdigest()[:24]
+            self.pictures[address] = path, data
+        return self._addresses[path]
+
+    def front(self, name: str) -> Json:
+        card = self.printed[name]
+        face = self.face(card)
+        suit = face["suit"]
+        design = {key: face[key] for key in ("light", "icon", "corner", "suit", "initial")} | {
+            "name": name,
+            "title": _printable(face["title"]),
+            "colour": _hex(face["colour"]),
+            "sideways": self._is_sideways(name),
+        }
+        if index := face.get("index"):
+            # Where the name is only the suit and the rank, these say it.
+            is_said = len(name) <= 3 or face["title"].lower().replace(suit.lower(), "").strip() == index
+            title = "" if is_said else design["title"]
+            return design | {"style": "plain", "index": index, "title": title}
+        shown = [fact for fact in face["facts"] if _tells(fact, face["title"])]
+        keywords = [word for word in face.get("marks", ()) if word.lower() not in face["text"].lower()]
+        return design | {
+            "style": "rich",
+            "image": face["image"],
+            "pips": face["pips"],
+            "line": face["line"] or capital(suit),
+            "token": say_as("card", "token") if card.get("token") else "",
+            "cost_word": say_as("card", "Cost"),
+            "facts": {
+                place: [_fact(fact) for fact in shown if fact["place"] == place]
+                for place in ("cost", "corner", "middle", "foot")
+            },
+            "paragraphs": [{"text": capital(word), "or": ""} for word in keywords]
+            + list(_paragraphs(face)),
+        }
+
+    def back(self, name: str) -> Json:
+        kind = self.printed[name]["kind"]
+        picture = look(self.game, kind).get("back")
+        return self._backs[kind] | {"image": picture and self.address(picture)}
+
+    @cached_property
+    def _backs(self) -> dict[str, Json]:
+        """By kind. Kinds that can lie hidden in one pile must look alike from behind."""
+        game, heaps = self.game, [{kind} for kind in self.game.kinds]
+        may_turn = {kind["name"] for kind in game.data["kinds"] if kind["may_turn"]}
+        for pile in game.data["piles"]:
+            held = set(pile["holds"])
+            if pile["seen_by"] != "all" or held & may_turn:
+                joined = set().union(*(heap for heap in heaps if heap & held))
+                heaps = [heap for heap in heaps if not heap & held] + [joined] * bool(joined)
+        heaps.sort(key=lambda heap: (-len(heap), min(map(list(game.kinds).index, heap))))
+        backs: dict[str, Json] = {}
+        for number, heap in enumerate(heaps):
+            names = [name for name, card in self.printed.items() if card["kind"] in heap]
+            caption = capital(label(game, *heap)) if len(heap) == 1 < len(heaps) else ""
+            back = {
+                "style": "back",
+                "name": f"back {caption}".strip(),
+                "title": _printable(game.data["title"]),
+                "line": caption,
+                "colour": _BACKS[number % len(_BACKS)],
+                "light": False,
+                "sideways": all(map(self._is_sideways, names)),
+            }
+            backs |= dict.fromkeys(heap, back)
+        return backs
+
+    def _is_sideways(self, name: str) -> bool:
+        looks = (look(self.game, one) for one in (name, self.printed[name]["kind"]))
+        return self._sideways or any("sideways" in one for one in looks)
+
+
+def _tells(fact: Json, title: str) -> bool:
+    """A text field that only repeats a part of the name says nothing."""
+    return not fact.get("blank") and not (fact["type"] in ("words", "card") and fact["value"] in title)
+
+
+def _fact(fact: Json) -> Json:
+    is_number = fact["type"] == "number"
+    pictured = fact | fact.get("look", {})
+    return {
+        "label": _printable(fact["label"]),
+        "value": "" if fact["type"] == "truth" else _printable(str(fact["value"])),
+        "number": is_number,
+        "icon": pictured.get("icon"),
+        "image": pictured.get("image"),
+        "colour": pictured.get("colour") and _hex(pictured["colour"]),
+    }
+
+
+def _paragraphs(face: Json) -> Iterator[Json]:
+    room = _LONGEST_TEXT
+    for one in face["paragraphs"]:
+        if room > 0:
+            word = say_as("between a card's effects", "or") if one["is_alternative"] else ""
+            yield {"text": _printable(one["text"][:room]), "or": word}
+        room -= len(one["text"])
+    if room < 0:
+        yield {"text": "…", "or": "", "cut": True}
+
+
+def _printable(text: str) -> str:
+    lines = text[:_LONGEST_TEXT].replace("\t", " ").splitlines()
+    return "\n".join(map(harmless, lines))
+
+
+def _hex(colour: str) -> str:
+    return colour if colour.startswith("#") else colour_named(colour) or _GREY
