@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import rulec
 from rulec.common.described import Json, described
 from rulec.common.faces import Faces
 from rulec.common.labels import label, look
-from rulec.common.text import capital, colour_named, harmless, say_as
+from rulec.common.text import capital, colour_named, harmless, say, say_as
 
 _BACKS = ("#7a2430", "#23466e", "#245a44", "#54346e", "#7a5420", "#22585e")
 _GREY = "#5d6b7a"
 # No card holds more, and measuring a book takes long.
 _LONGEST_TEXT = 4_000
+# A text field with more letters stands under the rules, and not among the numbers.
+_BRIEF = 24
 
 
 class Designs(Faces):
@@ -36,33 +38,29 @@ class Designs(Faces):
     def front(self, name: str) -> Json:
         card = self.printed[name]
         face = self.face(card)
-        suit = face["suit"]
         design = {key: face[key] for key in ("light", "icon", "corner", "suit", "initial")} | {
             "name": name,
             "title": _printable(face["title"]),
             "colour": _hex(face["colour"]),
             "sideways": self._is_sideways(name),
         }
-        if index := face.get("index"):
-            # Where the name is only the suit and the rank, these say it.
-            is_said = len(name) <= 3 or face["title"].lower().replace(suit.lower(), "").strip() == index
-            title = "" if is_said else design["title"]
-            return design | {"style": "plain", "index": index, "title": title}
+        if face.get("index"):
+            return design | {"style": "plain"} | _rank_and_title(face)
         shown = [fact for fact in face["facts"] if _tells(fact, face["title"])]
-        keywords = [word for word in face.get("marks", ()) if word.lower() not in face["text"].lower()]
+        prose = [fact for fact in shown if _is_prose(fact)]
+        brief = [fact for fact in shown if fact not in prose]
         return design | {
             "style": "rich",
             "image": face["image"],
             "pips": face["pips"],
-            "line": face["line"] or capital(suit),
+            "line": face["line"] or capital(face["suit"]),
             "token": say_as("card", "token") if card.get("token") else "",
             "cost_word": say_as("card", "Cost"),
             "facts": {
-                place: [_fact(fact) for fact in shown if fact["place"] == place]
+                place: [_fact(fact) for fact in brief if fact["place"] == place]
                 for place in ("cost", "corner", "middle", "foot")
             },
-            "paragraphs": [{"text": capital(word), "or": ""} for word in keywords]
-            + list(_paragraphs(face)),
+            "paragraphs": list(_bounded(_paragraphs(face, prose))),
         }
 
     def back(self, name: str) -> Json:
@@ -120,15 +118,40 @@ def _fact(fact: Json) -> Json:
     }
 
 
-def _paragraphs(face: Json) -> Iterator[Json]:
-    room = _LONGEST_TEXT
+def _rank_and_title(face: Json) -> Json:
+    index, title = face["index"], _printable(face["title"])
+    numbers = [str(fact["value"]) for fact in face["facts"] if fact["type"] == "number"]
+    if index == face["name"] and len(index) > 1 and index.isalpha():
+        # A short name is not a rank, and paper has no preview to give the number.
+        return {"index": next(iter(numbers), title[0]), "title": title}
+    # Where the name is only the suit and the rank, these say it.
+    rest = title.lower().replace(face["suit"].lower(), "").strip()
+    return {"index": index, "title": "" if len(face["name"]) <= 3 or rest == index else title}
+
+
+def _is_prose(fact: Json) -> bool:
+    return fact["type"] == "words" and fact["place"] == "middle" and len(fact["value"]) > _BRIEF
+
+
+def _paragraphs(face: Json, prose: list[Json]) -> Iterator[Json]:
+    for keyword in face.get("marks", ()):
+        if keyword.lower() not in face["text"].lower():
+            yield {"text": capital(keyword), "or": ""}
     for one in face["paragraphs"]:
-        if room > 0:
-            word = say_as("between a card's effects", "or") if one["is_alternative"] else ""
-            yield {"text": _printable(one["text"][:room]), "or": word}
-        room -= len(one["text"])
-    if room < 0:
-        yield {"text": "…", "or": "", "cut": True}
+        word = say_as("between a card's effects", "or") if one["is_alternative"] else ""
+        yield {"text": one["text"], "or": word}
+    for fact in prose:
+        words = say("{name}: {value}", name=capital(fact["label"]), value=fact["value"])
+        yield {"text": words, "or": "", "prose": True}
+
+
+def _bounded(paragraphs: Iterable[Json]) -> Iterator[Json]:
+    room = _LONGEST_TEXT
+    for one in paragraphs:
+        yield one | {"text": _printable(one["text"][:room])}
+        if (room := room - len(one["text"])) < 0:
+            yield {"text": "…", "or": "", "cut": True}
+            return
 
 
 def _printable(text: str) -> str:

@@ -103,7 +103,7 @@ class Typesetter:
             self._folder / template,
             root=self._folder,
             font_paths=self._fonts,
-            sys_inputs={"job": json.dumps(self._job | data)},
+            sys_inputs={"job": json.dumps(self._job), "data": json.dumps(data)},
         )
 
     def _put(self, address: str, path: str, data: bytes) -> str | None:

@@ -4,10 +4,11 @@
 #import "plain.typ": plain
 #import "rich.typ": rich
 
-#set document(title: job.title, date: none)
+#let data = json(bytes(sys.inputs.data))
+#set document(title: data.title, date: none)
 #show: lettering
 
-#let drawn = job.sides.map(side => {
+#let drawn = data.sides.map(side => {
   let (w, h) = (job.width * 1mm, job.height * 1mm)
   if side.sideways { (w, h) = (h, w) }
   let draw = (back: back, plain: plain, rich: rich).at(side.style)
@@ -15,7 +16,7 @@
   (w + 2 * bleed, h + 2 * bleed, box(width: w + 2 * bleed, height: h + 2 * bleed, clip: true, at(bleed, bleed, card)))
 })
 
-#for sheet in job.pages {
+#for sheet in data.pages {
   let (width, height) = sheet.size.map(n => n * 1mm)
   page(width: width, height: height, margin: 0pt, {
     for one in sheet.places {

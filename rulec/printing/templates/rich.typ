@@ -18,14 +18,14 @@
 
 #let words-of(words, ..style) = if words != "" { text(..style, words) }
 
-// A number stands before its name, or over it where room is short. Anything else follows its name.
+// A value follows its name, as at the table. Where room is short, a number stands over it.
 #let token(fact, k, strong, weak, is-stacked) = box(if fact.number {
-  let amount = in-line(0.7 * k, picture-of(fact, 4.8 * k), text(size: 6 * k, weight: "bold", fill: strong, fact.value))
+  let (picture, amount) = (picture-of(fact, 4.8 * k), text(size: 6 * k, weight: "bold", fill: strong, fact.value))
   let name = words-of(fact.label, size: small(if is-stacked { 2.6 * k } else { 3.1 * k }), fill: weak)
   if is-stacked and name != none {
-    grid(align: center + horizon, row-gutter: 0.8 * k, rows: (4.8 * k, auto), amount, name)
+    grid(align: center + horizon, row-gutter: 0.8 * k, rows: (4.8 * k, auto), in-line(0.7 * k, picture, amount), name)
   } else {
-    in-line(1.1 * k, box(height: 4.8 * k, align(horizon, amount)), name)
+    in-line(k, picture, name, box(height: 4.8 * k, align(horizon, amount)))
   }
 } else {
   let value = words-of(fact.value, size: small(3.7 * k), weight: "bold", fill: strong)
@@ -106,13 +106,13 @@
   for one in side.paragraphs {
     let word = text(size: 0.8em, weight: "bold", fill: if thrifty { colours.deep } else { colours.on }, upper(one.at("or")))
     let tag = box(fill: colours.fill, stroke: if thrifty { 0.4pt + colours.deep }, radius: 0.25em, inset: (x: 0.3em), outset: (y: 0.2em), word)
-    par(if one.at("or") != "" { tag + " " } + one.text)
+    par(if one.at("or") != "" { tag + " " } + if "prose" in one { text(style: "italic", fill: faint, one.text) } else { one.text })
   }
 }
 
 #let footnote-of(fact) = box({
-  if fact.label != "" { fact.label + " " }
-  text(weight: "bold", fact.value)
+  fact.label
+  if fact.value != "" { text(weight: "bold", " " + fact.value) }
 })
 
 #let rich(side, w, h) = context {
@@ -164,7 +164,9 @@
     size = sizes(largest, least).find(size => fits(size, picture))
     if size != none { break }
   }
-  if free < (if is-wide { 0pt } else { least-art }) or least-art > high { report(side, "numbers") }
+  let values = facts.values().flatten().map(fact => fact.label + " " + fact.value).join(" ", default: "")
+  let is-narrow = not words-fit(values, 0.8 * inner, run => text(size: small(2.8 * u), weight: "bold", run))
+  if is-narrow or free < (if is-wide { 0pt } else { least-art }) or least-art > high { report(side, "numbers") }
   if words != "" and (size == none or side.paragraphs.any(one => "cut" in one)) { report(side, "text") }
   let size = if size == none { smallest } else { size }
   let picture = if is-wide { 0pt } else if words != "" { calc.min(usual, free - needs(size)) } else { free }

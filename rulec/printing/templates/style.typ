@@ -1,4 +1,5 @@
 // What every side shares. `job` is written by typesetter.py.
+// Keep it small: Typst hashes it again for each closure that reads it.
 #let job = json(bytes(sys.inputs.job))
 #let thrifty = job.saves_ink
 #let bleed = job.bleed * 1mm
