@@ -60,11 +60,15 @@ def command(
         PrintFormat,
         typer.Option("--format", help="Sheets, a picture of each card, or Tabletop Simulator."),
     ] = PrintFormat.pdf,
-    paper: Annotated[Paper, typer.Option("--paper", case_sensitive=False, help="The sheets' size.")] = Paper.a4,
+    paper: Annotated[
+        Paper, typer.Option("--paper", case_sensitive=False, help="The sheets' size.")
+    ] = Paper.a4,
     size: Annotated[
         str, _option("--size", "SIZE", f"{', '.join(SIZES)}, or millimetres like 63x88.")
     ] = "poker",
-    sideways: Annotated[bool, typer.Option("--sideways", help="Lay every card on its side.")] = False,
+    sideways: Annotated[
+        bool, typer.Option("--sideways", help="Lay every card on its side.")
+    ] = False,
     bleed: Annotated[float, _option("--bleed", "MM", "Go on past each edge by this much.")] = 0,
     backs: Annotated[
         bool | None,
@@ -93,7 +97,8 @@ def command(
         int | None, _option("--players", "N", "Cards for so many. By default, for any number.")
     ] = None,
     url: Annotated[
-        str | None, _option("--url", "ADDRESS", "With `--format tts`: where you will put the folder.")
+        str | None,
+        _option("--url", "ADDRESS", "With `--format tts`: where you will put the folder."),
     ] = None,
     option: Options = None,
     variant: Variants = None,
@@ -117,7 +122,9 @@ def command(
         has_backs = backs if backs is not None else not grid or any(c.second_side for c in cards)
         if changed_since is not None:
             now = as_printed(cards, designs, backs=has_backs)
-            before = _earlier(changed_since, variant or (), order, now, sideways, language, has_backs)
+            before = _earlier(
+                changed_since, variant or (), order, now, sideways, language, has_backs
+            )
             found = changes(before, now, cards)
             if spare := [f"{n} × {' / '.join(sorted(faces))}" for faces, n in found.spare.items()]:
                 say(f"Take out of the earlier print: {listed(spare)}.")
@@ -155,7 +162,11 @@ def _check(
     tokens: int | None,
     url: str | None,
 ) -> None:
-    is_pdf, is_tts, ending = asked is PrintFormat.pdf, asked is PrintFormat.tts, output.suffix.lower()
+    is_pdf, is_tts, ending = (
+        asked is PrintFormat.pdf,
+        asked is PrintFormat.tts,
+        output.suffix.lower(),
+    )
     is_file = output.is_file() or (ending in (".pdf", ".png", ".json") and not output.is_dir())
     mistakes = {
         f"`--output` takes a `.pdf` file, not `{output}`. For a folder, add `--format png` or "

@@ -102,7 +102,9 @@ class Designs(Faces):
 
 def _tells(fact: Json, title: str) -> bool:
     """A text field that only repeats a part of the name says nothing."""
-    return not fact.get("blank") and not (fact["type"] in ("words", "card") and fact["value"] in title)
+    return not fact.get("blank") and not (
+        fact["type"] in ("words", "card") and fact["value"] in title
+    )
 
 
 def _fact(fact: Json) -> Json:

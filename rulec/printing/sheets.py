@@ -129,7 +129,7 @@ def grid_for(paper: str, size: Size) -> Grid:
 def pages(
     grid: Grid, cards: Sequence[Sequence[int]], sides: Sequence[Json], title: str, *, marks: bool
 ) -> Iterator[Json]:
-    """A card is the number of its front among `sides`, and that of its back if backs are printed."""
+    """A card is the number of its front among `sides`, and of its back if that is printed."""
     sheets = [cards[start : start + grid.cells] for start in range(0, len(cards), grid.cells)]
     for number, sheet in enumerate(sheets, 1):
         for behind, numbers in enumerate(zip(*sheet, strict=True)):

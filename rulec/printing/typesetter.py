@@ -143,7 +143,7 @@ class Typesetter:
                 self.warnings.append(f"{_called(side)} needs {listed(named)}, which no font has.")
         if self._lacking:
             self.warnings.append(
-                "Install a font that has what is lacking, such as Noto Color Emoji or Noto Sans CJK."
+                "Install the fonts that are lacking, such as Noto Color Emoji or Noto Sans CJK."
             )
 
     def _warn_of_overflows(self, compiler: typst.Compiler) -> None:

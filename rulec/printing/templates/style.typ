@@ -12,6 +12,11 @@
 #let paper = if thrifty { white } else { rgb("#fffdf7") }
 #let gold = rgb("#f0d9a0")
 
+#let emoji-like = regex("[\\x{FE0F}\\p{Emoji_Presentation}]")
+#let suit-like = regex("^[♠-♧★]")
+// Lines break between words, and anywhere in the scripts that have no spaces.
+#let unbroken = regex("[^\\s\\-/\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Hangul}\\p{Thai}\\p{Lao}\\p{Khmer}]+")
+
 #let lettering(body) = {
   set text(font: job.fonts, lang: job.language, fill: ink, hyphenate: false, overhang: false)
   set par(leading: 0.52em, spacing: 0.85em)
@@ -42,8 +47,8 @@
 
 // An icon is anybody's text, so a long one shrinks.
 #let icon(glyphs, size, fill: ink) = context {
-  let is-emoji = glyphs.contains(regex("[\\x{FE0F}\\p{Emoji_Presentation}]"))
-  let fonts = if is-emoji { job.emoji_fonts } else if glyphs.contains(regex("^[♠-♧★]")) { ("DejaVu Sans Mono",) } else { () }
+  let is-emoji = glyphs.contains(emoji-like)
+  let fonts = if is-emoji { job.emoji_fonts } else if glyphs.contains(suit-like) { ("DejaVu Sans Mono",) } else { () }
   let text = text.with(font: fonts + job.fonts, fill: fill, weight: "regular")
   // A coloured glyph may have no outline to measure.
   let outlined = (top-edge: "bounds", bottom-edge: "bounds")
@@ -63,9 +68,8 @@
   range(11).map(n => largest - (largest - least) * n / 10)
 }
 
-// Lines break between words, and anywhere in the scripts that have no spaces.
 #let words-fit(words, width, draw) = {
-  let runs = words.matches(regex("[^\\s\\-/\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Hangul}\\p{Thai}\\p{Lao}\\p{Khmer}]+"))
+  let runs = words.matches(unbroken)
   let longest = runs.map(run => run.text).sorted(key: run => -run.len())
   longest.slice(0, calc.min(3, longest.len())).all(run => measure(draw(run)).width <= width)
 }

@@ -73,7 +73,7 @@ def _hint(hint: n.Hint, target: Target, ctx: Context) -> dict[str, Any]:
             return _grouped(field, hint, target, ctx)
         case "back", n.Text() as text:
             _is_about_kind(key, hint, target, ctx)
-            return {key: path for path in _image(text, ctx).values()}
+            return {key: found["image"]} if (found := _image(text, ctx)) else {}
         case "sideways", None:
             return {key: target.is_card or _is_about_kind(key, hint, target, ctx)}
         case "paired by", n.Name() as field:

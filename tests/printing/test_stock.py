@@ -1,0 +1,116 @@
+"""Which cards are printed, and how many."""
+
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import rulec
+from rulec.printing.designs import Designs
+from rulec.printing.stock import Order, stock
+from tests.support.cli import run
+from tests.support.printing import BEASTS, RULES, cards_on, names, printed, write_zoo
+
+
+def counts(game, **order):
+    total = Counter()
+    for card in stock(rulec.load(game), Order(**order)):
+        total[card.faces if card.second_side else card.front] += card.copies
+    return total
+
+
+def test_gift_crafts_fifty_plush_are_twenty_five_cards():
+    numbers = {card["name"]: card["fields"].get("card") for card in rulec.load("gift_craft").cards}
+    found = counts("gift_craft")
+    pairs = [faces for faces in found if isinstance(faces, tuple)]
+    assert [(numbers[a], numbers[b], found[a, b]) for a, b in pairs] == [
+        (n, n, 1) for n in range(1, 26)
+    ]
+    assert found.total() == 25 + 49
+
+
+def test_supplies_that_depend_on_the_players(zoo):
+    lines = """cards Beast from "beasts.csv" into deck where this is "Otter" copies 10 - count(players)
+cards Beast from "beasts.csv" into each player's den where this is "Badger" copies litter
+option litter: 1 to 9 = 2
+player:
+    den: pile of Beast
+"""
+    rules = RULES.replace('cards Beast from "beasts.csv" into deck\n', lines)
+    write_zoo(zoo, rules=rules.partition("look:")[0])
+    assert counts(zoo) == {"Otter": 8, "Badger": 6}
+    assert counts(zoo, players=2, options={"litter": "5"}) == {"Otter": 8, "Badger": 10}
+    write_zoo(
+        zoo,
+        rules=RULES.replace("into deck", "into each player's den\nplayer:\n    den: pile of Beast"),
+    )
+    assert counts(zoo) == {("Otter", "Heron"): 6, "Badger": 9}
+
+
+def test_decks_and_tokens(zoo):
+    (forge,) = (one for one in rulec.load("duel").describe()["decks"] if one["name"] == "forge")
+    listed = {entry["name"]: entry["copies"] for entry in forge["cards"]}
+    listed["Clay Soldier", "Fired Soldier"] = listed.pop("Clay Soldier")
+    assert counts("duel", decks=["forge"]) == listed
+    assert counts("duel", decks=["forge"], tokens=4) == listed | {"Cog": 4, "Toad": 4, "Page": 4}
+    (file,) = rulec.load("duel").path.parent.rglob("forge.*")
+    mine = shutil.copy(file, f"mine{file.suffix}")
+    assert counts("duel", decks=[mine, "forge"]) == {name: 2 * n for name, n in listed.items()}
+    pool = counts("duel")
+    assert (pool["Cog"], pool["Tadpole", "Bullfrog"], pool["Bullfrog"]) == (1, 1, 0)
+
+
+def test_cards_that_are_shuffled_together_have_one_back():
+    designs = Designs(rulec.load("carnival_of_monsters"))
+    backs = {card["kind"]: designs.back(name) for name, card in designs.printed.items()}
+    assert backs["Land"] == backs["Monster"] == backs["Staff"] == backs["Event"] == backs["Goal"]
+    assert backs["Season"] != backs["Land"]
+
+
+def test_only_what_has_changed(zoo):
+    write_zoo(Path("old"), [*BEASTS, ("Mole", 2, 1, "", "Hide."), ("Toad", 1, 1, "", "Sit.")])
+    otter = BEASTS[0]
+    beasts = [otter, ("Heron", 2, 9, 1, "Fly away."), ("Badger", 4, 5, "", "Dig.")]
+    write_zoo(zoo, [("Vole", 1, 1, "", "Run."), *beasts, ("Toad", 1, 1, "", "Sit.")])
+    outcome, (front, _) = printed(zoo, "--changed-since", "old")
+    assert names(cards_on(front)) == ["Vole", "Otter", "Otter", "Badger"]
+    assert "Take out of the earlier print: 2 × Mole." in outcome.out
+    outcome = run("print", zoo, "--output", "none.pdf", "--changed-since", zoo)
+    assert (outcome.status, Path("none.pdf").exists()) == (0, False)
+
+
+def test_a_new_picture_under_the_old_name_is_a_change(zoo):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="{}"/></svg>'
+    for folder, radius in ((Path("old"), 3), (zoo, 4)):
+        look = '    "Badger": image "a.svg"\n'
+        write_zoo(folder, rules=RULES + look, **{"a.svg": svg.format(radius)})
+    outcome, (front,) = printed(zoo, "--changed-since", "old", "--no-backs")
+    assert (names(cards_on(front)), outcome.err) == (["Badger"] * 3, "")
+
+
+def test_a_table_and_a_variant(zoo):
+    write_zoo(Path("new"), [("Vole", 1, 1, "", "Run.")])
+    write_zoo(zoo, rules=RULES + 'variant wide:\n    look:\n        cost: label "acorns"\n')
+    _, (page,) = printed(zoo, "--table", "beasts=new/beasts.csv", "--variant", "wide")
+    assert names(cards_on(page)) == ["Vole"] and "acorns" in page.extract_text()
+
+
+@pytest.mark.parametrize(
+    ("beasts", "said"),
+    [
+        ([*BEASTS, ("Stoat", 1, 1, 1, "")], '"Otter", "Heron" and "Stoat" all have 1'),
+        ([(f"Ant {n}", 900, 1, "", "") for n in range(6)], "at most 5,000"),
+    ],
+)
+def test_what_cannot_be_printed(zoo, beasts, said):
+    outcome = run("print", write_zoo(zoo, beasts), "--output", "cards.pdf")
+    assert (outcome.status, Path("cards.pdf").exists()) == (2, False) and said in outcome.err
+
+
+def test_the_manuals_first_print(zoo):
+    manual = (Path(__file__).parents[2] / "docs" / "printing.md").read_text("utf-8")
+    outcome, pages = printed("gift_craft")
+    assert f"$ rulec print gift_craft --output cards.pdf\n{outcome.out}```" in manual
+    assert len(pages) == 18 and "no room" not in outcome.err
+    assert "Bandit Raccoon" in pages[1].extract_text()
