@@ -148,7 +148,8 @@ class Faces(Facts):
             if is_guessed and not is_only_cost:
                 yield fact | {"place": "middle"}
         else:
-            yield fact | {"place": "cost"} | ({"label": ""} if is_only_cost else {})
+            is_bare = is_only_cost and "label" not in look_of(self.game, field)
+            yield fact | {"place": "cost"} | ({"label": ""} if is_bare else {})
 
     def _members(self, card: Mapping[str, Any], holder: Holder) -> list[str]:
         """Those that say what sort of card it is. They are the same for all who see it."""

@@ -15,7 +15,8 @@ from tests.support.printing import BEASTS, RULES, cards_on, names, printed, writ
 
 def counts(game, **order):
     total = Counter()
-    for card in stock(rulec.load(game), Order(**order)):
+    ruleset = game if isinstance(game, rulec.Ruleset) else rulec.load(game)
+    for card in stock(ruleset, Order(**order)):
         total[card.faces if card.second_side else card.front] += card.copies
     return total
 
@@ -31,7 +32,8 @@ def test_gift_crafts_fifty_plush_are_twenty_five_cards():
 
 
 def test_supplies_that_depend_on_the_players(zoo):
-    lines = """cards Beast from "beasts.csv" into deck where this is "Otter" copies 10 - count(players)
+    lines = """
+cards Beast from "beasts.csv" into deck where this is "Otter" copies 10 - count(players)
 cards Beast from "beasts.csv" into each player's den where this is "Badger" copies litter
 option litter: 1 to 9 = 2
 player:
@@ -49,23 +51,23 @@ player:
 
 
 def test_decks_and_tokens(zoo):
-    (forge,) = (one for one in rulec.load("duel").describe()["decks"] if one["name"] == "forge")
+    duel = rulec.load("duel")
+    (forge,) = (one for one in duel.describe()["decks"] if one["name"] == "forge")
     listed = {entry["name"]: entry["copies"] for entry in forge["cards"]}
     listed["Clay Soldier", "Fired Soldier"] = listed.pop("Clay Soldier")
-    assert counts("duel", decks=["forge"]) == listed
-    assert counts("duel", decks=["forge"], tokens=4) == listed | {"Cog": 4, "Toad": 4, "Page": 4}
-    (file,) = rulec.load("duel").path.parent.rglob("forge.*")
+    assert counts(duel, decks=["forge"]) == listed
+    assert counts(duel, decks=["forge"], tokens=4) == listed | {"Cog": 4, "Toad": 4, "Page": 4}
+    (file,) = duel.path.parent.rglob("forge.*")
     mine = shutil.copy(file, f"mine{file.suffix}")
-    assert counts("duel", decks=[mine, "forge"]) == {name: 2 * n for name, n in listed.items()}
-    pool = counts("duel")
+    assert counts(duel, decks=[mine, "forge"]) == {name: 2 * n for name, n in listed.items()}
+    pool = counts(duel)
     assert (pool["Cog"], pool["Tadpole", "Bullfrog"], pool["Bullfrog"]) == (1, 1, 0)
 
 
 def test_cards_that_are_shuffled_together_have_one_back():
-    designs = Designs(rulec.load("carnival_of_monsters"))
+    designs = Designs(rulec.load("nightmare_tcg"))
     backs = {card["kind"]: designs.back(name) for name, card in designs.printed.items()}
-    assert backs["Land"] == backs["Monster"] == backs["Staff"] == backs["Event"] == backs["Goal"]
-    assert backs["Season"] != backs["Land"]
+    assert backs["Character"] == backs["Creation"] == backs["Surprise"] != backs["Locale"]
 
 
 def test_only_what_has_changed(zoo):
