@@ -88,6 +88,11 @@ class Menu:
         words = self._label(line)
         return line.text if self._labels[words] > 1 else words
 
+    def to_type(self, move: str) -> str:
+        """A move's text is English, so in another language it is typed as its line shows it."""
+        lines = (line for line in self.lines if line == move and not is_english())
+        return next(map(self.label, lines), move)
+
     def _label(self, line: rulec.Move | Blank) -> str:
         if not isinstance(line, Blank):
             return self._narrator.label(line)

@@ -12,7 +12,7 @@ from rich.text import Text
 import rulec
 from rulec.common.amounts import Amount
 from rulec.common.narration import Narrator
-from rulec.common.text import all_of, in_a_row, is_english, say, term
+from rulec.common.text import all_of, in_a_row, say, term
 from rulec.terminal.blanks import amount_blank
 from rulec.terminal.menu import Menu
 from rulec.terminal.screen import Screen
@@ -77,7 +77,7 @@ class Refusing:
         )
         spelt = self._menu.with_amount(typed) or spelt
         if typed and (move := self._menu.find(typed)):
-            self._allow(move if isinstance(move, str) else move.text)
+            self._allow(move.text)
         elif whole and not any(whole.values()):
             self._allow(next(iter(whole)))
         elif len(meant) == 1:
@@ -117,7 +117,7 @@ class Refusing:
             return
         self._give(reasons)
         if not by_rule:
-            known = [*(move.text for move in self._menu.moves), *self._commands]
+            known = [*map(self._menu.to_type, self._menu.moves), *self._commands]
             near = get_close_matches(self._menu.spelt(typed), known, n=1, cutoff=0.75)
             self._screen.line(
                 say("Did you mean `{move}`?", move=near[0])
@@ -126,8 +126,7 @@ class Refusing:
             )
 
     def _allow(self, move: str) -> None:
-        shown = move if is_english() or not isinstance(move, rulec.Move) else self._menu.label(move)
-        self._screen.line(say("Nothing forbids `{move}`.", move=shown))
+        self._screen.line(say("Nothing forbids `{move}`.", move=self._menu.to_type(move)))
 
     def _give(self, reasons: Sequence[rulec.Reason]) -> None:
         for reason in reasons:

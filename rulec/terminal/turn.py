@@ -127,7 +127,7 @@ class Turn:
         return False
 
     def _ask_which(self, number: int, line: rulec.Move, others: Sequence[str]) -> None:
-        words = {"n": number, "line": self.menu.label(line), "move": others[0]}
+        words = {"n": number, "line": self.menu.label(line), "move": self.menu.to_type(others[0])}
         if others[1:]:
             self._screen.line(say("Type `{n}.` for “{line}”, or a whole move: `{move}`.", **words))
         else:
