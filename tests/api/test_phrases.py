@@ -196,6 +196,8 @@ def test_a_cards_text_is_translated_before_its_arguments_are_filled_in(small):
     main, feed = (named(described["phases"])[name] for name in ("main", "feed"))
     assert main["text"] == "すべて。"
     assert {"text": "餌やり", "phase": "feed"} in feed["steps"][1]["words"]
+    assert described["translated_names"].items() >= {"rye": "ライ麦", "feed": "餌やり"}.items()
+    assert small.describe()["translated_names"] == {}
     assert small.describe()["cards"][0]["text"] == "It eats 1 sack of rye. It naps."
 
 

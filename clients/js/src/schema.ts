@@ -165,6 +165,7 @@ export type DescriptionWords = (
   | {
       text: string;
       code: true;
+      source?: DescriptionSource;
     }
 )[];
 export type DescriptionLead =
@@ -191,6 +192,7 @@ export type DescriptionWords1 = (
   | {
       text: string;
       code: true;
+      source?: DescriptionSource;
     }
 )[];
 /**
@@ -871,6 +873,12 @@ export interface Description {
      */
     text: string;
   }[];
+  /**
+   * The words for each name. Empty in the ruleset's own language.
+   */
+  translated_names?: {
+    [k: string]: string;
+  };
   /**
    * The variants that it was loaded with.
    */

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from attrs import asdict
 
-from rulec.api.description import aims, cards, examples, play, state
+from rulec.api.description import aims, cards, examples, play, state, uses
 from rulec.api.description.types import Json
 from rulec_dsl import model as m
 from rulec_dsl.files import Files
-from rulec_dsl.model.walking import game_code, walk
-from rulec_dsl.speech import term
+from rulec_dsl.model.labels import label
+from rulec_dsl.model.walking import all_fields, game_code, walk
+from rulec_dsl.speech import spoken, term
 
 
 def description(model: m.Model, files: Files) -> Json:
@@ -36,6 +37,7 @@ def description(model: m.Model, files: Files) -> Json:
         **play.Declarations(model, folder).data(),
         "worked_examples": examples.worked_examples(model),
         "variants": [{"name": name, "text": term(text)} for name, text in model.variants.items()],
+        "translated_names": _translated_names(model),
         "applied": list(model.applied),
         "looks": {name: _look(look) for name, look in model.looks.items()},
         "wording": [
@@ -51,6 +53,18 @@ def description(model: m.Model, files: Files) -> Json:
         "score_range": model.score_range and list(model.score_range),
         "most_moves": model.most_moves,
     }
+
+
+def _translated_names(model: m.Model) -> Json:
+    """For a front end that has no catalogue. In the ruleset's own language there are none."""
+    if spoken().code == model.language:
+        return {}
+    groups = (model.kinds, model.enums, model.phases, model.actions, model.events, model.rules)
+    names = [name for group in (*groups, model.options, model.variants) for name in group]
+    names += [member for enum in model.enums.values() for member in enum.members]
+    names += [*(field.name for field in all_fields(model)), *sorted(uses.values_in_play(model))]
+    words = {name: label(model, name) for name in names} | {one: term(one) for one in model.faces}
+    return {name: said for name, said in words.items() if said != name}
 
 
 def _look(look: m.Look) -> Json:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from rulec.api.description import lists
+from rulec.api.description import lists, rankings
 from rulec.api.description.changes import calling
 from rulec.api.description.naming import quoted
 from rulec.api.description.phrase import Reach, bare
@@ -137,7 +137,7 @@ def _ranking(words: Phrases, node: m.Ranked) -> str:
     binder, source = node.binder, node.binder.source
     among = lists.items(words, binder, is_read_later=True).text
     best, *ties = (
-        lists.criterion(words, key, binder.local, is_high=node.function == "highest")
+        rankings.criterion(words, key, binder.local, is_high=node.function == "highest")
         for key in node.keys
     )
     if ties:
@@ -145,7 +145,7 @@ def _ranking(words: Phrases, node: m.Ranked) -> str:
             "the player with {best} wins. A tie goes to {ties}."
             " Players who are still tied share the win",
             best=best,
-            ties=lists.one_then_another(ties),
+            ties=rankings.one_then_another(ties),
         )
     else:
         step = say("the player with {best} wins. Players who tie share the win", best=best)

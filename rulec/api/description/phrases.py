@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import reduce
 
-from rulec.api.description import lists, truths
+from rulec.api.description import lists, rankings, truths
 from rulec.api.description.functions import function
 from rulec.api.description.naming import is_list, is_name, plain, quoted
 from rulec.api.description.phrase import NoWords, Phrase, Reach, Wording, bare, bracketed, is_read
@@ -121,7 +121,7 @@ class Phrases(Wording):
                     return Phrase(self.whose(row.holder, self.names.called(row)))
                 return lists.comprehension(self, node)
             case m.Ranked():
-                return lists.ranked(self, node)
+                return rankings.ranked(self, node)
             case m.Builtin():
                 return function(self, node)
         raise NoWords(node)
