@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import rulec
+from rulec.common.narration.english import without_preposition
 from rulec_dsl import model as m
 from rulec_dsl.model.built_ins import BUILT_INS
 from rulec_dsl.model.walking import walk
@@ -206,3 +207,7 @@ def test_generated_rules_leave_no_gap_unfilled(seed):
     phrases = [one for one in all_words(seeded_case(seed).load().describe()) if not is_marked(one)]
     assert phrases
     assert [text for text in map(text_of, phrases) if "{" in text] == []
+
+
+def test_a_name_keeps_a_last_word_that_is_part_of_it():
+    assert list(map(without_preposition, ["raise to", "all in"])) == ["raise", "all in"]

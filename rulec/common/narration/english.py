@@ -46,8 +46,10 @@ def is_state(name: str) -> bool:
 
 
 def without_preposition(name: str) -> str:
-    """`raise to` is `raise`, where nothing follows it."""
-    return re.sub(" (at|by|for|from|in|of|on|to|with)$", "", name) if is_english() else name
+    """`raise to` is `raise`, where nothing follows it. `all in` is whole."""
+    return (
+        re.sub("(?<!^all) (at|by|for|from|in|of|on|to|with)$", "", name) if is_english() else name
+    )
 
 
 def counts_rounds(name: str, phases: frozenset[str]) -> str | None:
