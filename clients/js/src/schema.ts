@@ -1156,9 +1156,9 @@ export interface DescriptionReactions {
  */
 export interface DescriptionStep {
   /**
-   * A step that runs a `phase` or announces an `event` leads to that first.
+   * A step that runs a `phase` or announces an `event` leads to that first. How often a `loop` goes round depends on the game.
    */
-  type: "plain" | "phase" | "event" | "otherwise" | "winners";
+  type: "plain" | "loop" | "phase" | "event" | "otherwise" | "winners";
   words: DescriptionWords;
   /**
    * Not what its inner steps lead to.

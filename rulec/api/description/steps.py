@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
 from typing import TypeAlias
 
 from rulec.api.description import choices, lists
@@ -17,7 +17,7 @@ from rulec.api.description.types import Json, source_of
 from rulec_dsl import model as m
 from rulec_dsl.model.walking import children, walk
 from rulec_dsl.sentences import in_pieces
-from rulec_dsl.speech import all_of, in_a_row, say, say_n, term
+from rulec_dsl.speech import all_of, in_a_row, say, say_as, say_n, term
 from rulec_dsl.words import capital
 
 # Text, a phase's name, or code that is unexplained.
@@ -34,6 +34,10 @@ def _type_of(node: object) -> str:
 
 def as_phrase(sentence: str) -> str:
     return term(sentence).rstrip(".。")
+
+
+def _and_also(first: str, second: str) -> str:
+    return say_as("what a phase is given", "{first} and {second}", first=first, second=second)
 
 
 class StepWriter:
@@ -153,14 +157,14 @@ class StepWriter:
         values = [self._words.of(one, Reach.NARROWED) for one in node.arguments]
         with self._names.scope(afresh=True):
             names = self._bind(self._model.phases[node.phase].parameters)
-        given = in_a_row(
+        given = [
             say("{value} as {name}", value=value, name=name)
             for value, name in zip(values, names, strict=True)
             if value != name
-        )
+        ]
         if not given:
             return [self._link(node.phase)]
-        gaps = {"phase": self._link(node.phase), "given": given}
+        gaps = {"phase": self._link(node.phase), "given": reduce(_and_also, given)}
         return in_pieces(say("{phase}, with {given}"), gaps)
 
     def _flow(self, node: m.Stmt) -> str:
