@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import rulec
 from rulec.bots.loops import BotLoops
 from rulec.common.steps import only_move
-from rulec.common.text import in_a_row, in_turn, say, say_as
+from rulec.common.text import in_a_row, in_turn, say
 from rulec.common.undoing import Redo, Step, last_step, undone
 from rulec.terminal import explaining, lookups
-from rulec.terminal.keyboard import Keyboard, is_no, is_yes
+from rulec.terminal.keyboard import Keyboard, first_word
 from rulec.terminal.match import Match
-from rulec.terminal.output import describe_os_error, print_diagnostics
+from rulec.terminal.output import print_diagnostics
 from rulec.terminal.output import say as print_plainly
 from rulec.terminal.reloading import Reloader
+from rulec.terminal.saver import Saver
 from rulec.terminal.turn import Turn
-from rulec.terminal.wording import fold
 
 # A game may have had a card or an action of such a name before these were commands.
 _YIELDING = ("redo", "edit", "example", "explain")
+_WITHOUT_A_TURN = ("save", "quit", "exit", "log", "card", "rules")
 
 
 class _Left(Exception):
@@ -41,17 +39,17 @@ class Prompt:
     ) -> None:
         """`speak` goes over to the words of rules that were read again."""
         self._match, self._screen, self._seat = match, match.screen, seat
-        self._saves_on_leaving = saves_on_leaving
         self._keyboard = Keyboard(match.screen)
         # A script cannot mend the files, so it plays on from the cut of a loaded game.
         match.is_cut = match.uncut is not None and self._keyboard.is_terminal
-        self._saved = self._moves_to_save()
+        self._saver = Saver(match, self._keyboard, saves_on_leaving=saves_on_leaving)
         self._reloader = Reloader(match, seat, speak)
         self._redo = Redo()
         self._turn: Turn
         self._shown_after: object = None
         # After an undo or an edit, even a step with nothing to choose waits.
         self._is_held = False
+        self._has_reloaded = False
         # Each tells whether the game has changed.
         self._commands: dict[str, Callable[[str], bool | None]] = {
             "why": self._why,
@@ -65,7 +63,7 @@ class Prompt:
             "redo": self._make_again,
             "edit": self._edit,
             "example": self._example,
-            "save": self._save,
+            "save": self._saver.save,
             "help": partial(lookups.commands, match),
             "?": partial(lookups.commands, match),
             "quit": self._quit,
@@ -79,7 +77,8 @@ class Prompt:
         try:
             while True:
                 self._wait_while_cut()
-                self._match.run_bots()
+                if not self._run_bots():
+                    continue
                 if self._match.game.over:
                     break
                 if not self._follow_files():
@@ -87,13 +86,39 @@ class Prompt:
         except EOFError:
             self._screen.line(say("The input ended before the game did."))
         except _Left:
-            self._offer_to_save()
+            self._saver.offer()
         except (KeyboardInterrupt, rulec.RuleFailure, BotLoops):
             self._screen.line()
-            self._offer_to_save()
+            self._saver.offer()
             raise
         else:
             self._match.show_ending()
+
+    def _run_bots(self) -> bool:
+        """If the designer's own change may be what fails, they get the chance to take it back."""
+        match = self._match
+        try:
+            match.run_bots()
+        except rulec.RuleFailure as failure:
+            is_edited = any(seat == rulec.HOST for seat, _ in match.game.history)
+            if not (self._keyboard.is_terminal and (is_edited or self._has_reloaded)):
+                raise
+            print_diagnostics([failure.diagnostic])
+            self._wait_for_a_remedy()
+            return False
+        return True
+
+    def _wait_for_a_remedy(self) -> None:
+        while True:
+            words = say(
+                "The bots cannot go on. Type `undo` or `edit`, or mend the files and press Enter."
+            )
+            self._screen.line(words, style="bold yellow")
+            word, rest = first_word(self._keyboard.read("> "))
+            if self._follow_files() and (self._match.is_cut or not word):
+                return
+            if word in ("undo", "edit", "explain", *_WITHOUT_A_TURN) and self._commands[word](rest):
+                return
 
     def _take_turn(self) -> None:
         """Until the game changes."""
@@ -132,7 +157,7 @@ class Prompt:
 
     def _command(self, typed: str) -> Callable[[], bool | None] | None:
         """A legal move wins over a command of the same name, unless that starts with `/`."""
-        word, rest = _split(typed)
+        word, rest = first_word(typed)
         if word not in self._commands or self._turn.menu.find(typed):
             return None
         if word in _YIELDING and not typed.startswith("/") and self._turn.is_about(typed):
@@ -141,7 +166,7 @@ class Prompt:
 
     def _follow_files(self) -> bool:
         if has_changed := self._reloader.follow():
-            self._shown_after, self._is_held = None, True
+            self._shown_after, self._is_held, self._has_reloaded = None, True, True
         return has_changed
 
     def _pass_on(self, typed: str) -> None:
@@ -162,12 +187,12 @@ class Prompt:
                 ),
                 style="bold yellow",
             )
-            word, rest = _split(self._keyboard.read("> "))
+            word, rest = first_word(self._keyboard.read("> "))
             if self._follow_files():
                 continue
             if word == "continue":
                 match.is_cut = False
-            elif word in ("save", "quit", "exit", "log", "card", "rules"):
+            elif word in _WITHOUT_A_TURN:
                 self._commands[word](rest)
 
     def _why(self, rest: str) -> None:
@@ -234,7 +259,7 @@ class Prompt:
             )
             return False
         try:
-            self._match.game.edit("\n".join(self._with_block(rest)))
+            self._match.game.edit("\n".join(self._keyboard.with_block(rest)))
         except rulec.InvalidEdit as error:
             print_diagnostics(error.diagnostics)
         except rulec.RuleFailure as failure:
@@ -244,17 +269,6 @@ class Prompt:
             return True
         self._screen.line(say("Nothing was changed."))
         return False
-
-    def _with_block(self, line: str) -> Iterator[str]:
-        yield line
-        depth = int(line.endswith(":"))
-        if depth:
-            self._screen.line(say("Type what goes under it. An empty line ends a block."))
-        while depth:
-            indent = "    " * depth
-            if line := self._keyboard.read(f"> {indent}"):
-                yield indent + line
-            depth += line.endswith(":") if line else -1
 
     def _example(self, rest: str) -> None:
         try:
@@ -269,61 +283,5 @@ class Prompt:
             say("Paste this into a rules file. `rulec play GAME --from TITLE` then starts here.")
         )
 
-    def _save(self, rest: str) -> None:
-        if not rest:
-            self._screen.line(say("Type `save` and then a file's name, such as `save game.json`."))
-            return
-        try:
-            path = Path(rest.strip("\"'")).expanduser()
-            self._match.save_to(path)
-        except (OSError, ValueError, RuntimeError, rulec.Error) as error:
-            cause = describe_os_error(error) if isinstance(error, OSError) else error
-            self._screen.line(say("Not saved. {cause}", cause=cause), style="yellow")
-        else:
-            self._saved = self._moves_to_save()
-
-    def _moves_to_save(self) -> object:
-        return json.loads(self._match.save())["moves"]
-
     def _quit(self, rest: str) -> None:
         raise _Left
-
-    def _offer_to_save(self) -> None:
-        if not self._keyboard.is_terminal or self._saves_on_leaving:
-            return
-        question = say("Save first? Type a file's name, or press Enter to leave:")
-        with suppress(EOFError):
-            while self._moves_to_save() != self._saved:
-                name = self._keyboard.read(f"{question} ")
-                word, rest = _split(name)
-                if (word in ("", "quit") and not rest) or is_no(name):
-                    return
-                self._save("" if is_yes(name) else rest if word == "save" and rest else name)
-
-
-def _split(typed: str) -> tuple[str, str]:
-    word, rest = [*typed.removeprefix("/").split(maxsplit=1), "", ""][:2]
-    spelt = {fold(words): command for command, words in _command_words().items()}
-    return spelt.get(fold(word), fold(word)), rest
-
-
-def _command_words() -> dict[str, str]:
-    """The English ones work in every language."""
-    return {
-        # Translators: what is typed at the terminal. Use the same single words in its hints.
-        "why": say_as("command", "why"),
-        "explain": say_as("command", "explain"),
-        "card": say_as("command", "card"),
-        "look": say_as("command", "look"),
-        "moves": say_as("command", "moves"),
-        "rules": say_as("command", "rules"),
-        "log": say_as("command", "log"),
-        "undo": say_as("command", "undo"),
-        "redo": say_as("command", "redo"),
-        "edit": say_as("command", "edit"),
-        "example": say_as("command", "example"),
-        "save": say_as("command", "save"),
-        "help": say_as("command", "help"),
-        "quit": say_as("command", "quit"),
-        "continue": say_as("command", "continue"),
-    }

@@ -212,3 +212,12 @@ def test_an_edit_may_have_a_block(tmp_path, folder):
         "",
     ]
     assert Session(tmp_path, folder, *lines).save["position"]["scores"] == [1, 5]
+
+
+def test_an_edit_on_which_a_bot_fails_can_be_taken_back(tmp_path, folder):
+    fails_when_poor = "girth by first(one in deck where me.purse > 0).worth"
+    changing(folder / "game.rules", "girth by fruit.worth", fails_when_poor)()
+    lines = ["edit set player 2.purse to 0", "1", "undo", "undo", "1"]
+    session = Session(tmp_path, folder, *lines, words=("--bots", "random"), terminal=True)
+    assert "The bots cannot go on." in session.screens[2]
+    assert [seat for seat, _ in session.save["moves"]] == [0, 1]
