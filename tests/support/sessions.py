@@ -35,6 +35,14 @@ def write_game(parent, rules, players=1, **tables):
     return folder
 
 
+def at_a_terminal(is_terminal):
+    def set_up(self, screen, as_usual=Keyboard.__init__):
+        as_usual(self, screen)
+        self.is_terminal = is_terminal
+
+    return patch.object(Keyboard, "__init__", set_up)
+
+
 class Session:
     """`screens` has what was printed before the first line and after each, on one line each.
 
@@ -48,11 +56,7 @@ class Session:
             yield from (line() if callable(line) else line for line in lines)
             yield "/quit"
 
-        def at_a_terminal(self, screen, set_up=Keyboard.__init__):
-            set_up(self, screen)
-            self.is_terminal = terminal
-
-        with patch.object(Keyboard, "__init__", at_a_terminal):
+        with at_a_terminal(terminal):
             words = (*words, *(("--seed", seed) if seed else ()))
             self.outcome = run("play", game, "--save", file, *words, typed=typed())
         assert (self.outcome.status, self.outcome.err) == (0, "")

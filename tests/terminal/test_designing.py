@@ -6,7 +6,7 @@ import pytest
 
 import rulec
 from tests.support.cli import run
-from tests.support.sessions import Session, write_game
+from tests.support.sessions import Session, at_a_terminal, write_game
 
 RULES = """\
 card Fruit:
@@ -221,3 +221,13 @@ def test_an_edit_on_which_a_bot_fails_can_be_taken_back(tmp_path, folder):
     session = Session(tmp_path, folder, *lines, words=("--bots", "random"), terminal=True)
     assert "The bots cannot go on." in session.screens[2]
     assert [seat for seat, _ in session.save["moves"]] == [0, 1]
+
+
+def test_a_game_that_is_cut_at_its_start_is_still_offered_for_saving(tmp_path, folder):
+    ban = 'eat, wait for p in players\naction wait\nrule fast "No.":\n    eat requires false\n'
+    spoil = changing(folder / "game.rules", "eat for p in players\n", ban)
+    file = tmp_path / "mine.json"
+    lines = (line() if callable(line) else line for line in ["1", spoil, "quit", str(file)])
+    with at_a_terminal(True):
+        run("play", folder, "--seed", 1, typed=lines)
+    assert len(json.loads(file.read_text("utf-8"))["moves"]) == 2
