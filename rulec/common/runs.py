@@ -49,11 +49,13 @@ class Question(NamedTuple):
             return False
         if self.kind != "act":
             return self.kind in _PARTS_OF_A_MOVE
+        # A move that names nothing, such as `done`, ends a stage and has no more to say.
+        if " " not in move:
+            return False
         if len(self.phase) > len(first.phase):
             return not self.actions & first.actions
         is_new = not any(self.actions & one.actions for one in earlier)
-        # A move that names nothing, such as `done`, ends a stage and has no more to say.
-        return first.kind == "act" and " " in move and len(self.actions) == 1 and is_new
+        return first.kind == "act" and len(self.actions) == 1 and is_new
 
 
 class Outlook:

@@ -72,4 +72,7 @@ def _nought(
         if line.type == "tell" and named == [seat] and has_stepped_in:
             return Nought(seat, line.text, line.why)
     text = say("No rule gave {player} points, or took any.", player=player)
-    return Nought(seat, text, rows[0].text if len(rows) == 1 else "")
+    if len(rows) == 1:
+        return Nought(seat, text, rows[0].text)
+    # Where nobody was scored, the rule that ended the game is the reason.
+    return Nought(seat, text, lines[-1].why if lines and not rows else "")

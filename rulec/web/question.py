@@ -39,11 +39,13 @@ def question(table: Table, game: rulec.Game, seat: int, tied: Offers, narrator: 
     told = next((line.text for line in lately if line.type == "tell"), None)
     return {
         "text": narrator.prompt(game),
+        "is_worded": "words" in view["asking"],
         "chosen": [tied.in_words(item) for item in view["asking"]["chosen"]],
         "actions": {
             name: {
                 "label": narrator.action(name, view),
                 "about": term(actions.get(name, {}).get("text", "")),
+                "asks": [narrator.name(one["name"]) for one in _arguments(actions, name)],
                 "secret": secret_note(actions.get(name)),
             }
             for name in offered
@@ -54,6 +56,11 @@ def question(table: Table, game: rulec.Game, seat: int, tied: Offers, narrator: 
         "only": _only(table, game, seat),
         "offers": tied.listed,
     }
+
+
+def _arguments(actions: Json, name: str) -> list[Json]:
+    """A built-in move, such as `choose`, has none that are named."""
+    return list(actions[name]["arguments"]) if name in actions else []
 
 
 def _payment(game: rulec.Game, seat: int, tied: Offers) -> Json | None:

@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { lastMove } from "./log.js";
 import { drawPile, drawPiles, isOffered, lightUp, lit } from "./piles.js";
 import { say, sayN } from "./speech.js";
-import { colourOf, game, nameOf, ui } from "./state.js";
+import { colourOf, game, initialOf, nameOf, ui } from "./state.js";
 
 export { drawSpot, drawn } from "./piles.js";
 
@@ -138,7 +138,7 @@ function noteOn(seat) {
 }
 
 function drawAvatar(seat) {
-  const letter = [...game.seats[seat].name][0] ?? `${seat + 1}`;
+  const letter = initialOf(seat);
   if (!lit.seats.has(seat)) return h("span.avatar", { "aria-hidden": "true" }, letter);
   const words = say("Pick {name}", { name: nameOf(seat) });
   const attributes = {

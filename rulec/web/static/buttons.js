@@ -10,6 +10,7 @@ import { allOf, inARow, say } from "./speech.js";
 import { capital, game, ui } from "./state.js";
 
 export const MOST_WHOLE_MOVES = 6;
+const MOST_ALIKE = 3;
 const MOST_BUTTONS = 14;
 
 // Such moves come by the dozen, so the barred ones get no buttons.
@@ -19,16 +20,28 @@ export const isReady = (offer) => !choice.openPicks(offer).length;
 
 export const groupBy = (items, keyOf) => [...Map.groupBy(items, keyOf).values()];
 
+// Where several actions would each have many buttons, the action is asked for first.
+export function drawActions(offers) {
+  const groups = groupBy(offers, (offer) => offer.action);
+  const wide = groups.filter((group) => group.length > MOST_ALIKE && group.some(choice.isLegal));
+  const ask = ([{ action }]) => choice.narrow(action);
+  return groups.map((group) => {
+    if (wide.length < 2 || !wide.includes(group)) return drawAction(group);
+    const { label, about } = game.question.actions[group[0].action];
+    return drawButton(group, say("{action}…", { action: label }), about, ask, -1);
+  });
+}
+
 // One action's moves: a button each if they are few, and otherwise one value at a time.
-export function drawAction(all) {
+function drawAction(all) {
   // An amount that is barred gets its reasons when it is typed.
   const offers = all.some(choice.isLegal) ? all.filter((one) => choice.isLegal(one) || !one.amount) : all;
   const [{ action, picks }] = offers;
   const wordsAt = (index) => groupBy(offers, (offer) => choice.wordOf(offer.picks[index]));
   const varying = picks.flatMap((_, index) => (wordsAt(index).length > 1 ? index : []));
-  const { label, about: title } = game.question.actions[action];
+  const { label, about: title, asks } = game.question.actions[action];
   if (!offers.some(choice.isLegal) && (offers.length > 1 || offers[0].amount)) return drawButton(offers, label, title);
-  if (offers.length <= (varying.length > 1 ? 3 : MOST_WHOLE_MOVES) || !varying.length) {
+  if (offers.length <= (varying.length > 1 ? MOST_ALIKE : MOST_WHOLE_MOVES) || !varying.length) {
     return offers.map((offer) => (offer.amount ? drawSlider(offer, title) : drawButton([offer], labelOf(offer), title)));
   }
   const [index] = varying;
@@ -41,7 +54,7 @@ export function drawAction(all) {
   return h(
     ".step",
     { key: `${action} ${index}`, role: "group", "aria-label": heading, title },
-    h("span.heading", {}, heading),
+    h("span.heading", {}, heading, asks[index] && h("small", {}, asks[index])),
     values.length > MOST_BUTTONS
       ? drawList(values.filter((some) => some.some(choice.isLegal)), index, heading, take)
       : values.map((some) => drawButton(some, capital(pickWords(some[0].picks[index])), null, take, index)),
@@ -71,7 +84,7 @@ function drawButton(offers, label, title, take = null, index = null) {
   const [offer] = offers;
   // A set that the selection does not yet make up is only a suggestion.
   const isSuggested = choice.hasSet(offer) && !isReady(offer);
-  const colour = (index === null ? offer.picks : [offer.picks[index]]).find((pick) => pick.colour)?.colour;
+  const colour = (index === null ? offer.picks : [offer.picks[index]]).find((pick) => pick?.colour)?.colour;
   return h(
     "button.move",
     {

@@ -161,7 +161,7 @@ export function pickSeat(seat, event) {
 
 export function narrow(action, index, word) {
   ui.choice.action = action;
-  ui.choice.values[index] = word;
+  if (word !== undefined) ui.choice.values[index] = word;
   ui.explained = null;
   ui.redraw({ toMoves: true });
 }

@@ -1,7 +1,7 @@
 // Draws the question, the selected card's moves, and the reasons against those that are barred.
 
 import { drawSpot, drawn } from "./board.js";
-import { MOST_WHOLE_MOVES, drawAction, groupBy, isPointedAt, isReady, labelOf } from "./buttons.js";
+import { MOST_WHOLE_MOVES, drawActions, groupBy, isPointedAt, isReady, labelOf } from "./buttons.js";
 import { factInWords, tokensOf, withCopy } from "./cards.js";
 import * as choice from "./choice.js";
 import { h } from "./dom.js";
@@ -10,6 +10,8 @@ import { drawPayment } from "./payment.js";
 import { openScores } from "./sheet.js";
 import { allOf, inARow, say, sayAs, sayN } from "./speech.js";
 import { game, nameOf, ui, verdict } from "./state.js";
+
+const MOST_EXPLAINED = 3;
 
 export function drawDock() {
   const tray = drawTray();
@@ -21,9 +23,9 @@ export function drawDock() {
   const isShort = cards.length > 0 && few.length <= MOST_WHOLE_MOVES;
   const pressable = [
     ...remaining.filter(isReady),
-    ...(isShort ? few.filter((offer) => !isReady(offer) && !offer.isStep) : []),
+    ...(isShort ? few.filter((offer) => !isReady(offer) && !offer.isStep && !needsSpace(offer)) : []),
   ];
-  const groups = groupBy(pressable, (offer) => offer.action).map(drawAction);
+  const groups = drawActions(pressable);
   const barred = cards.length ? remaining.filter((offer) => !choice.isLegal(offer)) : [];
   // A half-made move is refused only if every way to finish it is.
   const hopeful = new Set(remaining.filter(choice.isLegal).map((offer) => offer.action));
@@ -52,6 +54,9 @@ export function drawDock() {
   ];
 }
 
+// A space is pointed at. Its numbers on a button would mean nothing.
+const needsSpace = (offer) => choice.openPicks(offer).some((pick) => drawn.get(pick.places?.[0])?.sort === "space");
+
 // First the selection goes back, and then the picks that are held, one at a time.
 export function putBack(event) {
   const { cards, action, seat } = ui.choice;
@@ -66,7 +71,7 @@ export function putBack(event) {
 function drawTray() {
   const loose = choice.offers().flatMap(choice.partsOf).flatMap((pick) => pick.loose ?? []);
   const cards = groupBy(loose, (card) => card.id).map(([card]) => drawSpot(card));
-  return cards.length > 0 && h(".tray", { role: "group", "aria-label": "To choose from" }, cards);
+  return cards.length > 0 && h(".tray", { role: "group", "aria-label": say("To choose from") }, cards);
 }
 
 function drawPrompt() {
@@ -86,8 +91,17 @@ function drawPrompt() {
     h("p.prompt", {}, question.text),
     question.chosen.length > 0 && h("p.hint", {}, say("Chosen so far: {items}.", { items: allOf(question.chosen) })),
     drawOnward(),
+    !question.is_worded && drawMeanings(),
     drawSecrets(choice.offers()),
   ];
+}
+
+// A prompt that only lists the actions does not say what they do.
+function drawMeanings() {
+  const names = new Set(choice.remaining().filter(choice.isLegal).map((offer) => offer.action));
+  const told = [...names].map((name) => game.question.actions[name]).filter(({ about }) => about && about !== game.question.text);
+  const draw = ({ label, about }) => h("p.hint", { key: label }, say("{move}: {note}", { move: label, note: about }));
+  return told.length <= MOST_EXPLAINED && told.map(draw);
 }
 
 function firstStep() {

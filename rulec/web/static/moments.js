@@ -22,6 +22,8 @@ export function listenForMoments(redraw) {
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (isPressed = false), true);
   // The table changes only once the click has reached what it was aimed at.
   addEventListener("click", ({ target }) => target.closest("#felt, #dock") && hurry(setTimeout), true);
+  // News must not cover the cards of somebody who has gone on.
+  addEventListener("pointerdown", ({ target }) => target.closest("#felt, #dock") && byId("calls").replaceChildren(), true);
   addEventListener("keydown", () => hurry((now) => now()), true);
 }
 

@@ -5,7 +5,7 @@ import { highlights, pickCard, pickPlace } from "./choice.js";
 import { h } from "./dom.js";
 import { countOf, openPile } from "./gallery.js";
 import { say, sayN } from "./speech.js";
-import { colourOf, ui } from "./state.js";
+import { colourOf, initialOf, ui } from "./state.js";
 
 // Every card that is drawn, and every pile and space that a move names, by its id.
 export const drawn = new Map();
@@ -176,7 +176,7 @@ function drawGrid(pile) {
         style: { "grid-area": `${row} / ${column}` },
       },
       card ? drawSpot(card, id) : h(".slot"),
-      seat !== undefined && h("span.chip", { style: { "--seat": colourOf(seat) } }, String(seat + 1)),
+      seat !== undefined && h("span.chip", { style: { "--seat": colourOf(seat) } }, initialOf(seat)),
       place.button && h("button.place", place.button),
     );
   });

@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 import { openCard } from "./gallery.js";
 import { scrollLogToEnd } from "./log.js";
+import { onLongPress } from "./long-press.js";
 import { ui } from "./state.js";
 
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -81,5 +82,4 @@ function onKey(event) {
 }
 
 document.addEventListener("keydown", onKey, true);
-// A long press on a phone, too.
-addEventListener("contextmenu", (event) => event.target.closest("#felt") && inspect(event.target) && event.preventDefault());
+onLongPress((target) => Boolean(target.closest("#felt")) && inspect(target));

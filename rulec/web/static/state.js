@@ -38,6 +38,8 @@ export const nameOf = (seat) => game.seats[seat]?.name || say("Player {number}",
 
 export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
 
+export const initialOf = (seat) => [...game.seats[seat].name][0] ?? String(seat + 1);
+
 const SEAT_COLOURS = ["#f2c14e", "#7cc4f2", "#f29c8b", "#a9dd8c", "#cdaaf0", "#7fe0d2"];
 
 export const colourOf = (seat) => SEAT_COLOURS[seat % SEAT_COLOURS.length];
