@@ -47,16 +47,20 @@ def score_sheet(
         points.setdefault(entry.rule, Counter())[entry.seat] += entry.points
     seats = range(game.players)
     rows = tuple(
-        Row(label(rules, rule), term(rules.sentence(rule)), tuple(map(by_seat.get, seats)))
+        Row(_title(rules, rule), term(rules.sentence(rule)), tuple(map(by_seat.get, seats)))
         for rule, by_seat in points.items()
     )
     named = dict(enumerate(names))
     noughts = tuple(
         _nought(rules, rows, lines, seat, named.get(seat) or Voice().player(seat))
         for seat in seats
-        if game.over and game.scores[seat] == 0
+        if game.over and game.scores[seat] == 0 and rules.data["gives_points"]
     )
     return Sheet(rows, noughts)
+
+
+def _title(rules: Described, rule: str) -> str:
+    return term(rules.data["title"]) if rule == "main" else label(rules, rule)
 
 
 def _nought(

@@ -68,8 +68,9 @@ def show_score_sheet(
         table.add_column(title, str(total), justify="right", overflow="fold")
     for row in sheet.rows:
         table.add_row(row.rule, *("." if points is None else str(points) for points in row.points))
-    screen.heading(say("Final scores"))
-    screen.console.print(table)
+    if sheet.rows or rules.data["gives_points"]:
+        screen.heading(say("Final scores"))
+        screen.console.print(table)
     screen.line()
     for nought in sheet.noughts:
         screen.line(Text.assemble(nought.text, between_sentences(), (nought.why, "dim")))

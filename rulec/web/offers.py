@@ -66,7 +66,8 @@ class Offers:
         runs = [[run[0], run[-1], run.step] for run in amount.runs]
         offer["picks"][amount.index] = {"word": "…", "isAmount": True}
         text = {"before": amount.before, "after": amount.after, "extent": amount.extent}
-        return offer | {"amount": text | {"runs": runs}}
+        words = self._narrator.label_around(amount.offer.move, amount.index, self._view)
+        return offer | {"amount": text | {"runs": runs, "words": words}}
 
     def _offer(self, offer: rulec.Offer) -> Json:
         return {

@@ -45,7 +45,7 @@ def question(table: Table, game: rulec.Game, seat: int, tied: Offers, narrator: 
             name: {
                 "label": narrator.action(name, view),
                 "about": term(actions.get(name, {}).get("text", "")),
-                "asks": [narrator.name(one["name"]) for one in _arguments(actions, name)],
+                "asks": _asks(actions.get(name), narrator),
                 "secret": secret_note(actions.get(name)),
             }
             for name in offered
@@ -58,9 +58,10 @@ def question(table: Table, game: rulec.Game, seat: int, tied: Offers, narrator: 
     }
 
 
-def _arguments(actions: Json, name: str) -> list[Json]:
-    """A built-in move, such as `choose`, has none that are named."""
-    return list(actions[name]["arguments"]) if name in actions else []
+def _asks(action: Json | None, narrator: Narrator) -> list[str]:
+    """What each pick is called, where there are several. A name of one letter would say nothing."""
+    names = [one["name"] for one in action["arguments"]] if action else []
+    return [narrator.name(name) if len(name) > 1 else "" for name in names if len(names) > 1]
 
 
 def _payment(game: rulec.Game, seat: int, tied: Offers) -> Json | None:

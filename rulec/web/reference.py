@@ -19,6 +19,7 @@ def rules(game: Described) -> Json:
     return {
         "title": term(data["title"]),
         "about": term(data["about"]),
+        "gives_points": data["gives_points"],
         "sections": [
             {"title": title, "lines": lines}
             for title, parts in sections.items()

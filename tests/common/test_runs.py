@@ -89,3 +89,13 @@ def test_a_seat_has_secrets_only_while_it_knows_more_than_a_spectator():
     assert not has_secrets(game, 0)
     game.play(0, "rummage")
     assert has_secrets(game, 0) and not has_secrets(game, 1)
+
+
+def test_going_alone_is_told_at_once_though_the_lead_is_the_same_players():
+    game = rulec.load("euchre").start(4, 1)
+    leader = game.waiting[0]
+    game.play(leader, "order_up")
+    game.play(dealer := game.waiting[0], game.moves(dealer)[0])
+    assert runs.pick(game, leader, (), "alone") == runs.Run(("alone",), None)
+    game.play(leader, "alone")
+    assert game.waiting == (leader,)

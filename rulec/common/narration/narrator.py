@@ -18,6 +18,8 @@ from rulec.common.text import one_of, say, spoken, spoken_words, term
 if TYPE_CHECKING:
     import rulec
 
+_AMOUNT = "\N{OBJECT REPLACEMENT CHARACTER}"
+
 
 class Narrator:
     def __init__(self, ruleset: rulec.Ruleset, seat: int | None) -> None:
@@ -107,6 +109,11 @@ class Narrator:
         return voice.text(
             Made(move.action, move.args, move.text, voice).label(view or self._seen())
         )
+
+    def label_around(self, move: rulec.Move, index: int, view: Json) -> list[str]:
+        """The pieces of a label that any amount can be put between, in place of that pick."""
+        voice, args = self._speaking(), [*move.args[:index], _AMOUNT, *move.args[index + 1 :]]
+        return voice.text(Made(move.action, args, move.text, voice).label(view)).split(_AMOUNT)
 
     def action(self, name: str, view: Json | None = None) -> str:
         """An action's button, before its picks are made."""

@@ -5,6 +5,7 @@ import { pickSeat } from "./choice.js";
 import { h } from "./dom.js";
 import { lastMove } from "./log.js";
 import { drawPile, drawPiles, isOffered, lightUp, lit } from "./piles.js";
+import { hasPoints } from "./sheet.js";
 import { say, sayN } from "./speech.js";
 import { colourOf, game, initialOf, nameOf, ui } from "./state.js";
 
@@ -117,7 +118,7 @@ function drawPlayer({ facts, piles }, seat, isNear) {
       {},
       drawAvatar(seat),
       h("h2", {}, h("bdi", {}, nameOf(seat)), note && h("small", {}, note)),
-      game.result && h("span.score", {}, sayN("{n} point", "{n} points", game.result.scores[seat])),
+      game.result && hasPoints() && h("span.score", {}, sayN("{n} point", "{n} points", game.result.scores[seat])),
       drawFacts(badges.filter((fact) => !fact.place), !isNear),
     ),
     said && h("span.said", { title: say("Last move") }, said),

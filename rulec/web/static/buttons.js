@@ -62,8 +62,8 @@ function drawAction(all) {
 }
 
 function drawSlider(offer, title) {
-  const wordsFor = (amount) => begun(offer.action, offer.picks.map((pick) => (pick.isAmount ? amount : pickWords(pick))).filter(Boolean));
-  return drawAmount(offer, wordsFor(""), wordsFor, title);
+  const wordsFor = (amount) => offer.amount.words.join(amount);
+  return drawAmount(offer, wordsFor("").trim(), wordsFor, title);
 }
 
 function drawList(values, index, heading, take) {

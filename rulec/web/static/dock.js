@@ -7,7 +7,7 @@ import * as choice from "./choice.js";
 import { h } from "./dom.js";
 import { openNewGame } from "./host.js";
 import { drawPayment } from "./payment.js";
-import { openScores } from "./sheet.js";
+import { hasPoints, openScores } from "./sheet.js";
 import { allOf, inARow, say, sayAs, sayN } from "./speech.js";
 import { game, nameOf, ui, verdict } from "./state.js";
 
@@ -48,7 +48,7 @@ export function drawDock() {
       payment ? drawPayment(payment) : groups,
       isNarrowed && h("button.back", { onclick: putBack, title: say("Esc") }, sayAs("button", "Back")),
       !isNarrowed && held && h("button.back", { onclick: putBack, title: say("Esc") }, say("Take back")),
-      game.result && h("button.move", { onclick: openScores }, say("Score sheet")),
+      game.result && hasPoints() && h("button.move", { onclick: openScores }, say("Score sheet")),
       game.result && game.host && h("button.move", { onclick: openNewGame }, say("New game")),
     ),
   ];

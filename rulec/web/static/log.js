@@ -94,7 +94,7 @@ function drawLine(line) {
   );
 }
 
-export function drawSentence({ type, parts, values }) {
+function drawSentence({ type, parts, values }) {
   const isRoll = type === "chance" && values?.length > 0;
   return [isRoll && drawDice(values), h("span.sentence", {}, parts.map(drawPart))];
 }
@@ -107,6 +107,11 @@ function drawPart(part) {
 
 export function lastMove(seat) {
   const line = game.log.findLast((one) => one.type === "move" && one.seat === seat && !one.bookkeeping);
+  return line && drawBriefly(line);
+}
+
+// On the table, a playing card is only its rank and its suit.
+export function drawBriefly(line) {
   const briefly = (part) => (game.faces.get(part.card)?.index ? { ...part, text: shortName(game.faces.get(part.card)) } : part);
-  return line && drawSentence({ ...line, parts: line.parts.map(briefly) });
+  return drawSentence({ ...line, parts: line.parts.map(briefly) });
 }

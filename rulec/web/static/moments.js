@@ -2,7 +2,7 @@
 // Neither stands in the way. The moves on offer are live meanwhile, and a click ends the wait.
 
 import { byId, h } from "./dom.js";
-import { drawSentence } from "./log.js";
+import { drawBriefly } from "./log.js";
 import { flash } from "./motion.js";
 import { ui } from "./state.js";
 
@@ -60,7 +60,7 @@ export function callOut(lines) {
   const others = news.filter((one) => one.type !== "chance");
   const dropped = others.slice(0, Math.max(news.length - MOST_CALLED, 0));
   for (const line of news.filter((one) => !dropped.includes(one))) {
-    const call = h("p", { "data-type": line.type }, drawSentence(line));
+    const call = h("p", { "data-type": line.type }, drawBriefly(line));
     calls.append(call);
     setTimeout(() => call.remove(), CALL + CALL_PER_LETTER * line.text.length);
     if (line.cards.length === 1) flash(line.cards[0], line.seat);

@@ -13,7 +13,17 @@ export async function openScores() {
   openDialog(() => (game.result ? verdict() : say("Scores so far")), drawSheet, { live: true, onClose });
 }
 
+// The host can give points by hand in any game.
+export const hasPoints = () => game.rules.gives_points || game.sheet?.rows.length > 0;
+
+// A game without points is explained by its last move.
+function drawEnding() {
+  const lines = game.log.filter((line) => line.move === game.log.at(-1).move && !line.bookkeeping);
+  return lines.map((line) => h("p.ending", {}, line.text, line.type === "over" && line.why && h("small", {}, line.why)));
+}
+
 function drawSheet() {
+  if (game.result && !hasPoints()) return drawEnding();
   const { rows = [], noughts = [] } = game.sheet ?? {};
   const seats = game.seats.map((_, seat) => seat);
   const total = (seat) => rows.reduce((sum, row) => sum + (row.points[seat] ?? 0), 0);
