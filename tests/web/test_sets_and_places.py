@@ -99,7 +99,7 @@ def test_picking_sets_places_and_amounts(serve, visit, expect, tmp_path):
 
     me.pick("table/used/1:3")
     page.get_by_role("slider", name="Tip").fill("12")
-    me.button("Tip 3, 14").click()
+    me.button("Tip: 3, 14").click()
     made("tip 3 14")
 
     me.button("Grab").click()
