@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -10,7 +11,7 @@ import rulec
 from rulec.common.described import Json, described
 from rulec.common.faces import Faces
 from rulec.common.labels import label, look
-from rulec.common.text import capital, colour_named, harmless, say, say_as
+from rulec.common.text import capital, colour_named, harmless, say, say_as, term
 
 _BACKS = ("#7a2430", "#23466e", "#245a44", "#54346e", "#7a5420", "#22585e")
 _GREY = "#5d6b7a"
@@ -18,6 +19,7 @@ _GREY = "#5d6b7a"
 _LONGEST_TEXT = 4_000
 # A text field with more letters stands under the rules, and not among the numbers.
 _BRIEF = 24
+_NEARLY_ALL = 0.75
 
 
 class Designs(Faces):
@@ -46,7 +48,7 @@ class Designs(Faces):
         }
         if face.get("index"):
             return design | {"style": "plain"} | _rank_and_title(face)
-        shown = [fact for fact in face["facts"] if _tells(fact, face["title"])]
+        shown = [fact for fact in face["facts"] if self._tells(fact, card)]
         prose = [fact for fact in shown if _is_prose(fact)]
         brief = [fact for fact in shown if fact not in prose]
         return design | {
@@ -62,6 +64,21 @@ class Designs(Faces):
             },
             "paragraphs": list(_bounded(_paragraphs(face, prose))),
         }
+
+    def _tells(self, fact: Json, card: Json) -> bool:
+        if fact["type"] == "number" and fact["blank"] and "group" not in fact:
+            return (card["kind"], fact["name"]) in self._usual
+        # A text field that only repeats a part of the name says nothing.
+        is_said = fact["type"] in ("words", "card") and fact["value"] in term(card["name"])
+        return not (fact.get("blank") or is_said)
+
+    @cached_property
+    def _usual(self) -> set[tuple[str, str]]:
+        """The fields that nearly all cards of a kind have, so that a 0 would be missed."""
+        cards = self.printed.values()
+        kinds = Counter(card["kind"] for card in cards)
+        given = Counter((c["kind"], name) for c in cards for name, n in c["fields"].items() if n)
+        return {key for key, count in given.items() if count >= _NEARLY_ALL * kinds[key[0]]}
 
     def back(self, name: str) -> Json:
         kind = self.printed[name]["kind"]
@@ -100,13 +117,6 @@ class Designs(Faces):
         return self._sideways or any("sideways" in one for one in looks)
 
 
-def _tells(fact: Json, title: str) -> bool:
-    """A text field that only repeats a part of the name says nothing."""
-    return not fact.get("blank") and not (
-        fact["type"] in ("words", "card") and fact["value"] in title
-    )
-
-
 def _fact(fact: Json) -> Json:
     is_number = fact["type"] == "number"
     pictured = fact | fact.get("look", {})
@@ -136,7 +146,7 @@ def _is_prose(fact: Json) -> bool:
 
 
 def _paragraphs(face: Json, prose: list[Json]) -> Iterator[Json]:
-    for keyword in face.get("marks", ()):
+    for keyword in (tag["text"] for tag in face.get("tags", ()) if tag["sort"] == "keyword"):
         if keyword.lower() not in face["text"].lower():
             yield {"text": capital(keyword), "or": ""}
     for one in face["paragraphs"]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
+import math
 import re
 import warnings
 from xml.etree import ElementTree
@@ -14,6 +15,8 @@ MOST_PIXELS = 50_000_000
 MOST_SHAPES = 100_000
 _LONGEST_SIDE = 1_800
 _DEEPEST = 100
+# A step of a filter, such as a blur, counts as so many shapes.
+_FILTER = 100
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _EMBEDDED = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,(.*)", re.DOTALL)
 _REFERENCE = re.compile(r"""url\(\s*['"]?#([^)'"\s]+)""")
@@ -97,7 +100,12 @@ def _shapes(root: ElementTree.Element) -> int:
             names = [link[1:] for link in _links(element).values() if link.startswith("#")]
             names += _REFERENCE.findall(" ".join(element.attrib.values()))
             parts = [*element, *(one for name in names if name for one in named.get(name, ()))]
-            counts[element] = 1 + sum(count(part, depth + 1) for part in parts)
+            own = _FILTER if _local(element.tag).startswith("fe") else 1
+            counts[element] = own + sum(count(part, depth + 1) for part in parts)
         return counts[element]
 
-    return count(root, 0)
+    # A style sheet may give any of its patterns, masks and markers to the parts of any other.
+    styles = " ".join("".join(one.itertext()) for one in root.iter() if _local(one.tag) == "style")
+    styled = (one for name in set(_REFERENCE.findall(styles)) for one in named.get(name, ()))
+    repeated = (one for one in styled if _local(one.tag) in ("pattern", "mask", "marker"))
+    return count(root, 0) * math.prod(max(1, count(one, 0) - 1) for one in repeated)

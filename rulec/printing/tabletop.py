@@ -25,6 +25,7 @@ _THUMBNAIL = 256
 _APART = 3.5
 # Square brackets would be read as BBCode.
 _AS_TEXT = str.maketrans("[]", "［］")
+_Pictures = tuple[bytes, bytes, bytes]
 
 
 @frozen
@@ -39,6 +40,10 @@ class Piece:
     back: bytes
     hidden: bytes
     is_sideways: bool
+
+    @property
+    def pictures(self) -> _Pictures:
+        return self.front, self.back, self.hidden
 
 
 def cell_of(size: Size) -> tuple[int, int]:
@@ -62,14 +67,14 @@ def saved_object(
 
     columns = min(MOST_COLUMNS, MOST_PIXELS // cell[0])
     rows = min(MOST_ROWS, MOST_PIXELS // cell[1])
-    alike: dict[tuple[bytes, bool], dict[bytes, Piece]] = {}
+    alike: dict[tuple[bytes, bool], dict[_Pictures, Piece]] = {}
     for piece in pieces:
-        alike.setdefault((piece.hidden, piece.back != piece.hidden), {})[piece.front] = piece
-    ids: dict[bytes, int] = {}
+        alike.setdefault((piece.hidden, piece.back != piece.hidden), {})[piece.pictures] = piece
+    ids: dict[_Pictures, int] = {}
     sheets: dict[int, Json] = {}
-    for (hidden, is_two_sided), by_front in alike.items():
+    for (hidden, is_two_sided), by_pictures in alike.items():
         # A sheet's last place is kept for the picture of a hidden card.
-        distinct, room = list(by_front.values()), columns * rows - 1
+        distinct, room = list(by_pictures.values()), columns * rows - 1
         for batch in (distinct[at : at + room] for at in range(0, len(distinct), room)):
             number, shape = len(sheets) + 1, _shape(len(batch) + 1, columns)
             fronts = _sheet([one.front for one in batch], hidden, shape, cell, 90)
@@ -86,10 +91,10 @@ def saved_object(
                 "BackIsHidden": not is_two_sided,
                 "UniqueBack": is_two_sided,
             }
-            ids |= {one.front: 100 * number + place for place, one in enumerate(batch)}
+            ids |= {one.pictures: 100 * number + place for place, one in enumerate(batch)}
     stacks: dict[str, list[Json]] = {}
     for piece in pieces:
-        card = _card(piece, ids[piece.front], sheets)
+        card = _card(piece, ids[piece.pictures], sheets)
         stacks.setdefault(piece.stack, []).extend([card] * piece.copies)
     objects = [_stack(name, cards, place) for place, (name, cards) in enumerate(stacks.items())]
     blanks = dict.fromkeys(("GameMode", "Date", "Table", "Sky", "Note", "Rules"), "")

@@ -86,8 +86,8 @@ class Typesetter:
             help = f"Did you mean `{near}`?" if near else "Give the name of an installed family."
             raise rulec.InvalidSettings(f"This computer has no font called `{style.font}`. {help}")
         language = spoken().code.replace("-", "_").partition("_")[0].lower()
-        local = _BY_LANGUAGE.get(language, _BY_LANGUAGE["ja"])
-        wanted = (style.font or _TEXT, _TEXT, *local, *_EMOJI, _SYMBOLS)
+        local = _BY_LANGUAGE.get(language, ())
+        wanted = (style.font or "", *local, _TEXT, *_BY_LANGUAGE["ja"], *_EMOJI, _SYMBOLS)
         return {
             "width": style.size.width,
             "height": style.size.height,

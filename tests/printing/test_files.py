@@ -123,7 +123,14 @@ def test_a_saved_object_finds_its_sheets(zoo):
 TENFOLD = '<circle id="a0" r="1"/>' + "".join(
     f'<g id="a{n + 1}">' + f'<use href="#a{n}"/>' * 10 + "</g>" for n in range(9)
 )
+STYLED = "".join(
+    f'<style>.p{n} {{ fill: url(#p{n + 1}) }}</style><pattern id="p{n}">'
+    + f'<rect class="p{n}"/>' * 10
+    + "</pattern>"
+    for n in range(9)
+)
 UNUSABLE = {
+    "styled.svg": (svg(STYLED), "shapes"),
     "file.svg": (svg('<image href="../secret.png"/>'), "links to"),
     "address.svg": (svg('<image x:href="https://example.invalid/a.png"/>'), "links to"),
     "filter.svg": (svg('<filter><feImage href="secret.png"/></filter>'), "links to"),

@@ -66,14 +66,16 @@ def test_text_stays_text_and_shrinks_and_what_is_lost_is_named(zoo):
         "Unbroken": "m" * 90,
         "Strange": "Gain a \U000f1234.",
     }
-    write_zoo(zoo, [(name, 1, 1, "", text) for name, text in texts.items()])
+    rules = RULES + '    "Strange": icon "\U000f4321"\n'
+    write_zoo(zoo, [(name, 1, 1, "", text) for name, text in texts.items()], rules)
     outcome, (page,) = printed(zoo)
     assert markup.replace(" ", "") in "".join(page.extract_text().split())
     wordy = cards_on(page)[1]
     assert "Finis." in wordy.text and 5.5 <= wordy.smallest < 8
     assert [name for name in texts if f'"{name}"' in outcome.err] == list(texts)[2:]
     assert '"Endless" has no room for all of its text' in outcome.err
-    assert "(U+F1234)" in outcome.err
+    assert "(U+F1234)" in outcome.err and "(U+F4321)" in outcome.err
+    assert "S" in cards_on(page)[4].text.split()
 
 
 def test_saving_ink(zoo):

@@ -60,6 +60,10 @@ def test_decks_and_tokens(zoo):
     (file,) = duel.path.parent.rglob("forge.*")
     mine = shutil.copy(file, f"mine{file.suffix}")
     assert counts(duel, decks=[mine, "forge"]) == {name: 2 * n for name, n in listed.items()}
+    designs = Designs(duel)
+    numbers = designs.front("Tadpole")["facts"]["middle"]
+    assert [(one["label"], one["value"]) for one in numbers] == [("power", "0"), ("toughness", "2")]
+    assert (designs.front("Toad")["token"], designs.front("Toad")["paragraphs"]) == ("token", [])
     pool = counts(duel)
     assert (pool["Cog"], pool["Tadpole", "Bullfrog"], pool["Bullfrog"]) == (1, 1, 0)
 

@@ -81,7 +81,9 @@
     measure(block(width: width, draw(size, words))).height + 0.5 * size <= height
       and words-fit(words, width, draw.with(size))
   )
-  let size = sizes(largest, least).find(fits)
+  let fits-a-line(size) = measure(draw(size, words)).width <= width and fits(size)
+  let size = sizes(largest, 0.75 * largest).find(fits-a-line)
+  if size == none { size = sizes(largest, least).find(fits) }
   if size == none { report(side, part) }
   let body = draw(if size == none { smallest } else { size }, words)
   block(width: width, height: height, clip: size == none, align(if size == none { top } else { horizon }, body))
