@@ -52,3 +52,10 @@ def test_the_supply_and_decks_suit_the_number_of_players(ruleset, players, penni
         assert len(player["hand"]) == 5
         names = Counter(card["name"] for card in player["hand"] + player["deck"])
         assert names == {"Penny": 7, "Cottage": 3}
+
+
+def test_a_new_action_card_is_one_more_stack():
+    files = {file.name: file.read_bytes() for file in rulec.bundled()["deck_builder"].glob("*.*")}
+    files["actions.csv"] += b"Juggler,3,10,no,draws(1)\n"
+    supply = rulec.load_files(files).start(seed=1).state()["table"]["supply"]
+    assert len({card["name"] for card in supply}) == 18
