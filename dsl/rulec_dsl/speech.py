@@ -141,7 +141,10 @@ def suited(sentence: str, values: Mapping[str, object]) -> str:
 
 def all_of(items: Iterable[str]) -> str:
     *first, last = list(items) or [""]
-    return say("{first} and {last}", first=in_a_row(first), last=last) if first else last
+    if first[1:]:
+        # Translators: `first` is a list with commas already.
+        return say_as("three or more", "{first} and {last}", first=in_a_row(first), last=last)
+    return say("{first} and {last}", first=first[0], last=last) if first else last
 
 
 def one_of(items: Iterable[str]) -> str:

@@ -7,6 +7,8 @@ import pytest
 
 import rulec
 from rulec.terminal.screen import Screen
+from rulec_dsl.po_files import read_po
+from tests.support.checking import ROOT
 from tests.support.cli import run
 
 RULES = """\
@@ -243,3 +245,26 @@ def test_a_japanese_line_breaks_neither_a_number_nor_before_a_stop(capsys):
         lines = capsys.readouterr().out.splitlines()
         assert "".join(lines) == sentence
         assert not any(re.match("[、。ー06]", line) for line in lines)
+
+
+def test_a_japanese_game_is_translated_into_english(tmp_path):
+    (tmp_path / "hanabi.rules").write_text(FIREWORKS, "utf-8")
+    (tmp_path / "cards.csv").write_text("name\n花火\n", "utf-8")
+    assert "need no catalogue" in run("translate", tmp_path, "--language", "ja").out
+    fill(translate(tmp_path, "en"), 花火大会="Fireworks", 山札="deck", 手札="hand")
+    ruleset = rulec.load(tmp_path)
+    with ruleset.speaking("en"):
+        assert log_of(ruleset.start()) == ["花火 goes from the deck to Player 1's hand."]
+
+
+def test_the_manuals_examples(capsys):
+    page = (ROOT / "docs/translating.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert capsys.readouterr().out.endswith("\nギフトクラフト\n")
+    german, polish = re.findall(r"```po\n(.*?)```", page, re.DOTALL)
+    three_forms = HEADER.format("n % 3").replace("=2", "=3")
+    for text in (german, three_forms + polish):
+        assert read_po("manual.po", text.encode()).diagnostics == []
+    head = re.search(r"```rules-part\n(.*?)```", page, re.DOTALL)[1]
+    rules = f'rulec 1\n{head}phase main:\n    tell "はい"\n'
+    assert rulec.load_files({"hanabi.rules": rules}).language == "ja"

@@ -9,6 +9,8 @@ import pytest
 
 import rulec
 from rulec.api.translating.templates import ruleset_entries
+from rulec.common.described import described
+from rulec.common.faces import Faces
 from rulec_dsl import catalogues
 from rulec_dsl.po_files import is_in_use, read_po
 from scripts.catalogues import messages
@@ -77,6 +79,18 @@ def test_the_rulebook(name):
     assert '<html lang="ja"' in outcome.out
     text = re.sub(r"(?s)<style>.*?</style>|<[^>]*>|&\w+;", " ", outcome.out)
     assert english_in(text) == set()
+
+
+@pytest.mark.parametrize("name", MAIN_GAMES)
+def test_the_faces_of_the_cards(name):
+    ruleset = rulec.load(name)
+    with ruleset.speaking("ja"):
+        faces = Faces(described(ruleset))
+        for face in map(faces.face, faces.printed.values()):
+            facts = [f"{fact['label']} {fact['value']}" for fact in face["facts"]]
+            assert (
+                english_in(" ".join([face["title"], face["line"], face["text"], *facts])) == set()
+            )
 
 
 @pytest.mark.parametrize("name", MAIN_GAMES)

@@ -27,8 +27,11 @@ export const sayAs = (context, message, gaps = {}) =>
 export const inARow = (items) =>
   items.length ? items.reduce((first, next) => say("{first}, {next}", { first, next })) : "";
 
-export const allOf = (items) =>
-  items.length > 1 ? say("{first} and {last}", { first: inARow(items.slice(0, -1)), last: items.at(-1) }) : inARow(items);
+export function allOf(items) {
+  const gaps = { first: inARow(items.slice(0, -1)), last: items.at(-1) };
+  if (items.length > 2) return sayAs("three or more", "{first} and {last}", gaps);
+  return items.length > 1 ? say("{first} and {last}", gaps) : inARow(items);
+}
 
 // Sentences, one after another.
 export const inTurn = (sentences) =>
