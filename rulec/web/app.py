@@ -174,7 +174,9 @@ async def _upload(request: Request) -> Response:
         async for chunk in request.stream():
             data += chunk
             if len(data) > SAVE_BYTES:
-                return PlainTextResponse(f"A save has at most {SAVE_BYTES:,} bytes.", 413)
+                with table.speaking():
+                    words = say("A save has at most {n} bytes.", n=f"{SAVE_BYTES:,}")
+                return PlainTextResponse(words, 413)
         with table.speaking():
             await table.load(bytes(data))
     except ClientDisconnect:

@@ -10,7 +10,7 @@ let redrawOpen = null;
 export function openDialog(title, draw, { live = false, wide = false, onClose = null } = {}) {
   const dialog = byId("dialog");
   const paint = () => {
-    const close = h("button.close", { onclick: closeDialog, "aria-label": "Close" }, "×");
+    const close = h("button.close", { onclick: closeDialog, "aria-label": say("Close") }, "×");
     const heading = h("h2", { id: "dialog-title" }, typeof title === "string" ? title : title());
     show(dialog, h("header", {}, heading, close), h(".content", {}, draw()));
   };

@@ -45,7 +45,7 @@ export function openYou() {
           h("small", {}, say("Otherwise such a move is made for you.")),
         ),
       ),
-      h("h3", {}, "Keys"),
+      h("h3", {}, say("Keys")),
       h("dl", {}, keys().map(([key, job]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, job)])),
       h("p.note", {}, say("A double click plays a card that has one move.")),
     ),
