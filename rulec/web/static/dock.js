@@ -101,7 +101,7 @@ function drawMeanings() {
   const names = new Set(choice.remaining().filter(choice.isLegal).map((offer) => offer.action));
   const told = [...names].map((name) => game.question.actions[name]).filter(({ about }) => about && about !== game.question.text);
   const draw = ({ label, about }) => h("p.hint", { key: label }, say("{move}: {note}", { move: label, note: about }));
-  return told.length <= MOST_EXPLAINED && told.map(draw);
+  return names.size > 1 && told.length <= MOST_EXPLAINED && told.map(draw);
 }
 
 function firstStep() {
@@ -130,7 +130,7 @@ const areCards = (ids) => [...ids].every((id) => !drawn.get(id)?.sort);
 
 function drawSelected(cards, remaining) {
   const card = cards.at(-1);
-  const facts = [...(card.marks ?? []), ...tokensOf(card).map(factInWords)];
+  const facts = [...(card.marks ?? []), ...tokensOf(card).filter(({ place }) => place !== "foot").map(factInWords)];
   const nameOfCard = (one) => one.words ?? (one.name ? withCopy(one) : say("Card {n}", { n: one.position }));
   const hint = nextStep(remaining);
   return [
