@@ -14,6 +14,7 @@ from rulec.common.described import Described, Json, described
 from rulec.common.hidden import seen
 from rulec.common.labels import bot_label
 from rulec.common.narration import Narrator
+from rulec.common.narration.english import without_preposition
 from rulec.common.sheet import score_sheet
 from rulec.common.text import page_words, spoken
 from rulec.web import hosting, reference
@@ -88,7 +89,7 @@ class OpenPage:
             "seats": self._seats(view["waiting"]),
             "table": scene.table,
             "players": scene.players,
-            "phase": [self.narrator.name(name) for name in view["phase"][1:]],
+            "phase": [without_preposition(self.narrator.name(name)) for name in view["phase"][1:]],
             "question": asked,
             "sealed": self._last_move() if "sealed" in view else None,
             "result": view.get("result"),

@@ -206,9 +206,10 @@ def test_the_fourth_season_of_carnival_fits_with_lands_by_terrain(sit, expect):
             assert box["width"] >= 50
 
 
-def test_a_nightmare_row_keeps_its_order_on_a_phone(sit):
-    game = at_moment(played_by_bots("nightmare_tcg"), "end")
-    _, me = sit("nightmare_tcg", game, "phone")
+def test_late_nightmare_fits_a_desk_and_a_row_keeps_its_order_on_a_phone(sit):
+    game = at_moment(played_by_bots("nightmare_tcg", 4), "end")
+    _, me = sit("nightmare_tcg", game, "desk")
+    assert me.page.evaluate("() => felt.scrollHeight <= felt.clientHeight")
     for size in ("phone", "sideways"):
         resize(me.page, size)
         for seat, player in enumerate(game.view(0)["players"]):
