@@ -21,6 +21,7 @@ COMMANDS = {
     "test": "Run the examples and report which rules they cover.",
     "play": "Play in the terminal against bots.",
     "serve": "Play in a browser.",
+    "publish": "Write a static site that plays the game.",
     "replay": "Show a saved game, move by move.",
     "simulate": "Play many games and summarise them.",
     "compare": "Simulate with and without a change.",

@@ -67,6 +67,10 @@ def test_an_installed_copy_plays_and_simulates(source, tmp_path):
     summary = rulec("simulate", "gift_craft", "--games", 20, "--format", "json")
     assert json.loads(summary)["games"] == 20
 
+    if source is wheel:
+        rulec("publish", "kuhn_poker", "--output", "site")
+        assert list((elsewhere / "site").glob("app-*/python.js"))
+
     def files(folder):
         found = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
         return {path.relative_to(folder) for path in found}

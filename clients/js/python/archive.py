@@ -1,4 +1,4 @@
-"""Makes the archive that a page unpacks, of what `gather.py` copied. It runs in Pyodide.
+"""Makes the archive that a page unpacks, of `rulec.publishing.gather`'s copy. Run in Pyodide.
 
 Rehearsing first leaves bytecode and the parser's cache in the folder, which a page would otherwise
 make at every visit.

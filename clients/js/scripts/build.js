@@ -1,12 +1,13 @@
 // Makes dist/: the JavaScript, its declarations, and the archive of Python that a page runs.
 
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadPyodide } from "pyodide";
 
-const HOME = "/rulec"; // As in src/worker.ts.
+const HOME = "/rulec"; // As in the loader.
+const LOADER = "../../rulec/publishing/static/python.js";
 const PYTHON = process.env.PYTHON ?? (process.platform === "win32" ? "python" : "python3");
 
 function run(failure, program, ...words) {
@@ -29,9 +30,11 @@ const folder = mkdtempSync(join(tmpdir(), "rulec-"));
 try {
   rmSync("dist", { recursive: true, force: true });
   run("The TypeScript has errors.", process.execPath, "node_modules/typescript/bin/tsc");
+  copyFileSync(LOADER, "dist/python.js");
   const advice =
     "Activate the environment that rulec is installed in, or set PYTHON to its Python.";
-  run(`\`${PYTHON}\` cannot gather rulec. ${advice}`, PYTHON, "python/gather.py", folder);
+  const gather = ["-m", "rulec.publishing.gather", folder];
+  run(`\`${PYTHON}\` cannot gather rulec. ${advice}`, PYTHON, ...gather);
   writeFileSync("dist/python.zip", await archive(folder));
 } catch (error) {
   console.error(error.message);

@@ -1,6 +1,6 @@
 // Runs the engine on Pyodide. The first message is a `Start`, and each later one a request.
 
-import type { loadPyodide } from "pyodide";
+import { NotFetched, startPython } from "./python.js";
 
 export interface Start {
   pyodide: string;
@@ -8,29 +8,13 @@ export interface Start {
 }
 export type FromWorker = string | { stopped: string };
 
-// Python's home too, since the archive holds the parser that rulec keeps in the user's cache.
-const HOME = "/rulec";
-
-async function download(url: string): Promise<ArrayBuffer> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} cannot be loaded: status ${response.status}.`);
-  return response.arrayBuffer();
-}
-
-async function startPython(folder: string) {
-  const module: { loadPyodide: typeof loadPyodide } = await import(
-    /* @vite-ignore */ /* webpackIgnore: true */ `${folder}pyodide.mjs`
-  ).catch(() => {
+async function start({ pyodide, archive }: Start): Promise<(line: string) => string> {
+  const python = await startPython(pyodide, archive).catch((error) => {
+    if (!(error instanceof NotFetched) || error.url === archive) throw error;
     throw new Error(
-      `Pyodide is not at ${folder}. Give its folder's address: connect({ pyodide }).`,
+      `Pyodide is not at ${pyodide}. Give its folder's address: connect({ pyodide }).`,
     );
   });
-  return module.loadPyodide({ indexURL: folder, env: { HOME } });
-}
-
-async function start({ pyodide, archive }: Start): Promise<(line: string) => string> {
-  const [python, zip] = await Promise.all([startPython(pyodide), download(archive)]);
-  python.unpackArchive(zip, "zip", { extractDir: HOME });
   return python.runPython("from rulec.engine.server import Server; Server().answer");
 }
 

@@ -68,11 +68,11 @@ function onNews(news) {
   isSheetDue = Boolean(game.result) && (isSheetDue || !before.result);
   openSheetIfDue();
   if (game.host) followTheMover();
+  ui.site?.onNews(!before.rules);
   if (isNewQuestion && game.question) {
     byId("speech").textContent = game.question.text;
     attendToQuestion();
   }
-  ui.site?.onNews(!before.rules);
 }
 
 function onMomentPassed() {

@@ -1,0 +1,38 @@
+"""Which of a folder's files a game is played with."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rulec.api.folder import Folder
+from rulec.api.languages import Languages
+from rulec.api.validation import check
+from rulec_dsl.check.load.sources import gather
+from rulec_dsl.check.report import Report
+
+
+class Needed(NamedTuple):
+    files: dict[str, bytes]
+    pictures: dict[str, bytes]
+
+
+def needed(main: Path, variants: Sequence[str], language: str | None) -> Needed:
+    """For the plain game and for each of these variants, in one language."""
+    included, checked, spoken = (Folder(main.parent) for _ in range(3))
+    pictures: set[str] = set()
+    for applied in ([], *([name] for name in variants)):
+        gather(included, main.name, applied, Report())
+        if model := check(checked, main.name, name="", variants=applied).playable:
+            pictures |= {look.image for look in model.looks.values() if look.image}
+            Languages(model, spoken)(language)
+    # The check also reads rules that nothing includes, and other languages, to warn of them.
+    data = {
+        path: content
+        for path, content in checked.seen.items()
+        if path not in pictures and not path.lower().endswith((".rules", ".po"))
+    }
+    return Needed(
+        included.seen | data | spoken.seen, {path: checked.seen[path] for path in sorted(pictures)}
+    )
