@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from rulec.common import markup
 from rulec.rulebook import document as d
@@ -70,7 +71,7 @@ class _Writer:
                 continue
             parts += [_escaped(plain), self.marked(run)]
             plain = ""
-        return "".join([*parts, _escaped(plain)]).strip()
+        return "".join(_parted([*parts, _escaped(plain)])).strip()
 
     def marked(self, run: d.Strong | d.Link) -> str:
         text = markup.escape(run.text)
@@ -82,3 +83,10 @@ class _Writer:
 def _escaped(text: str) -> str:
     inner = markup.escape(text)
     return " " * text[:1].isspace() + inner + " " * (bool(inner) and text[-1:].isspace())
+
+
+def _parted(parts: Sequence[str]) -> Iterator[str]:
+    """Bold that ends in a mark is not closed if a letter follows at once, as in Japanese."""
+    for last, part in pairwise(["", *filter(None, parts)]):
+        is_stuck = last.endswith("**") and not last[-3:-2].isalnum() and not part[0].isspace()
+        yield " " * is_stuck + part

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from rulec.common.described import Described, Json
 from rulec.common.text import capital, say, say_as
@@ -11,6 +12,7 @@ from rulec.rulebook.terms import heading, is_bookkeeping
 
 # Phases may call each other without end, and the overview has to fit a page.
 _DEEPEST = 4
+_LONGEST_HEAD = 60
 _NO_WORDS = "This cannot be put into words, and needs a sentence."
 
 
@@ -47,9 +49,11 @@ def overview(
     items: list[d.Item] = []
     for step in steps:
         head, inner = runs(step["words"]), overview(game, step["steps"], seen, depth)
+        # The phase's own words say when and how long, and better than a long test does.
         if step["type"] == "loop":
-            # The phase's own words say how long, and better than its test does.
             head = [say("again and again")]
+        elif len(d.plain(head)) > _LONGEST_HEAD or isinstance(head[0], d.Unexplained):
+            head = [say("as often as it applies")]
         if step["type"] == "phase":
             name = phases_run(step)[0]
             if name not in seen and depth < _DEEPEST:
@@ -66,7 +70,7 @@ def overview(
             items.append(d.Item(line, inner[0].blocks))
         elif inner:
             items.append(d.Item(opening(head), d.listed("steps", inner)))
-    return items
+    return [item for item, _ in groupby(items)]
 
 
 def is_telling(items: Sequence[d.Item]) -> bool:

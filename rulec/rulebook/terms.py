@@ -25,8 +25,10 @@ def kind_title(game: Described, kind: str) -> str:
 
 
 def is_bookkeeping(game: Described, part: Json) -> bool:
-    """Of a phase, a rule or a value."""
-    return part.get("bookkeeping") or "hidden" in look(game, part["name"])
+    """Of a phase, a rule or a value, which may share its name with a hidden pile or field."""
+    name = part["name"]
+    others = (one["name"] for one in (*game.data["piles"], *game.data["fields"]))
+    return part.get("bookkeeping") or ("hidden" in look(game, name) and name not in others)
 
 
 def is_component(game: Described, part: Json) -> bool:

@@ -10,7 +10,7 @@ from rulec.rulebook.book import aid_alone, book
 from rulec.rulebook.check import unexplained
 from rulec.rulebook.html import as_html
 from rulec.rulebook.markdown import as_markdown
-from tests.rulebook.test_rulebook import Page, rulebook, section
+from tests.rulebook.test_rulebook import MARKDOWN, Page, rulebook, section
 from tests.support import needs
 from tests.support.cli import run, write_market
 
@@ -89,6 +89,14 @@ def test_each_thing_has_its_sentence_and_bookkeeping_is_left_out():
     assert holes() == []
 
 
+def test_a_look_hides_a_phase_unless_it_is_about_a_field():
+    told = ('Player) ""', 'Player) "Bake."')
+    hidden = ('example "Only', 'look:\n    turn: hidden\nexample "Only')
+    field = ('    tally: int ""', '    tally: int ""\n    turn: int')
+    books = (as_markdown(book(bakery(told, *more), {})) for more in ([], [hidden], [hidden, field]))
+    assert ["### Turn" in text for text in books] == [True, False, True]
+
+
 def test_a_worked_case_stands_under_its_rule_with_the_cards_that_it_names():
     written = book(bakery(), {})
     text = as_markdown(written)
@@ -155,6 +163,8 @@ def test_the_page_for_other_commands_is_in_the_language_being_spoken():
         page = html_of(ruleset)
     assert '<html lang="ja">' in page
     assert page == rulebook("gift_craft", "--language", "ja", "--format", "html")
+    text = Page(MARKDOWN.render(rulebook("gift_craft", "--language", "ja"))).text
+    assert not re.search(r"[A-Za-z*]", text)
 
 
 def crowded(rules, words):
