@@ -50,7 +50,7 @@ def test_a_person_plays_to_the_end(name, seed, actions, tmp_path):
     status, out, err = run("play", name, "--seed", seed, "--save", file, typed=person())
     assert (status, err) == (0, "")
     game = ruleset.restore(file.read_text(encoding="utf-8"))
-    assert game.over and "Final scores" in out
+    assert game.over and ("Final scores" in out) == (name != "cheat")
     assert [move for seat, move in game.history if seat == 0] == meant
     assert {move.action for move in meant} >= actions
     assert max(map(cell_len, out.splitlines())) <= 80

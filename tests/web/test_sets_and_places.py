@@ -41,8 +41,9 @@ def test_each_kind_of_move_and_the_end_are_reached_by_clicks(name, seed, actions
         me.play_as(bot, game, seat, move)
         assert server.stored_moves == [list(made) for made in game.history]
     assert game.over
-    me.page.wait_for_selector(".sheet tfoot td")
-    assert me.page.locator(".sheet tfoot td").all_inner_texts() == [*map(str, game.scores)]
+    me.page.wait_for_selector(".sheet tfoot td, .ending")
+    totals = [] if name == "cheat" else [*map(str, game.scores)]
+    assert me.page.locator(".sheet tfoot td").all_inner_texts() == totals
     assert me.page.evaluate("() => felt.scrollWidth <= felt.clientWidth")
 
 

@@ -21,10 +21,11 @@ export function drawDock() {
   // A move that needs one more card has a button too, if there are few such.
   const few = remaining.filter((offer) => choice.isLegal(offer) || !isPointedAt(offer));
   const isShort = cards.length > 0 && few.length <= MOST_WHOLE_MOVES;
-  const pressable = [
-    ...remaining.filter(isReady),
-    ...(isShort ? few.filter((offer) => !isReady(offer) && !offer.isStep && !needsSpace(offer)) : []),
-  ];
+  const unready = isShort ? few.filter((offer) => !isReady(offer) && !offer.isStep) : [];
+  // Places are pointed at, unless there is only one. A space's numbers on a button would mean nothing.
+  const placing = unready.filter(placeNeeded);
+  const isLeftToPoint = (offer) => placing.includes(offer) && (placing.length > 1 || placeNeeded(offer).sort === "space");
+  const pressable = [...remaining.filter(isReady), ...unready.filter((offer) => !isLeftToPoint(offer))];
   const groups = drawActions(pressable);
   const barred = cards.length ? remaining.filter((offer) => !choice.isLegal(offer)) : [];
   // A half-made move is refused only if every way to finish it is.
@@ -54,8 +55,7 @@ export function drawDock() {
   ];
 }
 
-// A space is pointed at. Its numbers on a button would mean nothing.
-const needsSpace = (offer) => choice.openPicks(offer).some((pick) => drawn.get(pick.places?.[0])?.sort === "space");
+const placeNeeded = (offer) => drawn.get(choice.openPicks(offer).find((pick) => pick.places)?.places[0]);
 
 // First the selection goes back, and then the picks that are held, one at a time.
 export function putBack(event) {
