@@ -36,6 +36,10 @@ def command(
     """Write or update a ruleset's CODE.po, which has its names and sentences to translate."""
     ruleset = rulec.load(game)
     assert ruleset.path
+    if ruleset.path.parent == rulec.bundled().get(game):
+        raise rulec.InvalidSettings(
+            f"`{game}` is part of rulec. Translate a copy: `rulec new FOLDER --from {game}`."
+        )
     folder = Folder(ruleset.path.parent)
     had = [*catalogues.files_by_code(folder), *catalogues.files_by_code(folder, own_words=True)]
     codes = [_code(language)] if language is not None else list(dict.fromkeys(had))

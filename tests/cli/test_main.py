@@ -106,7 +106,7 @@ def test_a_search_prints_no_librarys_warning(market):
 def test_a_terminal_without_japanese_gets_escapes_and_true_json(market):
     played = process("play", market, PYTHONIOENCODING="ascii")
     assert (played.returncode, played.stderr) == (0, b"")
-    assert rb"sell \u30ef\u30bf" in played.stdout
+    assert rb"Sell \u30ef\u30bf" in played.stdout
     listed = process("cards", market, "--format", "json", PYTHONIOENCODING="cp932")
     assert json.loads(listed.stdout)["cards"][1]["name"] == "ワタ"
 

@@ -120,6 +120,12 @@ def test_a_language_that_ships_needs_no_file_for_rulecs_words(orchard):
     assert [path.name for path in orchard.glob("*.po")] == ["ja.po"]
 
 
+def test_a_bundled_game_is_not_written_to_by_its_name():
+    outcome = run("translate", "hearts", "--language", "de")
+    assert (outcome.status, "--from hearts" in outcome.err) == (2, True)
+    assert rulec.load("hearts").languages == ("en",)
+
+
 def test_a_game_speaks_the_catalogues_with_their_plurals(orchard):
     earns = ["{me}: 1 moneta", "{me}: {fruit.price} monety", "{me}: {fruit.price} monet"]
     fill(translate(orchard), me=earns, Pear="Gruszka", Dear="Za drogo.")
