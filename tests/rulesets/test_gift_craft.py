@@ -111,6 +111,12 @@ def test_a_view_says_which_cards_lie_face_up(ruleset):
     assert [card.get("facing") == "up" for card in laid] == [True, False]
 
 
+def unprompted(view):
+    """Sentences may change from one release to the next."""
+    view.get("asking", {}).pop("words", None)
+    return recordings.wordless_view(view)
+
+
 def without_facing(data):
     if isinstance(data, dict):
         return {key: without_facing(value) for key, value in data.items() if key != "facing"}
@@ -125,7 +131,7 @@ def test_every_seat_sees_and_does_what_it_did_under_the_released_rules(ruleset, 
     while True:
         assert without_facing(now.state()) == then.state()
         for seat in recordings.watchers(now):
-            assert without_facing(now.view(seat)) == then.view(seat)
+            assert unprompted(without_facing(now.view(seat))) == unprompted(then.view(seat))
         if now.over:
             break
         seat = rng.choice(now.waiting)
