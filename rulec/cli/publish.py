@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from rulec.cli.rulebook import html_of
 from rulec.publishing.output import is_zip, too_much_for_itch, write_site
 from rulec.publishing.runtime import CDN, read_runtime
 from rulec.publishing.site import Sources, site
-from rulec.terminal.output import say
+from rulec.terminal.output import print_diagnostics, say
 from rulec_dsl.words import counted
 
 
@@ -45,9 +46,11 @@ def command(
     ruleset.start(seed=0)
     with ruleset.speaking(language):
         rulebook = html_of(ruleset, lambda variants: load_ruleset(game, variants))
-        sources = Sources(main.name, *needed(main, ruleset.variants, language))
+        found = needed(main, ruleset.variants, language)
+        sources = Sources(main.name, found.files, found.pictures)
         files = site(ruleset, sources, rulebook, pyodide)
     write_site(output, ruleset.name, files)
+    print_diagnostics(found.warnings, stream=sys.stderr)
 
     size = sum(map(len, files.values())) / 1e6
     say(f"Wrote {output}: {ruleset.title}, in {counted(len(files) + 1, 'file')}, {size:.1f} MB.")

@@ -62,7 +62,7 @@ def _listed(data: bytes, place: Path, game: str) -> set[str]:
             return set(paths)
         case _:
             fault = f"has a damaged `{LIST}`, so its files cannot be told from yours"
-    raise rulec.InvalidSettings(f"`{place}` {fault}. Delete it, or give another `--output`.")
+    raise rulec.InvalidSettings(f"`{place}` {fault}. Move it, or give another `--output`.")
 
 
 def _write_zip(file: Path, game: str, files: Mapping[str, bytes]) -> None:

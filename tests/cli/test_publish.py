@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[2]
 MORE = """
 look:
     "Apple": image "art/My Apple.PNG"
+    "Gold Crown": image "art/gone.png"
 
 variant autumn "With pears.":
     cards Good from "autumn/pears.csv" into each player's hand
@@ -75,6 +76,7 @@ def test_a_site_holds_only_what_the_game_needs(market):
     tables = {"goods.csv", "stalls.csv", "autumn/pears.csv"}
     assert files.keys() == {"market.rules", "art/My Apple.PNG", *tables}
     assert all(name in said for name in tables)
+    assert said.count("gone.png` does not exist") == 1
     assert "can read the rules" in said and "hidden cards" in said
     assert "Pear" in [card["name"] for card in rulec.load_files(files, ["autumn"]).cards]
     written = contents("site")
