@@ -58,9 +58,9 @@ def test_a_pick_that_shows_a_card_or_rolls_a_die_is_made_at_once(move):
 
 
 def test_looking_ahead_does_not_tell_whether_a_hidden_trap_is_set():
-    games = {}
+    ruleset, games = rulec.load_files(bazaar()), {}
     for seed in range(400):
-        game = start(seed, traps=True)
+        game = ruleset.start(2, seed, options={"traps": True})
         games.setdefault(game.state()["table"]["omens"][0]["name"], game)
     safe, trapped = games["Calm"], games["Thief"]
     looks = [runs.pick(game, 0, (), "buy Lamp") for game in (safe, trapped)]
