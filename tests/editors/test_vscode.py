@@ -61,7 +61,9 @@ def test_the_grammar_takes_for_a_keyword_what_the_parser_does(npm):
         source = Source("game.rules", text)
         lines = outline(source)[0]
         assert not parse_outline(source, lines).diagnostics
-        for line in (inner for top in lines for inner in top.walk()):
+        # A look's hints are names to the parser, and the editor colours those that mean something.
+        rules = (top for top in lines if top.tokens[0].text != "look")
+        for line in (inner for top in rules for inner in top.walk()):
             for token, role in zip(line.tokens, line.roles, strict=True):
                 scope = scopes[token.line - 1][token.column - 1]
                 words += 1
