@@ -62,7 +62,9 @@ function drawAction(all) {
 }
 
 function drawSlider(offer, title) {
-  const wordsFor = (amount) => offer.amount.words.join(amount);
+  const { words } = offer.amount;
+  // A choice of a number has no words of its own.
+  const wordsFor = (amount) => (words.some(Boolean) ? words.join(amount) : begun(offer.action, [amount]));
   return drawAmount(offer, wordsFor("").trim(), wordsFor, title);
 }
 
