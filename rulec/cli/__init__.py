@@ -18,7 +18,7 @@ from rulec.terminal.output import prepare_streams
 COMMANDS = {
     "new": "Start a game of your own.",
     "validate": "Check rules, card tables, decks and variants.",
-    "test": "Run the examples and report which rules they cover.",
+    "test": "Run the examples, and search for broken games.",
     "play": "Play in the terminal against bots.",
     "serve": "Play in a browser.",
     "publish": "Write a static site that plays the game.",

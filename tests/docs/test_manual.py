@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 
 from tests.support.cli import run
 
@@ -55,6 +56,9 @@ def test_the_tutorial(tmp_path, monkeypatch):
             Path(word).write_text(text, encoding="utf-8")
     assert "Fireworks" in Path("balance.html").read_text(encoding="utf-8")
     assert "to pay for a stall" in Path("rulebook.html").read_text(encoding="utf-8")
+    printed = "".join(sheet.extract_text() for sheet in PdfReader("cards.pdf").pages)
+    assert printed.count("Fireworks") == 2
+    assert "they buy stalls" in Path("site/rulebook.html").read_text(encoding="utf-8").lower()
 
 
 RECIPES = dict(part.split("\n", 1) for part in page("docs/recipes.md").split("\n## ")[1:])
@@ -90,6 +94,12 @@ def test_every_link_leads_somewhere():
                 broken.append(f"{path.relative_to(ROOT)}: {link}")
     assert len(pages) > 20
     assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    readme = page("README.md")
+    pages = [f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md")]
+    assert [name for name in pages if f"({name})" not in readme.split("## The manual")[1]] == []
 
 
 def test_the_readme_shows_a_real_rule_a_real_error_and_a_working_program(

@@ -1,4 +1,4 @@
-"""Editors that support little, and the end of a session. The messages are written out by hand."""
+"""Editors that support little, and the end of a session. No library builds the messages."""
 
 import json
 import subprocess
