@@ -32,7 +32,7 @@ class PoFile(NamedTuple):
     entries: polib.POFile
     forms: Forms
     diagnostics: list[Diagnostic]
-    is_whole: bool = True  # false if some of its text is not in `entries`
+    is_whole: bool = True  # false if it cannot be written again from `entries` without a loss
 
 
 def read_po(name: str, data: bytes) -> PoFile:
@@ -42,7 +42,7 @@ def read_po(name: str, data: bytes) -> PoFile:
     if entries is None:
         return PoFile(polib.POFile(), ENGLISH_FORMS, reader.problems, is_whole=False)
     count, forms = reader.plural_forms(entries)
-    is_whole = reader.has_each_once(entries)
+    is_whole = reader.has_each_once(entries) and count > 0
     for entry in filter(is_in_use, entries):
         reader.check(entry, count)
     return PoFile(entries, forms, reader.problems[: limits.SYNTAX_ERRORS], is_whole)

@@ -119,11 +119,12 @@ def command(
         cards, designs = stock(ruleset, order), Designs(ruleset, sideways=sideways)
         if not cards:
             raise rulec.InvalidSettings(f"{ruleset.title} has no cards to print.")
-        has_backs = backs if backs is not None else not grid or any(c.second_side for c in cards)
+        backs = True if backs is None and not grid else backs
+        has_backs = _has_backs(cards, backs)
         if changed_since is not None:
             now = as_printed(cards, designs, backs=has_backs)
             before = _earlier(
-                changed_since, variant or (), order, now, sideways, language, has_backs
+                changed_since, ruleset, variant or (), order, sideways, language, backs
             )
             found = changes(before, now, cards)
             if spare := [f"{n} × {' / '.join(sorted(faces))}" for faces, n in found.spare.items()]:
@@ -186,28 +187,57 @@ def _check(
         check_writable(output)
 
 
+def _has_backs(cards: Sequence[Card], asked: bool | None) -> bool:
+    return any(card.second_side for card in cards) if asked is None else asked
+
+
 def _earlier(
     folder: str,
+    latest: rulec.Ruleset,
     variants: Sequence[str],
     order: Order,
-    now: Printed,
     sideways: bool,
     language: str | None,
-    backs: bool,
+    backs: bool | None,
 ) -> Printed:
     """As the same command would have printed it, but for what it did not have yet."""
     ruleset = rulec.load(folder)
     if known := [name for name in variants if name in ruleset.variants]:
         ruleset = rulec.load(folder, variants=known)
-    options = {name: value for name, value in order.options.items() if name in ruleset.options}
-    players = order.players if order.players in ruleset.players else None
-    # A deck in a file has no earlier list, and may name cards that are new.
-    has_lists = all(deck in ruleset.decks for deck in order.decks)
-    order = evolve(order, options=options, players=players, decks=order.decks if has_lists else ())
+    then = evolve(
+        order,
+        options={name: value for name, value in order.options.items() if name in ruleset.options},
+        players=order.players if order.players in ruleset.players else None,
+        decks=[one for deck in order.decks if (one := _earlier_list(deck, latest, ruleset))],
+    )
+    # These may name cards that are new, so only the latest rules can read them.
+    lone = [deck for deck in order.decks if deck not in latest.decks and not _within(deck, latest)]
+    for deck in lone:
+        say(f"`{deck}` has no earlier copy, so cards that were added to that list are not found.")
     with ruleset.speaking(language if language in ruleset.languages else None):
-        cards = stock(ruleset, order)
-        before = as_printed(cards, Designs(ruleset, sideways=sideways), backs=backs)
-    return before if has_lists else evolve(before, copies=now.copies)
+        cards = stock(ruleset, then) if then.decks or not order.decks else []
+        if lone:
+            tokens = None if then.decks else order.tokens
+            listed_now = stock(latest, evolve(order, decks=lone, tokens=tokens))
+            had = {card["name"] for card in ruleset.cards}
+            cards += [card for card in listed_now if had.issuperset(card.faces)]
+        designs = Designs(ruleset, sideways=sideways)
+        return as_printed(cards, designs, backs=_has_backs(cards, backs))
+
+
+def _earlier_list(deck: str, latest: rulec.Ruleset, earlier: rulec.Ruleset) -> str | None:
+    if deck in latest.decks:
+        return deck if deck in earlier.decks else None
+    if earlier.path and (inner := _within(deck, latest)):
+        return str(file) if (file := earlier.path.parent / inner).is_file() else None
+    return None
+
+
+def _within(file: str, ruleset: rulec.Ruleset) -> Path | None:
+    """Its path in the ruleset's folder."""
+    assert ruleset.path
+    path, folder = Path(file).resolve(), ruleset.path.parent.resolve()
+    return path.relative_to(folder) if path.is_relative_to(folder) else None
 
 
 def _write(folder: Path, files: Mapping[str, bytes], cards: Sequence[Card]) -> None:

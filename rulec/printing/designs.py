@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -68,9 +69,18 @@ class Designs(Faces):
     def _tells(self, fact: Json, card: Json) -> bool:
         if fact["type"] == "number" and fact["blank"] and "group" not in fact:
             return (card["kind"], fact["name"]) in self._usual
-        # A text field that only repeats a part of the name says nothing.
-        is_said = fact["type"] in ("words", "card") and fact["value"] in term(card["name"])
+        is_said = _repeats(fact, card) and (card["kind"], fact["name"]) in self._repeating
         return not (fact.get("blank") or is_said)
+
+    @cached_property
+    def _repeating(self) -> set[tuple[str, str]]:
+        """The text fields that on most cards only repeat a part of the name, and so say nothing."""
+        given, repeated = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+        for card in self.printed.values():
+            for fact in self.face(card)["facts"]:
+                given[card["kind"], fact["name"]] += not fact.get("blank")
+                repeated[card["kind"], fact["name"]] += _repeats(fact, card)
+        return {key for key, count in given.items() if repeated[key] >= _NEARLY_ALL * count}
 
     @cached_property
     def _usual(self) -> set[tuple[str, str]]:
@@ -115,6 +125,14 @@ class Designs(Faces):
     def _is_sideways(self, name: str) -> bool:
         looks = (look(self.game, one) for one in (name, self.printed[name]["kind"]))
         return self._sideways or any("sideways" in one for one in looks)
+
+
+def _repeats(fact: Json, card: Json) -> bool:
+    """As a whole word, where words are spaced: grade `A` is no part of "Apple"."""
+    if fact["type"] not in ("words", "card") or fact.get("blank"):
+        return False
+    whole = rf"(?<![^\W\u2e80-\uffff]){re.escape(fact['value'])}(?![^\W\u2e80-\uffff])"
+    return bool(re.search(whole, term(card["name"])))
 
 
 def _fact(fact: Json) -> Json:

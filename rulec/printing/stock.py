@@ -44,9 +44,9 @@ class Card:
 
 def stock(ruleset: rulec.Ruleset, order: Order) -> list[Card]:
     game = described(ruleset)
-    counted = _in_decks(ruleset, order) if order.decks else _in_the_box(ruleset, order)
+    counted = list(_in_decks(ruleset, order) if order.decks else _in_the_box(ruleset, order))
     stacks: dict[str, Counter[str]] = defaultdict(Counter)
-    for stack, name, copies in (*counted, *_tokens(game, order)):
+    for stack, name, copies in (*counted, *_tokens(game, order, {one[1] for one in counted})):
         stacks[stack][name] += copies
     partners = _partners(game)
     cards = []
@@ -55,8 +55,9 @@ def stock(ruleset: rulec.Ruleset, order: Order) -> list[Card]:
             other = partners.get(name)
             if other and counts[other] and game.order[other] < game.order[name]:
                 continue
-            # Each side of a paired card has a row, and so the card was counted twice.
-            together = sum if game.cards[name].get("other_side") else max
+            # Each side of a paired card has a row, and so the box counted the card twice.
+            is_listed = order.decks and not game.cards[name].get("token")
+            together = sum if is_listed or game.cards[name].get("other_side") else max
             cards.append(Card(name, other, together((counts[name], counts[other or ""])), stack))
     if (total := sum(card.copies for card in cards)) > MOST_CARDS:
         raise rulec.InvalidSettings(f"That is {total:,} cards. A print has at most {MOST_CARDS:,}.")
@@ -127,11 +128,25 @@ def _in_decks(ruleset: rulec.Ruleset, order: Order) -> Iterator[tuple[str, str, 
                 yield part if len(game.data["deck_sections"]) > 1 else title, name, copies
 
 
-def _tokens(game: Described, order: Order) -> Iterator[tuple[str, str, int]]:
+def _tokens(game: Described, order: Order, others: set[str]) -> Iterator[tuple[str, str, int]]:
+    needed = _can_appear(game, others) if order.decks else game.cards
     for name, card in game.cards.items():
-        if card.get("token") and not _is_second_side(game, name):
+        if card.get("token") and name in needed and not _is_second_side(game, name):
             usual = 0 if order.decks else card["copies"]
             yield say("Tokens"), name, usual if order.tokens is None else order.tokens
+
+
+def _can_appear(game: Described, in_decks: set[str]) -> set[str]:
+    """These, what every game has or makes, and the tokens that any of them can make."""
+    makers, cards = game.data["made_by"], game.cards
+    found = in_decks | {name for line in game.data["supplies"] for name in line["cards"]}
+    # A card of another deck may be makeable too, and so lead on to its tokens.
+    new = found | set(game.data["makeable"]) - set(makers)
+    while new:
+        found |= new
+        new = {cards[name].get("other_side", name) for name in found} - found
+        new |= {token for token in makers if not found.isdisjoint(makers[token])} - found
+    return found
 
 
 def _partners(game: Described) -> dict[str, str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulec.common.described import Described, Json, described
 from rulec.common.labels import bot_label, label
-from rulec.common.text import say, term
+from rulec.common.text import say, spoken, term
 from rulec.web.table import Table
 
 
@@ -51,13 +51,17 @@ def settings(table: Table) -> Json:
         }
 
     rules = described(ruleset)
-    bots = table.bots()
+    bots, example = table.bots(), table.game.example and table.game.example.title
+    # Only worked examples are translated. The designer's tests are left to the game's own language.
+    is_own = spoken().code.partition("-")[0] == ruleset.language.partition("-")[0]
+    worked = {one["title"] for one in data["worked_examples"]}
+    examples = [one for one in ruleset.examples if is_own or one == example or term(one) in worked]
     return {
         "players": data["players"],
         "bots": bots,
         "botLabels": {spec: bot_label(rules, spec) for spec in bots},
         "deckLabels": {name: label(rules, name) for name in ruleset.decks},
-        "exampleLabels": {title: term(title) for title in ruleset.examples if term(title) != title},
+        "exampleLabels": {title: term(title) for title in examples if term(title) != title},
         "decks": decks(table),
         "decksInPlay": [deck["name"] for deck in save["decks"] or ()],
         "variants": [
@@ -67,6 +71,6 @@ def settings(table: Table) -> Json:
             option | caption(option) | {"value": chosen.get(option["name"], option["default"])}
             for option in data["options"]
         ],
-        "examples": list(ruleset.examples),
-        "example": table.game.example and table.game.example.title,
+        "examples": examples,
+        "example": example,
     }

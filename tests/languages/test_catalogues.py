@@ -215,6 +215,14 @@ def test_a_broken_file_is_reported_and_never_written_over(orchard):
     assert (orchard / "de.po").read_text() == broken
 
 
+@pytest.mark.parametrize("rule", ["nplurals=INTEGER; plural=EXPRESSION;", "nplurals=99; plural=0;"])
+def test_a_catalogue_with_faulty_plural_forms_is_not_updated(orchard, rule):
+    (orchard / "de.po").write_text(text := f'msgid ""\nmsgstr "Plural-Forms: {rule}"\n')
+    outcome = run("translate", orchard)
+    assert outcome.status == 1 and "de.po:2:1" in outcome.out + outcome.err
+    assert (orchard / "de.po").read_text() == text
+
+
 def test_a_file_that_is_only_a_path_is_not_followed(orchard):
     (orchard / "other.txt").write_text('msgid "Orchard"\nmsgstr "Obst"\n')
     (orchard / "de.po").write_text(str(orchard / "other.txt"))

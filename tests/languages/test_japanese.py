@@ -13,7 +13,7 @@ from rulec.common.described import described
 from rulec.common.faces import Faces
 from rulec_dsl import catalogues
 from rulec_dsl.po_files import is_in_use, read_po
-from scripts.catalogues import messages
+from scripts.catalogues import messages, standard_terms
 from tests.support.cli import run
 from tests.support.japanese import MAIN_GAMES, english_in
 
@@ -36,6 +36,12 @@ def test_every_message_is_translated_and_none_is_stale():
         return keys(one for one in entries if any(f.endswith(".js") for f, _ in one.occurrences))
 
     assert of_pages(own) == of_pages(wanted), MEND
+
+
+def test_the_standard_librarys_catalogue_is_complete():
+    entries = catalogues.shipped_file("ja").entries
+    shipped = [one for one in entries if one.msgctxt == catalogues.STANDARD]
+    assert keys(shipped) == keys(standard_terms()), MEND
 
 
 @pytest.mark.parametrize("name", MAIN_GAMES)

@@ -9,6 +9,7 @@ import pytest
 import rulec
 from rulec.printing.designs import Designs
 from rulec.printing.stock import Order, stock
+from tests.support.checking import write
 from tests.support.cli import run
 from tests.support.printing import BEASTS, RULES, cards_on, names, printed, write_zoo
 
@@ -56,7 +57,8 @@ def test_decks_and_tokens(zoo):
     listed = {entry["name"]: entry["copies"] for entry in forge["cards"]}
     listed["Clay Soldier", "Fired Soldier"] = listed.pop("Clay Soldier")
     assert counts(duel, decks=["forge"]) == listed
-    assert counts(duel, decks=["forge"], tokens=4) == listed | {"Cog": 4, "Toad": 4, "Page": 4}
+    assert counts(duel, decks=["forge"], tokens=4) == listed | {"Cog": 4, "Page": 4}
+    assert {"Cog", "Toad", "Page"} & set(counts(duel, decks=["fen"], tokens=1)) == {"Toad", "Page"}
     (file,) = duel.path.parent.rglob("forge.*")
     mine = shutil.copy(file, f"mine{file.suffix}")
     assert counts(duel, decks=[mine, "forge"]) == {name: 2 * n for name, n in listed.items()}
@@ -66,6 +68,82 @@ def test_decks_and_tokens(zoo):
     assert (designs.front("Toad")["token"], designs.front("Toad")["paragraphs"]) == ("token", [])
     pool = counts(duel)
     assert (pool["Cog"], pool["Tadpole", "Bullfrog"], pool["Bullfrog"]) == (1, 1, 0)
+
+
+DECKS = (
+    RULES.replace(" into deck", "")
+    + """
+player:
+    den: pile of Beast
+decks:
+    main into den
+    list "wild.txt"
+"""
+)
+
+
+def test_both_sides_of_a_pair_in_a_deck_are_cards_of_their_own(zoo):
+    write_zoo(zoo, rules=DECKS, **{"wild.txt": "2 Otter\n1 Heron\n"})
+    assert counts(zoo, decks=["wild"]) == {("Otter", "Heron"): 3}
+
+
+def test_a_decks_tokens_lead_on_to_theirs(zoo):
+    rules = f"""{DECKS}
+phase hatch(p: Player):
+    create "Chick" in p.den
+ability broody:
+    when main:
+        do hatch(owner)
+card "Hen":
+    when main:
+        create "Egg" in owner.den
+card "Egg":
+    when main:
+        this gains broody
+card "Fox":
+    when main:
+        create "Cub" in owner.den
+"""
+    beasts = [(name, 1, 1, "", "") for name in ("Hen", "Egg", "Chick", "Fox", "Cub")]
+    write_zoo(zoo, beasts, rules, **{"wild.txt": "1 Hen\n", "sly.txt": "1 Fox\n"})
+    write_zoo(zoo, beasts, rules.replace('"wild.txt"', '"wild.txt"\n    list "sly.txt"'))
+    assert counts(zoo, decks=["wild"], tokens=2) == {"Hen": 1, "Egg": 2, "Chick": 2}
+    assert counts(zoo, decks=["sly"], tokens=2) == {"Fox": 1, "Cub": 2}
+
+
+def test_a_deck_is_compared_with_its_earlier_list(zoo):
+    def changed(*decks):
+        words = [word for deck in decks for word in ("--deck", deck)]
+        outcome, (page,) = printed(zoo, "--changed-since", "old", "--no-backs", *words)
+        return names(cards_on(page)), outcome.out
+
+    write_zoo(Path("old"), rules=DECKS, **{"wild.txt": "1 Badger\n"})
+    lists = {"wild.txt": "2 Badger\n", "tame.txt": "3 Badger\n"}
+    write_zoo(zoo, [*BEASTS, ("Vole", 1, 1, "", "")], DECKS + '    list "tame.txt"\n', **lists)
+    assert changed("wild", "tame")[0] == ["Badger"] * 4
+    assert changed(zoo / "wild.txt")[0] == ["Badger"]
+    Path("mine.txt").write_text("1 Vole\n4 Badger\n")
+    cards, said = changed("mine.txt")
+    assert cards == ["Vole"] and "`mine.txt` has no earlier copy" in said
+
+
+def test_cards_that_had_no_backs_are_printed_again_when_the_others_get_them(zoo):
+    write_zoo(Path("old"), BEASTS[2:])
+    _, (front, _) = printed(write_zoo(zoo), "--changed-since", "old")
+    assert names(cards_on(front)) == ["Otter"] * 2 + ["Badger"] * 3
+
+
+def test_a_text_is_left_out_only_where_its_field_repeats_the_names(tmp_path):
+    def shown(*rows):
+        rules = RULES.replace("number: maybe int", "number: maybe int\n    note: text")
+        table = "\n".join(["name,note", *rows])
+        designs = Designs(rulec.load(write({"zoo.rules": rules, "beasts.csv": table}, tmp_path)))
+        facts = (designs.front(name)["facts"]["middle"] for name in designs.printed)
+        return [fact["value"] for some in facts for fact in some if not fact["number"]]
+
+    assert shown("Old Otto,Otto", "Otto the Bold,Otto", "笛吹きマロウ,マロウ") == []
+    assert shown("Ant,A", "Bee,B") == ["A", "B"]
+    assert shown("Fire Drake,Fire", "Ice Drake,Fire") == ["Fire", "Fire"]
 
 
 def test_cards_that_are_shuffled_together_have_one_back():

@@ -84,9 +84,10 @@ def test_a_japanese_page_has_no_english(tmp_path, visit):
             page.keyboard.press("Escape")
             host.button(button).first.click()
         read.append(page.evaluate(ALL_THAT_IS_READ))
-        # The examples are the designer's tests, and only the worked ones are translated.
-        lines = set("\n".join(read).splitlines()) - set(rulec.load(name).examples)
-        assert english_in("\n".join(lines)) == set()
+        assert english_in("\n".join(read)) == set()
+        worked = rulec.load(name).describe("ja")["worked_examples"]
+        offered = page.locator("select.example option").all_text_contents()
+        assert offered[1:] == [one["title"] for one in worked]
         page.goto(server.links["Host"].replace("/t/", "/t/x"))
         assert "リンク" in page.inner_text("h1")
     finally:

@@ -827,6 +827,12 @@ export interface Description {
    */
   makeable: string[];
   /**
+   * For each token that only certain cards bring into a game, those cards.
+   */
+  made_by: {
+    [k: string]: string[];
+  };
+  /**
    * Empty unless players bring decks.
    */
   deck_sections: {

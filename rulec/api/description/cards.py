@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rulec.api.description.costs import kinds_with_alternatives
+from rulec.api.description.tokens import made_by
 from rulec.api.description.types import Json, constant, source_of
 from rulec.api.description.uses import reached
 from rulec_dsl import model as m
@@ -50,6 +51,7 @@ def cards_and_decks(model: m.Model, folder: str) -> Json:
         },
         "supplies": [_supply(model, line) for line in model.card_sources if line.pile],
         "makeable": [name for name in model.faces if name in model.makeable],
+        "made_by": made_by(model),
         "deck_sections": [{"name": one.name, "pile": one.pile} for one in model.deck_sections],
         "decks": [
             {
