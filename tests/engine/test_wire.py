@@ -80,8 +80,11 @@ def test_a_line_that_is_too_long_is_passed_over(engine, monkeypatch, length):
 
 def test_a_fault_of_our_own_is_an_internal_error(engine, monkeypatch, capsys):
     monkeypatch.setattr(Methods, "cards", lambda self, ruleset: 1 / 0)
-    responses = engine.send(f"{request(1, 'cards', params={'ruleset': 'r1'})}\n{request(2)}")
-    assert outline(responses) == [(1, -32603), (2, "ok")]
+    load = request(0, "load", params={"path": "kuhn_poker"})
+    responses = engine.send(
+        f"{load}\n{request(1, 'cards', params={'ruleset': 'r1'})}\n{request(2)}"
+    )
+    assert outline(responses) == [(0, "ok"), (1, -32603), (2, "ok")]
     assert "ZeroDivisionError" in capsys.readouterr().err
 
 

@@ -77,7 +77,7 @@ export function testClients(folder, browser) {
 
     test("plays a folder to its end, and keeps its words as text", async () => {
       const read = (name) => readFileSync(join(folder, "my_game", name), "utf8");
-      const rules = read("my_game.rules").replace("My Game", MARKUP).replace("Fill the", MARKUP);
+      const rules = read("my_game.rules").replace(/My Game|Take a fruit from/g, MARKUP);
       const picture = `<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7" onload="alert(1)"/>`;
       mkdirSync(join(folder, "marked"));
       write("marked/marked.rules", `${rules}\nlook:\n    Fruit: image "fruit.svg"\n`);

@@ -9,6 +9,8 @@ from rulec_interpreter.runtime.move import Move
 
 def but_for_commas(text: str, moves: Iterable[Move]) -> Move | None:
     """None if several fit. A comma that is there must be in its place: names may have spaces."""
+    if text != text.strip():
+        return None
     words = _words(text)
     fitting = [move for move in moves if _fits(words, move)]
     return fitting[0] if len(fitting) == 1 else None
