@@ -23,6 +23,11 @@ class Needed(NamedTuple):
     warnings: list[Diagnostic]
 
 
+def missing_pictures(main: Path, variants: Sequence[str]) -> list[Diagnostic]:
+    found = check(Folder(main.parent), main.name, name="", variants=variants).diagnostics
+    return [one for one in found if one.code in _UNREADABLE and one.severity == "warning"]
+
+
 def needed(main: Path, variants: Sequence[str], language: str | None) -> Needed:
     """For the plain game and for each of these variants, in one language."""
     included, checked, spoken = (Folder(main.parent) for _ in range(3))

@@ -13,6 +13,8 @@ import typer
 from attrs import evolve
 
 import rulec
+from rulec.api.folder import locate
+from rulec.api.needed import missing_pictures
 from rulec.cli.options import (
     GameName,
     Language,
@@ -30,7 +32,7 @@ from rulec.printing.designs import Designs
 from rulec.printing.folder import file_stems, write_folder
 from rulec.printing.sheets import MOST_BLEED, SIZES, Size, grid_for, size_called
 from rulec.printing.stock import Card, Order, stock
-from rulec.terminal.output import say
+from rulec.terminal.output import print_diagnostics, say
 
 _MOST_NAMED = 12
 
@@ -151,6 +153,7 @@ def command(
         say(f"For a deck to play with, add `--deck` and its name: {listed(ruleset.decks, 'or')}.")
     if tokens is None and any(card.get("token") for card in ruleset.cards):
         say("Its rules make tokens. `--tokens 4` prints four of each.")
+    print_diagnostics(missing_pictures(locate(game), variant or ()), stream=sys.stderr)
     for warning in job.warnings:
         say(f"warning: {warning}", stream=sys.stderr)
 

@@ -173,6 +173,11 @@ def test_a_new_picture_under_the_old_name_is_a_change(zoo):
     assert (names(cards_on(front)), outcome.err) == (["Badger"] * 3, "")
 
 
+def test_a_missing_picture_is_named(zoo):
+    outcome, _ = printed(write_zoo(zoo, rules=RULES + '    "Badger": image "gone.png"\n'))
+    assert "gone.png` does not exist" in outcome.err
+
+
 def test_a_table_and_a_variant(zoo):
     write_zoo(Path("new"), [("Vole", 1, 1, "", "Run.")])
     write_zoo(zoo, rules=RULES + 'variant wide:\n    look:\n        cost: label "acorns"\n')
