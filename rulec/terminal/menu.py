@@ -135,6 +135,8 @@ class Menu:
                 elif is_alone and not about and not is_clear:
                     about = Text(term(action["text"]), "dim")
                 elif not is_clear and not _uses_effect(action):
+                    # Straight under a move, the sentence would seem to be about that move.
+                    rows += [(Text(), Text())] if rows else []
                     headings.append(len(rows))
                     rows.append((Text(" " * (digits + 2) + term(action["text"]), "dim"), Text()))
             lead = f"{number:>{digits}}. " if self.is_numbered else ""
@@ -146,7 +148,10 @@ class Menu:
             for start, end in pairwise(sorted({0, *headings, len(rows)})):
                 if start in headings:
                     screen.line(rows[start][0], indent=1)
-                screen.grid([label for label, _ in rows[start + (start in headings) : end]], 1)
+                labels = [label for label, _ in rows[start + (start in headings) : end] if label]
+                screen.grid(labels, 1)
+                if end in headings:
+                    screen.line(Text())
         if len(shown) < len(listed):
             more = len(listed) - len(shown)
             if containing:

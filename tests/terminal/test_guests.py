@@ -101,6 +101,56 @@ def test_a_payment_is_typed_at_once_and_confirmed(tmp_path, toll, typed, paid, s
     assert (session.moves[3:], said in session.text) == (paid, True)
 
 
+STALLS = """\
+card Stall:
+    price: int
+
+table:
+    market: pile of Stall
+
+player:
+    purse: int = 3
+    stalls: pile of Stall
+
+cards Stall from "stalls.csv" into market
+
+shown value active(stall: Stall): bool = any(stall in p.stalls for p in players)
+
+phase main:
+    repeat 2 times:
+        player 1 acts: work, buy
+
+action work "Gain a coin.":
+    increase me.purse by 1
+
+action buy(stall in market) "Pay for a stall and take it.":
+    me pays stall.price from n in 1 to 2 up to 2 as amount "Pay {due} more for {stall}.":
+        decrease me.purse by amount
+    move stall to me.stalls
+"""
+
+
+@pytest.fixture(scope="module")
+def stalls(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stalls")
+    game = write_game(folder, STALLS, stalls="name,price\nBakery,3\nForge,2\n")
+    return Session(folder, game, "buy Bakery", "1", "")
+
+
+def test_an_actions_sentence_stands_apart_from_the_move_before(stalls):
+    assert re.search(
+        r"1\. Work.*\n *\n +Pay for a stall and take it.\n 2\. Buy", stalls.outcome.out
+    )
+
+
+def test_a_payment_says_what_it_is_for(stalls):
+    assert "Pay 3 more for Bakery." in stalls.screens[1]
+
+
+def test_a_card_that_becomes_active_is_announced(stalls):
+    assert "Bakery is now active." in stalls.text and "Forge is now" not in stalls.text
+
+
 def test_a_score_of_0_has_its_reason(tmp_path, toll):
     session = Session(tmp_path, toll, "cross", "3 gold 1 tin", "", "")
     assert "Total 0 Player 1 gained 2 and lost as many." in session.text
