@@ -62,16 +62,24 @@ def written(value: float | None, is_share: bool, *, signed: bool = False) -> str
     """A `signed` share is a difference of shares, and so is in percentage points."""
     if value is None:
         return "-"
+    return _to_places(value, _places(abs(value), is_share), is_share, signed)
+
+
+def _places(size: float, is_share: bool) -> int:
+    return 1 if is_share or size >= 10 else 3 if 0 < size < 0.1 else 2
+
+
+def _to_places(value: float, places: int, is_share: bool, signed: bool) -> str:
     size = abs(value)
-    places = 1 if is_share or size >= 10 else 3 if 0 < size < 0.1 else 2
     text = f"{size * 100 if is_share else size:,.{places}f}"
     sign = "" if not text.strip("0.") else "-" if value < 0 else "+" * signed
     return f"{sign}{text}{(' points' if signed else '%') * is_share}"
 
 
 def written_range(interval: Sequence[float], is_share: bool, *, signed: bool = False) -> str:
-    """Without a unit."""
-    ends = (written(end, is_share, signed=signed) for end in interval)
+    """Without a unit. Both ends have the decimals of the larger."""
+    places = _places(max(map(abs, interval)), is_share)
+    ends = (_to_places(end, places, is_share, signed) for end in interval)
     return " to ".join(end.removesuffix("%").removesuffix(" points") for end in ends)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from rulec.common.spreadsheets import as_text
-from rulec.lab.vocabulary import written
+from rulec.lab.vocabulary import written, written_range
 from tests.support import needs
 from tests.support.cli import run
 from tests.support.lab import compare, simulate, write_duel
@@ -98,6 +98,11 @@ def test_figures_are_written_without_a_negative_zero():
         "+1.5 points",
     ]
     assert [written(x, False) for x in (1234.56, -2.5, None)] == ["1,234.6", "-2.50", "-"]
+
+
+def test_both_ends_of_an_interval_have_the_same_decimals():
+    ranges = [written_range(ends, False) for ends in ((-1.13, 1e-9), (9.52, 10.31), (0, 0.025))]
+    assert ranges == ["-1.13 to 0.00", "9.5 to 10.3", "0.000 to 0.025"]
 
 
 def test_the_page_sorts_filters_and_fits_a_phone_in_a_browser(odd):
