@@ -144,6 +144,13 @@ def test_a_misspelt_card_gets_the_nearest_name(tmp_path):
     assert "Night Porter" in fault.help
 
 
+def test_a_line_is_blamed_once_for_a_rule_with_all_that_is_wrong(tmp_path):
+    text = (FOLDER / "decks" / "halloween.txt").read_text(encoding="utf-8")
+    [fault] = faults_of(tmp_path, "Locales:\n2 Bat Roost\n" + text[text.index("Main:") :])
+    assert "`locale_deck`" in fault.message and fault.line == 2
+    assert "`count(locales)` is 2;" in fault.help and "card.starting)` is 0." in fault.help
+
+
 def test_a_misspelt_card_does_not_hide_the_broken_rules(tmp_path):
     text = (FOLDER / "decks" / "halloween.txt").read_text(encoding="utf-8")
     text += "1 Tall Strangr\n5 Rummage\n"

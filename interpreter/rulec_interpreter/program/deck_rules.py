@@ -71,6 +71,8 @@ class DeckRules:
             tuple(card for card, entry in enumerate(entries) if entry.section == section.name)
             for section in model.deck_sections
         ]
+        # A line is blamed once for a rule, however many of its clauses fail there.
+        failed: dict[tuple[str, Span], list[tuple[Reason, m.Clause]]] = {}
         for rule, clause in self._clauses:
             # Each case is the line to blame, and what `for` gives the test.
             cases: dict[object, tuple[Span, tuple[object, ...]]] = {}
@@ -88,14 +90,17 @@ class DeckRules:
                 notes = loose.ask(clause, *sections, *item)
                 if notes is not None:
                     values = loose.words.compared(clause.condition, notes, loose.naming)
-                    yield Breach(
-                        rule.name, _refusal(Reason(rule.name, rule.sentence, values), span, clause)
-                    )
+                    reason = Reason(rule.name, rule.sentence, values)
+                    failed.setdefault((rule.name, span), []).append((reason, clause))
+        for (name, span), failures in failed.items():
+            yield Breach(name, _refusal(failures, span))
 
 
-def _refusal(reason: Reason, span: Span, clause: m.Clause) -> Diagnostic:
-    message = f"This deck breaks the rule `{reason.rule}`: {reason.text}"
-    help = f"Here {reason.compared}." if reason.values else ""
+def _refusal(failures: list[tuple[Reason, m.Clause]], span: Span) -> Diagnostic:
+    first, clause = failures[0]
+    message = f"This deck breaks the rule `{first.rule}`: {first.text}"
+    compared = "; ".join(dict.fromkeys(one.compared for one, _ in failures if one.values))
+    help = f"Here {compared}." if compared else ""
     return Diagnostic(
         "error", "illegal-deck", message, span, help, (Related("The rule is here.", clause.span),)
     )
