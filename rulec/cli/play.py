@@ -47,7 +47,7 @@ def command(
     game: Annotated[
         str | None,
         typer.Argument(
-            metavar="GAME", help="A ruleset's folder, its main .rules file, or a bundled name."
+            metavar="[GAME]", help="A ruleset's folder, its main .rules file, or a bundled name."
         ),
     ] = None,
     players: Players = None,

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -30,6 +31,13 @@ def process(*words, stdout=subprocess.PIPE, flags=(), **environment):
 def test_help_lists_every_command():
     assert set(COMMANDS) <= set(run().out.split())
     assert run("--version") == (0, f"rulec {version('rulec')}\n", "")
+
+
+def test_help_shows_arguments_as_they_are_typed():
+    helps = {command: run(command, "--help").out for command in COMMANDS}
+    assert helps["compare"].startswith("Usage: rulec compare [OPTIONS] GAME [OTHER]\n")
+    assert helps["fmt"].startswith("Usage: rulec fmt [OPTIONS] [PATH]...\n")
+    assert re.findall(r"\{[A-Z].*|\[\[.*|<[^|\n]*>", "".join(helps.values())) == []
 
 
 @pytest.mark.parametrize(
