@@ -114,6 +114,7 @@ def test_the_fourth_card_lies_on_the_table_and_a_click_meanwhile_counts(table, v
     for person in (me, other):
         expect(person.page.locator(TRICK)).to_have_count(4)
         expect(person.page.locator(TRICK).last).to_have_attribute("data-name", move.args[0])
+    expect(me.page.locator(".status.yours")).to_have_text("Your move")
     other.page.clock.run_for(1300)
     expect(other.page.locator(TRICK)).to_have_count(0)
 

@@ -105,7 +105,8 @@ function drawMeanings() {
 }
 
 function firstStep() {
-  const glowing = ui.choice.action === null ? choice.highlights().playable : new Set();
+  // Nothing glows while a past moment, such as a full trick, is still on the table.
+  const glowing = ui.choice.action === null && !ui.moments.length ? choice.highlights().playable : new Set();
   if (!glowing.size || game.question.payment) return "";
   if (choice.offers().some((offer) => choice.hasSet(offer) && choice.isLegal(offer))) return say("Pick glowing cards");
   return areCards(glowing) ? say("Pick a glowing card") : say("Pick something that glows");
