@@ -23,6 +23,7 @@ from rulec.web.moments import Moments
 from rulec.web.offers import Offers
 from rulec.web.picking import Picking
 from rulec.web.question import question, several
+from rulec.web.roles import Roles
 from rulec.web.scene import Scene
 from rulec.web.table import Role, Table
 
@@ -52,6 +53,7 @@ class OpenPage:
         self.picking = Picking(table)
         self._sent: Json = {}
         self._moments = Moments()
+        self._roles = Roles()
         self._narrating: tuple[rulec.Ruleset, int | None] | None = None
         self._epoch = ""
         self.narrator = Narrator(table.played.ruleset, None)
@@ -76,6 +78,8 @@ class OpenPage:
         game = self.picking.game(seat)
         view, offers = seen(looks.game, game, seat), self._offers(game)
         how_many = None if seat is None else several(game, seat, offers)
+        self._roles.follow(looks.game, table.game, seat, table.epoch)
+        view = self._roles.without_vacant(view)
         tied = Offers(looks, view, offers, how_many, self.narrator, names)
         scene, asked = tied.scene, None
         if offers and seat is not None:
@@ -128,7 +132,8 @@ class OpenPage:
         ]
 
     def _scene(self, looks: Looks, view: Json) -> Json:
-        scene = Scene(looks, seen(looks.game, self._table.game, self.seat, view))
+        view = seen(looks.game, self._table.game, self.seat, view)
+        scene = Scene(looks, self._roles.without_vacant(view))
         return {"table": scene.table, "players": scene.players}
 
     def _narration(self, names: list[str], looks: Looks) -> Json | None:

@@ -96,6 +96,30 @@ def test_a_card_that_lies_in_several_piles_is_offered_from_the_right_one(sit):
     assert layouts(news["players"][0])["deck"] == layouts(news["players"][0])["discard"] == "stack"
 
 
+@pytest.mark.parametrize(
+    ("name", "role", "moves", "holders"),
+    [
+        ("dou_dizhu", "landlord", ["bid 1"], [0]),
+        ("dou_dizhu", "landlord", ["pass", "bid 1"], [1]),
+        ("dou_dizhu", "leader", ["bid 3"], []),
+        ("euchre", "maker", ["pass", "pass", "order_up"], [0]),  # Player 2 deals.
+    ],
+)
+def test_a_role_is_nobodys_badge_until_it_is_given(sit, name, role, moves, holders):
+    table = sit(name)
+    page, shown = OpenPage(table, Role(seat=0)), {}
+
+    def badged():
+        shown.update(page.news())
+        areas = enumerate(shown["players"])
+        return [seat for seat, area in areas for fact in area["facts"] if fact["name"] == role]
+
+    for move in moves:
+        assert badged() == []
+        table.game.play(table.game.waiting[0], move)
+    assert badged() == holders
+
+
 def test_only_what_has_changed_is_sent_again(sit):
     table = sit("goofspiel")
     page = OpenPage(table, Role(seat=0))

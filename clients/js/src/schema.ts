@@ -1057,6 +1057,10 @@ export interface DescriptionField {
    */
   paid_from?: string | null;
   /**
+   * Only for a table's `Player` field, which names the first player until it is set: a guess at the actions and phases from which on it means somebody.
+   */
+  used_from?: string[];
+  /**
    * For a shown value, the fields and piles that its own formula reads. Otherwise null.
    */
   computed_from: string[] | null;

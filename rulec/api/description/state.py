@@ -20,6 +20,8 @@ def piles_and_fields(model: m.Model, folder: str) -> tuple[list[Json], list[Json
             hints: Json = {"uses": [use for use, names in users.items() if field.name in names]}
             if (key := (holder["kind"], field.name)) in paid:
                 hints = {"uses": [*hints["uses"], "cost"], "paid_from": paid[key]}
+            if holder["owner"] == "table" and (starts := uses.used_from(model, field)):
+                hints["used_from"] = starts
             hints |= _said(field, field.sentence == "", folder)
             if isinstance(field.type, m.PileType):
                 piles.append({"name": field.name, **holder, **_pile(field), **hints})

@@ -80,12 +80,8 @@ def in_line(model: m.Model) -> frozenset[str]:
 
 def backstage(model: m.Model) -> frozenset[str]:
     """The fields that serve only to set the game up, or to check it."""
-
-    def asks_nobody(statement: object) -> bool:
-        return not any(isinstance(node, _ASKING) for node in reached(model, [statement]))
-
     main = model.phases["main"].body
-    opening: list[object] = [*takewhile(asks_nobody, main)]
+    opening = _before_asking(model, main)
     playing: list[object] = [*main[len(opening) :], *model.actions.values()]
     playing += [value for value in model.values.values() if value.shown]
     playing += [field.in_play for field in [*model.table.values(), *model.player.values()]]
@@ -95,6 +91,37 @@ def backstage(model: m.Model) -> frozenset[str]:
         (opening if is_early else playing).append(clause)
     checking = [invariant.condition for invariant in model.invariants]
     return _fields(reached(model, opening + checking)) - _fields(reached(model, playing))
+
+
+def _before_asking(model: m.Model, body: m.Block) -> list[object]:
+    def asks_nobody(statement: object) -> bool:
+        return not any(isinstance(node, _ASKING) for node in reached(model, [statement]))
+
+    return [*takewhile(asks_nobody, body)]
+
+
+def used_from(model: m.Model, field: m.Field) -> list[str]:
+    """For a `Player` field: the actions that set it, and the phases that open by using it.
+
+    Empty where that does not tell when it starts to mean somebody.
+    """
+
+    def sets(*code: object) -> bool:
+        places = (node.place for node in reached(model, code) if isinstance(node, m.Assign))
+        return field.name in _fields(places)
+
+    def opens_with(phase: m.Phase) -> bool:
+        opening = _before_asking(model, phase.body)
+        match phase.body[len(opening) :]:
+            case [m.For(binder=who) | m.Acts(player=who), *_]:
+                opening.append(who)
+        return field.name in _fields(reached(model, opening))
+
+    is_role = isinstance(field.type, m.PlayerType) and not field.index and not field.default
+    if not is_role or sets(*_clauses(model)) or not sets(*_played(model)):
+        return []
+    actions = [name for name, action in model.actions.items() if sets(action)]
+    return actions + [name for name, phase in model.phases.items() if opens_with(phase)]
 
 
 def tracked(model: m.Model) -> frozenset[str]:
