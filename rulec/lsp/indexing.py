@@ -78,6 +78,9 @@ def _add_unrecorded(index: NameIndex, nodes: Sequence[n.Node]) -> None:
                 index.mention(index.find("card", card.value), _unquoted(card.span))
             case n.Is(what=n.Name() as name):
                 index.mention(index.find("effect", name.text), name.span)
+            # The fields of `each Resource` are written as that enum's members.
+            case n.WordingLine(subject=n.Name() as name):
+                link(name, "member")
             case n.DecksRequire():
                 for inner in n.walk(node):
                     if isinstance(inner, n.Name) and not _is_after_dot(inner):

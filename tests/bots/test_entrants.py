@@ -25,7 +25,7 @@ def duel(tmp_path, monkeypatch):
 def test_commands_take_a_python_bot(duel):
     result = simulate(duel, "--bots", "bot.py:Clubber,random", "--games", 20)
     assert result["bots"]["bot.py:Clubber"]["mean_score"] > 50
-    assert "pick Club" in run("play", duel, "--watch", "--bots", "bot.py:Clubber").out
+    assert "Player 1 picks Club." in run("play", duel, "--watch", "--bots", "bot.py:Clubber").out
 
 
 @pytest.mark.parametrize(

@@ -67,9 +67,9 @@ def screens(*words, typed):
 def test_both_towns_are_plain_to_see_and_a_follow_up_shows_only_ones_own():
     shown = screens("nightmare_tcg", "--seed", 1, "--deck", "christmas", "--deck", "christmas",
                     typed=["1"] * 40)  # fmt: skip
-    boards = [screen.count("christmas town:") for screen in shown]
+    boards = [screen.count("Christmas town:") for screen in shown]
     assert (max(boards), boards[-2] > 0) == (2, True)
-    assert [screen.count("halloween town:") for screen in shown[-9:]] == boards[-9:]
+    assert [screen.count("Halloween town:") for screen in shown[-9:]] == boards[-9:]
     settling = [screen for screen in shown if "> entrance" in screen]
     assert settling
     assert not any("Player 2 (" in screen for screen in settling)

@@ -71,16 +71,16 @@ def test_the_rulebook_has_words_for_everything(coven):
     book = run("rulebook", coven).out
     assert "`" not in book
     for words in [
-        "[Beast cards](#beast-cards): 8",
-        "as many as are needed: Rat, Toad.",
+        "[Beast cards](#beast-cards-1): 8",
+        "as many as are needed: Rat, Toad",
         "| **Bear** | other side |",
-        "A pile whose face-down cards are seen by their owner.",
-        "Move the beast to your yard, face down.",
-        "Give the beast the ability stings (2) until the next turn",
-        "the beast does not have flying",
+        "Only its owner may look at its face-down cards.",
+        "Move the beast to your yard pile, face down.",
+        "“When it dies, your rival loses 2 life.”, until “turn” next starts for you",
+        "the beast does not have “flying”",
         "Create a copy of the beast in your hand.",
         "Cards react as they were just before",
-        "all at the same time",
+        "all at once",
     ]:
         assert words in book
 

@@ -16,7 +16,7 @@ from rulec_interpreter.ir.nodes import FAILS
 from rulec_interpreter.program import compiler  # noqa: F401  (it brings in every routine)
 from rulec_interpreter.runtime.routine import ROUTINES
 
-OUTSIDE = {"amounts", "host", "primitives", "routine", "vectors"}
+OUTSIDE = {"amounts", "host", "kept_chance", "primitives", "routine", "vectors"}
 
 
 def test_every_function_is_translated_into_valid_code():

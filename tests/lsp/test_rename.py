@@ -169,7 +169,8 @@ def test_every_name_in_the_bundled_games_is_placed():
     assert wording.FUNCTIONS.keys() == FORMS.keys() | EXAMPLE_FORMS.keys()
     built_in = {*wording.FUNCTIONS, *wording.NAMES, *wording.PROPERTIES, "_"}
     built_in |= {"int", "bool", "text", "Player", "Card", "Effect"}
-    built_in |= {"colour", "icon", "image", "choose", "pay", "accept", "skip"}
+    built_in |= {"choose", "pay", "due", "accept", "skip"}
+    places = {"cost", "corner", "middle", "foot", "top", "bottom", "row", "stack", "fan"}
     for name, folder in bundled().items():
         analysis = Analysis(folder / f"{name}.rules", {}, CheckCache())
         assert analysis.index.doubts == []
@@ -183,7 +184,14 @@ def test_every_name_in_the_bundled_games_is_placed():
                 found.name if isinstance(found, n.Value) and found.name.text in replaced else found
             )
         ]
+        hints = [node for node in nodes if isinstance(node, n.Hint)]
+        own_words = {
+            *(node.key.span for node in nodes if isinstance(node, n.Hint | n.Saying)),
+            *(node.topic.span for node in nodes if isinstance(node, n.WordingLine)),
+            *(one.value.span for one in hints if getattr(one.value, "text", "") in places),
+        }
         names = [node for node in nodes if isinstance(node, n.Name) and node.text not in built_in]
+        names = [one for one in names if one.span not in own_words]
         assert [one.span for one in names if not analysis.index.meanings(one.span)] == []
 
 
