@@ -65,7 +65,7 @@ FAULTS = [
         "land.terrain) >= land.remote",
         "land.terrain) + 1 >= land.remote",
     ),
-    Fault(CARNIVAL, "No way to stop playing kept cards", "until done: play", "until keep: play"),
+    Fault(CARNIVAL, "No way to stop playing kept cards", 'until done "Play any', 'until keep "Play any'),
     Fault(
         CARNIVAL,
         "The shown danger counts kept monsters",
@@ -107,7 +107,7 @@ FAULTS = [
         "    p looks and may choose wanted in p.deck where kind_of(wanted) == kind",
     ),
     Fault("deck_builder", "Shopping never begins", "set actions to 0", "set coins to 0"),
-    Fault("deck_builder", "A turn cannot be ended", "p acts: buy, end_turn", "p acts: buy"),
+    Fault("deck_builder", "A turn cannot be ended", ": buy, end_turn", ": buy"),
     Fault(
         "deck_builder",
         "The turn loop tests the wrong thing",
