@@ -38,8 +38,7 @@ def test_a_duel_is_played_to_its_end(serve, visit):
         is_idle = seat == 1 and len(game.history) > 25 and chance.random() < 0.9
         move = game.moves(seat)[-1] if is_idle else bot.choose(game, seat)
         people[seat].catch_up(game, seat)
-        people[seat].play(move)
-        game.play(seat, move)
+        people[seat].play_as(bot, game, seat, move)
     assert server.stored_moves == [list(made) for made in game.history]
     people[0].catch_up(game, 0)
     assert people[0].page.locator(".sheet tfoot td").all_inner_texts() == [*map(str, game.scores)]
