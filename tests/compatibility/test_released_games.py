@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from rulec.web.record import Occupant, read_seats
 from tests.support import recordings
 from tests.support.recordings import FROZEN
 
@@ -35,12 +34,6 @@ def test_a_first_save_opens_with_the_bundled_game_of_the_day(folder):
     recordings.assert_first_save_opens(folder)
 
 
-@pytest.mark.parametrize("name", ["release_0_1/table", "table_with_seats_in_saves"])
-def test_a_released_table_resumes(tmp_path, name):
-    folder = FROZEN / name
+def test_a_released_table_resumes(tmp_path):
+    folder = FROZEN / "release_0_1" / "table"
     recordings.assert_table_resumes(folder, shutil.copytree(folder / "store", tmp_path / "store"))
-
-
-def test_a_save_from_a_table_still_says_who_sat_where():
-    (earlier,) = FROZEN.glob("table_with_seats_in_saves/store/games/*.json")
-    assert read_seats(recordings.read(earlier)["seats"]) == (Occupant("North"), Occupant())

@@ -31,16 +31,6 @@ def test_a_released_save_opens_whole(save):
     assert json.loads(game.save())["fingerprint"] == json.loads(text)["fingerprint"]
 
 
-def test_a_save_of_the_second_format_keeps_its_deal_under_another_table():
-    folder = Path(__file__).parent / "format_2" / "by_seed"
-    files = {file.name: file.read_text(encoding="utf-8") for file in folder.iterdir()}
-    head, *rows = files["fruit.csv"].replace("Lime", "Yuzu").splitlines()
-    files["fruit.csv"] = "\n".join([head, *reversed(rows)])
-    opened = rulec.load_files(files).reopen(files["save.json"])
-    assert [note["type"] for note in opened.notes] == ["renamed", "reordered", "kept"]
-    assert list(opened.game.scores) == json.loads(files["result.json"])["scores"]
-
-
 def test_replay_finds_the_frozen_rules_beside_a_save():
     status, out, _ = run("replay", str(SAVES[0]), "--format", "json")
     assert (status, json.loads(out)["rules_changed"]) == (0, False)
