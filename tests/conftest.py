@@ -18,8 +18,7 @@ def pytest_configure():
 
 def pytest_collection_modifyitems(items):
     """The longest tests go first, so that no core is left waiting for them at the end."""
-    longest = (("clients", "test_js.py"), ("web", "test_whole_games.py"), ("web", "test_site.py"))
-    items.sort(key=lambda item: item.path.parts[-2:] not in longest)
+    items.sort(key=lambda item: item.path.parent.name not in ("clients", "web"))
 
 
 @pytest.fixture(autouse=True, scope="session")

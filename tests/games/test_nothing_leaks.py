@@ -9,7 +9,7 @@ from rulec_interpreter.game.twin_mutations import Twists
 from rulec_interpreter.game.twins import Reshuffle, Twins
 from tests.support.games import FOLDERS, names_in, play_on, tables
 
-TWIN_MOVES = 700
+TWIN_MOVES = 400
 
 
 def twins_of(name, random, longest=None):

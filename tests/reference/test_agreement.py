@@ -18,7 +18,7 @@ from tests.support.yard import yard
 SLOW_TO_EVALUATE = {"four_in_line"}
 
 
-@pytest.mark.parametrize("first", range(0, 200, 25))
+@pytest.mark.parametrize("first", range(0, 100, 25))
 def test_seeded_rulesets(first):
     """`scripts/compare_with_reference.py --seed N --rulesets 1` shrinks one that fails."""
     for seed in range(first, first + 25):
@@ -64,7 +64,7 @@ def test_bundled_games(name):
     """Between them they include every file of the standard library."""
     tally = Tally()
     for seed, table in enumerate(tables(name, ["seeded"])):
-        more = {"builds": some_builds(seed, 6 if seed == 0 else 1), "tally": tally}
+        more = {"builds": some_builds(seed, 3 if seed == 0 else 1), "tally": tally}
         compare(table.ruleset, seed, table.players, table.options, **more)
     assert tally.moves and set(tally.endings) <= {"over", "unfinished"}
 

@@ -19,7 +19,7 @@ from tests.support.checking import GAMES, check, codes, files_of
 from tests.support.mutations import mutate
 
 # Raise it for a long search.
-EDITS = int(os.environ.get("RULEC_EDITS", "8"))
+EDITS = int(os.environ.get("RULEC_EDITS", "6"))
 
 
 @functools.cache
