@@ -65,7 +65,12 @@ FAULTS = [
         "land.terrain) >= land.remote",
         "land.terrain) + 1 >= land.remote",
     ),
-    Fault(CARNIVAL, "No way to stop playing kept cards", 'until done "Play any', 'until keep "Play any'),
+    Fault(
+        CARNIVAL,
+        "No way to stop playing kept cards",
+        'until done "Play any',
+        'until keep "Play any',
+    ),
     Fault(
         CARNIVAL,
         "The shown danger counts kept monsters",
