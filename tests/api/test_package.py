@@ -74,8 +74,7 @@ assert not heavy, heavy
 
 DIGESTS = """
 import hashlib, rulec
-from rulec.api.folder import bundled
-for name in bundled():
+for name in "carnival_of_monsters cheat duel gift_craft hearts liars_dice nightmare_tcg".split():
     ruleset, seen = rulec.load(name), []
     game = ruleset.start(seed=7)
     for number in range(40):

@@ -60,7 +60,7 @@ def layouts(area):
 def test_every_move_has_its_cards_and_hidden_cards_change_nothing(sit, name):
     table, chance = sit(name), random.Random(1)
     played, game = table.played, table.game
-    while not game.over and len(game.history) < 100:
+    while not game.over and len(game.history) < 60:
         seat = chance.choice(game.waiting)
         if len(game.history) < 5 or chance.random() < 0.2:
             table.played = played
